@@ -1,0 +1,77 @@
+"""Knight's tours on any board: a tour, or a proof that there is none.
+
+>>> import ktsat
+>>> ktsat.solve("8x8", closed=True).status
+'found'
+
+What `__all__` lists is public. Each name is loaded when it is first used.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__version__ = "1.0.0"
+
+_HOMES = {
+    "api": ("solve", "prove", "move_graph", "build_model"),
+    "board": ("Board",),
+    "budget": ("Progress",),
+    "checking": ("check",),
+    "errors": ("InputError", "Undecided"),
+    "formats.masks": ("read", "parse"),
+    "models.model": ("Model",),
+    "piece": ("Piece",),
+    "problem": ("Problem",),
+    "proof": ("Proof",),
+    "result": ("Result",),
+    "saving": ("save",),
+    "tour": ("Tour",),
+}
+
+__all__ = [
+    "Board",
+    "InputError",
+    "Model",
+    "Piece",
+    "Problem",
+    "Progress",
+    "Proof",
+    "Result",
+    "Tour",
+    "Undecided",
+    "build_model",
+    "check",
+    "move_graph",
+    "parse",
+    "prove",
+    "read",
+    "save",
+    "solve",
+]
+
+if TYPE_CHECKING:
+    from ktsat.api import build_model, move_graph, prove, solve
+    from ktsat.board import Board
+    from ktsat.budget import Progress
+    from ktsat.checking import check
+    from ktsat.errors import InputError, Undecided
+    from ktsat.formats.masks import parse, read
+    from ktsat.models.model import Model
+    from ktsat.piece import Piece
+    from ktsat.problem import Problem
+    from ktsat.proof import Proof
+    from ktsat.result import Result
+    from ktsat.saving import save
+    from ktsat.tour import Tour
+else:
+
+    def __getattr__(name: str) -> Any:
+        for module, names in _HOMES.items():
+            if name in names:
+                globals()[name] = getattr(import_module(f"ktsat.{module}"), name)
+                return globals()[name]
+        raise AttributeError(f"module 'ktsat' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

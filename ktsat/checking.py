@@ -1,0 +1,218 @@
+"""`check`: judging an answer from anywhere."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any, Unpack
+
+import numpy as np
+
+from ktsat.board import Array, Board, Square, squares_of
+from ktsat.checker import Fault, need
+from ktsat.errors import InputError
+from ktsat.formats import files
+from ktsat.formats.document import cells_from, document_text, parse_json, problem_from, tour_cells
+from ktsat.formats.masks import (
+    ReadOptions,
+    Source,
+    Spelling,
+    as_problem,
+    is_document,
+    load_content,
+    naming,
+    overridden,
+    with_question,
+)
+from ktsat.formats.numbered import NumberedGrid, numbered_grid
+from ktsat.problem import Problem, describe
+from ktsat.proof import Proof
+from ktsat.render.scene import as_result
+from ktsat.result import Result, Verdict
+from ktsat.tour import Tour
+from ktsat.verify import proof_fault, tour_fault
+from ktsat.words import counted, square_name
+
+Answer = files.PathLike | Result | Tour | Proof | dict[str, Any] | Iterable[Square]
+
+
+def check(answer: Answer, board: Source | None = None, **options: Unpack[ReadOptions]) -> Verdict:
+    r"""Verify a tour or a proof: a file, a text of several lines, a result, a document, or a list of squares.
+
+    With a board or options, also verify that it answers that question.
+
+    >>> check("1 4 7 10\n12 9 2 5\n3 6 11 8").status
+    'valid'
+    """
+    spelling = {key: value for key, value in options.items() if key in Spelling.__annotations__}
+    question = {key: value for key, value in options.items() if key not in spelling}
+    asked = _Asked(None if board is None else as_problem(board, question), question)
+    if isinstance(answer, str) and "\n" in answer:
+        return _check_text(answer, "the text", spelling, asked)
+    if isinstance(answer, str | os.PathLike):
+        with naming(answer):
+            return _check_text(load_content(answer), files.label(answer), spelling, asked)
+    if isinstance(answer, Result | Tour | Proof):
+        answer = parse_json("".join(document_text(as_result(answer), compact=True)))
+    if isinstance(answer, dict):
+        return _check_document(answer, asked)
+    if asked.problem is None:
+        raise InputError("to check a list of squares, give the board too")
+    try:
+        squares = np.asarray(list(answer)).tolist()
+    except (TypeError, ValueError):
+        raise InputError(
+            "an answer is a path, a text, a result, a document or a list of (row, col)"
+        ) from None
+    try:
+        return _tour_verdict(asked.problem, cells_from(squares, asked.problem.board), _Asked(None, {}))
+    except Fault as fault:
+        return _faulty(asked.problem, fault)
+
+
+class _Asked:
+    """The question that an answer is held against, beside its own."""
+
+    def __init__(self, problem: Problem | None, question: Mapping[str, Any]) -> None:
+        self.problem, self.question = problem, question
+
+    def beside(self, own: Problem) -> Problem | None:
+        if self.problem is not None:
+            return self.problem.replace(goal=own.goal)
+        return with_question(own, self.question) if self.question else None
+
+
+def _check_text(text: str | bytes, name: str, spelling: Mapping[str, Any], asked: _Asked) -> Verdict:
+    if isinstance(text, bytes):
+        raise InputError("the file is binary: check reads a ktsat document or a numbered grid")
+    if is_document(text):
+        return _check_documents(text, asked)
+    grid = numbered_grid(text, name, spelling)
+    if grid is None:
+        raise InputError(
+            "this is neither a numbered grid nor a ktsat document: to tour a mask, use ktsat solve"
+        )
+    return _check_grid(grid, asked)
+
+
+def _check_grid(grid: NumberedGrid, asked: _Asked) -> Verdict:
+    if asked.problem is None or grid.options:
+        own = Problem(
+            grid.board,
+            reading=grid.reading,
+            **overridden(grid.options, {} if grid.options else asked.question),
+        )
+    else:
+        own = Problem(grid.board, reading=grid.reading, piece=asked.problem.piece, wrap=asked.problem.wrap)
+    try:
+        need(grid.fault is None, grid.fault or "")
+        if asked.problem is not None and not grid.options:
+            # Blank holes at the edge of a grid leave no trace, so the mask says how large the board is.
+            own = asked.problem.replace(reading=grid.reading)
+            return _tour_verdict(
+                own, _moved(grid.cells, grid.board, own.board), _Asked(None, {}), grid.first_step
+            )
+        return _tour_verdict(own, grid.cells, asked, grid.first_step)
+    except Fault as fault:
+        return _faulty(own, fault)
+
+
+def _check_documents(text: str, asked: _Asked) -> Verdict:
+    """One document, or one on each line."""
+    first, _, rest = text.strip().partition("\n")
+    if not (first.rstrip().endswith("}") and rest.lstrip().startswith("{")):
+        return _check_document(parse_json(text), asked)
+    tally = {"valid": 0, "empty": 0}
+    for number, line in _lines(text):
+        try:
+            verdict = _check_document(parse_json(line), asked)
+        except InputError as error:
+            raise InputError(f"line {number}: {error}") from None
+        if verdict.status == "faulty":
+            return replace(verdict, reason=f"Line {number}: {verdict.reason}")
+        tally[verdict.status] += 1
+    reason = f"Valid: all {counted(tally['valid'], 'document')} hold."
+    if tally["empty"]:
+        reason = f"{counted(tally['valid'], 'document')} hold, and {tally['empty']:,} have nothing to verify."
+    status, evidence = ("empty", None) if tally["empty"] else ("valid", "checked")
+    return Verdict(problem=verdict.problem, status=status, evidence=evidence, reason=reason)
+
+
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    return ((number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip())
+
+
+def _check_document(document: Any, asked: _Asked) -> Verdict:
+    problem, status = problem_from(document), document.get("status")
+    try:
+        cells, steps = tour_cells(document, problem), document.get("proof")
+        need(cells is None or steps is None, "the document holds both a tour and a proof")
+        if steps is not None:
+            need(status == "impossible", "the document holds a proof, but its status is not impossible")
+            return _proof_verdict(problem, document, asked)
+        if cells is not None:
+            need(status in ("found", "partial"), "the document holds a tour, but its status says otherwise")
+            need(
+                status != "found" or len(cells) >= len(problem.board) or not problem.goal,
+                "the tour misses squares",
+            )
+            return _tour_verdict(problem, cells, asked)
+        need(
+            document.get("evidence") != "checked",
+            "the document claims to be checked, but holds no tour or proof",
+        )
+    except Fault as fault:
+        return _faulty(problem, fault)
+    return Verdict(
+        problem=problem, status="empty", reason="Nothing to verify: the document holds no tour and no proof."
+    )
+
+
+def _faulty(problem: Problem, fault: Fault) -> Verdict:
+    return Verdict(problem=problem, status="faulty", reason=f"Fault: {fault}.")
+
+
+def _moved(cells: Array, source: Board, target: Board) -> Array:
+    rows, cols = np.divmod(cells, source.cols)
+    outside = (rows >= target.rows) | (cols >= target.cols)
+    if outside.any():
+        square = square_name(squares_of(cells[outside][:1], source.cols)[0])
+        raise Fault(
+            f"the tour visits {square}, which is off the {target.rows}x{target.cols} board that was asked about"
+        )
+    return np.asarray(rows * target.cols + cols)
+
+
+def _tour_verdict(problem: Problem, cells: Array, asked: _Asked, first_step: int = 1) -> Verdict:
+    if fault := tour_fault(problem, cells, first_step):
+        raise Fault(fault)
+    other = asked.beside(problem)
+    if other and (fault := tour_fault(other, _moved(cells, problem.board, other.board), first_step)):
+        raise Fault(f"this is no answer to the question asked: {fault}")
+    tour = Tour(problem, cells)
+    reason = f"Valid: {'a closed' if tour.closed else 'an open'} {problem.piece}'s "
+    reason += (
+        f"tour of {counted(len(tour), 'square')}"
+        if len(tour) == len(problem.board)
+        else f"path over {len(tour):,} of {len(problem.board):,} squares"
+    )
+    reason += f", from {square_name(tour[0])} to {square_name(tour[-1])}."
+    if problem.custom_rules:
+        reason += " Its custom rules are not in the document, and were not checked."
+    return Verdict(problem=problem, status="valid", evidence="checked", tour=tour, reason=reason)
+
+
+def _proof_verdict(problem: Problem, document: dict[str, Any], asked: _Asked) -> Verdict:
+    steps, other = document["proof"], asked.beside(problem)
+    if fault := proof_fault(problem, steps):
+        raise Fault(fault)
+    if other and proof_fault(other, steps):
+        differs = " on another board" if describe(other) == describe(problem) else ""
+        raise Fault(
+            f"the proof rules out any {describe(problem)}, but the question is about any {describe(other)}{differs}"
+        )
+    reason = f"Valid: the proof shows that there is no {describe(other or problem)}."
+    return Verdict(
+        problem=problem, status="valid", evidence="checked", proof=Proof(problem, steps), reason=reason
+    )

@@ -1,0 +1,33 @@
+"""Verify a tour or a proof: a ktsat document, or anyone's numbered grid.
+
+With --mask or options of the question, also verify that it answers that question.
+Exit 0: it holds. 1: it has a fault. 3: there is nothing to verify.
+
+examples:
+  ktsat solve 6x6 --closed -o tour.txt
+  ktsat check tour.txt --mask 6x6 --closed
+"""
+
+import argparse
+
+import ktsat
+from ktsat.cli import common
+from ktsat.cli.console import NO, UNDECIDED, YES, showing_progress
+from ktsat.formats.options import question_of
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="the answer; - is standard input")
+    common.add_board_options(parser, positional=False)
+    common.add_output_options(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    common.check_outputs(options)
+    with showing_progress(options.quiet, "checking"):
+        if options.mask is None:
+            verdict = ktsat.check(options.file, **common.spelling_of(options), **question_of(options))
+        else:
+            verdict = ktsat.check(options.file, common.problem_of(options))
+    common.show(verdict, options)
+    return {"valid": YES, "faulty": NO}.get(verdict.status, UNDECIDED)

@@ -1,0 +1,114 @@
+"""The entry point, which turns every way of ending into an exit code."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import io
+import os
+import signal
+import sys
+import threading
+from collections.abc import Sequence
+from typing import NoReturn
+
+from ktsat import __version__
+from ktsat.cli import check, prove, solve
+from ktsat.cli.console import BAD_INPUT, BUG, CLOSED_PIPE, INTERRUPTED, UNDECIDED, tell
+from ktsat.errors import InputError, Undecided
+
+VERBS = (solve, prove, check)
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="ktsat",
+        description="Knight's tours on any board: a tour, or a proof that there is none.",
+        epilog="example:\n  ktsat solve 8x8 --closed\n\nexit codes: 0 yes, 1 no, 2 bad input, 3 undecided",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"ktsat {__version__}")
+    verbs = parser.add_subparsers(title="verbs", metavar="VERB", required=True)
+    for verb in VERBS:
+        name, text = verb.__name__.rpartition(".")[2].rstrip("_"), verb.__doc__ or ""
+        about, _, examples = text.partition("\n\nexample")
+        own = verbs.add_parser(
+            name,
+            help=text.partition("\n")[0],
+            description=about,
+            epilog=f"example{examples}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,  # A later option must not change what an abbreviation meant.
+        )
+        verb.add_arguments(own)
+        own.set_defaults(run=verb.run)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Python's own exit code for a crash is 1, which would read as "impossible", so all is caught."""
+    try:
+        try:
+            options = build_parser().parse_args(arguments)
+            code: int = options.run(options)
+        except SystemExit as stop:
+            code = int(stop.code or 0)
+        if sys.stdout:
+            sys.stdout.flush()
+    except InputError as error:
+        return _fail(BAD_INPUT, str(error))
+    except Undecided as stop:
+        return _fail(UNDECIDED, str(stop))
+    except MemoryError:
+        return _fail(UNDECIDED, "Memory ran out. Try a smaller board, or a machine with more memory.")
+    except BrokenPipeError:
+        return CLOSED_PIPE
+    except KeyboardInterrupt:
+        return _fail(INTERRUPTED, "interrupted")
+    except OSError as error:
+        return _fail(BAD_INPUT, f"cannot read or write: {error}")
+    except Exception as error:
+        if _interrupted.is_set():  # Compiled libraries turn an interrupt into errors of their own.
+            return _fail(INTERRUPTED, "interrupted")
+        if os.environ.get("KTSAT_TRACEBACK"):
+            import traceback
+
+            traceback.print_exc()
+        return _fail(
+            BUG, f"a bug in ktsat, {error!r}. Please report it; KTSAT_TRACEBACK=1 shows where it is."
+        )
+    return code
+
+
+def _fail(code: int, message: str) -> int:
+    tell(message)
+    return code
+
+
+_interrupted = threading.Event()
+
+
+def _interrupt(*_: object) -> NoReturn:
+    _interrupted.set()
+    raise KeyboardInterrupt
+
+
+def run() -> NoReturn:
+    # A program that is told to end tidies up as it does on Ctrl-C.
+    signal.signal(signal.SIGTERM, _interrupt)
+    if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:
+        signal.signal(signal.SIGINT, _interrupt)
+    # ktsat multiplies no matrices, and starting a pool of threads for that takes time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        code = main()
+    except KeyboardInterrupt:
+        code = INTERRUPTED
+    for stream in (sys.stdout, sys.stderr):
+        with contextlib.suppress(Exception, KeyboardInterrupt):
+            stream.flush()
+    # An orderly exit would wait for a large model to be freed, and for CP-SAT to notice that it was stopped.
+    os._exit(code)

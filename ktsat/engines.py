@@ -1,0 +1,147 @@
+"""Which engine runs when, for a problem without clues, symmetry or custom rules.
+
+Searching for a tour and searching for a proof take turns, with allowances that grow and are counted in
+work, not seconds, so that the same seed gives the same answer.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ktsat.board import Array
+from ktsat.budget import Budget
+from ktsat.errors import Undecided
+from ktsat.graph import around
+from ktsat.problem import Problem
+from ktsat.proof import Proof
+from ktsat.proofs.obvious import obvious_proof
+from ktsat.stitching.stitcher import FIRST_EFFORT, Stitcher
+from ktsat.tour import Tour
+
+if TYPE_CHECKING:
+    from ktsat.proofs.prover import Prover
+
+Outcome = Tour | Proof | None
+
+ORDINARY = 300  # Squares. Up to here, the whole board goes to CP-SAT first.
+LINEAR_UP_TO = 3000  # Squares in one linear program.
+MODEL_UP_TO = 20_000  # Squares. Past this, one model of the whole board is hopeless.
+
+
+def find(problem: Problem, budget: Budget, engine: str = "auto") -> tuple[Tour | Proof, str]:
+    """A tour or a proof, not yet verified, and the name of what found it."""
+    if proof := obvious_proof(problem):
+        return proof, "prover"
+    size = len(problem.board)
+    modelled = zip(_by_model(problem, budget), itertools.repeat("cpsat"))
+    stitched = zip(_by_stitching(problem, budget), itertools.repeat("stitching"))
+    if engine == "cpsat" or size < 4:
+        turns = [modelled]
+    else:
+        turns = (
+            [modelled, stitched]
+            if size <= ORDINARY
+            else [stitched, modelled]
+            if size <= MODEL_UP_TO
+            else [stitched]
+        )
+    for turn in itertools.cycle(turns):
+        outcome, name = next(turn)
+        if outcome is not None:
+            return outcome, "prover" if isinstance(outcome, Proof) else name
+    raise AssertionError("unreachable")
+
+
+def quick_tour(problem: Problem, budget: Budget, effort: int = 16 * FIRST_EFFORT) -> Tour | None:
+    """A tour by stitching alone, if one comes easily. None says nothing about the board."""
+    if len(problem.board) < 4 or obvious_proof(problem):
+        return None
+    stitcher = Stitcher(problem, budget)
+    if not stitcher.cover():
+        return None
+    stitcher.merge()
+    for _ in stitcher.stalls(effort):
+        pass
+    return stitcher.tour() if stitcher.cycles == 1 else None
+
+
+def _prover(problem: Problem, budget: Budget, cells: Array | None = None) -> Prover:
+    from ktsat.proofs.prover import Prover
+
+    return Prover(problem, budget, cells)
+
+
+def _by_model(problem: Problem, budget: Budget) -> Iterator[Outcome]:
+    from ktsat.models.model import Model, read_tour
+    from ktsat.models.run import LEAN, run
+
+    model = Model(problem, budget)
+    size = len(problem.board)
+    prover = None
+    for turn in itertools.count():
+        budget.report("solving with CP-SAT")
+        # No level wins everywhere: 0 finds tours fastest, and 2 refutes by counting.
+        level = 2 if turn % 3 == 2 and size <= LINEAR_UP_TO else 0
+        settings = LEAN | {
+            "linearization_level": level,
+            "max_number_of_conflicts": (200 + 2 * size) * 3**turn,
+        }
+        status, solver = run(model.cp_model, budget.part(seed=budget.seed + turn), settings)
+        if status == "optimal":
+            yield read_tour(model, solver)
+        if prover is None:
+            prover = _prover(problem, budget)
+            if proof := prover.classic():
+                yield proof
+        if status == "infeasible":
+            # Its word is not enough: it has been wrong before.
+            if (outcome := prover.linear(10**6)) is None:
+                raise Undecided(
+                    "CP-SAT finds no tour, but a proof would be past the limit of 1,000,000 steps."
+                )
+            yield outcome
+        yield prover.linear(8 * 3**turn) if size <= LINEAR_UP_TO else None
+
+
+def _by_stitching(problem: Problem, budget: Budget) -> Iterator[Outcome]:
+    for turn in itertools.count():
+        stitcher = Stitcher(problem, budget.part(seed=budget.seed + turn))
+        if stitcher.cover():
+            stitcher.merge()
+            yield _mend(stitcher, min(max(2000, 8 * len(problem.board)) * 4**turn, 1 << 26))
+        else:
+            yield _proof_near(problem, budget, stitcher.trouble[:4])
+
+
+def _proof_near(problem: Problem, budget: Budget, trouble: Array) -> Proof | None:
+    """Where there is no cover, the shortage shows in some window around the squares that were left short."""
+    size, window = len(problem.board), 32
+    while True:
+        if (
+            proof := _prover(problem, budget, around(problem, trouble, window)).classic()
+        ) or 2 * window >= size:
+            return proof
+        window *= 6
+
+
+def _mend(stitcher: Stitcher, most_effort: int) -> Outcome:
+    """Mend until one cycle is left. Each time that stalls, look there for a proof, then ask CP-SAT."""
+    problem, budget = stitcher.problem, stitcher.budget
+    for effort in stitcher.stalls(most_effort):
+        stuck = stitcher.smallest_cycle(16 * effort)
+        cells = around(problem, stuck, 2 * len(stuck) + effort // 32)
+        if proof := _prover(problem, budget, cells).classic():
+            return proof
+        if effort >= 64 * FIRST_EFFORT:
+            from ktsat.stitching.windows import mend_window
+
+            cells = around(problem, stitcher.trouble, min(int(np.sqrt(effort) / 2), LINEAR_UP_TO))
+            if mend_window(stitcher, cells, effort // 100):
+                continue
+            if (outcome := _prover(problem, budget, cells).linear(8)) is not None:
+                return outcome
+    return stitcher.tour() if stitcher.cycles == 1 else None

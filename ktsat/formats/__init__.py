@@ -1,0 +1,1 @@
+"""Reading and writing: masks, numbered grids and the JSON document."""

@@ -1,0 +1,90 @@
+"""Files in and out. A file is written whole or not at all."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import secrets
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from ktsat.budget import need_memory
+from ktsat.errors import InputError
+
+PathLike = str | os.PathLike[str]
+
+_BLOCK = 1 << 24
+
+
+def label(path: PathLike) -> str:
+    """A file's name, safe to print on one line."""
+    name = os.fspath(path)
+    return "standard input" if name == "-" else name if name.isprintable() else ascii(name)
+
+
+@contextlib.contextmanager
+def reading(path: PathLike) -> Iterator[BinaryIO]:
+    try:
+        if os.fspath(path) == "-":
+            if sys.stdin is None:
+                raise InputError("standard input is closed")
+            yield sys.stdin.buffer
+        else:
+            with open(path, "rb") as file:
+                yield file
+    except FileNotFoundError:
+        raise InputError(
+            f"there is no file {label(path)}: check its name, or give a size such as 8x8"
+        ) from None
+    except IsADirectoryError:
+        raise InputError(f"{label(path)} is a folder: name a file in it") from None
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"cannot read {label(path)}: {error.strerror or error}") from None
+
+
+def read_rest(file: BinaryIO, start: bytes = b"") -> bytes:
+    blocks = [start]
+    while block := file.read(_BLOCK):
+        blocks.append(block)
+        need_memory(4 * _BLOCK * len(blocks), "Reading this file", "Is it the right one?")
+    return b"".join(blocks)
+
+
+def check_writable(path: PathLike) -> None:
+    """Fail before the work, not after it."""
+    target = Path(os.path.realpath(path))
+    if os.path.isdir(target):
+        raise InputError(f"cannot write {label(path)}: it is a folder")
+    if not os.path.isdir(target.parent):
+        raise InputError(f"cannot write {label(path)}: its folder does not exist")
+    if not os.access(target if os.path.exists(target) else target.parent, os.W_OK):
+        raise InputError(f"cannot write {label(path)}: permission denied")
+
+
+@contextlib.contextmanager
+def writing(path: PathLike) -> Iterator[BinaryIO]:
+    check_writable(path)
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".ktsat-{secrets.token_hex(6)}.part")
+    try:
+        if target.exists() and not target.is_file():  # A device or a pipe must not be replaced.
+            with open(target, "wb") as file:
+                yield file
+            return
+        with open(draft, "xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        os.replace(draft, target)
+    except OSError as error:
+        raise InputError(f"cannot write {label(path)}: {error.strerror or error}") from None
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()

@@ -1,0 +1,1 @@
+"""The CP-SAT models: one small function a rule."""

@@ -1,0 +1,1 @@
+"""Finding proofs, and putting them into words."""

@@ -1,0 +1,62 @@
+"""The order in which proofs are looked for: the most readable first."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ktsat.board import Array
+from ktsat.budget import Budget, need_memory
+from ktsat.problem import Problem
+from ktsat.proof import Proof
+from ktsat.proofs.forcing import forced_loop
+from ktsat.proofs.neighbours import Flow, too_few_neighbours
+from ktsat.proofs.pieces import in_pieces, likely_cuts, too_many_pieces
+from ktsat.proofs.window import Window
+from ktsat.tour import Tour
+
+_COMPARE_UP_TO = 100  # Squares. Up to here, all arguments are tried and the shortest wins.
+
+
+class Prover:
+    """Looks for a proof among some cells, or on the whole board."""
+
+    def __init__(self, problem: Problem, budget: Budget, cells: Array | None = None) -> None:
+        cells = np.flatnonzero(problem.board.cells) if cells is None else cells
+        size = 150 * len(cells) * len(problem.offsets)
+        need_memory(size, "Searching so many squares for a proof", "Try the suspect part of the board alone.")
+        self.window, self.budget = Window(problem, cells), budget
+
+    def classic(self) -> Proof | None:
+        if proof := in_pieces(self.window):
+            return proof
+        proofs = filter(None, self._arguments())
+        if self.window.size <= _COMPARE_UP_TO:
+            return min(proofs, key=_length, default=None)
+        return next(proofs, None)
+
+    def linear(self, most_cases: int) -> Proof | Tour | None:
+        from ktsat.proofs.linear import Relaxation
+        from ktsat.proofs.splits import split_cases
+
+        return split_cases(Relaxation(self.window, self.budget), most_cases)
+
+    def _arguments(self) -> Iterator[Proof | None]:
+        window = self.window
+        self.budget.report("searching for a proof")
+        yield forced_loop(window)
+        for suspects in likely_cuts(window):
+            self.budget.check()
+            yield too_many_pieces(window, suspects)
+        self.budget.check()
+        flow = Flow(window)
+        yield too_few_neighbours(flow)
+        for suspects in flow.tight_sets():
+            self.budget.check()
+            yield too_many_pieces(window, suspects)
+
+
+def _length(proof: Proof) -> tuple[bool, int]:
+    named = sum(len(mark.squares) for figure in proof.figures for mark in figure.marks)
+    return proof.argument == "weighing", named

@@ -1,0 +1,1 @@
+"""Showing answers: as text, and as pictures."""

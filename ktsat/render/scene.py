@@ -1,0 +1,80 @@
+"""What there is to show of any value."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ktsat.board import Board
+from ktsat.errors import InputError
+from ktsat.figure import Figure
+from ktsat.problem import Problem, describe
+from ktsat.proof import Proof
+from ktsat.result import Result
+from ktsat.tour import Tour
+from ktsat.words import counted, quoted
+
+
+@dataclass(frozen=True)
+class View:
+    """The rows and columns that are drawn."""
+
+    rows: range
+    cols: range
+
+    def __contains__(self, square: tuple[int, int]) -> bool:
+        return square[0] in self.rows and square[1] in self.cols
+
+    def note(self, board: Board) -> str:
+        if (len(self.rows), len(self.cols)) == board.cells.shape:
+            return ""
+        return f"Shown: rows {self.rows[0]} to {self.rows[-1]}, columns {self.cols[0]} to {self.cols[-1]}."
+
+
+def as_result(value: object) -> Result:
+    """Any value, in the one form that is drawn."""
+    if isinstance(value, Result):
+        return value
+    if isinstance(value, Tour):
+        status = "found" if len(value) == len(value.problem.board) else "partial"
+        return Result(problem=value.problem, status=status, evidence="checked", tour=value)
+    if isinstance(value, Proof):
+        shown = {"proof": value, "reason": value.reason, "figures": value.figures}
+        return Result(problem=value.problem, status="impossible", evidence="checked", **shown)  # type: ignore[arg-type]
+    if isinstance(value, Board | Problem):
+        return Posed(
+            problem=value if isinstance(value, Problem) else Problem(value),
+            status="posed",
+            bare=isinstance(value, Board),
+        )
+    raise InputError(f"{quoted(value)} is nothing that ktsat can show")
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Posed(Result):
+    """A question without its answer."""
+
+    bare: bool = False
+
+    @property
+    def headline(self) -> str:
+        board = self.problem.board
+        if self.bare:
+            return f"{board.rows}x{board.cols}, {counted(len(board), 'square')}"
+        return f"Find {'a' if self.problem.closed else 'an'} {describe(self.problem)}."
+
+
+def view_of(figure: Figure, board: Board, most_rows: int, most_cols: int) -> View:
+    """The whole board if it fits; else the part that is marked, or the beginning of that."""
+    named = [square for mark in figure.marks for square in mark.squares] + [
+        square for square, _ in figure.numbers
+    ]
+    named += [square for move in figure.forced + figure.unused for square in move]
+
+    def span(values: list[int], size: int, most: int) -> range:
+        if size <= most:
+            return range(size)
+        first = max(0, min(values, default=0) - 2)
+        return range(first, min(size, first + most, max(values, default=7) + 3))
+
+    rows = span([row for row, _ in named], board.rows, most_rows)
+    return View(rows, span([col for row, col in named if row in rows], board.cols, most_cols))

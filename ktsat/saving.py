@@ -1,0 +1,44 @@
+"""Writing an answer to a file, in the format that its suffix names."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from ktsat.errors import InputError
+from ktsat.formats import files
+from ktsat.formats.document import document_text, rows_of
+from ktsat.render.scene import as_result
+from ktsat.render.text import as_text, numbered_rows
+from ktsat.result import Result
+from ktsat.words import listed
+
+SUFFIXES = (".txt", ".json", ".csv")
+
+
+def check_target(path: files.PathLike, suffixes: tuple[str, ...] = SUFFIXES) -> str:
+    suffix = Path(path).suffix.lower()
+    if suffix not in suffixes:
+        raise InputError(
+            f"cannot tell the format of {files.label(path)}: end its name with {listed(suffixes, 'or')}"
+        )
+    files.check_writable(path)
+    return suffix
+
+
+def save(answer: object, path: files.PathLike, *, compact: bool = False) -> None:
+    """Write a result, tour, proof, problem or board. The file is written whole or not at all."""
+    suffix, result = check_target(path), as_result(answer)
+    pieces = {".txt": as_text(result), ".json": document_text(result, compact), ".csv": _csv(result)}[suffix]
+    with files.writing(path) as file:
+        for piece in pieces:
+            file.write(piece.encode(errors="backslashreplace"))
+
+
+def _csv(result: Result) -> Iterator[str]:
+    """The tour's steps; without a tour, the board. No cell holds a user's text."""
+    if result.tour is not None:
+        yield from numbered_rows(result.tour, ",")
+    else:
+        yield result.status + "\n"
+        yield from (",".join(row) + "\n" for row in rows_of(result.problem.board))

@@ -1,0 +1,160 @@
+"""From a problem to a checked result."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ktsat.budget import Budget
+from ktsat.choices import ENGINES, check_choice
+from ktsat.engines import find, quick_tour
+from ktsat.errors import Undecided
+from ktsat.figure import Figure
+from ktsat.problem import Problem
+from ktsat.proof import Proof
+from ktsat.result import Result, stats_of
+from ktsat.tour import Tour, renumbered
+from ktsat.verify import tour_fault, verified_proof, verified_tour
+from ktsat.words import listed, square_name
+
+if TYPE_CHECKING:
+    from ktsat.models.model import Model
+
+_SUGGEST_UP_TO = 1000  # Squares.
+OUT_OF_MEMORY = "Memory ran out first. Try a smaller board, or a machine with more memory."
+
+
+def settle(
+    problem: Problem,
+    budget: Budget,
+    engine: str = "auto",
+    *,
+    model: Model | None = None,
+    explain: bool = True,
+) -> Result:
+    """Answer the problem. Without `explain`, skip what only a reader needs: suggestions and clashing clues."""
+    check_choice("engine", engine, ENGINES)
+    try:
+        result = _settle(problem, budget, engine, model)
+    except (Undecided, MemoryError) as stop:
+        reason = str(stop) if isinstance(stop, Undecided) else OUT_OF_MEMORY
+        return Result(problem=problem, status="unknown", reason=reason, stats=stats_of(engine, budget))
+    if explain and result.status == "impossible":
+        result = _with_suggestion(result, budget) if result.proof else _with_clash(result, budget, engine)
+    return replace(result, stats=stats_of(result.stats["engine"], budget))
+
+
+def plain(problem: Problem) -> Problem:
+    """The part of the question that proofs can speak of."""
+    return problem.replace(clues=(), symmetry=None, goal=None, custom_rules=False)
+
+
+def _settle(problem: Problem, budget: Budget, engine: str, model: Model | None) -> Result:
+    outcome, name = find(plain(problem), budget, engine)
+    if isinstance(outcome, Proof):
+        proof = verified_proof(replace(outcome, problem=problem))
+        answer: dict[str, Any] = {"proof": proof, "reason": proof.reason, "figures": proof.figures}
+        return Result(
+            problem=problem, status="impossible", evidence="checked", stats={"engine": name}, **answer
+        )
+    tour: Tour | None = outcome
+    if problem.clues or problem.symmetry or model:
+        tour = None if model or engine == "cpsat" else renumbered(problem, outcome.cells)
+        if tour is None or tour_fault(problem, tour.cells):
+            tour, name = _by_model(problem, budget, model), "cpsat"
+    if tour is None:
+        rule = "rules" if model else f"{problem.symmetry} symmetry" if problem.symmetry else "clues"
+        reason = f"CP-SAT finds no tour with the {rule} asked for, though the board has one without."
+        problem = problem.replace(custom_rules=model is not None)
+        return Result(
+            problem=problem, status="impossible", evidence="solver", reason=reason, stats={"engine": name}
+        )
+    tour = verified_tour(problem, tour.cells, budget)
+    return Result(problem=problem, status="found", evidence="checked", tour=tour, stats={"engine": name})
+
+
+def _by_model(problem: Problem, budget: Budget, model: Model | None = None) -> Tour | None:
+    from ktsat.models.model import Model, read_tour
+    from ktsat.models.run import LEAN, run
+
+    model = model or Model(problem, budget)
+    for turn, settings in enumerate(_portfolio(model, LEAN, budget)):
+        budget.report("solving with CP-SAT")
+        status, solver = run(model.cp_model, budget.part(seed=budget.seed + turn), settings)
+        if status != "unknown":
+            return None if status == "infeasible" else read_tour(model, solver)
+    raise AssertionError("unreachable")
+
+
+def _portfolio(model: Model, lean: dict[str, Any], budget: Budget) -> Iterator[dict[str, Any]]:
+    """Settings to try in turn, each with more conflicts than the last."""
+    conflicts = 3000
+    while True:
+        if model.cp_model.has_objective():
+            yield {"num_workers": budget.workers or 8}
+        yield lean | {"max_number_of_conflicts": conflicts}
+        yield {"linearization_level": 0, "max_number_of_conflicts": conflicts}
+        yield {"linearization_level": 2, "max_number_of_conflicts": conflicts // 10}
+        conflicts = min(4 * conflicts, 1 << 60)
+
+
+def _with_suggestion(result: Result, budget: Budget) -> Result:
+    """End the reason with the nearest question that has a tour, if one comes easily."""
+    problem = plain(result.problem)
+    if len(problem.board) > _SUGGEST_UP_TO or result.proof is None:
+        return result
+    nearby = []
+    if problem.end:
+        nearby.append((problem.replace(end=None), "A tour exists that ends elsewhere."))
+    if problem.start and not problem.closed:
+        nearby.append(
+            (problem.replace(start=None, end=None), "A tour exists from another start, such as {}.")
+        )
+    if problem.closed:
+        nearby.append((problem.replace(closed=False, start=None, end=None), "An open tour exists."))
+    with contextlib.suppress(Undecided):
+        for other, words in nearby:
+            if (tour := quick_tour(other, budget.part(seed=0, quiet=True))) is not None:
+                start = square_name(verified_tour(other, tour.cells)[0])
+                return replace(result, reason=f"{result.reason} {words.format(start)}")
+    return result
+
+
+def _with_clash(result: Result, budget: Budget, engine: str) -> Result:
+    """Drop every clue that the contradiction does not need."""
+    problem = result.problem
+    if problem.custom_rules or not problem.clues:
+        return result
+    clues = [(1, problem.start)] if problem.start and not (problem.closed and problem.end) else []
+    clues, minimal = [*clues, *problem.clues], True
+    bare = problem.replace(clues=(), start=None) if len(clues) > len(problem.clues) else problem
+
+    def drop(suspects: list[Any]) -> None:
+        """Halves first: few of many clues are usually to blame."""
+        nonlocal clues, minimal
+        rest = [clue for clue in clues if clue not in suspects]
+        status = settle(bare.replace(clues=rest), budget, engine, explain=False).status
+        minimal &= status != "unknown"
+        if status == "impossible":
+            clues = rest
+        elif status == "found" and len(suspects) > 1:
+            for half in np.array_split(np.arange(len(suspects)), 2):
+                drop([suspects[index] for index in half])
+
+    drop(list(clues))
+    if not clues:
+        return replace(
+            result, reason=f"CP-SAT finds no tour with {problem.symmetry} symmetry, whatever the clues."
+        )
+    names = listed((f"step {step} at {square_name(square)}" for step, square in clues), most=1000)
+    reason = f"CP-SAT finds that no tour has {names}."
+    if not minimal:
+        reason += " Time ran out before these clues were pared down."
+    elif len(clues) > 1:
+        reason += " Any fewer of these clues can be met."
+    numbers = tuple((square, step) for step, square in clues)
+    return replace(result, reason=reason, figures=(Figure(numbers=numbers, caption="The clues that clash."),))

@@ -1,0 +1,60 @@
+"""Run ktsat from this checkout, with nothing but Python. The first call sets up `.venv`.
+
+python3 run.py solve --mask models/shapes/puzzle_2.txt    any ktsat command
+python3 run.py test                                       the tests; further arguments go to pytest
+python3 run.py notebooks                                  JupyterLab, on the notebooks
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+TASKS = {
+    "test": ("test", ["pytest", "--numprocesses", "auto", "--maxprocesses", "4"]),
+    "notebooks": ("notebook", ["jupyterlab", str(ROOT / "notebooks")]),
+}
+
+
+def install(extra: str) -> None:
+    stamp = ENVIRONMENT / f"installed-{extra or 'core'}"
+    wanted = hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    if stamp.exists() and stamp.read_text() == wanted:
+        return
+    print(f"Installing ktsat and what it needs into {ENVIRONMENT} ...", file=sys.stderr)
+    if not any(ENVIRONMENT.glob("installed-*")):
+        venv.create(ENVIRONMENT, with_pip=True)
+    target = f"{ROOT}[{extra}]" if extra else str(ROOT)
+    subprocess.run(
+        [PYTHON, "-m", "pip", "install", "--quiet", "--editable", target], stdout=sys.stderr, check=True
+    )
+    stamp.write_text(wanted)
+
+
+def main(arguments: list[str]) -> int:
+    task = arguments[0] if arguments else ""
+    extra, command = TASKS.get(task, ("", ["ktsat", *arguments[:1]]))
+    try:
+        if sys.version_info[:2] < (3, 11):  # noqa: UP036
+            raise OSError("ktsat needs Python 3.11 or later")
+        install(extra)
+    except (OSError, subprocess.CalledProcessError) as error:
+        print(f"The set-up failed: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    if task == "test":
+        os.chdir(ROOT)
+    line = [str(PYTHON), "-m", *command, *arguments[1:]]
+    if os.name != "nt":
+        os.execv(PYTHON, line)
+    return subprocess.call(line)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

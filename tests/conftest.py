@@ -1,0 +1,28 @@
+import contextlib
+import io
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from ktsat.cli.main import main
+
+settings.register_profile(
+    "ktsat", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("ktsat")
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    """Runs the command line in this process, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        words = arguments[0].split() + [str(each) for each in arguments[1:]]
+        out, err = io.StringIO(), io.StringIO()
+        with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+            code = main(words)
+        return SimpleNamespace(code=code, out=out.getvalue(), err=err.getvalue())
+
+    return run

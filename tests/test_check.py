@@ -1,0 +1,98 @@
+import json
+
+import pytest
+from brute import ROOT, SHAPES
+
+import ktsat
+
+ARTICLE = (ROOT / "tests/boards/article_tours.txt").read_text().split("\n\n")[1:]
+OPEN = "1 4 7 10\n12 9 2 5\n3 6 11 8\n"
+
+
+def test_the_articles_tours():
+    verdicts = [ktsat.check(grid) for grid in ARTICLE]
+    assert [each.status for each in verdicts] == ["valid"] * 10
+    assert [each.tour.closed for each in verdicts[:7]] == [True, False, False, False, True, True, True]
+    for grid, name in zip(ARTICLE[7:], ("puzzle_2", "puzzle_3", "puzzle_4"), strict=True):
+        assert ktsat.check(grid, SHAPES / f"{name}.txt").status == "valid"
+
+
+@pytest.mark.parametrize(
+    "grid",
+    [
+        "0 3 6 9\n11 8 1 4\n2 5 10 7\n",
+        "01 04 07 10\n12 09 02 05\n03 06 11 08\n",
+        "[[1,4,7,10],\n[12,9,2,5],[3,6,11,8]]",
+        "A tour\n1;4;7;10\r\n12;9;2;5\r\n3;6;11;8\r\n",
+        "3 |  1  4  7 10\n2 | 12  9  2  5\n1 |  3  6 11  8\n     a  b  c  d".replace("|", " "),
+        ARTICLE[7].replace(".", " "),
+        ARTICLE[7].replace(".", "0"),
+        ARTICLE[7].replace(" .", "-1"),
+    ],
+)
+def test_spellings_of_a_tour(grid):
+    verdict = ktsat.check(grid)
+    assert (verdict.status, len(verdict.tour)) == ("valid", 12)
+
+
+@pytest.mark.parametrize(
+    ("grid", "question", "fault"),
+    [
+        (OPEN.replace("9", "8"), {}, "8 is repeated, at 1,1 and 2,3, and the number 9 is missing"),
+        (OPEN.replace("12", "13"), {}, "12 is missing"),
+        (OPEN.replace("4 7", "7 4"), {}, "from step 3 (2,0) to step 4 (0,2) is not a knight's move"),
+        (OPEN.replace("12", "#"), {}, "1,0 is never visited"),
+        (OPEN, {"closed": True}, "not closed"),
+        (OPEN, {"start": (1, 0)}, "should be at 1,0"),
+        (OPEN, {"clues": {5: (2, 2)}}, "should be at 2,2"),
+        (OPEN, {"piece": "zebra"}, "zebra's move"),
+        (OPEN, {"board": "3x5"}, "never visited"),
+        (OPEN, {"board": "3x3"}, "off the 3x3 board"),
+        (OPEN, {"board": "####\n####\n###."}, "is a hole"),
+        ("ktsat: --closed\n" + OPEN, {}, "not closed"),
+    ],
+)
+def test_the_first_fault_is_named(grid, question, fault):
+    verdict = ktsat.check(grid, **question)
+    assert verdict.status == "faulty"
+    assert fault in verdict.reason
+
+
+def test_a_document_is_held_against_the_question():
+    tour, proof = ktsat.solve("6x6", closed=True), ktsat.solve("5x5", closed=True)
+    assert ktsat.check(tour, "6x6").status == ktsat.check(proof, "5x5", closed=True).status == "valid"
+    assert ktsat.check(tour, "6x7").status == ktsat.check(tour, piece="zebra").status == "faulty"
+    assert (
+        ktsat.check(proof, closed=False).status == ktsat.check(proof, "6x6", closed=True).status == "faulty"
+    )
+    assert ktsat.check(list(tour.tour), "6x6").status == "valid"
+    assert ktsat.check([*tour.tour[:-1], tour.tour[-3]], "6x6").status == "faulty"
+
+
+def test_the_solvers_word_is_nothing_to_verify():
+    assert ktsat.check(ktsat.solve("5x5", clues={1: (0, 0), 2: (0, 1)})).status == "empty"
+
+
+@pytest.mark.parametrize("compact", [False, True])
+def test_damaged_documents_never_pass(compact, tmp_path):
+    ktsat.save(ktsat.solve("5x5", start=(0, 0)), tmp_path / "a.json", compact=compact)
+    text = (tmp_path / "a.json").read_text()
+    places = [
+        ("problem", key) for key in ("rows", "leaps", "closed", "end", "clues", "wrap", "goal", "novel")
+    ]
+    places += [("route", "from"), ("route", "offsets"), ("route", "moves")] if compact else [("tour", 3)]
+    for outer, inner in places:
+        for junk in (1.0, "?", [[9, 9]], [True, 0.0], {"a": 1}, [10**30, 0]):
+            document = json.loads(text)
+            document[outer][inner] = junk
+            try:
+                assert ktsat.check(document).status == "faulty", (inner, junk)
+            except ktsat.InputError:
+                assert outer == "problem"
+
+
+@pytest.mark.parametrize(
+    "path", sorted((ROOT / "tests/samples").glob("ktsat-1-valid*")), ids=lambda path: path.name
+)
+def test_released_formats_still_open(path):
+    assert ktsat.check(path).status == "valid"
