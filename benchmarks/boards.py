@@ -2,10 +2,14 @@
 
 import math
 import random
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+import ktsat
 from ktsat.board import Array
 
 KNIGHT = [(1, 2), (2, 1), (-1, 2), (-2, 1), (1, -2), (2, -1), (-1, -2), (-2, -1)]
@@ -60,7 +64,7 @@ def flower(squares: int) -> Array:
 def maze(squares: int, lane: int, seed: int) -> Array:
     """A tree of lanes between walls two cells thick, which a knight cannot jump."""
     chance, pitch = random.Random(seed), lane + 2
-    rooms = even_side(squares / (lane * pitch + 2 * lane))
+    rooms = even_side(squares / (lane * pitch))
     cells = np.zeros((rooms * pitch - 2,) * 2, dtype=bool)
     seen, trail = {(0, 0)}, [(0, 0)]
     while trail:
@@ -131,7 +135,67 @@ def trapped(squares: int, trap: str) -> Array:
         cells[2, 6] = True
     colour = np.indices(cells.shape).sum(axis=0) % 2
     surplus = int((cells & (colour == 0)).sum() - (cells & (colour == 1)).sum())
-    middle = len(cells) // 2
+    far = len(cells) - 4
     for index in range(abs(surplus)):
-        cells[middle, middle + 4 * index + (surplus < 0)] = False
+        cells[far, far - 2 * index - (surplus < 0)] = False
     return cells
+
+
+def odd_square(squares: int) -> Array:
+    return np.ones((even_side(squares) + 1,) * 2, dtype=bool)
+
+
+def upright(make: Callable[[int], Array]) -> Callable[[int], Array]:
+    return lambda squares: make(squares).T
+
+
+CLOSED: dict[str, Any] = {"closed": True}
+FAMILIES: dict[str, tuple[Callable[[int], Array], dict[str, Any]]] = {
+    "square": (square, CLOSED),
+    "square, open": (odd_square, {}),
+    "square, given ends": (square, {"start": (0, 0), "end": (6, 7)}),
+    **{
+        f"strip {width}{', open' * (width == 4)}{name}": (make, {"closed": width != 4})
+        for width in (3, 4, 5, 6)
+        for name, make in (
+            ("", partial(strip, width=width)),
+            (", upright", upright(partial(strip, width=width))),
+        )
+    },
+    "disc": (ring, CLOSED),
+    "ring": (partial(ring, inner=0.6), CLOSED),
+    "lettering": (lettering, CLOSED),
+    "lettering, upright": (upright(lettering), CLOSED),
+    "flower": (flower, CLOSED),
+    **{f"maze {lane}": (partial(maze, lane=lane, seed=1), CLOSED) for lane in (4, 5, 6)},
+    **{f"planted {holes}%": (partial(planted, holes=holes / 100, seed=1), CLOSED) for holes in (10, 30, 44)},
+    **{
+        f"random holes {holes}%": (partial(random_holes, holes=holes / 100, seed=1), CLOSED)
+        for holes in (2, 10)
+    },
+    "torus, even": (square, CLOSED | {"wrap": "torus"}),
+    "torus, odd": (odd_square, CLOSED | {"wrap": "torus"}),
+    "giraffe": (square, CLOSED | {"piece": "giraffe"}),
+    "zebra": (square, CLOSED | {"piece": "zebra"}),
+    "no: odd square": (odd_square, CLOSED),
+    "no: strip 4": (partial(strip, width=4), CLOSED),
+    "no: forced loop": (partial(trapped, trap="forced loop"), CLOSED),
+    "no: wing": (partial(trapped, trap="wing"), CLOSED),
+}
+
+
+def problem_of(family: str, squares: int) -> ktsat.Problem:
+    make, question = FAMILIES[family]
+    return ktsat.Problem(ktsat.Board(make(squares)), **question)
+
+
+def warm_up() -> None:
+    """Load every library and compiled loop that the benchmark can need."""
+    for family, squares in (
+        ("planted 44%", 60_000),
+        ("maze 5", 100_000),
+        ("no: strip 4", 5000),
+        ("square", 100),
+    ):
+        ktsat.solve(problem_of(family, squares))
+    ktsat.solve("3x8", closed=True)

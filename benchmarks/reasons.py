@@ -29,7 +29,9 @@ def main(masks: int) -> None:
     for name, count in arguments.most_common():
         print(f"{name:20} {count:6,} {count / total:7.1%}")
     harder = total - sum(arguments[name] for name in ONE_PASS)
-    print(f"classic: {1 - general / total:.1%} of {total:,}; past the first two, {1 - general / harder:.1%} of {harder:,}")
+    print(
+        f"classic: {1 - general / total:.1%} of {total:,}; past the first two, {1 - general / harder:.1%} of {harder:,}"
+    )
 
 
 if __name__ == "__main__":

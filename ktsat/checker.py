@@ -39,7 +39,7 @@ def need(condition: object, message: str, error: type[Exception] = Fault) -> Non
 
 
 def integers(value: Any, length: int) -> bool:
-    return type(value) is list and len(value) == length and all(type(item) is int for item in value)
+    return type(value) is list and len(value) == length and set(map(type, value)) == {int}
 
 
 class Question:
@@ -80,17 +80,21 @@ class Question:
     def fold(self, row: int, col: int) -> tuple[int, int]:
         return row % self.height if self.wrap == "torus" else row, col % self.width if self.wrap else col
 
-    def has(self, row: int, col: int) -> bool:
-        return 0 <= row < self.height and 0 <= col < self.width and self.rows[row][col] == "#"
-
     def square(self, value: Any, error: type[Exception] = Fault) -> Node:
-        if not (integers(value, 2) and self.has(*value)):
+        row, col = value if type(value) is list and len(value) == 2 else (None, None)
+        if not (type(row) is type(col) is int and self.squares([(row, col)])):
             raise error(f"{ascii(value)[:40]} is not a square of the board")
-        return tuple(value)
+        return row, col
+
+    def squares(self, cells: list[Node]) -> list[Node]:
+        rows, height, width = self.rows, self.height, self.width
+        return [(r, c) for r, c in cells if 0 <= r < height and 0 <= c < width and rows[r][c] == "#"]
 
     def neighbours(self, square: Node) -> list[Node]:
-        landings = [self.fold(square[0] + r, square[1] + c) for r, c in self.shifts]
-        return [landing for landing in landings if self.has(*landing)] + [HUB] * (not self.closed)
+        row, col = square
+        landings = [(row + r, col + c) for r, c in self.shifts]
+        landings = [self.fold(*landing) for landing in landings] if self.wrap else landings
+        return self.squares(landings) + [HUB] * (not self.closed)
 
     @cached_property
     def colours(self) -> list[int]:
@@ -147,8 +151,8 @@ def weigh(question: Question, weighing: dict[str, Any], decided: Decided) -> tup
         for square in squares:
             inside.setdefault(square, set()).add(index)
 
-    def plain(node: Node) -> int:
-        return int(hub if node == HUB else odd if (node[0] + node[1]) % 2 else even)
+    def plain(node: Node) -> Any:
+        return hub if node == HUB else odd if (node[0] + node[1]) % 2 else even
 
     colours = question.colours if even or odd or hub > 0 else [0, 0]
     required = even * colours[0] + odd * colours[1] + hub + sum(extra.values())
@@ -159,17 +163,20 @@ def weigh(question: Question, weighing: dict[str, Any], decided: Decided) -> tup
         available += worth * question.moves[odd_ends] if worth > 0 else 0
     if not question.closed:
         available += colours[0] * max(0, hub + even) + colours[1] * max(0, hub + odd)
-    named = {*extra, *inside} | {node for move in decided for node in move if node != HUB}
+    named = dict.fromkeys([*extra, *inside, *(node for move in decided for node in move if node != HUB)])
+    done: set[Node] = set()
     nowhere: set[int] = set()
     for a in named:
+        plain_a, extra_a, inside_a = plain(a), extra.get(a, 0), inside.get(a, nowhere)
         for b in question.neighbours(a):
-            if b not in named or a < b:
-                unnamed = plain(a) + plain(b)
-                worth = unnamed + extra.get(a, 0) + extra.get(b, 0)
-                for index in inside.get(a, nowhere) ^ inside.get(b, nowhere):
+            if b not in done:
+                unnamed = plain_a + plain(b)
+                worth = unnamed + extra_a + extra.get(b, 0)
+                for index in inside_a ^ inside.get(b, nowhere):
                     worth += regions[index]["weight"]
                 used = decided.get(frozenset((a, b))) if decided else None
-                available += (max(0, worth) if used is None else worth * used) - max(0, unnamed)
+                available += (worth * (worth > 0 if used is None else used)) - unnamed * (unnamed > 0)
+        done.add(a)
     return available, required
 
 

@@ -93,6 +93,8 @@ def _by_model(problem: Problem, budget: Budget) -> Iterator[Outcome]:
         status, solver = run(model.cp_model, budget.part(seed=budget.seed + turn), settings)
         if status == "optimal":
             yield read_tour(model, solver)
+        if status == "unknown" and not turn:
+            yield None  # Stitching finds most tours sooner than a proof fails.
         if prover is None:
             prover = _prover(problem, budget)
             if proof := prover.classic():
@@ -114,18 +116,20 @@ def _by_stitching(problem: Problem, budget: Budget) -> Iterator[Outcome]:
             stitcher.merge()
             yield _mend(stitcher, min(max(2000, 8 * len(problem.board)) * 4**turn, 1 << 26))
         else:
-            yield _proof_near(problem, budget, stitcher.trouble[:4])
+            yield _proof_near(stitcher)
 
 
-def _proof_near(problem: Problem, budget: Budget, trouble: Array) -> Proof | None:
-    """Where there is no cover, the shortage shows in some window around the squares that were left short."""
-    size, window = len(problem.board), 32
-    while True:
-        if (
-            proof := _prover(problem, budget, around(problem, trouble, window)).classic()
-        ) or 2 * window >= size:
-            return proof
-        window *= 6
+def _proof_near(stitcher: Stitcher) -> Proof | None:
+    """Where there is no cover, a small window often shows why. If not, the failed search has the reason."""
+    problem, budget = stitcher.problem, stitcher.budget
+    if proof := _prover(problem, budget, around(problem, stitcher.trouble[:4], 64)).classic():
+        return proof
+    needy, serving = stitcher.shortage()
+    if len(needy) and (
+        proof := _prover(problem, budget, np.union1d(needy, serving)).shortage(needy, serving)
+    ):
+        return proof
+    return _prover(problem, budget).classic()
 
 
 def _mend(stitcher: Stitcher, most_effort: int) -> Outcome:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -39,13 +40,27 @@ def settle(
     """Answer the problem. Without `explain`, skip what only a reader needs: suggestions and clashing clues."""
     check_choice("engine", engine, ENGINES)
     try:
-        result = _settle(problem, budget, engine, model)
+        with _collector_paused(len(problem.board) > 20_000):
+            result = _settle(problem, budget, engine, model)
     except (Undecided, MemoryError) as stop:
         reason = str(stop) if isinstance(stop, Undecided) else OUT_OF_MEMORY
         return Result(problem=problem, status="unknown", reason=reason, stats=stats_of(engine, budget))
     if explain and result.status == "impossible":
         result = _with_suggestion(result, budget) if result.proof else _with_clash(result, budget, engine)
     return replace(result, stats=stats_of(result.stats["engine"], budget))
+
+
+@contextlib.contextmanager
+def _collector_paused(wanted: bool) -> Iterator[None]:
+    """A large proof or model is millions of small lists and no garbage. Scanning them would double the time."""
+    paused = wanted and gc.isenabled()
+    if paused:
+        gc.disable()
+    try:
+        yield
+    finally:
+        if paused:
+            gc.enable()
 
 
 def plain(problem: Problem) -> Problem:
@@ -56,7 +71,7 @@ def plain(problem: Problem) -> Problem:
 def _settle(problem: Problem, budget: Budget, engine: str, model: Model | None) -> Result:
     outcome, name = find(plain(problem), budget, engine)
     if isinstance(outcome, Proof):
-        proof = verified_proof(replace(outcome, problem=problem))
+        proof = verified_proof(replace(outcome, problem=problem), budget)
         answer: dict[str, Any] = {"proof": proof, "reason": proof.reason, "figures": proof.figures}
         return Result(
             problem=problem, status="impossible", evidence="checked", stats={"engine": name}, **answer

@@ -73,9 +73,23 @@ def _is_symmetric(problem: Problem, cells: Array) -> bool:
     return any(np.array_equal(moves(cells), moves(image)) and image[0] in cells for image in images)
 
 
-def proof_fault(problem: Problem, steps: object) -> str | None:
+class _TimedQuestion(checker.Question):
+    """The checker's question, with an eye on the clock."""
+
+    def __init__(self, problem: Problem, budget: Budget) -> None:
+        self.budget, self.calls = budget, 0
+        super().__init__(problem_fields(problem))
+
+    def squares(self, cells: list[checker.Node]) -> list[checker.Node]:
+        self.calls += 1
+        if not self.calls & 0x3FFF:
+            self.budget.report("checking the proof")
+        return checker.Question.squares(self, cells)
+
+
+def proof_fault(problem: Problem, steps: object, budget: Budget | None = None) -> str | None:
     try:
-        checker.check_proof(checker.Question(problem_fields(problem)), steps)
+        checker.check_proof(_TimedQuestion(problem, budget or Budget()), steps)
     except checker.Fault as fault:
         return str(fault)
     except checker.BadInput as error:
@@ -89,7 +103,7 @@ def verified_tour(problem: Problem, cells: Array, budget: Budget | None = None) 
     return Tour(problem, cells)
 
 
-def verified_proof(proof: Proof) -> Proof:
-    if fault := proof_fault(proof.problem, proof.steps):
+def verified_proof(proof: Proof, budget: Budget | None = None) -> Proof:
+    if fault := proof_fault(proof.problem, proof.steps, budget):
         raise Bug(f"a faulty proof was found ({proof.argument}): {fault}")
     return proof

@@ -52,18 +52,24 @@ class Flow:
 
 
 def too_few_neighbours(flow: Flow) -> Proof | None:
-    window, weighings = flow.window, []
-    for node in flow.short[:8].tolist():
-        senders, takers = flow.reach(node)
-        weighing = Weighing.blank(window)
-        weighing.weights[senders] += 1
-        weighing.weights[takers] -= 1
-        weighings.append(weighing)
-    if not weighings:
-        return None
-    weighing = min(weighings, key=lambda each: np.count_nonzero(each.weights))
-    weighing.shrink(window.given)
-    return _explained(weighing) or explain_weighings(window, [(weighing, {})], [weighing.step()])
+    weighings = [competing(flow.window, *flow.reach(node)) for node in flow.short[:8].tolist()]
+    return (
+        explain_shortage(min(weighings, key=lambda each: np.count_nonzero(each.weights)))
+        if weighings
+        else None
+    )
+
+
+def competing(window: Window, needy: Array, serving: Array) -> Weighing:
+    weighing = Weighing.blank(window)
+    weighing.weights[needy] += 1
+    weighing.weights[serving] -= 1
+    return weighing
+
+
+def explain_shortage(weighing: Weighing) -> Proof:
+    weighing.shrink(weighing.window.given)
+    return _explained(weighing) or explain_weighings(weighing.window, [(weighing, {})], [weighing.step()])
 
 
 def _explained(weighing: Weighing) -> Proof | None:

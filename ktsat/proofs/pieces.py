@@ -143,9 +143,18 @@ def _proof(window: Window, removed: Array, labels: Array) -> Proof:
         -(not problem.closed),
     )
     for piece in pieces[: None if len(cut) or not problem.closed else 1 - len(singles)]:
-        if (region := window.side(piece)) is not None:
+        if (
+            problem.closed
+            and len(cut)
+            and total == stretches + 1
+            and piece is pieces[-1]
+            and 3 * len(piece) > window.size
+        ):
+            # All the rest has the same border, and is named anyway.
+            weighing.regions.append((1, np.setdiff1d(np.arange(window.size), piece, assume_unique=True)))
+        elif (region := window.side(piece)) is not None:
             weighing.regions.append((1, region))
-    shown = [piece for piece in pieces if piece[-1] != window.outside]
+    shown = [piece for piece in pieces if piece[-1] != window.outside and len(piece) <= 10_000]
     marks = [Mark("x", "taken away", window.squares(cut))] if len(cut) else []
     marks += [Mark("*", "each a piece by itself", window.squares(singles))] if len(singles) else []
     marks += [

@@ -11,7 +11,7 @@ from ktsat.budget import Budget, need_memory
 from ktsat.problem import Problem
 from ktsat.proof import Proof
 from ktsat.proofs.forcing import forced_loop
-from ktsat.proofs.neighbours import Flow, too_few_neighbours
+from ktsat.proofs.neighbours import Flow, competing, explain_shortage, too_few_neighbours
 from ktsat.proofs.pieces import in_pieces, likely_cuts, too_many_pieces
 from ktsat.proofs.window import Window
 from ktsat.tour import Tour
@@ -35,6 +35,13 @@ class Prover:
         if self.window.size <= _COMPARE_UP_TO:
             return min(proofs, key=_length, default=None)
         return next(proofs, None)
+
+    def shortage(self, needy: Array, serving: Array) -> Proof | None:
+        """The argument of too few neighbours, for cells that are suspected of it."""
+        nodes = (np.searchsorted(self.window.cells, cells) for cells in (needy, serving))
+        weighing = competing(self.window, *nodes)
+        weighing.weights[self.window.hub] = -(not self.window.problem.closed)
+        return explain_shortage(weighing) if weighing.margin() > 0 else None
 
     def linear(self, most_cases: int) -> Proof | Tour | None:
         from ktsat.proofs.linear import Relaxation

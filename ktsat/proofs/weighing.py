@@ -10,7 +10,7 @@ from ktsat.board import Array
 from ktsat.proof import Step
 from ktsat.proofs.window import Window
 
-_SHRINK_UP_TO = 3000  # Weighted nodes. Past this, a proof is not for reading anyway.
+_SHRINK_UP_TO = 300  # Weighted nodes. Past this, a proof is not for reading anyway.
 
 
 @dataclass

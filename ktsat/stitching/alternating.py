@@ -19,6 +19,7 @@ GAP, ROOT, FREE_END = 0, 1, 2
 EXHAUSTED, GAVE_UP = -1, 0
 # The flags of a node.
 QUEUED, ON_PATH, LISTED = 1, 2, 4
+FRONT = 6  # How far an aimed search may fall behind its best node, roughly in moves.
 
 
 class Search(NamedTuple):
@@ -57,19 +58,35 @@ def _write_path(search: Search, entry: int, length: int) -> int:
 
 
 @helper
-def find_path(grid: Grid, links: Array, search: Search, root: int, first: int, goals: int, limit: int) -> int:
+def distance(grid: Grid, a: int, b: int) -> int:
+    down, right = abs(a // grid.width - b // grid.width), abs(a % grid.width - b % grid.width)
+    return down + right + max(down, right)
+
+
+@helper
+def find_path(
+    grid: Grid, links: Array, search: Search, root: int, first: int, goals: int, limit: int, aim: int
+) -> int:
     """Search breadth first from `root`, leaving it by the move to `first` if that is given.
 
     Return the length of `search.path`, whose first move is to be added, its second dropped, and so on.
     A path that comes back to its root is a cycle, and its last move, to be dropped, leads to its first node.
+    With an `aim`, the search keeps to a narrow front that heads for that node.
     """
     queue, path, flags = search.queue, search.path, search.flags
     directions = len(grid.offsets)
     queue[0] = root
     flags[root] |= QUEUED
     entry, size, length = 0, 1, 0
+    closest = distance(grid, root, aim) if aim != NONE else 0
     while entry < size and size <= limit and length == 0:
         node = queue[3 * entry]
+        if aim != NONE:
+            away = distance(grid, node, aim)
+            closest = min(closest, away)
+            if away > closest + FRONT * grid.top:
+                entry += 1
+                continue
         direction = random_below(search.random, directions)
         for _ in range(directions):
             direction = direction + 1 if direction + 1 < directions else 0
@@ -115,4 +132,4 @@ def find_path(grid: Grid, links: Array, search: Search, root: int, first: int, g
     for index in range(size):
         flags[queue[3 * index]] &= 255 - QUEUED
     search.work[0] += entry + length
-    return length if length else EXHAUSTED if entry == size else GAVE_UP
+    return length if length else EXHAUSTED if entry == size and aim == NONE else GAVE_UP

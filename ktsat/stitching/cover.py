@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from ktsat.board import Array
-from ktsat.jit import kernel
-from ktsat.stitching.alternating import EXHAUSTED, GAP, Search, find_path
-from ktsat.stitching.grid import NONE, SQUARE, Grid, is_linked, link, neighbour, unlink
+from ktsat.jit import helper, kernel
+from ktsat.stitching.alternating import EXHAUSTED, GAP, Search, distance, find_path
+from ktsat.stitching.grid import NONE, SQUARE, Grid, colour, is_linked, link, neighbour, unlink
+
+_NEARBY_GAPS = 2000
 
 
 @kernel
@@ -28,6 +30,23 @@ def cover_greedily(grid: Grid, links: Array, first: int, last: int, gaps: Array)
     return count
 
 
+@helper
+def _nearest_partner(grid: Grid, links: Array, gaps: Array, at: int) -> int:
+    """The nearest gap of the other colour, if there is one. The gaps are in reading order."""
+    node = gaps[at]
+    best, least = NONE, len(grid.kinds) * 3
+    for way in range(-1, 2, 2):
+        for index in range(at, min(max(at + way * _NEARBY_GAPS, -1), len(gaps)), way):
+            other = gaps[index]
+            if 2 * abs(other - node) > least * grid.width:
+                break
+            if links[2 * other + 1] == NONE and colour(grid, other) != colour(grid, node):
+                away = distance(grid, node, other)
+                if away < least:
+                    best, least = other, away
+    return best
+
+
 @kernel
 def fill_gaps(
     grid: Grid,
@@ -37,6 +56,7 @@ def fill_gaps(
     hopeless: Array,
     at: int,
     limit: int,
+    aimed: bool,
     spare: int,
     work: int,
 ) -> tuple[int, int]:
@@ -50,7 +70,16 @@ def fill_gaps(
         node = gaps[at]
         length = 0
         if links[2 * node + 1] == NONE and not hopeless[at]:
-            length = find_path(grid, links, search, node, NONE, GAP, limit)
+            length = find_path(
+                grid,
+                links,
+                search,
+                node,
+                NONE,
+                GAP,
+                limit,
+                _nearest_partner(grid, links, gaps, at) if aimed else NONE,
+            )
             hopeless[at] = length == EXHAUSTED
         if length <= 0:
             at += 1

@@ -58,6 +58,11 @@ def cell_of(grid: Grid, node: Any) -> Any:
     return (row - grid.top) * grid.cols + node - row * grid.width - grid.left
 
 
+@helper
+def colour(grid: Grid, node: Any) -> Any:
+    return (node // grid.width + node % grid.width) % 2
+
+
 def node_of(grid: Grid, cell: Any) -> Any:
     return (cell // grid.cols + grid.top) * grid.width + cell % grid.cols + grid.left
 

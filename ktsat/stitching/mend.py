@@ -15,6 +15,7 @@ from ktsat.stitching.grid import HUB, NONE, Grid, neighbour, onward
 
 ANCHORS, CYCLES, TROUBLE = 0, 1, 2
 SHORT_SEARCH = 48
+PATIENCE = 600  # Work on one cycle before a change for the worse is kept.
 
 
 class Mending(NamedTuple):
@@ -100,15 +101,17 @@ def _mend_cycle(
                 other = neighbour(grid, root, random_below(random, directions))
                 root = root if other == NONE else other
         reach = limit if kick else SHORT_SEARCH
-        while reach < limit and 8 * reach < search.work[0] - begun + 400 and random_below(random, 3):
+        while reach < limit and 2 * reach < search.work[0] - begun + 100 and random_below(random, 4):
             reach *= 2
         goals = FREE_END if kick else ROOT + FREE_END * random_below(random, 2)
-        length = find_path(grid, links, search, root, first, goals, min(reach, limit))
+        length = find_path(grid, links, search, root, first, goals, min(reach, limit), NONE)
         if length <= 0:
             continue
         search.work[0] += 4 * length
         change = _exchange(tree, links, path, length, 1)
-        if change > 0 and not kick:
+        # Some cycles can be entered only at the price of new ones, which are mostly easy to merge again.
+        daring = first != NONE and excess == 0 and PATIENCE < search.work[0] - begun < work // 2
+        if change > 0 and not kick and not daring:
             _exchange(tree, links, path, length, 0)
             continue
         excess = -1 if kick else excess + change
