@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 __version__ = "1.0.0"
 
 _HOMES = {
-    "api": ("solve", "prove", "move_graph", "build_model"),
+    "api": ("solve", "prove", "move_graph", "build_model", "count", "tours", "starts"),
     "board": ("Board",),
     "budget": ("Progress",),
     "checking": ("check",),
@@ -41,16 +41,19 @@ __all__ = [
     "Undecided",
     "build_model",
     "check",
+    "count",
     "move_graph",
     "parse",
     "prove",
     "read",
     "save",
     "solve",
+    "starts",
+    "tours",
 ]
 
 if TYPE_CHECKING:
-    from ktsat.api import build_model, move_graph, prove, solve
+    from ktsat.api import build_model, count, move_graph, prove, solve, starts, tours
     from ktsat.board import Board
     from ktsat.budget import Progress
     from ktsat.checking import check

@@ -1,23 +1,29 @@
-"""Solving and proving, as Python calls."""
+"""The verbs, as Python calls: each reads its arguments, and hands over to an engine."""
 
 from __future__ import annotations
 
+import itertools
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Unpack
 
 from ktsat.budget import Budget, Effort
+from ktsat.choices import check_count
 from ktsat.errors import InputError
+from ktsat.formats.files import PathLike
 from ktsat.formats.masks import Source, as_problem
 from ktsat.graph import networkx_graph
 from ktsat.problem import Problem, Question
 from ktsat.result import Result
 from ktsat.solver import settle
+from ktsat.tour import Tour
 
 if TYPE_CHECKING:
     import networkx as nx
 
+    from ktsat.counting.counter import Count
     from ktsat.models.model import Model
+    from ktsat.start_map import StartMap
 
 
 class Options(Question, Effort, total=False):
@@ -73,3 +79,71 @@ def build_model(board: Source, **question: Unpack[Question]) -> Model:
     from ktsat.models.model import Model
 
     return Model(*prepare(board, question))
+
+
+def count(
+    board: Source,
+    *,
+    directed: bool = False,
+    up_to_symmetry: bool = False,
+    memory: int | str | None = None,
+    checkpoint: PathLike | None = None,
+    **options: Unpack[Options],
+) -> Count:
+    """Count the tours exactly. `memory` is in bytes, or a text such as "8G".
+
+    >>> count("5x6", closed=True).value
+    8
+    """
+    from ktsat.counting.counter import count_tours, parse_memory
+
+    problem, budget = _without_symmetry(board, options)
+    return count_tours(problem, budget, directed, up_to_symmetry, parse_memory(memory), checkpoint)
+
+
+def tours(
+    board: Source,
+    *,
+    limit: int | None = None,
+    sample: int | None = None,
+    up_to_symmetry: bool = False,
+    memory: int | str | None = None,
+    **options: Unpack[Options],
+) -> Iterator[Tour]:
+    """Distinct tours, lazily; or with `sample`, so many independent and uniform draws.
+
+    Raises `Undecided` if time or memory runs out, so that a short list never passes for a whole one.
+
+    >>> len(list(tours("3x4", start=(0, 0))))
+    2
+    """
+    from ktsat.counting.counter import parse_memory
+    from ktsat.counting.listing import distinct_tours
+    from ktsat.counting.sampling import sampled_tours
+
+    problem, budget = _without_symmetry(board, options)
+    most = min(
+        (check_count(*each) for each in (("limit", limit), ("sample", sample)) if each[1] is not None),
+        default=None,
+    )
+    if sample:
+        return itertools.islice(sampled_tours(problem, budget, up_to_symmetry, parse_memory(memory)), most)
+    return itertools.islice(distinct_tours(problem, budget, up_to_symmetry), most)
+
+
+def starts(board: Source, **options: Unpack[Options]) -> StartMap:
+    """The squares from which a tour can begin; with a `start`, those where it can end.
+
+    >>> len(starts("5x5").starts)
+    13
+    """
+    from ktsat.start_map import map_starts
+
+    return map_starts(*prepare(board, options))
+
+
+def _without_symmetry(board: Source, options: Mapping[str, Any]) -> tuple[Problem, Budget]:
+    problem, budget = prepare(board, options)
+    if problem.symmetry:
+        raise InputError("symmetric tours can be solved for, but not counted or listed: see --up-to-symmetry")
+    return problem, budget

@@ -15,3 +15,10 @@ GOALS = ("fewest-turns", "fewest-crossings", "most-crossings", *PARTIAL_GOALS)
 def check_choice(what: str, value: object, choices: Sequence[str]) -> None:
     if value not in choices:
         raise InputError(f"unknown {what} {quoted(value)}: choose {listed(choices, 'or')}")
+
+
+def check_count(what: str, value: object, least: int = 1, most: int = 10**18) -> int:
+    if isinstance(value, bool) or not hasattr(value, "__index__") or not least <= value.__index__() <= most:
+        bounds = f"from {least} up" if most == 10**18 else f"from {least} to {most:,}"
+        raise InputError(f"{what} must be a whole number {bounds}, not {quoted(value)}")
+    return int(value.__index__())

@@ -85,6 +85,20 @@ def tour_through(problem: Problem, squares: Iterable[Square]) -> Tour:
     return Tour(problem, np.array([row * cols + col for row, col in squares], dtype=np.int32))
 
 
+def cells_along(cells: Array, edges: Iterable[tuple[int, int]]) -> Array:
+    """The cells in the order of a circuit over their indices. One index past them is the hub."""
+    beside: dict[int, list[int]] = {}
+    for a, b in edges:
+        beside.setdefault(a, []).append(b)
+        beside.setdefault(b, []).append(a)
+    has_hub = len(cells) in beside
+    order = [len(cells) if has_hub else 0]
+    order.append(beside[order[0]][0])
+    while len(order) < len(beside):
+        order.append(sum(beside[order[-1]]) - order[-2])
+    return np.asarray(cells[order[has_hub:]])
+
+
 def renumbered(problem: Problem, cells: Array) -> Tour | None:
     """The same moves, numbered so as to fit the problem's ends and clues, if some numbering does."""
     given = fixed_steps(problem)

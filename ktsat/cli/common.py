@@ -49,6 +49,15 @@ def add_effort_options(parser: argparse.ArgumentParser, engine: bool = False) ->
     return group
 
 
+def add_counting_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--up-to-symmetry", action="store_true", help="rotations and reflections of a tour are one"
+    )
+    parser.add_argument(
+        "--memory", metavar="SIZE", help="stop before using more, such as 8G; by default, what is free"
+    )
+
+
 def add_output_options(parser: argparse.ArgumentParser, formats: str = ".txt .json .csv") -> None:
     group = parser.add_argument_group("output")
     group.add_argument("--json", action="store_true", help="print a ktsat document")

@@ -13,7 +13,7 @@ from ktsat.proofs.linear import TOLERANCE, Relaxation
 from ktsat.proofs.pieces import too_many_pieces
 from ktsat.proofs.weighing import Weighing
 from ktsat.proofs.window import Window
-from ktsat.tour import Tour, renumbered
+from ktsat.tour import Tour, cells_along, renumbered
 
 MAX_STEPS = 1_000_000
 
@@ -85,13 +85,5 @@ def _proof(window: Window, found: list[int | Weighing]) -> Proof:
 
 
 def _tour(window: Window, used: Array) -> Tour | None:
-    problem = window.problem
-    beside: dict[int, list[int]] = {}
-    for a, b in zip(window.tails[used].tolist(), window.heads[used].tolist(), strict=True):
-        beside.setdefault(a, []).append(b)
-        beside.setdefault(b, []).append(a)
-    order = [0 if problem.closed else window.hub]
-    order.append(beside[order[0]][0])
-    while len(order) < window.bound:
-        order.append(sum(beside[order[-1]]) - order[-2])
-    return renumbered(problem, window.cells[order[not problem.closed :]])
+    edges = zip(window.tails[used].tolist(), window.heads[used].tolist(), strict=True)
+    return renumbered(window.problem, cells_along(window.cells, edges))
