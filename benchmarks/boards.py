@@ -61,6 +61,15 @@ def flower(squares: int) -> Array:
     return in_blocks((radius < 0.73 + 0.25 * np.cos(7 * angle)) & (radius > 0.2))
 
 
+def silhouette(side: int, seed: int) -> Array:
+    """A blot with a ragged coast and some islands, as a picture gives."""
+    from scipy.ndimage import gaussian_filter
+
+    axis = np.linspace(-1, 1, side)
+    noise = gaussian_filter(np.random.default_rng(seed).normal(size=(side, side)), side / 60)
+    return np.asarray(np.hypot(axis[:, None], axis) + noise / noise.std() / 9 < 0.75)
+
+
 def maze(squares: int, lane: int, seed: int) -> Array:
     """A tree of lanes between walls two cells thick, which a knight cannot jump."""
     chance, pitch = random.Random(seed), lane + 2

@@ -13,7 +13,19 @@ from typing import TYPE_CHECKING, Any
 __version__ = "1.0.0"
 
 _HOMES = {
-    "api": ("solve", "prove", "move_graph", "build_model", "count", "tours", "starts"),
+    "api": (
+        "solve",
+        "prove",
+        "move_graph",
+        "build_model",
+        "count",
+        "tours",
+        "starts",
+        "optimize",
+        "repair",
+        "puzzle",
+        "hint",
+    ),
     "board": ("Board",),
     "budget": ("Progress",),
     "checking": ("check",),
@@ -42,10 +54,14 @@ __all__ = [
     "build_model",
     "check",
     "count",
+    "hint",
     "move_graph",
+    "optimize",
     "parse",
     "prove",
+    "puzzle",
     "read",
+    "repair",
     "save",
     "solve",
     "starts",
@@ -53,7 +69,19 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from ktsat.api import build_model, count, move_graph, prove, solve, starts, tours
+    from ktsat.api import (
+        build_model,
+        count,
+        hint,
+        move_graph,
+        optimize,
+        prove,
+        puzzle,
+        repair,
+        solve,
+        starts,
+        tours,
+    )
     from ktsat.board import Board
     from ktsat.budget import Progress
     from ktsat.checking import check

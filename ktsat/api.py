@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import itertools
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Unpack
 
+from ktsat.board import SquareLike
 from ktsat.budget import Budget, Effort
-from ktsat.choices import check_count
+from ktsat.choices import CHANGES, DIFFICULTIES, GOALS, check_choice, check_count
 from ktsat.errors import InputError
 from ktsat.formats.files import PathLike
 from ktsat.formats.masks import Source, as_problem
@@ -22,6 +23,10 @@ if TYPE_CHECKING:
     import networkx as nx
 
     from ktsat.counting.counter import Count
+    from ktsat.design.hints import Hint
+    from ktsat.design.optimizing import Optimum
+    from ktsat.design.puzzles import Puzzle
+    from ktsat.design.repairing import Repair
     from ktsat.models.model import Model
     from ktsat.start_map import StartMap
 
@@ -30,17 +35,22 @@ class Options(Question, Effort, total=False):
     """The keyword arguments that every verb takes."""
 
 
-def prepare(board: Source, options: Mapping[str, Any]) -> tuple[Problem, Budget]:
+def prepare(board: Source, options: Mapping[str, Any], in_progress: bool = False) -> tuple[Problem, Budget]:
     effort = {key: value for key, value in options.items() if key in Effort.__annotations__}
     budget = Budget(**effort)
-    problem = as_problem(board, {key: value for key, value in options.items() if key not in effort})
+    problem = as_problem(
+        board, {key: value for key, value in options.items() if key not in effort}, in_progress
+    )
     return problem.replace(goal=None, custom_rules=False), budget
 
 
-def solve(board: Source | Model, *, engine: str = "auto", **options: Unpack[Options]) -> Result:
+def solve(
+    board: Source | Model, *, engine: str = "auto", unique: bool = False, **options: Unpack[Options]
+) -> Result:
     """Find a tour, or prove that there is none.
 
     `board` is a size such as "8x8", a path, a Board, a Problem, or a Model from `build_model`.
+    With `unique`, the result also has `unique` (True, False, or None if undecided) and a `second` tour.
 
     >>> solve("8x8", closed=True).status
     'found'
@@ -49,7 +59,14 @@ def solve(board: Source | Model, *, engine: str = "auto", **options: Unpack[Opti
     """
     models = sys.modules.get("ktsat.models.model")
     if models is None or not isinstance(board, models.Model):
-        return settle(*prepare(board, options), engine)  # type: ignore[arg-type]
+        problem, budget = prepare(board, options)  # type: ignore[arg-type]
+        if not unique:
+            return settle(problem, budget, engine)
+        from ktsat.design.uniqueness import with_uniqueness
+
+        return with_uniqueness(settle(problem, budget, engine), budget)
+    if unique:
+        raise InputError("unique is for a question, not for a model")
     if given := set(options) & set(Question.__annotations__):
         raise InputError(f"a model has its question built in: give {min(given)} to build_model")
     problem, budget = prepare(board.problem, options)
@@ -140,6 +157,78 @@ def starts(board: Source, **options: Unpack[Options]) -> StartMap:
     from ktsat.start_map import map_starts
 
     return map_starts(*prepare(board, options))
+
+
+def optimize(board: Source, goal: str, **options: Unpack[Options]) -> Optimum:
+    """The best tour for a goal, within 60 seconds unless `time_limit` says otherwise.
+
+    An interrupt ends the search too, and returns the best so far.
+
+    >>> best = optimize("4x4", "longest")
+    >>> best.value, best.optimal
+    (14, True)
+    """
+    from ktsat.design.optimizing import optimize_tour
+
+    check_choice("goal", goal, GOALS)
+    problem, budget = prepare(board, {"time_limit": 60.0, **options})
+    return optimize_tour(problem.replace(goal=goal), budget)
+
+
+def repair(
+    board: Source, *, change: str = "remove", keep: Iterable[SquareLike] = (), **options: Unpack[Options]
+) -> Repair:
+    """The fewest squares to "remove", to "add", or "either", so that there is a tour. `keep` protects cells.
+
+    >>> len(repair("3x7", closed=True).remove)
+    1
+    """
+    from ktsat.design.repairing import repair_board
+
+    check_choice("change", change, CHANGES)
+    problem, budget = prepare(board, options)
+    return repair_board(problem, budget, change, [problem.board.locate(square) for square in keep])
+
+
+def puzzle(
+    board: Source | None = None,
+    *,
+    difficulty: str | None = None,
+    shape: int | None = None,
+    **options: Unpack[Options],
+) -> Puzzle:
+    """Clues with exactly one solution; or with `shape`, a new board of so many squares and its start.
+
+    >>> puzzle("5x5", difficulty="easy").difficulty
+    'easy'
+    """
+    from ktsat.design.puzzles import MAX_SHAPE, invent_shape, make_puzzle
+
+    if difficulty is not None:
+        check_choice("difficulty", difficulty, DIFFICULTIES)
+    if (board is None) == (shape is None):
+        raise InputError("give either a board, or a number of squares as --shape")
+    if board is not None:
+        return make_puzzle(*prepare(board, options), difficulty)
+    if given := {key for key in Question.__annotations__ if options.get(key)} - {"piece"}:
+        raise InputError(
+            f"an invented shape has an open tour and a start of its own: drop --{min(given).rstrip('s')}"
+        )
+    problem, budget = prepare("1x1", options)
+    return invent_shape(
+        check_count("the shape's squares", shape, 2, MAX_SHAPE), problem.piece, budget, difficulty
+    )
+
+
+def hint(board: Source, **options: Unpack[Options]) -> Hint:
+    """The next forced step of a puzzle or a tour in progress, or the earliest that ruined it.
+
+    >>> hint("3x4", clues={1: (0, 0), 2: (1, 2)}).step
+    3
+    """
+    from ktsat.design.hints import give_hint
+
+    return give_hint(*prepare(board, options, in_progress=True))
 
 
 def _without_symmetry(board: Source, options: Mapping[str, Any]) -> tuple[Problem, Budget]:

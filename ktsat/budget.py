@@ -74,9 +74,12 @@ class Budget:
 
     def report(self, stage: str, done: float | None = None, total: float | None = None) -> None:
         """Tell the hook, and stop here if the time is up."""
+        self.show(stage, done, total)
+        self.check()
+
+    def show(self, stage: str, done: float | None = None, total: float | None = None) -> None:
         if self._progress:
             self._progress(Progress(stage, done, total))
-        self.check()
 
     def notify(self, notice: str) -> None:
         if self._progress:

@@ -26,6 +26,7 @@ from ktsat.formats.masks import (
     with_question,
 )
 from ktsat.formats.numbered import NumberedGrid, numbered_grid
+from ktsat.geometry import goal_value
 from ktsat.problem import Problem, describe
 from ktsat.proof import Proof
 from ktsat.render.scene import as_result
@@ -152,12 +153,7 @@ def _check_document(document: Any, asked: _Asked) -> Verdict:
             need(status == "impossible", "the document holds a proof, but its status is not impossible")
             return _proof_verdict(problem, document, asked)
         if cells is not None:
-            need(status in ("found", "partial"), "the document holds a tour, but its status says otherwise")
-            need(
-                status != "found" or len(cells) >= len(problem.board) or not problem.goal,
-                "the tour misses squares",
-            )
-            return _tour_verdict(problem, cells, asked)
+            return _check_claims(problem, cells, document, asked)
         need(
             document.get("evidence") != "checked",
             "the document claims to be checked, but holds no tour or proof",
@@ -167,6 +163,55 @@ def _check_document(document: Any, asked: _Asked) -> Verdict:
     return Verdict(
         problem=problem, status="empty", reason="Nothing to verify: the document holds no tour and no proof."
     )
+
+
+def _check_claims(problem: Problem, cells: Array, document: dict[str, Any], asked: _Asked) -> Verdict:
+    """The tour, and what the document says about it."""
+    status, value = document.get("status"), None
+    need(
+        status in ("found", "partial", "repaired"), "the document holds a tour, but its status says otherwise"
+    )
+    if status == "repaired":
+        other = asked.beside(problem)
+        need(other is None or other.board == problem.board, "this is the repair of another board")
+        asked = _Asked(other and _repaired(other, document), {})
+        original, problem = problem, _repaired(problem, document)
+        value = int(np.count_nonzero(original.board.cells != problem.board.cells))
+    verdict = _tour_verdict(problem, cells, asked)
+    need(
+        status == "partial" or len(cells) == len(problem.board),
+        "the tour misses squares, but is not called partial",
+    )
+    if document.get("second") is not None:
+        second = cells_from(document["second"], problem.board, "the second tour")
+        need(not np.array_equal(second, cells), "the second tour is the first again")
+        _tour_verdict(problem, second, asked)
+    if problem.goal and value is None:
+        value = goal_value(problem, cells)
+    if value is None or document.get("value") is None:
+        return verdict
+    need(
+        type(document["value"]) is int and document["value"] == value,
+        f"its value is {value:,}, and not what the document says",
+    )
+    return replace(
+        verdict, reason=f"{verdict.reason} Its value is {value:,}; whether that is the best was not checked."
+    )
+
+
+def _repaired(problem: Problem, document: dict[str, Any]) -> Problem:
+    cells = problem.board.cells.copy()
+    for key, was in (("remove", True), ("add", False)):
+        changed = cells_from(document.get(key, []), problem.board, f"the squares to {key}")
+        need(
+            (problem.board.cells.flat[changed] == was).all(),
+            f"a square to {key} is {'a hole' if was else 'there already'}",
+        )
+        cells.flat[changed] = not was
+    try:
+        return problem.replace(board=Board(cells))
+    except InputError as error:
+        raise Fault(f"after the repair, {error}") from None
 
 
 def _faulty(problem: Problem, fault: Fault) -> Verdict:

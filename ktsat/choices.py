@@ -10,6 +10,8 @@ ENGINES = ("auto", "cpsat")
 SYMMETRIES = ("half-turn", "quarter-turn", "mirror")
 PARTIAL_GOALS = ("longest", "longest-uncrossed")
 GOALS = ("fewest-turns", "fewest-crossings", "most-crossings", *PARTIAL_GOALS)
+CHANGES = ("remove", "add", "either")
+DIFFICULTIES = ("easy", "medium", "hard")
 
 
 def check_choice(what: str, value: object, choices: Sequence[str]) -> None:

@@ -104,7 +104,7 @@ class Problem(Drawable):
         found = set()
         for a, b in self.piece.leaps:
             for down, right in ((a, b), (b, a)):
-                found |= {self._shortest(r, c) for r in (down, -down) for c in (right, -right)}
+                found |= {self.shortest(r, c) for r in (down, -down) for c in (right, -right)}
         rows, cols = self.board.rows, self.board.cols
         return tuple(sorted((r, c) for r, c in found - {(0, 0)} if abs(r) < rows and abs(c) < cols))
 
@@ -116,7 +116,8 @@ class Problem(Drawable):
             landings = [(r % rows if self.wrap == "torus" else r, c % cols) for r, c in landings]
         return [landing for landing in landings if landing in self.board]
 
-    def _shortest(self, down: int, right: int) -> tuple[int, int]:
+    def shortest(self, down: int, right: int) -> tuple[int, int]:
+        """A shift as it looks after wrapping."""
         rows, cols = self.board.rows, self.board.cols
         if self.wrap == "torus":
             down = (down + rows // 2) % rows - rows // 2

@@ -31,7 +31,9 @@ class Result(Drawable):
     @property
     def headline(self) -> str:
         """The answer in one sentence."""
-        question = describe(self.problem)
+        return self._headline(describe(self.problem))
+
+    def _headline(self, question: str) -> str:
         one = f"{'an' if question[0] == 'o' else 'a'} {question}"
         if self.status == "impossible":
             return f"Impossible: there is no {question}."

@@ -8,7 +8,9 @@ from pathlib import Path
 from ktsat.errors import InputError
 from ktsat.formats import files
 from ktsat.formats.document import document_text, rows_of
-from ktsat.render.scene import as_result
+from ktsat.formats.options import options_line
+from ktsat.problem import fixed_steps
+from ktsat.render.scene import as_result, is_puzzle
 from ktsat.render.text import as_text, numbered_rows
 from ktsat.result import Result
 from ktsat.words import listed
@@ -37,7 +39,12 @@ def save(answer: object, path: files.PathLike, *, compact: bool = False) -> None
 
 def _csv(result: Result) -> Iterator[str]:
     """The tour's steps; without a tour, the board. No cell holds a user's text."""
-    if result.tour is not None:
+    if is_puzzle(result):
+        steps = {square: str(step) for step, square in fixed_steps(result.problem)}
+        yield f'"{options_line(result.problem.replace(clues=()))}"\n'
+        for row, marks in enumerate(rows_of(result.problem.board)):
+            yield ",".join(steps.get((row, col), mark) for col, mark in enumerate(marks)) + "\n"
+    elif result.tour is not None:
         yield from numbered_rows(result.tour, ",")
     else:
         yield result.status + "\n"

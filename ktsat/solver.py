@@ -80,7 +80,7 @@ def _settle(problem: Problem, budget: Budget, engine: str, model: Model | None) 
     if problem.clues or problem.symmetry or model:
         tour = None if model or engine == "cpsat" else renumbered(problem, outcome.cells)
         if tour is None or tour_fault(problem, tour.cells):
-            tour, name = _by_model(problem, budget, model), "cpsat"
+            tour, name = tour_by_model(problem, budget, model), "cpsat"
     if tour is None:
         rule = "rules" if model else f"{problem.symmetry} symmetry" if problem.symmetry else "clues"
         reason = f"CP-SAT finds no tour with the {rule} asked for, though the board has one without."
@@ -92,7 +92,7 @@ def _settle(problem: Problem, budget: Budget, engine: str, model: Model | None) 
     return Result(problem=problem, status="found", evidence="checked", tour=tour, stats={"engine": name})
 
 
-def _by_model(problem: Problem, budget: Budget, model: Model | None = None) -> Tour | None:
+def tour_by_model(problem: Problem, budget: Budget, model: Model | None = None) -> Tour | None:
     from ktsat.models.model import Model, read_tour
     from ktsat.models.run import LEAN, run
 

@@ -40,7 +40,8 @@ class StartMap(Result):
             return super().headline
         verb = "end on" if self.problem.start else "begin on"
         words = f"{'A' if self.problem.closed else 'An'} {describe(self.problem)} can {verb} "
-        words += f"{'at least ' * bool(self.undecided)}{len(self.starts):,} of {counted(len(self.problem.board), 'square')}"
+        words += f"{'at least ' * bool(self.undecided)}{len(self.starts):,} "
+        words += f"of {counted(len(self.problem.board), 'square')}"
         return words + (f"; {len(self.undecided):,} are undecided." if self.undecided else ".")
 
 

@@ -102,7 +102,12 @@ def cells_along(cells: Array, edges: Iterable[tuple[int, int]]) -> Array:
 def renumbered(problem: Problem, cells: Array) -> Tour | None:
     """The same moves, numbered so as to fit the problem's ends and clues, if some numbering does."""
     given = fixed_steps(problem)
-    steps = np.array([step - 1 for step, _ in given], dtype=np.int64)
+    last = len(problem.board) if problem.end else 0  # A partial tour's end is its own last step.
+    steps = np.array(
+        [-1 if (step, square) == (last, problem.end) else step - 1 for step, square in given], dtype=np.int64
+    )
+    if steps.max(initial=0) >= len(cells):
+        return None
     wanted = np.array([row * problem.board.cols + col for _, (row, col) in given])
     for order in (cells, cells[::-1]):
         if problem.closed and given:

@@ -10,6 +10,7 @@ from ktsat.budget import Budget
 from ktsat.choices import PARTIAL_GOALS
 from ktsat.errors import Bug, InputError
 from ktsat.formats.document import problem_fields
+from ktsat.geometry import crossing_pairs, moves_of
 from ktsat.problem import Problem
 from ktsat.proof import Proof
 from ktsat.symmetry import symmetries
@@ -58,6 +59,10 @@ def tour_fault(
             return f"the tour ends before the clue at {square_name(square)}"
         if square and tour[step - 1] != square:
             return f"{at(step - 1)} should be at {square_name(square)}"
+    if problem.goal == "longest-uncrossed" and len(
+        crossed := crossing_pairs(problem, *moves_of(problem, cells))
+    ):
+        return "the moves from {} and from {} cross".format(*map(at, min(crossed.tolist())))
     if problem.symmetry and not _is_symmetric(problem, cells):
         return f"the tour has no {problem.symmetry} symmetry"
     return None

@@ -189,7 +189,7 @@ def test_memory_and_time_end_in_unknown(cli):
 
 @pytest.mark.parametrize(
     ("board", "options"),
-    [("6x7", CLASSES), ("3x60", CLOSED), ("5x6", {"clues": {1: (0, 0), 30: (0, 1)}, "piece": "1,2"})],
+    [("6x7", CLASSES), ("3x60", CLOSED), ("4x5", {"clues": {3: (0, 0)}})],
 )
 def test_a_count_goes_on_from_any_checkpoint(board, options, tmp_path):
     expected, stops = ktsat.count(board, **options).value, 0

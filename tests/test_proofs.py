@@ -8,6 +8,7 @@ import sys
 
 import numpy as np
 import pytest
+from boards import trapped
 from brute import ROOT, SHAPES, has_closed_tour, has_open_tour, random_case, rectangle
 
 import ktsat
@@ -97,9 +98,6 @@ def test_large_impossible_rectangles(size):
 @pytest.mark.parametrize("trap", ["dead end", "forced loop", "wing"])
 @pytest.mark.parametrize("turns", [0, 2])
 def test_a_local_trap_gets_a_local_proof(trap, turns):
-    sys.path.insert(0, str(ROOT / "benchmarks"))
-    from boards import trapped
-
     board = ktsat.Board(np.rot90(trapped(10**6, trap), turns))
     proof = ktsat.prove(board, closed=True, time_limit=120).proof
     assert abs(named(proof) - (999 if turns else 0)).max() < 12

@@ -74,7 +74,7 @@ def spelling_of(options: argparse.Namespace) -> dict[str, Any]:
 
 
 def problem_of(options: argparse.Namespace, in_progress: bool = False) -> Problem:
-    from ktsat.formats import files, masks
+    from ktsat.formats import masks
 
     board = getattr(options, "board", None)
     if (board is None) == (options.mask is None):
@@ -84,9 +84,7 @@ def problem_of(options: argparse.Namespace, in_progress: bool = False) -> Proble
         if spelling := spelling_of(options):
             raise InputError(f"--{min(spelling)} is for reading a file, and {source} is a size")
         return masks.as_problem(source, question_of(options))
-    with masks.naming(source):
-        settings = spelling_of(options) | question_of(options)
-        return masks.problem_in(masks.load_content(source), files.label(source), settings, in_progress)
+    return masks.read_file(source, spelling_of(options) | question_of(options), in_progress)
 
 
 def effort_of(options: argparse.Namespace) -> dict[str, Any]:
@@ -113,11 +111,13 @@ def check_not_input(path: str, options: argparse.Namespace) -> None:
         raise InputError(f"{path} is the input, and would be overwritten: choose another name")
 
 
-def answer(options: argparse.Namespace, verb: Callable[..., Result], **arguments: Any) -> Result:
+def answer(
+    options: argparse.Namespace, verb: Callable[..., Result], in_progress: bool = False, **arguments: Any
+) -> Result:
     """Read the question, call the verb, and save and print what it returns."""
     check_outputs(options)
     with showing_progress(options.quiet) as hook:
-        result = verb(problem_of(options), progress=hook, **effort_of(options), **arguments)
+        result = verb(problem_of(options, in_progress), progress=hook, **effort_of(options), **arguments)
     show(result, options)
     return result
 

@@ -13,11 +13,11 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from ktsat import __version__
-from ktsat.cli import check, count, list_, prove, solve, starts
+from ktsat.cli import check, count, hint, list_, optimize, prove, puzzle, repair, solve, starts
 from ktsat.cli.console import BAD_INPUT, BUG, CLOSED_PIPE, INTERRUPTED, UNDECIDED, tell
 from ktsat.errors import InputError, Undecided
 
-VERBS = (solve, prove, check, count, list_, starts)
+VERBS = (solve, prove, check, count, list_, starts, optimize, repair, puzzle, hint)
 
 
 def build_parser() -> argparse.ArgumentParser:

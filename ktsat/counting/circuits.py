@@ -71,7 +71,8 @@ def quotient(circuits: Circuits, permutation: Array, reflecting: bool) -> Circui
     nodes or moves, which one more node closes.
     """
     image = [*permutation.tolist(), *range(len(permutation), circuits.nodes)]
-    orbit, sheet, firsts = [-1] * circuits.nodes, [0] * circuits.nodes, []
+    orbit, sheet = [-1] * circuits.nodes, [0] * circuits.nodes
+    firsts: list[int] = []
     for first in range(circuits.nodes):
         node, turn = first, 0
         while orbit[node] < 0:

@@ -40,7 +40,10 @@ def decimal_digits(number: int) -> str:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Count(Result):
-    """`value` is the number, or None if the status is "unknown". `closing` of the open tours are a move from closing."""
+    """`value` is the number, or None if the status is "unknown".
+
+    Of open tours, `closing` are a move from closing.
+    """
 
     count: int | None = field(default=None, metadata={"json": decimal_digits})
     closing: int | None = field(default=None, metadata={"json": decimal_digits})
@@ -197,9 +200,12 @@ class _Counter:
                 return 0
             order, width = best_order(subject, budget)
             sparse = sum(max(edge) < len(subject.places) for edge in subject.edges) < 2.5 * subject.nodes
-            if width > _NARROW and sparse and not method:
-                if (count := Search(subject, budget).count(checkpoint, _TRIAL_SLICES)) is not None:
-                    return count
+            worth_a_try = width > _NARROW and sparse and not method
+            if (
+                worth_a_try
+                and (count := Search(subject, budget).count(checkpoint, _TRIAL_SLICES)) is not None
+            ):
+                return count
             if method == "sweep" or (
                 not method and width < MAX_SLOTS - 8 and not (sparse and width > 2 * _NARROW)
             ):

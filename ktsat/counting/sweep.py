@@ -65,7 +65,9 @@ def count_by_sweep(circuits: Circuits, order: list[int], sweeper: Sweeper, check
                 return total
             del layers[1]
         elif len(layers) == 1 and layers[0].done == len(plans[0].steps):
-            return sum(layers[0].count(row) for row in np.flatnonzero(layers[0].rows[:, 0] == parity))
+            return sum(
+                layers[0].count(row) for row in np.flatnonzero(layers[0].rows[:, 0] == parity).tolist()
+            )
         else:
             layers = sweeper.in_parallel(
                 [partial(step, side) for side in range(len(layers))], states > _THREADS_FROM

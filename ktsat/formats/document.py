@@ -75,8 +75,8 @@ def document_text(result: Result, compact: bool = False) -> Iterator[str]:
     if result.proof:
         tail["argument"] = result.proof.argument
     for each in dataclasses.fields(result):
-        if each.name not in _COMMON and (write := each.metadata.get("json", lambda value: value)):
-            value = getattr(result, each.name)
+        if each.name not in _COMMON:
+            value, write = getattr(result, each.name), each.metadata.get("json", lambda value: value)
             tail[each.name] = None if value is None else write(value)
     if result.figures:
         tail["figures"] = result.figures

@@ -91,15 +91,16 @@ class MarkReader:
         self._check_digits()
         return read
 
-    def is_numbered(self, ours: bool) -> bool:
-        """Whether this is a grid of distinct, or nearly distinct, numbers. `ours`: it has a ktsat: line."""
+    def is_numbered(self, options: dict[str, object] | None) -> bool:
+        """Whether this is a grid of distinct, or nearly distinct, numbers. Its ktsat: line can tell."""
+        ours, partial = options is not None, "goal" in (options or ())
         numbered = sum(self.counts[code] for code in self.read.steps)
         marked = sum(
             self.counts[code] for mark, code in self.others.items() if mark in SQUARE_MARKS and mark != "0"
         )
         if numbered == 1:  # A lone 1 among full stops is more likely a mask with its start.
-            return not marked and (ours or not self.others or self.cells.codes.shape[1] == 1)
-        return bool(numbered > marked and 2 * len(self.read.steps) > numbered)
+            return (partial or not marked) and (ours or not self.others or self.cells.codes.shape[1] == 1)
+        return bool((numbered > marked or partial) and 2 * len(self.read.steps) > numbered)
 
     def _as_named(self) -> None:
         for mark, code in self.others.items():

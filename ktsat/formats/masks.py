@@ -42,8 +42,12 @@ class ReadOptions(Question, Spelling, total=False):
 
 def read(path: files.PathLike, **options: Unpack[ReadOptions]) -> Problem:
     """Read a mask, a picture, or the question of a ktsat document. `"-"` is standard input."""
+    return read_file(path, options)
+
+
+def read_file(path: files.PathLike, options: Mapping[str, Any], in_progress: bool = False) -> Problem:
     with naming(path):
-        return problem_in(load_content(path), files.label(path), options)
+        return problem_in(load_content(path), files.label(path), options, in_progress)
 
 
 def parse(text: str, **options: Unpack[ReadOptions]) -> Problem:
@@ -55,7 +59,7 @@ def parse(text: str, **options: Unpack[ReadOptions]) -> Problem:
     return problem_in(text, "the text", options)
 
 
-def as_problem(source: Source, question: Mapping[str, Any]) -> Problem:
+def as_problem(source: Source, question: Mapping[str, Any], in_progress: bool = False) -> Problem:
     """What every verb does with its first argument. A string is a size, a mask of several lines, or a path."""
     if unknown := set(question) - set(QUESTION_KEYS):
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
@@ -66,9 +70,9 @@ def as_problem(source: Source, question: Mapping[str, Any]) -> Problem:
     if isinstance(source, Board):
         return Problem(source, **question)
     if isinstance(source, str) and "\n" in source:
-        return parse(source, **question)
+        return problem_in(source, "the text", question, in_progress)
     if isinstance(source, str | os.PathLike):
-        return read(source, **question)
+        return read_file(source, question, in_progress)
     raise InputError(f"{quoted(source)} is no board: give a size such as '8x8', a path, a Board or a Problem")
 
 

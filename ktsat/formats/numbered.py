@@ -27,7 +27,7 @@ class NumberedGrid:
 def numbered_grid(text: str, name: str, spelling: Mapping[str, Any]) -> NumberedGrid | None:
     """None if the text is a mask, not a tour."""
     found, reader = find_cells(text, spelling)
-    if not reader.is_numbered(found.options is not None):
+    if not reader.is_numbered(found.options):
         return None
     marks = reader.as_tour()
     grid = with_blank_rows(reader.cells, marks)

@@ -6,7 +6,7 @@ import argparse
 import shlex
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from ktsat.choices import SYMMETRIES, WRAPS
+from ktsat.choices import GOALS, SYMMETRIES, WRAPS
 from ktsat.errors import InputError
 from ktsat.words import quoted, square_name
 
@@ -64,8 +64,10 @@ class _LineParser(argparse.ArgumentParser):
 def parse_options_line(text: str, line: int) -> dict[str, Any]:
     parser = _LineParser(add_help=False, allow_abbrev=False)
     add_question_options(parser)
+    parser.add_argument("--goal", choices=GOALS)  # So that a path which misses squares reads back.
     try:
-        return question_of(parser.parse_args(shlex.split(text)))
+        options = parser.parse_args(shlex.split(text))
+        return question_of(options) | ({"goal": options.goal} if options.goal else {})
     except ValueError as error:
         raise InputError(f"line {line} may hold only options of the question: {str(error)[:200]!a}") from None
 
@@ -76,6 +78,6 @@ def options_line(problem: Problem) -> str:
         words += [f"--{name}", square_name(square)] if (square := getattr(problem, name)) else []
     words += [f"--clue {step}={square_name(square)}" for step, square in problem.clues]
     words += ["--piece", problem.piece.name] if problem.piece.name != "knight" else []
-    for name in ("wrap", "symmetry"):
+    for name in ("wrap", "symmetry", "goal"):
         words += [f"--{name}", value] if (value := getattr(problem, name)) else []
     return " ".join(words)

@@ -29,7 +29,11 @@ def add_circuit(
     loops = [(number[node], number[node], ~visited) for node, visited in (visits or {}).items()]
     # AddCircuit knows a node only by its arcs, and would leave out one that has none. It also refuses
     # an empty list. A loop that is never taken puts such a node on the list.
-    loops += [(number[node], number[node], cp_model.new_constant(0)) for node in nx.isolates(graph)]
+    loops += [
+        (number[node], number[node], cp_model.new_constant(0))
+        for node in nx.isolates(graph)
+        if node not in (visits or ())
+    ]
     arcs: Arcs = {}
     circuit, moves = None, iter(graph.edges)
     while (chunk := list(islice(moves, 4096))) or loops:

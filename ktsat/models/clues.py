@@ -23,6 +23,8 @@ _SPELLED_OUT = 150  # Up to this many squares, a literal for each square and ste
 def follow_clues(model: Model) -> None:
     for step, square in model.problem.clues:
         model.cp_model.add(model.step(square) == step)
+        if square in model._visits:
+            model.cp_model.add_bool_or([model._visits[square]])
 
 
 def add_steps(model: Model) -> dict[Square, IntVar]:
@@ -40,6 +42,8 @@ def add_steps(model: Model) -> dict[Square, IntVar]:
     for square, step in steps.items():
         first = firsts[square] = cp_model.new_bool_var("") if problem.closed else model.arcs[HUB, square]
         cp_model.add(step == 1).only_enforce_if(first)
+        if square in model._visits:
+            cp_model.add_implication(first, model._visits[square])
     if problem.closed:
         cp_model.add_exactly_one(firsts.values())
         if problem.start:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ktsat.symmetry import symmetries
+from ktsat.graph import changes_colour
+from ktsat.symmetry import Symmetry, symmetries
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import IntVar
@@ -45,4 +46,23 @@ def keep_symmetry(model: Model) -> None:
             for move in model.graph.edges:
                 image = (node if node == HUB else symmetry(node) for node in move)
                 model.cp_model.add_bool_or(~choices[-1], ~model.uses(*move), model.uses(*image))
+            _limit_by_parity(model, symmetry, choices[-1])
     model.cp_model.add_bool_or(choices)
+
+
+def _limit_by_parity(model: Model, symmetry: Symmetry, chosen: IntVar) -> None:
+    """Implied, but beyond CP-SAT. A symmetry either slides a circuit along itself, fixing no node, or
+    reflects it, fixing exactly two nodes or moves. Colours can rule out the first."""
+    problem = model.problem
+    if model._visits or len(model.graph) < 5:
+        return
+    images = {node: node if node == HUB else symmetry(node) for node in model.graph}
+    fixed, order = (
+        sum(node == image for node, image in images.items()),
+        4 if symmetry.kind == "quarter-turn" else 2,
+    )
+    square = next(iter(problem.board))
+    clash = changes_colour(problem) and (sum(square) + sum(images[square]) + len(images) // order) % 2
+    if (fixed or clash) and fixed < len(problem.board):
+        own_images = [model.uses(a, b) for a, b in model.graph.edges if images[a] == b and order == 2]
+        model.cp_model.add(sum(own_images) + fixed * (order == 2) == 2).only_enforce_if(chosen)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import threading
 import time
+from collections.abc import Callable
 from typing import Any
 
 from ortools.sat.python import cp_model as cp
@@ -27,6 +28,7 @@ def run(
     budget: Budget,
     parameters: dict[str, Any],
     callback: cp.CpSolverSolutionCallback | None = None,
+    on_bound: Callable[[float], None] | None = None,
 ) -> tuple[str, cp.CpSolver]:
     """Return "optimal", "feasible", "infeasible" or "unknown", and the solver."""
     budget.check()
@@ -36,12 +38,16 @@ def run(
         "random_seed": budget.seed % 2**31,
         "catch_sigint_signal": False,  # Its handler would make the next Ctrl-C kill the process.
     }
-    if budget.seed:  # Or a search that meets no conflict would give one answer for every seed.
+    if (
+        budget.seed and not model.has_objective()
+    ):  # Or a search that meets no conflict would give one answer for every seed.
         settings["preferred_variable_order"] = type(solver.parameters).VariableOrder.IN_RANDOM_ORDER
     if math.isfinite(budget.remaining):
         settings["max_time_in_seconds"] = budget.remaining
     for name, value in (settings | parameters).items():
         setattr(solver.parameters, name, value)
+    if on_bound:
+        solver.best_bound_callback = on_bound
     outcome: list[Any] = []
     finished = threading.Event()
 

@@ -63,6 +63,11 @@ class Posed(Result):
         return f"Find {'a' if self.problem.closed else 'an'} {describe(self.problem)}."
 
 
+def is_puzzle(result: Result) -> bool:
+    """A puzzle is shown without its solution."""
+    return getattr(result, "difficulty", None) is not None
+
+
 def view_of(figure: Figure, board: Board, most_rows: int, most_cols: int) -> View:
     """The whole board if it fits; else the part that is marked, or the beginning of that."""
     named = [square for mark in figure.marks for square in mark.squares] + [

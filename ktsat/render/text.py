@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import textwrap
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from ktsat.formats.digits import SKIP, digits, joined
 from ktsat.formats.document import rows_of
 from ktsat.formats.masks import mask_text
 from ktsat.formats.options import options_line
-from ktsat.render.scene import Posed, as_result, view_of
+from ktsat.render.scene import Posed, as_result, is_puzzle, view_of
 from ktsat.result import Result, Verdict
 from ktsat.tour import CHUNK, Tour
 from ktsat.words import listed, square_name, square_names
@@ -40,8 +40,15 @@ def as_text(value: object, *, width: float = math.inf, verbose: bool = False) ->
         return
     if result.reason:
         yield (result.reason if tour is not None else _wrapped(result.reason, width)) + "\n"
+    if is_puzzle(result):
+        yield from mask_text(problem)
+        yield from ("\nSolution:\n", *numbered_rows(tour)) if verbose and tour else ()
+    elif tour is not None:
+        yield from _tour_text(tour, width, verbose, result.figures)
+        if (second := getattr(result, "second", None)) is not None:
+            yield "\nA second solution:\n"
+            yield from _tour_text(second, width, verbose, ())
     if tour is not None:
-        yield from _tour_text(tour, width, verbose)
         return
     for figure in result.figures:
         yield "\n"
@@ -60,23 +67,34 @@ def _evidence(result: Result) -> str:
     return "This rests on the solver's word: there is no proof to check."
 
 
-def _tour_text(tour: Tour, width: float, verbose: bool) -> Iterator[str]:
+def _tour_text(tour: Tour, width: float, verbose: bool, figures: tuple[Figure, ...]) -> Iterator[str]:
     board = tour.problem.board
     if board.cols * (len(str(len(tour))) + 1) - 1 > width or (board.rows > _TALLEST and width < math.inf):
         yield f"It has {len(tour):,} squares, from {square_name(tour[0])} to {square_name(tour[-1])}. "
         yield "The grid is too large for this screen: save it with -o tour.txt, .json or .png.\n"
     else:
         yield options_line(tour.problem) + "\n"
-        yield from numbered_rows(tour)
+        removed = [
+            square
+            for figure in figures
+            for mark in figure.marks
+            for square in mark.squares
+            if square not in board
+        ]
+        yield from numbered_rows(tour, removed=removed)
     for first in range(0, len(tour) if verbose else 0, CHUNK):
         rows, cols = np.divmod(tour.cells[first : first + CHUNK], board.cols)
         steps = digits(np.arange(first + 1, first + 1 + len(rows)), len(str(len(tour))), ord(" "))
         yield joined("step ", steps, ": ", digits(rows, 9), ",", digits(cols, 9), "\n")
 
 
-def numbered_rows(tour: Tour, separator: str = " ") -> Iterator[str]:
-    """The grid of steps: aligned with holes as full stops, or with another separator, as bare cells."""
+def numbered_rows(tour: Tour, separator: str = " ", removed: Sequence[Square] = ()) -> Iterator[str]:
+    """The grid of steps: aligned with holes as full stops, or with another separator, as bare cells.
+
+    A square that the tour misses is #, and one that a repair removed is a dash, which reads back as a hole.
+    """
     board, steps = tour.problem.board, tour.to_grid().ravel()
+    gone = np.array([row * board.cols + col for row, col in removed], dtype=np.int64)
     aligned, width = separator == " ", len(str(len(tour)))
     for first in range(0, len(steps), CHUNK):
         chunk = steps[first : first + CHUNK]
@@ -84,6 +102,7 @@ def numbered_rows(tour: Tour, separator: str = " ") -> Iterator[str]:
         # An empty cell alone on its line would be a blank line, not a row.
         table[chunk == 0, -1] = ord(".") if aligned or board.cols == 1 else SKIP
         table[(chunk == 0) & board.cells.ravel()[first : first + CHUNK], -1] = ord("#")
+        table[gone[(gone >= first) & (gone < first + CHUNK)] - first, -1] = ord("-")
         last = np.arange(first + 1, first + 1 + len(chunk)) % board.cols == 0
         yield joined(table, np.where(last, ord("\n"), ord(separator)).astype(np.uint8)[:, None])
 

@@ -54,39 +54,55 @@ class Cover:
 
     def cover(self) -> bool:
         """Give every square two links, counting those to the hub."""
+        gaps = self.greatest_cover(give_up=True)
+        return self.wanted(gaps) <= 0 and self.tie_ends(gaps.tolist())
+
+    def greatest_cover(self, give_up: bool = False) -> Array:
+        """Lay as many links as can be, or give up once some square is hopeless. Return the gaps."""
         self._scatter_links()
         found = np.empty(min(self.slice, len(self.grid.kinds)), dtype=np.int32)
         gaps = np.concatenate(
             [
                 found[: self.run(cover.cover_greedily, self.grid, self.links, first, last, found)].copy()
-                for first, last in self._slices("covering", len(self.grid.kinds))
+                for first, last in self.slices("covering", len(self.grid.kinds))
             ]
         )
         hopeless = np.zeros(len(gaps), dtype=np.uint8)
         for method, limit in self._ways_to_fill():
             still = self._lacking(gaps) > 0
             gaps, hopeless = gaps[still], hopeless[still]
-            if self._wanted(gaps) <= 0 or self._lacking(gaps[hopeless == 1]).sum() > self.free_ends:
+            if self.wanted(gaps) <= 0 or (
+                give_up and self._lacking(gaps[hopeless == 1]).sum() > self.free_ends
+            ):
                 break
             if method == "flow" and len(gaps) > 4:
                 gaps = self._flow(gaps)
                 hopeless = np.zeros(len(gaps), dtype=np.uint8)
             elif method != "flow":
                 self._fill(gaps, hopeless, min(limit, self.size), method == "aim")
-        if self._wanted(gaps) > 0:
-            self.trouble = cell_of(self.grid, gaps[hopeless == 1] if hopeless.any() else gaps)
-            self._hopeless = gaps[hopeless == 1]
-            return False
-        self._tie_ends(gaps[self._lacking(gaps) > 0].tolist())
-        return True
+        self._hopeless = gaps[hopeless == 1]
+        self.trouble = cell_of(self.grid, self._hopeless if hopeless.any() else gaps)
+        return np.asarray(gaps[self._lacking(gaps) > 0])
+
+    def explore(self, gap: int, limit: int) -> tuple[bool, Array]:
+        """Try to give one square one more link. Say whether that worked, and if not, which nodes were reached."""
+        search = new_search(self.flags, self.random, limit)
+        arguments = (
+            search,
+            np.array([gap], dtype=np.int32),
+            np.zeros(1, dtype=np.uint8),
+            0,
+            limit,
+            False,
+            1,
+            1,
+        )
+        _, made = self.run(cover.fill_gaps, self.grid, self.links, *arguments)
+        return made > 0, search.queue[: 0 if made else 3 * search.work[0] : 3].copy()
 
     def shortage(self) -> tuple[Array, Array]:
         """After `cover` has failed: cells that cannot all get two moves, and those that they compete for."""
-        search, reached = new_search(self.flags, self.random, self.size), []
-        for gap in self._hopeless[: self.free_ends + 1]:
-            arguments = (search, np.array([gap]), np.zeros(1, dtype=np.uint8), 0, self.size, False, 1, 1)
-            self.run(cover.fill_gaps, self.grid, self.links, *arguments)
-            reached.append(search.queue[: 3 * search.work[0] : 3].copy())
+        reached = [self.explore(gap, self.size)[1] for gap in self._hopeless[: self.free_ends + 1]]
         needy = cell_of(self.grid, np.unique(np.concatenate([self._hopeless[:0], *reached])))
         tails, heads = moves_from(self.problem, needy)
         linked = self.links.reshape(-1, 2)[node_of(self.grid, tails)] == node_of(self.grid, heads)[:, None]
@@ -113,12 +129,12 @@ class Cover:
     def _lacking(self, nodes: Array) -> Array:
         return np.asarray((self.links.reshape(-1, 2)[nodes] == NONE).sum(axis=1))
 
-    def _wanted(self, gaps: Array) -> int:
+    def wanted(self, gaps: Array) -> int:
         """How many more moves the cover needs."""
         return (int(self._lacking(gaps).sum()) - self.free_ends) // 2
 
     def _fill(self, gaps: Array, hopeless: Array, limit: int, aimed: bool) -> None:
-        search, at, wanted = new_search(self.flags, self.random, limit), 0, self._wanted(gaps)
+        search, at, wanted = new_search(self.flags, self.random, limit), 0, self.wanted(gaps)
         while at < len(gaps) and wanted:
             self.budget.report("covering")
             arguments = (search, gaps, hopeless, at, limit, aimed, wanted, self.slice)
@@ -127,7 +143,7 @@ class Cover:
 
     def _flow(self, gaps: Array) -> Array:
         """Pair off all but the last few gaps, and return those."""
-        grid, links, wanted = self.grid, self.links, self._wanted(gaps)
+        grid, links, wanted = self.grid, self.links, self.wanted(gaps)
         light = colour(grid, gaps) == 0
         movers, targets = sorted((gaps[light], gaps[~light]), key=len)
         movers = np.repeat(movers, self._lacking(movers))
@@ -144,16 +160,16 @@ class Cover:
                 at, size = self.run(flow.measure, grid, links, nearness, queue, at, size, self.slice)
             if np.count_nonzero(nearness[movers]) <= 2:
                 break
-            for first, last in self._slices("covering", self.size // 3):
+            for first, last in self.slices("covering", self.size // 3):
                 count, made = self.run(
                     flow.push, grid, links, nearness, movers, len(movers), wanted, last - first
                 )
                 movers, wanted = movers[:count], wanted - made
         return np.union1d(movers, targets)
 
-    def _slices(self, stage: str, total: int) -> Iterator[tuple[int, int]]:
+    def slices(self, stage: str, total: int, budget: Budget | None = None) -> Iterator[tuple[int, int]]:
         for first in range(0, total, self.slice):
-            self.budget.report(stage, first, total)
+            (budget or self.budget).report(stage, first, total)
             yield first, min(first + self.slice, total)
 
     def _scatter_links(self) -> None:
@@ -166,14 +182,15 @@ class Cover:
                     if other and self.links[2 * other] == NONE:
                         link(self.links, node, other)
 
-    def _tie_ends(self, ends: list[int]) -> None:
+    def tie_ends(self, ends: list[int]) -> bool:
         """Join the hub to the squares that lack a move, or make two such squares."""
         links = self.links
         if self.free_ends == 2 and len(ends) < 2:
             if ends:
                 # A square with no links at all takes one from a neighbour.
                 around = (neighbour(self.grid, ends[0], way) for way in range(len(self.grid.offsets)))
-                node = int(max(around))
+                if (node := int(max(around))) == NONE:
+                    return False
                 ends.append(int(links[2 * node]))
                 unlink(links, node, ends[1])
                 link(links, node, ends[0])
@@ -183,3 +200,4 @@ class Cover:
                 unlink(links, *ends)
         for end in ends:
             link(links, HUB, end)
+        return True

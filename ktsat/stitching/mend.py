@@ -34,7 +34,7 @@ def add_anchor(anchors: Array, counts: Array, flags: Array, node: int) -> None:
 
 
 @helper
-def _exchange(tree: Array, links: Array, path: Array, length: int, dropped: int) -> int:
+def exchange(tree: Array, links: Array, path: Array, length: int, dropped: int) -> int:
     """Drop every second move of a cycle, from the move `dropped` on, and add the others.
 
     Return the change in the number of cycles.
@@ -108,11 +108,11 @@ def _mend_cycle(
         if length <= 0:
             continue
         search.work[0] += 4 * length
-        change = _exchange(tree, links, path, length, 1)
+        change = exchange(tree, links, path, length, 1)
         # Some cycles can be entered only at the price of new ones, which are mostly easy to merge again.
         daring = first != NONE and excess == 0 and PATIENCE < search.work[0] - begun < work // 2
         if change > 0 and not kick and not daring:
-            _exchange(tree, links, path, length, 0)
+            exchange(tree, links, path, length, 0)
             continue
         excess = -1 if kick else excess + change
         mending.counts[CYCLES] += change

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from ktsat.board import Array
-from ktsat.budget import need_memory
+from ktsat.budget import Budget, need_memory
+from ktsat.problem import Problem
 from ktsat.stitching import merge
 from ktsat.stitching.alternating import LISTED, new_search
 from ktsat.stitching.covering import CURE, Cover
@@ -28,19 +29,30 @@ class Stitcher(Cover):
 
     cycles = 0
 
+    @classmethod
+    def holding(cls, problem: Problem, cells: Array, budget: Budget) -> Stitcher:
+        """One whose links are a finished tour, ready to be reworked."""
+        stitcher = cls(problem, budget)
+        ring = node_of(stitcher.grid, cells.astype(np.int32))
+        ring = np.append(np.int32(HUB), ring) if stitcher.has_hub else ring
+        stitcher.links[2 * ring], stitcher.links[2 * ring + 1] = np.roll(ring, 1), np.roll(ring, -1)
+        stitcher.cycles = 1
+        stitcher._plant(ring[:1].copy())
+        return stitcher
+
     def merge(self) -> None:
         nodes = len(self.grid.kinds)
         leaders = np.zeros(nodes, dtype=np.int32)
-        for first, last in self._slices("finding cycles", nodes):
+        for first, last in self.slices("finding cycles", nodes):
             self.cycles += self.run(merge.label_cycles, self.links, leaders, first, last)
-        for first, last in self._slices("merging cycles", nodes):
+        for first, last in self.slices("merging cycles", nodes):
             self.cycles = self.run(
                 merge.merge_cycles, self.grid, self.links, leaders, first, last, self.cycles
             )
         if self.cycles > 1:
             anchors = [
                 first + np.flatnonzero(leaders[first:last] == np.arange(first, last, dtype=np.int32))
-                for first, last in self._slices("merging cycles", nodes)
+                for first, last in self.slices("merging cycles", nodes)
             ]
             del leaders
             self._plant(np.concatenate(anchors)[1:].astype(np.int32))
@@ -95,12 +107,13 @@ class Stitcher(Cover):
 
     def smallest_cycle(self, most: int) -> Array:
         """Its cells; or if it has more than `most`, just the place where mending last failed."""
-        anchors, sizes = self.lesser_cycles()
-        if sizes[0] > most:
-            return self.trouble
-        cells, node = np.empty(sizes[0], dtype=np.int32), int(anchors[0])
-        self.run(merge.walk, self.grid, self.links, int(self.links[2 * node]), node, cells)
-        return cells[cells >= 0]  # The hub is no cell.
+        return self.trouble if self.lesser_cycles()[1][0] > most else next(self.stuck_cycles())
+
+    def stuck_cycles(self) -> Iterator[Array]:
+        for node, size in zip(*(each.tolist() for each in self.lesser_cycles()), strict=True):
+            cells = np.empty(size, dtype=np.int32)
+            self.run(merge.walk, self.grid, self.links, int(self.links[2 * node]), node, cells)
+            yield cells[cells >= 0]  # The hub is no cell.
 
     def lesser_cycles(self) -> tuple[Array, Array]:
         """A node and the size of every cycle but the largest, smallest first."""
@@ -109,8 +122,8 @@ class Stitcher(Cover):
         order = np.argsort(sizes, kind="stable")[:-1]
         return self.mending.anchors[order], sizes[order]
 
-    def tour(self) -> Tour:
-        problem, grid, links = self.problem, self.grid, self.links
+    def tour(self, links: Array | None = None, budget: Budget | None = None) -> Tour:
+        problem, grid, links = self.problem, self.grid, self.links if links is None else links
         if self.has_hub:
             ends = sorted(links[2 * HUB : 2 * HUB + 2].tolist(), key=lambda end: end == grid.fixed_end)
             previous, node = HUB, grid.fixed_start or ends[0]
@@ -119,7 +132,7 @@ class Stitcher(Cover):
             node = node_of(grid, row * grid.cols + col)
             previous = int(links[2 * node])
         cells = np.empty(self.size, dtype=np.int32)
-        for first, last in self._slices("reading the tour", self.size):
+        for first, last in self.slices("reading the tour", self.size, budget):
             previous, node = self.run(merge.walk, grid, links, previous, node, cells[first:last])
         return Tour(problem, cells)
 

@@ -1,0 +1,43 @@
+"""Find the nearest board that has a tour.
+
+Only the holes of the mask can be added: draw some around the board to give it room.
+Exit 0: a repair. 1: there is none. 3: none was found in time.
+
+examples:
+  ktsat repair 3x7 --closed
+  ktsat repair 4x4 --closed --keep 0,0 --save-mask mended.txt
+"""
+
+import argparse
+
+import ktsat
+from ktsat.choices import CHANGES
+from ktsat.cli import common
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    common.add_board_options(parser)
+    group = parser.add_mutually_exclusive_group()
+    for change, words in zip(
+        CHANGES, ("remove squares (the default)", "add squares", "remove or add squares"), strict=True
+    ):
+        group.add_argument(f"--{change}", dest="change", action="store_const", const=change, help=words)
+    parser.set_defaults(change="remove")
+    parser.add_argument(
+        "--keep", action="append", default=[], metavar="SQ", help="leave this cell as it is; repeatable"
+    )
+    parser.add_argument("--save-mask", metavar="FILE", help="write the new board as a mask")
+    common.add_effort_options(parser)
+    common.add_output_options(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    from ktsat.saving import check_target
+
+    if options.save_mask:
+        check_target(options.save_mask, (".txt",))
+        common.check_not_input(options.save_mask, options)
+    result = common.answer(options, ktsat.repair, change=options.change, keep=options.keep)
+    if options.save_mask and result.tour is not None:
+        ktsat.save(result.tour.problem, options.save_mask)
+    return common.exit_code(result)

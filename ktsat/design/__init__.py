@@ -1,0 +1,1 @@
+"""Best tours, repairs, puzzles and hints."""
