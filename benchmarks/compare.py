@@ -76,7 +76,13 @@ def plot(rows: list[tuple[int, dict[str, float | str]]], path: str) -> None:
         finished = [(squares, row[name]) for squares, row in rows if not isinstance(row[name], str)]
         label = f"{name}: {len(finished)} of {len(rows)}"
         axes.scatter(
-            [x for x, _ in finished], [y for _, y in finished], 20, colour, marker, label=label, alpha=0.7
+            [x for x, _ in finished],
+            [y for _, y in finished],
+            20,
+            colour,
+            marker=marker,
+            label=label,
+            alpha=0.7,
         )
     axes.set(xscale="log", yscale="log", xlabel="squares", ylabel="seconds")
     figure.legend(loc="outside right upper", title="Boards finished", frameon=False)

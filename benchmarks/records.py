@@ -42,9 +42,7 @@ def main() -> None:
         board, began = ktsat.Board(boards.silhouette(300, seed)), time.perf_counter()
         repair = ktsat.repair(board, closed=True)
         outcome = f"{repair.value} removed, bound {repair.bound}"
-        print(
-            f"| repair a 300x300 silhouette of {len(board):,} squares | {outcome} | {time.perf_counter() - began:.1f} |"
-        )
+        print(f"| repair 300x300, {len(board):,} squares | {outcome} | {time.perf_counter() - began:.1f} |")
     for difficulty in ("easy", "medium", "hard"):
         began = time.perf_counter()
         clues = [

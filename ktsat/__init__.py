@@ -25,12 +25,17 @@ _HOMES = {
         "repair",
         "puzzle",
         "hint",
+        "teach",
+        "explore",
     ),
     "board": ("Board",),
     "budget": ("Progress",),
     "checking": ("check",),
     "errors": ("InputError", "Undecided"),
     "formats.masks": ("read", "parse"),
+    "exporting": ("export",),
+    "surveys.running": ("survey",),
+    "loading": ("draw",),
     "models.model": ("Model",),
     "piece": ("Piece",),
     "problem": ("Problem",),
@@ -54,6 +59,9 @@ __all__ = [
     "build_model",
     "check",
     "count",
+    "draw",
+    "explore",
+    "export",
     "hint",
     "move_graph",
     "optimize",
@@ -65,6 +73,8 @@ __all__ = [
     "save",
     "solve",
     "starts",
+    "survey",
+    "teach",
     "tours",
 ]
 
@@ -72,6 +82,7 @@ if TYPE_CHECKING:
     from ktsat.api import (
         build_model,
         count,
+        explore,
         hint,
         move_graph,
         optimize,
@@ -80,19 +91,23 @@ if TYPE_CHECKING:
         repair,
         solve,
         starts,
+        teach,
         tours,
     )
     from ktsat.board import Board
     from ktsat.budget import Progress
     from ktsat.checking import check
     from ktsat.errors import InputError, Undecided
+    from ktsat.exporting import export
     from ktsat.formats.masks import parse, read
+    from ktsat.loading import draw
     from ktsat.models.model import Model
     from ktsat.piece import Piece
     from ktsat.problem import Problem
     from ktsat.proof import Proof
     from ktsat.result import Result
     from ktsat.saving import save
+    from ktsat.surveys.running import survey
     from ktsat.tour import Tour
 else:
 

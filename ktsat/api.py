@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib.util
 import itertools
 import sys
 from collections.abc import Iterable, Iterator, Mapping
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from ktsat.board import SquareLike
 from ktsat.budget import Budget, Effort
-from ktsat.choices import CHANGES, DIFFICULTIES, GOALS, check_choice, check_count
+from ktsat.choices import CHANGES, DIFFICULTIES, GOALS, METHODS, TIE_BREAKS, check_choice, check_count
 from ktsat.errors import InputError
 from ktsat.formats.files import PathLike
 from ktsat.formats.masks import Source, as_problem
@@ -27,8 +28,10 @@ if TYPE_CHECKING:
     from ktsat.design.optimizing import Optimum
     from ktsat.design.puzzles import Puzzle
     from ktsat.design.repairing import Repair
+    from ktsat.live import LiveBoard
     from ktsat.models.model import Model
     from ktsat.start_map import StartMap
+    from ktsat.teaching.lesson import Lesson
 
 
 class Options(Question, Effort, total=False):
@@ -229,6 +232,32 @@ def hint(board: Source, **options: Unpack[Options]) -> Hint:
     from ktsat.design.hints import give_hint
 
     return give_hint(*prepare(board, options, in_progress=True))
+
+
+def teach(
+    method: str, board: Source = "8x8", *, tie_break: str = "outward", **options: Unpack[Options]
+) -> Lesson:
+    """Follow "warnsdorff" or "diamonds" step by step.
+
+    >>> teach("warnsdorff").steps[1].why
+    '2 squares tie with 5 onward moves, and it is farthest from the centre.'
+    """
+    from ktsat.teaching.diamonds import diamonds
+    from ktsat.teaching.warnsdorff import warnsdorff
+
+    check_choice("method", method, METHODS)
+    check_choice("tie-break", tie_break, TIE_BREAKS)
+    problem, budget = prepare(board, options)
+    return diamonds(problem, budget) if method == "diamonds" else warnsdorff(problem, budget, tie_break)
+
+
+def explore(board: Source = "8x8", **question: Unpack[Question]) -> LiveBoard:
+    """A live board for a notebook. Its `board`, `problem`, `path` and `result` follow the edits."""
+    if not importlib.util.find_spec("anywidget"):
+        raise InputError('the live board needs anywidget: in ktsat\'s folder, run pip install ".[notebook]"')
+    from ktsat.live import LiveBoard
+
+    return LiveBoard(prepare(board, question)[0])
 
 
 def _without_symmetry(board: Source, options: Mapping[str, Any]) -> tuple[Problem, Budget]:

@@ -26,6 +26,7 @@ from ktsat.formats.masks import (
     with_question,
 )
 from ktsat.formats.numbered import NumberedGrid, numbered_grid
+from ktsat.formats.tsplib import is_tour_file, tour_file_cells
 from ktsat.geometry import goal_value
 from ktsat.problem import Problem, describe
 from ktsat.proof import Proof
@@ -89,6 +90,15 @@ def _check_text(text: str | bytes, name: str, spelling: Mapping[str, Any], asked
         raise InputError("the file is binary: check reads a ktsat document or a numbered grid")
     if is_document(text):
         return _check_documents(text, asked)
+    if is_tour_file(text, asked.problem):
+        if asked.problem is None:
+            raise InputError(
+                "a TSPLIB tour names only nodes: give the board with --mask, and the options of the export"
+            )
+        try:
+            return _tour_verdict(asked.problem, tour_file_cells(text, asked.problem), _Asked(None, {}))
+        except Fault as fault:
+            return _faulty(asked.problem, fault)
     grid = numbered_grid(text, name, spelling)
     if grid is None:
         raise InputError(
@@ -145,6 +155,16 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _check_document(document: Any, asked: _Asked) -> Verdict:
+    if (
+        type(document) is dict
+        and "survey" in document
+        and (document.get("problem"), document.get("status")) == (None, "unknown")
+    ):
+        return Verdict(
+            problem=Problem(Board.rectangle(1, 1)),
+            status="empty",
+            reason="Nothing to verify: this case of a survey failed.",
+        )
     problem, status = problem_from(document), document.get("status")
     try:
         cells, steps = tour_cells(document, problem), document.get("proof")

@@ -11,6 +11,9 @@ SYMMETRIES = ("half-turn", "quarter-turn", "mirror")
 PARTIAL_GOALS = ("longest", "longest-uncrossed")
 GOALS = ("fewest-turns", "fewest-crossings", "most-crossings", *PARTIAL_GOALS)
 CHANGES = ("remove", "add", "either")
+EXPORTS = ("cpsat", "hcp", "graphml")
+METHODS = ("warnsdorff", "diamonds")
+TIE_BREAKS = ("outward", "first", "look-ahead", "random")
 DIFFICULTIES = ("easy", "medium", "hard")
 
 

@@ -6,3 +6,19 @@ class Drawable:
         from ktsat.render.text import as_text
 
         return "".join(as_text(self, width=200)).rstrip("\n")
+
+    def _repr_svg_(self) -> str:
+        from ktsat.render.layout import NOTEBOOK, picture_of
+        from ktsat.render.svg import as_svg
+
+        return as_svg(picture_of(self, NOTEBOOK))
+
+
+def player_frame(value: Drawable) -> str:
+    """The player in a frame of its own, so that several can share a notebook."""
+    from html import escape
+
+    from ktsat.render.html import as_html
+
+    page, style = escape(as_html(value)), "width: 100%; max-width: 46rem; height: 680px; border: 0"
+    return f'<iframe title="ktsat player" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'

@@ -24,3 +24,4 @@ class Figure:
     numbers: tuple[tuple[Square, int], ...] = ()
     colours: bool = False  # Show which squares are light and which are dark.
     caption: str = ""
+    moves_are: str = "forced"  # What the first kind of moves are called.

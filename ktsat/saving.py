@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ktsat.errors import InputError
@@ -15,7 +15,8 @@ from ktsat.render.text import as_text, numbered_rows
 from ktsat.result import Result
 from ktsat.words import listed
 
-SUFFIXES = (".txt", ".json", ".csv")
+PICTURES = (".svg", ".png", ".html")
+SUFFIXES = (".txt", ".json", ".csv", *PICTURES)
 
 
 def check_target(path: files.PathLike, suffixes: tuple[str, ...] = SUFFIXES) -> str:
@@ -28,13 +29,27 @@ def check_target(path: files.PathLike, suffixes: tuple[str, ...] = SUFFIXES) -> 
     return suffix
 
 
-def save(answer: object, path: files.PathLike, *, compact: bool = False) -> None:
-    """Write a result, tour, proof, problem or board. The file is written whole or not at all."""
+def save(answer: object, path: files.PathLike, *, title: str | None = None, compact: bool = False) -> None:
+    """Write a result, tour, proof, problem or board. The file is written whole or not at all.
+
+    `title` heads a picture. A puzzle is drawn without its solution: save its `tour` for that.
+    """
     suffix, result = check_target(path), as_result(answer)
-    pieces = {".txt": as_text(result), ".json": document_text(result, compact), ".csv": _csv(result)}[suffix]
     with files.writing(path) as file:
-        for piece in pieces:
-            file.write(piece.encode(errors="backslashreplace"))
+        for piece in _pieces(result, suffix, title, compact):
+            file.write(piece if isinstance(piece, bytes) else piece.encode(errors="backslashreplace"))
+
+
+def _pieces(result: Result, suffix: str, title: str | None, compact: bool) -> Iterable[str | bytes]:
+    if suffix not in PICTURES:
+        return {".txt": as_text(result), ".json": document_text(result, compact), ".csv": _csv(result)}[
+            suffix
+        ]
+    from ktsat.render import html, layout, png, svg
+
+    if suffix == ".html":
+        return [html.as_html(result, title)]
+    return [(png.as_png if suffix == ".png" else svg.as_svg)(layout.picture_of(result, title=title))]
 
 
 def _csv(result: Result) -> Iterator[str]:

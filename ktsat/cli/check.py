@@ -19,11 +19,11 @@ from ktsat.formats.options import question_of
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="the answer; - is standard input")
     common.add_board_options(parser, positional=False)
-    common.add_output_options(parser)
+    common.add_output_options(parser, ".txt .json")
 
 
 def run(options: argparse.Namespace) -> int:
-    common.check_outputs(options)
+    common.check_outputs(options, (".txt", ".json"))
     with showing_progress(options.quiet, "checking"):
         if options.mask is None:
             verdict = ktsat.check(options.file, **common.spelling_of(options), **question_of(options))

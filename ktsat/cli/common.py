@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import argparse
+import copy
 import math
 import os
 import shutil
 import sys
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ktsat.choices import ENGINES
@@ -20,7 +22,9 @@ if TYPE_CHECKING:
     from ktsat.result import Result
 
 
-def add_board_options(parser: argparse.ArgumentParser, positional: bool = True) -> None:
+def add_board_options(
+    parser: argparse.ArgumentParser, positional: bool = True, several_pieces: bool = False
+) -> None:
     if positional:
         parser.add_argument(
             "board",
@@ -34,7 +38,7 @@ def add_board_options(parser: argparse.ArgumentParser, positional: bool = True) 
     group.add_argument("--hole", metavar="CHARS", help="the marks that are holes")
     group.add_argument("--invert", action="store_true", help="swap squares and holes")
     group.add_argument("--size", metavar="ROWSxCOLS", help="scale a picture first")
-    add_question_options(parser)
+    add_question_options(parser, several_pieces)
 
 
 def add_effort_options(parser: argparse.ArgumentParser, engine: bool = False) -> argparse._ArgumentGroup:
@@ -49,7 +53,9 @@ def add_effort_options(parser: argparse.ArgumentParser, engine: bool = False) ->
     return group
 
 
-def add_counting_options(parser: argparse.ArgumentParser) -> None:
+def add_counting_options(parser: argparse.ArgumentParser, directed: bool = False) -> None:
+    if directed:
+        parser.add_argument("--directed", action="store_true", help="count a tour and its reverse as two")
     parser.add_argument(
         "--up-to-symmetry", action="store_true", help="rotations and reflections of a tour are one"
     )
@@ -58,13 +64,16 @@ def add_counting_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_output_options(parser: argparse.ArgumentParser, formats: str = ".txt .json .csv") -> None:
+def add_output_options(
+    parser: argparse.ArgumentParser, formats: str = ".txt .json .csv .svg .png .html"
+) -> None:
     group = parser.add_argument_group("output")
     group.add_argument("--json", action="store_true", help="print a ktsat document")
     group.add_argument("--compact", action="store_true", help="in JSON, one character a move")
     group.add_argument(
         "-o", "--output", action="append", default=[], metavar="FILE", help=f"write {formats}; repeatable"
     )
+    group.add_argument("--title", metavar="TEXT", help="the heading of a picture")
     group.add_argument("-q", "--quiet", action="store_true", help="print no text, progress or notices")
     group.add_argument("-v", "--verbose", action="store_true", help="list the moves too")
 
@@ -103,6 +112,15 @@ def check_outputs(options: argparse.Namespace, suffixes: tuple[str, ...] | None 
         check_not_input(path, options)
 
 
+def numbered(options: argparse.Namespace, number: int) -> argparse.Namespace:
+    """The same options, with a number in the name of each output."""
+    own = copy.copy(options)
+    own.output = [str(path.with_stem(f"{path.stem}-{number}")) for path in map(Path, options.output)]
+    for path in own.output:
+        check_not_input(path, options)
+    return own
+
+
 def check_not_input(path: str, options: argparse.Namespace) -> None:
     inputs = (getattr(options, key, None) for key in ("board", "mask", "file"))
     if os.path.exists(path) and any(
@@ -128,7 +146,7 @@ def show(result: Result, options: argparse.Namespace) -> None:
     try:
         with showing_progress(options.quiet, "writing"):
             for path in options.output:
-                save(result, path, compact=options.compact)
+                save(result, path, title=options.title, compact=options.compact)
     except InputError:
         print_result(result, options)  # The answer is not lost with the file.
         raise

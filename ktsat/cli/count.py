@@ -15,14 +15,13 @@ from ktsat.cli import common
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_board_options(parser)
-    parser.add_argument("--directed", action="store_true", help="count a tour and its reverse as two")
-    common.add_counting_options(parser)
+    common.add_counting_options(parser, directed=True)
     parser.add_argument("--checkpoint", metavar="FILE", help="save the work here, and go on from it")
     common.add_effort_options(parser)
-    common.add_output_options(parser, ".txt .json")
+    common.add_output_options(parser, ".txt .json .svg .png .html")
 
 
 def run(options: argparse.Namespace) -> int:
-    common.check_outputs(options, (".txt", ".json"))
+    common.check_outputs(options, (".txt", ".json", ".svg", ".png", ".html"))
     own = {key: getattr(options, key) for key in ("directed", "up_to_symmetry", "memory", "checkpoint")}
     return common.exit_code(common.answer(options, ktsat.count, **own))

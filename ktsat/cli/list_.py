@@ -24,14 +24,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--sample", type=int, metavar="N", help="draw N uniformly; a tour may come twice")
     common.add_counting_options(parser)
     common.add_effort_options(parser)
-    common.add_output_options(parser, ".txt .jsonl")
+    common.add_output_options(parser, ".txt .jsonl; or numbered .json .csv .svg .png .html")
 
 
 def run(options: argparse.Namespace) -> int:
     from ktsat.cli.streams import Stream
     from ktsat.render.scene import as_result
+    from ktsat.saving import SUFFIXES
 
-    common.check_outputs(options, (".txt", ".jsonl"))
+    common.check_outputs(options, (*SUFFIXES, ".jsonl"))
     own = {key: getattr(options, key) for key in ("limit", "sample", "up_to_symmetry", "memory")}
     problem, code = common.problem_of(options), YES
     with Stream(options) as stream, contextlib.ExitStack() as progress:

@@ -13,11 +13,41 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from ktsat import __version__
-from ktsat.cli import check, count, hint, list_, optimize, prove, puzzle, repair, solve, starts
+from ktsat.cli import (
+    check,
+    count,
+    draw,
+    export,
+    hint,
+    list_,
+    optimize,
+    prove,
+    puzzle,
+    repair,
+    solve,
+    starts,
+    survey,
+    teach,
+)
 from ktsat.cli.console import BAD_INPUT, BUG, CLOSED_PIPE, INTERRUPTED, UNDECIDED, tell
 from ktsat.errors import InputError, Undecided
 
-VERBS = (solve, prove, check, count, list_, starts, optimize, repair, puzzle, hint)
+VERBS = (
+    solve,
+    prove,
+    check,
+    count,
+    list_,
+    starts,
+    optimize,
+    repair,
+    puzzle,
+    hint,
+    draw,
+    teach,
+    survey,
+    export,
+)
 
 
 def build_parser() -> argparse.ArgumentParser:

@@ -1,7 +1,7 @@
 """Make a puzzle of numbered clues that has exactly one solution.
 
-The puzzle is printed, and saved to .txt, as a mask; -v prints its solution too. With --count, the
-files are numbered: puzzle-1.txt, puzzle-2.txt and so on.
+The puzzle is printed, and saved to .txt, as a mask; -v prints its solution too. A picture comes with a
+second file, such as puzzle-solution.svg. With --count, the files are numbered: puzzle-1.txt, puzzle-2.txt and so on.
 Exit 0: a puzzle. 1: the board has no tour. 3: none was made.
 
 examples:
@@ -10,7 +10,6 @@ examples:
 """
 
 import argparse
-import copy
 from pathlib import Path
 
 import ktsat
@@ -36,6 +35,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    from ktsat.saving import PICTURES
+
     common.check_outputs(options)
     check_count("--count", options.count)
     invented = options.shape is not None and options.board is None and options.mask is None
@@ -56,15 +57,11 @@ def run(options: argparse.Namespace) -> int:
         if not repeats:
             common.write("\n" * bool(made and not (options.json or options.quiet)))
             made.add(result.problem)
-            common.show(result, _numbered(options, len(made)))
+            own = common.numbered(options, len(made)) if options.count > 1 else options
+            common.show(result, own)
+            for path in map(Path, own.output):
+                if path.suffix.lower() in PICTURES:
+                    ktsat.save(result.tour, path.with_stem(f"{path.stem}-solution"), title="Solution")
     if repeats:
         tell(f"only {len(made)} different puzzles turned up: try a larger board")
     return UNDECIDED if repeats else YES
-
-
-def _numbered(options: argparse.Namespace, number: int) -> argparse.Namespace:
-    own = copy.copy(options)
-    if options.count > 1:
-        own.output = [str(path.with_stem(f"{path.stem}-{number}")) for path in map(Path, options.output)]
-        common.check_outputs(own)
-    return own

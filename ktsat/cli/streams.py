@@ -12,10 +12,15 @@ from ktsat.formats import files
 from ktsat.formats.document import document_text
 from ktsat.render.text import as_text
 from ktsat.result import Result
+from ktsat.saving import save
+
+
+def _is_stream(path: str) -> bool:
+    return path.lower().endswith((".txt", ".jsonl"))
 
 
 class Stream(contextlib.ExitStack):
-    """The files appear, whole, when the stream ends well."""
+    """The files appear, whole, when the stream ends well. Formats that hold one answer get a file each."""
 
     def __init__(self, options: argparse.Namespace) -> None:
         super().__init__()
@@ -23,7 +28,7 @@ class Stream(contextlib.ExitStack):
         self.files: list[tuple[BinaryIO, bool]] = []
 
     def __enter__(self) -> Self:
-        for path in self.options.output:
+        for path in filter(_is_stream, self.options.output):
             self.files.append((self.enter_context(files.writing(path)), path.lower().endswith(".jsonl")))
         return self
 
@@ -34,6 +39,9 @@ class Stream(contextlib.ExitStack):
         for file, as_json in self.files:
             for piece in document_text(result, options.compact) if as_json else (*gap, *as_text(shown)):
                 file.write(piece.encode(errors="backslashreplace"))
+        for path in common.numbered(options, self.length).output:
+            if not _is_stream(path):
+                save(result, path, title=options.title, compact=options.compact)
         if options.json:
             common.write(document_text(result, options.compact))
         elif not options.quiet:

@@ -46,11 +46,12 @@ class Layer:
 
 
 class Sweeper:
+    _states = 0  # In this process: many small counts earn the compiled loops as one large count does.
+
     def __init__(self, budget: Budget, memory: int) -> None:
         self.budget, self.memory = budget, memory
         self.run = Runner(budget, compiled=False)
         self.held: dict[Any, int] = {}  # Bytes, by what holds them.
-        self._states = 0
 
     def hold(self, holder: Any, size: int) -> None:
         self.held[holder] = size
@@ -62,8 +63,8 @@ class Sweeper:
 
     def advance(self, layer: Layer, step: Step, holder: Any, traces: list[Array] | None = None) -> Layer:
         source, words = layer.rows, layer.words
-        self._states += len(source) + 20
-        self.run.compiled = self._states > _COMPILE_AFTER
+        Sweeper._states += len(source) + 20
+        self.run.compiled = Sweeper._states > _COMPILE_AFTER
         if len(source) and source[:, -1].max() >> LIMB_BITS - _HEADROOM:
             source = np.pad(source, ((0, 0), (0, 1)))
         width, edges = source.shape[1], len(step.targets)

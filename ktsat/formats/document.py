@@ -12,7 +12,7 @@ import numpy as np
 from ktsat import checker
 from ktsat.board import Array, Board
 from ktsat.errors import InputError
-from ktsat.figure import Figure, Mark
+from ktsat.figure import Figure, Mark, Move
 from ktsat.formats.digits import digits, joined
 from ktsat.problem import Problem
 from ktsat.result import Result
@@ -72,6 +72,8 @@ def document_text(result: Result, compact: bool = False) -> Iterator[str]:
             )
         yield '"}'
     tail: dict[str, Any] = {"proof": result.proof and result.proof.steps, "reason": result.reason}
+    if type(result) is not Result:
+        tail["summary"] = result.headline
     if result.proof:
         tail["argument"] = result.proof.argument
     for each in dataclasses.fields(result):
@@ -189,9 +191,15 @@ def tour_cells(document: dict[str, Any], problem: Problem) -> Array | None:
     return cells
 
 
-def figures_from(document: dict[str, Any], board: Board) -> tuple[Figure, ...]:
+def figures_from(document: dict[str, Any], problem: Problem) -> tuple[Figure, ...]:
     def cell(square: Any) -> tuple[int, int]:
-        return board.locate(tuple(square))
+        return problem.board.locate(tuple(square))
+
+    def move(ends: Any) -> Move:
+        a, b = map(cell, ends)
+        if b not in problem.neighbours(a):
+            raise ValueError
+        return a, b
 
     try:
         return tuple(
@@ -200,11 +208,12 @@ def figures_from(document: dict[str, Any], board: Board) -> tuple[Figure, ...]:
                     Mark(str(m["symbol"])[:2], str(m["meaning"]), tuple(map(cell, m["squares"])))
                     for m in each["marks"]
                 ),
-                tuple((cell(a), cell(b)) for a, b in each["forced"]),
-                tuple((cell(a), cell(b)) for a, b in each["unused"]),
+                tuple(map(move, each["forced"])),
+                tuple(map(move, each["unused"])),
                 tuple((cell(square), int(number)) for square, number in each["numbers"]),
                 bool(each["colours"]),
                 str(each["caption"]),
+                str(each.get("moves_are", "forced")),
             )
             for each in document.get("figures") or ()
         )

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 QUESTION_KEYS = ("closed", "start", "end", "clues", "piece", "wrap", "symmetry")
 
 
-def add_question_options(parser: argparse.ArgumentParser) -> None:
+def add_question_options(parser: argparse.ArgumentParser, several_pieces: bool = False) -> None:
     group = parser.add_argument_group(
         "the question", "SQ is ROW,COL from 0 at the top left, or a chess name."
     )
@@ -34,7 +34,18 @@ def add_question_options(parser: argparse.ArgumentParser) -> None:
         action="append",
         help="a square's step; repeatable",
     )
-    group.add_argument("--piece", help="a name such as zebra, a leap such as 1,4, or a mix such as 1,2+0,3")
+    words = "a name such as zebra, a leap such as 1,4, or a mix such as 1,2+0,3"
+    if several_pieces:
+        group.add_argument(
+            "--piece",
+            dest="pieces",
+            metavar="PIECE",
+            action="append",
+            default=[],
+            help=f"{words}; repeatable",
+        )
+    else:
+        group.add_argument("--piece", help=words)
     group.add_argument("--wrap", choices=(*WRAPS, "none"), help="a cylinder joins left to right")
     group.add_argument("--symmetry", choices=(*SYMMETRIES, "none"), help="the tour must have this symmetry")
 

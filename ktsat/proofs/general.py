@@ -71,7 +71,7 @@ def _figure(case: Case, number: int) -> Figure:
         window.drawn([edge for edge in decisions if decisions[edge] == choice]) for choice in (True, False)
     )
     numbers = tuple(zip(window.squares(weighed), weights[weighed].tolist(), strict=True))
-    return Figure(marks, used, unused, numbers, caption=caption)
+    return Figure(marks, used, unused, numbers, caption=caption, moves_are="used")
 
 
 def _decision(window: Window, edge: int, used: bool) -> str:

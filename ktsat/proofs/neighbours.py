@@ -103,5 +103,5 @@ def _explained(weighing: Weighing) -> Proof | None:
         Mark("+", "these have too few neighbours", window.squares(needy)),
         Mark("x", "the neighbours that they compete for", window.squares(serving)),
     )
-    figure = Figure(marks, window.drawn(np.flatnonzero(worths > 0)))
+    figure = Figure(marks, window.drawn(np.flatnonzero(worths > 0)), moves_are="their other")
     return Proof(problem, [weighing.step()], "too-few-neighbours", reason, (figure,))

@@ -57,7 +57,13 @@ def too_few_moves(problem: Problem) -> Proof | None:
     if not problem.closed and moves.flat[poor[0]]:
         step["hub"] = -1
     only = tuple((square, other) for square in squares for other in problem.neighbours(square))
-    return Proof(problem, [step], "too-few-moves", reason, (Figure((Mark("!", meaning, squares),), only),))
+    return Proof(
+        problem,
+        [step],
+        "too-few-moves",
+        reason,
+        (Figure((Mark("!", meaning, squares),), only, moves_are="the only"),),
+    )
 
 
 def colour_count(problem: Problem) -> Proof | None:

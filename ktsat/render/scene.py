@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ktsat.board import Board
+from ktsat.board import Array, Board
 from ktsat.errors import InputError
 from ktsat.figure import Figure
 from ktsat.problem import Problem, describe
 from ktsat.proof import Proof
 from ktsat.result import Result
-from ktsat.tour import Tour
+from ktsat.tour import Tour, tour_through
 from ktsat.words import counted, quoted
 
 
@@ -66,6 +66,14 @@ class Posed(Result):
 def is_puzzle(result: Result) -> bool:
     """A puzzle is shown without its solution."""
     return getattr(result, "difficulty", None) is not None
+
+
+def path_of(result: Result) -> tuple[Array | None, bool]:
+    """The cells of the line to draw, if there is one, and whether it returns to its start."""
+    if result.tour is not None and not is_puzzle(result):
+        return result.tour.cells, result.problem.closed
+    steps = getattr(result, "steps", ())
+    return tour_through(result.problem, (step.square for step in steps)).cells if steps else None, False
 
 
 def view_of(figure: Figure, board: Board, most_rows: int, most_cols: int) -> View:

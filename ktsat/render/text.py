@@ -10,14 +10,15 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ktsat.board import Board, Square
-from ktsat.figure import Figure
+from ktsat.figure import Figure, Mark
 from ktsat.formats.digits import SKIP, digits, joined
 from ktsat.formats.document import rows_of
+from ktsat.formats.files import label
 from ktsat.formats.masks import mask_text
 from ktsat.formats.options import options_line
 from ktsat.render.scene import Posed, as_result, is_puzzle, view_of
 from ktsat.result import Result, Verdict
-from ktsat.tour import CHUNK, Tour
+from ktsat.tour import CHUNK, Tour, tour_through
 from ktsat.words import listed, square_name, square_names
 
 _TALLEST = 1000  # Rows of a grid on a screen.
@@ -35,8 +36,15 @@ def as_text(value: object, *, width: float = math.inf, verbose: bool = False) ->
         return
     if problem.reading:
         yield problem.reading + "\n"
+    yield from _lesson_text(result, width, verbose)
     yield result.headline + "\n"
     if isinstance(result, Verdict):
+        return
+    if tour is None and getattr(result, "steps", None):
+        yield f"{result.reason}\n"
+        yield from _tour_text(
+            tour_through(problem, (step.square for step in vars(result)["steps"])), width, False, ()
+        )
         return
     if result.reason:
         yield (result.reason if tour is not None else _wrapped(result.reason, width)) + "\n"
@@ -44,17 +52,43 @@ def as_text(value: object, *, width: float = math.inf, verbose: bool = False) ->
         yield from mask_text(problem)
         yield from ("\nSolution:\n", *numbered_rows(tour)) if verbose and tour else ()
     elif tour is not None:
-        yield from _tour_text(tour, width, verbose, result.figures)
+        yield from _tour_text(tour, width, verbose and not hasattr(result, "method"), result.figures)
         if (second := getattr(result, "second", None)) is not None:
             yield "\nA second solution:\n"
             yield from _tour_text(second, width, verbose, ())
     if tour is not None:
         return
+    table = getattr(result, "table", ())
+    widest = max((len(ascii(name)) for name, _ in table), default=0)
+    for name, outcome in table:
+        # A long table is no use beside the map, but what went wrong always is.
+        if (
+            len(table) == sum(vars(result)["tally"].values())
+            or outcome.startswith("undecided")
+            or outcome.isdigit()
+        ):
+            yield f"  {label(name):{widest}}{outcome}\n"
     for figure in result.figures:
         yield "\n"
         yield from figure_text(figure, problem.board, width)
     if result.status == "impossible":
         yield f"\n{_evidence(result)}\n"
+
+
+def _lesson_text(result: Result, width: float, verbose: bool) -> Iterator[str]:
+    steps, board = getattr(result, "steps", ()), result.problem.board
+    for figure in result.figures if steps else ():
+        yield from figure_text(figure, board, width)
+    for number, step in enumerate(steps, 1):
+        if verbose and number > 1 and len(steps) <= 400:
+            walked = tuple((each.square, index) for index, each in enumerate(steps[: number - 1], 1))
+            yield "\n"
+            yield from figure_text(
+                Figure((Mark("*", "the next step", (step.square,)),), numbers=walked), board, width
+            )
+        counts = ", ".join(f"({row},{col}) {count}" for row, col, count in step.onward)
+        yield f"step {number:>{len(str(len(steps)))}}: {square_name(step.square)}. {step.why}"
+        yield f" Onward: {counts}.\n" if len(step.onward) > 1 else "\n"
 
 
 def _wrapped(text: str, width: float) -> str:
@@ -117,7 +151,7 @@ def figure_text(figure: Figure, board: Board, width: float) -> Iterator[str]:
     cell = max(cell, min(2, len(str(view.cols[-1]))))
     margin = len(str(view.rows[-1]))
 
-    def label(square: Square) -> str:
+    def text_of(square: Square) -> str:
         plain = "LD"[sum(square) % 2] if figure.colours else "_"
         return labels.get(square, plain if square in board else "")
 
@@ -126,11 +160,15 @@ def figure_text(figure: Figure, board: Board, width: float) -> Iterator[str]:
     yield " " * (margin + 2) + " ".join(str(col)[-cell:].rjust(cell) for col in view.cols) + "\n"
     for row in view.rows:
         yield (
-            f"{row:>{margin}}  {' '.join(label((row, col)).rjust(cell) for col in view.cols)}".rstrip() + "\n"
+            f"{row:>{margin}}  {' '.join(text_of((row, col)).rjust(cell) for col in view.cols)}".rstrip()
+            + "\n"
         )
     legend = ["L light, D dark"] * figure.colours
     legend += dict.fromkeys(f"{mark.symbol}  {mark.meaning}" for mark in figure.marks[:12])
-    for name, moves in (("Moves in question", figure.forced), ("Moves not used", figure.unused)):
+    for name, moves in (
+        (f"{figure.moves_are.capitalize()} moves", figure.forced),
+        ("Unused moves", figure.unused),
+    ):
         if moves:
             legend.append(
                 f"{name}: {listed((square_names([a]) + '-' + square_names([b]) for a, b in moves), most=12)}"

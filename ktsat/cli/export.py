@@ -1,0 +1,40 @@
+"""Write the question for another tool.
+
+cpsat: the model, for OR-Tools; binary if FILE ends in .pb or .bin, else text.
+hcp: the graph in TSPLIB's form; ktsat check --mask reads a solver's tour back. graphml: the move graph.
+
+examples:
+  ktsat export 8x8 --closed --to hcp -o board.hcp
+  ktsat export 5x5 --to graphml
+"""
+
+import argparse
+
+import ktsat
+from ktsat.choices import EXPORTS
+from ktsat.cli import common
+from ktsat.cli.console import YES, showing_progress, tell
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    common.add_board_options(parser)
+    parser.add_argument("--to", required=True, choices=EXPORTS, help="the format")
+    parser.add_argument(
+        "-o", "--output", action="append", default=[], metavar="FILE", help="instead of standard output"
+    )
+    parser.add_argument("-q", "--quiet", action="store_true", help="print no progress or notices")
+
+
+def run(options: argparse.Namespace) -> int:
+    from ktsat.exporting import exported
+
+    problem = common.problem_of(options)
+    if problem.reading and not options.quiet:
+        tell(problem.reading)
+    for path in options.output:
+        common.check_not_input(path, options)
+        with showing_progress(options.quiet, "writing"):
+            ktsat.export(problem, options.to, path)
+    if not options.output:
+        common.write(piece.decode() for piece in exported(problem, options.to))
+    return YES

@@ -1,0 +1,35 @@
+"""Show a hand method step by step, each step with its reason.
+
+warnsdorff: go to a square with the fewest onward moves. diamonds: diamonds and squares, on 8x8.
+The board is 8x8 unless given. -v draws it after every step, and -o FILE.html makes a player.
+Exit 0: the method finished. 3: it got stuck.
+
+examples:
+  ktsat teach warnsdorff 5x5
+  ktsat teach diamonds --start d4 -o lesson.html
+"""
+
+import argparse
+from functools import partial
+
+import ktsat
+from ktsat.choices import METHODS, TIE_BREAKS
+from ktsat.cli import common
+from ktsat.cli.console import UNDECIDED, YES
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("method", choices=METHODS)
+    common.add_board_options(parser)
+    parser.add_argument(
+        "--tie-break", choices=TIE_BREAKS, default="outward", help="for warnsdorff; outward by default"
+    )
+    common.add_effort_options(parser)
+    common.add_output_options(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    if options.board is None and options.mask is None:
+        options.board = "8x8"
+    result = common.answer(options, partial(ktsat.teach, options.method), tie_break=options.tie_break)
+    return UNDECIDED if result.tour is None else YES

@@ -1,0 +1,1 @@
+"""Surveys: many questions, one document each."""

@@ -1,0 +1,172 @@
+"""The HTML player, and the live board inside a real JupyterLab."""
+
+import json
+import os
+import re
+import secrets
+import shutil
+import subprocess
+import sys
+import time
+
+import pytest
+
+import ktsat
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+try:
+    import jupyterlab  # noqa: F401
+    from playwright.sync_api import expect, sync_playwright
+except ImportError:
+    CHROMIUM = None
+assert CHROMIUM or not os.environ.get("KTSAT_NEEDS_BROWSER"), "Chromium, Playwright or JupyterLab is missing"
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium, and the browser and notebook extras")
+
+
+@pytest.fixture
+def page():
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=CHROMIUM).new_page(
+            viewport={"width": 1200, "height": 1100}
+        )
+        expect.set_options(timeout=90_000)
+        yield page
+
+
+def test_the_player(page, tmp_path):
+    lesson, errors, requests = ktsat.teach("warnsdorff"), [], []
+    ktsat.save(lesson, tmp_path / "lesson.html", title="<img src=x> & co")
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto((tmp_path / "lesson.html").as_uri())
+    note = page.locator("#note")
+    expect(page.locator("h1")).to_have_text("<img src=x> & co")
+    first = page.locator("canvas").screenshot()
+    for key, step in (("ArrowRight", 2), ("End", 64), ("ArrowLeft", 63), ("Home", 1)):
+        page.keyboard.press(key)
+        expect(note).to_contain_text(
+            "Step {} of 64: {},{}. {}".format(step, *lesson.tour[step - 1], lesson.steps[step - 1].why)
+        )
+    page.locator("#step").fill("30")
+    page.get_by_text("Next").click()
+    expect(note).to_contain_text("Step 31 of")
+    assert page.locator("canvas").screenshot() != first
+    page.locator("h1").click()
+    page.keyboard.press(" ")
+    expect(note).to_contain_text(re.compile("Step (3[3-9]|[4-6][0-9]) of"))
+    page.get_by_role("button", name="Pause").click()
+    paused = note.text_content()
+    page.wait_for_timeout(1200)
+    assert note.text_content() == paused
+    ktsat.save(ktsat.solve("300x300"), tmp_path / "large.html")
+    page.goto((tmp_path / "large.html").as_uri())
+    page.keyboard.press("ArrowLeft")
+    expect(note).to_contain_text("Step 89999 of")
+    assert (errors, len(requests)) == ([], 2)
+
+
+@pytest.fixture
+def lab(tmp_path):
+    """The address of a notebook in a JupyterLab of our own."""
+    sources = [
+        "import ktsat\nlive = ktsat.explore('4x4')\nlive",
+        "print('squares', len(live.board), 'start', live.problem.start, 'path', live.path)",
+        "print('solving', flush=True)\nktsat.solve('150x150', engine='cpsat')",
+        "print('alive', len(live.board))",
+    ]
+    cells = [
+        {
+            "cell_type": "code",
+            "id": str(n),
+            "metadata": {},
+            "source": text,
+            "outputs": [],
+            "execution_count": None,
+        }
+        for n, text in enumerate(sources)
+    ]
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
+    (tmp_path / "live.ipynb").write_text(
+        json.dumps({"cells": cells, "metadata": kernel, "nbformat": 4, "nbformat_minor": 5})
+    )
+    token = secrets.token_hex()
+    options = [
+        "--no-browser",
+        "--allow-root",
+        "--ip=127.0.0.1",
+        "--port=0",
+        f"--IdentityProvider.token={token}",
+        "--LabApp.news_url=None",
+    ]
+    options += [
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        "--LabApp.extension_manager=readonly",
+    ]
+    homes = {f"JUPYTER_{name}_DIR": str(tmp_path / name) for name in ("CONFIG", "DATA", "RUNTIME")}
+    server = subprocess.Popen(
+        [sys.executable, "-m", "jupyterlab", *options],
+        cwd=tmp_path,
+        env=os.environ | homes,
+        stderr=subprocess.DEVNULL,
+    )
+    try:
+        while not list(tmp_path.glob("RUNTIME/jpserver-*-open.html")):
+            assert server.poll() is None
+            time.sleep(0.1)
+        port = json.loads(next(tmp_path.glob("RUNTIME/jpserver-*.json")).read_text())["port"]
+        yield f"http://127.0.0.1:{port}/lab/tree/live.ipynb?token={token}"
+    finally:
+        server.terminate()
+        server.wait(60)
+
+
+def test_the_live_board_in_jupyterlab(page, lab, tmp_path):
+    def run(cell):
+        page.locator(".jp-CodeCell .cm-content").nth(cell).click()
+        page.keyboard.press("Control+Enter")
+        return page.locator(".jp-CodeCell .jp-OutputArea").nth(cell)
+
+    def point(row, col):
+        canvas.scroll_into_view_if_needed()
+        box = canvas.bounding_box()
+        return box["x"] + (col + 0.5) * box["width"] / 4, box["y"] + (row + 0.5) * box["height"] / 4
+
+    page.goto(lab)
+    expect(page.get_by_text(re.compile(r"\| Idle"))).to_be_visible()
+    run(0)
+    live = page.locator(".ktsat-live")
+    canvas, headline = live.locator("canvas"), live.locator(".ktsat-headline")
+    expect(headline).to_contain_text("Impossible")
+    expect(live.locator(".ktsat-reason")).to_contain_text("6 pieces")
+    page.mouse.move(*point(3, 0))
+    page.mouse.down()
+    page.mouse.move(*point(3, 3), steps=12)
+    page.mouse.up()
+    expect(headline).to_have_text("Found an open knight's tour of the 4x4 board (12 squares).")
+    live.locator("[name=closed]").check()
+    expect(headline).to_contain_text("no closed knight's tour")
+    live.locator("[name=piece]").fill("wazir")
+    page.keyboard.press("Enter")
+    expect(headline).to_contain_text("Found a closed wazir's tour")
+    for _ in range(2):
+        live.locator("[name=undo]").click()
+    live.locator("[name=mode]").select_option("start")
+    page.mouse.click(*point(0, 0))
+    expect(headline).to_contain_text("open knight's tour of the 4x4 board (12 squares) from 0,0")
+    page.screenshot(path=tmp_path / "lab.png")
+    live.locator("[name=mode]").select_option("play")
+    page.mouse.click(*point(2, 1))
+    expect(headline).to_contain_text("2 of 12 squares")
+    live.locator("[name=hint]").click()
+    expect(headline).to_contain_text("cannot be finished after step 2")
+    live.locator("[name=undo]").click()
+    expect(headline).to_contain_text("1 of 12 squares")
+    page.mouse.click(*point(1, 2))
+    expect(headline).to_contain_text("2 of 12 squares")
+    expect(run(1)).to_contain_text("squares 12 start (0, 0) path [(0, 0), (1, 2)]")
+    slow = run(2)
+    expect(slow).to_contain_text("solving")
+    page.wait_for_timeout(3000)
+    page.locator('[data-command="notebook:interrupt-kernel"]').click()
+    expect(slow).to_contain_text("KeyboardInterrupt")
+    expect(run(3)).to_contain_text("alive 12")
