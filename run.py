@@ -50,6 +50,7 @@ def main(arguments: list[str]) -> int:
         return 130
     if task == "test":
         os.chdir(ROOT)
+    os.environ["PATH"] = f"{PYTHON.parent}{os.pathsep}{os.environ.get('PATH', '')}"  # For notebook kernels.
     line = [str(PYTHON), "-m", *command, *arguments[1:]]
     if os.name != "nt":
         os.execv(PYTHON, line)

@@ -49,12 +49,12 @@ def main() -> None:
             len(ktsat.puzzle("8x8", difficulty=difficulty, seed=seed).problem.clues) for seed in range(5)
         ]
         print(
-            f"| five {difficulty} 8x8 puzzles | {min(clues)} to {max(clues)} clues | {time.perf_counter() - began:.1f} |"
+            f"| five {difficulty} 8x8 | {min(clues)} to {max(clues)} clues | {time.perf_counter() - began:.1f} |"
         )
     board, began = ktsat.Board(boards.planted(300, 0.25, 2)), time.perf_counter()
     starts = ktsat.starts(board.without([next(iter(board))])).starts
     print(
-        f"| starts of a {board.rows}x{board.cols} mask | {len(starts)} squares | {time.perf_counter() - began:.1f} |"
+        f"| starts, {board.rows}x{board.cols} mask | {len(starts)} squares | {time.perf_counter() - began:.1f} |"
     )
 
 

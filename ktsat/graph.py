@@ -120,3 +120,15 @@ def around(problem: Problem, seeds: Array, size: int) -> Array:
         _, heads = moves_from(problem, layers[-1])
         layers.append(np.unique(heads[~seen[heads]]))
     return np.sort(np.concatenate(layers))
+
+
+def is_within_reach(problem: Problem, source: int, target: int, moves: int) -> bool:
+    """Whether so many moves can lead from one cell to the other. A search that grows too large says yes."""
+    seen, layer = {source}, np.array([source])
+    for _ in range(moves):
+        if target in seen or len(seen) > 200_000:
+            return True
+        fresh = set(moves_from(problem, layer)[1].tolist()) - seen
+        seen |= fresh
+        layer = np.fromiter(fresh, np.int64, len(fresh))
+    return target in seen

@@ -26,13 +26,13 @@ MAX_SIDE = 100
 _TIME_LIMIT = 60.0
 
 
-class LiveBoard(anywidget.AnyWidget):  # type: ignore[misc,unused-ignore]
+class LiveBoard(anywidget.AnyWidget):  # type: ignore[misc]
     """`board`, `problem`, `path` and `result` follow what the widget shows."""
 
     _esm = asset("board.js") + asset("live.js")
     _css = asset("live.css")
-    question = traitlets.Dict[str, Any]().tag(sync=True)
-    answer = traitlets.Dict[str, Any]().tag(sync=True)
+    question = traitlets.Dict().tag(sync=True)
+    answer = traitlets.Dict().tag(sync=True)
 
     def __init__(self, problem: Problem) -> None:
         if max(problem.board.cells.shape) > MAX_SIDE:

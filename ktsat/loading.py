@@ -54,7 +54,9 @@ def _from_document(document: dict[str, Any], verdict: Result) -> Result:
 
     problem, proof = verdict.problem, verdict.proof
     figures = figures_from(document, problem) or (
-        tuple(_weights(step) for step in proof.steps[:15] if "split" not in step) if proof else ()
+        tuple(_weights(step) for step in proof.steps[:15] if "split" not in step)
+        if proof and "steps" not in document
+        else ()
     )
     try:
         steps = tuple(

@@ -14,12 +14,13 @@ from ktsat.budget import Budget
 from ktsat.choices import ENGINES, check_choice
 from ktsat.engines import find, quick_tour
 from ktsat.errors import Undecided
+from ktsat.extra_rules import tour_by_model, with_extra_rules
 from ktsat.figure import Figure
 from ktsat.problem import Problem
 from ktsat.proof import Proof
 from ktsat.result import Result, stats_of
-from ktsat.tour import Tour, renumbered
-from ktsat.verify import tour_fault, verified_proof, verified_tour
+from ktsat.tour import Tour
+from ktsat.verify import verified_proof, verified_tour
 from ktsat.words import listed, square_name
 
 if TYPE_CHECKING:
@@ -77,44 +78,19 @@ def _settle(problem: Problem, budget: Budget, engine: str, model: Model | None) 
             problem=problem, status="impossible", evidence="checked", stats={"engine": name}, **answer
         )
     tour: Tour | None = outcome
-    if problem.clues or problem.symmetry or model:
-        tour = None if model or engine == "cpsat" else renumbered(problem, outcome.cells)
-        if tour is None or tour_fault(problem, tour.cells):
-            tour, name = tour_by_model(problem, budget, model), "cpsat"
+    if model:
+        tour, name = tour_by_model(problem, budget, model), "cpsat"
+    elif problem.clues or problem.symmetry:
+        tour, name = with_extra_rules(problem, outcome, budget, engine)
     if tour is None:
         rule = "rules" if model else f"{problem.symmetry} symmetry" if problem.symmetry else "clues"
-        reason = f"CP-SAT finds no tour with the {rule} asked for, though the board has one without."
+        reason = f"The solver finds no tour with the {rule} asked for, though the board has one without."
         problem = problem.replace(custom_rules=model is not None)
         return Result(
             problem=problem, status="impossible", evidence="solver", reason=reason, stats={"engine": name}
         )
     tour = verified_tour(problem, tour.cells, budget)
     return Result(problem=problem, status="found", evidence="checked", tour=tour, stats={"engine": name})
-
-
-def tour_by_model(problem: Problem, budget: Budget, model: Model | None = None) -> Tour | None:
-    from ktsat.models.model import Model, read_tour
-    from ktsat.models.run import LEAN, run
-
-    model = model or Model(problem, budget)
-    for turn, settings in enumerate(_portfolio(model, LEAN, budget)):
-        budget.report("solving with CP-SAT")
-        status, solver = run(model.cp_model, budget.part(seed=budget.seed + turn), settings)
-        if status != "unknown":
-            return None if status == "infeasible" else read_tour(model, solver)
-    raise AssertionError("unreachable")
-
-
-def _portfolio(model: Model, lean: dict[str, Any], budget: Budget) -> Iterator[dict[str, Any]]:
-    """Settings to try in turn, each with more conflicts than the last."""
-    conflicts = 3000
-    while True:
-        if model.cp_model.has_objective():
-            yield {"num_workers": budget.workers or 8}
-        yield lean | {"max_number_of_conflicts": conflicts}
-        yield {"linearization_level": 0, "max_number_of_conflicts": conflicts}
-        yield {"linearization_level": 2, "max_number_of_conflicts": conflicts // 10}
-        conflicts = min(4 * conflicts, 1 << 60)
 
 
 def _with_suggestion(result: Result, budget: Budget) -> Result:
@@ -163,10 +139,10 @@ def _with_clash(result: Result, budget: Budget, engine: str) -> Result:
     drop(list(clues))
     if not clues:
         return replace(
-            result, reason=f"CP-SAT finds no tour with {problem.symmetry} symmetry, whatever the clues."
+            result, reason=f"The solver finds no tour with {problem.symmetry} symmetry, whatever the clues."
         )
     names = listed((f"step {step} at {square_name(square)}" for step, square in clues), most=1000)
-    reason = f"CP-SAT finds that no tour has {names}."
+    reason = f"The solver finds that no tour has {names}."
     if not minimal:
         reason += " Time ran out before these clues were pared down."
     elif len(clues) > 1:

@@ -1,9 +1,7 @@
 import json
 import os
-import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -142,17 +140,3 @@ def test_standard_input_and_a_closed_pipe():
         process.stdout.close()
         assert process.wait() == 141
         assert b"Traceback" not in process.stderr.read()
-
-
-@pytest.mark.parametrize("command", ["solve 150x150 --engine cpsat"])
-def test_ctrl_c(command, tmp_path):
-    with subprocess.Popen(
-        [*KTSAT, *command.split(), "-o", "out.txt"], cwd=tmp_path, stderr=subprocess.PIPE
-    ) as process:
-        time.sleep(3)
-        process.send_signal(signal.SIGINT)
-        assert (process.wait(60), process.stderr.read(), os.listdir(tmp_path)) == (
-            130,
-            b"ktsat: interrupted\n",
-            [],
-        )

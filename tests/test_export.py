@@ -55,7 +55,7 @@ def test_networkx_reads_the_graph(cli):
 def test_lkh_reads_the_graph_and_check_reads_its_tour(cli, question):
     lkh = pytest.importorskip("elkai._elkai", reason="elkai, of the bench extra, is not installed")
     assert cli(f"export 6x6 {question} --to hcp -o b.hcp").code == 0
-    nodes = lkh.solve_problem("RUNS = 1\nPROBLEM_FILE = :stdin:\n", Path("b.hcp").read_text())
+    nodes = lkh.solve_problem("RUNS = 1\nPROBLEM_FILE = b.hcp\n", "")
     Path("b.tour").write_text(
         "NAME : b\nTYPE : TOUR\nTOUR_SECTION\n" + "\n".join(map(str, nodes)) + "\n-1\nEOF\n"
     )

@@ -8,8 +8,8 @@ from ktsat.budget import Budget
 from ktsat.counting.circuits import fixes_numbering
 from ktsat.counting.listing import Sameness, distinct_tours
 from ktsat.errors import Undecided
+from ktsat.extra_rules import tour_by_model
 from ktsat.result import Result, stats_of
-from ktsat.solver import tour_by_model
 from ktsat.tour import Tour
 from ktsat.verify import verified_tour
 

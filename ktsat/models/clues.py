@@ -52,7 +52,7 @@ def add_steps(model: Model) -> dict[Square, IntVar]:
         model._budget.check()
         if HUB not in (a, b):
             cp_model.add(steps[b] == steps[a] + 1).only_enforce_if(taken, ~firsts[b])
-    if problem.clues and len(steps) <= _SPELLED_OUT and not model._visits:
+    if len(steps) <= _SPELLED_OUT and not model._visits:
         _spell_out(model, steps, allowed)
     return steps
 

@@ -1,0 +1,95 @@
+"""Every verb, when its surroundings fail it."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+from brute import ROOT
+
+KTSAT = [sys.executable, "-m", "ktsat"]
+QUICK = [
+    "solve é.txt",
+    "prove é.txt --closed",
+    f"check {ROOT}/tests/samples/ktsat-1-valid-tour.json",
+    "count é.txt",
+    "list é.txt",
+    "starts é.txt",
+    "optimize é.txt --goal longest",
+    "repair é.txt",
+    "puzzle é.txt",
+    "hint é.txt",
+    "draw é.txt",
+    "teach warnsdorff é.txt",
+    "survey é.txt",
+    "export é.txt --to hcp",
+]
+SLOW = [
+    "solve 150x150 --engine cpsat",
+    "prove 4x400000 --closed",
+    "count 8x8 --closed",
+    "list 8x8 -q",
+    "starts 4x5000",
+    "repair 4x1000 --closed --clue 500=0,100",
+    "puzzle 50x50 --difficulty hard",
+    "hint 60x60 --symmetry half-turn --clue 900=5,5",
+    "teach warnsdorff 500x500",
+    "export 300x300 --to cpsat",
+]
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "é.txt").write_text("■■■■\n" * 3, encoding="utf-8")
+    return tmp_path
+
+
+@pytest.mark.parametrize("command", QUICK)
+def test_no_utf_8_a_closed_pipe_and_an_unwritable_output(command, folder, cli):
+    plain = os.environ | {"LC_ALL": "C", "PYTHONIOENCODING": "ascii"}
+    done = subprocess.run([*KTSAT, *command.split()], cwd=folder, env=plain, capture_output=True)
+    assert (done.returncode, bool(done.stdout), b"Traceback" in done.stderr) == (0, True, False)
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([*KTSAT, *command.split()], cwd=folder, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, b"Error" in done.stderr) == (141, False)
+    done = cli(f"{command} -o missing/out.txt")
+    assert (done.code, "cannot write" in done.err) == (2, True)
+
+
+@pytest.mark.parametrize("command", SLOW)
+def test_ctrl_c(command, tmp_path):
+    line = [*KTSAT, *command.split(), "-q", "-o", "out.txt"]
+    with subprocess.Popen(line, cwd=tmp_path, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+        time.sleep(1.5)
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(60), process.stderr.read(), os.listdir(tmp_path)) == (
+            130,
+            b"ktsat: interrupted\n",
+            [],
+        )
+
+
+@pytest.mark.parametrize(
+    ("command", "code"),
+    [("solve 14143x14143", 2), ("solve 14000x14000 --closed", 3), ("solve 2000x2000 --engine cpsat", 3)],
+)
+def test_limits_under_a_cap_on_memory(command, code):
+    import resource
+
+    def cap():
+        resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
+
+    done = subprocess.run([*KTSAT, *command.split()], preexec_fn=cap, capture_output=True, text=True)
+    assert done.returncode == code
+    assert ("limit" if code == 2 else "GB") in done.stdout + done.stderr
+
+
+def test_it_works_where_no_cache_can_be_written():
+    code = "import numba.core.caching as c, ktsat\nc.CacheImpl._locator_classes = []\n"
+    code += "print(ktsat.solve('50x50', closed=True, progress=lambda news: news.notice and print(news.stage)).status)"
+    lines = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.splitlines()
+    assert (lines[0].split()[0], lines[-1]) == ("compiling", "found")
