@@ -42,13 +42,13 @@ class Case:
             for x, y in (leap, leap[::-1])
         )
 
-    def paths(self):
+    def paths(self, allowed=bool):
         """Every path of distinct squares that keeps to the start and the clues."""
         near = {a: [b for b in self.squares if self.joined(a, b)] for a in self.squares}
         stack = [(square,) for square in ([self.start] if self.start else self.squares)]
         while stack:
             path = stack.pop()
-            if self.clues.get(len(path), path[-1]) == path[-1]:
+            if self.clues.get(len(path), path[-1]) == path[-1] and allowed(path):
                 yield path
                 stack += [(*path, square) for square in near[path[-1]] if square not in path]
 

@@ -29,7 +29,7 @@ def page():
         page = playwright.chromium.launch(executable_path=CHROMIUM).new_page(
             viewport={"width": 1200, "height": 1100}
         )
-        expect.set_options(timeout=90_000)
+        expect.set_options(timeout=40_000)
         yield page
 
 

@@ -34,7 +34,13 @@ def turns(case, path):
 
 def best_by_brute_force(case, goal):
     if goal.startswith("longest"):
-        paths = sorted((path for path in case.paths() if case.ends_well(path)), key=len, reverse=True)
+        paths = case.paths(
+            lambda path: (
+                goal == "longest"
+                or not any(cross(*path[-2:], *move) for move in itertools.pairwise(path[:-1]))
+            )
+        )
+        paths = sorted(filter(case.ends_well, paths), key=len, reverse=True)
         return next(
             (len(case.moves(path)) for path in paths if goal == "longest" or not crossings(case, path)), None
         )

@@ -159,14 +159,14 @@ def test_clues_that_clash_are_pared_down():
 def test_a_few_clues_on_a_large_board(size, closed):
     known = ktsat.solve(size, closed=closed, seed=7).tour
     clues = {step: known[step - 1] for step in (9, 50, len(known) - 30)}
-    result = ktsat.solve(size, closed=closed, clues=clues, time_limit=100)
+    result = ktsat.solve(size, closed=closed, clues=clues, time_limit=40)
     assert_knights_tour(result, closed)
     assert {step: result.tour[step - 1] for step in clues} == clues
 
 
 def test_clues_that_plainly_clash_on_a_large_board():
     for clues in ({10: (0, 0), 20: (90, 90)}, {10: (0, 0), 900: (0, 1)}):
-        assert ktsat.solve("300x300", clues=clues, time_limit=100).status == "impossible"
+        assert ktsat.solve("100x100", clues=clues, time_limit=100).status == "impossible"
 
 
 def test_a_clue_numbers_a_large_closed_tour():

@@ -181,7 +181,9 @@ def extremes(values: list[int] | range) -> tuple[int, int]:
 def masks_in(folder: files.PathLike) -> list[Path]:
     try:
         paths = sorted(
-            path for path in Path(folder).iterdir() if not path.name.startswith(".") and path.is_file()
+            path
+            for path in Path(folder).iterdir()
+            if not path.name.upper().startswith((".", "README")) and path.is_file()
         )
     except OSError as error:
         raise InputError(f"cannot read the folder {files.label(folder)}: {error.strerror}") from None

@@ -45,6 +45,9 @@ class Survey(Result):
     tally: dict[str, int]
     table: tuple[tuple[str, str], ...]
 
+    def __repr__(self) -> str:
+        return f"<Survey: {self.headline}>"
+
     @property
     def headline(self) -> str:
         words = {

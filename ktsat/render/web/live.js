@@ -115,8 +115,12 @@ function render({ model, el }) {
     ask({ mode: event.target.value, path: start && rows[start[0]]?.[start[1]] === "#" ? [start[0] * rows[0].length + start[1]] : [] });
   };
   control("closed").onchange = (event) => ask({ closed: event.target.checked });
-  control("piece").onchange = (event) => ask({ piece: event.target.value, path: [] });
+  control("piece").onchange = (event) => event.target.value === question().piece || ask({ piece: event.target.value, path: [] });
   control("height").onchange = control("width").onchange = resize;
+  // JupyterLab swallows the Enter that would commit a field.
+  for (const name of ["piece", "height", "width"]) {
+    control(name).onkeyup = (event) => event.key === "Enter" && event.target.onchange(event);
+  }
   control("undo").onclick = () => ask({ ...history.pop(), hint: false }, false);
   control("hint").onclick = () => ask({ hint: true }, false);
   model.on("change:question", refresh);
