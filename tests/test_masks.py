@@ -72,6 +72,8 @@ def test_refused_spellings(name, message):
         ("[[1 0]\n [1 1]]", {}, "#./##"),
         ("0 -1\n0  0", {}, "#./##"),
         ("10\n11", {}, "#./##"),
+        ("1.000e+00 0.000e+00\n1.000e+00 1.000e+00", {}, "#./##"),
+        ("Title,,\n,,\n1,0,\n1,1,\n,,", {}, "#./##"),
         (",a,b\n2,x,\n1,x,x", {}, "#./##"),
         ("|   | a | b |\n|---|---|---|\n| 2 | # | . |\n| 1 | # | # |", {}, "#./##"),
         ("  a b\n2 # . 2\n1 # # 1\n  a b", {}, "#./##"),
@@ -109,10 +111,11 @@ def test_kinds_of_spelling(text, options, rows):
         ("5 # 5\n# # #", "repeats the clue 5"),
         ("ktsat: --json\n##", "line 1 may hold only options"),
         ("just words", "no grid"),
+        ("NaN,0,1\n1,1,1", "'NaN' at line 1, column 1"),
         ("[[1, 0], [1", "cut short"),
         ("#" * 20_000 + "\n#" * 20_000, "200,000,000"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_ambiguous_text_is_refused(text, message):
     with pytest.raises(ktsat.InputError, match=message):

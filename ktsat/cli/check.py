@@ -12,8 +12,7 @@ import argparse
 
 import ktsat
 from ktsat.cli import common
-from ktsat.cli.console import NO, UNDECIDED, YES, showing_progress
-from ktsat.formats.options import question_of
+from ktsat.cli.console import NO, UNDECIDED, YES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,10 +23,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     common.check_outputs(options, (".txt", ".json"))
-    with showing_progress(options.quiet, "checking"):
-        if options.mask is None:
-            verdict = ktsat.check(options.file, **common.spelling_of(options), **question_of(options))
-        else:
-            verdict = ktsat.check(options.file, common.problem_of(options))
+    verdict = common.open_answer(options, ktsat.check)
     common.show(verdict, options)
     return {"valid": YES, "faulty": NO}.get(verdict.status, UNDECIDED)

@@ -140,6 +140,14 @@ def answer(
     return result
 
 
+def open_answer(options: argparse.Namespace, verb: Callable[..., Result]) -> Result:
+    """Call a verb on FILE. The options for reading are about the mask, if there is one."""
+    with showing_progress(options.quiet, "checking"):
+        if options.mask is None:
+            return verb(options.file, **spelling_of(options), **question_of(options))
+        return verb(options.file, problem_of(options))
+
+
 def show(result: Result, options: argparse.Namespace) -> None:
     from ktsat.saving import save
 

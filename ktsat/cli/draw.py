@@ -11,8 +11,7 @@ import argparse
 
 import ktsat
 from ktsat.cli import common
-from ktsat.cli.console import YES, showing_progress
-from ktsat.formats.options import question_of
+from ktsat.cli.console import YES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,10 +22,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     common.check_outputs(options)
-    with showing_progress(options.quiet, "reading"):
-        if options.mask is None:
-            result = ktsat.draw(options.file, **common.spelling_of(options), **question_of(options))
-        else:
-            result = ktsat.draw(options.file, common.problem_of(options))
+    result = common.open_answer(options, ktsat.draw)
     common.show(result, options)
     return YES

@@ -17,7 +17,7 @@ from ktsat.errors import InputError
 from ktsat.formats.lines import Line
 
 HOLE_MARKS = (".", "-", "_", "·", "□", "⬜", "-1")
-_CELL = re.compile(r"\S|-?[0-9]+(\.0*)?")
+_CELL = re.compile(r"\S|-?[0-9]+(\.0*)?|-?[0-9](\.[0-9]+)?[eE]\+[0-9]{2}")
 _TOKEN = re.compile(r"\S+")
 
 
@@ -192,6 +192,15 @@ def _check_room(rows: int, cols: int) -> None:
     need_memory(100 * rows * cols, "Reading so many separated cells", "One character a cell takes far less.")
 
 
+def _plain_number(cell: str) -> str:
+    """A spreadsheet's 1.0, NumPy's 1.000e+00 and a padded 01 are all 1."""
+    if cell.isdigit() and cell[0] != "0":
+        return cell
+    if re.fullmatch(r"-?[0-9](\.[0-9]+)?[eE]\+0[0-9]", cell) and float(cell).is_integer():
+        return str(int(float(cell)))
+    return re.sub(r"^0+(?=\d)|(?<=\d)[.,]0*$", "", cell)
+
+
 def _from_tokens(numbers: list[int], rows: list[list[str]]) -> Cells:
     width = max(map(len, rows), default=0)
     check_grid_size(len(rows), width)
@@ -199,13 +208,8 @@ def _from_tokens(numbers: list[int], rows: list[list[str]]) -> Cells:
     codes = np.zeros((len(rows), width), dtype=np.int32)
     for line, row in zip(codes, rows, strict=True):
         line[: len(row)] = [index[cell] for cell in row]
-    # A spreadsheet's 1.0 and a padded 01 are both 1.
-    merged = defaultdict(count().__next__)  # type: ignore[var-annotated]
-    plain = (
-        re.sub(r"^0+(?=\d)|(?<=\d)[.,]0*$", "", mark) if mark[:1] == "0" or not mark.isdigit() else mark
-        for mark in index
-    )
-    recode = np.array([merged[mark] for mark in plain], dtype=np.int32)
+    merged: dict[str, int] = defaultdict(count().__next__)
+    recode = np.array([merged[_plain_number(mark)] for mark in index], dtype=np.int32)
     return Cells(list(merged), recode[codes], numbers)
 
 

@@ -68,10 +68,7 @@ def _without_titles(lines: list[Line], wordy: set[int], found: Found) -> list[Li
     for number in list(wordy):
         # A row with a slip in it is no title: it is kept, so that the slip is reported.
         beside = [texts.get(other, "").strip() for other in (number - 1, number + 1) if other not in wordy]
-        own = texts.get(number, "").strip()
-        if any(
-            len(row) == len(own) <= 2 * sum(mark in row for mark in own) and " " not in own for row in beside
-        ):
+        if any(_is_row_like(texts.get(number, "").strip(), row) for row in beside):
             wordy.discard(number)
     plain = [
         index
@@ -100,6 +97,15 @@ def _without_titles(lines: list[Line], wordy: set[int], found: Found) -> list[Li
                 "or if these are marks, name them with --square and --hole"
             )
     return lines[first : last + 1]
+
+
+def _is_row_like(line: str, row: str) -> bool:
+    for delimiter in ",;|\t":
+        if line.count(delimiter) == row.count(delimiter) > 0:
+            cells = [cell.strip(' "') for cell in line.split(delimiter)]
+            marks = sum(cell.isdigit() or cell in tuple("#.xX") for cell in cells)
+            return marks >= sum(len(cell) > 1 and not cell.isdigit() for cell in cells) + (len(cells) < 3)
+    return len(row) == len(line) <= 2 * sum(mark in row for mark in line) and " " not in line
 
 
 def _underlines(line: str, texts: dict[int, str], number: int, wordy: set[int]) -> bool:

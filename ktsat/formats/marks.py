@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NoReturn
 
 import numpy as np
@@ -177,6 +177,10 @@ def refuse_row_numbers(cells: Cells) -> None:
 def with_blank_rows(cells: Cells, marks: Marks) -> Cells:
     """Settle what the blank lines inside the grid are."""
     gaps = set(cells.gaps)
+    if marks.holes and not cells.codes.all():
+        # Where holes have a mark, a spreadsheet's empty rows and last columns are only spacing.
+        rows, width = np.flatnonzero(cells.codes.any(axis=1)), np.flatnonzero(cells.codes.any(axis=0))[-1] + 1
+        return replace(cells, codes=cells.codes[rows, :width], lines=[cells.lines[row] for row in rows])
     if not gaps or marks.holes or all(line + 1 in gaps for line in cells.lines[:-1]):
         return cells
     if cells.codes.all():

@@ -119,7 +119,11 @@ def load_content(path: files.PathLike) -> str | bytes:
         if start == bytes(4096):
             raise InputError("the file is binary: save it as text or PNG")
         data = files.read_rest(file, start)
-    return decode(data) if is_text(start) and not re.match(rb"P[1-6]\s|#define |/\* XPM", start) else data
+    if not is_text(start) or re.match(rb"P[1-6]\s|#define |/\* XPM", start):
+        return data
+    text = decode(data)
+    fence = re.match(r"[\s\ufeff]*```\w*\s*(?=\{)", text)  # A document, as pasted from a chat or a page.
+    return text[fence.end() :].rstrip().removesuffix("```") if fence else text
 
 
 def is_document(text: str) -> bool:

@@ -24,19 +24,22 @@ from ktsat.stitching.stitcher import Stitcher
 from ktsat.tour import Tour, renumbered
 
 MAX_CLUES = 200
-_HOT, _COLD = 0.8, 0.08
+_HOT, _COLD = 0.5, 0.1
 
 
 @helper
-def _misfit(tree: Array, nodes: Array, steps: Array, length: int) -> int:
-    """How far the stretches between clues are from their lengths, going round the better way."""
-    forwards, backwards, before = 0, 0, splay(tree, nodes[-1])
+def _misfit(tree: Array, nodes: Array, steps: Array, length: int) -> float:
+    """How far the stretches between clues are from their lengths, going round the better way.
+
+    The root makes it worth more to get one stretch right than to get two half right.
+    """
+    forwards, backwards, before = 0.0, 0.0, splay(tree, nodes[-1])
     for index in range(len(nodes)):
         place, wanted = splay(tree, nodes[index]), (steps[index] - steps[index - 1]) % length
         stretch, before = (place - before) % length, place
         miss, mirrored = abs(stretch - wanted), abs(length - stretch - wanted)
-        forwards += min(miss, length - miss)
-        backwards += min(mirrored, length - mirrored)
+        forwards += math.sqrt(min(miss, length - miss))
+        backwards += math.sqrt(min(mirrored, length - mirrored))
     return min(forwards, backwards)
 
 
@@ -52,7 +55,7 @@ def steer(
     length: int,
     tries: int,
     heat: float,
-) -> int:
+) -> float:
     """Return the misfit that is left."""
     random, misfit = search.random, _misfit(tree, nodes, steps, length)
     for _ in range(tries):
