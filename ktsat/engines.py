@@ -19,6 +19,7 @@ from ktsat.graph import around
 from ktsat.problem import Problem
 from ktsat.proof import Proof
 from ktsat.proofs.obvious import obvious_proof
+from ktsat.stitching.covering import COMPILE_FROM
 from ktsat.stitching.stitcher import FIRST_EFFORT, Stitcher
 from ktsat.tour import Tour
 
@@ -41,14 +42,11 @@ def find(problem: Problem, budget: Budget, engine: str = "auto") -> tuple[Tour |
     stitched = zip(_by_stitching(problem, budget), itertools.repeat("stitching"))
     if engine == "cpsat" or size < 4:
         turns = [modelled]
+    elif size <= ORDINARY:
+        turns = [modelled, stitched]
     else:
-        turns = (
-            [modelled, stitched]
-            if size <= ORDINARY
-            else [stitched, modelled]
-            if size <= MODEL_UP_TO
-            else [stitched]
-        )
+        # One turn of CP-SAT on thousands of squares costs as much as many fresh starts of stitching.
+        turns = [stitched] * (8 if size >= COMPILE_FROM else 1) + [modelled] * (size <= MODEL_UP_TO)
     for turn in itertools.cycle(turns):
         outcome, name = next(turn)
         if outcome is not None:
@@ -114,9 +112,11 @@ def _by_stitching(problem: Problem, budget: Budget) -> Iterator[Outcome]:
         stitcher = Stitcher(problem, budget.part(seed=budget.seed + turn))
         if stitcher.cover():
             stitcher.merge()
-            yield _mend(stitcher, min(max(2000, 8 * len(problem.board)) * 4**turn, 1 << 26))
+            yield _mend(stitcher, min(max(2000, 8 * len(problem.board)) << turn, 1 << 26))
         else:
             yield _proof_near(stitcher)
+        if not turn and ORDINARY < len(problem.board) <= 20 * MODEL_UP_TO:
+            yield _prover(problem, budget).classic()  # What holds a cycle shut can lie far from it.
 
 
 def _proof_near(stitcher: Stitcher) -> Proof | None:

@@ -90,6 +90,10 @@ def test_published_leaper_results(size, piece, closed):
     assert len(json.dumps(proof.steps)) < (2000 if piece == "giraffe" else 100_000)
 
 
+def test_a_region_that_no_cover_enters():
+    assert ktsat.prove("126x24", piece="antelope", closed=True, time_limit=60).proof.argument == "weighing"
+
+
 @pytest.mark.parametrize("size", ["4x10000", "10000x4", "1001x1001"])
 def test_large_impossible_rectangles(size):
     assert ktsat.prove(size, closed=True, time_limit=120).proof

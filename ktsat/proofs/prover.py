@@ -13,6 +13,7 @@ from ktsat.proof import Proof
 from ktsat.proofs.forcing import forced_loop
 from ktsat.proofs.neighbours import Flow, competing, explain_shortage, too_few_neighbours
 from ktsat.proofs.pieces import in_pieces, likely_cuts, too_many_pieces
+from ktsat.proofs.usable import sealed_region
 from ktsat.proofs.window import Window
 from ktsat.tour import Tour
 
@@ -62,6 +63,8 @@ class Prover:
         for suspects in flow.tight_sets():
             self.budget.check()
             yield too_many_pieces(window, suspects)
+        if window.size > _COMPARE_UP_TO:
+            yield sealed_region(flow)
 
 
 def _length(proof: Proof) -> tuple[bool, int]:

@@ -17,7 +17,7 @@ PAPER, INK, FAINT = "#ffffff", "#1f2328", "#6b7280"
 LIGHT, DARK, EDGE, DEEP = "#f6f2ea", "#e3dccd", "#a39b89", "#9b917c"
 # From Okabe and Ito's palette for colour-blind readers. Marks carry a symbol as well.
 TINTS = ("#8ecbee", "#f3c262", "#7fd0b6", "#e3b0cc", "#f4ec85", "#b9b4e3")
-ALERT, BLUE, GREEN = "#d55e00", "#0072b2", "#007a5a"
+ALERT, BLUE = "#d55e00", "#0072b2"
 SPECIAL = {"x": "#4b5563", "!": ALERT, "?": "#d1d5db"}
 # Steps run from dark to light through viridis; lines stop short of its yellow, which paper swallows.
 _RAMP = np.array([(68, 1, 84), (65, 68, 135), (42, 120, 142), (34, 168, 132), (122, 209, 81), (253, 231, 37)])
