@@ -45,7 +45,7 @@ class Board(Drawable):
         if array.ndim != 2 or array.dtype.kind not in "biuf":
             raise InputError("a board is a two-dimensional array of booleans or numbers")
         check_grid_size(*array.shape)
-        self._cells = array.astype(bool, order="C")
+        self._cells = np.array(array, order="C") if array.dtype == bool else np.ascontiguousarray(array > 0)
         self._cells.flags.writeable = False
         if not len(self):
             raise InputError("the board has no squares")
@@ -57,7 +57,7 @@ class Board(Drawable):
 
     @classmethod
     def from_array(cls, array: ArrayLike) -> Board:
-        """A board with a square wherever the array is true or not zero."""
+        """A board with a square wherever the array is true or above 0. NaN and -1 are holes."""
         return cls(array)
 
     @property

@@ -49,6 +49,8 @@ class Budget:
             raise InputError(f"the seed must be a whole number, not {seed!r}")
         if workers is not None and not (isinstance(workers, int) and 1 <= workers <= MAX_WORKERS):
             raise InputError(f"workers must be a whole number from 1 to {MAX_WORKERS}, not {workers!r}")
+        if progress is not None and not callable(progress):
+            raise InputError(f"progress must be a function, not {progress!r}")
         self.time_limit = time_limit
         self.seed = int(seed)
         self.workers = workers

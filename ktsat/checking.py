@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, Unpack
@@ -39,17 +40,25 @@ from ktsat.words import counted, square_name
 Answer = files.PathLike | Result | Tour | Proof | dict[str, Any] | Iterable[Square]
 
 
-def check(answer: Answer, board: Source | None = None, **options: Unpack[ReadOptions]) -> Verdict:
+def check(
+    answer: Answer, board: Source | None = None, *, goal: str | None = None, **options: Unpack[ReadOptions]
+) -> Verdict:
     r"""Verify a tour or a proof: a file, a text of several lines, a result, a document, or a list of squares.
 
-    With a board or options, also verify that it answers that question.
+    With a board or options, also verify that it answers that question. A path that misses squares
+    answers it only if `goal` allows that.
 
     >>> check("1 4 7 10\n12 9 2 5\n3 6 11 8").status
     'valid'
     """
     spelling = {key: value for key, value in options.items() if key in Spelling.__annotations__}
     question = {key: value for key, value in options.items() if key not in spelling}
-    asked = _Asked(None if board is None else as_problem(board, question), question)
+    problem = None if board is None else as_problem(board, question)
+    if goal:
+        problem, question = problem and problem.replace(goal=goal), question | {"goal": goal}
+    asked = _Asked(problem, question)
+    if isinstance(answer, np.ndarray) and answer.ndim == 2 and (answer.shape[1] != 2 or problem is None):
+        answer = f"{answer.tolist()}\n"
     if isinstance(answer, str) and "\n" in answer:
         return _check_text(answer, "the text", spelling, asked)
     if isinstance(answer, str | os.PathLike):
@@ -81,7 +90,7 @@ class _Asked:
 
     def beside(self, own: Problem) -> Problem | None:
         if self.problem is not None:
-            return self.problem.replace(goal=own.goal)
+            return self.problem
         return with_question(own, self.question) if self.question else None
 
 
@@ -99,10 +108,13 @@ def _check_text(text: str | bytes, name: str, spelling: Mapping[str, Any], asked
             return _tour_verdict(asked.problem, tour_file_cells(text, asked.problem), _Asked(None, {}))
         except Fault as fault:
             return _faulty(asked.problem, fault)
+    pairs = re.fullmatch(r"\s*\[(\s*\[\s*\d+\s*,\s*\d+\s*\]\s*,?)++\s*\]\s*", text)
+    if pairs and asked.problem is not None and asked.problem.board.cols != 2:
+        return check(parse_json(text), asked.problem)
     grid = numbered_grid(text, name, spelling)
     if grid is None:
         raise InputError(
-            "this is neither a numbered grid nor a ktsat document: to tour a mask, use ktsat solve"
+            "this is no numbered grid or ktsat document: a list of squares needs --mask, and a mask needs ktsat solve"
         )
     return _check_grid(grid, asked)
 
@@ -193,8 +205,8 @@ def _check_claims(problem: Problem, cells: Array, document: dict[str, Any], aske
     )
     if status == "repaired":
         other = asked.beside(problem)
-        need(other is None or other.board == problem.board, "this is the repair of another board")
-        asked = _Asked(other and _repaired(other, document), {})
+        if other and other.board == problem.board:
+            asked = _Asked(_repaired(other, document), {})
         original, problem = problem, _repaired(problem, document)
         value = int(np.count_nonzero(original.board.cells != problem.board.cells))
     verdict = _tour_verdict(problem, cells, asked)
@@ -208,8 +220,19 @@ def _check_claims(problem: Problem, cells: Array, document: dict[str, Any], aske
         _tour_verdict(problem, second, asked)
     if problem.goal and value is None:
         value = goal_value(problem, cells)
+    if status == "repaired":
+        opening = f"Valid as a repair of {counted(value or 0, 'square')}: the changed board has"
+        verdict = replace(verdict, reason=(verdict.reason or "").replace("Valid:", opening))
+    if document.get("unique"):
+        verdict = replace(verdict, reason=f"{verdict.reason} That it is the only one was not checked.")
     if value is None or document.get("value") is None:
         return verdict
+    bound = value if document.get("bound") is None else document["bound"]
+    lowest = status == "repaired" or (problem.goal or "").startswith("fewest")
+    need(
+        type(bound) is int and (bound <= value if lowest else bound >= value), "the tour beats its own bound"
+    )
+    need(bound == value or not document.get("optimal"), "it is called optimal, but does not meet its bound")
     need(
         type(document["value"]) is int and document["value"] == value,
         f"its value is {value:,}, and not what the document says",
@@ -254,9 +277,12 @@ def _tour_verdict(problem: Problem, cells: Array, asked: _Asked, first_step: int
         raise Fault(fault)
     other = asked.beside(problem)
     if other and (fault := tour_fault(other, _moved(cells, problem.board, other.board), first_step)):
-        raise Fault(f"this is no answer to the question asked: {fault}")
+        cure = f" (it is for --goal {problem.goal})" if problem.goal and not other.goal else ""
+        raise Fault(f"this is no answer to the question asked: {fault}{cure}")
     tour = Tour(problem, cells)
-    reason = f"Valid: {'a closed' if tour.closed else 'an open'} {problem.piece}'s "
+    # A goal counts the last move only if it was asked for.
+    closed = problem.closed if problem.goal else tour.closed
+    reason = f"Valid: {'a closed' if closed else 'an open'} {problem.piece}'s "
     reason += (
         f"tour of {counted(len(tour), 'square')}"
         if len(tour) == len(problem.board)

@@ -25,7 +25,7 @@ from ktsat.budget import Budget
 P = ParamSpec("P")
 T = TypeVar("T")
 
-NOTICE = "compiling the fast loops: this takes a few seconds, once"
+NOTICE = "compiling the fast loops for this kind of work: this takes a few seconds, once"
 
 _is_entry: dict[Any, bool] = {}
 _ready: dict[Any, Any] = {}

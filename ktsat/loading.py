@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, Unpack
 
 from ktsat.checking import Answer, check
+from ktsat.display import Drawable
 from ktsat.errors import InputError
 from ktsat.figure import Figure, Mark
 from ktsat.formats import files
@@ -32,11 +34,15 @@ class Loaded(Result):
         return self.summary or super().headline
 
 
-def draw(path: files.PathLike, board: Source | None = None, **options: Unpack[ReadOptions]) -> Result:
+def draw(
+    path: files.PathLike | Drawable, board: Source | None = None, **options: Unpack[ReadOptions]
+) -> Result:
     """Open a ktsat document, a numbered grid or a mask, as a result that shows itself and can be saved.
 
     A tour or proof is verified first, as by `check`.
     """
+    if not isinstance(path, str | os.PathLike):
+        return as_result(path)
     with naming(path):
         content, name = load_content(path), files.label(path)
         if isinstance(content, bytes) or not (is_document(content) or numbered_grid(content, name, options)):

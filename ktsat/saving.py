@@ -23,7 +23,7 @@ def check_target(path: files.PathLike, suffixes: tuple[str, ...] = SUFFIXES) -> 
     suffix = Path(path).suffix.lower()
     if suffix not in suffixes:
         raise InputError(
-            f"cannot tell the format of {files.label(path)}: end its name with {listed(suffixes, 'or')}"
+            f"cannot write {files.label(path)}: this answer can be saved as {listed(suffixes, 'or')}"
         )
     files.check_writable(path)
     return suffix

@@ -95,8 +95,8 @@ def _settle(problem: Problem, budget: Budget, engine: str, model: Model | None) 
 
 def _with_suggestion(result: Result, budget: Budget) -> Result:
     """End the reason with the nearest question that has a tour, if one comes easily."""
-    problem = plain(result.problem)
-    if len(problem.board) > _SUGGEST_UP_TO or result.proof is None:
+    problem = result.problem
+    if len(problem.board) > _SUGGEST_UP_TO or problem != plain(problem):
         return result
     nearby = []
     if problem.end:
@@ -106,7 +106,11 @@ def _with_suggestion(result: Result, budget: Budget) -> Result:
             (problem.replace(start=None, end=None), "A tour exists from another start, such as {}.")
         )
     if problem.closed:
-        nearby.append((problem.replace(closed=False, start=None, end=None), "An open tour exists."))
+        nearby.append((problem.replace(closed=False), "An open tour exists."))
+    if problem.closed and problem.start:
+        nearby.append(
+            (problem.replace(closed=False, start=None, end=None), "An open tour exists, such as one from {}.")
+        )
     with contextlib.suppress(Undecided):
         for other, words in nearby:
             if (tour := quick_tour(other, budget.part(seed=0, quiet=True))) is not None:

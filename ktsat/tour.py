@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 CHUNK = 1 << 16  # Long tours are handled in pieces that stay in the cache and take little memory.
 
 
-class Tour(Drawable):
+class Tour(Drawable, Sequence[Square]):
     """An immutable sequence of `(row, col)`. ktsat makes these; `ktsat.check` judges anyone else's."""
 
     def __init__(self, problem: Problem, cells: Array) -> None:

@@ -27,6 +27,9 @@ def test_the_articles_tours():
         "3 |  1  4  7 10\n2 | 12  9  2  5\n1 |  3  6 11  8\n     a  b  c  d".replace("|", " "),
         ARTICLE[7].replace(".", " "),
         ARTICLE[7].replace(".", "0"),
+        "__ __ 09 __\n__ 01 12 07\n05 08 03 10\n02 11 06 __\n__ 04 __ __\n",
+        "    9\n  1 12 7\n5 8 3 10\n2 11 6\n  4\n",
+        "3x4\n" + OPEN,
         ARTICLE[7].replace(" .", "-1"),
     ],
 )
@@ -67,6 +70,17 @@ def test_a_document_is_held_against_the_question():
     )
     assert ktsat.check(list(tour.tour), "6x6").status == "valid"
     assert ktsat.check([*tour.tour[:-1], tour.tour[-3]], "6x6").status == "faulty"
+
+
+def test_a_partial_path_answers_only_a_question_with_its_goal():
+    path = "ktsat: --goal longest\n1 # # #\n# # 2 #\n# # # #\n# # # #\n"
+    assert [ktsat.check(path, "4x4", goal=goal).status for goal in (None, "longest")] == ["faulty", "valid"]
+
+
+def test_lists_and_arrays():
+    tour = ktsat.solve("3x4").tour
+    assert ktsat.check(tour.to_grid()).tour == ktsat.check(json.dumps(list(tour)) + "\n", "3x4").tour == tour
+    assert tour.index(tour[5]) == 5
 
 
 def test_the_solvers_word_is_nothing_to_verify():

@@ -112,6 +112,7 @@ def test_a_wrong_value_is_a_fault(cli):
     document = json.loads(cli("optimize 4x4 --goal longest --json").out)
     for change in (
         {"value": 15},
+        {"bound": 3},
         {"status": "found"},
         {"problem": document["problem"] | {"goal": "longest-uncrossed"}},
     ):
@@ -335,3 +336,4 @@ def test_hints_find_where_a_tour_went_wrong(closed):
 def test_a_tour_in_progress_is_read_by_hint_alone(cli):
     Path("going.txt").write_text("1 . . .\n. . 2 .\n. . . .\n")
     assert (cli("solve going.txt").code, cli("hint going.txt").code) == (2, 0)
+    assert ktsat.hint("1,,,\n,,2,\n,,,\n").step == 3

@@ -72,6 +72,14 @@ def test_refused_spellings(name, message):
         ("[[1 0]\n [1 1]]", {}, "#./##"),
         ("0 -1\n0  0", {}, "#./##"),
         ("10\n11", {}, "#./##"),
+        ("## ..\n## ##", {}, "#./##"),
+        ("[#][ ]\n[#][#]", {}, "#./##"),
+        ("board = array([[1, 0],\n       [1, 1]], dtype=int8)", {}, "#./##"),
+        ("# 2x3\n#.#\n###", {}, "#.#/###"),
+        ("2 3\n#.#\n###", {}, "#.#/###"),
+        ("### Title\n#.#\n###", {}, "#.#/###"),
+        ("# # #\n # #\n# # #", {}, "#.#.#/.#.#./#.#.#"),
+        ("## ##\n#####", {}, "##.##/#####"),
         ("1.000e+00 0.000e+00\n1.000e+00 1.000e+00", {}, "#./##"),
         ("Title,,\n,,\n1,0,\n1,1,\n,,", {}, "#./##"),
         (",a,b\n2,x,\n1,x,x", {}, "#./##"),
@@ -111,15 +119,27 @@ def test_kinds_of_spelling(text, options, rows):
         ("5 # 5\n# # #", "repeats the clue 5"),
         ("ktsat: --json\n##", "line 1 may hold only options"),
         ("just words", "no grid"),
+        ("####\n####\n####  // last row", "line 3"),
+        ("#  #  #\n#  #  #", "spacing or holes"),
+        ("1 2 3\n# # #\n# # #", "column numbers"),
         ("NaN,0,1\n1,1,1", "'NaN' at line 1, column 1"),
         ("[[1, 0], [1", "cut short"),
         ("#" * 20_000 + "\n#" * 20_000, "200,000,000"),
     ],
-    ids=range(10),
+    ids=range(13),
 )
 def test_ambiguous_text_is_refused(text, message):
     with pytest.raises(ktsat.InputError, match=message):
         ktsat.parse(text)
+
+
+def test_blank_holes_beside_a_wide_number():
+    problem = ktsat.parse("  # # #\n# # 10 #\n#   # #")
+    assert problem == ktsat.parse(".###\n####\n#.##", clues={10: (1, 2)})
+
+
+def test_arrays_have_holes_as_files_do():
+    assert list(ktsat.Board.from_array([[1, np.nan], [-1, 2]])) == [(0, 0), (1, 1)]
 
 
 def test_the_options_line_gives_way_to_the_caller():

@@ -61,6 +61,7 @@ def test_every_start_to_8x8_is_settled(rows):
         ("4x4", {}, "too-many-pieces", "4 squares marked x, and the rest falls into 6 pieces"),
         ("4x4", {"closed": True}, "forced-loop", "loop of 4 squares"),
         ("5x5", {"closed": True}, "colour-count", "13 light squares and 12 dark. An open tour exists."),
+        ("5x5", {"closed": True, "start": (0, 1)}, "colour-count", "An open tour exists, such as one from"),
         ("5x5", {"start": (0, 1)}, "colour-count", "another start"),
         ("6x6", {"start": (0, 0), "end": (0, 2)}, "colour-count", "both light"),
         ("8x8", {"piece": "camel"}, "in-pieces", "keeps its colour"),

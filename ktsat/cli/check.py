@@ -9,8 +9,10 @@ examples:
 """
 
 import argparse
+from functools import partial
 
 import ktsat
+from ktsat.choices import GOALS
 from ktsat.cli import common
 from ktsat.cli.console import NO, UNDECIDED, YES
 
@@ -18,11 +20,14 @@ from ktsat.cli.console import NO, UNDECIDED, YES
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="the answer; - is standard input")
     common.add_board_options(parser, positional=False)
+    parser.add_argument(
+        "--goal", choices=GOALS, help="the goal asked for; some allow a path that misses squares"
+    )
     common.add_output_options(parser, ".txt .json")
 
 
 def run(options: argparse.Namespace) -> int:
     common.check_outputs(options, (".txt", ".json"))
-    verdict = common.open_answer(options, ktsat.check)
+    verdict = common.open_answer(options, partial(ktsat.check, goal=options.goal))
     common.show(verdict, options)
     return {"valid": YES, "faulty": NO}.get(verdict.status, UNDECIDED)

@@ -55,9 +55,9 @@ class Count(Result):
 
     @property
     def headline(self) -> str:
-        if self.count is None:
-            return f"Unknown: the count of each {describe(self.problem)} did not finish."
         question = describe(self.problem).replace(" tour ", " tour " if self.count == 1 else " tours ", 1)
+        if self.count is None:
+            return f"Unknown: the count of the {question} did not finish."
         return f"{decimal.Decimal(self.count):,f} {question}."
 
 

@@ -37,7 +37,7 @@ class Puzzle(Result):
         if self.tour is None:
             return super().headline if self.status == "impossible" else "Unknown: no puzzle was made."
         question = describe(self.problem.replace(start=None, end=None, clues=()))
-        clues = counted(len(fixed_steps(self.problem)), "clue")
+        clues = counted(len(fixed_steps(self.problem)), "given step")
         return f"Puzzle, {self.difficulty}: find the one {question} that fits {clues}."
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -23,6 +23,7 @@ from ktsat.verify import verified_tour
 from ktsat.words import counted, square_names
 
 _EXACT_UP_TO = 400  # Cells that may be squares.
+_NO_ROOM = "Only holes can be filled: draw some around the board to give it room."
 _WINDOW = 70  # Squares.
 
 
@@ -115,6 +116,12 @@ def repair_board(problem: Problem, budget: Budget, change: str, keep: list[Squar
     def changes(cells: Array) -> int:
         return len(board) + len(cells) - 2 * int(np.count_nonzero(board.cells.flat[cells]))
 
+    if (
+        change == "add"
+        and wide.board == board
+        and (whole := settle(problem, budget, explain=False)).status == "impossible"
+    ):
+        return Repair(**vars(replace(whole, reason=f"{_NO_ROOM} {whole.reason}")))
     contest, stopped = Contest(wide, budget, 1, changes, 0), None
     try:
         _search(problem, contest, change, keep)
@@ -124,7 +131,7 @@ def repair_board(problem: Problem, budget: Budget, change: str, keep: list[Squar
     if contest.tour is None:
         if stopped or not contest.settled:
             return Repair(problem=problem, status="unknown", reason=stopped, stats=stats)
-        room = " Only holes can be filled: draw some around the board to give it room." * (change != "remove")
+        room = f" {_NO_ROOM}" * (change != "remove")
         reason = f"CP-SAT finds no such change that allows a tour.{room}"
         return Repair(problem=problem, status="impossible", evidence="solver", reason=reason, stats=stats)
     return _repaired(problem, contest, stats)

@@ -18,6 +18,7 @@ from ktsat.formats.lines import Line
 
 HOLE_MARKS = (".", "-", "_", "·", "□", "⬜", "-1")
 _CELL = re.compile(r"\S|-?[0-9]+(\.0*)?|-?[0-9](\.[0-9]+)?[eE]\+[0-9]{2}")
+_WIDE_MARK = re.compile(r"([.#_?-])\1{1,2}")
 _TOKEN = re.compile(r"\S+")
 
 
@@ -53,6 +54,10 @@ def split_cells(lines: list[Line], ranks: bool) -> Cells:
     numbers, texts = [number for number, _ in rows], [text for _, text in rows]
     if ranks:
         texts = _without_ranks(texts)
+    if all(re.fullmatch(r"(\s*\[[^][,]{0,9}\]){2,}\s*", text) for text in texts):
+        return _from_tokens(
+            numbers, [[cell.strip() for cell in re.findall(r"\[(.*?)\]", text)] for text in texts]
+        )
     if texts[0].lstrip().startswith("["):
         return _matrix(numbers, texts)
     cells = _delimited(numbers, texts) or _spaced_or_packed(numbers, texts)
@@ -136,7 +141,8 @@ def _spaced_or_packed(numbers: list[int], texts: list[str]) -> Cells:
         if not any(text[1::2].strip() for text in texts):
             return _from_characters(numbers, [text[::2] for text in texts], indent + 1, 2)
         if _stand_apart(texts):
-            return _from_tokens(numbers, _in_columns(texts))
+            return _from_tokens(numbers, _in_columns(numbers, texts))
+        _refuse_uneven_spacing(numbers, texts)
     if (
         len(texts) > 9
         and max(map(len, texts)) < 10
@@ -151,16 +157,41 @@ def _stand_apart(texts: list[str]) -> bool:
     tokens: set[str] = set()
     for text in texts:
         fresh = set(text.split()) - tokens
-        if not all(map(_CELL.fullmatch, fresh)):
+        if not all(_CELL.fullmatch(token) or _WIDE_MARK.fullmatch(token) for token in fresh):
             return False
         tokens |= fresh
-    if set("".join(tokens)) <= set("01") and tokens != {"0", "1"}:
+    if set("".join(tokens)) <= set("01") and tokens not in ({"0", "1"}, {"00", "01"}):
         return False
+    if wide := set(filter(_WIDE_MARK.fullmatch, tokens)):
+        # Marks are drawn wide to match the numbers, or each other.
+        regular = len({len(text.split()) for text in texts}) == 1 and len(texts[0].split()) > 1
+        return (
+            regular
+            and len(set(map(len, wide))) == 1
+            and any(token[0] != "#" and token[0] not in "SE" for token in tokens)
+            and all(len(token) > 1 or token.isalnum() for token in tokens)
+        )
     numbered = any(token[-1].isdigit() for token in tokens)
     return any(len(text.split()) > 1 for text in texts) and (numbered or not tokens.isdisjoint(HOLE_MARKS))
 
 
-def _in_columns(texts: list[str]) -> list[list[str]]:
+def _refuse_uneven_spacing(numbers: list[int], texts: list[str]) -> None:
+    """Lone marks in full rows are more likely spaced than a board whose every other column is holes."""
+    rows = (text.split() for text in texts)
+    width = len(texts[0].split())
+    if (
+        width > 2
+        and len(texts) > 1
+        and all(text[:1].strip() for text in texts)
+        and all(len(row) == width and len(set(map(len, row))) == 1 and len(row[0]) < 3 for row in rows)
+    ):
+        raise InputError(
+            f"the blanks from line {numbers[0]} on could be spacing or holes: "
+            "draw one character a cell, with a full stop for each hole"
+        )
+
+
+def _in_columns(numbers: list[int], texts: list[str]) -> list[list[str]]:
     """Where the cells line up, a gap in a column is a hole. Where they do not, they are taken in order."""
     _check_room(len(texts), max(len(text.split()) for text in texts))
     rows = [text.split() for text in texts]
@@ -179,7 +210,15 @@ def _in_columns(texts: list[str]) -> list[list[str]]:
     columns = [column_at[each[:, 0]] for each in spans]
     if len(set(map(len, rows))) > 1 and all((np.diff(each) > 0).all() for each in columns):
         return _placed(rows, columns)
-    return rows
+    if len(set(map(len, rows))) == 1 or not any(text.startswith("  ") or "   " in text for text in texts):
+        return rows
+    # What is left is one blank between cells, where a cell may itself be a blank.
+    for number, text in zip(numbers, texts, strict=True):
+        if not re.fullmatch(r"((\S+| ) )*+\S+", text):
+            raise InputError(
+                f"line {number} has gaps, but its cells stand in no columns: draw each hole as a full stop"
+            )
+    return [[cell.strip() for cell in re.findall(r"(\S+| )(?: |$)", text)] for text in texts]
 
 
 def _placed(rows: list[list[str]], columns: list[Array]) -> list[list[str]]:
@@ -193,9 +232,11 @@ def _check_room(rows: int, cols: int) -> None:
 
 
 def _plain_number(cell: str) -> str:
-    """A spreadsheet's 1.0, NumPy's 1.000e+00 and a padded 01 are all 1."""
+    """A spreadsheet's 1.0, NumPy's 1.000e+00 and a padded 01 are all 1; and a wide mark is its character."""
     if cell.isdigit() and cell[0] != "0":
         return cell
+    if _WIDE_MARK.fullmatch(cell):
+        return cell[0]
     if re.fullmatch(r"-?[0-9](\.[0-9]+)?[eE]\+0[0-9]", cell) and float(cell).is_integer():
         return str(int(float(cell)))
     return re.sub(r"^0+(?=\d)|(?<=\d)[.,]0*$", "", cell)

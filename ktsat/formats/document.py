@@ -105,6 +105,10 @@ def parse_json(text: str | bytes) -> Any:
     try:
         return json.loads(text.lstrip("\ufeff") if isinstance(text, str) else text)
     except json.JSONDecodeError as error:
+        if error.msg == "Extra data" and error.colno == 1:
+            raise InputError(
+                f"line {error.lineno} begins a second document: put one in a file of its own"
+            ) from None
         raise InputError(
             f"the JSON breaks off at line {error.lineno}, column {error.colno}: {error.msg}"
         ) from None

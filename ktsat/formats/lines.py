@@ -19,6 +19,9 @@ _RULE = re.compile(r"\s*\|?\s*:?-+:?\s*(\|\s*:?-+:?\s*)*\|?\s*$")
 _BOX = re.compile(r"\s*(\+(?:[-=]+\+)+|[┌├└╔╠╚┏┣┗][─━═┬┼┴╦╬╩┳╋┻┐┤┘╗╣╝┓┫┛]+)\s*$")
 _UNDERLINE = re.compile(r"\s*(={3,}|-{3,})\s*$")
 _BOOLEANS = re.compile(r"\b(true|false|null|none)\b", re.IGNORECASE)
+_ASSIGNMENT = re.compile(
+    r"^ *(?=\w)(\w+ *= *)?([\w.]+\()?(?=\[\s*(\[|$))", re.MULTILINE
+)  # As in board = array([[
 _BARS = str.maketrans("│┃║", "|||")
 
 
@@ -35,6 +38,10 @@ def find_lines(text: str, marks: str) -> Found:
     found, lines = Found(), []
     word = re.compile(rf"[^\W\d_XxOoSsEe{re.escape(marks)}]")
     wordy = []
+    if assignment := _ASSIGNMENT.search(text[:10_000]):
+        text = re.sub(
+            r"(?<=\])(, *dtype=[\w.]+)?\);?\s*$", "", text[: assignment.start()] + text[assignment.end() :]
+        )
     for number, line in enumerate(text.split("\n"), 1):
         if not line.isascii():
             line = line.translate(_BARS)
@@ -52,7 +59,19 @@ def find_lines(text: str, marks: str) -> Found:
         if not (_FENCE.match(line) or _BOX.match(line)):
             lines.append((number, line))
     found.lines = _without_table_rule(_without_titles(lines, set(wordy), found))
+    if _states_the_size([line for _, line in found.lines if line.strip()]):
+        found.dropped.append(found.lines.pop(0))
     return found
+
+
+def _states_the_size(lines: list[str]) -> bool:
+    """Whether the first line is the size of what follows, as "3x4" or "3 4"."""
+    size = re.fullmatch(r"[#\s]*(\d{1,9})( *[x×] *| +)(\d{1,9})\s*", lines[0][:100])
+    if not size or len(lines) - 1 not in (int(size[1]), int(size[3])) or len(lines) < 2:
+        return False
+    if size[2].strip():
+        return "x" not in "".join(lines[1:])
+    return "#" not in lines[0] and max(len(line.split()) for line in lines[1:]) != 2
 
 
 def _is_files(line: str) -> bool:
@@ -105,6 +124,8 @@ def _is_row_like(line: str, row: str) -> bool:
             cells = [cell.strip(' "') for cell in line.split(delimiter)]
             marks = sum(cell.isdigit() or cell in tuple("#.xX") for cell in cells)
             return marks >= sum(len(cell) > 1 and not cell.isdigit() for cell in cells) + (len(cells) < 3)
+    if 2 < len(row) < len(line) and set(line[: len(row)]) <= {*row, *"#.SE"} and line[len(row)] == " ":
+        return not re.match(r"#+ +\w", line)  # A row with a remark after it, unless it is a Markdown heading.
     return len(row) == len(line) <= 2 * sum(mark in row for mark in line) and " " not in line
 
 

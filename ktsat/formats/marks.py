@@ -133,6 +133,8 @@ class MarkReader:
         squares = squares or [mark for mark in others if mark != "-1"]
         read.squares = [others[mark] for mark in squares]
         read.holes = [code for mark, code in others.items() if mark not in squares]
+        if in_progress and not squares:  # Then -1, or a blank, is a square that is still to be visited.
+            read.squares, read.holes = read.holes or [0] * (not self.cells.codes.all()), []
 
     def _check_digits(self) -> None:
         if self.cells.packed and self.read.steps:
@@ -161,16 +163,21 @@ def chosen(cells: Cells, codes: list[int]) -> Array:
     return np.asarray(table[cells.codes])
 
 
-def refuse_row_numbers(cells: Cells) -> None:
-    rows, cols = cells.codes.shape
-    for col in {0, cols - 1} if rows > 1 and cols > 1 else ():
-        if all(cells.marks[code].isdigit() for code in cells.codes[:2, col]):
-            column = [cells.marks[code] for code in cells.codes[:, col]]
-            for first in (1, 0) if rows > 2 else (1,):
-                if list(map(str, range(first, first + rows))) in (column, column[::-1]):
+def refuse_labels(cells: Cells) -> None:
+    """Numbers that count the rows or the columns, with nothing to say that they are labels."""
+    codes, (rows, cols) = cells.codes, cells.codes.shape
+    edges = [("row", codes[:, col], col) for col in {0, cols - 1}] + [
+        ("column", codes[0], 0),
+        ("column", codes[0, 1:], 1),
+    ]
+    for kind, edge, cell in edges if rows > 1 and cols > 1 else ():
+        if len(edge) > 1 + (kind == "column") and all(cells.marks[code].isdigit() for code in edge[:2]):
+            marks = [cells.marks[code] for code in edge]
+            for first in (1, 0) if len(edge) > 2 else (1,):
+                if list(map(str, range(first, first + len(edge)))) in (marks, marks[::-1]):
                     raise InputError(
-                        f"the numbers down from {cells.place(col)} could be row numbers or clues: remove them, "
-                        "add the files a, b, c ... along an edge, or give the clues with --clue"
+                        f"the numbers from {cells.place(cell)} could be {kind} numbers or steps: remove them, "
+                        "label the files a, b, c ... along an edge, or give clues with --clue"
                     )
 
 
@@ -194,8 +201,10 @@ def with_blank_rows(cells: Cells, marks: Marks) -> Cells:
 
 def legend(cells: Cells, marks: Marks, numbers: str) -> list[str]:
     """Which mark meant what."""
-    holes = [quoted(cells.marks[code]) for code in marks.holes] + ["blank"] * (not cells.codes.all())
-    squares = [quoted(cells.marks[code]) for code in marks.squares]
+    holes = [quoted(cells.marks[code]) for code in marks.holes] + ["blank"] * (
+        not cells.codes.all() and 0 not in marks.squares
+    )
+    squares = [quoted(cells.marks[code]) if code else "blank" for code in marks.squares]
     parts = [
         f"{listed(names, 'or')} is a {noun}"
         for names, noun in ((squares, "square"), (holes, "hole"))

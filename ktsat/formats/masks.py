@@ -17,7 +17,7 @@ from ktsat.formats.cells import Cells, split_cells
 from ktsat.formats.decoding import decode, is_text, tidy
 from ktsat.formats.document import parse_json, problem_from, rows_of
 from ktsat.formats.lines import Found, find_lines
-from ktsat.formats.marks import MarkReader, chosen, legend, refuse_row_numbers, with_blank_rows
+from ktsat.formats.marks import MarkReader, chosen, legend, refuse_labels, with_blank_rows
 from ktsat.formats.options import QUESTION_KEYS, options_line
 from ktsat.formats.pictures import picture_cells
 from ktsat.problem import Problem, Question
@@ -73,7 +73,9 @@ def as_problem(source: Source, question: Mapping[str, Any], in_progress: bool = 
         return problem_in(source, "the text", question, in_progress)
     if isinstance(source, str | os.PathLike):
         return read_file(source, question, in_progress)
-    raise InputError(f"{quoted(source)} is no board: give a size such as '8x8', a path, a Board or a Problem")
+    raise InputError(
+        f"{quoted(source)} is no board: give a size such as '8x8', a path, a Problem, or Board.from_array(...)"
+    )
 
 
 def parse_size(size: str | tuple[int, int]) -> tuple[int, int]:
@@ -157,6 +159,8 @@ def problem_in(
 
 def find_cells(text: str, options: Mapping[str, Any]) -> tuple[Found, MarkReader]:
     square, hole = (tidy(options.get(key) or "").replace(" ", "") for key in ("square", "hole"))
+    if re.search(r"^(Impossible|Unknown): there", text[:5000], re.MULTILINE):
+        raise InputError("this is an answer in words, which cannot be read back: save it with -o FILE.json")
     found = find_lines(tidy(text), square + hole)
     return found, MarkReader(split_cells(found.lines, found.files), square, hole)
 
@@ -166,7 +170,7 @@ def _mask(
 ) -> tuple[Array, dict[str, Any], list[str]]:
     found, reader = find_cells(text, options)
     if not found.files and found.options is None:
-        refuse_row_numbers(reader.cells)
+        refuse_labels(reader.cells)
     marks = reader.as_mask(in_progress)
     cells = with_blank_rows(reader.cells, marks)
     notes = legend(cells, marks, "clues")

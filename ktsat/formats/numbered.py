@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ktsat.board import Array, Board
-from ktsat.formats.marks import chosen, legend, with_blank_rows
+from ktsat.formats.marks import chosen, legend, refuse_labels, with_blank_rows
 from ktsat.formats.masks import dropped_notes, find_cells, reading_line
 from ktsat.words import square_name
 
@@ -46,6 +46,8 @@ def numbered_grid(text: str, name: str, spelling: Mapping[str, Any]) -> Numbered
     board = Board((table >= 0)[grid.codes] | chosen(grid, marks.squares))
     notes = legend(grid, marks, f"steps from {first}") + dropped_notes(found)
     fault = _numbering_fault(steps[cells], cells, first, board.cols)
+    if fault and found.options is None:
+        refuse_labels(grid)
     return NumberedGrid(board, found.options or {}, reading_line(name, board, notes), cells, first, fault)
 
 

@@ -39,6 +39,8 @@ class Lesson(Result):
     def headline(self) -> str:
         if self.tour is not None:
             return f"{_NAMES[self.method]} finds {'a' if self.problem.closed else 'an'} {describe(self.problem)}."
+        if len(self.steps) == len(self.problem.board):
+            return f"{_NAMES[self.method]} finds a tour, but not the one asked for."
         return f"{_NAMES[self.method]} gets stuck after {len(self.steps):,} of {len(self.problem.board):,} squares."
 
     def _repr_html_(self) -> str | None:
