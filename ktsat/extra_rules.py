@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from ktsat.budget import Budget
-from ktsat.engines import MODEL_UP_TO, ORDINARY
+from ktsat.engines import MODEL_UP_TO, ORDINARY, quick_tour
 from ktsat.graph import changes_colour, is_within_reach
 from ktsat.problem import Problem, fixed_steps
+from ktsat.stitching.peeling import peel
 from ktsat.stitching.steering import MAX_CLUES, steered
 from ktsat.tour import Tour, renumbered
 from ktsat.verify import tour_fault
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from ktsat.models.model import Model
 
 _STEER_FROM = 80  # Squares. Up to here, CP-SAT takes clues in its stride.
+_PEELINGS = 20  # Tries at a walk that leaves a board with a tour.
 _NOT_YET = object()
 
 
@@ -34,10 +36,26 @@ def with_extra_rules(problem: Problem, tour: Tour, budget: Budget, engine: str) 
         return None, "distances"
     turns = [(_model_turns(problem, budget), "cpsat")]
     if engine == "auto" and not problem.symmetry and size > _STEER_FROM and len(problem.clues) <= MAX_CLUES:
-        steering = ((each or _NOT_YET for each in steered(problem, tour, budget)), "steering")
+        steering = ((each or _NOT_YET for each in _steering_turns(problem, tour, budget)), "steering")
         turns = [steering] * (4 if size > ORDINARY else 1) + turns * (size <= MODEL_UP_TO)
     outcomes = ((next(turn), name) for turn, name in itertools.cycle(turns))
     return next((outcome, name) for outcome, name in outcomes if outcome is not _NOT_YET)
+
+
+def _steering_turns(problem: Problem, tour: Tour, budget: Budget) -> Iterator[Tour | None]:
+    """Each turn begins from a new tour, as one that meets the clues in the wrong order is hard to leave."""
+    for turn in itertools.count():
+        for attempt in range(_PEELINGS):
+            part = budget.part(seed=budget.seed + _PEELINGS * turn + attempt)
+            if (peeled := peel(problem, part.seed)) is None:
+                break
+            if rest := quick_tour(peeled.rest.replace(clues=()), part):
+                found = steered(peeled.rest, rest, part, turn) if peeled.rest.clues else rest
+                yield found and peeled.joined(found)
+                break
+        if peeled is None or rest is None:
+            fresh = quick_tour(tour.problem, part) if turn else None
+            yield steered(problem, fresh or tour, part, turn)
 
 
 def _clues_too_far(problem: Problem, budget: Budget) -> bool:

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from ktsat.models.model import Model
 
 _SUGGEST_UP_TO = 1000  # Squares.
+_PARING_SECONDS = 30
 OUT_OF_MEMORY = "Memory ran out first. Try a smaller board, or a machine with more memory."
 
 
@@ -127,6 +128,9 @@ def _with_clash(result: Result, budget: Budget, engine: str) -> Result:
     clues = [(1, problem.start)] if problem.start and not (problem.closed and problem.end) else []
     clues, minimal = [*clues, *problem.clues], True
     bare = problem.replace(clues=(), start=None) if len(clues) > len(problem.clues) else problem
+
+    # The answer stands already, so a hard question about fewer clues must not hold it up for ever.
+    budget = budget.part(max(_PARING_SECONDS, 20 * budget.elapsed))
 
     def drop(suspects: list[Any]) -> None:
         """Halves first: few of many clues are usually to blame."""

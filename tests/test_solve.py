@@ -164,9 +164,19 @@ def test_a_few_clues_on_a_large_board(size, closed):
     assert {step: result.tour[step - 1] for step in clues} == clues
 
 
+@pytest.mark.parametrize("closed", [False, True])
+@pytest.mark.parametrize("steps", [(10,), (1, 2), (1, 900), (1, 12, 30, 900), (20, 880), (400, 407, 440)])
+def test_clues_near_an_end_or_each_other(closed, steps):
+    known = ktsat.solve("30x30", closed=closed, seed=3).tour
+    clues = {step: known[step - 1] for step in steps}
+    result = ktsat.solve("30x30", closed=closed, clues=clues, time_limit=40)
+    assert_knights_tour(result, closed)
+    assert {step: result.tour[step - 1] for step in clues} == clues
+
+
 def test_clues_that_plainly_clash_on_a_large_board():
     for clues in ({10: (0, 0), 20: (90, 90)}, {10: (0, 0), 900: (0, 1)}):
-        assert ktsat.solve("100x100", clues=clues, time_limit=100).status == "impossible"
+        assert "Any fewer of these clues can be met" in ktsat.solve("100x100", clues=clues).reason
 
 
 def test_a_clue_numbers_a_large_closed_tour():

@@ -33,15 +33,20 @@ class Relaxation:
         self.degrees = [self._rule(window.edges_at(node), exact=True) for node in range(window.bound)]
         self.cuts: dict[bytes, tuple[Array, pywraplp.Constraint]] = {}
         self.decisions: Decisions = {}
+        self.solves = 0
 
-    def settle(self, decisions: Decisions) -> Weighing | Array:
-        """A weighing that rules out these decisions, or else the fractions of a point that no cut excludes."""
+    def settle(self, decisions: Decisions, most_solves: int) -> Weighing | Array | None:
+        """A weighing that rules out these decisions, or else the fractions of a point that no cut excludes.
+
+        None once `solves` reaches the allowance: on a large window, new cuts can keep coming for minutes.
+        """
         for edge in self.decisions.keys() - decisions.keys():
             self.edges[edge].SetBounds(0, 1)
         for edge, used in decisions.items():
             self.edges[edge].SetBounds(float(used), float(used))
         self.decisions = dict(decisions)
-        while True:
+        while self.solves < most_solves:
+            self.solves += 1
             self.budget.check()
             if math.isfinite(self.budget.remaining):
                 self.solver.SetTimeLimit(1 + int(1000 * self.budget.remaining))
@@ -59,6 +64,7 @@ class Relaxation:
                     self.cuts[region.tobytes()] = region, self._rule(border(self.window, region), exact=False)
             if len(self.cuts) == known:
                 return fractions
+        return None
 
     def _rule(self, edges: Array, *, exact: bool) -> pywraplp.Constraint:
         rule = self.solver.Constraint(2, 2 if exact else math.inf)

@@ -16,6 +16,7 @@ from ktsat.proofs.window import Window
 from ktsat.tour import Tour, cells_along, renumbered
 
 MAX_STEPS = 1_000_000
+_SOLVES_PER_CASE = 6
 
 
 @dataclass
@@ -33,7 +34,8 @@ def split_cases(relaxation: Relaxation, most_cases: int) -> Proof | Tour | None:
     first_cases: dict[int, _Refuted] = {}
     for tried in range(min(most_cases, MAX_STEPS)):
         relaxation.budget.report("searching for a proof", tried)
-        outcome = relaxation.settle(decisions)
+        if (outcome := relaxation.settle(decisions, _SOLVES_PER_CASE * most_cases)) is None:
+            return None
         if not isinstance(outcome, Weighing):
             doubt = np.minimum(outcome, 1 - outcome) * (window.heads != window.outside)
             if doubt.max() < TOLERANCE:

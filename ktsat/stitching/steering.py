@@ -6,9 +6,7 @@ annealing on how far the clues are from their steps can bring them all home. Fai
 
 from __future__ import annotations
 
-import itertools
 import math
-from collections.abc import Iterator
 
 import numpy as np
 
@@ -85,8 +83,8 @@ def steer(
     return misfit
 
 
-def steered(problem: Problem, tour: Tour, budget: Budget) -> Iterator[Tour | None]:
-    """Rework a tour that ignores the clues. Yield after each spell, and each spell is longer."""
+def steered(problem: Problem, tour: Tour, budget: Budget, turn: int) -> Tour | None:
+    """Rework a tour that ignores the clues. Each turn tries for twice as long as the last."""
     stitcher = Stitcher.holding(tour.problem, tour.cells, budget)
     given = fixed_steps(problem)
     cells = np.array([row * problem.board.cols + col for _, (row, col) in given])
@@ -95,12 +93,11 @@ def steered(problem: Problem, tour: Tour, budget: Budget) -> Iterator[Tour | Non
         nodes, steps = np.append(HUB, nodes), np.append(0, steps)
     squares, search = node_of(stitcher.grid, tour.cells), new_search(stitcher.flags, stitcher.random, 64)
     tries = max(100, 2000 // len(nodes))
-    for spell in itertools.count():
-        # A small board loads the compiled loops only if plain Python has had a fair try.
-        stitcher.run.compiled |= spell > 2
-        for heat in np.geomspace(_HOT, _COLD, min(4 * 3**spell, 10**6)).tolist():
-            budget.report("steering towards the clues")
-            arguments = (search, nodes, steps, squares, len(tour) + stitcher.has_hub, tries, heat)
-            if stitcher.run(steer, stitcher.grid, stitcher.links, stitcher.mending.tree, *arguments) == 0:
-                yield renumbered(problem, stitcher.tour().cells)
-        yield None
+    # A small board loads the compiled loops only if plain Python has had a fair try.
+    stitcher.run.compiled |= turn > 2
+    for heat in np.geomspace(_HOT, _COLD, min(4 * 2**turn, 10**6)).tolist():
+        budget.report("steering towards the clues")
+        arguments = (search, nodes, steps, squares, len(tour) + stitcher.has_hub, tries, heat)
+        if stitcher.run(steer, stitcher.grid, stitcher.links, stitcher.mending.tree, *arguments) == 0:
+            return renumbered(problem, stitcher.tour().cells)
+    return None

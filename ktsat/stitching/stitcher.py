@@ -77,6 +77,8 @@ class Stitcher(Cover):
                 continue
             if fruitless:
                 yield effort
+                if self.cycles < before:  # The caller has joined some.
+                    continue
             effort, fruitless = 4 * effort, True
 
     def mend(self, effort: int, *, kick: bool = False) -> bool:
