@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     import networkx as nx
 
 _BYTES_PER_NETWORKX_MOVE = 200
+_PIECE = 4096  # Cells whose tables of moves stay in the cache.
 
 
 def networkx_graph(problem: Problem, budget: Budget) -> nx.Graph:
@@ -54,9 +55,12 @@ def landings(problem: Problem, cells: Array) -> Array:
 
 def moves_from(problem: Problem, cells: Array) -> tuple[Array, Array]:
     """The two ends of every move that starts at one of these cells."""
-    table = landings(problem, cells)
-    index, offset = np.nonzero(table >= 0)
-    return cells[index], table[index, offset]
+    tails, heads = [], []
+    for first in range(0, max(1, len(cells)), _PIECE):
+        table = landings(problem, piece := cells[first : first + _PIECE])
+        tails.append(np.repeat(piece, np.count_nonzero(table >= 0, axis=1)))
+        heads.append(table[table >= 0])
+    return np.concatenate(tails), np.concatenate(heads)
 
 
 def adjacency(problem: Problem) -> tuple[Array, list[list[int]]]:

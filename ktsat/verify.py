@@ -7,12 +7,13 @@ import numpy as np
 from ktsat import checker
 from ktsat.board import Array
 from ktsat.budget import Budget
+from ktsat.bulk_weighing import bulk_sums
 from ktsat.choices import PARTIAL_GOALS
 from ktsat.errors import Bug, InputError
 from ktsat.formats.document import problem_fields
 from ktsat.geometry import crossing_pairs, moves_of
 from ktsat.problem import Problem
-from ktsat.proof import Proof
+from ktsat.proof import Proof, Step
 from ktsat.symmetry import symmetries
 from ktsat.tour import CHUNK, Tour, offset_indices
 from ktsat.words import square_name
@@ -102,6 +103,12 @@ def proof_fault(problem: Problem, steps: object, budget: Budget | None = None) -
     return None
 
 
+def _is_bulky(step: Step, problem: Problem) -> bool:
+    """Whether passes over the whole grid cost less than the checker's visit to each square named."""
+    named = sum(len(each.get("squares", ())) for each in (step, *step.get("regions", ())))
+    return named > 100 + problem.board.cells.size // 50
+
+
 def verified_tour(problem: Problem, cells: Array, budget: Budget | None = None) -> Tour:
     if fault := tour_fault(problem, cells, budget=budget):
         raise Bug(f"an engine returned a faulty tour: {fault}")
@@ -109,6 +116,10 @@ def verified_tour(problem: Problem, cells: Array, budget: Budget | None = None) 
 
 
 def verified_proof(proof: Proof, budget: Budget | None = None) -> Proof:
+    if len(proof) == 1 and _is_bulky(proof.steps[0], proof.problem):
+        sums = bulk_sums(proof.problem, proof.steps[0], budget or Budget())
+        if sums and sums[0] < sums[1]:
+            return proof
     if fault := proof_fault(proof.problem, proof.steps, budget):
         raise Bug(f"a faulty proof was found ({proof.argument}): {fault}")
     return proof

@@ -13,6 +13,8 @@ from brute import ROOT, SHAPES, has_closed_tour, has_open_tour, random_case, rec
 
 import ktsat
 from ktsat import checker
+from ktsat.budget import Budget
+from ktsat.bulk_weighing import bulk_sums
 
 
 def document(case, proof):
@@ -149,6 +151,35 @@ def test_the_checkers_sums_are_those_of_the_definition():
         assert checker.weigh(checker.Question(data["problem"]), weighing, decided) == (available, required), (
             case
         )
+
+
+def test_the_sums_for_large_weighings_are_the_checkers():
+    for seed in range(600):
+        case = random_case(seed, clues=False)
+        data = document(case, [random_weighing(random.Random(seed), case)])
+        ends = [end for end in (case.start, case.end) if end]
+        given = [("hub", end) for end in ends] if not case.closed else [ends] if case.end else []
+        decided = {frozenset(move): True for move in given}
+        sums = checker.weigh(checker.Question(data["problem"]), data["proof"][0], decided)
+        assert bulk_sums(case.problem(), data["proof"][0], Budget()) == sums, case
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        {"squares": [[0, 0, 1], [0, 0, 1]]},
+        {"squares": [[-1, 0, 1]]},
+        {"squares": [[0, 1, 1]]},
+        {"squares": [[0, 0, 1.0]]},
+        {"squares": [[0, 0, 2**40]]},
+        {"hub": -1},
+        {"regions": [{"weight": -1, "squares": [[0, 0]]}]},
+        {"regions": [{"weight": 1, "squares": []}]},
+        {"regions": [{"weight": 1, "squares": [[0, 0], [1, 0], [1, 1]]}]},
+    ],
+)
+def test_an_unsound_large_weighing_is_left_to_the_checker(step):
+    assert bulk_sums(ktsat.parse("#.\n##", closed=True), step, Budget()) is None
 
 
 def test_no_proof_passes_for_a_solvable_question():

@@ -44,7 +44,7 @@ def too_many_pieces(window: Window, suspects: Array) -> Proof | None:
         if attempt > 1 and surplus <= best:
             break
         best, suspects = surplus, _joints(window, removed, labels)[:_TRIM_UP_TO]
-        if attempt and not len(suspects):
+        if not len(suspects) and (attempt or not 0 < len(doubtful) <= _TRIM_UP_TO):
             break
     return None
 
