@@ -30,6 +30,7 @@ class Prover:
         self.window, self.budget = Window(problem, cells), budget
 
     def classic(self) -> Proof | None:
+        self.budget.report("searching for a proof")
         if proof := in_pieces(self.window):
             return proof
         proofs = filter(None, self._arguments())
@@ -52,13 +53,14 @@ class Prover:
 
     def _arguments(self) -> Iterator[Proof | None]:
         window = self.window
-        self.budget.report("searching for a proof")
+        self.budget.check()
         yield forced_loop(window)
         for suspects in likely_cuts(window):
             self.budget.check()
             yield too_many_pieces(window, suspects)
         self.budget.check()
         flow = Flow(window)
+        self.budget.check()
         yield too_few_neighbours(flow)
         for suspects in flow.tight_sets():
             self.budget.check()

@@ -115,6 +115,7 @@ class Cover:
             yield from (
                 ("aim", 1600),
                 ("search", 1600),
+                ("aim", min(12_800, self.size // 64)),
                 ("aim", self.size // 8),
                 ("flow", 0),
                 ("aim", self.size // 8),
