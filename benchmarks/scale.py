@@ -47,7 +47,7 @@ def in_process() -> None:
     for family in boards.FAMILIES:
         small, large = (boards.problem_of(family, size) for size in (10**5, 10**6))
         (before, _), (seconds, result) = (
-            best_of(partial(ktsat.solve, each), 5, 2) for each in (small, large)
+            best_of(partial(ktsat.solve, each), 5, 8) for each in (small, large)
         )
         exact = 10 * len(small.board) / len(large.board)
         growth = f"{exact * seconds / before:.1f} | {exact * peak_memory(large) / peak_memory(small):.1f}"

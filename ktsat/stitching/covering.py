@@ -75,11 +75,14 @@ class Cover:
                 give_up and self._lacking(gaps[hopeless == 1]).sum() > self.free_ends
             ):
                 break
-            if method == "flow" and len(gaps) > 4:
+            many = len(gaps) > 4
+            if method == "aim far" and many and len(gaps) * limit > 3 * self.size:
+                continue  # So many long searches would cost more than the flow.
+            if method != "flow":
+                self._fill(gaps, hopeless, min(limit, self.size), method != "search")
+            elif many:
                 gaps = self._flow(gaps)
                 hopeless = np.zeros(len(gaps), dtype=np.uint8)
-            elif method != "flow":
-                self._fill(gaps, hopeless, min(limit, self.size), method == "aim")
         self._hopeless = gaps[hopeless == 1]
         self.trouble = cell_of(self.grid, self._hopeless if hopeless.any() else gaps)
         return np.asarray(gaps[self._lacking(gaps) > 0])
@@ -115,8 +118,8 @@ class Cover:
             yield from (
                 ("aim", 1600),
                 ("search", 1600),
-                ("aim", min(12_800, self.size // 64)),
-                ("aim", self.size // 8),
+                ("aim far", min(12_800, self.size // 64)),
+                ("aim far", self.size // 8),
                 ("flow", 0),
                 ("aim", self.size // 8),
             )
@@ -148,17 +151,18 @@ class Cover:
         light = colour(grid, gaps) == 0
         movers, targets = sorted((gaps[light], gaps[~light]), key=len)
         movers = np.repeat(movers, self._lacking(movers))
-        queue = np.empty(self.size, dtype=np.int32)
+        queue, nearness = (np.empty(size, dtype=np.int32) for size in (self.size, len(grid.kinds)))
+        stride = min(self.slice, 1 + self.size // 32)  # The measuring stops once it has reached every mover.
         for _ in range(100):
             targets = targets[self._lacking(targets) > 0]
             if len(movers) <= 2 or not wanted:
                 break
-            nearness = np.zeros(len(grid.kinds), dtype=np.int32)
+            nearness.fill(0)
             at, size = 0, len(targets)
             queue[:size], nearness[targets] = targets, flow.NEAREST
-            while at < size:
+            while at < size and not nearness[movers].all():
                 self.budget.report("covering")
-                at, size = self.run(flow.measure, grid, links, nearness, queue, at, size, self.slice)
+                at, size = self.run(flow.measure, grid, links, nearness, queue, at, size, stride)
             if np.count_nonzero(nearness[movers]) <= 2:
                 break
             for first, last in self.slices("covering", self.size // 3):
