@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, Unpack
 
@@ -12,6 +12,7 @@ import numpy as np
 
 from ktsat.board import Array, Board, Square, squares_of
 from ktsat.checker import Fault, need
+from ktsat.choices import PARTIAL_GOALS
 from ktsat.errors import InputError
 from ktsat.formats import files
 from ktsat.formats.document import cells_from, document_text, parse_json, problem_from, tour_cells
@@ -26,7 +27,7 @@ from ktsat.formats.masks import (
     overridden,
     with_question,
 )
-from ktsat.formats.numbered import NumberedGrid, numbered_grid
+from ktsat.formats.numbered import NumberedGrid, numbered_grid, separate_grids
 from ktsat.formats.tsplib import is_tour_file, tour_file_cells
 from ktsat.geometry import goal_value
 from ktsat.problem import Problem, describe
@@ -57,7 +58,7 @@ def check(
     if goal:
         problem, question = problem and problem.replace(goal=goal), question | {"goal": goal}
     asked = _Asked(problem, question)
-    if isinstance(answer, np.ndarray) and answer.ndim == 2 and (answer.shape[1] != 2 or problem is None):
+    if isinstance(answer, np.ndarray) and answer.ndim == 2 and not _are_squares(answer.tolist(), problem):
         answer = f"{answer.tolist()}\n"
     if isinstance(answer, str) and "\n" in answer:
         return _check_text(answer, "the text", spelling, asked)
@@ -108,15 +109,27 @@ def _check_text(text: str | bytes, name: str, spelling: Mapping[str, Any], asked
             return _tour_verdict(asked.problem, tour_file_cells(text, asked.problem), _Asked(None, {}))
         except Fault as fault:
             return _faulty(asked.problem, fault)
-    pairs = re.fullmatch(r"\s*\[(\s*\[\s*\d+\s*,\s*\d+\s*\]\s*,?)++\s*\]\s*", text)
-    if pairs and asked.problem is not None and asked.problem.board.cols != 2:
-        return check(parse_json(text), asked.problem)
-    grid = numbered_grid(text, name, spelling)
+    pairs = re.fullmatch(r"\s*\[(\s*\[\s*\d{1,18}\s*,\s*\d{1,18}\s*\]\s*,?)++\s*\]\s*", text)
+    rows = [(int(a), int(b)) for a, b in re.findall(r"(\d+)\s*,\s*(\d+)", text)] if pairs else []
+    if rows and _are_squares(rows, asked.problem):
+        return check(rows, asked.problem)
+    if len(grids := separate_grids(text)) > 1:
+        return _check_each(
+            enumerate(grids, 1), lambda each: _check_text(each, name, spelling, asked), "tour", "tour"
+        )
+    grid = numbered_grid(text, name, spelling, asked.question.get("goal") in PARTIAL_GOALS)
     if grid is None:
         raise InputError(
             "this is no numbered grid or ktsat document: a list of squares needs --mask, and a mask needs ktsat solve"
         )
     return _check_grid(grid, asked)
+
+
+def _are_squares(rows: list[Any], problem: Problem | None) -> bool:
+    """Whether these rows are a list of squares. On a board two wide, they could be its numbered grid."""
+    if problem is None or any(len(row) != 2 for row in rows):
+        return False
+    return problem.board.cols != 2 or all(row < problem.board.rows and col < 2 for row, col in rows)
 
 
 def _check_grid(grid: NumberedGrid, asked: _Asked) -> Verdict:
@@ -146,24 +159,27 @@ def _check_documents(text: str, asked: _Asked) -> Verdict:
     first, _, rest = text.strip().partition("\n")
     if not (first.rstrip().endswith("}") and rest.lstrip().startswith("{")):
         return _check_document(parse_json(text), asked)
+    lines = ((number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip())
+    return _check_each(lines, lambda line: _check_document(parse_json(line), asked), "document", "line")
+
+
+def _check_each(
+    parts: Iterable[tuple[int, str]], judge: Callable[[str], Verdict], noun: str, place: str
+) -> Verdict:
     tally = {"valid": 0, "empty": 0}
-    for number, line in _lines(text):
+    for number, part in parts:
         try:
-            verdict = _check_document(parse_json(line), asked)
+            verdict = judge(part)
         except InputError as error:
-            raise InputError(f"line {number}: {error}") from None
+            raise InputError(f"{place} {number}: {error}") from None
         if verdict.status == "faulty":
-            return replace(verdict, reason=f"Line {number}: {verdict.reason}")
+            return replace(verdict, reason=f"{place.capitalize()} {number}: {verdict.reason}")
         tally[verdict.status] += 1
-    reason = f"Valid: all {counted(tally['valid'], 'document')} hold."
+    reason = f"Valid: all {counted(tally['valid'], noun)} hold."
     if tally["empty"]:
-        reason = f"{counted(tally['valid'], 'document')} hold, and {tally['empty']:,} have nothing to verify."
+        reason = f"{counted(tally['valid'], noun)} hold, and {tally['empty']:,} have nothing to verify."
     status, evidence = ("empty", None) if tally["empty"] else ("valid", "checked")
     return Verdict(problem=verdict.problem, status=status, evidence=evidence, reason=reason)
-
-
-def _lines(text: str) -> Iterator[tuple[int, str]]:
-    return ((number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip())
 
 
 def _check_document(document: Any, asked: _Asked) -> Verdict:
@@ -296,6 +312,8 @@ def _tour_verdict(problem: Problem, cells: Array, asked: _Asked, first_step: int
 
 def _proof_verdict(problem: Problem, document: dict[str, Any], asked: _Asked) -> Verdict:
     steps, other = document["proof"], asked.beside(problem)
+    goal = (other or problem).goal
+    need(goal not in PARTIAL_GOALS, f"a proof rules out only full tours, and the goal {goal} needs none")
     if fault := proof_fault(problem, steps):
         raise Fault(fault)
     if other and proof_fault(other, steps):

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from ktsat.budget import Budget
 from ktsat.engines import MODEL_UP_TO, ORDINARY, quick_tour
-from ktsat.graph import changes_colour, is_within_reach
-from ktsat.problem import Problem, fixed_steps
+from ktsat.graph import changes_colour, colour_counts, is_within_reach
+from ktsat.problem import Problem, end_clashes, fixed_steps
 from ktsat.stitching.peeling import peel
 from ktsat.stitching.steering import MAX_CLUES, steered
 from ktsat.tour import Tour, renumbered
@@ -32,7 +32,7 @@ def with_extra_rules(problem: Problem, tour: Tour, budget: Budget, engine: str) 
         and not tour_fault(problem, lucky.cells)
     ):
         return lucky, "renumbering"
-    if _clues_too_far(problem, budget):
+    if _clues_plainly_clash(problem, budget):
         return None, "distances"
     turns = [(_model_turns(problem, budget), "cpsat")]
     if engine == "auto" and not problem.symmetry and size > _STEER_FROM and len(problem.clues) <= MAX_CLUES:
@@ -58,9 +58,15 @@ def _steering_turns(problem: Problem, tour: Tour, budget: Budget) -> Iterator[To
             yield steered(problem, fresh or tour, part, turn)
 
 
-def _clues_too_far(problem: Problem, budget: Budget) -> bool:
-    """Whether two clues in a row are of the wrong colours, or more moves apart than steps."""
+def _clues_plainly_clash(problem: Problem, budget: Budget) -> bool:
+    """Whether a clue is of the wrong colour, or two in a row are more moves apart than steps."""
     given, size, cols = fixed_steps(problem), len(problem.board), problem.board.cols
+    if end_clashes(problem):
+        return True
+    if changes_colour(problem) and size % 2:
+        even, odd = colour_counts(problem)  # The odd steps fall on the colour that has more squares.
+        if any((step + sum(square)) % 2 != (even > odd) for step, square in given):
+            return True
     for (step, here), (later, there) in itertools.pairwise(
         given + given[: problem.closed and len(given) > 1]
     ):

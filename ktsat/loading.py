@@ -15,7 +15,7 @@ from ktsat.figure import Figure, Mark
 from ktsat.formats import files
 from ktsat.formats.document import figures_from, parse_json
 from ktsat.formats.masks import ReadOptions, Source, is_document, load_content, naming, problem_in
-from ktsat.formats.numbered import numbered_grid
+from ktsat.formats.numbered import numbered_grid, separate_grids
 from ktsat.render.scene import as_result
 from ktsat.result import Result
 from ktsat.teaching.lesson import LessonStep
@@ -45,13 +45,21 @@ def draw(
         return as_result(path)
     with naming(path):
         content, name = load_content(path), files.label(path)
-        if isinstance(content, bytes) or not (is_document(content) or numbered_grid(content, name, options)):
+        if isinstance(content, bytes) or not (is_document(content) or _is_tour(content, name, options)):
             return as_result(problem_in(content, name, options, in_progress=True))
         answer: Answer = parse_json(content) if is_document(content) else content + "\n"
         verdict = check(answer, board, **options)
         if verdict.status == "faulty":
             raise InputError(f"it does not hold. {verdict.reason}")
         return _from_document(answer, verdict) if isinstance(answer, dict) else as_result(verdict.tour)
+
+
+def _is_tour(text: str, name: str, options: Mapping[str, Any]) -> bool:
+    """Numbers among squares that have none are clues, unless the grid's goal lets a path miss squares."""
+    if len(separate_grids(text)) > 1:
+        raise InputError("the file holds several tours: draw takes one at a time")
+    grid = numbered_grid(text, name, options)
+    return grid is not None and (len(grid.cells) == len(grid.board) or "goal" in grid.options)
 
 
 def _from_document(document: dict[str, Any], verdict: Result) -> Result:

@@ -168,6 +168,12 @@ def fixed_steps(problem: Problem) -> list[tuple[int, Square]]:
     return list(dict.fromkeys((step, square) for step, square in steps if square))
 
 
+def end_clashes(problem: Problem) -> bool:
+    """Whether a clue gives the end's step to another square, or its square to another step."""
+    last = len(problem.board)
+    return bool(problem.end) and any((step == last) != (at == problem.end) for step, at in problem.clues)
+
+
 def _square(board: Board, name: SquareLike, role: str) -> Square:
     try:
         square = board.locate(name)

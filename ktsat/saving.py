@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from ktsat.choices import PARTIAL_GOALS
 from ktsat.errors import InputError
 from ktsat.formats import files
 from ktsat.formats.document import document_text, rows_of
@@ -60,6 +61,9 @@ def _csv(result: Result) -> Iterator[str]:
         for row, marks in enumerate(rows_of(result.problem.board)):
             yield ",".join(steps.get((row, col), mark) for col, mark in enumerate(marks)) + "\n"
     elif result.tour is not None:
+        problem = result.tour.problem
+        if problem.piece.name != "knight" or problem.wrap or problem.goal in PARTIAL_GOALS:
+            yield f'"{options_line(problem)}"\n'  # The numbers alone would not read back as a tour.
         yield from numbered_rows(result.tour, ",")
     else:
         yield result.status + "\n"

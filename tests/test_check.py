@@ -1,5 +1,7 @@
 import json
+from pathlib import Path
 
+import numpy as np
 import pytest
 from brute import ROOT, SHAPES
 
@@ -75,6 +77,42 @@ def test_a_document_is_held_against_the_question():
 def test_a_partial_path_answers_only_a_question_with_its_goal():
     path = "ktsat: --goal longest\n1 # # #\n# # 2 #\n# # # #\n# # # #\n"
     assert [ktsat.check(path, "4x4", goal=goal).status for goal in (None, "longest")] == ["faulty", "valid"]
+
+
+def test_a_proof_says_nothing_of_partial_paths():
+    assert ktsat.check(ktsat.solve("4x4"), "4x4", goal="longest").status == "faulty"
+
+
+def test_a_short_path_is_read_with_its_goal():
+    assert len(ktsat.check("1 # # #\n# # 2 #\n# # # #\n", goal="longest").tour) == 2
+
+
+@pytest.mark.parametrize("answer", [[[0, 0], [0, 1], [1, 1], [1, 0]], [[1, 2], [4, 3]]])
+def test_squares_or_a_grid_on_a_board_two_wide(answer):
+    for form in (np.array(answer), f"{answer}\n"):
+        assert list(ktsat.check(form, "2x2", piece="wazir").tour) == [(0, 0), (0, 1), (1, 1), (1, 0)]
+
+
+@pytest.mark.parametrize("command", ["solve 5x5 --unique", "list 5x5 --limit 2"])
+def test_several_tours_in_one_text(cli, command):
+    cli(f"{command} -o two.txt")
+    assert "all 2 tours hold" in cli("check two.txt").out
+    assert "several tours" in cli("draw two.txt").err
+    first, _, last = Path("two.txt").read_text().rpartition("25")
+    assert ktsat.check(f"{first}24{last}").reason.startswith("Tour 2: Fault")
+
+
+@pytest.mark.parametrize(
+    "command", ["solve 2x3 --piece king", "solve 4x4 --wrap torus", "optimize 3x3 --goal longest"]
+)
+def test_a_csv_says_what_its_numbers_cannot(cli, command):
+    cli(f"{command} -o tour.csv")
+    assert cli("check tour.csv").code == 0
+
+
+def test_a_puzzle_of_many_clues_is_drawn_as_one(tmp_path):
+    (path := tmp_path / "puzzle.txt").write_text("1 4 7 10\n12 # 2 5\n3 # 11 8\n")
+    assert len(ktsat.draw(path).problem.clues) == 9
 
 
 def test_lists_and_arrays():

@@ -77,6 +77,7 @@ def test_refused_spellings(name, message):
         ("board = array([[1, 0],\n       [1, 1]], dtype=int8)", {}, "#./##"),
         ("# 2x3\n#.#\n###", {}, "#.#/###"),
         ("2 3\n#.#\n###", {}, "#.#/###"),
+        ("2\n#.\n##", {}, "#./##"),
         ("### Title\n#.#\n###", {}, "#.#/###"),
         ("# # #\n # #\n# # #", {}, "#.#.#/.#.#./#.#.#"),
         ("## ##\n#####", {}, "##.##/#####"),
@@ -136,6 +137,11 @@ def test_ambiguous_text_is_refused(text, message):
 def test_blank_holes_beside_a_wide_number():
     problem = ktsat.parse("  # # #\n# # 10 #\n#   # #")
     assert problem == ktsat.parse(".###\n####\n#.##", clues={10: (1, 2)})
+
+
+def test_boards_gain_and_lose_squares():
+    board = ktsat.Board.rectangle(2, 2).without([(0, 0), "a1"])
+    assert (list(board), list(board.with_squares(["a1"]))) == ([(0, 1), (1, 1)], [(0, 1), (1, 0), (1, 1)])
 
 
 def test_arrays_have_holes_as_files_do():

@@ -179,6 +179,17 @@ def test_clues_that_plainly_clash_on_a_large_board():
         assert "Any fewer of these clues can be met" in ktsat.solve("100x100", clues=clues).reason
 
 
+@pytest.mark.parametrize(("step", "status"), [(400, "impossible"), (401, "found")])
+def test_odd_steps_fall_on_the_commoner_colour(step, status):
+    assert ktsat.solve("31x31", clues={step: (10, 10)}, time_limit=20).status == status
+
+
+@pytest.mark.parametrize("verb", [ktsat.solve, ktsat.hint])
+@pytest.mark.parametrize("clues", [{10: (5, 5)}, {144: (2, 2)}])
+def test_a_clue_that_contradicts_the_end(verb, clues):
+    assert verb("12x12", end=(5, 5), clues=clues, time_limit=20).status == "impossible"
+
+
 def test_a_clue_numbers_a_large_closed_tour():
     assert ktsat.solve("100x100", closed=True, clues={77: (5, 5)}).tour[76] == (5, 5)
 

@@ -11,7 +11,7 @@ from ktsat.budget import Budget
 from ktsat.design.deducing import MAX_SQUARES, Deducer
 from ktsat.errors import InputError, Undecided
 from ktsat.figure import Figure, Mark
-from ktsat.problem import Problem, fixed_steps
+from ktsat.problem import Problem, end_clashes, fixed_steps
 from ktsat.result import Result, stats_of
 from ktsat.solver import settle
 from ktsat.words import square_name, square_names
@@ -44,6 +44,8 @@ class Hint(Result):
 
 
 def give_hint(problem: Problem, budget: Budget) -> Hint:
+    if end_clashes(problem):
+        return Hint(**vars(settle(problem, budget)))
     steps = dict(fixed_steps(problem))
     walked = [steps[step] for step in itertools.takewhile(steps.__contains__, itertools.count(1))]
     later = {step: square for step, square in steps.items() if step > len(walked)}

@@ -153,14 +153,16 @@ def change_until_toured(
         if not trimmer.trim():
             break
         trimmer.merge()
-        for _ in trimmer.stalls(16 * FIRST_EFFORT):
+        for _ in trimmer.stalls(FIRST_EFFORT * min(16, 1 + trimmer.size // 25)):
             pass
         if trimmer.cycles == 1:
             return trimmer.tour().cells, bound
         # Deal with the cycles that will not merge, and begin again: that may also level the colours.
-        cells = cells.copy()
+        before, cells = cells, cells.copy()
         for stuck in trimmer.stuck_cycles():
             cells.flat[_loosening(trimmer, stuck, 1 + turn // 8 if adding else 1 << turn // 2)] = adding
+        if np.array_equal(before, cells):
+            break
     return None, bound
 
 

@@ -65,7 +65,11 @@ def find_lines(text: str, marks: str) -> Found:
 
 
 def _states_the_size(lines: list[str]) -> bool:
-    """Whether the first line is the size of what follows, as "3x4" or "3 4"."""
+    """Whether the first line is the size of what follows, as "3x4", "3 4" or a square's "5"."""
+    if len(lines) > 2 and lines[0].rstrip() == str(len(lines) - 1):
+        return min(map(len, lines[1:])) >= len(lines) - 1 and not any(
+            re.search(r"[2-9]", row) for row in lines[1:]
+        )
     size = re.fullmatch(r"[#\s]*(\d{1,9})( *[x×] *| +)(\d{1,9})\s*", lines[0][:100])
     if not size or len(lines) - 1 not in (int(size[1]), int(size[3])) or len(lines) < 2:
         return False

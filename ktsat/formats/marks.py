@@ -91,9 +91,9 @@ class MarkReader:
         self._check_digits()
         return read
 
-    def is_numbered(self, options: dict[str, object] | None) -> bool:
+    def is_numbered(self, options: dict[str, object] | None, partial: bool) -> bool:
         """Whether this is a grid of distinct, or nearly distinct, numbers. Its ktsat: line can tell."""
-        ours, partial = options is not None, "goal" in (options or ())
+        ours, partial = options is not None, partial or "goal" in (options or ())
         numbered = sum(self.counts[code] for code in self.read.steps)
         marked = sum(
             self.counts[code] for mark, code in self.others.items() if mark in SQUARE_MARKS and mark != "0"

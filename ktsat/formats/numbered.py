@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -24,10 +26,12 @@ class NumberedGrid:
     fault: str | None  # With the numbers themselves.
 
 
-def numbered_grid(text: str, name: str, spelling: Mapping[str, Any]) -> NumberedGrid | None:
-    """None if the text is a mask, not a tour."""
+def numbered_grid(
+    text: str, name: str, spelling: Mapping[str, Any], partial: bool = False
+) -> NumberedGrid | None:
+    """None if the text is a mask, not a tour. With `partial`, a few numbers are enough."""
     found, reader = find_cells(text, spelling)
-    if not reader.is_numbered(found.options):
+    if not reader.is_numbered(found.options, partial):
         return None
     marks = reader.as_tour()
     grid = with_blank_rows(reader.cells, marks)
@@ -49,6 +53,12 @@ def numbered_grid(text: str, name: str, spelling: Mapping[str, Any]) -> Numbered
     if fault and found.options is None:
         refuse_labels(grid)
     return NumberedGrid(board, found.options or {}, reading_line(name, board, notes), cells, first, fault)
+
+
+def separate_grids(text: str) -> list[str]:
+    """The tours of a text in which ktsat wrote several, each under its line of options."""
+    starts = [each.start() for each in re.finditer(r"^ktsat: --.*\n(?=[ .#\d-])", text, re.MULTILINE)]
+    return [text[first:last] for first, last in pairwise([0, *starts[1:], len(text)])]
 
 
 def _numbering_fault(steps: Array, cells: Array, first: int, cols: int) -> str | None:
