@@ -36,26 +36,23 @@ def with_extra_rules(problem: Problem, tour: Tour, budget: Budget, engine: str) 
         return None, "distances"
     turns = [(_model_turns(problem, budget), "cpsat")]
     if engine == "auto" and not problem.symmetry and size > _STEER_FROM and len(problem.clues) <= MAX_CLUES:
-        steering = ((each or _NOT_YET for each in _steering_turns(problem, tour, budget)), "steering")
-        turns = [steering] * (4 if size > ORDINARY else 1) + turns * (size <= MODEL_UP_TO)
+        steering = (_steering_turn(problem, tour, budget, turn) or _NOT_YET for turn in itertools.count())
+        turns = [(steering, "steering")] * (4 if size > ORDINARY else 1) + turns * (size <= MODEL_UP_TO)
     outcomes = ((next(turn), name) for turn, name in itertools.cycle(turns))
     return next((outcome, name) for outcome, name in outcomes if outcome is not _NOT_YET)
 
 
-def _steering_turns(problem: Problem, tour: Tour, budget: Budget) -> Iterator[Tour | None]:
+def _steering_turn(problem: Problem, tour: Tour, budget: Budget, turn: int) -> Tour | None:
     """Each turn begins from a new tour, as one that meets the clues in the wrong order is hard to leave."""
-    for turn in itertools.count():
-        for attempt in range(_PEELINGS):
-            part = budget.part(seed=budget.seed + _PEELINGS * turn + attempt)
-            if (peeled := peel(problem, part.seed)) is None:
-                break
-            if rest := quick_tour(peeled.rest.replace(clues=()), part):
-                found = steered(peeled.rest, rest, part, turn) if peeled.rest.clues else rest
-                yield found and peeled.joined(found)
-                break
-        if peeled is None or rest is None:
-            fresh = quick_tour(tour.problem, part) if turn else None
-            yield steered(problem, fresh or tour, part, turn)
+    for attempt in range(_PEELINGS):
+        part = budget.part(seed=budget.seed + _PEELINGS * turn + attempt)
+        if (peeled := peel(problem, part.seed)) is None:
+            break
+        if rest := quick_tour(peeled.rest.replace(clues=()), part):
+            found = steered(peeled.rest, rest, part, turn) if peeled.rest.clues else rest
+            return found and peeled.joined(found)
+    fresh = quick_tour(tour.problem, part) if turn else None
+    return steered(problem, fresh or tour, part, turn)
 
 
 def _clues_plainly_clash(problem: Problem, budget: Budget) -> bool:

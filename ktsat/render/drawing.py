@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ktsat.board import Array
+from ktsat.figure import Figure
 
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]  # left, top, width, height
@@ -33,7 +34,8 @@ def ramp_colour(fraction: float) -> str:
     return "#" + ramp(np.array(fraction)).tobytes().hex()
 
 
-def mark_colours(symbols: list[str]) -> list[str]:
+def mark_colours(figure: Figure) -> list[str]:
+    symbols = [mark.symbol for mark in figure.marks]
     plain = list(dict.fromkeys(symbol for symbol in symbols if symbol not in SPECIAL))
     return [SPECIAL.get(symbol) or TINTS[plain.index(symbol) % len(TINTS)] for symbol in symbols]
 

@@ -33,7 +33,7 @@ def canvas_data(problem: Problem, figure: Figure, path: Array | None, closed: bo
     def cells(squares: Any) -> list[int]:
         return [row * cols + col for row, col in squares]
 
-    colours = d.mark_colours([mark.symbol for mark in figure.marks])
+    colours = d.mark_colours(figure)
     return {
         "rows": rows_of(problem.board),
         "wrap": problem.wrap,

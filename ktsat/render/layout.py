@@ -114,7 +114,7 @@ def _legend(drawing: Drawing, figure: Figure, path: Array | None, coarse: bool) 
         entries += [
             ([Boxes([(0, 1, 16, 16)], fill)], name) for fill, name in ((d.LIGHT, "light"), (d.DEEP, "dark"))
         ]
-    keys = zip(figure.marks, d.mark_colours([mark.symbol for mark in figure.marks]), strict=True)
+    keys = zip(figure.marks, d.mark_colours(figure), strict=True)
     for (symbol, meaning), colour in list(
         {(mark.symbol, mark.meaning): colour for mark, colour in keys}.items()
     )[:12]:

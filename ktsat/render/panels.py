@@ -71,9 +71,7 @@ class Panel:
     def fills(self, figure: Figure) -> None:
         """A square in several marks is striped with them all."""
         fills: dict[Square, list[str]] = defaultdict(list)
-        for mark, colour in zip(
-            figure.marks, d.mark_colours([mark.symbol for mark in figure.marks]), strict=True
-        ):
+        for mark, colour in zip(figure.marks, d.mark_colours(figure), strict=True):
             for square in filter(self.view.__contains__, mark.squares):
                 fills[square].append(colour)
         boxes: dict[str, list[Box]] = defaultdict(list)
@@ -97,9 +95,7 @@ class Panel:
         taken = set() if beside_a_path is None else set(beside_a_path.tolist())
         symbols: dict[Square, str] = defaultdict(str)
         inks: dict[Square, str] = defaultdict(lambda: d.INK)
-        for mark, colour in zip(
-            figure.marks, d.mark_colours([mark.symbol for mark in figure.marks]), strict=True
-        ):
+        for mark, colour in zip(figure.marks, d.mark_colours(figure), strict=True):
             for square in filter(self.view.__contains__, mark.squares):
                 symbols[square] += mark.symbol
                 inks[square] = d.ink_on(colour)
@@ -193,7 +189,7 @@ class Panel:
 def pixel_panel(problem: Problem, figure: Figure, cells: Array | None, longest: int) -> Drawing:
     """Each square is coloured by its step. A board past `longest` shows every so many squares."""
     board = problem.board
-    marks = d.mark_colours([mark.symbol for mark in figure.marks])[:20]
+    marks = d.mark_colours(figure)[:20]
     palette = [
         np.frombuffer(bytes.fromhex(each[1:]), np.uint8)
         for each in (d.PAPER, d.DARK, *(d.ALERT if each == d.SPECIAL["x"] else each for each in marks))

@@ -83,7 +83,9 @@ class _Walker:
         for step in sorted(given):
             if step - len(path) > self.short or step > most:
                 break
-            tries = (self._walk(given[step], step - len(path) - 1, path[-1:]) for _ in range(_TRIES))
+            moves, target = step - len(path) - 1, path[-1:]
+            away = self._distances(target, moves) if target else {}
+            tries = (self._walk(given[step], moves, target, away) for _ in range(_TRIES))
             if (stretch := next(filter(None, tries), None)) is None:
                 break
             self.taken.update(stretch)
@@ -96,9 +98,8 @@ class _Walker:
             self._beside[cell] = row[row >= 0].tolist()
         return self._beside[cell]
 
-    def _walk(self, cell: int, moves: int, target: list[int]) -> list[int] | None:
+    def _walk(self, cell: int, moves: int, target: list[int], away: dict[int, int]) -> list[int] | None:
         """So many moves over free squares, ending beside the target if there is one."""
-        away = self._distances(target, moves) if target else {}
         path = [cell]
 
         def exits(cell: int) -> int:

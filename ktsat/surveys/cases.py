@@ -154,18 +154,8 @@ def parse_sizes(sizes: Sizes | None, what: str) -> list[int] | range:
         if sizes is None or isinstance(sizes, range):
             values: list[int] | range = [] if sizes is None else sizes
         else:
-            values = list(
-                dict.fromkeys(
-                    map(
-                        int,
-                        [sizes]
-                        if isinstance(sizes, int)
-                        else sizes.split(",")
-                        if isinstance(sizes, str)
-                        else sizes,
-                    )
-                )
-            )
+            each = sizes.split(",") if isinstance(sizes, str) else sizes
+            values = list(dict.fromkeys(map(int, [each] if isinstance(each, int) else each)))
     except (TypeError, ValueError):
         raise InputError(f"{what} {quoted(sizes)} is no range: write 8, 1..20, 7..11..2 or 7,9,11") from None
     if sizes is not None and (not values or extremes(values)[0] < 1):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import chain
 
 from ktsat.board import Board, Square
 from ktsat.budget import Budget
@@ -37,7 +38,9 @@ def diamonds(problem: Problem, budget: Budget) -> Lesson:
     path = next(tours)
     if problem.closed or problem.end or problem.clues or problem.symmetry:
         fitting = (
-            each for each in (path, *tours) if not tour_fault(problem, tour_through(problem, each).cells)
+            each
+            for each in chain([path], tours)
+            if not tour_fault(problem, tour_through(problem, each).cells)
         )
         path = next(fitting, path)
     marks = tuple(
