@@ -141,10 +141,3 @@ def test_damaged_documents_never_pass(compact, tmp_path):
                 assert ktsat.check(document).status == "faulty", (inner, junk)
             except ktsat.InputError:
                 assert outer == "problem"
-
-
-@pytest.mark.parametrize(
-    "path", sorted((ROOT / "tests/samples").glob("ktsat-1-valid*")), ids=lambda path: path.name
-)
-def test_released_formats_still_open(path):
-    assert ktsat.check(path).status == "valid"

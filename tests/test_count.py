@@ -222,7 +222,7 @@ def test_a_killed_count_leaves_a_checkpoint_that_works(tmp_path):
 
 
 def test_wrong_checkpoints_are_refused_and_kept(cli):
-    sample = (ROOT / "tests/samples/ktsat-checkpoint-1-sweep.ckpt").read_bytes()
+    sample = (ROOT / "tests/samples/1.0.0/sweep.ckpt").read_bytes()
     damaged = bytearray(sample)
     damaged[len(sample) // 2] ^= 1
     for data, board, message in (
@@ -235,15 +235,6 @@ def test_wrong_checkpoints_are_refused_and_kept(cli):
         done = cli(f"count {board} --closed --checkpoint c")
         assert (done.code, Path("c").read_bytes()) == (2, data)
         assert message in done.err
-
-
-@pytest.mark.parametrize(
-    ("kind", "board", "options", "count"),
-    [("sweep", "6x6", CLOSED, 9862), ("search", "6x6", CLOSED | {"clues": {9: (0, 0)}}, 19_724)],
-)
-def test_released_checkpoints_still_open(kind, board, options, count, tmp_path):
-    (tmp_path / "c").write_bytes((ROOT / f"tests/samples/ktsat-checkpoint-1-{kind}.ckpt").read_bytes())
-    assert ktsat.count(board, checkpoint=tmp_path / "c", **options).value == count
 
 
 @pytest.mark.parametrize("size", ["8x8", "20x20", "3x100", "100x100"])

@@ -13,7 +13,7 @@ KTSAT = [sys.executable, "-m", "ktsat"]
 QUICK = [
     "solve é.txt",
     "prove é.txt --closed",
-    f"check {ROOT}/tests/samples/ktsat-1-valid-tour.json",
+    f"check {ROOT}/tests/samples/1.0.0/valid-tour.json",
     "count é.txt",
     "list é.txt",
     "starts é.txt",

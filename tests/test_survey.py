@@ -82,7 +82,7 @@ def test_a_second_run_does_only_what_is_missing(cli):
 
 
 def test_other_files_are_refused_and_kept(cli):
-    sample = (ROOT / "tests/samples/ktsat-1-valid-survey.jsonl").read_bytes()
+    sample = (ROOT / "tests/samples/1.0.0/valid-survey.jsonl").read_bytes()
     for data, message in (
         (sample, "different survey"),
         (b"notes", "no part of a survey"),
