@@ -10,9 +10,9 @@ import peers
 from timing import best_of, capped
 
 import ktsat
-from ktsat.board import Array
-from ktsat.tour import renumbered
-from ktsat.verify import tour_fault
+from ktsat.core.board import Array
+from ktsat.core.tour import renumbered
+from ktsat.verifying.gate import tour_fault
 
 CAP = 20.0
 NAMES = ("ktsat", *peers.COMPLETE, "LKH", "Warnsdorff")

@@ -15,7 +15,7 @@ import numpy as np
 from timing import best_of
 
 import ktsat
-from ktsat.board import Array
+from ktsat.core.board import Array
 
 KTSAT = [sys.executable, "-m", "ktsat"]
 PLAIN = [sys.executable, str(Path(__file__).parent.parent / "models" / "plain_circuit.py")]

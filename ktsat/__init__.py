@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 __version__ = "1.0.0"
 
 _HOMES = {
-    "api": (
+    "api.verbs": (
         "solve",
         "prove",
         "move_graph",
@@ -28,21 +28,21 @@ _HOMES = {
         "teach",
         "explore",
     ),
-    "board": ("Board",),
-    "budget": ("Progress",),
-    "checking": ("check",),
-    "errors": ("InputError", "Undecided"),
+    "core.board": ("Board",),
+    "core.budget": ("Progress",),
+    "api.checking": ("check",),
+    "core.errors": ("InputError", "Undecided"),
     "formats.masks": ("read", "parse"),
-    "exporting": ("export",),
-    "surveys.running": ("survey",),
-    "loading": ("draw",),
-    "models.model": ("Model",),
-    "piece": ("Piece",),
-    "problem": ("Problem",),
-    "proof": ("Proof",),
-    "result": ("Result",),
-    "saving": ("save",),
-    "tour": ("Tour",),
+    "api.exporting": ("export",),
+    "api.surveys.running": ("survey",),
+    "api.loading": ("draw",),
+    "solving.cpsat.model": ("Model",),
+    "core.piece": ("Piece",),
+    "core.problem": ("Problem",),
+    "core.proof": ("Proof",),
+    "core.result": ("Result",),
+    "api.saving": ("save",),
+    "core.tour": ("Tour",),
 }
 
 __all__ = [
@@ -79,7 +79,12 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from ktsat.api import (
+    from ktsat.api.checking import check
+    from ktsat.api.exporting import export
+    from ktsat.api.loading import draw
+    from ktsat.api.saving import save
+    from ktsat.api.surveys.running import survey
+    from ktsat.api.verbs import (
         build_model,
         count,
         explore,
@@ -94,21 +99,16 @@ if TYPE_CHECKING:
         teach,
         tours,
     )
-    from ktsat.board import Board
-    from ktsat.budget import Progress
-    from ktsat.checking import check
-    from ktsat.errors import InputError, Undecided
-    from ktsat.exporting import export
+    from ktsat.core.board import Board
+    from ktsat.core.budget import Progress
+    from ktsat.core.errors import InputError, Undecided
+    from ktsat.core.piece import Piece
+    from ktsat.core.problem import Problem
+    from ktsat.core.proof import Proof
+    from ktsat.core.result import Result
+    from ktsat.core.tour import Tour
     from ktsat.formats.masks import parse, read
-    from ktsat.loading import draw
-    from ktsat.models.model import Model
-    from ktsat.piece import Piece
-    from ktsat.problem import Problem
-    from ktsat.proof import Proof
-    from ktsat.result import Result
-    from ktsat.saving import save
-    from ktsat.surveys.running import survey
-    from ktsat.tour import Tour
+    from ktsat.solving.cpsat.model import Model
 else:
 
     def __getattr__(name: str) -> Any:

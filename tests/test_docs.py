@@ -52,7 +52,7 @@ def test_help(verb, checkout):
 
 def test_docstrings():
     names = [
-        each.name for each in pkgutil.walk_packages(ktsat.__path__, "ktsat.") if each.name != "ktsat.live"
+        each.name for each in pkgutil.walk_packages(ktsat.__path__, "ktsat.") if each.name != "ktsat.api.live"
     ]
     results = [doctest.testmod(importlib.import_module(name)) for name in ("ktsat", *names)]
     assert sum(each.attempted for each in results) > 15

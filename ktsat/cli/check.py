@@ -12,9 +12,9 @@ import argparse
 from functools import partial
 
 import ktsat
-from ktsat.choices import GOALS
 from ktsat.cli import common
 from ktsat.cli.console import NO, UNDECIDED, YES
+from ktsat.core.choices import GOALS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -12,14 +12,14 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ktsat.choices import ENGINES
 from ktsat.cli.console import NO, UNDECIDED, YES, showing_progress
-from ktsat.errors import InputError
+from ktsat.core.choices import ENGINES
+from ktsat.core.errors import InputError
 from ktsat.formats.options import add_question_options, question_of
 
 if TYPE_CHECKING:
-    from ktsat.problem import Problem
-    from ktsat.result import Result
+    from ktsat.core.problem import Problem
+    from ktsat.core.result import Result
 
 
 def add_board_options(
@@ -105,7 +105,7 @@ def effort_of(options: argparse.Namespace) -> dict[str, Any]:
 
 
 def check_outputs(options: argparse.Namespace, suffixes: tuple[str, ...] | None = None) -> None:
-    from ktsat.saving import SUFFIXES, check_target
+    from ktsat.api.saving import SUFFIXES, check_target
 
     for path in options.output:
         check_target(path, suffixes or SUFFIXES)
@@ -149,7 +149,7 @@ def open_answer(options: argparse.Namespace, verb: Callable[..., Result]) -> Res
 
 
 def show(result: Result, options: argparse.Namespace) -> None:
-    from ktsat.saving import save
+    from ktsat.api.saving import save
 
     try:
         with showing_progress(options.quiet, "writing"):

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ktsat.budget import Progress
+    from ktsat.core.budget import Progress
 
 YES, NO, BAD_INPUT, UNDECIDED, BUG, INTERRUPTED, CLOSED_PIPE = 0, 1, 2, 3, 70, 130, 141
 _PATIENCE = 0.7  # Seconds before progress shows, so that quick work never loads rich.
@@ -25,7 +25,7 @@ def tell(message: str) -> None:
 @contextlib.contextmanager
 def showing_progress(quiet: bool, stage: str = "working") -> Iterator[Callable[[Progress], None]]:
     """A progress hook. Notices are printed once each; the rest shows only on a terminal."""
-    from ktsat.budget import Progress
+    from ktsat.core.budget import Progress
 
     latest, told, finished = [Progress(stage)], set(), threading.Event()
 

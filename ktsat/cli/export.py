@@ -11,9 +11,9 @@ examples:
 import argparse
 
 import ktsat
-from ktsat.choices import EXPORTS
 from ktsat.cli import common
 from ktsat.cli.console import YES, showing_progress, tell
+from ktsat.core.choices import EXPORTS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from ktsat.exporting import exported
+    from ktsat.api.exporting import exported
 
     problem = common.problem_of(options)
     if problem.reading and not options.quiet:

@@ -14,8 +14,8 @@ import contextlib
 import ktsat
 from ktsat.cli import common
 from ktsat.cli.console import UNDECIDED, YES, showing_progress, tell
-from ktsat.errors import Undecided
-from ktsat.words import counted
+from ktsat.core.errors import Undecided
+from ktsat.core.words import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,9 +28,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    from ktsat.api.saving import SUFFIXES
     from ktsat.cli.streams import Stream
     from ktsat.render.scene import as_result
-    from ktsat.saving import SUFFIXES
 
     common.check_outputs(options, (*SUFFIXES, ".jsonl"))
     own = {key: getattr(options, key) for key in ("limit", "sample", "up_to_symmetry", "memory")}

@@ -30,7 +30,7 @@ from ktsat.cli import (
     teach,
 )
 from ktsat.cli.console import BAD_INPUT, BUG, CLOSED_PIPE, INTERRUPTED, UNDECIDED, tell
-from ktsat.errors import InputError, Undecided
+from ktsat.core.errors import InputError, Undecided
 
 VERBS = (
     solve,

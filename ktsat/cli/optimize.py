@@ -11,9 +11,9 @@ examples:
 import argparse
 
 import ktsat
-from ktsat.choices import GOALS
 from ktsat.cli import common
 from ktsat.cli.console import INTERRUPTED
+from ktsat.core.choices import GOALS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -13,9 +13,9 @@ import argparse
 from pathlib import Path
 
 import ktsat
-from ktsat.choices import DIFFICULTIES, check_count
 from ktsat.cli import common
 from ktsat.cli.console import UNDECIDED, YES, showing_progress, tell
+from ktsat.core.choices import DIFFICULTIES, check_count
 from ktsat.formats.options import question_of
 
 _PATIENCE = 50  # Repeats in a row, before giving up on another distinct puzzle.
@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from ktsat.saving import PICTURES
+    from ktsat.api.saving import PICTURES
 
     common.check_outputs(options)
     check_count("--count", options.count)

@@ -11,8 +11,8 @@ examples:
 import argparse
 
 import ktsat
-from ktsat.choices import CHANGES
 from ktsat.cli import common
+from ktsat.core.choices import CHANGES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from ktsat.saving import check_target
+    from ktsat.api.saving import check_target
 
     if options.save_mask:
         check_target(options.save_mask, (".txt",))

@@ -7,12 +7,12 @@ import contextlib
 from dataclasses import replace
 from typing import BinaryIO, Self
 
+from ktsat.api.saving import save
 from ktsat.cli import common
+from ktsat.core.result import Result
 from ktsat.formats import files
 from ktsat.formats.document import document_text
 from ktsat.render.text import as_text
-from ktsat.result import Result
-from ktsat.saving import save
 
 
 def _is_stream(path: str) -> bool:

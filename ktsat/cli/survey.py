@@ -15,7 +15,7 @@ from pathlib import Path
 import ktsat
 from ktsat.cli import common
 from ktsat.cli.console import UNDECIDED, YES, showing_progress
-from ktsat.errors import InputError
+from ktsat.core.errors import InputError
 from ktsat.formats.options import question_of
 
 
@@ -37,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from ktsat.saving import PICTURES
+    from ktsat.api.saving import PICTURES
 
     common.check_outputs(options, (".jsonl", ".csv", ".txt", *PICTURES))
     streams = {

@@ -13,9 +13,9 @@ import argparse
 from functools import partial
 
 import ktsat
-from ktsat.choices import METHODS, TIE_BREAKS
 from ktsat.cli import common
 from ktsat.cli.console import UNDECIDED, YES
+from ktsat.core.choices import METHODS, TIE_BREAKS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -11,9 +11,9 @@ from itertools import count
 
 import numpy as np
 
-from ktsat.board import Array, check_grid_size
-from ktsat.budget import need_memory
-from ktsat.errors import InputError
+from ktsat.core.board import Array, check_grid_size
+from ktsat.core.budget import need_memory
+from ktsat.core.errors import InputError
 from ktsat.formats.lines import Line
 
 HOLE_MARKS = (".", "-", "_", "·", "□", "⬜", "-1")

@@ -6,7 +6,7 @@ import codecs
 import re
 import unicodedata
 
-from ktsat.errors import InputError
+from ktsat.core.errors import InputError
 
 _BOMS = (
     (codecs.BOM_UTF32_LE, "utf-32"),

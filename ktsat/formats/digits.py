@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ktsat.board import Array
+from ktsat.core.board import Array
 
 SKIP = 0  # A byte that `joined` leaves out.
 

@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 
 from ktsat import checker
-from ktsat.board import Array, Board
-from ktsat.errors import InputError
-from ktsat.figure import Figure, Mark, Move
+from ktsat.core.board import Array, Board
+from ktsat.core.errors import InputError
+from ktsat.core.figure import Figure, Mark, Move
+from ktsat.core.problem import Problem
+from ktsat.core.result import Result
+from ktsat.core.tour import CHUNK, Tour, offset_indices
+from ktsat.core.words import quoted
 from ktsat.formats.digits import digits, joined
-from ktsat.problem import Problem
-from ktsat.result import Result
-from ktsat.tour import CHUNK, Tour, offset_indices
-from ktsat.words import quoted
 
 FORMAT = "ktsat/1"
 COMPACT_ABOVE = 2_000_000

@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from ktsat.budget import need_memory
-from ktsat.errors import InputError
+from ktsat.core.budget import need_memory
+from ktsat.core.errors import InputError
 
 PathLike = str | os.PathLike[str]
 

@@ -7,9 +7,9 @@ import string
 from dataclasses import dataclass, field
 from typing import Any
 
-from ktsat.errors import InputError
+from ktsat.core.errors import InputError
+from ktsat.core.words import quoted
 from ktsat.formats.options import parse_options_line
-from ktsat.words import quoted
 
 Line = tuple[int, str]  # Its number in the file, and its text.
 

@@ -7,10 +7,10 @@ from typing import NoReturn
 
 import numpy as np
 
-from ktsat.board import Array
-from ktsat.errors import InputError
+from ktsat.core.board import Array
+from ktsat.core.errors import InputError
+from ktsat.core.words import listed, quoted
 from ktsat.formats.cells import HOLE_MARKS, Cells
-from ktsat.words import listed, quoted
 
 SQUARE_MARKS = tuple("#XxOo0@*■█⬛?")
 _CURE = "say which marks are which with --square and --hole"

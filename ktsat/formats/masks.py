@@ -10,8 +10,10 @@ from typing import Any, TypedDict, Unpack
 
 import numpy as np
 
-from ktsat.board import Array, Board, check_grid_size, squares_of
-from ktsat.errors import InputError
+from ktsat.core.board import Array, Board, check_grid_size, squares_of
+from ktsat.core.errors import InputError
+from ktsat.core.problem import Problem, Question
+from ktsat.core.words import counted, listed, quoted
 from ktsat.formats import files
 from ktsat.formats.cells import Cells, split_cells
 from ktsat.formats.decoding import decode, is_text, tidy
@@ -20,8 +22,6 @@ from ktsat.formats.lines import Found, find_lines
 from ktsat.formats.marks import MarkReader, chosen, legend, refuse_labels, with_blank_rows
 from ktsat.formats.options import QUESTION_KEYS, options_line
 from ktsat.formats.pictures import picture_cells
-from ktsat.problem import Problem, Question
-from ktsat.words import counted, listed, quoted
 
 Source = str | os.PathLike[str] | Board | Problem
 SIZE = re.compile(r"\s*(-?\d{1,30})\s*[xX×*]\s*(-?\d{1,30})\s*")

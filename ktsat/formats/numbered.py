@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from ktsat.board import Array, Board
+from ktsat.core.board import Array, Board
+from ktsat.core.words import square_name
 from ktsat.formats.marks import chosen, legend, refuse_labels, with_blank_rows
 from ktsat.formats.masks import dropped_notes, find_cells, reading_line
-from ktsat.words import square_name
 
 
 @dataclass

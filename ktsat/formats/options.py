@@ -6,12 +6,12 @@ import argparse
 import shlex
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from ktsat.choices import GOALS, SYMMETRIES, WRAPS
-from ktsat.errors import InputError
-from ktsat.words import quoted, square_name
+from ktsat.core.choices import GOALS, SYMMETRIES, WRAPS
+from ktsat.core.errors import InputError
+from ktsat.core.words import quoted, square_name
 
 if TYPE_CHECKING:
-    from ktsat.problem import Problem
+    from ktsat.core.problem import Problem
 
 QUESTION_KEYS = ("closed", "start", "end", "clues", "piece", "wrap", "symmetry")
 

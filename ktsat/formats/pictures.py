@@ -8,8 +8,8 @@ import warnings
 
 import numpy as np
 
-from ktsat.board import MAX_CELLS, Array, check_grid_size
-from ktsat.errors import InputError
+from ktsat.core.board import MAX_CELLS, Array, check_grid_size
+from ktsat.core.errors import InputError
 
 _pillow_limit = threading.Lock()
 

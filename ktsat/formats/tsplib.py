@@ -11,13 +11,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ktsat.board import Array
 from ktsat.checker import need
-from ktsat.errors import InputError
+from ktsat.core.board import Array
+from ktsat.core.errors import InputError
+from ktsat.core.graph import moves_from
+from ktsat.core.problem import Problem, describe
+from ktsat.core.tour import CHUNK, renumbered
 from ktsat.formats.digits import digits, joined
-from ktsat.graph import moves_from
-from ktsat.problem import Problem, describe
-from ktsat.tour import CHUNK, renumbered
 
 
 def _hubs(problem: Problem) -> int:

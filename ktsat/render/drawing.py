@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ktsat.board import Array
-from ktsat.figure import Figure
+from ktsat.core.board import Array
+from ktsat.core.figure import Figure
 
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]  # left, top, width, height

@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from ktsat.board import Array
-from ktsat.figure import Figure
+from ktsat.core.board import Array
+from ktsat.core.figure import Figure
+from ktsat.core.geometry import directions
+from ktsat.core.problem import Problem
 from ktsat.formats.document import rows_of
-from ktsat.geometry import directions
-from ktsat.problem import Problem
 from ktsat.render import drawing as d
 from ktsat.render.layout import picture_of
 from ktsat.render.scene import as_result, path_of

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ktsat.board import Array
-from ktsat.figure import Figure, Mark
-from ktsat.problem import Problem, fixed_steps
+from ktsat.core.board import Array
+from ktsat.core.figure import Figure, Mark
+from ktsat.core.problem import Problem, fixed_steps
+from ktsat.core.result import Result
 from ktsat.render import drawing as d
 from ktsat.render.drawing import Boxes, Discs, Drawing, Labels, Lines, Pixels, Shape
 from ktsat.render.panels import Panel, pixel_panel
 from ktsat.render.scene import View, as_result, path_of, view_of
-from ktsat.result import Result
 
 _MARGIN, _GAP = 16, 24
 

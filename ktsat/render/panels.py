@@ -7,10 +7,10 @@ from collections import defaultdict
 
 import numpy as np
 
-from ktsat.board import Array, Square
-from ktsat.figure import Figure, Move
-from ktsat.geometry import moves_of, vectors
-from ktsat.problem import Problem
+from ktsat.core.board import Array, Square
+from ktsat.core.figure import Figure, Move
+from ktsat.core.geometry import moves_of, vectors
+from ktsat.core.problem import Problem
 from ktsat.render import drawing as d
 from ktsat.render.drawing import Box, Boxes, Discs, Drawing, Labels, Lines, Pixels, Point, Polygon
 from ktsat.render.scene import View

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ktsat.board import Array, Board
-from ktsat.errors import InputError
-from ktsat.figure import Figure
-from ktsat.problem import Problem, describe
-from ktsat.proof import Proof
-from ktsat.result import Result
-from ktsat.tour import Tour, tour_through
-from ktsat.words import counted, quoted
+from ktsat.core.board import Array, Board
+from ktsat.core.errors import InputError
+from ktsat.core.figure import Figure
+from ktsat.core.problem import Problem, describe
+from ktsat.core.proof import Proof
+from ktsat.core.result import Result
+from ktsat.core.tour import Tour, tour_through
+from ktsat.core.words import counted, quoted
 
 
 @dataclass(frozen=True)

@@ -9,17 +9,17 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ktsat.board import Board, Square
-from ktsat.figure import Figure, Mark
+from ktsat.core.board import Board, Square
+from ktsat.core.figure import Figure, Mark
+from ktsat.core.result import Result, Verdict
+from ktsat.core.tour import CHUNK, Tour, tour_through
+from ktsat.core.words import listed, square_name, square_names
 from ktsat.formats.digits import SKIP, digits, joined
 from ktsat.formats.document import rows_of
 from ktsat.formats.files import label
 from ktsat.formats.masks import mask_text
 from ktsat.formats.options import options_line
 from ktsat.render.scene import Posed, as_result, is_puzzle, view_of
-from ktsat.result import Result, Verdict
-from ktsat.tour import CHUNK, Tour, tour_through
-from ktsat.words import listed, square_name, square_names
 
 _TALLEST = 1000  # Rows of a grid on a screen.
 

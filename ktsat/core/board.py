@@ -1,0 +1,147 @@
+"""A board: which cells of a grid are squares."""
+
+from __future__ import annotations
+
+import operator
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ktsat.core.display import Drawable
+from ktsat.core.errors import InputError
+from ktsat.core.words import counted, quoted, square_name
+
+Square = tuple[int, int]
+SquareLike = Square | str
+Array = NDArray[Any]
+
+MAX_CELLS = 200_000_000
+
+
+def check_grid_size(rows: int, cols: int) -> None:
+    if rows < 1 or cols < 1:
+        raise InputError(f"a {rows}x{cols} board has no squares: give at least one row and one column")
+    if rows * cols > MAX_CELLS:
+        raise InputError(f"a {rows}x{cols} grid is past the limit of {MAX_CELLS:,} cells")
+
+
+class Board(Drawable):
+    """An immutable grid of squares and holes. Squares are `(row, col)`, from 0 at the top left.
+
+    >>> board = Board.rectangle(3, 3).without([(1, 1)])
+    >>> len(board), (1, 1) in board
+    (8, False)
+    """
+
+    def __init__(self, cells: ArrayLike) -> None:
+        try:
+            array = np.asarray(cells)
+        except ValueError:
+            raise InputError("the rows of a board must all have the same length") from None
+        if array.ndim != 2 or array.dtype.kind not in "biuf":
+            raise InputError("a board is a two-dimensional array of booleans or numbers")
+        check_grid_size(*array.shape)
+        self._cells = np.array(array, order="C") if array.dtype == bool else np.ascontiguousarray(array > 0)
+        self._cells.flags.writeable = False
+        if not len(self):
+            raise InputError("the board has no squares")
+
+    @classmethod
+    def rectangle(cls, rows: int, cols: int) -> Board:
+        check_grid_size(rows, cols)
+        return cls(np.broadcast_to(True, (rows, cols)))
+
+    @classmethod
+    def from_array(cls, array: ArrayLike) -> Board:
+        """A board with a square wherever the array is true or above 0. NaN and -1 are holes."""
+        return cls(array)
+
+    @property
+    def cells(self) -> NDArray[np.bool_]:
+        """A read-only array that is true on the squares."""
+        return self._cells
+
+    @property
+    def rows(self) -> int:
+        return int(self._cells.shape[0])
+
+    @property
+    def cols(self) -> int:
+        return int(self._cells.shape[1])
+
+    def without(self, squares: Iterable[SquareLike]) -> Board:
+        return self._changed(squares, False)
+
+    def with_squares(self, squares: Iterable[SquareLike]) -> Board:
+        return self._changed(squares, True)
+
+    def locate(self, name: SquareLike) -> Square:
+        """The cell that `(row, col)`, `"row,col"` or a chess name such as `"a1"` stands for."""
+        row, col = _parse_square(name, self.rows)
+        if not (0 <= row < self.rows and 0 <= col < self.cols):
+            raise InputError(
+                f"{name if isinstance(name, str) else square_name((row, col))} is off the board: "
+                f"rows run from 0 to {self.rows - 1}, and columns from 0 to {self.cols - 1}"
+            )
+        return row, col
+
+    def _changed(self, squares: Iterable[SquareLike], value: bool) -> Board:
+        cells = self._cells.copy()
+        for square in squares:
+            cells[self.locate(square)] = value
+        return Board(cells)
+
+    @cached_property
+    def _size(self) -> int:
+        return int(np.count_nonzero(self._cells))
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __iter__(self) -> Iterator[Square]:
+        for row, line in enumerate(self._cells):
+            for col in np.flatnonzero(line).tolist():
+                yield row, col
+
+    def __contains__(self, square: Square) -> bool:
+        row, col = square
+        return 0 <= row < self.rows and 0 <= col < self.cols and bool(self._cells[row, col])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Board) and np.array_equal(self._cells, other._cells)
+
+    def __hash__(self) -> int:
+        return hash((self._cells.shape, np.packbits(self._cells).tobytes()))
+
+    def __repr__(self) -> str:
+        return f"<Board {self.rows}x{self.cols}, {counted(len(self), 'square')}>"
+
+
+def squares_of(cells: Array, cols: int) -> tuple[Square, ...]:
+    """Squares from their cell numbers, `row * cols + col`."""
+    rows, columns = np.divmod(cells, cols)
+    return tuple(zip(rows.tolist(), columns.tolist(), strict=True))
+
+
+def _parse_square(name: Any, rows: int) -> Square:
+    if not isinstance(name, str):
+        try:
+            row, col = name
+            if not isinstance(row, bool) and not isinstance(col, bool):
+                return operator.index(row), operator.index(col)
+        except (TypeError, ValueError):
+            pass
+    elif found := re.fullmatch(r"[\s(\[]*(-?\d{1,18})\s*,\s*(-?\d{1,18})[\s)\]]*", name):
+        return int(found[1]), int(found[2])
+    elif found := re.fullmatch(r"([a-z]{1,7})(\d{1,18})", name.strip().lower()):
+        file = 0
+        for letter in found[1]:
+            file = 26 * file + ord(letter) - ord("a") + 1
+        return rows - int(found[2]), file - 1
+    raise InputError(
+        f"{quoted(name)} is not a square: write ROW,COL from 0 at the top left, or a chess name such as a1"
+    )

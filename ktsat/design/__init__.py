@@ -1,1 +1,0 @@
-"""Best tours, repairs, puzzles and hints."""

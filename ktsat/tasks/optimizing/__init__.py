@@ -1,0 +1,1 @@
+"""The best tour for a goal."""

@@ -1,0 +1,1 @@
+"""Number puzzles: making them, hints, and whether a solution is the only one."""

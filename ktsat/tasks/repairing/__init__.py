@@ -1,0 +1,1 @@
+"""The nearest board that has a tour."""

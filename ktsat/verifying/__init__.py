@@ -1,0 +1,1 @@
+"""The gate that every answer passes. It imports no engine."""
