@@ -11,8 +11,8 @@ from timing import best_of, capped
 
 import ktsat
 from ktsat.core.board import Array
-from ktsat.core.tour import renumbered
-from ktsat.verifying.gate import tour_fault
+from ktsat.core.legacy import renumbered
+from ktsat.verifying.tours import tour_fault
 
 CAP = 20.0
 NAMES = ("ktsat", *peers.COMPLETE, "LKH", "Warnsdorff")
@@ -35,7 +35,7 @@ def is_right(problem: ktsat.Problem, cells: Array | None, status: str) -> bool:
     if cells is None:
         return status == "impossible"
     tour = renumbered(problem, cells) if len(cells) == len(problem.board) else None
-    return tour is not None and tour_fault(problem, tour.cells) is None
+    return tour is not None and tour_fault(problem.instance, tour.cells) is None
 
 
 def measure(problem: ktsat.Problem, race: bool) -> tuple[str, dict[str, float | str]]:

@@ -15,7 +15,7 @@ from pysat.solvers import Cadical195
 
 import ktsat
 from ktsat.core.board import Array
-from ktsat.core.graph import adjacency
+from ktsat.core.legacy import adjacency
 
 Circuit = list[int] | None
 
@@ -163,7 +163,7 @@ def _warnsdorff(table: Array, remoteness: Array, node: int) -> Array:
 
 def warnsdorff(problem: ktsat.Problem) -> Array:
     """One run from the start or a corner. Ties go to the square farthest from the centre."""
-    from ktsat.core.graph import landings
+    from ktsat.core.legacy import landings
 
     board = problem.board
     cells = np.flatnonzero(board.cells)

@@ -36,7 +36,7 @@ _HOMES = {
     "api.exporting": ("export",),
     "api.surveys.running": ("survey",),
     "api.loading": ("draw",),
-    "solving.cpsat.model": ("Model",),
+    "api.model": ("Model",),
     "core.piece": ("Piece",),
     "core.problem": ("Problem",),
     "core.proof": ("Proof",),
@@ -82,6 +82,7 @@ if TYPE_CHECKING:
     from ktsat.api.checking import check
     from ktsat.api.exporting import export
     from ktsat.api.loading import draw
+    from ktsat.api.model import Model
     from ktsat.api.saving import save
     from ktsat.api.surveys.running import survey
     from ktsat.api.verbs import (
@@ -108,7 +109,6 @@ if TYPE_CHECKING:
     from ktsat.core.result import Result
     from ktsat.core.tour import Tour
     from ktsat.formats.masks import parse, read
-    from ktsat.solving.cpsat.model import Model
 else:
 
     def __getattr__(name: str) -> Any:

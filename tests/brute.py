@@ -126,6 +126,25 @@ def random_case(seed, clues=True):
     return case
 
 
+def maps_of(case):
+    """Each rotation or reflection that keeps the board, as a mapping of its squares."""
+    rows, cols = zip(*case.squares, strict=True)
+    top, bottom = (0, case.rows - 1) if case.wrap == "torus" else (min(rows), max(rows))
+    left, right = (0, case.cols - 1) if case.wrap else (min(cols), max(cols))
+    for swap in (False, True)[: 1 + (case.wrap != "cylinder" and bottom - top == right - left)]:
+        for down in (False, True):
+            for across in (False, True):
+                image = {
+                    (r, c): (c - left + top, r - top + left) if swap else (r, c) for r, c in case.squares
+                }
+                image = {
+                    k: (top + bottom - r if down else r, left + right - c if across else c)
+                    for k, (r, c) in image.items()
+                }
+                if sorted(image.values()) == case.squares:
+                    yield image
+
+
 def has_closed_tour(rows, cols):
     """Schwenk's theorem."""
     m, n = sorted((rows, cols))

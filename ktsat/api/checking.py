@@ -17,7 +17,7 @@ from ktsat.core.errors import InputError
 from ktsat.core.geometry import goal_value
 from ktsat.core.problem import Problem, describe
 from ktsat.core.proof import Proof
-from ktsat.core.result import Result, Verdict
+from ktsat.core.result import Result
 from ktsat.core.tour import Tour
 from ktsat.core.words import counted, square_name
 from ktsat.formats import files
@@ -36,7 +36,10 @@ from ktsat.formats.masks import (
 from ktsat.formats.numbered import NumberedGrid, numbered_grid, separate_grids
 from ktsat.formats.tsplib import is_tour_file, tour_file_cells
 from ktsat.render.scene import as_result
-from ktsat.verifying.gate import proof_fault, tour_fault
+from ktsat.verifying.gate import checked_proof, checked_tour
+from ktsat.verifying.proofs import proof_fault
+from ktsat.verifying.tours import tour_fault
+from ktsat.verifying.verdict import Verdict
 
 Answer = files.PathLike | Result | Tour | Proof | dict[str, Any] | Iterable[Square]
 
@@ -235,7 +238,7 @@ def _check_claims(problem: Problem, cells: Array, document: dict[str, Any], aske
         need(not np.array_equal(second, cells), "the second tour is the first again")
         _tour_verdict(problem, second, asked)
     if problem.goal and value is None:
-        value = goal_value(problem, cells)
+        value = goal_value(problem.instance, cells)
     if status == "repaired":
         opening = f"Valid as a repair of {counted(value or 0, 'square')}: the changed board has"
         verdict = replace(verdict, reason=(verdict.reason or "").replace("Valid:", opening))
@@ -289,13 +292,13 @@ def _moved(cells: Array, source: Board, target: Board) -> Array:
 
 
 def _tour_verdict(problem: Problem, cells: Array, asked: _Asked, first_step: int = 1) -> Verdict:
-    if fault := tour_fault(problem, cells, first_step):
+    if fault := tour_fault(problem.instance, cells, first_step):
         raise Fault(fault)
     other = asked.beside(problem)
-    if other and (fault := tour_fault(other, _moved(cells, problem.board, other.board), first_step)):
+    if other and (fault := tour_fault(other.instance, _moved(cells, problem.board, other.board), first_step)):
         cure = f" (it is for --goal {problem.goal})" if problem.goal and not other.goal else ""
         raise Fault(f"this is no answer to the question asked: {fault}{cure}")
-    tour = Tour(problem, cells)
+    tour = checked_tour(problem, cells)
     # A goal counts the last move only if it was asked for.
     closed = problem.closed if problem.goal else tour.closed
     reason = f"Valid: {'a closed' if closed else 'an open'} {problem.piece}'s "
@@ -323,5 +326,9 @@ def _proof_verdict(problem: Problem, document: dict[str, Any], asked: _Asked) ->
         )
     reason = f"Valid: the proof shows that there is no {describe(other or problem)}."
     return Verdict(
-        problem=problem, status="valid", evidence="checked", proof=Proof(problem, steps), reason=reason
+        problem=problem,
+        status="valid",
+        evidence="checked",
+        proof=checked_proof(Proof(problem, steps)),
+        reason=reason,
     )

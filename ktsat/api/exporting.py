@@ -12,7 +12,7 @@ from typing import Unpack
 from ktsat.core.budget import Budget
 from ktsat.core.choices import EXPORTS, check_choice
 from ktsat.core.errors import InputError
-from ktsat.core.graph import networkx_graph
+from ktsat.core.legacy import networkx_graph
 from ktsat.core.problem import Problem, Question, fixed_steps
 from ktsat.core.words import square_name
 from ktsat.formats import files
@@ -51,7 +51,7 @@ def _graphml(problem: Problem) -> bytes:
 
 
 def _cp_model(problem: Problem, binary: bool) -> bytes:
-    from ktsat.solving.cpsat.model import Model
+    from ktsat.api.model import Model
 
     model = Model(problem.replace(goal=None), Budget())
     for arc, taken in model.arcs.items():

@@ -20,7 +20,7 @@ from ktsat.render.html import asset, canvas_data
 from ktsat.render.scene import path_of
 from ktsat.solving.solver import settle
 from ktsat.tasks.puzzles.hints import give_hint
-from ktsat.verifying.gate import tour_fault
+from ktsat.verifying.tours import tour_fault
 
 MAX_SIDE = 100
 _TIME_LIMIT = 60.0
@@ -144,7 +144,7 @@ def _in_play(problem: Problem, question: dict[str, Any], budget: Budget) -> dict
             )
         )
     finished = len(path) == len(problem.board)
-    fault = tour_fault(problem, cells) if finished else None
+    fault = tour_fault(problem.instance, cells) if finished else None
     if finished:
         headline = f"Every square is visited, but {fault}." if fault else "You have found a tour."
     elif not path:

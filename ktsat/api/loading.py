@@ -13,12 +13,13 @@ from ktsat.core.display import Drawable
 from ktsat.core.errors import InputError
 from ktsat.core.figure import Figure, Mark
 from ktsat.core.result import Result
+from ktsat.core.showing import LessonStep
 from ktsat.formats import files
 from ktsat.formats.document import figures_from, parse_json
 from ktsat.formats.masks import ReadOptions, Source, is_document, load_content, naming, problem_in
 from ktsat.formats.numbered import numbered_grid, separate_grids
 from ktsat.render.scene import as_result
-from ktsat.tasks.teaching.lesson import LessonStep
+from ktsat.verifying.gate import checked_proof
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -32,6 +33,12 @@ class Loaded(Result):
     @property
     def headline(self) -> str:
         return self.summary or super().headline
+
+    def _is_checked(self) -> bool:
+        return self.tour is not None or self.proof is not None
+
+    def _stored(self) -> dict[str, Any]:
+        return {"summary": self.summary, "difficulty": self.difficulty, "steps": self.steps}
 
 
 def draw(
@@ -93,7 +100,7 @@ def _from_document(document: dict[str, Any], verdict: Result) -> Result:
         status=text("status") or "unknown",
         evidence=verdict.evidence,
         tour=verdict.tour,
-        proof=proof and replace(proof, reason=text("reason") or "", figures=figures),
+        proof=proof and checked_proof(replace(proof, reason=text("reason") or "", figures=figures)),
         reason=text("reason"),
         figures=figures,
         summary=summary,

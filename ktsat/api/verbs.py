@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import importlib.util
 import itertools
-import sys
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Unpack
 
+from ktsat.api.model import Model
 from ktsat.core.board import SquareLike
 from ktsat.core.budget import Budget, Effort
 from ktsat.core.choices import CHANGES, DIFFICULTIES, GOALS, METHODS, TIE_BREAKS, check_choice, check_count
 from ktsat.core.errors import InputError
-from ktsat.core.graph import networkx_graph
+from ktsat.core.legacy import networkx_graph
 from ktsat.core.problem import Problem, Question
 from ktsat.core.result import Result
 from ktsat.core.tour import Tour
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     import networkx as nx
 
     from ktsat.api.live import LiveBoard
-    from ktsat.solving.cpsat.model import Model
     from ktsat.tasks.counting.counter import Count
     from ktsat.tasks.optimizing.optimizer import Optimum
     from ktsat.tasks.puzzles.hints import Hint
@@ -60,9 +59,8 @@ def solve(
     >>> solve("5x5", closed=True).proof.argument
     'colour-count'
     """
-    models = sys.modules.get("ktsat.solving.cpsat.model")
-    if models is None or not isinstance(board, models.Model):
-        problem, budget = prepare(board, options)  # type: ignore[arg-type]
+    if not isinstance(board, Model):
+        problem, budget = prepare(board, options)
         if not unique:
             return settle(problem, budget, engine)
         from ktsat.tasks.puzzles.uniqueness import with_uniqueness
@@ -73,7 +71,9 @@ def solve(
     if given := set(options) & set(Question.__annotations__):
         raise InputError(f"a model has its question built in: give {min(given)} to build_model")
     problem, budget = prepare(board.problem, options)
-    return settle(problem.replace(custom_rules=models.has_custom_rules(board)), budget, engine, model=board)
+    return settle(
+        problem.replace(custom_rules=board._inner.has_custom_rules()), budget, engine, model=board._inner
+    )
 
 
 def prove(board: Source, *, engine: str = "auto", **options: Unpack[Options]) -> Result:
@@ -96,7 +96,6 @@ def move_graph(board: Source, **question: Unpack[Question]) -> nx.Graph:
 
 def build_model(board: Source, **question: Unpack[Question]) -> Model:
     """The CP-SAT model of a question, to which you can add rules before you `solve` it."""
-    from ktsat.solving.cpsat.model import Model
 
     return Model(*prepare(board, question))
 

@@ -21,6 +21,9 @@ Array = NDArray[Any]
 
 MAX_CELLS = 200_000_000
 
+_ROW_AND_COLUMN = re.compile(r"[\s(\[]*(-?\d{1,18})\s*,\s*(-?\d{1,18})[\s)\]]*")
+_CHESS_NAME = re.compile(r"([a-z]{1,7})(\d{1,18})")
+
 
 def check_grid_size(rows: int, cols: int) -> None:
     if rows < 1 or cols < 1:
@@ -31,6 +34,12 @@ def check_grid_size(rows: int, cols: int) -> None:
 
 class Board(Drawable):
     """An immutable grid of squares and holes. Squares are `(row, col)`, from 0 at the top left.
+
+    Args:
+        cells: A two-dimensional array, with a square wherever it is true or above 0.
+
+    Raises:
+        InputError: It is no such array, has no squares, or is past the limit on cells.
 
     >>> board = Board.rectangle(3, 3).without([(1, 1)])
     >>> len(board), (1, 1) in board
@@ -45,19 +54,44 @@ class Board(Drawable):
         if array.ndim != 2 or array.dtype.kind not in "biuf":
             raise InputError("a board is a two-dimensional array of booleans or numbers")
         check_grid_size(*array.shape)
-        self._cells = np.array(array, order="C") if array.dtype == bool else np.ascontiguousarray(array > 0)
+        if array.dtype == bool:
+            self._cells = np.array(array, order="C")
+        else:
+            self._cells = np.ascontiguousarray(array > 0)
         self._cells.flags.writeable = False
         if not len(self):
             raise InputError("the board has no squares")
 
     @classmethod
     def rectangle(cls, rows: int, cols: int) -> Board:
+        """A board without holes.
+
+        Args:
+            rows: Its height.
+            cols: Its width.
+
+        Returns:
+            The board.
+
+        Raises:
+            InputError: A side is below 1, or the board is past the limit on cells.
+        """
         check_grid_size(rows, cols)
         return cls(np.broadcast_to(True, (rows, cols)))
 
     @classmethod
     def from_array(cls, array: ArrayLike) -> Board:
-        """A board with a square wherever the array is true or above 0. NaN and -1 are holes."""
+        """A board from an array or from nested lists.
+
+        Args:
+            array: It has a square wherever it is true or above 0. NaN and -1 are holes.
+
+        Returns:
+            The board.
+
+        Raises:
+            InputError: The array is not two-dimensional, has no squares, or is past the limit on cells.
+        """
         return cls(array)
 
     @property
@@ -74,17 +108,50 @@ class Board(Drawable):
         return int(self._cells.shape[1])
 
     def without(self, squares: Iterable[SquareLike]) -> Board:
+        """This board with more holes.
+
+        Args:
+            squares: The cells that become holes.
+
+        Returns:
+            A new board.
+
+        Raises:
+            InputError: A cell is off the grid, or no square is left.
+        """
         return self._changed(squares, False)
 
     def with_squares(self, squares: Iterable[SquareLike]) -> Board:
+        """This board with some holes filled.
+
+        Args:
+            squares: The cells that become squares.
+
+        Returns:
+            A new board.
+
+        Raises:
+            InputError: A cell is off the grid.
+        """
         return self._changed(squares, True)
 
     def locate(self, name: SquareLike) -> Square:
-        """The cell that `(row, col)`, `"row,col"` or a chess name such as `"a1"` stands for."""
+        """The cell that a name stands for, be it a square or a hole.
+
+        Args:
+            name: `(row, col)`, `"row,col"`, or a chess name such as `"a1"`.
+
+        Returns:
+            Its `(row, col)`.
+
+        Raises:
+            InputError: It is no such name, or is off the grid.
+        """
         row, col = _parse_square(name, self.rows)
         if not (0 <= row < self.rows and 0 <= col < self.cols):
+            written = name if isinstance(name, str) else square_name((row, col))
             raise InputError(
-                f"{name if isinstance(name, str) else square_name((row, col))} is off the board: "
+                f"{written} is off the board: "
                 f"rows run from 0 to {self.rows - 1}, and columns from 0 to {self.cols - 1}"
             )
         return row, col
@@ -112,7 +179,9 @@ class Board(Drawable):
         return 0 <= row < self.rows and 0 <= col < self.cols and bool(self._cells[row, col])
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Board) and np.array_equal(self._cells, other._cells)
+        if not isinstance(other, Board):
+            return False
+        return self is other or np.array_equal(self._cells, other._cells)
 
     def __hash__(self) -> int:
         return hash((self._cells.shape, np.packbits(self._cells).tobytes()))
@@ -128,20 +197,31 @@ def squares_of(cells: Array, cols: int) -> tuple[Square, ...]:
 
 
 def _parse_square(name: Any, rows: int) -> Square:
-    if not isinstance(name, str):
-        try:
-            row, col = name
-            if not isinstance(row, bool) and not isinstance(col, bool):
-                return operator.index(row), operator.index(col)
-        except (TypeError, ValueError):
-            pass
-    elif found := re.fullmatch(r"[\s(\[]*(-?\d{1,18})\s*,\s*(-?\d{1,18})[\s)\]]*", name):
+    square = _parse_text(name, rows) if isinstance(name, str) else _parse_pair(name)
+    if square is None:
+        raise InputError(
+            f"{quoted(name)} is not a square: write ROW,COL from 0 at the top left, or a chess name such as a1"
+        )
+    return square
+
+
+def _parse_pair(pair: Any) -> Square | None:
+    try:
+        row, col = pair
+        if isinstance(row, bool) or isinstance(col, bool):
+            return None
+        return operator.index(row), operator.index(col)
+    except (TypeError, ValueError):
+        return None
+
+
+def _parse_text(text: str, rows: int) -> Square | None:
+    if found := _ROW_AND_COLUMN.fullmatch(text):
         return int(found[1]), int(found[2])
-    elif found := re.fullmatch(r"([a-z]{1,7})(\d{1,18})", name.strip().lower()):
+    if found := _CHESS_NAME.fullmatch(text.strip().lower()):
+        # Files run from a to z and on from aa, as a spreadsheet's columns do. Ranks count from the bottom.
         file = 0
         for letter in found[1]:
             file = 26 * file + ord(letter) - ord("a") + 1
         return rows - int(found[2]), file - 1
-    raise InputError(
-        f"{quoted(name)} is not a square: write ROW,COL from 0 at the top left, or a chess name such as a1"
-    )
+    return None

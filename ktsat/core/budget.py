@@ -9,7 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TypedDict
+from typing import SupportsIndex, TypedDict
 
 from ktsat.core.errors import InputError, Undecided
 
@@ -18,7 +18,14 @@ MAX_WORKERS = 1024
 
 @dataclass(frozen=True)
 class Progress:
-    """What a `progress` callback is told. A notice deserves to be shown even where there is no terminal."""
+    """What a `progress` callback is told.
+
+    Args:
+        stage: What is being done, in a few words.
+        done: How much of it is done, if that is known.
+        total: How much there is in all, if that is known.
+        notice: Whether this deserves to be shown even where there is no terminal.
+    """
 
     stage: str
     done: float | None = None
@@ -35,7 +42,19 @@ class Effort(TypedDict, total=False):
     progress: Callable[[Progress], None] | None
 
 
+class _Clock:
+    """Seconds, less those during which it was paused."""
+
+    def __init__(self) -> None:
+        self.paused_for = 0.0
+
+    def now(self) -> float:
+        return time.monotonic() - self.paused_for
+
+
 class Budget:
+    """What one call may spend, and where it reports. Engines look at it between slices of their work."""
+
     def __init__(
         self,
         time_limit: float | None = None,
@@ -45,7 +64,7 @@ class Budget:
     ) -> None:
         if time_limit is not None and not (isinstance(time_limit, int | float) and time_limit > 0):
             raise InputError(f"the time limit must be a number of seconds above 0, not {time_limit!r}")
-        if not hasattr(seed, "__index__"):
+        if not isinstance(seed, SupportsIndex):
             raise InputError(f"the seed must be a whole number, not {seed!r}")
         if workers is not None and not (isinstance(workers, int) and 1 <= workers <= MAX_WORKERS):
             raise InputError(f"workers must be a whole number from 1 to {MAX_WORKERS}, not {workers!r}")
@@ -55,7 +74,7 @@ class Budget:
         self.seed = int(seed)
         self.workers = workers
         self.started = time.monotonic()
-        self._pauses = [0.0]  # Shared with every part.
+        self._clock = _Clock()  # Shared with every part.
         self._deadline = math.inf if time_limit is None else self.started + time_limit
         self.cancelled = threading.Event()
         self._progress = progress
@@ -66,12 +85,15 @@ class Budget:
 
     @property
     def remaining(self) -> float:
-        return 0.0 if self.cancelled.is_set() else max(0.0, self._deadline - self._now())
+        if self.cancelled.is_set():
+            return 0.0
+        return max(0.0, self._deadline - self._clock.now())
 
     def check(self) -> None:
+        """Raise `Undecided` if the time is up."""
         if self.cancelled.is_set():
             raise Undecided("The search was stopped.")
-        if self._now() >= self._deadline:
+        if self._clock.now() >= self._deadline:
             raise Undecided("The time limit ran out first. A longer --time-limit may settle it.")
 
     def report(self, stage: str, done: float | None = None, total: float | None = None) -> None:
@@ -90,40 +112,20 @@ class Budget:
     def part(self, seconds: float = math.inf, *, seed: int | None = None, quiet: bool = False) -> Budget:
         """The budget of a sub-task: it ends no later than this one, and is cancelled with it."""
         part = copy.copy(self)
-        part._deadline = min(self._deadline, self._now() + seconds)
-        part.seed = self.seed if seed is None else seed
-        if quiet and (hook := self._progress):
-            part._progress = lambda news: hook(news) if news.notice else None
+        part._deadline = min(self._deadline, self._clock.now() + seconds)
+        if seed is not None:
+            part.seed = seed
+        if quiet:
+            part._progress = self._pass_on_notices
         return part
+
+    def _pass_on_notices(self, news: Progress) -> None:
+        if self._progress and news.notice:
+            self._progress(news)
 
     @contextlib.contextmanager
     def paused(self) -> Iterator[None]:
         """Stop the clock, so that a first run's compiling does not use up the time for the search."""
         before = time.monotonic()
         yield
-        self._pauses[0] += time.monotonic() - before
-
-    def _now(self) -> float:
-        return time.monotonic() - self._pauses[0]
-
-
-def free_memory() -> int:
-    """Bytes that this process can still take, under its own limits and its container's."""
-    import psutil
-
-    room = [psutil.virtual_memory().available]
-    process = psutil.Process()
-    if hasattr(process, "rlimit") and (cap := process.rlimit(psutil.RLIMIT_AS)[0]) > 0:
-        room.append(cap - process.memory_info().vms)
-    try:
-        with open("/sys/fs/cgroup/memory.max") as limit:
-            room.append(int(limit.read()) - process.memory_info().rss)
-    except (OSError, ValueError):
-        pass
-    return max(0, int(min(room)))
-
-
-def need_memory(size: float, purpose: str, cure: str) -> None:
-    """Give up before the system kills the process."""
-    if size > 200e6 and size > (free := free_memory()):
-        raise Undecided(f"{purpose} needs about {size / 1e9:.1f} GB, and {free / 1e9:.1f} GB is free. {cure}")
+        self._clock.paused_for += time.monotonic() - before

@@ -1,29 +1,153 @@
 """The fixed vocabularies, apart from the code so that `--help` loads none of it."""
 
 from collections.abc import Sequence
+from enum import StrEnum
+from typing import SupportsIndex, TypeVar
 
 from ktsat.core.errors import InputError
 from ktsat.core.words import listed, quoted
 
-WRAPS = ("cylinder", "torus")
-ENGINES = ("auto", "cpsat")
-SYMMETRIES = ("half-turn", "quarter-turn", "mirror")
-PARTIAL_GOALS = ("longest", "longest-uncrossed")
-GOALS = ("fewest-turns", "fewest-crossings", "most-crossings", *PARTIAL_GOALS)
-CHANGES = ("remove", "add", "either")
-EXPORTS = ("cpsat", "hcp", "graphml")
-METHODS = ("warnsdorff", "diamonds")
-TIE_BREAKS = ("outward", "first", "look-ahead", "random")
-DIFFICULTIES = ("easy", "medium", "hard")
+_NO_LIMIT = 10**18
+
+
+class Choice(StrEnum):
+    """One word of a vocabulary. To users it is that word: it equals it, prints as it and is stored as it."""
+
+    def __repr__(self) -> str:
+        return repr(self.value)
+
+
+class Status(Choice):
+    """How a question ended."""
+
+    FOUND = "found"
+    PARTIAL = "partial"  # A path that misses squares, as its goal allows.
+    IMPOSSIBLE = "impossible"
+    UNKNOWN = "unknown"
+    COUNTED = "counted"
+    REPAIRED = "repaired"
+    SETTLED = "settled"  # Every case of a survey has its answer.
+    POSED = "posed"  # A question that has not been put to the solver.
+    # The three verdicts of `check`.
+    VALID = "valid"
+    FAULTY = "faulty"
+    EMPTY = "empty"
+
+
+class Evidence(Choice):
+    """What an answer rests on."""
+
+    CHECKED = "checked"  # A tour or proof that the verifier has passed.
+    SOLVER = "solver"  # A solver's word.
+
+
+class Argument(Choice):
+    """The kinds of reason that a proof can give. docs/proofs.md describes them."""
+
+    TOO_FEW_MOVES = "too-few-moves"
+    COLOUR_COUNT = "colour-count"
+    IN_PIECES = "in-pieces"
+    FORCED_LOOP = "forced-loop"
+    TOO_MANY_PIECES = "too-many-pieces"
+    TOO_FEW_NEIGHBOURS = "too-few-neighbours"
+    WEIGHING = "weighing"
+    CASES = "cases"
+
+
+class Wrap(Choice):
+    CYLINDER = "cylinder"
+    TORUS = "torus"
+
+
+class EngineChoice(Choice):
+    AUTO = "auto"
+    CPSAT = "cpsat"
+
+
+class SymmetryKind(Choice):
+    HALF_TURN = "half-turn"
+    QUARTER_TURN = "quarter-turn"
+    MIRROR = "mirror"
+
+
+class Goal(Choice):
+    FEWEST_TURNS = "fewest-turns"
+    FEWEST_CROSSINGS = "fewest-crossings"
+    MOST_CROSSINGS = "most-crossings"
+    LONGEST = "longest"
+    LONGEST_UNCROSSED = "longest-uncrossed"
+
+    @property
+    def is_minimised(self) -> bool:
+        return self in (Goal.FEWEST_TURNS, Goal.FEWEST_CROSSINGS)
+
+
+# The goals whose paths may miss squares.
+PARTIAL_GOALS = (Goal.LONGEST, Goal.LONGEST_UNCROSSED)
+
+
+class Change(Choice):
+    REMOVE = "remove"
+    ADD = "add"
+    EITHER = "either"
+
+
+class ExportFormat(Choice):
+    CPSAT = "cpsat"
+    HCP = "hcp"
+    GRAPHML = "graphml"
+
+
+class Method(Choice):
+    WARNSDORFF = "warnsdorff"
+    DIAMONDS = "diamonds"
+
+
+class TieBreak(Choice):
+    OUTWARD = "outward"
+    FIRST = "first"
+    LOOK_AHEAD = "look-ahead"
+    RANDOM = "random"
+
+
+class Difficulty(Choice):
+    """From the weakest set of deductions to the strongest."""
+
+    EASY = "easy"
+    MEDIUM = "medium"
+    HARD = "hard"
+
+
+AnyChoice = TypeVar("AnyChoice", bound=Choice)
+
+
+def choose(vocabulary: type[AnyChoice], what: str, word: object) -> AnyChoice:
+    """The member that a user's word names. `what` is the vocabulary's name in the error."""
+    for member in vocabulary:
+        if isinstance(word, str) and word == member:
+            return member
+    raise InputError(f"unknown {what} {quoted(word)}: choose {listed(vocabulary, 'or')}")
+
+
+def is_whole_number(value: object) -> bool:
+    """Python's integers and NumPy's, but not True or False."""
+    return isinstance(value, SupportsIndex) and not isinstance(value, bool)
+
+
+def check_count(what: str, value: SupportsIndex, least: int = 1, most: int = _NO_LIMIT) -> int:
+    """A user's number, as an integer within its bounds."""
+    if is_whole_number(value) and least <= value.__index__() <= most:
+        return int(value.__index__())
+    bounds = f"from {least} up" if most == _NO_LIMIT else f"from {least} to {most:,}"
+    raise InputError(f"{what} must be a whole number {bounds}, not {quoted(value)}")
+
+
+# These go with their last callers.
+WRAPS, ENGINES, SYMMETRIES, GOALS = tuple(Wrap), tuple(EngineChoice), tuple(SymmetryKind), tuple(Goal)
+CHANGES, EXPORTS, METHODS = tuple(Change), tuple(ExportFormat), tuple(Method)
+TIE_BREAKS, DIFFICULTIES = tuple(TieBreak), tuple(Difficulty)
 
 
 def check_choice(what: str, value: object, choices: Sequence[str]) -> None:
     if value not in choices:
         raise InputError(f"unknown {what} {quoted(value)}: choose {listed(choices, 'or')}")
-
-
-def check_count(what: str, value: object, least: int = 1, most: int = 10**18) -> int:
-    if isinstance(value, bool) or not hasattr(value, "__index__") or not least <= value.__index__() <= most:
-        bounds = f"from {least} up" if most == 10**18 else f"from {least} to {most:,}"
-        raise InputError(f"{what} must be a whole number {bounds}, not {quoted(value)}")
-    return int(value.__index__())

@@ -2,6 +2,8 @@
 
 
 class Drawable:
+    """A value that prints as its text, and that a notebook shows as its picture."""
+
     def __str__(self) -> str:
         from ktsat.render.text import as_text
 
@@ -20,5 +22,6 @@ def player_frame(value: Drawable) -> str:
 
     from ktsat.render.html import as_html
 
-    page, style = escape(as_html(value)), "width: 100%; max-width: 46rem; height: 680px; border: 0"
+    page = escape(as_html(value))
+    style = "width: 100%; max-width: 46rem; height: 680px; border: 0"
     return f'<iframe title="ktsat player" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'

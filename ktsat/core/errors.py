@@ -1,5 +1,7 @@
 """The ways in which a call can end without an answer."""
 
+OUT_OF_MEMORY = "Memory ran out first. Try a smaller board, or a machine with more memory."
+
 
 class InputError(ValueError):
     """The question or a file is at fault. The message names the cause and, where there is one, the cure."""
@@ -11,3 +13,10 @@ class Undecided(Exception):
 
 class Bug(RuntimeError):
     """ktsat caught itself out: an engine gave an answer that its checks reject."""
+
+
+def why_undecided(stop: Undecided | MemoryError) -> str:
+    """The reason to give with the status "unknown"."""
+    if isinstance(stop, Undecided):
+        return str(stop)
+    return OUT_OF_MEMORY

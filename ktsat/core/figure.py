@@ -18,6 +18,8 @@ class Mark:
 
 @dataclass(frozen=True)
 class Figure:
+    """One drawing of the board: marked squares, moves as lines, and numbers on squares."""
+
     marks: tuple[Mark, ...] = ()
     forced: tuple[Move, ...] = ()
     unused: tuple[Move, ...] = ()

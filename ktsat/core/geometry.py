@@ -1,4 +1,4 @@
-"""Moves as line segments: where a tour turns, and where it crosses itself."""
+"""Moves as line segments on a grid: where a tour turns, and where it crosses itself."""
 
 from __future__ import annotations
 
@@ -7,109 +7,122 @@ from functools import cache
 import numpy as np
 
 from ktsat.core.board import Array
+from ktsat.core.choices import Goal
 from ktsat.core.errors import InputError
-from ktsat.core.problem import Problem
+from ktsat.core.grid_graph import GridGraph, Shift, as_grid
+from ktsat.core.instance import Instance
 
 MAX_DRAWN_LEAP = 100
 
 
-def directions(problem: Problem) -> tuple[tuple[int, int], ...]:
+def directions(grid: GridGraph) -> tuple[Shift, ...]:
     """The piece's leaps, shortest first, one of each two opposite ones."""
-    leaps = {(r, c * sign) for a, b in problem.piece.leaps for r, c in ((a, b), (b, a)) for sign in (1, -1)}
-    fits = (
-        leap
-        for leap in leaps
-        if problem.wrap or (leap[0] < problem.board.rows and abs(leap[1]) < problem.board.cols)
-    )
-    return tuple(
-        sorted((leap for leap in fits if leap > (0, 0)), key=lambda leap: (leap[0] ** 2 + leap[1] ** 2, leap))
-    )
+    forward = [leap for leap in grid.piece.shifts() if leap > (0, 0)]
+    if grid.wrap is None:
+        forward = [(down, right) for down, right in forward if down < grid.rows and abs(right) < grid.cols]
+    return tuple(sorted(forward, key=lambda leap: (leap[0] ** 2 + leap[1] ** 2, leap)))
 
 
-def _landing(problem: Problem, cells: Array, down: int, right: int) -> Array:
-    """Where a shift leads, or -1 off the grid."""
-    board = problem.board
-    row, col = np.divmod(cells.astype(np.int64), board.cols)
-    row = (row + down) % board.rows if problem.wrap == "torus" else row + down
-    col = (col + right) % board.cols if problem.wrap else col + right
-    return np.where(
-        (row >= 0) & (row < board.rows) & (col >= 0) & (col < board.cols), row * board.cols + col, -1
-    )
+def _landing(grid: GridGraph, cells: Array, down: int, right: int) -> Array:
+    rows, cols = grid.places(cells.astype(np.int64))
+    return grid.cells_at(rows + down, cols + right)
 
 
-def segments(problem: Problem, tails: Array, heads: Array) -> tuple[Array, Array]:
-    """For each move, the cell that its segment starts from, and its direction.
+def segments(grid: GridGraph, tails: Array, heads: Array) -> tuple[Array, Array]:
+    """For each move, the cell that its segment starts from, and its index in `directions`.
 
     On a wrapped board several leaps may make one move. The shortest is taken, whichever way the move is made.
     """
     low, high = np.minimum(tails, heads), np.maximum(tails, heads)
-    anchors, ways = low.copy(), np.zeros(len(low), dtype=np.int64)
-    for way, (down, right) in reversed(list(enumerate(directions(problem)))):
+    anchors = low.copy()
+    ways = np.zeros(len(low), dtype=np.int64)
+    longest_first = reversed(list(enumerate(directions(grid))))
+    for way, (down, right) in longest_first:
         for origin, target in ((high, low), (low, high)):
-            fits = _landing(problem, origin, down, right) == target
-            anchors[fits], ways[fits] = origin[fits], way
+            fits = _landing(grid, origin, down, right) == target
+            anchors[fits] = origin[fits]
+            ways[fits] = way
     return anchors, ways
 
 
-def vectors(problem: Problem, tails: Array, heads: Array) -> Array:
+def vectors(grid: GridGraph, tails: Array, heads: Array) -> Array:
     """The leap of each move, from its tail."""
-    anchors, ways = segments(problem, tails, heads)
-    leaps = np.array(directions(problem), dtype=np.int64).reshape(-1, 2)
-    return np.asarray(leaps[ways] * np.where(anchors == tails, 1, -1)[:, None])
-
-
-def moves_of(problem: Problem, cells: Array) -> tuple[Array, Array]:
-    return (cells, np.roll(cells, -1)) if problem.closed else (cells[:-1], cells[1:])
+    anchors, ways = segments(grid, tails, heads)
+    leaps = np.array(directions(grid), dtype=np.int64).reshape(-1, 2)[ways]
+    leaps[anchors != tails] *= -1
+    return leaps
 
 
 def goes_straight(arriving: Array, leaving: Array) -> Array:
+    """For each two leaps, whether the second goes on in the direction of the first."""
     parallel = arriving[..., 0] * leaving[..., 1] == arriving[..., 1] * leaving[..., 0]
-    return np.asarray(parallel & ((arriving * leaving).sum(axis=-1) > 0))
+    onward = (arriving * leaving).sum(axis=-1) > 0
+    return np.asarray(parallel & onward)
 
 
 @cache
-def conflicts(ways: tuple[tuple[int, int], ...]) -> Array:
+def conflicts(ways: tuple[Shift, ...]) -> Array:
     """Rows of (direction, down, right, other direction): two segments so placed meet away from their ends."""
     reach = max((abs(part) for way in ways for part in way), default=0)
     if reach > MAX_DRAWN_LEAP:
         raise InputError(f"crossings are counted for leaps up to the limit of {MAX_DRAWN_LEAP} cells")
     down, right = (axis.ravel() for axis in np.mgrid[-reach : reach + 1, -2 * reach : 2 * reach + 1])
     table = [np.empty((0, 4), dtype=np.int64)]
-    for first, (a, b) in enumerate(ways):
-        for second, (c, d) in enumerate(ways):
-            if area := a * d - b * c:
-                along, across = (down * d - right * c) / area, (down * b - right * a) / area
-                meet = (along > 0) & (along < 1) & (across > 0) & (across < 1)
-            else:
-                begin = down * a + right * b
-                meet = (down * b == right * a) & (begin < a * a + b * b) & (begin + a * c + b * d > 0)
-                meet &= (first != second) | (begin != 0)
+    for first, first_leap in enumerate(ways):
+        for second, second_leap in enumerate(ways):
+            meet = _meet(first_leap, second_leap, down, right)
             table.append(np.stack(np.broadcast_arrays(first, down[meet], right[meet], second), axis=1))
     return np.concatenate(table)
 
 
-def crossing_pairs(problem: Problem, tails: Array, heads: Array) -> Array:
+def _meet(first: Shift, second: Shift, down: Array, right: Array) -> Array:
+    """Whether a segment from the origin meets another that begins at each of these places."""
+    (first_down, first_right), (second_down, second_right) = first, second
+    area = first_down * second_right - first_right * second_down
+    if area:
+        # The two lines meet at these fractions of the two segments.
+        along_first = (down * second_right - right * second_down) / area
+        along_second = (down * first_right - right * first_down) / area
+        return np.asarray((along_first > 0) & (along_first < 1) & (along_second > 0) & (along_second < 1))
+    # Parallel segments meet only by overlapping on one line. Measure along it by the dot product.
+    in_line = down * first_right == right * first_down
+    first_ends = first_down**2 + first_right**2
+    second_begins = down * first_down + right * first_right
+    second_ends = second_begins + first_down * second_down + first_right * second_right
+    overlap = in_line & (second_begins < first_ends) & (second_ends > 0)
+    if first == second:
+        overlap &= second_begins != 0  # That would be the same segment.
+    return np.asarray(overlap)
+
+
+def crossing_pairs(grid: GridGraph, tails: Array, heads: Array) -> Array:
     """The pairs of these moves that cross, by their indices."""
-    ways = directions(problem)
-    anchors, way_of = segments(problem, tails, heads)
-    owners = np.zeros((len(ways), problem.board.cells.size + 1), dtype=np.int32)
-    owners[way_of, anchors] = np.arange(1, len(tails) + 1)
-    members = [np.flatnonzero(way_of == way) for way in range(len(ways))]
-    pairs = [np.empty(0, dtype=np.int64)]
+    ways, total = directions(grid), len(tails)
+    anchors, way_of = segments(grid, tails, heads)
+    # For each direction and cell, one more than the index of the move there. The last column is NOWHERE.
+    owners = np.zeros((len(ways), grid.span + 1), dtype=np.int32)
+    owners[way_of, anchors] = np.arange(1, total + 1)
+    moves_by_way = [np.flatnonzero(way_of == way) for way in range(len(ways))]
+    found = [np.empty(0, dtype=np.int64)]
     for first, down, right, second in conflicts(ways).tolist():
-        own = members[first]
-        others = owners[second, _landing(problem, anchors[own], down, right)] - 1
-        pairs.append((own * len(tails) + others)[others > own])
-    found = np.concatenate(pairs)
-    # Round a narrow seam, two moves can meet twice.
-    return np.stack(np.divmod(np.unique(found) if problem.wrap else found, max(1, len(tails))), axis=1)
+        own = moves_by_way[first]
+        others = owners[second, _landing(grid, anchors[own], down, right)] - 1
+        found.append((own * total + others)[others > own])
+    pairs = np.concatenate(found)
+    if grid.wrap:
+        pairs = np.unique(pairs)  # Round a narrow seam, two moves can meet twice.
+    return np.stack(np.divmod(pairs, max(1, total)), axis=1)
 
 
-def goal_value(problem: Problem, cells: Array) -> int:
+def goal_value(instance: Instance, order: Array) -> int:
     """Turns, crossings or moves, counted from the tour alone."""
-    tails, heads = moves_of(problem, cells)
-    if problem.goal == "fewest-turns":
-        leaps = vectors(problem, tails, heads)
+    tails, heads = instance.moves_along(order)
+    if instance.goal is Goal.FEWEST_TURNS:
+        leaps = vectors(as_grid(instance.graph, "counting turns"), tails, heads)
         straight = goes_straight(leaps, np.roll(leaps, -1, axis=0))
-        return int(np.count_nonzero(~straight[: None if problem.closed else -1]))
-    return len(crossing_pairs(problem, tails, heads)) if "crossings" in (problem.goal or "") else len(tails)
+        if not instance.closed:
+            straight = straight[:-1]
+        return int(np.count_nonzero(~straight))
+    if instance.goal in (Goal.FEWEST_CROSSINGS, Goal.MOST_CROSSINGS):
+        return len(crossing_pairs(as_grid(instance.graph, "counting crossings"), tails, heads))
+    return len(tails)

@@ -1,138 +1,221 @@
-"""The move graph, in NetworkX and as arrays."""
+"""The move graph: all that an engine knows of a board.
+
+A node is an integer below `span`. Not every such integer need be a node: on a grid, the holes are skipped.
+Whoever needs a neighbour, a colour, a symmetry or a square's name asks here, and never works it out.
+
+There are two forms. `GridGraph` stores no edges, and so serves 10^8 squares. `ExplicitGraph` lists them.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
-from ktsat.core.board import Array, squares_of
-from ktsat.core.budget import Budget, need_memory
-from ktsat.core.problem import Problem
+from ktsat.core.board import Array
+from ktsat.core.budget import Budget
+from ktsat.core.choices import SymmetryKind
+from ktsat.core.memory import need_memory
+from ktsat.core.words import listed
 
 if TYPE_CHECKING:
     import networkx as nx
 
+Name = Any  # What users call a node. On a grid it is (row, col).
+
+LIGHT, DARK = 0, 1
+SLICE = 4096  # So many nodes' moves stay in the processor's cache.
 _BYTES_PER_NETWORKX_MOVE = 200
-_PIECE = 4096  # Cells whose tables of moves stay in the cache.
+_LARGEST_REACH = 200_000  # Nodes. A search for a short way gives up here.
 
 
-def networkx_graph(problem: Problem, budget: Budget) -> nx.Graph:
-    import networkx as nx
+class Moves(NamedTuple):
+    """Move `i` leads from `tails[i]` to `heads[i]`."""
 
-    size = len(problem.board) * len(problem.offsets) * _BYTES_PER_NETWORKX_MOVE
-    need_memory(size, "A NetworkX graph of this board", "ktsat.solve does without one.")
-    cells, cols = np.flatnonzero(problem.board.cells), problem.board.cols
-    graph = nx.Graph()
-    for first in range(0, len(cells), 4096):
-        budget.report("building the move graph", first, 2 * len(cells))
-        graph.add_nodes_from(squares_of(cells[first : first + 4096], cols))
-    for first in range(0, len(cells), 4096):
-        budget.report("building the move graph", len(cells) + first, 2 * len(cells))
-        tails, heads = moves_from(problem, cells[first : first + 4096])
-        forward = tails < heads
-        graph.add_edges_from(
-            zip(squares_of(tails[forward], cols), squares_of(heads[forward], cols), strict=True)
-        )
-    return graph
+    tails: Array
+    heads: Array
 
 
-def landings(problem: Problem, cells: Array) -> Array:
-    """A row for each cell and a column for each offset: the square that it leads to, or -1."""
-    board = problem.board
-    offsets = np.array(problem.offsets, dtype=np.int32).reshape(-1, 2)
-    row, col = np.divmod(cells.astype(np.int32), board.cols)
-    rows, cols = row[:, None] + offsets[:, 0], col[:, None] + offsets[:, 1]
-    if problem.wrap == "torus":
-        rows %= board.rows
-    if problem.wrap:
-        cols %= board.cols
-    inside = (rows >= 0) & (rows < board.rows) & (cols >= 0) & (cols < board.cols)
-    targets = (rows * board.cols + cols) * inside
-    return np.where(inside & board.cells.ravel()[targets], targets, -1)
+@dataclass(frozen=True)
+class Symmetry:
+    """A map of the nodes onto themselves that keeps the moves."""
+
+    kind: SymmetryKind | None  # None for the identity.
+    image: Callable[[Array], Array]
 
 
-def moves_from(problem: Problem, cells: Array) -> tuple[Array, Array]:
-    """The two ends of every move that starts at one of these cells."""
-    tails, heads = [], []
-    for first in range(0, max(1, len(cells)), _PIECE):
-        table = landings(problem, piece := cells[first : first + _PIECE])
-        tails.append(np.repeat(piece, np.count_nonzero(table >= 0, axis=1)))
-        heads.append(table[table >= 0])
-    return np.concatenate(tails), np.concatenate(heads)
+class MoveGraph(ABC):
+    """An immutable, undirected graph without loops or doubled moves."""
 
+    present: Array  # For each integer below `span`, whether it is a node.
+    size: int  # How many nodes there are.
+    most_moves: int  # No node has more.
+    mover: str  # Who moves, for the words of a reason: "knight".
+    is_chequered: bool  # Whether the checker knows the colours, so that a proof may weigh a whole colour.
 
-def adjacency(problem: Problem) -> tuple[Array, list[list[int]]]:
-    """The squares' cells in reading order, and for each the indices of its neighbours among them."""
-    cells = np.flatnonzero(problem.board.cells)
-    table = landings(problem, cells)
-    indices = np.where(table >= 0, np.searchsorted(cells, table), -1)
-    return cells, [[index for index in row if index >= 0] for row in indices.tolist()]
+    @property
+    def span(self) -> int:
+        return len(self.present)
 
+    @property
+    def hub(self) -> int:
+        """The number of the dummy node that turns an open tour into a circuit. It is no node of the graph."""
+        return self.span
 
-def margins(problem: Problem) -> tuple[int, int]:
-    """How many rows, and how many columns, a move can span."""
-    offsets = problem.offsets or ((0, 0),)
-    return max(abs(r) for r, _ in offsets), max(abs(c) for _, c in offsets)
+    def nodes(self) -> Array:
+        return np.flatnonzero(self.present)
 
+    def first_node(self) -> int:
+        return int(self.present.argmax())
 
-def shifted(problem: Problem, values: Array) -> Iterator[Array]:
-    """For each offset, the grid of the values that lie one such move away. Off the board they are 0."""
-    down, right = margins(problem)
-    rows, cols = values.shape
-    padded = np.zeros((rows + 2 * down, cols + 2 * right), dtype=values.dtype)
-    padded[down : down + rows, right : right + cols] = values
-    if problem.wrap and right:
-        padded[:, :right], padded[:, -right:] = padded[:, cols : cols + right], padded[:, right : 2 * right]
-    if problem.wrap == "torus" and down:
-        padded[:down], padded[-down:] = padded[rows : rows + down], padded[down : 2 * down]
-    for r, c in problem.offsets:
-        yield padded[down + r : down + r + rows, right + c : right + c + cols]
+    @abstractmethod
+    def without(self, nodes: Array) -> Self:
+        """The graph of the other nodes, which keep their numbers, names and colours."""
 
+    # Moves
 
-def neighbours_among(problem: Problem, chosen: Array) -> Array:
-    """For each cell, how many of the chosen cells lie one move away."""
-    total = np.zeros(chosen.shape, dtype=np.uint8)
-    for each in shifted(problem, chosen.view(np.uint8)):
-        total += each
-    return total
+    @abstractmethod
+    def neighbours(self, node: int) -> list[int]:
+        """The nodes one move away."""
 
+    @abstractmethod
+    def moves_from(self, nodes: Array) -> Moves:
+        """Every move that starts at one of these nodes, in their order."""
 
-def changes_colour(problem: Problem) -> bool:
-    """Whether every move joins a light square to a dark one, judged by the piece and the seams alone."""
-    board = problem.board
-    odd_seam = (problem.wrap and board.cols % 2) or (problem.wrap == "torus" and board.rows % 2)
-    return not odd_seam and all((r + c) % 2 for r, c in problem.offsets)
+    @abstractmethod
+    def neighbour_counts(self, among: Array) -> Array:
+        """For each node, how many of its neighbours are true in `among`, an array like `present`."""
 
+    @abstractmethod
+    def are_moves(self, order: Array) -> Array:
+        """For each step along these nodes, whether it is a move."""
 
-def colour_counts(problem: Problem) -> tuple[int, int]:
-    """How many squares have an even `row + col`, and how many an odd one."""
-    cells = problem.board.cells
-    even = int(np.count_nonzero(cells[::2, ::2]) + np.count_nonzero(cells[1::2, 1::2]))
-    return even, len(problem.board) - even
+    def moves_among(self, nodes: Array) -> Moves:
+        """Each move between two of these nodes, once, from its lower end."""
+        tails, heads = self.moves_from(nodes)
+        inner = (tails < heads) & np.isin(heads, nodes)
+        return Moves(tails[inner], heads[inner])
 
+    def adjacency(self) -> list[list[int]]:
+        """Each node's neighbours, with all nodes renumbered by their place in `nodes()`."""
+        nodes = self.nodes()
+        tails, heads = self.moves_from(nodes)
+        neighbours = np.searchsorted(nodes, heads).tolist()
+        starts = np.searchsorted(tails, nodes).tolist()
+        stops = [*starts[1:], len(neighbours)]
+        return [neighbours[start:stop] for start, stop in zip(starts, stops, strict=True)]
 
-def around(problem: Problem, seeds: Array, size: int) -> Array:
-    """The seeds and the squares nearest to them by moves, at least `size` in all if there are so many."""
-    if 2 * size >= len(problem.board):
-        return np.flatnonzero(problem.board.cells)
-    seen = np.zeros(problem.board.cells.size, dtype=bool)
-    layers = [np.unique(seeds)]
-    while len(layers[-1]) and (size := size - len(layers[-1])) > 0:
-        seen[layers[-1]] = True
-        _, heads = moves_from(problem, layers[-1])
-        layers.append(np.unique(heads[~seen[heads]]))
-    return np.sort(np.concatenate(layers))
+    def around(self, seeds: Array, size: int) -> Array:
+        """The seeds and the nodes nearest to them, sorted: at least `size` in all, if there are so many."""
+        if 2 * size >= self.size:
+            return self.nodes()
+        seen = np.zeros(self.span, dtype=bool)
+        layer = np.unique(seeds)
+        layers, total = [layer], len(layer)
+        while len(layer) and total < size:
+            seen[layer] = True
+            heads = self.moves_from(layer).heads
+            layer = np.unique(heads[~seen[heads]])
+            layers.append(layer)
+            total += len(layer)
+        return np.sort(np.concatenate(layers))
 
+    def may_reach(self, source: int, target: int, moves: int) -> bool:
+        """False only if so many moves cannot lead from one node to the other."""
+        seen, layer = {source}, np.array([source])
+        for _ in range(moves):
+            if target in seen or len(seen) > _LARGEST_REACH:
+                return True
+            fresh = set(self.moves_from(layer).heads.tolist()) - seen
+            seen |= fresh
+            layer = np.fromiter(fresh, np.int64, len(fresh))
+        return target in seen
 
-def is_within_reach(problem: Problem, source: int, target: int, moves: int) -> bool:
-    """Whether so many moves can lead from one cell to the other. A search that grows too large says yes."""
-    seen, layer = {source}, np.array([source])
-    for _ in range(moves):
-        if target in seen or len(seen) > 200_000:
-            return True
-        fresh = set(moves_from(problem, layer)[1].tolist()) - seen
-        seen |= fresh
-        layer = np.fromiter(fresh, np.int64, len(fresh))
-    return target in seen
+    def to_networkx(self, budget: Budget, *, named: bool) -> nx.Graph:
+        """The same graph, on the nodes' names or else on their numbers."""
+        import networkx as nx
+
+        size = self.size * self.most_moves * _BYTES_PER_NETWORKX_MOVE
+        need_memory(size, "A NetworkX graph of this board", "ktsat.solve does without one.")
+        keys: Callable[[Array], Iterable[Any]] = self.names if named else np.ndarray.tolist
+        nodes, network = self.nodes(), nx.Graph()
+        for first in range(0, self.size, SLICE):
+            budget.report("building the move graph", first, 2 * self.size)
+            network.add_nodes_from(keys(nodes[first : first + SLICE]))
+        for first in range(0, self.size, SLICE):
+            budget.report("building the move graph", self.size + first, 2 * self.size)
+            tails, heads = self.moves_from(nodes[first : first + SLICE])
+            forward = tails < heads
+            network.add_edges_from(zip(keys(tails[forward]), keys(heads[forward]), strict=True))
+        return network
+
+    # Colours and symmetries
+
+    @property
+    @abstractmethod
+    def changes_colour(self) -> bool:
+        """True only if every move joins a light node to a dark one."""
+
+    @abstractmethod
+    def colour(self, nodes: Any) -> Any:
+        """LIGHT or DARK, for one node or for an array of them."""
+
+    @abstractmethod
+    def colour_counts(self) -> tuple[int, int]:
+        """How many nodes are light, and how many dark."""
+
+    def commoner_colour(self) -> int | None:
+        """The colour that has more nodes, if one has."""
+        light, dark = self.colour_counts()
+        if light == dark:
+            return None
+        return LIGHT if light > dark else DARK
+
+    @abstractmethod
+    def symmetries(self) -> list[Symmetry]:
+        """Those that the graph knows of, the identity first."""
+
+    def symmetries_fixing(self, nodes: Iterable[int]) -> list[Symmetry]:
+        """Those that leave each of these nodes where it is."""
+        fixed = np.fromiter(nodes, np.int64)
+        return [each for each in self.symmetries() if np.array_equal(each.image(fixed), fixed)]
+
+    # Names and places
+
+    @abstractmethod
+    def name(self, node: int) -> Name:
+        """What users call the node."""
+
+    @abstractmethod
+    def names(self, nodes: Array) -> tuple[Name, ...]:
+        """What users call each."""
+
+    @abstractmethod
+    def node(self, name: Name) -> int:
+        """The node of a name that `name` or `locate` gave."""
+
+    def nodes_named(self, names: Iterable[Name]) -> Array:
+        return np.array([self.node(name) for name in names], dtype=np.int64)
+
+    @abstractmethod
+    def locate(self, written: Any, role: str) -> Name:
+        """The name of the node that a user means. `role`, such as "the start", opens the `InputError`."""
+
+    @abstractmethod
+    def label(self, name: Name) -> str:
+        """A name as it stands in a message: "2,3"."""
+
+    def labels(self, nodes: Iterable[int]) -> str:
+        """Some nodes as they stand in a sentence: "(0,0) and (2,3)"."""
+        return listed(f"({self.label(self.name(node))})" for node in nodes)
+
+    @abstractmethod
+    def coordinates(self, nodes: Array) -> Array:
+        """A row of integers for each node, by which a document names it: on a grid, its row and column."""
+
+    @abstractmethod
+    def places(self, nodes: Array) -> tuple[Array, Array] | None:
+        """The rows and columns at which the nodes stand, if they stand anywhere."""

@@ -6,6 +6,7 @@ import operator
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from ktsat.core.errors import InputError
 from ktsat.core.words import quoted
@@ -32,7 +33,13 @@ NAMED: dict[str, tuple[Leap, ...]] = {
 
 @dataclass(frozen=True, init=False)
 class Piece:
-    """A leaper, from a name, text such as `"1,2+0,3"`, one leap or several.
+    """A leaper: a piece that jumps by fixed leaps, in all their directions.
+
+    Args:
+        piece: A name such as `"zebra"`, a text such as `"1,2+0,3"`, one leap or several.
+
+    Raises:
+        InputError: The name is unknown, a leap goes nowhere, or the leaps are past their limits.
 
     >>> Piece("3,2") == Piece("zebra") == Piece((2, 3))
     True
@@ -59,8 +66,22 @@ class Piece:
     @property
     def name(self) -> str:
         """The piece as `--piece` takes it."""
-        names = [name for name, leaps in NAMED.items() if leaps == self.leaps]
-        return names[0] if names else "+".join(f"{a},{b}" for a, b in self.leaps)
+        for name, leaps in NAMED.items():
+            if leaps == self.leaps:
+                return name
+        return "+".join(f"{short},{long}" for short, long in self.leaps)
+
+    def shifts(self) -> set[Leap]:
+        """Every way to take a leap.
+
+        Returns:
+            Pairs of rows down and columns to the right: eight for the knight.
+        """
+        found = set()
+        for short, long in self.leaps:
+            for down, right in ((short, long), (long, short)):
+                found |= {(down, right), (down, -right), (-down, right), (-down, -right)}
+        return found
 
     def __str__(self) -> str:
         return self.name if self.name in NAMED else f"({self.name})-leaper"
@@ -72,11 +93,18 @@ PieceLike = Piece | str | Leap | Iterable[Leap]
 def _leaps_of(piece: PieceLike) -> list[Leap]:
     if isinstance(piece, Piece):
         return list(piece.leaps)
-    if not isinstance(piece, str):
-        items: list = list(piece)  # type: ignore[type-arg]
-        return [tuple(items)] if items and not isinstance(items[0], Iterable) else items
+    if isinstance(piece, str):
+        return _leaps_in(piece)
+    items: list[Any] = list(piece)
+    is_one_leap = len(items) > 0 and not isinstance(items[0], Iterable)
+    if is_one_leap:
+        return [tuple(items)]
+    return items
+
+
+def _leaps_in(text: str) -> list[Leap]:
     leaps: list[Leap] = []
-    for part in piece.lower().split("+"):
+    for part in text.lower().split("+"):
         if found := re.fullmatch(r"[\s(]*(-?\d{1,18})\s*,\s*(-?\d{1,18})[\s)]*", part):
             leaps.append((int(found[1]), int(found[2])))
         elif part.strip() in NAMED:

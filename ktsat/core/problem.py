@@ -1,21 +1,27 @@
-"""The whole question: a board, a piece, and what the tour must satisfy."""
+"""The whole question, in the user's terms: a board, a piece, and what the tour must satisfy."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypedDict
 
 from ktsat.core.board import Board, Square, SquareLike
-from ktsat.core.choices import GOALS, SYMMETRIES, WRAPS, check_choice
+from ktsat.core.choices import Goal, SymmetryKind, Wrap, choose
 from ktsat.core.display import Drawable
 from ktsat.core.errors import InputError
+from ktsat.core.grid_graph import GridGraph
+from ktsat.core.instance import Instance
 from ktsat.core.piece import Piece, PieceLike
-from ktsat.core.symmetry import symmetries
+from ktsat.core.rules import RULES
+from ktsat.core.rules.clues import read_steps
+from ktsat.core.rules.rule import Rule
 from ktsat.core.words import counted, quoted, square_name
 
 CluesLike = Mapping[int, SquareLike] | Iterable[tuple[int, SquareLike]]
+
+_OWN_KEYWORDS = ("board", "closed", "start", "end", "piece", "wrap", "goal", "reading")
 
 
 class Question(TypedDict, total=False):
@@ -32,7 +38,26 @@ class Question(TypedDict, total=False):
 
 @dataclass(frozen=True, init=False, repr=False)
 class Problem(Drawable):
-    """An immutable question. `clues` holds `(step, square)` in step order; step 1 is stored as `start`.
+    """An immutable question. Each argument is also an attribute, with squares as `(row, col)`.
+
+    Args:
+        board: The squares to visit.
+        closed: Whether the last square must be a move from the first.
+        start: The first square.
+        end: The last square. On a closed tour it needs a start one move away.
+        clues: A mapping from step to square, or such pairs. The attribute holds pairs in the order of their
+            steps, and step 1 becomes the `start`.
+        piece: A `Piece`, or anything that makes one.
+        wrap: `"cylinder"`, `"torus"` or None.
+        symmetry: `"half-turn"`, `"quarter-turn"`, `"mirror"` or None.
+        goal: What `optimize` was asked for.
+        custom_rules: Whether the answer came from a model with rules of the user's own.
+        reading: How the file was read, if there was one. It plays no part in equality.
+        **more_rules: The keyword of any other rule.
+
+    Raises:
+        InputError: A square is off the board or a hole, a word is unknown, or two arguments contradict
+            each other.
 
     >>> Problem(Board.rectangle(8, 8), closed=True, start="a1").start
     (7, 0)
@@ -44,11 +69,13 @@ class Problem(Drawable):
     end: Square | None
     clues: tuple[tuple[int, Square], ...]
     piece: Piece
-    wrap: str | None
-    symmetry: str | None
-    goal: str | None
+    wrap: Wrap | None
+    symmetry: SymmetryKind | None
+    goal: Goal | None
     custom_rules: bool
-    reading: str | None = field(compare=False)  # How the file was read, if there was one.
+    reading: str | None = field(compare=False)
+    rules: tuple[Rule, ...] = field(init=False)  # Those that are asked for, in the order of RULES.
+    graph: GridGraph = field(init=False, compare=False)
 
     def __init__(
         self,
@@ -64,66 +91,28 @@ class Problem(Drawable):
         goal: str | None = None,
         custom_rules: bool = False,
         reading: str | None = None,
+        **more_rules: Any,
     ) -> None:
         if not isinstance(board, Board):
             raise InputError(f"a Problem needs a Board, not {quoted(board)}")
         if closed not in (True, False):
             raise InputError(f"closed must be True or False, not {quoted(closed)}")
-        for what, value, choices in (
-            ("wrap", wrap, WRAPS),
-            ("symmetry", symmetry, SYMMETRIES),
-            ("goal", goal, GOALS),
-        ):
-            if value is not None:
-                check_choice(what, value, choices)
-        steps = _read_clues(board, clues, None if start is None else _square(board, start, "the start"))
+        graph = GridGraph(board, Piece(piece), None if wrap is None else choose(Wrap, "wrap", wrap))
+        steps = read_steps(clues, graph, None if start is None else graph.locate(start, "the start"))
+        # The class is frozen, so its fields are set through the instance's dictionary.
         vars(self).update(
             board=board,
+            graph=graph,
+            piece=graph.piece,
+            wrap=graph.wrap,
             closed=bool(closed),
             start=steps.pop(1, None),
-            end=None if end is None else _square(board, end, "the end"),
-            clues=tuple(sorted(steps.items())),
-            piece=Piece(piece),
-            wrap=wrap,
-            symmetry=symmetry,
-            goal=goal,
-            custom_rules=custom_rules,
+            end=None if end is None else graph.locate(end, "the end"),
+            goal=None if goal is None else choose(Goal, "goal", goal),
             reading=reading,
         )
         self._check_ends()
-        if symmetry and all(each.kind != symmetry for each in symmetries(board, wrap)):
-            raise InputError(f"the board has no {symmetry} symmetry, so no tour of it can: drop --symmetry")
-
-    def replace(self, **changes: Any) -> Problem:
-        """The same question with some fields changed."""
-        return Problem(**{each.name: getattr(self, each.name) for each in fields(self)} | changes)
-
-    @cached_property
-    def offsets(self) -> tuple[tuple[int, int], ...]:
-        """The `(rows, cols)` that a move can shift by. On a wrapped board no two land on one cell."""
-        found = set()
-        for a, b in self.piece.leaps:
-            for down, right in ((a, b), (b, a)):
-                found |= {self.shortest(r, c) for r in (down, -down) for c in (right, -right)}
-        rows, cols = self.board.rows, self.board.cols
-        return tuple(sorted((r, c) for r, c in found - {(0, 0)} if abs(r) < rows and abs(c) < cols))
-
-    def neighbours(self, square: Square) -> list[Square]:
-        """The squares one move away."""
-        rows, cols = self.board.rows, self.board.cols
-        landings = [(square[0] + r, square[1] + c) for r, c in self.offsets]
-        if self.wrap:
-            landings = [(r % rows if self.wrap == "torus" else r, c % cols) for r, c in landings]
-        return [landing for landing in landings if landing in self.board]
-
-    def shortest(self, down: int, right: int) -> tuple[int, int]:
-        """A shift as it looks after wrapping."""
-        rows, cols = self.board.rows, self.board.cols
-        if self.wrap == "torus":
-            down = (down + rows // 2) % rows - rows // 2
-        if self.wrap:
-            right = (right + cols // 2) % cols - cols // 2
-        return down, right
+        self._read_rules({"clues": steps, "symmetry": symmetry, "custom_rules": custom_rules, **more_rules})
 
     def _check_ends(self) -> None:
         if self.end is None:
@@ -139,70 +128,99 @@ class Problem(Drawable):
                 "so it needs a start one move away: give such a --start, or ask for --open"
             )
 
+    def _read_rules(self, values: dict[str, Any]) -> None:
+        """Set `rules`, and one attribute for each kind of rule."""
+        rules = []
+        for kind in RULES:
+            rule = kind.read(values.pop(kind.keyword, kind.absent), self.graph)
+            if rule is None:
+                vars(self)[kind.keyword] = kind.absent
+            else:
+                vars(self)[kind.keyword] = rule.value
+                rules.append(rule)
+        if values:
+            raise TypeError(f"unexpected keyword argument {min(values)!r}")
+        vars(self)["rules"] = tuple(rules)
+
+    def keywords(self) -> dict[str, Any]:
+        """The question as arguments.
+
+        Returns:
+            A dictionary from which `Problem(**keywords)` makes it again.
+        """
+        names = [*_OWN_KEYWORDS, *(kind.keyword for kind in RULES)]
+        return {name: vars(self)[name] for name in names}
+
+    def replace(self, **changes: Any) -> Problem:
+        """The same question with some arguments changed.
+
+        Args:
+            **changes: Any of the arguments of `Problem`.
+
+        Returns:
+            A new question.
+
+        Raises:
+            InputError: As for `Problem`.
+        """
+        return Problem(**self.keywords() | changes)
+
+    def neighbours(self, square: Square) -> list[Square]:
+        """Where the piece can go.
+
+        Args:
+            square: A `(row, col)`.
+
+        Returns:
+            The squares one move away.
+        """
+        return self.graph.squares_beside(square)
+
+    @property
+    def offsets(self) -> tuple[tuple[int, int], ...]:
+        """The `(rows, cols)` that a move can shift by. On a wrapped board no two land on one cell."""
+        return self.graph.offsets
+
+    def shortest(self, down: int, right: int) -> tuple[int, int]:
+        """A shift as it looks after wrapping.
+
+        Args:
+            down: Rows down.
+            right: Columns to the right.
+
+        Returns:
+            The shortest shift that lands on the same cell.
+        """
+        return self.graph.shortest(down, right)
+
+    @cached_property
+    def instance(self) -> Instance:
+        """The same question, as engines see it."""
+        start = None if self.start is None else self.graph.node(self.start)
+        end = None if self.end is None else self.graph.node(self.end)
+        return Instance(self.graph, self.closed, start, end, self.rules, self.goal)
+
     def __repr__(self) -> str:
         return f"<Problem: {describe(self)}>"
 
 
 def describe(problem: Problem) -> str:
-    """The question as a noun phrase."""
+    """The question as a noun phrase: "closed knight's tour of the 8x8 board from 0,0"."""
     board = problem.board
-    text = f"{'closed' if problem.closed else 'open'} {problem.piece}'s tour of the "
-    text += f"{board.rows}x{board.cols} {problem.wrap or 'board'}"
+    kind = "closed" if problem.closed else "open"
+    parts = [f"{kind} {problem.piece}'s tour of the {board.rows}x{board.cols} {problem.wrap or 'board'}"]
     if len(board) < board.cells.size:
-        text += f" ({counted(len(board), 'square')})"
+        parts.append(f"({counted(len(board), 'square')})")
     if problem.start:
-        text += f" from {square_name(problem.start)}"
+        parts.append(f"from {square_name(problem.start)}")
     if problem.end:
-        text += f" {'to' if problem.start else 'ending at'} {square_name(problem.end)}"
-    extras = [
-        counted(len(problem.clues), "clue") if problem.clues else "",
-        f"{problem.symmetry} symmetry" if problem.symmetry else "",
-        "custom rules" if problem.custom_rules else "",
-    ]
-    return text + (f" with {' and '.join(filter(None, extras))}" if any(extras) else "")
+        preposition = "to" if problem.start else "ending at"
+        parts.append(f"{preposition} {square_name(problem.end)}")
+    if problem.rules:
+        parts.append("with " + " and ".join(rule.words() for rule in problem.rules))
+    return " ".join(parts)
 
 
 def fixed_steps(problem: Problem) -> list[tuple[int, Square]]:
     """Every step whose square the question gives, the ends of a full tour included."""
-    steps = [(1, problem.start), *problem.clues, (len(problem.board), problem.end)]
-    return list(dict.fromkeys((step, square) for step, square in steps if square))
-
-
-def end_clashes(problem: Problem) -> bool:
-    """Whether a clue gives the end's step to another square, or its square to another step."""
-    last = len(problem.board)
-    return bool(problem.end) and any((step == last) != (at == problem.end) for step, at in problem.clues)
-
-
-def _square(board: Board, name: SquareLike, role: str) -> Square:
-    try:
-        square = board.locate(name)
-    except InputError as error:
-        raise InputError(f"{role} {error}") from None
-    if square not in board:
-        raise InputError(
-            f"{role} {square_name(square)} is a hole: "
-            f"choose a square, such as {square_name(next(iter(board)))} (ROW,COL from 0 at the top left)"
-        )
-    return square
-
-
-def _read_clues(board: Board, clues: CluesLike, start: Square | None) -> dict[int, Square]:
-    try:
-        pairs = [(step, name) for step, name in (clues.items() if isinstance(clues, Mapping) else clues)]
-    except (TypeError, ValueError):
-        raise InputError("clues are a mapping from step to square, such as {5: (2, 0)}") from None
-    squares = {1: start} if start else {}
-    steps = {start: 1} if start else {}
-    for step, name in pairs:
-        if isinstance(step, bool) or not hasattr(step, "__index__") or not 1 <= int(step) <= len(board):
-            raise InputError(
-                f"clue {quoted(step)} is no step of this board: steps run from 1 to {len(board)}"
-            )
-        square = _square(board, name, f"clue {step} at")
-        if squares.setdefault(int(step), square) != square:
-            places = f"{square_name(squares[int(step)])} and {square_name(square)}"
-            raise InputError(f"step {step} is given twice, at {places}: keep one")
-        if steps.setdefault(square, int(step)) != step:
-            raise InputError(f"{square_name(square)} is given as steps {steps[square]} and {step}: keep one")
-    return squares
+    return [(step, problem.graph.name(node)) for step, node in problem.instance.given_steps()]

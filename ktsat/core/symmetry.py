@@ -3,55 +3,83 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ktsat.core.board import Array, Board
+from ktsat.core.choices import SymmetryKind
 
-# Swap rows with columns, then flip the rows, then flip the columns.
-_MOTIONS = {
-    (False, False, False): "identity",
-    (False, True, True): "half-turn",
-    (True, False, True): "quarter-turn",
-    (True, True, False): "quarter-turn",
-    (False, False, True): "mirror",
-    (False, True, False): "mirror",
-    (True, False, False): "mirror",
-    (True, True, True): "mirror",
+
+class _Recipe(NamedTuple):
+    """A motion of a rectangle, as three steps in this order."""
+
+    transposes: bool
+    flips_rows: bool
+    flips_cols: bool
+
+
+# Checkpoints name a part of a count by its place in this order.
+_KINDS = {
+    _Recipe(False, False, False): None,
+    _Recipe(False, True, True): SymmetryKind.HALF_TURN,
+    _Recipe(True, False, True): SymmetryKind.QUARTER_TURN,
+    _Recipe(True, True, False): SymmetryKind.QUARTER_TURN,
+    _Recipe(False, False, True): SymmetryKind.MIRROR,
+    _Recipe(False, True, False): SymmetryKind.MIRROR,
+    _Recipe(True, False, False): SymmetryKind.MIRROR,
+    _Recipe(True, True, True): SymmetryKind.MIRROR,
 }
 
 
 @dataclass(frozen=True)
-class Symmetry:
-    kind: str
-    motion: tuple[bool, bool, bool]
-    box: tuple[int, int, int, int]  # top, left, height, width
+class Motion:
+    """A rotation or reflection of the part of a grid that holds the squares."""
+
+    kind: SymmetryKind | None  # None for the identity.
+    recipe: _Recipe
+    rows: range
+    cols: range
 
     def __call__(self, square: tuple[Any, Any]) -> tuple[Any, Any]:
         """The image of a square, or of arrays of rows and columns."""
-        top, left, height, width = self.box
-        swap, flip_rows, flip_cols = self.motion
-        row, col = square[0] - top, square[1] - left
-        if swap:
+        row, col = square[0] - self.rows.start, square[1] - self.cols.start
+        if self.recipe.transposes:
             row, col = col, row
-        return top + (height - 1 - row if flip_rows else row), left + (width - 1 - col if flip_cols else col)
+        if self.recipe.flips_rows:
+            row = len(self.rows) - 1 - row
+        if self.recipe.flips_cols:
+            col = len(self.cols) - 1 - col
+        return self.rows.start + row, self.cols.start + col
 
     def of_cells(self, cells: Array, cols: int) -> Array:
         row, col = self(np.divmod(cells, cols))
         return np.asarray(row * cols + col)
 
 
-def symmetries(board: Board, wrap: str | None = None) -> list[Symmetry]:
-    """All of them, the identity first. Empty margins do not count, except across a seam."""
-    rows = np.flatnonzero(board.cells.any(axis=1)) if wrap != "torus" else [0, board.rows - 1]
-    cols = np.flatnonzero(board.cells.any(axis=0)) if wrap is None else [0, board.cols - 1]
-    top, left = int(rows[0]), int(cols[0])
-    core = board.cells[top : rows[-1] + 1, left : cols[-1] + 1]
+def motions(board: Board, joins_rows: bool, joins_cols: bool) -> list[Motion]:
+    """All that keep the board, the identity first. Empty margins do not count, except across a seam."""
+    rows = range(board.rows) if joins_rows else _occupied(board.cells.any(axis=1))
+    cols = range(board.cols) if joins_cols else _occupied(board.cells.any(axis=0))
+    part = board.cells[rows.start : rows.stop, cols.start : cols.stop]
     found = []
-    for motion, kind in _MOTIONS.items():
-        swap, flip_rows, flip_cols = motion
-        image = (core.T if swap else core)[:: -1 if flip_rows else 1, :: -1 if flip_cols else 1]
-        if not (swap and wrap == "cylinder") and np.array_equal(image, core):
-            found.append(Symmetry(kind, motion, (top, left, core.shape[0], core.shape[1])))
+    for recipe, kind in _KINDS.items():
+        moves_the_seam = recipe.transposes and joins_rows != joins_cols
+        if not moves_the_seam and np.array_equal(_moved(part, recipe), part):
+            found.append(Motion(kind, recipe, rows, cols))
     return found
+
+
+def _occupied(has_a_square: Array) -> range:
+    lines = np.flatnonzero(has_a_square)
+    return range(int(lines[0]), int(lines[-1]) + 1)
+
+
+def _moved(cells: Array, recipe: _Recipe) -> Array:
+    if recipe.transposes:
+        cells = cells.T
+    if recipe.flips_rows:
+        cells = np.flipud(cells)
+    if recipe.flips_cols:
+        cells = np.fliplr(cells)
+    return cells

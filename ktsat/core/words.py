@@ -4,7 +4,16 @@ from collections.abc import Iterable, Sequence
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    """Such as "1 square" or "1,200 squares"."""
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number:,} {plural or noun + 's'}"
+
+
+def with_article(phrase: str) -> str:
+    """Such as "an open tour" or "a closed tour"."""
+    article = "an" if phrase[0] in "aeiou" else "a"
+    return f"{article} {phrase}"
 
 
 def square_name(square: Sequence[int]) -> str:
@@ -12,10 +21,13 @@ def square_name(square: Sequence[int]) -> str:
 
 
 def listed(items: Iterable[str], joint: str = "and", most: int = 8) -> str:
+    """Such as "a, b and c". Past `most` items, the last says how many more there are."""
     names = list(items)
     if len(names) > most:
         names[most - 1 :] = [f"{len(names) - most + 1:,} more"]
-    return f"{', '.join(names[:-1])} {joint} {names[-1]}" if len(names) > 1 else "".join(names)
+    if len(names) < 2:
+        return "".join(names)
+    return f"{', '.join(names[:-1])} {joint} {names[-1]}"
 
 
 def square_names(squares: Iterable[Sequence[int]]) -> str:
@@ -25,4 +37,13 @@ def square_names(squares: Iterable[Sequence[int]]) -> str:
 def quoted(text: object, most: int = 40) -> str:
     """A user's text, cut short and with control characters made visible."""
     shown = repr(text)
-    return shown if len(shown) <= most else shown[: most - 3] + "..."
+    if len(shown) <= most:
+        return shown
+    return shown[: most - 3] + "..."
+
+
+def hearsay(text: str, speaker: str) -> str:
+    """Words from elsewhere, on one line and marked so that nobody takes them for ours."""
+    printable = "".join(each if each.isprintable() else " " for each in text)
+    inside_quotes = printable.replace('"', "'")
+    return f'{speaker} says (not verified): "{inside_quotes}"'

@@ -12,8 +12,8 @@ from itertools import count
 import numpy as np
 
 from ktsat.core.board import Array, check_grid_size
-from ktsat.core.budget import need_memory
 from ktsat.core.errors import InputError
+from ktsat.core.memory import need_memory
 from ktsat.formats.lines import Line
 
 HOLE_MARKS = (".", "-", "_", "·", "□", "⬜", "-1")

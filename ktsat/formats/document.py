@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import json
 from collections.abc import Iterator
 from typing import Any
@@ -13,16 +12,16 @@ from ktsat import checker
 from ktsat.core.board import Array, Board
 from ktsat.core.errors import InputError
 from ktsat.core.figure import Figure, Mark, Move
+from ktsat.core.legacy import offset_indices
 from ktsat.core.problem import Problem
 from ktsat.core.result import Result
-from ktsat.core.tour import CHUNK, Tour, offset_indices
+from ktsat.core.tour import CHUNK, Tour
 from ktsat.core.words import quoted
 from ktsat.formats.digits import digits, joined
 
 FORMAT = "ktsat/1"
 COMPACT_ABOVE = 2_000_000
 _DIGITS = np.frombuffer(checker.DIGITS.encode(), np.uint8)
-_COMMON = {each.name for each in dataclasses.fields(Result)}
 
 
 def rows_of(board: Board) -> list[str]:
@@ -72,14 +71,9 @@ def document_text(result: Result, compact: bool = False) -> Iterator[str]:
             )
         yield '"}'
     tail: dict[str, Any] = {"proof": result.proof and result.proof.steps, "reason": result.reason}
-    if type(result) is not Result:
-        tail["summary"] = result.headline
     if result.proof:
         tail["argument"] = result.proof.argument
-    for each in dataclasses.fields(result):
-        if each.name not in _COMMON:
-            value, write = getattr(result, each.name), each.metadata.get("json", lambda value: value)
-            tail[each.name] = None if value is None else write(value)
+    tail |= result._stored()
     if result.figures:
         tail["figures"] = result.figures
     yield "," + _dumps(tail | {"stats": result.stats})[1:] + "\n"

@@ -14,9 +14,9 @@ import numpy as np
 from ktsat.checker import need
 from ktsat.core.board import Array
 from ktsat.core.errors import InputError
-from ktsat.core.graph import moves_from
+from ktsat.core.legacy import moves_from, renumbered
 from ktsat.core.problem import Problem, describe
-from ktsat.core.tour import CHUNK, renumbered
+from ktsat.core.tour import CHUNK
 from ktsat.formats.digits import digits, joined
 
 

@@ -37,7 +37,7 @@ def canvas_data(problem: Problem, figure: Figure, path: Array | None, closed: bo
     return {
         "rows": rows_of(problem.board),
         "wrap": problem.wrap,
-        "leaps": directions(problem),
+        "leaps": directions(problem.graph),
         "path": [] if path is None else path.tolist(),
         "closed": closed,
         "marks": [

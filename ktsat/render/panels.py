@@ -9,7 +9,8 @@ import numpy as np
 
 from ktsat.core.board import Array, Square
 from ktsat.core.figure import Figure, Move
-from ktsat.core.geometry import moves_of, vectors
+from ktsat.core.geometry import vectors
+from ktsat.core.legacy import moves_of
 from ktsat.core.problem import Problem
 from ktsat.render import drawing as d
 from ktsat.render.drawing import Box, Boxes, Discs, Drawing, Labels, Lines, Pixels, Point, Polygon
@@ -163,7 +164,7 @@ class Panel:
         """What shows of each move. One that wraps leaves by one edge, and comes in by the other."""
         cols, moves = self.problem.board.cols, []
         for tail, head, leap in zip(
-            tails.tolist(), heads.tolist(), vectors(self.problem, tails, heads).tolist(), strict=True
+            tails.tolist(), heads.tolist(), vectors(self.problem.graph, tails, heads).tolist(), strict=True
         ):
             origins = dict.fromkeys((divmod(tail, cols), (head // cols - leap[0], head % cols - leap[1])))
             runs = []

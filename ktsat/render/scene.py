@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from ktsat.core.board import Array, Board
 from ktsat.core.errors import InputError
 from ktsat.core.figure import Figure
-from ktsat.core.problem import Problem, describe
+from ktsat.core.legacy import tour_through
+from ktsat.core.problem import Problem
 from ktsat.core.proof import Proof
-from ktsat.core.result import Result
-from ktsat.core.tour import Tour, tour_through
-from ktsat.core.words import counted, quoted
+from ktsat.core.result import Posed, Result
+from ktsat.core.tour import Tour
+from ktsat.core.words import quoted
 
 
 @dataclass(frozen=True)
@@ -47,20 +48,6 @@ def as_result(value: object) -> Result:
             bare=isinstance(value, Board),
         )
     raise InputError(f"{quoted(value)} is nothing that ktsat can show")
-
-
-@dataclass(frozen=True, kw_only=True, repr=False)
-class Posed(Result):
-    """A question without its answer."""
-
-    bare: bool = False
-
-    @property
-    def headline(self) -> str:
-        board = self.problem.board
-        if self.bare:
-            return f"{board.rows}x{board.cols}, {counted(len(board), 'square')}"
-        return f"Find {'a' if self.problem.closed else 'an'} {describe(self.problem)}."
 
 
 def is_puzzle(result: Result) -> bool:

@@ -11,15 +11,17 @@ import numpy as np
 
 from ktsat.core.board import Board, Square
 from ktsat.core.figure import Figure, Mark
-from ktsat.core.result import Result, Verdict
-from ktsat.core.tour import CHUNK, Tour, tour_through
+from ktsat.core.legacy import tour_through
+from ktsat.core.result import Posed, Result
+from ktsat.core.tour import CHUNK, Tour
 from ktsat.core.words import listed, square_name, square_names
 from ktsat.formats.digits import SKIP, digits, joined
 from ktsat.formats.document import rows_of
 from ktsat.formats.files import label
 from ktsat.formats.masks import mask_text
 from ktsat.formats.options import options_line
-from ktsat.render.scene import Posed, as_result, is_puzzle, view_of
+from ktsat.render.scene import as_result, is_puzzle, view_of
+from ktsat.verifying.verdict import Verdict
 
 _TALLEST = 1000  # Rows of a grid on a screen.
 

@@ -6,6 +6,7 @@ import contextlib
 import math
 import random
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -13,16 +14,17 @@ from ktsat.core.board import Array, Square, squares_of
 from ktsat.core.budget import Budget
 from ktsat.core.errors import InputError, Undecided
 from ktsat.core.figure import Figure, Mark
-from ktsat.core.graph import changes_colour, colour_counts, landings
+from ktsat.core.legacy import changes_colour, colour_counts, landings, symmetries
 from ktsat.core.problem import Problem, describe, fixed_steps
 from ktsat.core.proof import Proof
 from ktsat.core.result import Result, stats_of
-from ktsat.core.symmetry import symmetries
 from ktsat.core.tour import Tour
 from ktsat.core.words import counted
-from ktsat.solving.engines import quick_tour
+from ktsat.solving.deciding import decide
+from ktsat.solving.engines.by_stitching import quick_order
 from ktsat.solving.solver import settle
-from ktsat.verifying.gate import proof_fault, verified_tour
+from ktsat.verifying.gate import verified_tour
+from ktsat.verifying.proofs import proof_fault
 
 _OPEN, _YES, _NO = 0, 1, 2
 
@@ -43,6 +45,9 @@ class StartMap(Result):
         words += f"{'at least ' * bool(self.undecided)}{len(self.starts):,} "
         words += f"of {counted(len(self.problem.board), 'square')}"
         return words + (f"; {len(self.undecided):,} are undecided." if self.undecided else ".")
+
+    def _stored(self) -> dict[str, Any]:
+        return {"summary": self.headline, "starts": self.starts, "undecided": self.undecided}
 
 
 def map_starts(problem: Problem, budget: Budget) -> StartMap:
@@ -91,7 +96,8 @@ class _Mapper:
         problem = self.problem
         self._rule_out_by_colour()
         if not (fixed_steps(problem) or problem.symmetry or first.closed):
-            first = quick_tour(problem.replace(closed=True), self.budget) or first
+            loop = quick_order(problem.replace(closed=True).instance, self.budget)
+            first = first if loop is None else Tour(problem, loop)
         self._learn(verified_tour(problem, first.cells))
         # Under a time limit, no hard square may use up the time of the easy ones.
         seconds = math.inf if self.budget.time_limit is None else 0.5
@@ -126,10 +132,10 @@ class _Mapper:
             self._set(np.array([cell]), _NO)
         elif (
             not (asked.clues or asked.symmetry)
-            and (tour := quick_tour(asked, self.budget.part(quiet=True))) is not None
+            and (order := quick_order(asked.instance, self.budget.part(quiet=True))) is not None
         ):
-            self._learn(verified_tour(asked, tour.cells))
-        elif (result := settle(asked, budget, explain=False)).tour is not None:
+            self._learn(verified_tour(asked, order))
+        elif (result := decide(asked, budget)).tour is not None:
             self._learn(result.tour)
         elif result.status == "impossible":
             self.proofs += [result.proof] if result.proof else []

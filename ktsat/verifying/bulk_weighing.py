@@ -12,7 +12,7 @@ import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
-from ktsat.core.graph import shifted
+from ktsat.core.legacy import shifted
 from ktsat.core.problem import Problem
 from ktsat.core.proof import Step
 

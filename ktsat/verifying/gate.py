@@ -1,125 +1,85 @@
-"""Judging tours and proofs. Nothing that an engine returns reaches a user without passing here."""
+"""The gate. Nothing else may mark a tour or a proof as checked, and a result's evidence follows that mark."""
 
 from __future__ import annotations
 
-import numpy as np
+from dataclasses import replace
 
-from ktsat import checker
+from ktsat.checker import Fault
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
-from ktsat.core.choices import PARTIAL_GOALS
-from ktsat.core.errors import Bug, InputError
-from ktsat.core.geometry import crossing_pairs, moves_of
+from ktsat.core.choices import Status
+from ktsat.core.errors import Bug
 from ktsat.core.problem import Problem
-from ktsat.core.proof import Proof, Step
-from ktsat.core.symmetry import symmetries
-from ktsat.core.tour import CHUNK, Tour, offset_indices
-from ktsat.core.words import square_name
-from ktsat.formats.document import problem_fields
-from ktsat.verifying.bulk_weighing import bulk_sums
+from ktsat.core.proof import Proof, Refutation, fingerprint
+from ktsat.core.result import Result
+from ktsat.core.tour import Tour
+from ktsat.core.words import hearsay
+from ktsat.verifying.proofs import holds_in_bulk, proof_fault
+from ktsat.verifying.tours import tour_fault
 
 
-def tour_fault(
-    problem: Problem, cells: Array, first_step: int = 1, budget: Budget | None = None
-) -> str | None:
-    """The first thing that keeps these cells, in this order, from answering the problem."""
-    board = problem.board
-
-    def at(index: int) -> str:
-        return (
-            f"step {index % len(cells) + first_step} ({square_name(divmod(int(cells[index]), board.cols))})"
-        )
-
-    if not len(cells):
-        return "the tour has no squares"
-    unvisited = board.cells.ravel().copy()
-    for first in range(0, len(cells), CHUNK):
-        if budget:
-            budget.report("checking the tour", first, len(cells))
-        unvisited[cells[first : first + CHUNK]] = False
-        moves = offset_indices(problem, cells[first : first + CHUNK + 1])
-        if len(moves) and moves.min() < 0:
-            index = first + int(moves.argmin())
-            return f"from {at(index)} to {at(index + 1)} is not a {problem.piece}'s move"
-    left = int(np.count_nonzero(unvisited))
-    if left != len(board) - len(cells):
-        if not (on_board := board.cells.ravel()[cells]).all():
-            return f"{at(int(on_board.argmin()))} is a hole"
-        again = np.ones(len(cells), dtype=bool)
-        again[np.unique(cells, return_index=True)[1]] = False
-        return f"{at(int(again.argmax()))} repeats {at(int(np.argmax(cells == cells[again.argmax()])))}"
-    if left and problem.goal not in PARTIAL_GOALS:
-        return f"the square {square_name(divmod(int(unvisited.argmax()), board.cols))} is never visited"
-    tour = Tour(problem, cells)
-    if problem.closed and not tour.closed:
-        if len(cells) < 3:
-            return "a closed tour needs at least three squares"
-        return f"the tour is not closed: from {at(-1)} back to {at(0)} is not a {problem.piece}'s move"
-    for step, square in ((1, problem.start), *problem.clues, (len(cells), problem.end)):
-        if square and step > len(cells):
-            return f"the tour ends before the clue at {square_name(square)}"
-        if square and tour[step - 1] != square:
-            return f"{at(step - 1)} should be at {square_name(square)}"
-    if problem.goal == "longest-uncrossed" and len(
-        crossed := crossing_pairs(problem, *moves_of(problem, cells))
-    ):
-        return "the moves from {} and from {} cross".format(*map(at, min(crossed.tolist())))
-    if problem.symmetry and not _is_symmetric(problem, cells):
-        return f"the tour has no {problem.symmetry} symmetry"
-    return None
+def checked_tour(problem: Problem, order: Array, first_step: int = 1, budget: Budget | None = None) -> Tour:
+    """Anyone's tour, marked as checked. Raises `Fault`."""
+    if fault := tour_fault(problem.instance, order, first_step, budget):
+        raise Fault(fault)
+    tour = Tour(problem, order)
+    tour._seal = True
+    return tour
 
 
-def _is_symmetric(problem: Problem, cells: Array) -> bool:
-    def moves(order: Array) -> Array:
-        ends = np.stack([order, np.roll(order, -1)]).astype(np.int64)[:, : None if problem.closed else -1]
-        return np.sort(ends.min(axis=0) * problem.board.cells.size + ends.max(axis=0))
-
-    kinds = [each for each in symmetries(problem.board, problem.wrap) if each.kind == problem.symmetry]
-    images = (each.of_cells(cells, problem.board.cols) for each in kinds)
-    return any(np.array_equal(moves(cells), moves(image)) and image[0] in cells for image in images)
+def checked_proof(claim: Proof, budget: Budget | None = None) -> Proof:
+    """A copy of anyone's proof, marked as checked. Raises `Fault`."""
+    if fault := proof_fault(claim.problem, claim.steps, budget):
+        raise Fault(fault)
+    return _sealed(claim)
 
 
-class _TimedQuestion(checker.Question):
-    """The checker's question, with an eye on the clock."""
-
-    def __init__(self, problem: Problem, budget: Budget) -> None:
-        self.budget, self.calls = budget, 0
-        super().__init__(problem_fields(problem))
-
-    def squares(self, cells: list[checker.Node]) -> list[checker.Node]:
-        self.calls += 1
-        if not self.calls & 0x3FFF:
-            self.budget.report("checking the proof")
-        return checker.Question.squares(self, cells)
-
-
-def proof_fault(problem: Problem, steps: object, budget: Budget | None = None) -> str | None:
-    try:
-        checker.check_proof(_TimedQuestion(problem, budget or Budget()), steps)
-    except checker.Fault as fault:
-        return str(fault)
-    except checker.BadInput as error:
-        raise InputError(str(error)) from None
-    return None
-
-
-def _is_bulky(step: Step, problem: Problem) -> bool:
-    """Whether passes over the whole grid cost less than the checker's visit to each square named."""
-    named = sum(len(each.get("squares", ())) for each in (step, *step.get("regions", ())))
-    return named > 100 + problem.board.cells.size // 50
-
-
-def verified_tour(problem: Problem, cells: Array, budget: Budget | None = None) -> Tour:
-    if fault := tour_fault(problem, cells, budget=budget):
-        raise Bug(f"an engine returned a faulty tour: {fault}")
-    return Tour(problem, cells)
-
-
-def verified_proof(proof: Proof, budget: Budget | None = None) -> Proof:
-    if len(proof) == 1 and _is_bulky(proof.steps[0], proof.problem):
-        sums = bulk_sums(proof.problem, proof.steps[0], budget or Budget())
-        if sums and sums[0] < sums[1]:
-            return proof
-    if fault := proof_fault(proof.problem, proof.steps, budget):
-        raise Bug(f"a faulty proof was found ({proof.argument}): {fault}")
+def _sealed(claim: Proof) -> Proof:
+    proof = replace(claim)
+    vars(proof)["_seal"] = fingerprint(proof.steps)
     return proof
+
+
+def verified_tour(problem: Problem, order: Array, budget: Budget | None = None) -> Tour:
+    """An engine's tour, marked as checked. A fault in that is a `Bug`."""
+    try:
+        return checked_tour(problem, order, budget=budget)
+    except Fault as fault:
+        raise Bug(f"an engine returned a faulty tour: {fault}") from None
+
+
+def verified_proof(problem: Problem, found: Refutation, budget: Budget | None = None) -> Proof:
+    """An engine's proof, marked as checked. A fault in that is a `Bug`."""
+    claim = Proof(problem, found.steps, found.argument, found.reason, found.figures)
+    if holds_in_bulk(problem, claim.steps, budget or Budget()):
+        return _sealed(claim)
+    try:
+        return checked_proof(claim, budget)
+    except Fault as fault:
+        raise Bug(f"a faulty proof was found ({found.argument}): {fault}") from None
+
+
+def vouched(result: Result) -> Result:
+    """The result as it may be shown or saved: a tour or proof in it that was made by hand is verified now.
+
+    If that fails, or bears out nothing that the result says, the status becomes "unknown".
+    """
+    if result.tour is None and result.proof is None:
+        return result
+    if result._is_checked():
+        return result
+    try:
+        return _verified_afresh(result)
+    except Fault as fault:
+        reason = f"Not verified, as what was given does not hold: {fault}."
+        return Result(problem=result.problem, status=Status.UNKNOWN, reason=reason)
+
+
+def _verified_afresh(result: Result) -> Result:
+    tour = None if result.tour is None else checked_tour(result.tour.problem, result.tour.cells)
+    proof = None if result.proof is None else checked_proof(result.proof)
+    reason = result.reason and hearsay(result.reason, "Its author")
+    verified = replace(result, tour=tour, proof=proof, reason=reason)
+    if not verified._is_checked():
+        raise Fault("it answers another question, or says otherwise than the status")
+    return verified

@@ -92,7 +92,7 @@ def test_a_huge_tour_is_a_route(cli):
 
 
 def test_a_bug_is_not_a_no(cli, monkeypatch):
-    monkeypatch.setattr("ktsat.solving.solver.find", lambda *_: 1 / 0)
+    monkeypatch.setattr("ktsat.solving.deciding.schedule", lambda *_: 1 / 0)
     assert cli("solve 5x5").code == 70
 
 

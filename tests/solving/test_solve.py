@@ -55,7 +55,7 @@ def test_random_questions_agree_with_brute_force(block):
 
 @pytest.mark.parametrize("block", range(4))
 def test_the_large_board_method_agrees_with_brute_force(block, monkeypatch):
-    monkeypatch.setattr("ktsat.solving.engines.ORDINARY", 0)
+    monkeypatch.setattr("ktsat.solving.thresholds.MODEL_FIRST_UP_TO", 0)
     stitched = 0
     for seed in range(1000 + block * 150, 1150 + block * 150):
         case = random_case(seed, clues=False)
@@ -123,7 +123,7 @@ def test_windows_mend_what_local_search_leaves(monkeypatch):
         return False
 
     monkeypatch.setattr("ktsat.solving.stitching.stitcher.Stitcher.mend", fail)
-    monkeypatch.setattr("ktsat.solving.engines.MODEL_UP_TO", 0)
+    monkeypatch.setattr("ktsat.solving.thresholds.MODEL_UP_TO", 0)
     assert_knights_tour(
         ktsat.solve(ROOT / "tests/boards/planted_100.txt", closed=True, time_limit=60), closed=True
     )

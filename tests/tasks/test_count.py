@@ -7,7 +7,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from brute import ROOT, SHAPE_COUNTS, SHAPES, random_case, rectangle, shared
+from brute import ROOT, SHAPE_COUNTS, SHAPES, maps_of, random_case, rectangle, shared
 from ortools.sat.python import cp_model
 
 import ktsat
@@ -74,24 +74,6 @@ def test_the_first_squares_of_a_strip():
         8,
         78,
     ]
-
-
-def maps_of(case):
-    rows, cols = zip(*case.squares, strict=True)
-    top, bottom = (0, case.rows - 1) if case.wrap == "torus" else (min(rows), max(rows))
-    left, right = (0, case.cols - 1) if case.wrap else (min(cols), max(cols))
-    for swap in (False, True)[: 1 + (case.wrap != "cylinder" and bottom - top == right - left)]:
-        for down in (False, True):
-            for across in (False, True):
-                image = {
-                    (r, c): (c - left + top, r - top + left) if swap else (r, c) for r, c in case.squares
-                }
-                image = {
-                    k: (top + bottom - r if down else r, left + right - c if across else c)
-                    for k, (r, c) in image.items()
-                }
-                if sorted(image.values()) == case.squares:
-                    yield image
 
 
 def brute_classes(case, directed=False, up_to_symmetry=False):

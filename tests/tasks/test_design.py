@@ -7,8 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from boards import silhouette
-from brute import SHAPES, Case, random_case, rectangle
-from test_count import maps_of
+from brute import SHAPES, Case, maps_of, random_case, rectangle
 
 import ktsat
 

@@ -15,15 +15,15 @@ from typing import Any
 from ktsat.core.board import Board, Square, check_grid_size
 from ktsat.core.budget import Budget
 from ktsat.core.errors import InputError, Undecided
+from ktsat.core.legacy import symmetries
 from ktsat.core.piece import Piece
 from ktsat.core.problem import Problem, fixed_steps
 from ktsat.core.result import Result
-from ktsat.core.symmetry import symmetries
 from ktsat.core.words import quoted, square_name
 from ktsat.formats import files
 from ktsat.formats.document import FORMAT, document_text, problem_fields
 from ktsat.formats.masks import load_content, problem_in, with_question
-from ktsat.solving.solver import settle
+from ktsat.solving.deciding import decide
 from ktsat.tasks.counting.counter import count_tours
 
 Sizes = int | str | Iterable[int]
@@ -196,7 +196,7 @@ def answer_case(case: Case, task: Task) -> str:
         problem = _problem_of(case)
         result: Result
         if task.count is None:
-            result = settle(problem, budget, explain=False)
+            result = decide(problem, budget)
         else:
             result = count_tours(problem, budget, path=None, **task.count)
     except (InputError, Undecided) as error:

@@ -12,10 +12,10 @@ import numpy as np
 from ktsat.api.surveys.cases import Plan, extremes
 from ktsat.core.board import Board, Square
 from ktsat.core.figure import Figure, Mark
+from ktsat.core.legacy import symmetries
 from ktsat.core.piece import Piece
 from ktsat.core.problem import Problem
 from ktsat.core.result import Result
-from ktsat.core.symmetry import symmetries
 from ktsat.core.words import counted
 
 COLUMNS = (
@@ -58,6 +58,9 @@ class Survey(Result):
         }
         parts = ", ".join(f"{number:,} {words.get(status, status)}" for status, number in self.tally.items())
         return f"{counted(sum(self.tally.values()), 'case')}: {parts or 'nothing to do'}."
+
+    def _stored(self) -> dict[str, Any]:
+        return {"summary": self.headline, "tally": self.tally, "table": self.table}
 
 
 def csv_row(document: dict[str, Any]) -> list[object]:

@@ -9,7 +9,7 @@ from ortools.sat.python.cp_model import CpModel
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
 from ktsat.core.geometry import crossing_pairs
-from ktsat.core.graph import moves_from
+from ktsat.core.legacy import moves_from
 from ktsat.core.problem import Problem
 from ktsat.solving.cpsat.circuit import add_circuit, successors
 from ktsat.solving.cpsat.run import run
@@ -50,7 +50,7 @@ def lengthen(problem: Problem, cells: Array, window: Array, required: Array, bud
             for own, part in ((tails, slice(-1)), (heads, slice(1, None)))
         ]
         uses = [arcs[a, b] + arcs[b, a] for a, b in zip(tails.tolist(), heads.tolist(), strict=True)]
-        for a, b in crossing_pairs(problem, *ends).tolist():
+        for a, b in crossing_pairs(problem.graph, *ends).tolist():
             if a < len(uses):
                 model.add(uses[a] + (uses[b] if b < len(uses) else 1) <= 1)
     model.add(sum(visits.values()) >= sum(cell in visits for cell in ring[places].tolist()))

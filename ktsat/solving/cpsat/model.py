@@ -1,82 +1,84 @@
-"""A problem as a CP-SAT model."""
+"""A question as a CP-SAT model: one circuit, then one small function or rule for each further demand."""
 
 from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterator
-from typing import Any
 
-from ortools.sat.python.cp_model import CpModel, IntVar
+import numpy as np
+from ortools.sat.python.cp_model import CpModel, CpSolver, CpSolverSolutionCallback, IntVar
 
-from ktsat.core.board import Square, SquareLike
+from ktsat.core.board import Array
 from ktsat.core.budget import Budget
-from ktsat.core.choices import PARTIAL_GOALS
-from ktsat.core.errors import InputError
-from ktsat.core.graph import networkx_graph
-from ktsat.core.problem import Problem
-from ktsat.core.tour import Tour, tour_through
-from ktsat.core.words import square_name
-from ktsat.solving.cpsat import rules
+from ktsat.core.instance import Instance
 from ktsat.solving.cpsat.circuit import add_circuit, check_room, successors
-from ktsat.solving.cpsat.clues import add_steps, follow_clues
-from ktsat.solving.cpsat.rules import HUB
-
-RULES = (rules.three_squares_to_close, rules.fix_ends, follow_clues, rules.keep_symmetry)
+from ktsat.solving.cpsat.steps import StepNumbers
 
 
-class Model:
-    """A tour's model, open to rules of your own. Add them to `cp_model`, then call `ktsat.solve(model)`.
+class TourModel:
+    """`arcs[a, b]` is true if the tour goes from node a to node b. An open tour runs from the hub to the hub."""
 
-    `arcs[a, b]` is true if the tour goes from a to b. An open tour begins with an arc from the node
-    `"hub"`, and ends with one to it. `graph` is the move graph, with that node.
-    """
-
-    def __init__(self, problem: Problem, budget: Budget) -> None:
-        check_room(len(problem.board) * (len(problem.offsets) + 2))
-        self.problem = problem
+    def __init__(self, instance: Instance, budget: Budget) -> None:
+        self.instance, self.graph, self.budget = instance, instance.graph, budget
+        check_room(self.graph.size * (self.graph.most_moves + 2))
         self.cp_model = CpModel()
-        self.graph = networkx_graph(problem, budget)
-        optional = self.graph if problem.goal in PARTIAL_GOALS else ()
-        self._visits = {square: self.cp_model.new_bool_var("") for square in optional}
-        if not problem.closed:
-            for square in list(self.graph):
-                budget.check()
-                self.graph.add_edge(HUB, square)
-        self.arcs = add_circuit(self.cp_model, self.graph, budget, self._visits)
-        self._budget = budget
-        self._uses: dict[frozenset[Any], IntVar] = {}
-        self._steps: dict[Square, IntVar] = {}
+        self.network = self.graph.to_networkx(budget, named=False)
+        self.visits: dict[int, IntVar] = {}  # Whether each node is visited, if the tour may miss some.
+        self._uses: dict[frozenset[int], IntVar] = {}
+        self._steps: dict[int, IntVar] = {}
         self._own_constraints = 0
-        for rule in RULES:
-            rule(self)
+
+        if instance.may_miss_nodes:
+            self.visits = {node: self.cp_model.new_bool_var("") for node in self.network}
+        if not instance.closed:
+            self._add_hub()
+        self.arcs = add_circuit(self.cp_model, self.network, budget, self.visits)
+        self._need_three_nodes_to_close()
+        self._fix_ends()
+        for rule in instance.rules:
+            rule.constrain(self)
         self._own_constraints = len(self.cp_model.proto.constraints)
 
-    def uses(self, a: SquareLike, b: SquareLike) -> IntVar:
+    def _add_hub(self) -> None:
+        hub = self.graph.hub
+        for node in list(self.network):
+            self.budget.check()
+            self.network.add_edge(hub, node)
+
+    def _need_three_nodes_to_close(self) -> None:
+        """AddCircuit accepts a move there and back, and no move at all where nodes are optional."""
+        if self.instance.closed and (self.visits or self.graph.size < 3):
+            self.cp_model.add(sum(self.arcs.values()) >= 3)
+
+    def _fix_ends(self) -> None:
+        start, end, hub = self.instance.start, self.instance.end, self.graph.hub
+        needed = [(end, start)] if self.instance.closed else [(hub, start), (end, hub)]
+        for tail, head in needed:
+            if tail is not None and head is not None:
+                self.cp_model.add_bool_or([self.arcs[tail, head]])
+        if start in self.visits:
+            self.cp_model.add_bool_or([self.visits[start]])
+
+    def uses(self, a: int, b: int) -> IntVar:
         """A literal that is true if the tour moves between a and b, in either direction."""
-        a, b = (node if node in self.graph else self.problem.board.locate(node) for node in (a, b))
-        if (a, b) not in self.arcs:
-            names = (node if isinstance(node, str) else square_name(node) for node in (a, b))
-            raise InputError(f"{' to '.join(names)} is not a move of the {self.problem.piece} on this board")
         move = frozenset((a, b))
         if move not in self._uses:
-            self._budget.check()
+            self.budget.check()
             with self._defining():
                 used = self._uses[move] = self.cp_model.new_bool_var("")
-                if len(self.graph) > 2:
+                if len(self.network) > 2:
                     self.cp_model.add_exactly_one(self.arcs[a, b], self.arcs[b, a], ~used)
                 else:
-                    self.cp_model.add(used == self.arcs[a, b])
+                    self.cp_model.add(used == self.arcs[a, b])  # A circuit of two nodes has both arcs.
         return self._uses[move]
 
-    def step(self, square: SquareLike) -> IntVar:
-        """An integer variable: the step, from 1, at which the tour visits this square."""
-        square = self.problem.board.locate(square)
-        if square not in self.problem.board:
-            raise InputError(f"{square_name(square)} is a hole, and has no step")
+    def step(self, node: int) -> IntVar:
+        """An integer variable: the step, from 1, at which the tour visits the node."""
         if not self._steps:
             with self._defining():
-                self._steps = add_steps(self)
-        return self._steps[square]
+                numbers = StepNumbers(self.instance, self.cp_model, self.network, self.budget)
+                self._steps = numbers.along(self.arcs, self.visits)
+        return self._steps[node]
 
     @contextlib.contextmanager
     def _defining(self) -> Iterator[None]:
@@ -85,26 +87,24 @@ class Model:
         yield
         self._own_constraints += len(self.cp_model.proto.constraints) - before
 
+    def has_custom_rules(self) -> bool:
+        """Whether anything was added to `cp_model` from outside."""
+        proto = self.cp_model.proto
+        has_more_constraints = len(proto.constraints) > self._own_constraints
+        return has_more_constraints or len(proto.assumptions) > 0 or self.cp_model.has_objective()
 
-def has_custom_rules(model: Model) -> bool:
-    proto = model.cp_model.proto
-    return (
-        len(proto.constraints) > model._own_constraints
-        or len(proto.assumptions) > 0
-        or model.cp_model.has_objective()
-    )
-
-
-def read_tour(model: Model, solution: Any) -> Tour:
-    """The tour in a solver, or in a solution callback."""
-    problem, after = model.problem, successors(model.arcs, solution)
-    if not problem.closed:
-        first = after[HUB]
-    elif model._steps:
-        first = next(square for square in after if solution.value(model._steps[square]) == 1)
-    else:
-        first = problem.start or min(after)
-    squares = [first]
-    while after[squares[-1]] not in (HUB, first):
-        squares.append(after[squares[-1]])
-    return tour_through(problem, squares)
+    def order_in(self, solution: CpSolver | CpSolverSolutionCallback) -> Array:
+        """The tour of a solution."""
+        after, hub = successors(self.arcs, solution), self.graph.hub
+        if not self.instance.closed:
+            first = after[hub]
+        elif self._steps:
+            first = next(node for node in after if solution.value(self._steps[node]) == 1)
+        elif self.instance.start is not None:
+            first = self.instance.start
+        else:
+            first = min(after)
+        order = [first]
+        while after[order[-1]] not in (hub, first):
+            order.append(after[order[-1]])
+        return np.array(order, dtype=np.int32)

@@ -4,81 +4,82 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable
-from typing import Any
 
 import networkx as nx
 import numpy as np
 from ortools.sat.python.cp_model import IntVar, LinearExpr
 
-from ktsat.core.board import Array
+from ktsat.core.choices import Goal
 from ktsat.core.geometry import crossing_pairs, goes_straight, vectors
-from ktsat.solving.cpsat.model import Model
-from ktsat.solving.cpsat.rules import HUB
+from ktsat.core.grid_graph import as_grid
+from ktsat.solving.cpsat.model import TourModel
+
+_CLIQUES_A_MOVE = 20
 
 
-def turns(model: Model) -> LinearExpr:
+def turns(model: TourModel) -> LinearExpr:
     """Each square is passed by exactly one pair of its moves, or else is an end."""
-    moves, tails, heads = _moves(model)
-    leaps = dict(zip(moves, vectors(model.problem, tails, heads), strict=True))
+    moves, hub = _moves(model), model.graph.hub
+    tails, heads = np.array(moves, dtype=np.int64).reshape(-1, 2).T
+    leaps = dict(zip(moves, vectors(as_grid(model.graph, "counting turns"), tails, heads), strict=True))
     leaps |= {(b, a): -leap for (a, b), leap in leaps.items()}
     bends = []
-    for square in model.problem.board:
-        pairs = {
-            pair: model.cp_model.new_bool_var("") for pair in itertools.combinations(model.graph[square], 2)
-        }
-        for other in model.graph[square]:
+    for node in model.graph.nodes().tolist():
+        others = model.network[node]
+        passes = {pair: model.cp_model.new_bool_var("") for pair in itertools.combinations(others, 2)}
+        for other in others:
             model.cp_model.add(
-                sum(pairs[pair] for pair in pairs if other in pair) == model.uses(square, other)
+                sum(passes[pair] for pair in passes if other in pair) == model.uses(node, other)
             )
-        bends += [
-            pairs[a, b]
-            for a, b in pairs
-            if HUB not in (a, b) and not goes_straight(leaps[a, square], leaps[square, b])
-        ]
+        for (before, after), passed in passes.items():
+            if hub not in (before, after) and not goes_straight(leaps[before, node], leaps[node, after]):
+                bends.append(passed)
     return LinearExpr.sum(bends)
 
 
-def crossings(model: Model) -> LinearExpr:
-    both = []
+def crossings(model: TourModel) -> LinearExpr:
+    made = []
     for first, second in _crossing_moves(model):
-        both.append(model.cp_model.new_bool_var(""))
-        model.cp_model.add_bool_or(~first, ~second, both[-1])
-        model.cp_model.add_bool_and(first, second).only_enforce_if(both[-1])
-    return LinearExpr.sum(both)
+        both = model.cp_model.new_bool_var("")
+        model.cp_model.add_bool_or(~first, ~second, both)
+        model.cp_model.add_bool_and(first, second).only_enforce_if(both)
+        made.append(both)
+    return LinearExpr.sum(made)
 
 
-def length(model: Model) -> LinearExpr:
-    return LinearExpr.sum(list(model._visits.values())) - int(not model.problem.closed)
+def length(model: TourModel) -> LinearExpr:
+    """In moves."""
+    squares = LinearExpr.sum(list(model.visits.values()))
+    return squares if model.instance.closed else squares - 1
 
 
-def uncrossed_length(model: Model) -> LinearExpr:
-    literals = {each.index: each for pair in _crossing_moves(model) for each in pair}
-    clashes = nx.Graph((first.index, second.index) for first, second in _crossing_moves(model))
-    for clique in itertools.islice(nx.find_cliques(clashes), 20 * len(literals)):
+def uncrossed_length(model: TourModel) -> LinearExpr:
+    pairs = _crossing_moves(model)
+    literals = {move.index: move for pair in pairs for move in pair}
+    clashes = nx.Graph((first.index, second.index) for first, second in pairs)
+    # The cliques say nothing new, but give the LP a far better bound than the pairs do.
+    for clique in itertools.islice(nx.find_cliques(clashes), _CLIQUES_A_MOVE * len(literals)):
         model.cp_model.add_at_most_one(literals[index] for index in clique)
     for first, second in clashes.edges:
         model.cp_model.add_bool_or(~literals[first], ~literals[second])
     return length(model)
 
 
-OBJECTIVES: dict[str, Callable[[Model], LinearExpr]] = {
-    "fewest-turns": turns,
-    "fewest-crossings": crossings,
-    "most-crossings": crossings,
-    "longest": length,
-    "longest-uncrossed": uncrossed_length,
+OBJECTIVES: dict[Goal, Callable[[TourModel], LinearExpr]] = {
+    Goal.FEWEST_TURNS: turns,
+    Goal.FEWEST_CROSSINGS: crossings,
+    Goal.MOST_CROSSINGS: crossings,
+    Goal.LONGEST: length,
+    Goal.LONGEST_UNCROSSED: uncrossed_length,
 }
 
 
-def _moves(model: Model) -> tuple[list[Any], Array, Array]:
-    moves = [move for move in model.graph.edges if HUB not in move]
-    cells = np.array(moves, dtype=np.int64).reshape(-1, 2, 2) @ np.array([model.problem.board.cols, 1])
-    return moves, cells[:, 0], cells[:, 1]
+def _moves(model: TourModel) -> list[tuple[int, int]]:
+    return [move for move in model.network.edges if model.graph.hub not in move]
 
 
-def _crossing_moves(model: Model) -> list[tuple[IntVar, IntVar]]:
-    moves, tails, heads = _moves(model)
-    return [
-        (model.uses(*moves[a]), model.uses(*moves[b]))
-        for a, b in crossing_pairs(model.problem, tails, heads).tolist()
-    ]
+def _crossing_moves(model: TourModel) -> list[tuple[IntVar, IntVar]]:
+    moves = _moves(model)
+    tails, heads = np.array(moves, dtype=np.int64).reshape(-1, 2).T
+    pairs = crossing_pairs(as_grid(model.graph, "counting crossings"), tails, heads)
+    return [(model.uses(*moves[first]), model.uses(*moves[second])) for first, second in pairs.tolist()]

@@ -6,6 +6,7 @@ import math
 import threading
 import time
 from collections.abc import Callable
+from enum import StrEnum
 from typing import Any
 
 from ortools.sat.python import cp_model as cp
@@ -23,62 +24,89 @@ LEAN: dict[str, Any] = {
 _GRACE = 0.4  # Seconds. CP-SAT does not listen while it loads a large model, and is then left to end alone.
 
 
+class Ending(StrEnum):
+    OPTIMAL = "optimal"  # Without an objective, any solution is.
+    FEASIBLE = "feasible"
+    INFEASIBLE = "infeasible"
+    UNKNOWN = "unknown"
+
+    @property
+    def has_solution(self) -> bool:
+        return self in (Ending.OPTIMAL, Ending.FEASIBLE)
+
+
 def run(
     model: cp.CpModel,
     budget: Budget,
     parameters: dict[str, Any],
     callback: cp.CpSolverSolutionCallback | None = None,
     on_bound: Callable[[float], None] | None = None,
-) -> tuple[str, cp.CpSolver]:
-    """Return "optimal", "feasible", "infeasible" or "unknown", and the solver."""
+) -> tuple[Ending, cp.CpSolver]:
+    """Solve in a thread, while this one listens for Ctrl-C and watches the budget."""
     budget.check()
     solver = cp.CpSolver()
+    for name, value in (_defaults(model, solver, budget) | parameters).items():
+        setattr(solver.parameters, name, value)
+    if on_bound:
+        solver.best_bound_callback = on_bound
+    search = _Search(solver, model, callback)
+    try:
+        threading.Thread(target=search.solve, daemon=True).start()
+        while budget.remaining and not search.finished.wait(0.05):
+            pass
+    finally:
+        search.stop()
+    return search.ending(), solver
+
+
+def _defaults(model: cp.CpModel, solver: cp.CpSolver, budget: Budget) -> dict[str, Any]:
     settings: dict[str, Any] = {
         "num_workers": budget.workers or 1,  # Only one worker gives the same answer each time.
         "random_seed": budget.seed % 2**31,
         "catch_sigint_signal": False,  # Its handler would make the next Ctrl-C kill the process.
     }
-    if (
-        budget.seed and not model.has_objective()
-    ):  # Or a search that meets no conflict would give one answer for every seed.
+    if budget.seed and not model.has_objective():
+        # Or a search that meets no conflict would give one answer for every seed.
         settings["preferred_variable_order"] = type(solver.parameters).VariableOrder.IN_RANDOM_ORDER
     if math.isfinite(budget.remaining):
         settings["max_time_in_seconds"] = budget.remaining
-    for name, value in (settings | parameters).items():
-        setattr(solver.parameters, name, value)
-    if on_bound:
-        solver.best_bound_callback = on_bound
-    outcome: list[Any] = []
-    finished = threading.Event()
+    return settings
 
-    def solve() -> None:
+
+class _Search:
+    """One call of the solver, as two threads see it."""
+
+    def __init__(
+        self, solver: cp.CpSolver, model: cp.CpModel, callback: cp.CpSolverSolutionCallback | None
+    ) -> None:
+        self.solver, self.model, self.callback = solver, model, callback
+        self.finished = threading.Event()
+        self.status = cp.UNKNOWN
+        self.error: BaseException | None = None
+
+    def solve(self) -> None:
         try:
-            outcome.append(solver.solve(model, callback))
+            self.status = self.solver.solve(self.model, self.callback)
         except BaseException as error:
-            outcome.append(error)
-        finished.set()
+            self.error = error
+        self.finished.set()
 
-    try:
-        threading.Thread(target=solve, daemon=True).start()
-        while budget.remaining and not finished.wait(0.05):
-            pass
-    finally:
-        # A stop that comes before the search has begun is lost, so it is repeated.
-        give_up = time.monotonic() + _GRACE
-        while not finished.is_set() and time.monotonic() < give_up:
-            solver.stop_search()
-            finished.wait(0.01)
-        if not finished.is_set():
-            threading.Thread(target=_stop_eventually, args=(solver, finished), daemon=True).start()
-    if not outcome:
-        return "unknown", solver
-    if isinstance(outcome[0], BaseException):
-        raise outcome[0]
-    if outcome[0] == cp.MODEL_INVALID:
-        raise InputError(f"CP-SAT rejects the model: {model.validate() or solver.solution_info()}")
-    return solver.status_name(outcome[0]).lower(), solver
+    def stop(self) -> None:
+        self._insist(until=time.monotonic() + _GRACE)
+        if not self.finished.is_set():
+            threading.Thread(target=self._insist, args=(math.inf,), daemon=True).start()
 
+    def _insist(self, until: float) -> None:
+        """A stop that comes before the search has begun is lost, so it is repeated."""
+        while not self.finished.is_set() and time.monotonic() < until:
+            self.solver.stop_search()
+            self.finished.wait(0.01)
 
-def _stop_eventually(solver: cp.CpSolver, finished: threading.Event) -> None:
-    while not finished.wait(0.1):
-        solver.stop_search()
+    def ending(self) -> Ending:
+        if self.error:
+            raise self.error
+        if self.status == cp.MODEL_INVALID:
+            raise InputError(
+                f"CP-SAT rejects the model: {self.model.validate() or self.solver.solution_info()}"
+            )
+        return Ending(self.status.name.lower())

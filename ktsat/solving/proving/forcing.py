@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ktsat.core.figure import Figure, Mark
-from ktsat.core.proof import Proof
+from ktsat.core.proof import Refutation
 from ktsat.solving.proving.weighing import Weighing, border
 from ktsat.solving.proving.window import Window
 
@@ -13,7 +13,7 @@ _LARGEST_WEIGHT = 1 << 40  # Long chains can double the weights at each link.
 Fact = tuple[int, bool, int]  # An edge, whether it is used, and the node that decides it.
 
 
-def forced_loop(window: Window) -> Proof | None:
+def forced_loop(window: Window) -> Refutation | None:
     facts, loop = _propagate(window)
     region = window.side(np.array(loop)) if loop else None
     if region is None:
@@ -46,7 +46,7 @@ def forced_loop(window: Window) -> Proof | None:
         Mark("*", "also on the loop", window.squares(np.setdiff1d(loop, named))),
     )
     figure = Figure(tuple(mark for mark in marks if mark.squares), window.drawn(drawn))
-    return Proof(window.problem, [weighing.step()], "forced-loop", reason, (figure,))
+    return Refutation([weighing.step()], "forced-loop", reason, (figure,))
 
 
 def _propagate(window: Window) -> tuple[list[Fact], list[int]]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.core.figure import Figure, Mark
-from ktsat.core.proof import Proof, Step
+from ktsat.core.proof import Refutation, Step
 from ktsat.core.words import listed, square_names
 from ktsat.solving.proving.weighing import Weighing
 from ktsat.solving.proving.window import Window
@@ -26,7 +26,7 @@ def decided(window: Window, decisions: Decisions) -> tuple[Array, Array]:
     return used, unused
 
 
-def explain_weighings(window: Window, cases: list[Case], steps: list[Step]) -> Proof:
+def explain_weighings(window: Window, cases: list[Case], steps: list[Step]) -> Refutation:
     figures = tuple(_figure(case, number) for number, case in enumerate(cases[:_CASES_SHOWN], len(cases) > 1))
     reason = "Give each square the weight shown (0 where there is none), and let a move be worth its two ends"
     if any(weighing.regions for weighing, _ in cases):
@@ -40,11 +40,11 @@ def explain_weighings(window: Window, cases: list[Case], steps: list[Step]) -> P
     if len(cases) == 1:
         required, available = _sums(cases[0])
         reason += f"That is {required:,}. But the best possible choice of moves is worth only {available:,}."
-        return Proof(window.problem, steps, "weighing", reason, figures)
+        return Refutation(steps, "weighing", reason, figures)
     shown = f", of which the first {_CASES_SHOWN} are drawn" if len(cases) > _CASES_SHOWN else ""
     reason = f"Any tour falls under one of {len(cases):,} cases{shown}. {reason}"
     reason += "In every case, the best possible choice of moves is worth less."
-    return Proof(window.problem, steps, "cases", reason, figures)
+    return Refutation(steps, "cases", reason, figures)
 
 
 def _sums(case: Case) -> tuple[int, int]:

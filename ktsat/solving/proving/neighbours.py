@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import breadth_first_order, connected_components, maxi
 
 from ktsat.core.board import Array
 from ktsat.core.figure import Figure, Mark
-from ktsat.core.proof import Proof
+from ktsat.core.proof import Refutation
 from ktsat.core.words import counted
 from ktsat.solving.proving.general import explain_weighings
 from ktsat.solving.proving.weighing import Weighing
@@ -51,7 +51,7 @@ class Flow:
                 yield np.setdiff1d(takers, senders, assume_unique=True)
 
 
-def too_few_neighbours(flow: Flow) -> Proof | None:
+def too_few_neighbours(flow: Flow) -> Refutation | None:
     weighings = [competing(flow.window, *flow.reach(node)) for node in flow.short[:8].tolist()]
     return (
         explain_shortage(min(weighings, key=lambda each: np.count_nonzero(each.weights)))
@@ -67,12 +67,12 @@ def competing(window: Window, needy: Array, serving: Array) -> Weighing:
     return weighing
 
 
-def explain_shortage(weighing: Weighing) -> Proof:
+def explain_shortage(weighing: Weighing) -> Refutation:
     weighing.shrink(weighing.window.given)
     return _explained(weighing) or explain_weighings(weighing.window, [(weighing, {})], [weighing.step()])
 
 
-def _explained(weighing: Weighing) -> Proof | None:
+def _explained(weighing: Weighing) -> Refutation | None:
     """The argument in words, if the plain count bears it out."""
     window, problem = weighing.window, weighing.window.problem
     weights = weighing.weights * (np.arange(window.nodes) < window.size)
@@ -104,4 +104,4 @@ def _explained(weighing: Weighing) -> Proof | None:
         Mark("x", "the neighbours that they compete for", window.squares(serving)),
     )
     figure = Figure(marks, window.drawn(np.flatnonzero(worths > 0)), moves_are="their other")
-    return Proof(problem, [weighing.step()], "too-few-neighbours", reason, (figure,))
+    return Refutation([weighing.step()], "too-few-neighbours", reason, (figure,))

@@ -6,19 +6,21 @@ import numpy as np
 
 from ktsat.core.board import squares_of
 from ktsat.core.figure import Figure, Mark
-from ktsat.core.graph import changes_colour, colour_counts, neighbours_among
+from ktsat.core.instance import Instance
+from ktsat.core.legacy import changes_colour, colour_counts, neighbours_among, problem_of
 from ktsat.core.problem import Problem
-from ktsat.core.proof import Proof, Step
+from ktsat.core.proof import Refutation, Step
 from ktsat.core.words import counted, square_names
 
 
-def obvious_proof(problem: Problem) -> Proof | None:
+def obvious_refutation(instance: Instance) -> Refutation | None:
+    problem = problem_of(instance)
     if len(problem.board) == 1 and not problem.closed:
         return None
     return too_few_moves(problem) or colour_count(problem)
 
 
-def too_few_moves(problem: Problem) -> Proof | None:
+def too_few_moves(problem: Problem) -> Refutation | None:
     board = problem.board
     moves = neighbours_among(problem, board.cells)
     poor = np.flatnonzero((moves < 2) & board.cells)
@@ -57,8 +59,7 @@ def too_few_moves(problem: Problem) -> Proof | None:
     if not problem.closed and moves.flat[poor[0]]:
         step["hub"] = -1
     only = tuple((square, other) for square in squares for other in problem.neighbours(square))
-    return Proof(
-        problem,
+    return Refutation(
         [step],
         "too-few-moves",
         reason,
@@ -66,7 +67,7 @@ def too_few_moves(problem: Problem) -> Proof | None:
     )
 
 
-def colour_count(problem: Problem) -> Proof | None:
+def colour_count(problem: Problem) -> Refutation | None:
     if not changes_colour(problem):
         return None
     counts, names = colour_counts(problem), ("light", "dark")
@@ -91,4 +92,4 @@ def colour_count(problem: Problem) -> Proof | None:
         reason += f"The board has {tally}, so a tour must end on the colour that it did not begin on. "
         reason += f"But {square_names(misplaced)} are both {names[minor]}."
     step = {"even": 1 - 2 * major, "odd": 2 * major - 1} | ({} if problem.closed else {"hub": -1})
-    return Proof(problem, [step], "colour-count", reason, (Figure(colours=True),))
+    return Refutation([step], "colour-count", reason, (Figure(colours=True),))

@@ -12,7 +12,7 @@ from scipy.sparse.csgraph import depth_first_order
 
 from ktsat.core.board import Array
 from ktsat.core.figure import Figure, Mark
-from ktsat.core.proof import Proof
+from ktsat.core.proof import Refutation
 from ktsat.core.words import counted, square_names
 from ktsat.solving.proving.weighing import Weighing
 from ktsat.solving.proving.window import Window
@@ -21,13 +21,13 @@ _TRIM_UP_TO = 400
 LETTERS = string.ascii_lowercase.replace("x", "")
 
 
-def in_pieces(window: Window) -> Proof | None:
+def in_pieces(window: Window) -> Refutation | None:
     removed = np.zeros(window.nodes, dtype=bool)
     labels = _labels(window, removed)
     return _proof(window, removed, labels) if _surplus(window, removed, labels) > 0 else None
 
 
-def too_many_pieces(window: Window, suspects: Array) -> Proof | None:
+def too_many_pieces(window: Window, suspects: Array) -> Refutation | None:
     """A proof that removes some of the suspects, and some of the squares that then hold the rest together."""
     removed = np.zeros(window.nodes, dtype=bool)
     best = -window.nodes
@@ -126,7 +126,7 @@ def _trim(window: Window, removed: Array, labels: Array, doubtful: Array) -> Non
                 pieces.union(piece_of[node], *touched)
 
 
-def _proof(window: Window, removed: Array, labels: Array) -> Proof:
+def _proof(window: Window, removed: Array, labels: Array) -> Refutation:
     problem, cut = window.problem, np.flatnonzero(removed)
     order = np.argsort(labels, kind="stable")[np.count_nonzero(labels < 0) :]
     starts = np.flatnonzero(np.diff(labels[order], prepend=-1))
@@ -162,8 +162,8 @@ def _proof(window: Window, removed: Array, labels: Array) -> Proof:
         for index, piece in enumerate(shown)
     ]
     argument = "too-many-pieces" if len(cut) else "in-pieces"
-    return Proof(
-        problem, [weighing.step()], argument, _reason(window, cut, total, stretches), (Figure(tuple(marks)),)
+    return Refutation(
+        [weighing.step()], argument, _reason(window, cut, total, stretches), (Figure(tuple(marks)),)
     )
 
 

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from ktsat.core.board import Array
-from ktsat.core.budget import Budget, need_memory
-from ktsat.core.problem import Problem
-from ktsat.core.proof import Proof
-from ktsat.core.tour import Tour
+from ktsat.core.budget import Budget
+from ktsat.core.instance import Instance
+from ktsat.core.legacy import problem_of
+from ktsat.core.memory import need_memory
+from ktsat.core.proof import Refutation
 from ktsat.solving.proving.forcing import forced_loop
 from ktsat.solving.proving.neighbours import Flow, competing, explain_shortage, too_few_neighbours
 from ktsat.solving.proving.pieces import in_pieces, likely_cuts, too_many_pieces
@@ -23,13 +24,14 @@ _COMPARE_UP_TO = 100  # Squares. Up to here, all arguments are tried and the sho
 class Prover:
     """Looks for a proof among some cells, or on the whole board."""
 
-    def __init__(self, problem: Problem, budget: Budget, cells: Array | None = None) -> None:
+    def __init__(self, instance: Instance, budget: Budget, cells: Array | None = None) -> None:
+        problem = problem_of(instance)
         cells = np.flatnonzero(problem.board.cells) if cells is None else cells
         size = 150 * len(cells) * len(problem.offsets)
         need_memory(size, "Searching so many squares for a proof", "Try the suspect part of the board alone.")
         self.window, self.budget = Window(problem, cells), budget
 
-    def classic(self) -> Proof | None:
+    def classic(self) -> Refutation | None:
         self.budget.report("searching for a proof")
         if proof := in_pieces(self.window):
             return proof
@@ -38,20 +40,20 @@ class Prover:
             return min(proofs, key=_length, default=None)
         return next(proofs, None)
 
-    def shortage(self, needy: Array, serving: Array) -> Proof | None:
+    def shortage(self, needy: Array, serving: Array) -> Refutation | None:
         """The argument of too few neighbours, for cells that are suspected of it."""
         nodes = (np.searchsorted(self.window.cells, cells) for cells in (needy, serving))
         weighing = competing(self.window, *nodes)
         weighing.weights[self.window.hub] = -(not self.window.problem.closed)
         return explain_shortage(weighing) if weighing.margin() > 0 else None
 
-    def linear(self, most_cases: int) -> Proof | Tour | None:
+    def linear(self, most_cases: int) -> Refutation | Array | None:
         from ktsat.solving.proving.linear import Relaxation
         from ktsat.solving.proving.splits import split_cases
 
         return split_cases(Relaxation(self.window, self.budget), most_cases)
 
-    def _arguments(self) -> Iterator[Proof | None]:
+    def _arguments(self) -> Iterator[Refutation | None]:
         window = self.window
         self.budget.check()
         yield forced_loop(window)
@@ -69,6 +71,6 @@ class Prover:
             yield sealed_region(flow)
 
 
-def _length(proof: Proof) -> tuple[bool, int]:
+def _length(proof: Refutation) -> tuple[bool, int]:
     named = sum(len(mark.squares) for figure in proof.figures for mark in figure.marks)
     return proof.argument == "weighing", named

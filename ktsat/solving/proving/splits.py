@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ktsat.core.board import Array
-from ktsat.core.proof import Proof, Step
-from ktsat.core.tour import Tour, cells_along, renumbered
+from ktsat.core.legacy import cells_along
+from ktsat.core.proof import Refutation, Step
 from ktsat.solving.proving.general import Case, Decisions, explain_weighings
 from ktsat.solving.proving.linear import TOLERANCE, Relaxation
 from ktsat.solving.proving.pieces import too_many_pieces
@@ -27,7 +27,7 @@ class _Refuted:
     leans_on: set[int]
 
 
-def split_cases(relaxation: Relaxation, most_cases: int) -> Proof | Tour | None:
+def split_cases(relaxation: Relaxation, most_cases: int) -> Refutation | Array | None:
     """A proof, a tour that turned up on the way, or None if the window or the allowance is too small."""
     window = relaxation.window
     decisions: Decisions = {}
@@ -61,7 +61,7 @@ def split_cases(relaxation: Relaxation, most_cases: int) -> Proof | Tour | None:
     return None
 
 
-def _proof(window: Window, found: list[int | Weighing]) -> Proof:
+def _proof(window: Window, found: list[int | Weighing]) -> Refutation:
     if isinstance(found[0], Weighing):
         # The LP has often found a classic argument without knowing it.
         weights = found[0].weights
@@ -86,6 +86,6 @@ def _proof(window: Window, found: list[int | Weighing]) -> Proof:
     return explain_weighings(window, cases, steps)
 
 
-def _tour(window: Window, used: Array) -> Tour | None:
+def _tour(window: Window, used: Array) -> Array | None:
     edges = zip(window.tails[used].tolist(), window.heads[used].tolist(), strict=True)
-    return renumbered(window.problem, cells_along(window.cells, edges))
+    return window.problem.instance.renumbered(cells_along(window.cells, edges))

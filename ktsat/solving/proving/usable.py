@@ -10,13 +10,13 @@ import networkx as nx
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from ktsat.core.proof import Proof
+from ktsat.core.proof import Refutation
 from ktsat.solving.proving.general import explain_weighings
 from ktsat.solving.proving.neighbours import Flow
 from ktsat.solving.proving.weighing import Weighing
 
 
-def sealed_region(flow: Flow) -> Proof | None:
+def sealed_region(flow: Flow) -> Refutation | None:
     window, count = flow.window, flow.window.bound
     if not window.whole or len(flow.short):
         return None

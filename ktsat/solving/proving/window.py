@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import connected_components
 
 from ktsat.core.board import Array, Square, squares_of
 from ktsat.core.figure import Move
-from ktsat.core.graph import moves_from
+from ktsat.core.legacy import moves_from
 from ktsat.core.problem import Problem
 
 

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from ktsat.core.board import Array
-from ktsat.core.budget import Budget, need_memory
-from ktsat.core.graph import changes_colour, moves_from
-from ktsat.core.problem import Problem
+from ktsat.core.budget import Budget
+from ktsat.core.instance import Instance
+from ktsat.core.legacy import changes_colour, moves_from, problem_of
+from ktsat.core.memory import need_memory
 from ktsat.solving.jit import Runner, random_state
 from ktsat.solving.stitching import cover, flow
 from ktsat.solving.stitching.alternating import new_search
@@ -26,15 +27,16 @@ from ktsat.solving.stitching.grid import (
     padded_shape,
     unlink,
 )
+from ktsat.solving.thresholds import COMPILE_FROM
 
-COMPILE_FROM = 2000  # Squares. Below this, loading numba takes longer than plain Python does.
 CURE = "Try a smaller board, or a machine with more memory."
 
 
 class Cover:
     """The links on a board, from none to two at every square."""
 
-    def __init__(self, problem: Problem, budget: Budget) -> None:
+    def __init__(self, instance: Instance, budget: Budget) -> None:
+        problem = problem_of(instance)
         height, width, _, _ = padded_shape(problem)
         need_memory(18 * height * width, "Touring this board", CURE)
         self.problem, self.budget = problem, budget

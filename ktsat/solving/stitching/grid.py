@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ktsat.core.board import Array
-from ktsat.core.graph import margins
+from ktsat.core.legacy import margins
 from ktsat.core.problem import Problem
 from ktsat.solving.jit import helper
 

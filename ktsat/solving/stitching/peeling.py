@@ -11,9 +11,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ktsat.core.board import Array, Board, Square
-from ktsat.core.graph import landings
+from ktsat.core.instance import Instance
+from ktsat.core.legacy import landings, problem_of
 from ktsat.core.problem import Problem, fixed_steps
-from ktsat.core.tour import Tour, renumbered
 
 _SHORT = 60  # Steps.
 _TRIES = 50
@@ -24,16 +24,17 @@ class Peeled:
     """`rest` is an open question on fewer squares. Its tour goes between the cells `before` and `after`."""
 
     whole: Problem
-    rest: Problem
+    rest: Instance
     before: list[int]
     after: list[int]
 
-    def joined(self, tour: Tour) -> Tour | None:
-        return renumbered(self.whole, np.array([*self.before, *tour.cells.tolist(), *self.after]))
+    def joined(self, order: Array) -> Array | None:
+        return self.whole.instance.renumbered(np.array([*self.before, *order.tolist(), *self.after]))
 
 
-def peel(problem: Problem, seed: int) -> Peeled | None:
+def peel(instance: Instance, seed: int) -> Peeled | None:
     """None if no short stretch could be walked."""
+    problem = problem_of(instance)
     size, cols = len(problem.board), problem.board.cols
     given = {step: row * cols + col for step, (row, col) in fixed_steps(problem)}
     if problem.closed:
@@ -69,7 +70,7 @@ def _peeled(
     }
     ends = {"start": clues.pop(1, None), "end": clues.pop(last - skipped, None)}
     rest = problem.replace(board=Board(cells), closed=False, clues=clues, **ends)
-    return Peeled(problem, rest, before, after)
+    return Peeled(problem, rest.instance, before, after)
 
 
 class _Walker:

@@ -12,8 +12,10 @@ import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
-from ktsat.core.problem import Problem, fixed_steps
-from ktsat.core.tour import Tour, renumbered
+from ktsat.core.instance import Instance
+from ktsat.core.legacy import problem_of
+from ktsat.core.problem import fixed_steps
+from ktsat.core.tour import Tour
 from ktsat.solving.jit import helper, kernel, random_below
 from ktsat.solving.stitching.alternating import FREE_END, ROOT, Search, find_path, new_search
 from ktsat.solving.stitching.cycles import splay
@@ -21,7 +23,6 @@ from ktsat.solving.stitching.grid import HUB, NONE, Grid, neighbour, node_of
 from ktsat.solving.stitching.mend import exchange
 from ktsat.solving.stitching.stitcher import Stitcher
 
-MAX_CLUES = 200
 _HOT, _COLD = 0.5, 0.1
 
 
@@ -83,8 +84,10 @@ def steer(
     return misfit
 
 
-def steered(problem: Problem, tour: Tour, budget: Budget, turn: int) -> Tour | None:
+def steered(instance: Instance, order: Array, budget: Budget, turn: int) -> Array | None:
     """Rework a tour that ignores the clues. Each turn tries for twice as long as the last."""
+    problem = problem_of(instance)
+    tour = Tour(problem_of(instance.plain()), order)
     stitcher = Stitcher.holding(tour.problem, tour.cells, budget)
     given = fixed_steps(problem)
     cells = np.array([row * problem.board.cols + col for _, (row, col) in given])
@@ -99,5 +102,5 @@ def steered(problem: Problem, tour: Tour, budget: Budget, turn: int) -> Tour | N
         budget.report("steering towards the clues")
         arguments = (search, nodes, steps, squares, len(tour) + stitcher.has_hub, tries, heat)
         if stitcher.run(steer, stitcher.grid, stitcher.links, stitcher.mending.tree, *arguments) == 0:
-            return renumbered(problem, stitcher.tour().cells)
+            return instance.renumbered(stitcher.order())
     return None

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from ktsat.core.board import Array
-from ktsat.core.budget import Budget, need_memory
+from ktsat.core.budget import Budget
+from ktsat.core.memory import need_memory
 from ktsat.core.problem import Problem
 from ktsat.core.tour import Tour
 from ktsat.solving.stitching import merge
@@ -32,7 +33,7 @@ class Stitcher(Cover):
     @classmethod
     def holding(cls, problem: Problem, cells: Array, budget: Budget) -> Stitcher:
         """One whose links are a finished tour, ready to be reworked."""
-        stitcher = cls(problem, budget)
+        stitcher = cls(problem.instance, budget)
         ring = node_of(stitcher.grid, cells.astype(np.int32))
         ring = np.append(np.int32(HUB), ring) if stitcher.has_hub else ring
         stitcher.links[2 * ring], stitcher.links[2 * ring + 1] = np.roll(ring, 1), np.roll(ring, -1)
@@ -123,6 +124,9 @@ class Stitcher(Cover):
         self.run(thin_anchors, self.mending, self.flags, sizes)
         order = np.argsort(sizes, kind="stable")[:-1]
         return self.mending.anchors[order], sizes[order]
+
+    def order(self) -> Array:
+        return self.tour().cells
 
     def tour(self, links: Array | None = None, budget: Budget | None = None) -> Tour:
         problem, grid, links = self.problem, self.grid, self.links if links is None else links

@@ -7,7 +7,7 @@ from ortools.sat.python.cp_model import CpModel
 
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
-from ktsat.core.graph import moves_from
+from ktsat.core.legacy import moves_from
 from ktsat.solving.cpsat.circuit import add_circuit, successors
 from ktsat.solving.cpsat.run import LEAN, run
 from ktsat.solving.jit import as_view

@@ -7,9 +7,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ktsat.core.board import Array, Square, squares_of
-from ktsat.core.graph import adjacency, changes_colour, colour_counts
+from ktsat.core.legacy import adjacency, changes_colour, colour_counts, symmetries
 from ktsat.core.problem import Problem, fixed_steps
-from ktsat.core.symmetry import symmetries
 
 Edge = tuple[int, int]
 

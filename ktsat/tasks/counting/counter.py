@@ -5,20 +5,22 @@ from __future__ import annotations
 import contextlib
 import decimal
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from ktsat.core.board import Array
-from ktsat.core.budget import Budget, free_memory
-from ktsat.core.errors import InputError, Undecided
+from ktsat.core.budget import Budget
+from ktsat.core.errors import OUT_OF_MEMORY, InputError, Undecided
+from ktsat.core.memory import free_memory
 from ktsat.core.problem import Problem, describe
 from ktsat.core.result import Result, stats_of
 from ktsat.core.tour import Tour
 from ktsat.core.words import quoted, square_name
 from ktsat.formats.files import PathLike
-from ktsat.solving.proving.obvious import obvious_proof
-from ktsat.solving.solver import OUT_OF_MEMORY, settle
+from ktsat.solving.deciding import decide
+from ktsat.solving.proving.obvious import obvious_refutation
 from ktsat.tasks.counting.checkpoint import Checkpoint
 from ktsat.tasks.counting.circuits import Circuits, circuits_of, fixes_numbering, permutations, quotient
 from ktsat.tasks.counting.layers import Sweeper
@@ -45,8 +47,8 @@ class Count(Result):
     Of open tours, `closing` are a move from closing.
     """
 
-    count: int | None = field(default=None, metadata={"json": decimal_digits})
-    closing: int | None = field(default=None, metadata={"json": decimal_digits})
+    count: int | None = None
+    closing: int | None = None
     convention: str
 
     @property
@@ -59,6 +61,14 @@ class Count(Result):
         if self.count is None:
             return f"Unknown: the count of the {question} did not finish."
         return f"{decimal.Decimal(self.count):,f} {question}."
+
+    def _stored(self) -> dict[str, Any]:
+        return {
+            "summary": self.headline,
+            "count": None if self.count is None else decimal_digits(self.count),
+            "closing": None if self.closing is None else decimal_digits(self.closing),
+            "convention": self.convention,
+        }
 
 
 def parse_memory(memory: int | str | None) -> int:
@@ -167,8 +177,8 @@ class _Counter:
         return loops * (2 if problem.start or problem.end else size)
 
     def _tours(self, part: str, problem: Problem) -> int:
-        if proof := obvious_proof(problem):
-            verified_proof(proof)
+        if found := obvious_refutation(problem.instance):
+            verified_proof(problem, found)
             return 0
         return self._part(part, problem, problem if problem.clues else None)
 
@@ -189,7 +199,7 @@ class _Counter:
         if problem and len(problem.board) > 64 and not method:
             # A proof is far quicker than a count of nothing.
             with contextlib.suppress(Undecided):
-                if settle(problem.replace(clues=()), budget.part(5), explain=False).proof:
+                if decide(problem.replace(clues=()), budget.part(5)).proof:
                     return 0
         subject = subject or circuits_of(problem)  # type: ignore[arg-type]
         if isinstance(subject, Circuits):

@@ -13,7 +13,7 @@ from ktsat.core.budget import Budget
 from ktsat.core.errors import Undecided
 from ktsat.core.problem import Problem
 from ktsat.core.tour import Tour
-from ktsat.solving.solver import settle
+from ktsat.solving.deciding import decide
 from ktsat.tasks.counting.circuits import fixes_numbering, permutations
 from ktsat.tasks.counting.search import every_tour
 from ktsat.verifying.gate import verified_tour
@@ -59,7 +59,7 @@ def distinct_tours(problem: Problem, budget: Budget, up_to_symmetry: bool) -> It
         return True
 
     def solved() -> Tour | None:
-        result = settle(problem, budget.part(seed=next(seeds), quiet=True), explain=False)
+        result = decide(problem, budget.part(seed=next(seeds), quiet=True))
         if result.status == "unknown":
             raise Undecided(result.reason)
         return result.tour

@@ -12,7 +12,7 @@ from ktsat.core.budget import Budget
 from ktsat.core.errors import Undecided
 from ktsat.core.problem import Problem
 from ktsat.core.tour import Tour
-from ktsat.solving.proving.obvious import obvious_proof
+from ktsat.solving.proving.obvious import obvious_refutation
 from ktsat.tasks.counting.circuits import circuits_of, permutations
 from ktsat.tasks.counting.layers import Layer, Sweeper
 from ktsat.tasks.counting.listing import Sameness
@@ -25,7 +25,7 @@ Draw = Callable[[random.Random], Array]
 
 def sampled_tours(problem: Problem, budget: Budget, up_to_symmetry: bool, memory: int) -> Iterator[Tour]:
     """Without end, unless there are no tours."""
-    if obvious_proof(problem):
+    if obvious_refutation(problem.instance):
         return
     sweeper = Sweeper(budget, memory)
     draw = (

@@ -9,8 +9,8 @@ import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
+from ktsat.core.legacy import cells_along, renumbered
 from ktsat.core.problem import Problem
-from ktsat.core.tour import cells_along, renumbered
 from ktsat.solving.jit import Runner
 from ktsat.tasks.counting.branching import EXHAUSTED, FOUND, USED, branch, branching_of
 from ktsat.tasks.counting.checkpoint import Checkpoint

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ktsat.core.board import Array
-from ktsat.core.budget import need_memory
-from ktsat.core.graph import adjacency, changes_colour
+from ktsat.core.legacy import adjacency, changes_colour
+from ktsat.core.memory import need_memory
 from ktsat.core.problem import Problem, fixed_steps
 from ktsat.solving.jit import helper, kernel
 from ktsat.tasks.counting.branching import EXHAUSTED, FOUND, PAUSED

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
+from ktsat.core.legacy import renumbered
 from ktsat.core.problem import Problem
-from ktsat.core.tour import Tour, renumbered
+from ktsat.core.tour import Tour
 from ktsat.verifying.gate import verified_tour
 
 if TYPE_CHECKING:
-    from ktsat.solving.cpsat.model import Model
+    from ktsat.solving.cpsat.model import TourModel
 
 
 class Contest:
@@ -49,18 +50,19 @@ class Contest:
             f"{shown}, bound {int(self.sign * min(best, self.bound)):,}" if self.bound < math.inf else shown
         )
 
-    def ask_cp_sat(self, model: Model, objective: Any, budget: Budget, parameters: dict[str, Any]) -> None:
+    def ask_cp_sat(
+        self, model: TourModel, objective: Any, budget: Budget, parameters: dict[str, Any]
+    ) -> None:
         """Look for something strictly better, and raise the bound. The model can be asked again."""
         from ortools.sat.python.cp_model import CpSolverSolutionCallback
 
-        from ktsat.solving.cpsat.model import read_tour
         from ktsat.solving.cpsat.run import run
 
         contest, beaten = self, self.value
 
         class Recorder(CpSolverSolutionCallback):
             def on_solution_callback(self) -> None:
-                contest.offer(read_tour(model, self).cells)
+                contest.offer(model.order_in(self))
                 contest.report()
 
         def raise_bound(bound: float) -> None:

@@ -8,18 +8,20 @@ import random
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from ktsat.core.budget import Budget
 from ktsat.core.choices import PARTIAL_GOALS
-from ktsat.core.errors import Undecided
+from ktsat.core.errors import OUT_OF_MEMORY, Undecided
 from ktsat.core.geometry import conflicts, directions, goal_value
-from ktsat.core.graph import around, shifted
+from ktsat.core.legacy import around, shifted
 from ktsat.core.problem import Problem, describe, fixed_steps
 from ktsat.core.result import Result, stats_of
 from ktsat.core.words import counted
-from ktsat.solving.solver import OUT_OF_MEMORY, settle
+from ktsat.solving.deciding import decide
+from ktsat.solving.solver import settle
 from ktsat.tasks.optimizing.contest import Contest
 from ktsat.tasks.optimizing.polishing import WHOLE_UP_TO, Polisher
 from ktsat.tasks.optimizing.uncrossed import Beam
@@ -44,11 +46,14 @@ class Optimum(Result):
             question = question.replace("tour of", "loop on" if self.problem.closed else "path on", 1)
         return self._headline(question)
 
+    def _stored(self) -> dict[str, Any]:
+        return {"summary": self.headline, "value": self.value, "bound": self.bound, "optimal": self.optimal}
+
 
 def optimize_tour(problem: Problem, budget: Budget) -> Optimum:
     goal, size = problem.goal or "", len(problem.board)
     sign = 1 if goal.startswith("fewest") else -1
-    contest = Contest(problem, budget, sign, partial(goal_value, problem), _easy_bound(problem))
+    contest = Contest(problem, budget, sign, partial(goal_value, problem.instance), _easy_bound(problem))
     stopped = None
     try:
         if goal not in PARTIAL_GOALS:
@@ -94,7 +99,7 @@ def optimize_tour(problem: Problem, budget: Budget) -> Optimum:
 def _easy_bound(problem: Problem) -> int:
     moves = len(problem.board) - (not problem.closed)
     if problem.goal == "most-crossings":
-        return moves * int(np.bincount(conflicts(directions(problem))[:, 0], minlength=1).max()) // 2
+        return moves * int(np.bincount(conflicts(directions(problem.graph))[:, 0], minlength=1).max()) // 2
     if problem.goal == "fewest-turns" and not problem.wrap and len(problem.piece.leaps) == 1:
         # A square must be a turn, or an end, unless it has two moves in one line.
         beside, straight = list(shifted(problem, problem.board.cells)), np.zeros_like(problem.board.cells)
@@ -116,11 +121,11 @@ def _take_turns(contest: Contest, heuristic: Callable[[int], None] | None) -> No
             return
         if heuristic and len(problem.board) > WHOLE_UP_TO and contest.tour is not None:
             continue
-        from ktsat.solving.cpsat.model import Model
+        from ktsat.solving.cpsat.model import TourModel
         from ktsat.solving.cpsat.objectives import OBJECTIVES
 
         if model is None:
-            model = Model(problem, budget)
+            model = TourModel(problem.instance, budget)
             objective = OBJECTIVES[problem.goal or ""](model)
         seconds = max(15 * 2**turn, budget.elapsed - began) if heuristic else math.inf
         # The portfolio needs its eight workers, however few cores there are.
@@ -156,7 +161,7 @@ def _lengthen(contest: Contest) -> None:
         contest.offer(cells)
     if not contest.settled and len(problem.board) > WHOLE_UP_TO and plain:
         with contextlib.suppress(Undecided):
-            whole = settle(problem.replace(goal=None), budget.part(budget.remaining / 4), explain=False)
+            whole = decide(problem.replace(goal=None), budget.part(budget.remaining / 4))
             contest.offer(None if whole.tour is None else whole.tour.cells)
             contest.bound = max(contest.bound, (not problem.closed) + bool(whole.proof) - len(problem.board))
     chance = random.Random(budget.seed)

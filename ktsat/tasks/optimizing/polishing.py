@@ -68,7 +68,7 @@ class Polisher:
 
     def _costs(self) -> Costs:
         problem, stitcher = self.problem, self.stitcher
-        ways = directions(problem)
+        ways = directions(problem.graph)
         signed = [(way, sign) for way in range(len(ways)) for sign in (1, -1)]
         leaps = np.array([np.multiply(ways[way], sign) for way, sign in signed])
         # The grid's offsets are the leaps as they look after wrapping, in the same order as the problem's.

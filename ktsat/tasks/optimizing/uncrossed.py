@@ -11,7 +11,7 @@ import numpy as np
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
 from ktsat.core.geometry import crossing_pairs
-from ktsat.core.graph import moves_from
+from ktsat.core.legacy import moves_from
 from ktsat.core.problem import Problem
 
 
@@ -23,7 +23,7 @@ class Beam:
         inner = (tails < heads) & np.isin(heads, cells)
         tails, heads = tails[inner], heads[inner]
         crossed = [0] * len(tails)
-        for a, b in crossing_pairs(problem, tails, heads).tolist():
+        for a, b in crossing_pairs(problem.graph, tails, heads).tolist():
             crossed[a] |= 1 << b
             crossed[b] |= 1 << a
         self.everything = (1 << len(tails)) - 1

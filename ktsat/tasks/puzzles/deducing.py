@@ -13,7 +13,7 @@ from dataclasses import dataclass
 
 from ktsat.core.board import Square, squares_of
 from ktsat.core.budget import Budget
-from ktsat.core.graph import adjacency
+from ktsat.core.legacy import adjacency
 from ktsat.core.problem import Problem
 from ktsat.core.words import square_names
 

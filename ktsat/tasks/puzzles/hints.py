@@ -5,14 +5,17 @@ from __future__ import annotations
 import bisect
 import itertools
 from dataclasses import dataclass
+from typing import Any
 
 from ktsat.core.board import Square
 from ktsat.core.budget import Budget
 from ktsat.core.errors import InputError, Undecided
 from ktsat.core.figure import Figure, Mark
-from ktsat.core.problem import Problem, end_clashes, fixed_steps
+from ktsat.core.legacy import end_clashes
+from ktsat.core.problem import Problem, fixed_steps
 from ktsat.core.result import Result, stats_of
 from ktsat.core.words import square_name, square_names
+from ktsat.solving.deciding import decide
 from ktsat.solving.solver import settle
 from ktsat.tasks.puzzles.deducing import MAX_SQUARES, Deducer
 
@@ -41,6 +44,9 @@ class Hint(Result):
         if len(self.squares) > 1:
             return f"Step {self.step} is not forced."
         return f"Step {self.step} must be at {square_name(self.squares[0])}."
+
+    def _stored(self) -> dict[str, Any]:
+        return {"summary": self.headline, "step": self.step, "squares": self.squares}
 
 
 def give_hint(problem: Problem, budget: Budget) -> Hint:
@@ -89,7 +95,7 @@ def give_hint(problem: Problem, budget: Budget) -> Hint:
         if len(problem.board) <= MAX_SQUARES and (found := Deducer(problem, budget).next_step(steps)):
             return hint("found", f"Why ({found.difficulty}): {found.why}.", found.step, (found.square,))
         if not walked:
-            first = settle(problem, budget, explain=False).tour
+            first = decide(problem, budget).tour
             if first is None:
                 raise Undecided("The time limit ran out first.")
             return hint(
@@ -123,7 +129,7 @@ def _can_finish(problem: Problem, path: list[Square], later: dict[int, Square], 
             rest = problem.replace(board=board, closed=False, start=path[-1], end=end, clues=clues)
     except InputError:
         return False
-    result = settle(rest, budget.part(quiet=True), explain=False)
+    result = decide(rest, budget.part(quiet=True))
     if result.status == "unknown":
         raise Undecided(result.reason)
     return result.status == "found"

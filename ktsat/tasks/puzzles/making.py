@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import random
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -13,10 +14,10 @@ from ktsat.core.budget import Budget
 from ktsat.core.choices import DIFFICULTIES
 from ktsat.core.errors import InputError, Undecided
 from ktsat.core.geometry import directions
+from ktsat.core.legacy import tour_through
 from ktsat.core.piece import Piece
 from ktsat.core.problem import Problem, describe, fixed_steps
 from ktsat.core.result import Result, stats_of
-from ktsat.core.tour import tour_through
 from ktsat.core.words import counted
 from ktsat.solving.solver import settle
 from ktsat.tasks.puzzles.deducing import MAX_SQUARES, Deducer
@@ -39,6 +40,9 @@ class Puzzle(Result):
         question = describe(self.problem.replace(start=None, end=None, clues=()))
         clues = counted(len(fixed_steps(self.problem)), "given step")
         return f"Puzzle, {self.difficulty}: find the one {question} that fits {clues}."
+
+    def _stored(self) -> dict[str, Any]:
+        return {"summary": self.headline, "difficulty": self.difficulty}
 
 
 def make_puzzle(problem: Problem, budget: Budget, difficulty: str | None) -> Puzzle:
@@ -81,7 +85,7 @@ def make_puzzle(problem: Problem, budget: Budget, difficulty: str | None) -> Puz
 def invent_shape(squares: int, piece: Piece, budget: Budget, difficulty: str | None) -> Puzzle:
     """Grow a path, close to its centre, by squares that leave its tour the only one from the start."""
     chance = random.Random(budget.seed)
-    leaps = directions(Problem(Board.rectangle(1, 1), piece=piece, wrap="torus"))
+    leaps = directions(Problem(Board.rectangle(1, 1), piece=piece, wrap="torus").graph)
     reach = max(long for _, long in piece.leaps)
     if reach > 20:
         raise InputError("shapes are invented for leaps up to the limit of 20 cells")

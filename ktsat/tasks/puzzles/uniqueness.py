@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 from ktsat.core.budget import Budget
 from ktsat.core.errors import Undecided
 from ktsat.core.result import Result, stats_of
 from ktsat.core.tour import Tour
-from ktsat.solving.extra_rules import tour_by_model
+from ktsat.solving.deciding import order_by_model
 from ktsat.tasks.counting.circuits import fixes_numbering
 from ktsat.tasks.counting.listing import Sameness, distinct_tours
 from ktsat.verifying.gate import verified_tour
@@ -20,6 +21,9 @@ class Uniqueness(Result):
 
     unique: bool | None = None
     second: Tour | None = None
+
+    def _stored(self) -> dict[str, Any]:
+        return {"summary": self.headline, "unique": self.unique, "second": self.second}
 
 
 def with_uniqueness(first: Result, budget: Budget) -> Uniqueness:
@@ -49,12 +53,12 @@ def _another(tour: Tour, budget: Budget) -> Tour | None:
             (each for each in distinct_tours(problem, budget, False) if sameness.key(each.cells) != known),
             None,
         )
-    from ktsat.solving.cpsat.model import Model
+    from ktsat.solving.cpsat.model import TourModel
 
-    model, squares = Model(problem, budget), list(tour)
+    model, squares = TourModel(problem.instance, budget), tour.cells.tolist()
     moves = list(zip(squares, squares[1:] + squares[: problem.closed], strict=False))
     model.cp_model.add_bool_or(
         [~(model.arcs[move] if fixes_numbering(problem) else model.uses(*move)) for move in moves]
     )
-    other = tour_by_model(problem, budget, model)
-    return None if other is None else verified_tour(problem, other.cells)
+    other = order_by_model(model, budget)
+    return None if other is None else verified_tour(problem, other)

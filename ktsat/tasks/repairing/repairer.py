@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,13 +11,14 @@ import numpy as np
 
 from ktsat.core.board import Array, Board, Square, squares_of
 from ktsat.core.budget import Budget
-from ktsat.core.errors import InputError, Undecided
+from ktsat.core.errors import OUT_OF_MEMORY, InputError, Undecided
 from ktsat.core.figure import Figure, Mark
-from ktsat.core.graph import around
+from ktsat.core.legacy import around
 from ktsat.core.problem import Problem, describe, fixed_steps
 from ktsat.core.result import Result, stats_of
+from ktsat.core.showing import Passage, StepGrid
 from ktsat.core.words import counted, square_names
-from ktsat.solving.solver import OUT_OF_MEMORY, settle
+from ktsat.solving.deciding import decide
 from ktsat.tasks.optimizing.contest import Contest
 from ktsat.tasks.repairing.trimming import change_until_toured
 from ktsat.verifying.gate import verified_tour
@@ -50,6 +51,24 @@ class Repair(Result):
         ]
         return f"For the {question}, {' and '.join(changes) or 'nothing needs to change'}."
 
+    def _stored(self) -> dict[str, Any]:
+        return {
+            "summary": self.headline,
+            "remove": self.remove,
+            "add": self.add,
+            "value": self.value,
+            "bound": self.bound,
+            "optimal": self.optimal,
+        }
+
+    def _body(self, verbose: bool) -> Iterator[Passage]:
+        if self.tour is None:
+            yield from super()._body(verbose)
+            return
+        if self.reason:
+            yield self.reason
+        yield StepGrid(self.tour, lists_moves=verbose, removed=self.remove)
+
 
 def _cells_of(squares: Iterable[Square], board: Board) -> Array:
     return np.array([row * board.cols + col for row, col in squares], dtype=np.int64)
@@ -63,7 +82,7 @@ def shorten_until_toured(
 
 def widen(contest: Contest, chance: random.Random, windows: int, keep: Iterable[Square] = ()) -> None:
     """Lengthen the best partial tour, one window at a time. Keeping equals lets it drift out of dead ends."""
-    from ktsat.core.tour import renumbered
+    from ktsat.core.legacy import renumbered
     from ktsat.solving.cpsat.detours import lengthen
 
     problem = contest.problem
@@ -116,11 +135,7 @@ def repair_board(problem: Problem, budget: Budget, change: str, keep: list[Squar
     def changes(cells: Array) -> int:
         return len(board) + len(cells) - 2 * int(np.count_nonzero(board.cells.flat[cells]))
 
-    if (
-        change == "add"
-        and wide.board == board
-        and (whole := settle(problem, budget, explain=False)).status == "impossible"
-    ):
+    if change == "add" and wide.board == board and (whole := decide(problem, budget)).status == "impossible":
         return Repair(**vars(replace(whole, reason=f"{_NO_ROOM} {whole.reason}")))
     contest, stopped = Contest(wide, budget, 1, changes, 0), None
     try:
@@ -139,7 +154,7 @@ def repair_board(problem: Problem, budget: Budget, change: str, keep: list[Squar
 
 def _search(problem: Problem, contest: Contest, change: str, keep: list[Square]) -> None:
     budget, kept = contest.budget, _cells_of(keep, problem.board)
-    as_it_is = settle(problem, budget.part(budget.remaining / 2), explain=False)
+    as_it_is = decide(problem, budget.part(budget.remaining / 2))
     if as_it_is.tour is not None:
         contest.offer(as_it_is.tour.cells)
         return
@@ -163,11 +178,12 @@ def _search(problem: Problem, contest: Contest, change: str, keep: list[Square])
 
 
 def _exactly(problem: Problem, contest: Contest, change: str, keep: list[Square]) -> None:
-    from ktsat.solving.cpsat.model import Model
+    from ktsat.solving.cpsat.model import TourModel
 
-    model = Model(contest.problem, contest.budget)
+    model = TourModel(contest.problem.instance, contest.budget)
     terms = []
-    for square, visited in model._visits.items():
+    for node, visited in model.visits.items():
+        square = problem.graph.name(node)
         terms.append(1 - visited if square in problem.board else visited)
         if square in problem.board and (square in keep or change == "add"):
             model.cp_model.add_bool_or([visited])

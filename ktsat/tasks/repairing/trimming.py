@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import connected_components
 from ktsat.core.board import Array, Board
 from ktsat.core.budget import Budget
 from ktsat.core.errors import InputError
-from ktsat.core.graph import changes_colour, landings, moves_from, neighbours_among
+from ktsat.core.legacy import changes_colour, landings, moves_from, neighbours_among
 from ktsat.core.problem import Problem
 from ktsat.solving.stitching.grid import HOLE, HUB, NONE, SQUARE, cell_of, node_of, unlink
 from ktsat.solving.stitching.stitcher import FIRST_EFFORT, Stitcher
@@ -49,7 +49,7 @@ class Trimmer(Stitcher):
     """A cover that takes squares away, or adds them, wherever it cannot be completed."""
 
     def __init__(self, problem: Problem, budget: Budget, kept: Array, adding: bool) -> None:
-        super().__init__(problem, budget)
+        super().__init__(problem.instance, budget)
         self.kept, self.adding = kept, adding
         self.cells = problem.board.cells.copy()
         self.whole_grid = problem.replace(board=Board.rectangle(*self.cells.shape))

@@ -9,11 +9,12 @@ from ktsat.core.board import Board, Square
 from ktsat.core.budget import Budget
 from ktsat.core.errors import InputError
 from ktsat.core.figure import Figure, Mark
+from ktsat.core.legacy import tour_through
 from ktsat.core.piece import Piece
 from ktsat.core.problem import Problem
-from ktsat.core.tour import tour_through
-from ktsat.tasks.teaching.lesson import Lesson, LessonStep, conclude
-from ktsat.verifying.gate import tour_fault
+from ktsat.core.showing import LessonStep
+from ktsat.tasks.teaching.lesson import Lesson, conclude
+from ktsat.verifying.tours import tour_fault
 
 _BLOCK = ("ABDC", "DCAB", "BACD", "CDBA")
 _SYSTEMS = {"A": "diamond", "C": "diamond", "B": "square", "D": "square"}
@@ -40,7 +41,7 @@ def diamonds(problem: Problem, budget: Budget) -> Lesson:
         fitting = (
             each
             for each in chain([path], tours)
-            if not tour_fault(problem, tour_through(problem, each).cells)
+            if not tour_fault(problem.instance, tour_through(problem, each).cells)
         )
         path = next(fitting, path)
     marks = tuple(

@@ -5,26 +5,18 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from ktsat.core.board import Square
 from ktsat.core.budget import Budget
 from ktsat.core.display import player_frame
 from ktsat.core.figure import Figure
+from ktsat.core.legacy import tour_through
 from ktsat.core.problem import Problem, describe
 from ktsat.core.result import Result, stats_of
-from ktsat.core.tour import tour_through
-from ktsat.solving.solver import settle
-from ktsat.verifying.gate import tour_fault
+from ktsat.core.showing import LessonStep
+from ktsat.solving.deciding import decide
+from ktsat.verifying.gate import verified_tour
+from ktsat.verifying.tours import tour_fault
 
 _NAMES = {"warnsdorff": "Warnsdorff's rule", "diamonds": "Diamonds and squares"}
-
-
-@dataclass(frozen=True)
-class LessonStep:
-    square: Square
-    why: str
-    onward: tuple[
-        tuple[int, int, int], ...
-    ] = ()  # Each square that was in reach, as row, column, onward moves.
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -46,23 +38,31 @@ class Lesson(Result):
     def _repr_html_(self) -> str | None:
         return player_frame(self) if len(self.steps) <= 400 else None
 
+    def _stored(self) -> dict[str, Any]:
+        return {
+            "summary": self.headline,
+            "method": self.method,
+            "steps": self.steps,
+            "tour_exists": self.tour_exists,
+        }
+
 
 def conclude(
     problem: Problem, method: str, steps: list[LessonStep], budget: Budget, figures: tuple[Figure, ...] = ()
 ) -> Lesson:
     tour = tour_through(problem, (step.square for step in steps))
     common: dict[str, Any] = {"problem": problem, "method": method, "steps": tuple(steps), "figures": figures}
-    if not (fault := tour_fault(problem, tour.cells)):
+    if not (fault := tour_fault(problem.instance, tour.cells)):
         return Lesson(
             status="found",
             evidence="checked",
-            tour=tour,
+            tour=verified_tour(problem, tour.cells),
             tour_exists=True,
             stats=stats_of(method, budget),
             **common,
         )
     # A method's failure says nothing about the board, so ask.
-    truth = settle(problem, budget, explain=False)
+    truth = decide(problem, budget)
     reason = f"It visits every square, but {fault}. " if len(steps) == len(problem.board) else ""
     reason += {
         "found": "A tour exists all the same: the method missed it.",

@@ -10,8 +10,9 @@ from ktsat.core.board import Square
 from ktsat.core.budget import Budget
 from ktsat.core.errors import InputError
 from ktsat.core.problem import Problem
+from ktsat.core.showing import LessonStep
 from ktsat.core.words import counted
-from ktsat.tasks.teaching.lesson import Lesson, LessonStep, conclude
+from ktsat.tasks.teaching.lesson import Lesson, conclude
 
 MAX_SQUARES = 250_000
 

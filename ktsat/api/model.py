@@ -1,0 +1,81 @@
+"""The CP-SAT model as users see it: by the names of its squares."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ktsat.checker import HUB
+from ktsat.core.board import SquareLike
+from ktsat.core.budget import Budget
+from ktsat.core.errors import InputError
+from ktsat.core.problem import Problem
+from ktsat.core.words import square_name
+
+if TYPE_CHECKING:
+    from ortools.sat.python.cp_model import IntVar
+
+
+class Model:
+    """A tour's model, open to rules of your own. `build_model` makes one.
+
+    Add your rules to `cp_model`, then call `ktsat.solve(model)`.
+
+    Args:
+        problem: The question.
+        budget: The time that building it may take.
+
+    Attributes:
+        cp_model: The OR-Tools model. An objective is honoured too.
+        arcs: `arcs[a, b]` is true if the tour goes from a to b. An open tour begins with an arc from the node
+            `"hub"`, and ends with one to it.
+        graph: The move graph in NetworkX, with that node.
+    """
+
+    def __init__(self, problem: Problem, budget: Budget) -> None:
+        import networkx as nx
+
+        from ktsat.solving.cpsat.model import TourModel
+
+        self.problem = problem
+        self._inner = inner = TourModel(problem.instance, budget)
+        names = {node: HUB if node == inner.graph.hub else inner.graph.name(node) for node in inner.network}
+        self._nodes = {name: node for node, name in names.items()}
+        self.cp_model = inner.cp_model
+        self.arcs = {(names[tail], names[head]): taken for (tail, head), taken in inner.arcs.items()}
+        self.graph = nx.relabel_nodes(inner.network, names)
+
+    def uses(self, a: SquareLike, b: SquareLike) -> IntVar:
+        """Whether the tour makes a move, in either direction.
+
+        Args:
+            a: One end: a square, or `"hub"`.
+            b: The other end.
+
+        Returns:
+            A literal.
+
+        Raises:
+            InputError: There is no such move.
+        """
+        a, b = (end if end in self.graph else self.problem.board.locate(end) for end in (a, b))
+        if (a, b) not in self.arcs:
+            ends = " to ".join(end if isinstance(end, str) else square_name(end) for end in (a, b))
+            raise InputError(f"{ends} is not a move of the {self.problem.piece} on this board")
+        return self._inner.uses(self._nodes[a], self._nodes[b])
+
+    def step(self, square: SquareLike) -> IntVar:
+        """When the tour visits a square.
+
+        Args:
+            square: The square.
+
+        Returns:
+            An integer variable: its step, from 1.
+
+        Raises:
+            InputError: The square is off the board, or a hole.
+        """
+        square = self.problem.board.locate(square)
+        if square not in self.problem.board:
+            raise InputError(f"{square_name(square)} is a hole, and has no step")
+        return self._inner.step(self._nodes[square])

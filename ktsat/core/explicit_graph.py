@@ -1,0 +1,120 @@
+"""A move graph whose moves are listed, for boards that are no grid."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ktsat.core.board import Array
+from ktsat.core.errors import InputError
+from ktsat.core.graph import DARK, MoveGraph, Moves, Name, Symmetry
+from ktsat.core.words import quoted
+
+
+class ExplicitGraph(MoveGraph):
+    """Node `n` has the neighbours `targets[starts[n] : starts[n + 1]]`, in rising order."""
+
+    is_chequered = False
+    mover = "piece"
+
+    def __init__(self, names: Sequence[Name], edges: ArrayLike) -> None:
+        """`edges` are pairs of indices into `names`. Loops and doubled edges are dropped."""
+        self._names = names
+        self.present = np.ones(len(names), dtype=bool)
+        pairs = np.asarray(edges, dtype=np.int64).reshape(-1, 2)
+        pairs = pairs[pairs[:, 0] != pairs[:, 1]]
+        both_ways = np.concatenate([pairs, pairs[:, ::-1]])
+        self._store(np.unique(self._keys_of(both_ways[:, 0], both_ways[:, 1])))
+        self._colours = self._colour_by_distance()
+
+    def _keys_of(self, tails: Array, heads: Array) -> Array:
+        """One number for each move, which sorts by tail and then by head."""
+        return np.asarray(tails.astype(np.int64) * self.span + heads)
+
+    def _store(self, sorted_keys: Array) -> None:
+        self._keys = sorted_keys
+        self._tails, self.targets = np.divmod(sorted_keys, self.span)
+        self.starts = np.searchsorted(self._tails, np.arange(self.span + 1))
+        self.size = int(np.count_nonzero(self.present))
+        self.most_moves = int(np.diff(self.starts).max())
+
+    def _colour_by_distance(self) -> Array:
+        """Dark is an odd number of moves from the first node of its piece of the graph."""
+        from scipy.sparse import csr_array
+        from scipy.sparse.csgraph import connected_components, dijkstra
+
+        matrix = csr_array((np.ones(len(self.targets)), self.targets, self.starts), (self.span, self.span))
+        _, pieces = connected_components(matrix, directed=False)
+        _, firsts = np.unique(pieces, return_index=True)
+        distances = dijkstra(matrix, indices=firsts, unweighted=True, min_only=True)
+        return np.asarray(distances.astype(np.int64) % 2)
+
+    def without(self, nodes: Array) -> ExplicitGraph:
+        rest = copy.copy(self)
+        rest.present = self.present.copy()
+        rest.present[nodes] = False
+        rest._store(self._keys[rest.present[self._tails] & rest.present[self.targets]])
+        return rest
+
+    def neighbours(self, node: int) -> list[int]:
+        return list(self.targets[self.starts[node] : self.starts[node + 1]].tolist())
+
+    def moves_from(self, nodes: Array) -> Moves:
+        degrees = self.starts[nodes + 1] - self.starts[nodes]
+        # Each node's moves are one run of `targets`, shifted to where it begins in the result.
+        run_shifts = self.starts[nodes] - (np.cumsum(degrees) - degrees)
+        places = np.arange(degrees.sum()) + np.repeat(run_shifts, degrees)
+        return Moves(np.repeat(nodes, degrees), self.targets[places])
+
+    def neighbour_counts(self, among: Array) -> Array:
+        return np.bincount(self._tails[among[self.targets]], minlength=self.span)
+
+    def are_moves(self, order: Array) -> Array:
+        wanted = self._keys_of(order[:-1], order[1:])
+        return np.asarray(np.searchsorted(self._keys, wanted, "right") > np.searchsorted(self._keys, wanted))
+
+    @property
+    def changes_colour(self) -> bool:
+        return bool((self._colours[self._tails] != self._colours[self.targets]).all())
+
+    def colour(self, nodes: Any) -> Any:
+        return self._colours[nodes]
+
+    def colour_counts(self) -> tuple[int, int]:
+        dark = int(np.count_nonzero(self._colours[self.present] == DARK))
+        return self.size - dark, dark
+
+    def symmetries(self) -> list[Symmetry]:
+        return [Symmetry(None, np.asarray)]
+
+    @cached_property
+    def _numbers(self) -> dict[Name, int]:
+        return {name: node for node, name in enumerate(self._names)}
+
+    def name(self, node: int) -> Name:
+        return self._names[node]
+
+    def names(self, nodes: Array) -> tuple[Name, ...]:
+        return tuple(self._names[node] for node in nodes.tolist())
+
+    def node(self, name: Name) -> int:
+        return self._numbers[name]
+
+    def locate(self, written: Any, role: str) -> Name:
+        if written not in self._numbers or not self.present[self.node(written)]:
+            raise InputError(f"{role} {quoted(written)} is no node of the graph")
+        return written
+
+    def label(self, name: Name) -> str:
+        return str(name)
+
+    def coordinates(self, nodes: Array) -> Array:
+        return nodes[:, None]
+
+    def places(self, nodes: Array) -> None:
+        return None

@@ -1,0 +1,126 @@
+"""A question as engines see it: a move graph, two ends by their node numbers, and rules."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+import numpy as np
+
+from ktsat.core.board import Array
+from ktsat.core.choices import PARTIAL_GOALS, Goal
+from ktsat.core.graph import MoveGraph, Moves
+from ktsat.core.rules.rule import Rule
+
+AnyRule = TypeVar("AnyRule", bound=Rule)
+
+
+@dataclass(frozen=True)
+class Instance:
+    """An engine answers it with an *order*: an array of nodes, in the order of their visits.
+
+    On a closed tour, the start only says where the numbering begins, and an end is a move from the start.
+    Node 0 is a node like any other, so test the ends with `is None`.
+    """
+
+    graph: MoveGraph
+    closed: bool = False
+    start: int | None = None
+    end: int | None = None
+    rules: tuple[Rule, ...] = ()
+    goal: Goal | None = None
+
+    @property
+    def size(self) -> int:
+        return self.graph.size
+
+    @property
+    def may_miss_nodes(self) -> bool:
+        return self.goal in PARTIAL_GOALS
+
+    @property
+    def binding_ends(self) -> list[int]:
+        """The given ends that restrict which moves are made, the start first.
+
+        Each is joined to the hub on an open tour. On a closed one there are none, or two that are joined.
+        """
+        if self.closed and self.end is None:
+            return []
+        return [end for end in (self.start, self.end) if end is not None]
+
+    def rule(self, kind: type[AnyRule]) -> AnyRule | None:
+        """The rule of this kind, if there is one."""
+        for rule in self.rules:
+            if isinstance(rule, kind):
+                return rule
+        return None
+
+    def plain(self) -> Instance:
+        """The part of the question that proofs can speak of: no rules, and no goal."""
+        return replace(self, rules=(), goal=None)
+
+    def clue_steps(self) -> list[tuple[int, int]]:
+        """Each step whose node a rule gives, with that node."""
+        return [(step, self.graph.node(name)) for rule in self.rules for step, name in rule.given_steps()]
+
+    def given_steps(self) -> list[tuple[int, int]]:
+        """The same, with the ends of a full tour."""
+        steps = [(1, self.start), *self.clue_steps(), (self.size, self.end)]
+        return list(dict.fromkeys((step, node) for step, node in steps if node is not None))
+
+    def end_clashes(self) -> bool:
+        """Whether a clue gives the end's step to another node, or its node to another step."""
+        if self.end is None:
+            return False
+        return any((step == self.size) != (node == self.end) for step, node in self.clue_steps())
+
+    def steps_beside(self, step: int) -> list[int]:
+        """The steps just before and after this one. On a closed tour, step 1 follows the last."""
+        if self.closed:
+            return [(other - 1) % self.size + 1 for other in (step - 1, step + 1)]
+        return [other for other in (step - 1, step + 1) if 1 <= other <= self.size]
+
+    def moves_along(self, order: Array) -> Moves:
+        """The moves of a tour, with the one back to its start if that is asked for."""
+        if self.closed:
+            return Moves(order, np.roll(order, -1))
+        return Moves(order[:-1], order[1:])
+
+    def closes(self, order: Array) -> bool:
+        """Whether the last node is a move from the first, asked for or not."""
+        return len(order) > 2 and int(order[0]) in self.graph.neighbours(int(order[-1]))
+
+    def renumbered(self, order: Array) -> Array | None:
+        """The same moves, numbered so as to fit the ends and clues, if some numbering does."""
+        given = [(1, self.start), *self.clue_steps(), (len(order), self.end)]
+        places = np.array([step - 1 for step, node in given if node is not None], dtype=np.int64)
+        wanted = np.array([node for _, node in given if node is not None], dtype=np.int64)
+        if places.max(initial=0) >= len(order):
+            return None
+        for candidate in (order, order[::-1]):
+            if self.closed and len(places):
+                candidate = np.roll(candidate, places[0] - np.argmax(candidate == wanted[0]))
+            if np.array_equal(candidate[places], wanted):
+                return candidate
+        return None
+
+
+def order_along(nodes: Array, edges: Iterable[tuple[int, int]]) -> Array:
+    """The nodes in the order of a circuit whose edges are pairs of indices into them.
+
+    The index one past the nodes is the hub. If the circuit has it, the order runs from there to there.
+    """
+    beside: dict[int, list[int]] = {}
+    for a, b in edges:
+        beside.setdefault(a, []).append(b)
+        beside.setdefault(b, []).append(a)
+    hub = len(nodes)
+    first = hub if hub in beside else 0
+    circuit = [first, beside[first][0]]
+    while len(circuit) < len(beside):
+        one, other = beside[circuit[-1]]
+        circuit.append(other if one == circuit[-2] else one)
+    if first == hub:
+        circuit = circuit[1:]
+    return np.asarray(nodes[circuit])

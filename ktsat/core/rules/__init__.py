@@ -1,0 +1,15 @@
+"""What a question can ask of a tour beside its ends: one file a rule, and one line in `RULES`.
+
+`--help` reads these files, so they load NumPy only inside the functions that need it.
+"""
+
+from ktsat.core.rules.clues import Clues
+from ktsat.core.rules.custom import CustomRules
+from ktsat.core.rules.rule import Rule
+from ktsat.core.rules.symmetric import Symmetric
+
+RULES: list[type[Rule]] = [
+    Clues,
+    Symmetric,
+    CustomRules,
+]

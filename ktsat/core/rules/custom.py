@@ -1,0 +1,46 @@
+"""A user's own CP-SAT constraints. They live in the user's model: the question only notes that there are some."""
+
+from __future__ import annotations
+
+import argparse
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from ktsat.core.rules.rule import Constrainable, Rule, Walk
+
+if TYPE_CHECKING:
+    from ktsat.core.graph import MoveGraph
+
+
+@dataclass(frozen=True)
+class CustomRules(Rule):
+    keyword = "custom_rules"
+    absent = False
+    is_an_option = False
+
+    @classmethod
+    def read(cls, value: Any, graph: MoveGraph) -> CustomRules | None:
+        return cls() if value else None
+
+    @property
+    def value(self) -> bool:
+        return True
+
+    @classmethod
+    def add_option(cls, group: argparse._ArgumentGroup) -> None:
+        """There is no flag: such rules are written in Python."""
+
+    def options(self, graph: MoveGraph) -> list[str]:
+        return []
+
+    def words(self) -> str:
+        return "custom rules"
+
+    def noun(self) -> str:
+        return "rules"
+
+    def fault(self, walk: Walk) -> None:
+        """They are CP-SAT's to keep, and `check` says that it did not see them."""
+
+    def constrain(self, model: Constrainable) -> None:
+        """The user has added them already."""

@@ -1,0 +1,121 @@
+"""Symmetry: a rotation or reflection of the board must map the tour's moves onto themselves."""
+
+from __future__ import annotations
+
+import argparse
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from ktsat.core.choices import SymmetryKind, choose
+from ktsat.core.errors import InputError
+from ktsat.core.rules.rule import Constrainable, Rule, Walk
+
+if TYPE_CHECKING:
+    from ortools.sat.python.cp_model import IntVar
+
+    from ktsat.core.board import Array
+    from ktsat.core.graph import MoveGraph, Symmetry
+
+_FEWEST_FOR_PARITY = 5  # Nodes. On a shorter circuit, a slide and a reflection can be one map.
+
+
+@dataclass(frozen=True)
+class Symmetric(Rule):
+    kind: SymmetryKind
+
+    keyword = "symmetry"
+
+    @classmethod
+    def read(cls, value: Any, graph: MoveGraph) -> Symmetric | None:
+        if value is None:
+            return None
+        rule = cls(choose(SymmetryKind, "symmetry", value))
+        if not rule.symmetries(graph):
+            raise InputError(f"the board has no {rule.kind} symmetry, so no tour of it can: drop --symmetry")
+        return rule
+
+    @property
+    def value(self) -> SymmetryKind:
+        return self.kind
+
+    @classmethod
+    def add_option(cls, group: argparse._ArgumentGroup) -> None:
+        group.add_argument(
+            "--symmetry", choices=(*SymmetryKind, "none"), help="the tour must have this symmetry"
+        )
+
+    @classmethod
+    def from_option(cls, parsed: Any) -> Any:
+        return None if parsed == "none" else parsed
+
+    def options(self, graph: MoveGraph) -> list[str]:
+        return ["--symmetry", self.kind]
+
+    def words(self) -> str:
+        return f"{self.kind} symmetry"
+
+    def symmetries(self, graph: MoveGraph) -> list[Symmetry]:
+        """Those of the graph that are of this kind. A tour needs only one of them."""
+        fitting = [each for each in graph.symmetries() if each.kind is self.kind]
+        if self.kind is SymmetryKind.QUARTER_TURN:
+            return fitting[:1]  # A quarter turn one way implies the other.
+        return fitting
+
+    def fault(self, walk: Walk) -> str | None:
+        moves = _sorted_moves(walk, walk.order)
+        for symmetry in self.symmetries(walk.graph):
+            image = symmetry.image(walk.order)
+            # A path of one square has no moves, and must stay where it is.
+            if image[0] in walk.order and (_sorted_moves(walk, image) == moves).all():
+                return None
+        return f"the tour has no {self.words()}"
+
+    def constrain(self, model: Constrainable) -> None:
+        nodes, hub = model.graph.nodes(), model.graph.hub
+        choices = []
+        for symmetry in self.symmetries(model.graph):
+            chosen = model.cp_model.new_bool_var("")
+            choices.append(chosen)
+            image = dict(zip(nodes.tolist(), symmetry.image(nodes).tolist(), strict=True))
+            if hub in model.network:
+                image[hub] = hub
+            for a, b in model.network.edges:
+                model.cp_model.add_bool_or(~chosen, ~model.uses(a, b), model.uses(image[a], image[b]))
+            if not model.visits and len(image) >= _FEWEST_FOR_PARITY:
+                self._limit_by_parity(model, image, chosen)
+        model.cp_model.add_bool_or(choices)
+
+    def _limit_by_parity(self, model: Constrainable, image: dict[int, int], chosen: IntVar) -> None:
+        """Add what is implied, but beyond CP-SAT.
+
+        A symmetry either slides a circuit along itself, fixing no node, or reflects it, fixing exactly two
+        nodes or moves. Where a slide is ruled out, ask for those two.
+        """
+        graph = model.graph
+        fixed = len([node for node in image if image[node] == node])
+        if fixed >= graph.size:
+            return
+        period = 4 if self.kind is SymmetryKind.QUARTER_TURN else 2
+        slide = len(image) // period  # By so many steps, each of which may have to change the colour.
+        node = graph.first_node()
+        colours_forbid = graph.changes_colour and (graph.colour(node) + slide) % 2 != graph.colour(
+            image[node]
+        )
+        if not fixed and not colours_forbid:
+            return
+        if self.kind is SymmetryKind.QUARTER_TURN:
+            model.cp_model.add_bool_or([~chosen])  # A reflection undoes itself, and a quarter turn does not.
+        else:
+            fixed_moves = [model.uses(a, b) for a, b in model.network.edges if image[a] == b]
+            model.cp_model.add(sum(fixed_moves) + fixed == 2).only_enforce_if(chosen)
+
+
+def _sorted_moves(walk: Walk, order: Array) -> Array:
+    """One number for each move along the order, whichever way it is made."""
+    import numpy as np
+
+    tails, heads = order.astype(np.int64), np.roll(order, -1).astype(np.int64)
+    keys = np.minimum(tails, heads) * walk.graph.span + np.maximum(tails, heads)
+    if not walk.closed:
+        keys = keys[:-1]
+    return np.sort(keys)

@@ -1,0 +1,70 @@
+"""The terms in which a result says what to show. `render/` turns them into text and pictures."""
+
+from dataclasses import dataclass
+
+from ktsat.core.board import Array, Board, Square
+from ktsat.core.figure import Figure
+from ktsat.core.problem import Problem
+from ktsat.core.tour import Tour
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    """Words that are wrapped to the screen."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class StepGrid:
+    """A tour as a grid of its steps."""
+
+    tour: Tour
+    lists_moves: bool = False  # Each step also gets a line of its own.
+    removed: tuple[Square, ...] = ()  # Holes that were squares before a repair.
+    bare: bool = False  # The numbers alone, whatever the screen, with no line of options.
+
+
+@dataclass(frozen=True)
+class Mask:
+    """A question, as a mask that reads back."""
+
+    problem: Problem
+    bare: bool = False  # The board alone.
+    summary: str | None = None  # What stands in its place on a screen that is too small, if anything may.
+
+
+@dataclass(frozen=True)
+class Diagram:
+    """A figure on its board."""
+
+    figure: Figure
+    board: Board
+
+
+# One part of an answer's text. A string is one line, as it is.
+Passage = str | Paragraph | StepGrid | Mask | Diagram
+
+
+@dataclass(frozen=True)
+class LessonStep:
+    """One square of a path, and why a hand method goes there."""
+
+    square: Square
+    why: str
+    onward: tuple[tuple[int, int, int], ...] = ()  # Each square in reach, as row, column and onward moves.
+
+
+@dataclass(frozen=True)
+class Scene:
+    """What a picture of a result holds."""
+
+    problem: Problem
+    headline: str
+    reason: str | None = None
+    figures: tuple[Figure, ...] = ()
+    path: Array | None = None  # The nodes of the line to draw.
+    path_closes: bool = False
+    steps: tuple[LessonStep, ...] = ()  # What a player says along that line.
+    is_a_no: bool = False  # Then it is about a few squares, which are worth seeing close up.
+    shows_clues: bool = True  # They play no part in a proof.

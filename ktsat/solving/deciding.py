@@ -1,0 +1,97 @@
+"""From a problem to a verified result."""
+
+from __future__ import annotations
+
+import contextlib
+import gc
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ktsat.core.board import Array
+from ktsat.core.budget import Budget
+from ktsat.core.choices import EngineChoice, Evidence, Status
+from ktsat.core.errors import Undecided, why_undecided
+from ktsat.core.instance import Instance
+from ktsat.core.problem import Problem
+from ktsat.core.result import Result, stats_of
+from ktsat.core.rules.custom import CustomRules
+from ktsat.core.words import listed
+from ktsat.solving import thresholds
+from ktsat.solving.engines.engine import Answer, Job, Refuted, Toured
+from ktsat.solving.scheduler import schedule
+from ktsat.verifying.gate import verified_proof, verified_tour
+
+if TYPE_CHECKING:
+    from ktsat.solving.cpsat.model import TourModel
+
+
+def decide(
+    problem: Problem, budget: Budget, choice: EngineChoice = EngineChoice.AUTO, model: TourModel | None = None
+) -> Result:
+    """A tour, a "no", or "unknown". With a `model`, the tour must be one of its solutions."""
+    try:
+        with _collector_paused(len(problem.board) > thresholds.PAUSE_COLLECTOR_ABOVE):
+            answer, engine = answer_of(problem.instance, budget, choice, model)
+            result = _verified(problem, answer, budget, model is not None)
+    except (Undecided, MemoryError) as stop:
+        stats = stats_of(choice, budget)
+        return Result(problem=problem, status=Status.UNKNOWN, reason=why_undecided(stop), stats=stats)
+    result.stats.update(stats_of("prover" if isinstance(answer, Refuted) else engine, budget))
+    return result
+
+
+def answer_of(
+    instance: Instance,
+    budget: Budget,
+    choice: EngineChoice = EngineChoice.AUTO,
+    model: TourModel | None = None,
+) -> tuple[Answer, str]:
+    """First without the rules: a "no" then has a proof, and a tour is a lead for the engines that take them."""
+    answer, engine = schedule(Job(instance.plain(), budget, choice))
+    if not isinstance(answer, Toured):
+        return answer, engine
+    if model is not None:
+        return schedule(_job_of(model, budget))
+    if instance.rules:
+        return schedule(Job(replace(instance, goal=None), budget, choice, lead=answer.order))
+    return answer, engine
+
+
+def order_by_model(model: TourModel, budget: Budget) -> Array | None:
+    """A solution of this very model, or None if CP-SAT says that it has none."""
+    answer, _ = schedule(_job_of(model, budget))
+    return answer.order if isinstance(answer, Toured) else None
+
+
+def _job_of(model: TourModel, budget: Budget) -> Job:
+    # Whatever was added to the model is a rule that only CP-SAT takes.
+    instance = replace(model.instance, rules=(*model.instance.rules, CustomRules()))
+    return Job(instance, budget, EngineChoice.CPSAT, model=model)
+
+
+def _verified(problem: Problem, answer: Answer, budget: Budget, from_a_model: bool) -> Result:
+    if isinstance(answer, Toured):
+        return Result(problem=problem, status=Status.FOUND, tour=verified_tour(problem, answer.order, budget))
+    if isinstance(answer, Refuted):
+        proof = verified_proof(problem, answer.refutation, budget)
+        return Result(
+            problem=problem, status=Status.IMPOSSIBLE, proof=proof, reason=proof.reason, figures=proof.figures
+        )
+    if from_a_model:
+        problem = problem.replace(custom_rules=True)
+    asked = "rules" if from_a_model else listed(rule.noun() for rule in problem.rules)
+    reason = f"The solver finds no tour with the {asked} asked for, though the board has one without."
+    return Result(problem=problem, status=Status.IMPOSSIBLE, evidence=Evidence.SOLVER, reason=reason)
+
+
+@contextlib.contextmanager
+def _collector_paused(wanted: bool) -> Iterator[None]:
+    if not (wanted and gc.isenabled()):
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()

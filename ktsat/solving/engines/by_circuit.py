@@ -1,0 +1,121 @@
+"""The engines that give the whole board to CP-SAT, as one AddCircuit."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+from ktsat.checker import MAX_STEPS
+from ktsat.core.choices import EngineChoice
+from ktsat.core.errors import Undecided
+from ktsat.solving import thresholds
+from ktsat.solving.engines.by_steering import STEERING
+from ktsat.solving.engines.engine import (
+    ANY_RULE,
+    NO_RULE,
+    Denied,
+    Engine,
+    Job,
+    NotYet,
+    Outcome,
+    Refuted,
+    Toured,
+    outcome_of,
+)
+
+
+def _if_small_or_asked_for(job: Job) -> int:
+    size = job.instance.size
+    is_small = size <= thresholds.MODEL_FIRST_UP_TO or size < thresholds.STITCH_FROM
+    return 1 if is_small or job.choice is EngineChoice.CPSAT else 0
+
+
+def _if_middling(job: Job) -> int:
+    if _if_small_or_asked_for(job):
+        return 0
+    return 1 if job.instance.size <= thresholds.MODEL_UP_TO else 0
+
+
+def _plain_turns(job: Job) -> Iterator[Outcome]:
+    """CP-SAT looks for a tour and the prover for a proof, each with three times the work of its last turn."""
+    from ktsat.solving.cpsat.model import TourModel
+    from ktsat.solving.cpsat.run import LEAN, Ending, run
+
+    instance, budget = job.instance, job.budget
+    model = TourModel(instance, budget)
+    fits_an_lp = instance.size <= thresholds.LINEAR_UP_TO
+    prover = None
+    for turn in itertools.count():
+        budget.report("solving with CP-SAT")
+        # No level wins everywhere: 0 finds tours fastest, and 2 refutes by counting.
+        level = 2 if turn % 3 == 2 and fits_an_lp else 0
+        conflicts = (200 + 2 * instance.size) * 3**turn
+        settings = LEAN | {"linearization_level": level, "max_number_of_conflicts": conflicts}
+        ending, solver = run(model.cp_model, budget.part(seed=budget.seed + turn), settings)
+        if ending is Ending.OPTIMAL:
+            yield Toured(model.order_in(solver))
+        if ending is Ending.UNKNOWN and turn == 0:
+            yield NotYet()  # Stitching finds most tours sooner than a proof fails.
+        if prover is None:
+            from ktsat.solving.proving.prover import Prover
+
+            prover = Prover(instance, budget)
+            if classic := prover.classic():
+                yield Refuted(classic)
+        if ending is Ending.INFEASIBLE:
+            # Its word is not enough: it has been wrong before.
+            found = prover.linear(MAX_STEPS)
+            if found is None:
+                raise Undecided(
+                    f"CP-SAT finds no tour, but a proof would be past the limit of {MAX_STEPS:,} steps."
+                )
+            yield outcome_of(found)
+        elif fits_an_lp:
+            yield outcome_of(prover.linear(8 * 3**turn))
+        else:
+            yield NotYet()
+
+
+def _if_there_are_rules(job: Job) -> int:
+    """However large the board, if no other engine takes those rules."""
+    if not job.instance.rules:
+        return 0
+    is_hopeless = job.instance.size > thresholds.MODEL_UP_TO
+    return 0 if is_hopeless and STEERING.turns_a_round(job) else 1
+
+
+def _turns_with_rules(job: Job) -> Iterator[Outcome]:
+    from ktsat.solving.cpsat.model import TourModel
+    from ktsat.solving.cpsat.run import Ending, run
+
+    budget = job.budget
+    model = job.model or TourModel(job.instance, budget)
+    for turn, settings in enumerate(_portfolio(model.cp_model.has_objective(), budget.workers)):
+        budget.report("solving with CP-SAT")
+        ending, solver = run(model.cp_model, budget.part(seed=budget.seed + turn), settings)
+        if ending is Ending.UNKNOWN:
+            yield NotYet()
+        elif ending is Ending.INFEASIBLE:
+            yield Denied()
+        else:
+            yield Toured(model.order_in(solver))
+
+
+def _portfolio(has_objective: bool, workers: int | None) -> Iterator[dict[str, Any]]:
+    """Settings to try in turn, each round with more conflicts than the last."""
+    from ktsat.solving.cpsat.run import LEAN
+
+    conflicts = 3000
+    while True:
+        if has_objective:
+            yield {"num_workers": workers or 8}
+        yield LEAN | {"max_number_of_conflicts": conflicts}
+        yield {"linearization_level": 0, "max_number_of_conflicts": conflicts}
+        yield {"linearization_level": 2, "max_number_of_conflicts": conflicts // 10}
+        conflicts = min(4 * conflicts, 1 << 60)
+
+
+CIRCUIT_FIRST = Engine("cpsat", NO_RULE, _if_small_or_asked_for, _plain_turns)
+CIRCUIT_LAST = Engine("cpsat", NO_RULE, _if_middling, _plain_turns)
+CIRCUIT_WITH_RULES = Engine("cpsat", ANY_RULE, _if_there_are_rules, _turns_with_rules)

@@ -1,0 +1,111 @@
+"""The engine for large boards. Wherever stitching stalls, it looks at that place for a proof."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ktsat.core.board import Array
+from ktsat.core.budget import Budget
+from ktsat.core.choices import EngineChoice
+from ktsat.core.instance import Instance
+from ktsat.core.proof import Refutation
+from ktsat.solving import thresholds
+from ktsat.solving.engines.engine import NO_RULE, Engine, Job, NotYet, Outcome, Refuted, Toured, outcome_of
+from ktsat.solving.proving.obvious import obvious_refutation
+from ktsat.solving.stitching.stitcher import FIRST_EFFORT, Stitcher
+
+if TYPE_CHECKING:
+    from ktsat.solving.proving.prover import Prover
+
+_QUICK_EFFORT = 16 * FIRST_EFFORT
+_WINDOWS_FROM_EFFORT = 64 * FIRST_EFFORT  # Below this, more local search is cheaper than loading CP-SAT.
+_MOST_EFFORT = 1 << 26
+
+
+def quick_order(instance: Instance, budget: Budget) -> Array | None:
+    """A tour of a question without rules, if one comes easily. None says nothing about the board."""
+    if instance.size < thresholds.STITCH_FROM or obvious_refutation(instance):
+        return None
+    stitcher = Stitcher(instance, budget)
+    if not stitcher.cover():
+        return None
+    stitcher.merge()
+    for _ in stitcher.stalls(_QUICK_EFFORT):
+        pass
+    return stitcher.order() if stitcher.cycles == 1 else None
+
+
+def _share(job: Job) -> int:
+    size = job.instance.size
+    if job.choice is EngineChoice.CPSAT or size < thresholds.STITCH_FROM:
+        return 0
+    if size < thresholds.COMPILE_FROM:
+        return 1
+    return thresholds.COMPILED_STITCHING_TURNS
+
+
+def _turns(job: Job) -> Iterator[Outcome]:
+    """Each turn starts afresh, with another seed and twice the effort."""
+    instance = job.instance
+    for turn in itertools.count():
+        budget = job.budget.part(seed=job.budget.seed + turn)
+        stitcher = Stitcher(instance, budget)
+        if stitcher.cover():
+            stitcher.merge()
+            effort = max(2000, 8 * instance.size) * 2**turn
+            yield _mend(instance, stitcher, min(effort, _MOST_EFFORT))
+        else:
+            yield outcome_of(_why_no_cover(instance, stitcher))
+        if turn == 0 and thresholds.MODEL_FIRST_UP_TO < instance.size <= thresholds.WHOLE_PROOF_UP_TO:
+            yield outcome_of(_prover(instance, job.budget).classic())
+
+
+def _prover(instance: Instance, budget: Budget, nodes: Array | None = None) -> Prover:
+    from ktsat.solving.proving.prover import Prover  # It loads SciPy, which most tours never need.
+
+    return Prover(instance, budget, nodes)
+
+
+def _why_no_cover(instance: Instance, stitcher: Stitcher) -> Refutation | None:
+    """A small window often shows why. If not, the failed search has the reason."""
+    budget = stitcher.budget
+    near_the_trouble = instance.graph.around(stitcher.trouble[:4], 64)
+    if found := _prover(instance, budget, near_the_trouble).classic():
+        return found
+    needy, serving = stitcher.shortage()
+    if len(needy) and (
+        found := _prover(instance, budget, np.union1d(needy, serving)).shortage(needy, serving)
+    ):
+        return found
+    return _prover(instance, budget).classic()
+
+
+def _mend(instance: Instance, stitcher: Stitcher, most_effort: int) -> Outcome:
+    """Mend until one cycle is left. Each time that stalls, look there for a proof, then ask CP-SAT."""
+    graph, budget = instance.graph, stitcher.budget
+    for effort in stitcher.stalls(most_effort):
+        stuck = stitcher.smallest_cycle(16 * effort)
+        surroundings = graph.around(stuck, 2 * len(stuck) + effort // 32)
+        if found := _prover(instance, budget, surroundings).classic():
+            return Refuted(found)
+        if effort < _WINDOWS_FROM_EFFORT:
+            continue
+        from ktsat.solving.stitching.windows import mend_window
+
+        window = graph.around(stitcher.trouble, min(math.isqrt(effort) // 2, thresholds.LINEAR_UP_TO))
+        if mend_window(stitcher, window, effort // 100):
+            continue
+        outcome = outcome_of(_prover(instance, budget, window).linear(8))
+        if not isinstance(outcome, NotYet):
+            return outcome
+    if stitcher.cycles == 1:
+        return Toured(stitcher.order())
+    return NotYet()
+
+
+STITCHING = Engine("stitching", NO_RULE, _share, _turns)

@@ -1,0 +1,37 @@
+"""The sizes, in squares, and the counts at which the choice of engine changes. Each was found by measuring."""
+
+# A circuit needs three squares, and swapping two of its moves needs four.
+STITCH_FROM = 4
+
+# Up to here, CP-SAT tours the whole board in milliseconds, so it has the first turn.
+MODEL_FIRST_UP_TO = 300
+
+# Past this, one CP-SAT model of the whole board is hopeless, and gets no turns while another engine can run.
+MODEL_UP_TO = 20_000
+
+# One linear program takes at most so many squares. Past this, each of its solves takes seconds.
+LINEAR_UP_TO = 3000
+
+# Below this, loading numba takes longer than plain Python does.
+COMPILE_FROM = 2000
+
+# One turn of CP-SAT on thousands of squares costs as much as so many fresh starts of compiled stitching.
+COMPILED_STITCHING_TURNS = 8
+
+# What holds a cycle shut can lie far from it. Up to here, one search of the whole board for that is affordable.
+WHOLE_PROOF_UP_TO = 400_000
+
+# Up to here, CP-SAT takes clues in its stride, and steering is not tried.
+STEER_ABOVE = 80
+
+# Each try of steering looks at every clue, so it takes at most so many.
+STEER_MOST_CLUES = 200
+
+# Past MODEL_FIRST_UP_TO, steering is the likelier to succeed, and gets so many turns for each of CP-SAT's.
+STEERING_TURNS = 4
+
+# Up to here, a "no" ends with a nearby question that has a tour. Above, finding one would delay the answer.
+SUGGEST_UP_TO = 1000
+
+# Above this, a proof or model is millions of small lists and no garbage. Scanning them would double the time.
+PAUSE_COLLECTOR_ABOVE = 20_000

@@ -1,0 +1,58 @@
+"""Finding the first fault of a proof, by the stand-alone checker."""
+
+from __future__ import annotations
+
+from ktsat.checker import BadInput, Fault, Node, Question, check_proof
+from ktsat.core.budget import Budget
+from ktsat.core.errors import InputError
+from ktsat.core.problem import Problem
+from ktsat.core.proof import Step
+from ktsat.formats.document import problem_fields
+from ktsat.verifying.bulk_weighing import bulk_sums
+
+_LOOKUPS_A_REPORT = 1 << 14
+
+
+class _TimedQuestion(Question):
+    """The checker's question, with an eye on the clock."""
+
+    def __init__(self, problem: Problem, budget: Budget) -> None:
+        self.budget = budget
+        self.lookups = 0
+        super().__init__(problem_fields(problem))
+
+    def squares(self, cells: list[Node]) -> list[Node]:
+        self.lookups += 1
+        if self.lookups % _LOOKUPS_A_REPORT == 0:
+            self.budget.report("checking the proof")
+        return Question.squares(self, cells)
+
+
+def proof_fault(problem: Problem, steps: object, budget: Budget | None = None) -> str | None:
+    """The first thing that keeps these steps from proving that the question has no tour."""
+    if problem.instance.may_miss_nodes:
+        return f"a proof rules out only full tours, and the goal {problem.goal} needs none"
+    try:
+        check_proof(_TimedQuestion(problem, budget or Budget()), steps)
+    except Fault as fault:
+        return str(fault)
+    except BadInput as error:
+        raise InputError(str(error)) from None
+    return None
+
+
+def holds_in_bulk(problem: Problem, steps: list[Step], budget: Budget) -> bool:
+    """Whether this is one large weighing whose sums, taken in NumPy, prove it. False decides nothing."""
+    if len(steps) != 1 or problem.instance.may_miss_nodes or not _is_bulky(steps[0], problem):
+        return False
+    sums = bulk_sums(problem, steps[0], budget)
+    if sums is None:
+        return False
+    available, required = sums
+    return available < required
+
+
+def _is_bulky(step: Step, problem: Problem) -> bool:
+    """Whether passes over the whole grid cost less than the checker's visit to each square named."""
+    named = sum(len(each.get("squares", ())) for each in (step, *step.get("regions", ())))
+    return named > 100 + problem.graph.span // 50

@@ -1,0 +1,27 @@
+"""What `check` says."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from ktsat.core.choices import Status
+from ktsat.core.result import Result
+from ktsat.core.showing import Passage
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Verdict(Result):
+    """The status is "valid", "faulty", or "empty" if there is nothing to verify."""
+
+    def _is_checked(self) -> bool:
+        return self.status == Status.VALID
+
+    @property
+    def headline(self) -> str:
+        return self.reason or ""
+
+    def _body(self, verbose: bool) -> Iterator[Passage]:
+        return iter(())
+
+    def _stored(self) -> dict[str, Any]:
+        return {"summary": self.headline}
