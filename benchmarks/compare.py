@@ -11,7 +11,6 @@ from timing import best_of, capped
 
 import ktsat
 from ktsat.core.board import Array
-from ktsat.core.legacy import renumbered
 from ktsat.verifying.tours import tour_fault
 
 CAP = 20.0
@@ -34,8 +33,8 @@ def is_right(problem: ktsat.Problem, cells: Array | None, status: str) -> bool:
     """A peer's "no" is right if ktsat has a checked proof."""
     if cells is None:
         return status == "impossible"
-    tour = renumbered(problem, cells) if len(cells) == len(problem.board) else None
-    return tour is not None and tour_fault(problem.instance, tour.cells) is None
+    order = problem.instance.renumbered(cells) if len(cells) == len(problem.board) else None
+    return order is not None and tour_fault(problem.instance, order) is None
 
 
 def measure(problem: ktsat.Problem, race: bool) -> tuple[str, dict[str, float | str]]:

@@ -15,7 +15,6 @@ from pysat.solvers import Cadical195
 
 import ktsat
 from ktsat.core.board import Array
-from ktsat.core.legacy import adjacency
 
 Circuit = list[int] | None
 
@@ -35,7 +34,7 @@ class Graph:
 
 
 def graph_of(problem: ktsat.Problem) -> Graph:
-    cells, neighbours = adjacency(problem)
+    cells, neighbours = problem.graph.nodes(), problem.graph.adjacency()
     hub, cols = len(cells), problem.board.cols
     ends = [
         int(np.searchsorted(cells, end[0] * cols + end[1])) for end in (problem.start, problem.end) if end
@@ -163,11 +162,9 @@ def _warnsdorff(table: Array, remoteness: Array, node: int) -> Array:
 
 def warnsdorff(problem: ktsat.Problem) -> Array:
     """One run from the start or a corner. Ties go to the square farthest from the centre."""
-    from ktsat.core.legacy import landings
-
     board = problem.board
     cells = np.flatnonzero(board.cells)
-    table = np.append(np.cumsum(board.cells) - 1, -1)[landings(problem, cells)]
+    table = np.append(np.cumsum(board.cells) - 1, -1)[problem.graph.landings(cells)]
     rows, cols = np.divmod(cells, board.cols)
     first = np.searchsorted(cells, problem.start[0] * board.cols + problem.start[1]) if problem.start else 0
     return np.asarray(cells[_warnsdorff(table, np.hypot(rows - rows.mean(), cols - cols.mean()), int(first))])

@@ -10,7 +10,7 @@ import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.core.choices import PARTIAL_GOALS, Goal
-from ktsat.core.graph import MoveGraph, Moves
+from ktsat.core.graph import MoveGraph, Moves, Symmetry
 from ktsat.core.rules.rule import Rule
 
 AnyRule = TypeVar("AnyRule", bound=Rule)
@@ -49,6 +49,11 @@ class Instance:
             return []
         return [end for end in (self.start, self.end) if end is not None]
 
+    @property
+    def ignores_numbering(self) -> bool:
+        """Whether its rules care only for which moves are made."""
+        return all(rule.ignores_numbering for rule in self.rules)
+
     def rule(self, kind: type[AnyRule]) -> AnyRule | None:
         """The rule of this kind, if there is one."""
         for rule in self.rules:
@@ -68,6 +73,15 @@ class Instance:
         """The same, with the ends of a full tour."""
         steps = [(1, self.start), *self.clue_steps(), (self.size, self.end)]
         return list(dict.fromkeys((step, node) for step, node in steps if node is not None))
+
+    def given_nodes(self) -> Array:
+        return np.array([node for _, node in self.given_steps()], dtype=np.int64)
+
+    def symmetries(self) -> list[Symmetry]:
+        """Those of the graph that map the question's tours onto its tours, the identity first."""
+        identity, *others = self.graph.symmetries_fixing(self.given_nodes())
+        kept = [each for each in others if all(rule.is_kept_by(each, self.graph) for rule in self.rules)]
+        return [identity, *kept]
 
     def end_clashes(self) -> bool:
         """Whether a clue gives the end's step to another node, or its node to another step."""

@@ -1,4 +1,7 @@
-"""`starts`: from which squares can a tour begin, or with a start, where can it end?"""
+"""`starts`: from which squares can a tour begin, or with a start, where can it end?
+
+The end that is being mapped is called the *loose* end here.
+"""
 
 from __future__ import annotations
 
@@ -10,23 +13,26 @@ from typing import Any
 
 import numpy as np
 
-from ktsat.core.board import Array, Square, squares_of
+from ktsat.core.board import Array, Square
 from ktsat.core.budget import Budget
+from ktsat.core.choices import Status
 from ktsat.core.errors import InputError, Undecided
 from ktsat.core.figure import Figure, Mark
-from ktsat.core.legacy import changes_colour, colour_counts, landings, symmetries
-from ktsat.core.problem import Problem, describe, fixed_steps
+from ktsat.core.problem import Problem, describe
 from ktsat.core.proof import Proof
 from ktsat.core.result import Result, stats_of
 from ktsat.core.tour import Tour
-from ktsat.core.words import counted
+from ktsat.core.words import counted, with_article
 from ktsat.solving.deciding import decide
 from ktsat.solving.engines.by_stitching import quick_order
 from ktsat.solving.solver import settle
 from ktsat.verifying.gate import verified_tour
 from ktsat.verifying.proofs import proof_fault
 
-_OPEN, _YES, _NO = 0, 1, 2
+_OPEN, _YES, _NO = 0, 1, 2  # What is known of a node.
+_FIRST_SECONDS = 0.5
+_IDLE_ROTATIONS = 100  # So many in a row that find no new end, and the tour is given up.
+_PROOFS_RETRIED = 3  # A proof for one square often holds for the next.
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -38,39 +44,41 @@ class StartMap(Result):
 
     @property
     def headline(self) -> str:
-        if self.status == "impossible":
+        if self.status == Status.IMPOSSIBLE:
             return super().headline
-        verb = "end on" if self.problem.start else "begin on"
-        words = f"{'A' if self.problem.closed else 'An'} {describe(self.problem)} can {verb} "
-        words += f"{'at least ' * bool(self.undecided)}{len(self.starts):,} "
-        words += f"of {counted(len(self.problem.board), 'square')}"
-        return words + (f"; {len(self.undecided):,} are undecided." if self.undecided else ".")
+        tour = with_article(describe(self.problem))
+        opening = f"{tour[0].upper()}{tour[1:]} can {_verb(self.problem)} on"
+        share = f"{len(self.starts):,} of {counted(len(self.problem.board), 'square')}"
+        if self.undecided:
+            return f"{opening} at least {share}; {len(self.undecided):,} are undecided."
+        return f"{opening} {share}."
 
     def _stored(self) -> dict[str, Any]:
         return {"summary": self.headline, "starts": self.starts, "undecided": self.undecided}
+
+
+def _verb(problem: Problem) -> str:
+    return "end" if problem.start else "begin"
 
 
 def map_starts(problem: Problem, budget: Budget) -> StartMap:
     if problem.start and problem.end:
         raise InputError("with both a start and an end there is nothing to map: drop one, or use ktsat solve")
     whole = settle(problem, budget)
-    if whole.status == "impossible":
-        return StartMap(**vars(whole), starts=(), undecided=())
+    if whole.status is Status.IMPOSSIBLE:
+        return StartMap._extending(whole, starts=(), undecided=())
     mapper = _Mapper(problem, budget)
-    with contextlib.suppress(Undecided):
-        if whole.tour is not None:
+    if whole.tour is not None:
+        with contextlib.suppress(Undecided):
             mapper.fill(whole.tour)
-    cols, squares = problem.board.cols, problem.board.cells.ravel()
-    starts, undecided = (
-        squares_of(np.flatnonzero(squares & (mapper.known == each)), cols) for each in (_YES, _OPEN)
-    )
+    starts, undecided = mapper.squares(_YES), mapper.squares(_OPEN)
     marks = (
-        Mark("E" if problem.start else "S", f"a tour can {'end' if problem.start else 'begin'} here", starts),
+        Mark("E" if problem.start else "S", f"a tour can {_verb(problem)} here", starts),
         Mark("?", "undecided", undecided),
     )
     return StartMap(
         problem=problem,
-        status="unknown" if undecided else "found",
+        status=Status.UNKNOWN if undecided else Status.FOUND,
         starts=starts,
         undecided=undecided,
         reason="The time limit ran out first." if undecided else None,
@@ -81,91 +89,106 @@ def map_starts(problem: Problem, budget: Budget) -> StartMap:
 
 class _Mapper:
     def __init__(self, problem: Problem, budget: Budget) -> None:
-        self.problem, self.budget = problem, budget
-        self.known = np.where(problem.board.cells.ravel(), _OPEN, _NO).astype(np.uint8)
-        given = [square for _, square in fixed_steps(problem)]
-        self.group = [
-            each
-            for each in symmetries(problem.board, problem.wrap)
-            if all(each(square) == square for square in given)
-        ]
+        self.problem, self.instance, self.graph = problem, problem.instance, problem.graph
+        self.budget = budget
+        self.known = np.where(self.graph.present, _OPEN, _NO).astype(np.uint8)
+        self.has_no_given_step = not self.instance.given_steps()
+        self.symmetries = self.instance.symmetries()
         self.proofs: list[Proof] = []
         self.chance = random.Random(budget.seed)
 
+    def squares(self, verdict: int) -> tuple[Square, ...]:
+        return self.graph.names(np.flatnonzero(self.known == verdict))
+
     def fill(self, first: Tour) -> None:
-        problem = self.problem
         self._rule_out_by_colour()
-        if not (fixed_steps(problem) or problem.symmetry or first.closed):
-            loop = quick_order(problem.replace(closed=True).instance, self.budget)
-            first = first if loop is None else Tour(problem, loop)
-        self._learn(verified_tour(problem, first.cells))
+        if self.has_no_given_step and not self.instance.rules and not first.closed:
+            # One closed tour would settle every square.
+            loop = quick_order(self.problem.replace(closed=True).instance, self.budget)
+            if loop is not None:
+                first = verified_tour(self.problem, loop)
+        self._learn(first)
         # Under a time limit, no hard square may use up the time of the easy ones.
-        seconds = math.inf if self.budget.time_limit is None else 0.5
-        while len(pending := np.flatnonzero(self.known == _OPEN)):
-            for done, cell in enumerate(pending.tolist()):
-                if self.known[cell] == _OPEN:
+        seconds = math.inf if self.budget.time_limit is None else _FIRST_SECONDS
+        while pending := np.flatnonzero(self.known == _OPEN).tolist():
+            for done, node in enumerate(pending):
+                if self.known[node] == _OPEN:
                     self.budget.report("mapping", done, len(pending))
-                    self._decide(cell, self.budget.part(seconds, quiet=True))
+                    self._settle(node, self.budget.part(seconds, quiet=True))
             seconds *= 4
 
-    def _set(self, cells: Array, verdict: int) -> None:
-        for symmetry in self.group:
-            self.known[symmetry.of_cells(cells, self.problem.board.cols)] = verdict
+    def _note(self, nodes: Array, verdict: int) -> None:
+        for symmetry in self.symmetries:
+            self.known[symmetry.image(nodes)] = verdict
 
     def _rule_out_by_colour(self) -> None:
-        problem = self.problem
-        even, odd = colour_counts(problem)
-        given = problem.start or problem.end
-        if changes_colour(problem) and (even != odd or given):
-            wrong = int(even > odd) if even != odd else sum(given or ()) % 2
-            self.known[np.indices(problem.board.cells.shape).sum(axis=0).ravel() % 2 == wrong] = _NO
+        """Both ends have the commoner colour. If there is none, they have one colour each."""
+        if not self.graph.changes_colour:
+            return
+        nodes, commoner = self.graph.nodes(), self.graph.commoner_colour()
+        colours = self.graph.colour(nodes)
+        if commoner is not None:
+            self.known[nodes[colours != commoner]] = _NO
+            return
+        for given in (self.instance.start, self.instance.end):
+            if given is not None:
+                self.known[nodes[colours == self.graph.colour(given)]] = _NO
 
-    def _decide(self, cell: int, budget: Budget) -> None:
+    def _settle(self, node: int, budget: Budget) -> None:
+        square = self.graph.name(node)
         try:
-            asked = self.problem.replace(
-                **{"end" if self.problem.start else "start": divmod(cell, self.problem.board.cols)}
+            asked = (
+                self.problem.replace(end=square) if self.problem.start else self.problem.replace(start=square)
             )
         except InputError:  # The square is the other end, or a clue, or no move from the start of a loop.
-            self.known[cell] = _NO
+            self.known[node] = _NO
             return
-        if any(proof_fault(asked, proof.steps) is None for proof in self.proofs[-3:]):
-            self._set(np.array([cell]), _NO)
-        elif (
-            not (asked.clues or asked.symmetry)
-            and (order := quick_order(asked.instance, self.budget.part(quiet=True))) is not None
-        ):
-            self._learn(verified_tour(asked, order))
-        elif (result := decide(asked, budget)).tour is not None:
+        if any(proof_fault(asked, proof.steps) is None for proof in self.proofs[-_PROOFS_RETRIED:]):
+            self._note(np.array([node]), _NO)
+            return
+        if not asked.rules:
+            order = quick_order(asked.instance, self.budget.part(quiet=True))
+            if order is not None:
+                self._learn(verified_tour(asked, order))
+                return
+        result = decide(asked, budget)
+        if result.tour is not None:
             self._learn(result.tour)
-        elif result.status == "impossible":
-            self.proofs += [result.proof] if result.proof else []
-            self._set(np.array([cell]), _NO)
+        elif result.status is Status.IMPOSSIBLE:
+            self._note(np.array([node]), _NO)
+        if result.proof is not None:
+            self.proofs.append(result.proof)
+
+    def _loose_end_first(self, order: Array) -> Array:
+        """A copy. Doing it twice gives the order back."""
+        return order[::-1].copy() if self.problem.start else order.copy()
 
     def _learn(self, tour: Tour) -> None:
-        """Note this tour's free end, and those of the tours that it turns into (Posa's rotations)."""
-        problem = self.problem
-        cells = tour.cells[::-1].copy() if problem.start else tour.cells.copy()
-        free = not fixed_steps(problem)
-        self._set(
-            cells
-            if free and (problem.closed or (tour.closed and not problem.symmetry))
-            else cells[[0, -1]]
-            if free
-            else cells[:1],
-            _YES,
-        )
+        """Note this tour's loose end, and those of the tours that it turns into."""
+        order = self._loose_end_first(tour.cells)
+        if not self.has_no_given_step or not self.instance.ignores_numbering:
+            self._note(order[:1], _YES)
+        elif self.problem.closed or (tour.closed and not self.instance.rules):
+            self._note(order, _YES)
+        else:
+            self._note(order[[0, -1]], _YES)
+        if not self.problem.closed and not self.instance.rules:
+            self._rotate(order)
+
+    def _rotate(self, order: Array) -> None:
+        """Pósa's rotations: join the loose end to a neighbour further on, and reverse the stretch before that."""
         idle = 0
-        while (
-            not (problem.closed or problem.clues or problem.symmetry) and idle < 100 and _OPEN in self.known
-        ):
+        while idle < _IDLE_ROTATIONS and _OPEN in self.known:
             self.budget.check()
-            if free and self.chance.random() < 0.1:
-                cells = cells[::-1].copy()
-            pivots = np.flatnonzero(np.isin(cells, landings(problem, cells[:1])))
-            fresh = pivots[self.known[cells[pivots - 1]] == _OPEN]
-            pivot = self.chance.choice((fresh if len(fresh) else pivots).tolist())
-            cells[:pivot] = cells[:pivot][::-1].copy()
-            idle = 0 if len(fresh) else idle + 1
-            if len(fresh):
-                verified_tour(problem, cells[::-1].copy() if problem.start else cells.copy())
-                self._set(cells[:1], _YES)
+            if self.has_no_given_step and self.chance.random() < 0.1:
+                order = order[::-1].copy()
+            pivots = np.flatnonzero(np.isin(order, self.graph.neighbours(order[0])))
+            promising = pivots[self.known[order[pivots - 1]] == _OPEN].tolist()
+            pivot = self.chance.choice(promising or pivots.tolist())
+            order[:pivot] = order[:pivot][::-1].copy()
+            if promising:
+                verified_tour(self.problem, self._loose_end_first(order))
+                self._note(order[:1], _YES)
+                idle = 0
+            else:
+                idle += 1

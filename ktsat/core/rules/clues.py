@@ -13,7 +13,7 @@ from ktsat.core.rules.rule import Constrainable, Rule, Walk
 from ktsat.core.words import counted, quoted
 
 if TYPE_CHECKING:
-    from ktsat.core.graph import MoveGraph, Name
+    from ktsat.core.graph import MoveGraph, Name, Symmetry
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,7 @@ class Clues(Rule):
     steps: tuple[tuple[int, Name], ...]  # In rising order. Step 1 is no clue: it is the start.
 
     keyword = "clues"
+    flag = "--clue"
     absent = ()
 
     @classmethod
@@ -48,7 +49,7 @@ class Clues(Rule):
     @classmethod
     def add_option(cls, group: argparse._ArgumentGroup) -> None:
         group.add_argument(
-            "--clue",
+            cls.flag,
             dest=cls.keyword,
             metavar="STEP=SQ",
             type=_parse_clue,
@@ -57,7 +58,7 @@ class Clues(Rule):
         )
 
     def options(self, graph: MoveGraph) -> list[str]:
-        return [f"--clue {step}={graph.label(name)}" for step, name in self.steps]
+        return [f"{self.flag} {step}={graph.label(name)}" for step, name in self.steps]
 
     def words(self) -> str:
         return counted(len(self.steps), "clue")
@@ -67,6 +68,10 @@ class Clues(Rule):
 
     def given_steps(self) -> tuple[tuple[int, Name], ...]:
         return self.steps
+
+    def is_kept_by(self, symmetry: Symmetry, graph: MoveGraph) -> bool:
+        nodes = graph.nodes_named(name for _, name in self.steps)
+        return bool((symmetry.image(nodes) == nodes).all())
 
     def fault(self, walk: Walk) -> str | None:
         for step, name in self.steps:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class CustomRules(Rule):
     keyword = "custom_rules"
+    flag = "your own constraints"  # It has none, and this stands for it in messages.
     absent = False
     is_an_option = False
 

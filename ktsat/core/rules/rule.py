@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel, IntVar
 
     from ktsat.core.board import Array
-    from ktsat.core.graph import MoveGraph, Name
+    from ktsat.core.graph import MoveGraph, Name, Symmetry
 
 
 @dataclass(frozen=True)
@@ -59,8 +59,12 @@ class Rule(ABC):
     """A small immutable value: make each kind a frozen dataclass."""
 
     keyword: ClassVar[str]  # Its keyword in Python, its attribute on a Problem, and its key in a document.
+    flag: ClassVar[str]  # Its option on the command line.
     absent: ClassVar[Any] = None  # The keyword's value where the rule is not asked for.
     is_an_option: ClassVar[bool] = True  # Whether the verbs take that keyword.
+    ignores_numbering: ClassVar[bool] = (
+        False  # Whether only the moves matter, and not their steps or direction.
+    )
 
     @classmethod
     @abstractmethod
@@ -106,6 +110,10 @@ class Rule(ABC):
     def given_steps(self) -> tuple[tuple[int, Name], ...]:
         """The steps whose nodes it gives."""
         return ()
+
+    def is_kept_by(self, symmetry: Symmetry, graph: MoveGraph) -> bool:
+        """Whether the images of its tours keep it too. False is always safe, and only costs shortcuts."""
+        return False
 
     @abstractmethod
     def fault(self, walk: Walk) -> str | None:

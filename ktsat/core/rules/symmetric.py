@@ -24,6 +24,8 @@ class Symmetric(Rule):
     kind: SymmetryKind
 
     keyword = "symmetry"
+    flag = "--symmetry"
+    ignores_numbering = True
 
     @classmethod
     def read(cls, value: Any, graph: MoveGraph) -> Symmetric | None:
@@ -40,16 +42,14 @@ class Symmetric(Rule):
 
     @classmethod
     def add_option(cls, group: argparse._ArgumentGroup) -> None:
-        group.add_argument(
-            "--symmetry", choices=(*SymmetryKind, "none"), help="the tour must have this symmetry"
-        )
+        group.add_argument(cls.flag, choices=(*SymmetryKind, "none"), help="the tour must have this symmetry")
 
     @classmethod
     def from_option(cls, parsed: Any) -> Any:
         return None if parsed == "none" else parsed
 
     def options(self, graph: MoveGraph) -> list[str]:
-        return ["--symmetry", self.kind]
+        return [self.flag, self.kind]
 
     def words(self) -> str:
         return f"{self.kind} symmetry"
@@ -60,6 +60,9 @@ class Symmetric(Rule):
         if self.kind is SymmetryKind.QUARTER_TURN:
             return fitting[:1]  # A quarter turn one way implies the other.
         return fitting
+
+    def is_kept_by(self, symmetry: Symmetry, graph: MoveGraph) -> bool:
+        return True  # The image of a symmetric tour has a symmetry of the same kind.
 
     def fault(self, walk: Walk) -> str | None:
         moves = _sorted_moves(walk, walk.order)

@@ -1,4 +1,8 @@
-"""Making a partial tour longer inside one window, with all of it outside kept as it is."""
+"""Making a partial tour longer inside one window, with all of it outside kept as it is.
+
+Each stretch of the tour outside the window shrinks to one node with a negative number, which must be passed
+between the stretch's two ends. What is left is a small circuit problem.
+"""
 
 from __future__ import annotations
 
@@ -8,69 +12,91 @@ from ortools.sat.python.cp_model import CpModel
 
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
+from ktsat.core.choices import Goal
 from ktsat.core.geometry import crossing_pairs
-from ktsat.core.legacy import moves_from
-from ktsat.core.problem import Problem
-from ktsat.solving.cpsat.circuit import add_circuit, successors
+from ktsat.core.graph import Moves
+from ktsat.core.grid_graph import as_grid
+from ktsat.core.instance import Instance
+from ktsat.solving.cpsat.circuit import Arcs, add_circuit, successors
 from ktsat.solving.cpsat.run import run
 
-_HUB = 1 << 40
+Stretches = dict[int, Array]  # By their stand-in nodes. Each includes its two ends in the window.
+
+_BRIEFLY = {"max_deterministic_time": 0.15, "cp_model_presolve": False, "cp_model_probing_level": 0}
 
 
-def lengthen(problem: Problem, cells: Array, window: Array, required: Array, budget: Budget) -> Array | None:
-    """The cells of a tour that is no shorter, in circuit order from its start, or None."""
-    ring = cells.astype(np.int64) if problem.closed else np.append(_HUB, cells)
-    places = np.flatnonzero(np.isin(ring, window) | (ring == _HUB))
+def lengthened(
+    instance: Instance, order: Array, window: Array, required: Array, budget: Budget
+) -> Array | None:
+    """A tour that is no shorter and has the required nodes, in the order of its circuit; or None."""
+    hub = instance.graph.hub
+    ring = order.astype(np.int64) if instance.closed else np.append(hub, order)
+    places = np.flatnonzero(np.isin(ring, window) | (ring == hub))
     if len(places) < 2:
         return None
-    tails, heads = moves_from(problem, window)
-    inner = (tails < heads) & np.isin(heads, window)
-    tails, heads = tails[inner], heads[inner]
-    graph = nx.Graph(zip(tails.tolist(), heads.tolist(), strict=True))
-    # Each stretch outside the window shrinks to one node, which must be passed between its two ends.
+    moves = instance.graph.moves_among(window)
+    stretches = _stretches(ring, places.tolist())
+    network = nx.Graph(zip(moves.tails.tolist(), moves.heads.tolist(), strict=True))
+    for stand_in, stretch in stretches.items():
+        nx.add_path(network, (int(stretch[0]), stand_in, int(stretch[-1])))
+    if not instance.closed:
+        network.add_edges_from((hub, node) for node in window.tolist())
+
+    model = CpModel()
+    optional = np.setdiff1d(window, required).tolist()
+    visits = {node: model.new_bool_var("") for node in optional if node in network}
+    arcs = add_circuit(model, network, budget, visits)
+    for end in instance.binding_ends:
+        if (hub, end) in arcs:
+            model.add(arcs[hub, end] + arcs[end, hub] == 1)
+    if instance.goal is Goal.LONGEST_UNCROSSED:
+        _forbid_crossings(model, instance, arcs, moves, stretches)
+    visited_today = [node for node in ring[places].tolist() if node in visits]
+    model.add(sum(visits.values()) >= len(visited_today))
+    model.maximize(sum(visits.values()))
+
+    ending, solver = run(model, budget, _BRIEFLY)
+    if not ending.has_solution:
+        return None
+    circuit = _spliced(successors(arcs, solver), stretches)
+    return circuit if instance.closed else circuit[1:]
+
+
+def _stretches(ring: Array, places: list[int]) -> Stretches:
+    """The parts of the ring between those of its places that are not side by side."""
     stretches = {}
-    for first, last in zip(places.tolist(), [*places[1:].tolist(), places[0] + len(ring)], strict=True):
+    for first, last in zip(places, [*places[1:], places[0] + len(ring)], strict=True):
         if last - first > 1:
             stretches[-1 - first] = ring.take(np.arange(first, last + 1), mode="wrap")
-            nx.add_path(graph, (int(ring[first]), -1 - first, int(ring[last % len(ring)])))
-    if not problem.closed:
-        graph.add_edges_from((_HUB, cell) for cell in window.tolist())
-    model = CpModel()
-    visits = {
-        cell: model.new_bool_var("") for cell in np.setdiff1d(window, required).tolist() if cell in graph
-    }
-    arcs = add_circuit(model, graph, budget, visits)
-    for end, cell in ((problem.start, cells[0]), (problem.end, cells[-1])) if not problem.closed else ():
-        if end and cell in graph[_HUB]:
-            model.add(arcs[_HUB, int(cell)] + arcs[int(cell), _HUB] == 1)
-    if problem.goal == "longest-uncrossed":
-        kept = [each[each != _HUB] for each in stretches.values()]
-        ends = [
-            np.concatenate([own, *(each[part] for each in kept)])
-            for own, part in ((tails, slice(-1)), (heads, slice(1, None)))
-        ]
-        uses = [arcs[a, b] + arcs[b, a] for a, b in zip(tails.tolist(), heads.tolist(), strict=True)]
-        for a, b in crossing_pairs(problem.graph, *ends).tolist():
-            if a < len(uses):
-                model.add(uses[a] + (uses[b] if b < len(uses) else 1) <= 1)
-    model.add(sum(visits.values()) >= sum(cell in visits for cell in ring[places].tolist()))
-    model.maximize(sum(visits.values()))
-    status, solver = run(
-        model,
-        budget,
-        {"max_deterministic_time": 0.15, "cp_model_presolve": False, "cp_model_probing_level": 0},
-    )
-    return _spliced(successors(arcs, solver), stretches) if status in ("optimal", "feasible") else None
+    return stretches
 
 
-def _spliced(after: dict[int, int], stretches: dict[int, Array]) -> Array:
+def _forbid_crossings(
+    model: CpModel, instance: Instance, arcs: Arcs, moves: Moves, stretches: Stretches
+) -> None:
+    uses = [arcs[a, b] + arcs[b, a] for a, b in zip(moves.tails.tolist(), moves.heads.tolist(), strict=True)]
+    kept = [stretch[stretch != instance.graph.hub] for stretch in stretches.values()]
+    # The window's moves come first, so an index past them is a move that stays.
+    tails = np.concatenate([moves.tails, *(stretch[:-1] for stretch in kept)])
+    heads = np.concatenate([moves.heads, *(stretch[1:] for stretch in kept)])
+    for first, second in crossing_pairs(as_grid(instance.graph, "counting crossings"), tails, heads).tolist():
+        if second < len(uses):
+            model.add(uses[first] + uses[second] <= 1)
+        elif first < len(uses):
+            model.add(uses[first] <= 0)
+
+
+def _spliced(after: dict[int, int], stretches: Stretches) -> Array:
+    """The circuit with its stretches put back. It begins at its highest node, which is the hub if it has that."""
     first = node = max(after)
     parts: list[Array] = []
     while not parts or node != first:
         following = after[node]
-        if node < 0:
-            parts.append(stretches[node][1:-1][:: 1 if stretches[node][-1] == following else -1])
-        else:
+        if node not in stretches:
             parts.append(np.array([node]))
+        elif stretches[node][-1] == following:
+            parts.append(stretches[node][1:-1])
+        else:
+            parts.append(stretches[node][1:-1][::-1])
         node = following
-    return np.concatenate(parts)[int(first == _HUB) :]
+    return np.concatenate(parts)

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
-from ktsat.core.legacy import renumbered
 from ktsat.core.problem import Problem
 from ktsat.core.tour import Tour
 from ktsat.verifying.gate import verified_tour
@@ -17,38 +16,58 @@ from ktsat.verifying.gate import verified_tour
 if TYPE_CHECKING:
     from ktsat.solving.cpsat.model import TourModel
 
+MINIMISE, MAXIMISE = 1, -1
+
 
 class Contest:
-    """Every value here is one to minimise: `sign` turns it back into the goal's own."""
+    """It always minimises a *cost*, which is the goal's own value times `sign`."""
 
     def __init__(
         self, problem: Problem, budget: Budget, sign: int, value_of: Callable[[Array], int], bound: int
     ) -> None:
         self.problem, self.budget, self.sign, self.value_of = problem, budget, sign, value_of
-        self.bound: float = sign * bound
-        self.value: float = math.inf
+        self.least_cost: float = sign * bound  # No tour costs less.
+        self.cost: float = math.inf
         self.tour: Tour | None = None
-        self._lock = threading.Lock()
+        self._lock = threading.Lock()  # CP-SAT offers tours from its own threads.
 
     @property
     def settled(self) -> bool:
-        return self.value <= self.bound
+        """Whether the tour in hand is the best, or it is known that there is none."""
+        return self.cost <= self.least_cost
 
-    def offer(self, cells: Array | None) -> None:
+    @property
+    def value(self) -> int:
+        """The goal's value of the tour in hand."""
+        return int(self.sign * self.cost)
+
+    @property
+    def bound(self) -> int:
+        """No tour has a better value."""
+        return int(self.sign * min(self.least_cost, self.cost))
+
+    def raise_bound(self, least_cost: float) -> None:
+        self.least_cost = max(self.least_cost, least_cost)
+
+    def offer(self, order: Array | None) -> None:
         """The value is counted afresh, and the tour verified, whatever its source says."""
-        if cells is not None and (value := self.sign * self.value_of(cells)) < self.value:
-            numbered = renumbered(self.problem, cells)
-            tour = verified_tour(self.problem, cells if numbered is None else numbered.cells)
-            with self._lock:
-                if value < self.value:
-                    self.tour, self.value = tour, value
+        if order is None:
+            return
+        cost = self.sign * self.value_of(order)
+        if cost >= self.cost:
+            return
+        numbered = self.problem.instance.renumbered(order)
+        tour = verified_tour(self.problem, order if numbered is None else numbered)
+        with self._lock:
+            if cost < self.cost:
+                self.tour, self.cost = tour, cost
 
-    def report(self, value: float | None = None) -> None:
-        best = min(self.value, math.inf if value is None else value)
-        shown = f"best {int(self.sign * best):,}" if best < math.inf else "nothing yet"
-        self.budget.show(
-            f"{shown}, bound {int(self.sign * min(best, self.bound)):,}" if self.bound < math.inf else shown
-        )
+    def report(self, cost_in_sight: float = math.inf) -> None:
+        best = min(self.cost, cost_in_sight)
+        news = f"best {int(self.sign * best):,}" if best < math.inf else "nothing yet"
+        if self.least_cost < math.inf:
+            news += f", bound {int(self.sign * min(best, self.least_cost)):,}"
+        self.budget.show(news)
 
     def ask_cp_sat(
         self, model: TourModel, objective: Any, budget: Budget, parameters: dict[str, Any]
@@ -56,24 +75,26 @@ class Contest:
         """Look for something strictly better, and raise the bound. The model can be asked again."""
         from ortools.sat.python.cp_model import CpSolverSolutionCallback
 
-        from ktsat.solving.cpsat.run import run
+        from ktsat.solving.cpsat.run import Ending, run
 
-        contest, beaten = self, self.value
+        contest, to_beat = self, self.cost
 
         class Recorder(CpSolverSolutionCallback):
             def on_solution_callback(self) -> None:
                 contest.offer(model.order_in(self))
                 contest.report()
 
-        def raise_bound(bound: float) -> None:
-            self.bound = max(self.bound, min(beaten, math.ceil(bound - 1e-6)))
+        def note_bound(bound: float) -> None:
+            # The model has only the tours that beat ours, so its bound says nothing past that.
+            self.raise_bound(min(to_beat, math.ceil(bound - 1e-6)))
             self.report()
 
-        if beaten < math.inf:
-            model.cp_model.add(self.sign * objective < int(beaten))
-        model.cp_model.add(self.sign * objective >= int(self.bound))
-        model.cp_model.minimize(self.sign * objective)
+        cost = self.sign * objective
+        if to_beat < math.inf:
+            model.cp_model.add(cost < int(to_beat))
+        model.cp_model.add(cost >= int(self.least_cost))
+        model.cp_model.minimize(cost)
         self.report()
-        status, _ = run(model.cp_model, budget, parameters, Recorder(), raise_bound)
-        if status in ("optimal", "infeasible"):
-            self.bound = self.value
+        ending, _ = run(model.cp_model, budget, parameters, Recorder(), note_bound)
+        if ending in (Ending.OPTIMAL, Ending.INFEASIBLE):
+            self.least_cost = self.cost

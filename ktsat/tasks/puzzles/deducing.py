@@ -4,155 +4,228 @@ easy    Only one free square is a move from the steps placed just before and aft
 medium  Also: a step can be only where a chain of free squares links it to the steps placed before and
         after it. If that leaves one square for a step, or one step for a square, it goes there.
 hard    Also: where a step has two squares left, try one, and rule it out if the rules above get stuck.
+
+A set of squares is an integer, with one bit a square in reading order. Steps count from 0 in here.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from ktsat.core.board import Square, squares_of
+from ktsat.core.board import Square
 from ktsat.core.budget import Budget
-from ktsat.core.legacy import adjacency
+from ktsat.core.choices import Difficulty
 from ktsat.core.problem import Problem
-from ktsat.core.words import square_names
+from ktsat.core.words import listed, square_names
 
 MAX_SQUARES = 2500
-Places = list[int]  # For each step from 0, the squares where it may be, as bits.
+_REMEMBERED_SETS = 200_000
+
+Placed = dict[int, int]  # The one square of each step that has been placed.
+Places = list[int]  # For each step, the squares where it may be.
 
 
 @dataclass(frozen=True)
 class Deduction:
     step: int  # From 1.
     square: Square
-    difficulty: str
+    difficulty: Difficulty
     why: str
 
 
-def _single(bits: int) -> bool:
-    return bits & (bits - 1) == 0
+class _Pass(NamedTuple):
+    """What came of applying each medium rule once."""
+
+    changed: bool
+    claimed: list[int]  # The steps that were placed because some square had no other.
+
+
+def _at_most_one(squares: int) -> bool:
+    return squares & (squares - 1) == 0
+
+
+def _each(squares: int) -> Iterator[int]:
+    while squares:
+        lowest = squares & -squares
+        yield lowest
+        squares ^= lowest
 
 
 class Deducer:
     def __init__(self, problem: Problem, budget: Budget) -> None:
-        cells, neighbours = adjacency(problem)
-        self.budget, self.closed, self.size = budget, problem.closed, len(cells)
-        self.squares = squares_of(cells, problem.board.cols)
+        graph = problem.graph
+        self.budget, self.closed, self.size = budget, problem.closed, graph.size
+        self.squares = graph.names(graph.nodes())
         self.bits = {square: 1 << index for index, square in enumerate(self.squares)}
         self.everywhere = (1 << self.size) - 1
+        self._beside = [
+            [other - 1 for other in problem.instance.steps_beside(step + 1)] for step in range(self.size)
+        ]
+        # For a set of squares, those that are a move from it. It begins with the single squares.
         self._reach = {
-            1 << index: sum(1 << other for other in others) for index, others in enumerate(neighbours)
+            1 << index: sum(1 << other for other in others) for index, others in enumerate(graph.adjacency())
         }
 
     def solves(self, clues: Mapping[int, Square], difficulty: str) -> bool:
         """Every deduction is sound, so a puzzle that this solves has no other solution."""
-        placed = {step - 1: self.bits[square] for step, square in clues.items()}
-        for _ in self._easy(placed):
+        placed = self._placed(clues)
+        for _ in self._easy_steps(placed):
             pass
-        if len(placed) == self.size or difficulty == "easy":
+        if len(placed) == self.size or difficulty == Difficulty.EASY:
             return len(placed) == self.size
-        places = self._narrowed(self._places(placed))
-        while places and difficulty == "hard" and (trial := self._trial(places)):
-            places[trial[0]] ^= trial[1]
-            places = self._narrowed(places)
-        return places is not None and all(map(_single, places))
+        places = self._places(placed)
+        is_consistent = self._narrow(places)
+        while is_consistent and difficulty == Difficulty.HARD and (failure := self._failed_guess(places)):
+            step, wrong = failure
+            places[step] ^= wrong
+            is_consistent = self._narrow(places)
+        return is_consistent and all(map(_at_most_one, places))
 
     def next_step(self, clues: Mapping[int, Square]) -> Deduction | None:
         """The simplest deduction there is, for clues that have a solution."""
-        placed = {step - 1: self.bits[square] for step, square in clues.items()}
-        for index in self._easy(dict(placed)):
-            steps = [str(other + 1) for other in self._beside(index[0]) if other in placed]
-            why = f"it is the only free square a move from step{'s' * (len(steps) > 1)} {' and '.join(steps)}"
-            return Deduction(index[0] + 1, self._square(index[1]), "easy", why)
+        placed = self._placed(clues)
         places = self._places(placed)
-        while (outcome := self._pass(places)) is not None:
-            changed, lonely = outcome
-            for step, bits in enumerate(places):
-                if _single(bits) and step not in placed and step not in lonely:
-                    why = "no other free square has a chain of free squares to the steps placed before and after"
-                    return Deduction(step + 1, self._square(bits), "medium", why)
-            for step in set(lonely) - set(placed):
-                why = "some step must visit that square, and no other step can reach it"
-                return Deduction(step + 1, self._square(places[step]), "medium", why)
-            if not changed:
-                break
-        if trial := self._trial(places):
-            step, wrong = trial
-            why = f"its only other place is {square_names([self._square(wrong)])}, "
-            why += "which leaves a step with no square, or a square with no step"
-            return Deduction(step + 1, self._square(places[step] ^ wrong), "hard", why)
-        return None
+        return (
+            self._easy_deduction(placed)
+            or self._medium_deduction(placed, places)
+            or self._hard_deduction(places)
+        )
+
+    def _placed(self, clues: Mapping[int, Square]) -> Placed:
+        return {step - 1: self.bits[square] for step, square in clues.items()}
+
+    def _places(self, placed: Placed) -> Places:
+        free = self.everywhere - sum(placed.values())
+        return [placed.get(step, free) for step in range(self.size)]
 
     def _square(self, bit: int) -> Square:
         return self.squares[bit.bit_length() - 1]
 
-    def _beside(self, step: int) -> list[int]:
-        return [other % self.size for other in (step - 1, step + 1) if self.closed or 0 <= other < self.size]
+    # Easy
 
-    def _easy(self, placed: dict[int, int]) -> Iterator[tuple[int, int]]:
-        free, progress = self.everywhere - sum(placed.values()), True
-        while progress:
-            progress = False
-            for step in sorted({other for each in placed for other in self._beside(each)} - placed.keys()):
+    def _easy_steps(self, placed: Placed) -> Iterator[tuple[int, int]]:
+        """Place every step that has one square, and yield each with its square."""
+        free = self.everywhere - sum(placed.values())
+        has_progressed = True
+        while has_progressed:
+            has_progressed = False
+            frontier = {other for step in placed for other in self._beside[step]} - placed.keys()
+            for step in sorted(frontier):
                 options = free
-                for other in self._beside(step):
-                    options &= self._reach[placed[other]] if other in placed else free
-                if options and _single(options):
-                    placed[step], free, progress = options, free ^ options, True
+                for other in self._beside[step]:
+                    if other in placed:
+                        options &= self._reach[placed[other]]
+                if options and _at_most_one(options):
+                    placed[step] = options
+                    free ^= options
+                    has_progressed = True
                     yield step, options
 
-    def _places(self, placed: dict[int, int]) -> Places:
-        free = self.everywhere - sum(placed.values())
-        return [placed.get(step, free) for step in range(self.size)]
+    def _easy_deduction(self, placed: Placed) -> Deduction | None:
+        for step, square in self._easy_steps(dict(placed)):
+            known = [str(other + 1) for other in self._beside[step] if other in placed]
+            noun = "step" if len(known) == 1 else "steps"
+            why = f"it is the only free square a move from {noun} {listed(known)}"
+            return Deduction(step + 1, self._square(square), Difficulty.EASY, why)
+        return None
 
-    def _spread(self, bits: int) -> int:
-        if (reach := self._reach.get(bits)) is None:
-            reach, rest = 0, bits
-            while rest:
-                reach |= self._reach[rest & -rest]
-                rest &= rest - 1
-            if len(self._reach) < 200_000:
-                self._reach[bits] = reach
+    # Medium
+
+    def _narrow(self, places: Places) -> bool:
+        """Apply the medium rules until they change nothing. False if they meet a contradiction."""
+        while outcome := self._one_pass(places):
+            if not outcome.changed:
+                return True
+        return False
+
+    def _one_pass(self, places: Places) -> _Pass | None:
+        self.budget.check()
+        before = places.copy()
+        self._keep_chains(places)
+        claimed = self._share_out_squares(places)
+        return None if claimed is None else _Pass(places != before, claimed)
+
+    def _keep_chains(self, places: Places) -> None:
+        """A step must be a move from some place of the step before, and of the step after."""
+        first = 0 if self.closed else 1  # On a closed tour, index -1 is the step before step 0.
+        for step in range(first, self.size):
+            places[step] &= self._spread(places[step - 1])
+        for step in reversed(range(first, self.size)):
+            places[step - 1] &= self._spread(places[step])
+
+    def _spread(self, squares: int) -> int:
+        reach = self._reach.get(squares)
+        if reach is None:
+            reach = 0
+            for square in _each(squares):
+                reach |= self._reach[square]
+            if len(self._reach) < _REMEMBERED_SETS:
+                self._reach[squares] = reach
         return reach
 
-    def _pass(self, places: Places) -> tuple[bool, list[int]] | None:
-        """Apply each medium rule once. Say whether that changed anything, and which steps a square claimed."""
-        self.budget.check()
-        before, size = places.copy(), self.size
-        for step in range(not self.closed, size):
-            places[step] &= self._spread(places[step - 1])
-        for step in range(size - 2, -1 - self.closed, -1):
-            places[step] &= self._spread(places[step + 1])
-        taken = once = twice = 0
-        for bits in places:
-            if _single(bits):
-                if not bits or taken & bits:
+    def _share_out_squares(self, places: Places) -> list[int] | None:
+        """Each square has exactly one step. Return the steps that a square claimed; None for a contradiction."""
+        taken = wanted = wanted_twice = 0
+        for squares in places:
+            if _at_most_one(squares):
+                if not squares or taken & squares:
                     return None
-                taken |= bits
-            twice |= once & bits
-            once |= bits
-        if once != self.everywhere:
+                taken |= squares
+            wanted_twice |= wanted & squares
+            wanted |= squares
+        if wanted != self.everywhere:
             return None
-        lonely, unique = [], once & ~twice
-        for step, bits in enumerate(places):
-            if not _single(bits):
-                if claimed := bits & unique:
-                    if not _single(claimed):
-                        return None
-                    lonely.append(step)
-                places[step] = claimed or bits & ~taken
-        return places != before, lonely
+        wanted_once = wanted & ~wanted_twice
+        claimed = []
+        for step, squares in enumerate(places):
+            if _at_most_one(squares):
+                continue
+            claimants = squares & wanted_once
+            if not claimants:
+                places[step] = squares & ~taken
+            elif _at_most_one(claimants):
+                places[step] = claimants
+                claimed.append(step)
+            else:
+                return None
+        return claimed
 
-    def _narrowed(self, places: Places) -> Places | None:
-        while (outcome := self._pass(places)) is not None:
-            if not outcome[0]:
-                return places
+    def _medium_deduction(self, placed: Placed, places: Places) -> Deduction | None:
+        while outcome := self._one_pass(places):
+            for step, squares in enumerate(places):
+                if _at_most_one(squares) and step not in placed and step not in outcome.claimed:
+                    why = "no other free square has a chain of free squares to the steps placed before and after"
+                    return Deduction(step + 1, self._square(squares), Difficulty.MEDIUM, why)
+            for step in set(outcome.claimed) - set(placed):
+                why = "some step must visit that square, and no other step can reach it"
+                return Deduction(step + 1, self._square(places[step]), Difficulty.MEDIUM, why)
+            if not outcome.changed:
+                break
         return None
 
-    def _trial(self, places: Places) -> tuple[int, int] | None:
+    # Hard
+
+    def _failed_guess(self, places: Places) -> tuple[int, int] | None:
         """A step with two squares left, and the one of them that fails."""
-        for step, bits in enumerate(places):
-            for guess in (bits & -bits, bits & (bits - 1)) if bits.bit_count() == 2 else ():
-                if self._narrowed([*places[:step], guess, *places[step + 1 :]]) is None:
+        for step, squares in enumerate(places):
+            if squares.bit_count() != 2:
+                continue
+            for guess in _each(squares):
+                trial = places.copy()
+                trial[step] = guess
+                if not self._narrow(trial):
                     return step, guess
         return None
+
+    def _hard_deduction(self, places: Places) -> Deduction | None:
+        failure = self._failed_guess(places)
+        if failure is None:
+            return None
+        step, wrong = failure
+        why = (
+            f"its only other place is {square_names([self._square(wrong)])}, "
+            "which leaves a step with no square, or a square with no step"
+        )
+        return Deduction(step + 1, self._square(places[step] ^ wrong), Difficulty.HARD, why)

@@ -9,11 +9,12 @@ from typing import Any
 
 from ktsat.core.board import Square
 from ktsat.core.budget import Budget
+from ktsat.core.choices import Evidence, Status
 from ktsat.core.errors import InputError, Undecided
 from ktsat.core.figure import Figure, Mark
-from ktsat.core.legacy import end_clashes
 from ktsat.core.problem import Problem, fixed_steps
 from ktsat.core.result import Result, stats_of
+from ktsat.core.rules.clues import Clues
 from ktsat.core.words import square_name, square_names
 from ktsat.solving.deciding import decide
 from ktsat.solving.solver import settle
@@ -23,7 +24,9 @@ from ktsat.tasks.puzzles.deducing import MAX_SQUARES, Deducer
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Hint(Result):
     """If the status is "found", `step` can go on any of `squares`, and is forced if that is one square.
-    If it is "impossible", `step` is the earliest after which the tour cannot be finished."""
+
+    If it is "impossible", `step` is the earliest after which the tour cannot be finished.
+    """
 
     step: int | None = None
     squares: tuple[Square, ...] = ()
@@ -31,105 +34,130 @@ class Hint(Result):
     @property
     def headline(self) -> str:
         if self.step is None:
-            finished = len(fixed_steps(self.problem)) == len(self.problem.board)
-            return (
-                super().headline
-                if self.status != "found"
-                else "The tour is finished."
-                if finished
-                else "No step is plainly forced."
-            )
-        if self.status == "impossible":
+            return self._headline_without_a_step()
+        if self.status == Status.IMPOSSIBLE:
             return f"The tour cannot be finished after step {self.step}, at {square_name(self.squares[0])}."
         if len(self.squares) > 1:
             return f"Step {self.step} is not forced."
         return f"Step {self.step} must be at {square_name(self.squares[0])}."
+
+    def _headline_without_a_step(self) -> str:
+        if self.status != Status.FOUND:
+            return super().headline
+        if len(fixed_steps(self.problem)) == len(self.problem.board):
+            return "The tour is finished."
+        return "No step is plainly forced."
 
     def _stored(self) -> dict[str, Any]:
         return {"summary": self.headline, "step": self.step, "squares": self.squares}
 
 
 def give_hint(problem: Problem, budget: Budget) -> Hint:
-    if end_clashes(problem):
-        return Hint(**vars(settle(problem, budget)))
-    steps = dict(fixed_steps(problem))
-    walked = [steps[step] for step in itertools.takewhile(steps.__contains__, itertools.count(1))]
-    later = {step: square for step, square in steps.items() if step > len(walked)}
-
-    def hint(
-        status: str, reason: str | None, step: int | None = None, squares: tuple[Square, ...] = ()
-    ) -> Hint:
-        mark = Mark("!" if status == "impossible" else "*", f"step {step}", squares)
-        figure = Figure(
-            (mark,) * bool(squares), numbers=tuple((square, step) for step, square in steps.items())
-        )
-        evidence = "solver" if status == "impossible" else None
-        answer = {"step": step, "squares": squares, "figures": (figure,), "stats": stats_of("hint", budget)}
-        return Hint(problem=problem, status=status, evidence=evidence, reason=reason, **answer)  # type: ignore[arg-type]
-
-    def can_finish(path: list[Square]) -> bool:
-        return _can_finish(problem, path, later, budget)
-
+    if problem.instance.end_clashes():
+        return Hint._extending(settle(problem, budget))
+    adviser = _Adviser(problem, budget)
     try:
-        if not can_finish(walked):
-            last = bisect.bisect_left(
-                range(len(walked)), True, key=lambda length: not can_finish(walked[:length])
-            )
-            if not last:
-                return Hint(**vars(settle(problem, budget)))
-            if last > 1 and walked[last - 1] not in problem.neighbours(walked[last - 2]):
-                return hint(
-                    "impossible",
-                    f"It is no {problem.piece}'s move from step {last - 1}.",
-                    last,
-                    (walked[last - 1],),
-                )
-            return hint(
-                "impossible",
-                f"Up to step {last - 1} it still could be." if last > 1 else "It can from another start.",
-                last,
-                (walked[last - 1],),
-            )
-        if len(steps) == len(problem.board):
-            return hint("found", None)
-        if len(problem.board) <= MAX_SQUARES and (found := Deducer(problem, budget).next_step(steps)):
-            return hint("found", f"Why ({found.difficulty}): {found.why}.", found.step, (found.square,))
-        if not walked:
-            first = decide(problem, budget).tour
-            if first is None:
-                raise Undecided("The time limit ran out first.")
-            return hint(
-                "found", f"No simple deduction places a step. One tour begins at {square_name(first[0])}."
-            )
-        onward = [square for square in problem.neighbours(walked[-1]) if square not in steps.values()]
-        good = tuple(square for square in onward if can_finish([*walked, square]))
+        if adviser.can_finish(adviser.walked):
+            return adviser.next_step()
+        return adviser.where_it_went_wrong()
     except Undecided as stop:
-        return hint("unknown", str(stop))
-    why = (
-        "a search shows that no other move can be finished"
-        if len(good) == 1
-        else f"it can be finished from each of {square_names(good)}"
-    )
-    return hint("found", f"Why: {why}.", len(walked) + 1, good)
+        return adviser.hint(Status.UNKNOWN, str(stop))
 
 
-def _can_finish(problem: Problem, path: list[Square], later: dict[int, Square], budget: Budget) -> bool:
-    """What is left after a path is a smaller board with a start, which the fast methods and proofs can take."""
-    if any(b not in problem.neighbours(a) for a, b in itertools.pairwise(path)):
-        return False
-    size, steps = len(problem.board), dict(enumerate(path, 1)) | later
-    try:
-        if len(path) < 2 or len(path) == size or problem.symmetry:
-            rest = problem.replace(start=None, end=None, clues=steps)
+class _Adviser:
+    """It parts the given steps into the path that was `walked` from step 1, and the `later` clues."""
+
+    def __init__(self, problem: Problem, budget: Budget) -> None:
+        self.problem, self.budget = problem, budget
+        self.given = dict(fixed_steps(problem))
+        self.walked: list[Square] = []
+        while len(self.walked) + 1 in self.given:
+            self.walked.append(self.given[len(self.walked) + 1])
+        self.later = {step: square for step, square in self.given.items() if step > len(self.walked)}
+
+    def hint(self, status: Status, reason: str | None, step: int | None = None, *squares: Square) -> Hint:
+        is_a_no = status is Status.IMPOSSIBLE
+        mark = Mark("!" if is_a_no else "*", f"step {step}", squares)
+        numbers = tuple((square, step) for step, square in self.given.items())
+        return Hint(
+            problem=self.problem,
+            status=status,
+            evidence=Evidence.SOLVER if is_a_no else None,
+            reason=reason,
+            step=step,
+            squares=squares,
+            figures=(Figure((mark,) if squares else (), numbers=numbers),),
+            stats=stats_of("hint", self.budget),
+        )
+
+    def where_it_went_wrong(self) -> Hint:
+        walked = self.walked
+        # A path that cannot be finished stays so as it grows, so halving finds the shortest.
+        step = bisect.bisect_left(
+            range(len(walked)), True, key=lambda length: not self.can_finish(walked[:length])
+        )
+        if step == 0:
+            return Hint._extending(settle(self.problem, self.budget))
+        square = walked[step - 1]
+        if step == 1:
+            reason = "It can from another start."
+        elif square not in self.problem.neighbours(walked[step - 2]):
+            reason = f"It is no {self.problem.piece}'s move from step {step - 1}."
         else:
-            # A closed tour must get back to its first square, which therefore stays, as the end.
-            board = problem.board.without(path[problem.closed : -1])
-            clues = {step - len(path) + 1: square for step, square in later.items()}
-            end = path[0] if problem.closed else clues.pop(len(board), None)
-            rest = problem.replace(board=board, closed=False, start=path[-1], end=end, clues=clues)
-    except InputError:
-        return False
-    result = decide(rest, budget.part(quiet=True))
-    if result.status == "unknown":
-        raise Undecided(result.reason)
-    return result.status == "found"
+            reason = f"Up to step {step - 1} it still could be."
+        return self.hint(Status.IMPOSSIBLE, reason, step, square)
+
+    def next_step(self) -> Hint:
+        size = len(self.problem.board)
+        if len(self.given) == size:
+            return self.hint(Status.FOUND, None)
+        if size <= MAX_SQUARES and (found := Deducer(self.problem, self.budget).next_step(self.given)):
+            return self.hint(
+                Status.FOUND, f"Why ({found.difficulty}): {found.why}.", found.step, found.square
+            )
+        return self._onward_moves() if self.walked else self._some_start()
+
+    def _some_start(self) -> Hint:
+        tour = decide(self.problem, self.budget).tour
+        if tour is None:
+            raise Undecided("The time limit ran out first.")
+        reason = f"No simple deduction places a step. One tour begins at {square_name(tour[0])}."
+        return self.hint(Status.FOUND, reason)
+
+    def _onward_moves(self) -> Hint:
+        free = [
+            square for square in self.problem.neighbours(self.walked[-1]) if square not in self.given.values()
+        ]
+        good = [square for square in free if self.can_finish([*self.walked, square])]
+        if len(good) == 1:
+            why = "a search shows that no other move can be finished"
+        else:
+            why = f"it can be finished from each of {square_names(good)}"
+        return self.hint(Status.FOUND, f"Why: {why}.", len(self.walked) + 1, *good)
+
+    def can_finish(self, path: list[Square]) -> bool:
+        if any(b not in self.problem.neighbours(a) for a, b in itertools.pairwise(path)):
+            return False
+        try:
+            rest = self._what_is_left(path)
+        except InputError:
+            return False
+        result = decide(rest, self.budget.part(quiet=True))
+        if result.status is Status.UNKNOWN:
+            raise Undecided(result.reason)
+        return result.status is Status.FOUND
+
+    def _what_is_left(self, path: list[Square]) -> Problem:
+        """If it can be, a smaller board with a start, which the fast methods and the proofs can take."""
+        problem = self.problem
+        needs_the_whole_tour = any(not isinstance(rule, Clues) for rule in problem.rules)
+        if len(path) < 2 or len(path) == len(problem.board) or needs_the_whole_tour:
+            return problem.replace(start=None, end=None, clues=dict(enumerate(path, 1)) | self.later)
+        clues = {step - len(path) + 1: square for step, square in self.later.items()}
+        if problem.closed:
+            # The tour must get back to its first square, which therefore stays, as the end.
+            board = problem.board.without(path[1:-1])
+            return problem.replace(board=board, closed=False, start=path[-1], end=path[0], clues=clues)
+        board = problem.board.without(path[:-1])
+        end = clues.pop(len(board), None)
+        return problem.replace(board=board, start=path[-1], end=end, clues=clues)

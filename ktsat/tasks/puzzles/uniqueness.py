@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from ktsat.core.budget import Budget
+from ktsat.core.choices import Status
 from ktsat.core.errors import Undecided
 from ktsat.core.result import Result, stats_of
+from ktsat.core.showing import Passage, StepGrid
 from ktsat.core.tour import Tour
 from ktsat.solving.deciding import order_by_model
 from ktsat.tasks.counting.circuits import fixes_numbering
@@ -22,43 +25,58 @@ class Uniqueness(Result):
     unique: bool | None = None
     second: Tour | None = None
 
+    def _body(self, verbose: bool) -> Iterator[Passage]:
+        yield from super()._body(verbose)
+        if self.second is not None:
+            yield ""
+            yield "A second solution:"
+            yield StepGrid(self.second, lists_moves=verbose)
+
     def _stored(self) -> dict[str, Any]:
-        return {"summary": self.headline, "unique": self.unique, "second": self.second}
+        second = None if self.second is None else list(self.second)
+        return {"summary": self.headline, "unique": self.unique, "second": second}
 
 
 def with_uniqueness(first: Result, budget: Budget) -> Uniqueness:
+    if first.status is Status.IMPOSSIBLE:
+        return Uniqueness._extending(first, unique=False)
     if first.tour is None:
-        return Uniqueness(**vars(first), unique=False if first.status == "impossible" else None)
-    answer = vars(first).copy()
+        return Uniqueness._extending(first)
     try:
-        second = _another(first.tour, budget)
+        second = (
+            _another_by_model(first.tour, budget) if first.problem.rules else _another(first.tour, budget)
+        )
     except Undecided as stop:
-        answer["reason"] = f"Whether it is the only one is undecided. {stop}"
-        return Uniqueness(**answer)
-    answer |= {
-        "stats": stats_of(first.stats["engine"], budget),
-        "reason": "It is the only one: a complete search finds no other.",
-    }
-    if second is not None:
-        answer["reason"] = "It is not the only one."
-    return Uniqueness(**answer, unique=second is None, second=second)
+        return Uniqueness._extending(first, reason=f"Whether it is the only one is undecided. {stop}")
+    stats = stats_of(first.stats["engine"], budget)
+    if second is None:
+        reason = "It is the only one: a complete search finds no other."
+        return Uniqueness._extending(first, unique=True, reason=reason, stats=stats)
+    return Uniqueness._extending(
+        first, unique=False, second=second, reason="It is not the only one.", stats=stats
+    )
 
 
 def _another(tour: Tour, budget: Budget) -> Tour | None:
-    problem = tour.problem
-    if not (problem.clues or problem.symmetry):
-        sameness = Sameness(problem, [])
-        known = sameness.key(tour.cells)
-        return next(
-            (each for each in distinct_tours(problem, budget, False) if sameness.key(each.cells) != known),
-            None,
-        )
+    sameness = Sameness(tour.problem, [])
+    known = sameness.key(tour.cells)
+    for other in distinct_tours(tour.problem, budget, False):
+        if sameness.key(other.cells) != known:
+            return other
+    return None
+
+
+def _another_by_model(tour: Tour, budget: Budget) -> Tour | None:
+    """Ask CP-SAT for a tour that lacks one of this one's moves."""
     from ktsat.solving.cpsat.model import TourModel
 
-    model, squares = TourModel(problem.instance, budget), tour.cells.tolist()
-    moves = list(zip(squares, squares[1:] + squares[: problem.closed], strict=False))
-    model.cp_model.add_bool_or(
-        [~(model.arcs[move] if fixes_numbering(problem) else model.uses(*move)) for move in moves]
-    )
-    other = order_by_model(model, budget)
-    return None if other is None else verified_tour(problem, other)
+    problem = tour.problem
+    model = TourModel(problem.instance, budget)
+    tails, heads = problem.instance.moves_along(tour.cells)
+    moves = zip(tails.tolist(), heads.tolist(), strict=True)
+    if fixes_numbering(problem):  # Then its reverse is another tour.
+        model.cp_model.add_bool_or([~model.arcs[move] for move in moves])
+    else:
+        model.cp_model.add_bool_or([~model.uses(*move) for move in moves])
+    order = order_by_model(model, budget)
+    return None if order is None else verified_tour(problem, order)

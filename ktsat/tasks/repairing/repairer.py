@@ -1,31 +1,37 @@
-"""`repair`: the nearest board that has a tour."""
+"""`repair`: the nearest board that has a tour.
+
+A repair is a path over the cells that may be squares: what it misses is removed, and the holes that it
+visits are added. So this is a contest like those of `optimize`, whose cost is the number of changes.
+"""
 
 from __future__ import annotations
 
 import random
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ktsat.core.board import Array, Board, Square, squares_of
+from ktsat.core.board import Array, Board, Square
 from ktsat.core.budget import Budget
-from ktsat.core.errors import OUT_OF_MEMORY, InputError, Undecided
+from ktsat.core.choices import Change, Evidence, Goal, Status
+from ktsat.core.errors import InputError, Undecided, why_undecided
 from ktsat.core.figure import Figure, Mark
-from ktsat.core.legacy import around
 from ktsat.core.problem import Problem, describe, fixed_steps
 from ktsat.core.result import Result, stats_of
+from ktsat.core.rules.clues import Clues
 from ktsat.core.showing import Passage, StepGrid
 from ktsat.core.words import counted, square_names
 from ktsat.solving.deciding import decide
-from ktsat.tasks.optimizing.contest import Contest
+from ktsat.tasks.optimizing.contest import MINIMISE, Contest
+from ktsat.tasks.optimizing.widening import widen
 from ktsat.tasks.repairing.trimming import change_until_toured
 from ktsat.verifying.gate import verified_tour
 
 _EXACT_UP_TO = 400  # Cells that may be squares.
+_MOST_WINDOWS = 40
 _NO_ROOM = "Only holes can be filled: draw some around the board to give it room."
-_WINDOW = 70  # Squares.
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -41,25 +47,16 @@ class Repair(Result):
     @property
     def headline(self) -> str:
         question = describe(self.problem)
-        if self.status != "repaired":
-            verdict = "Impossible: there is" if self.status == "impossible" else "Unknown: found"
-            return f"{verdict} no repair for the {question}."
-        changes = [
-            f"{verb} {counted(len(squares), 'square')}"
-            for verb, squares in (("remove", self.remove), ("add", self.add))
-            if squares
-        ]
+        if self.status == Status.IMPOSSIBLE:
+            return f"Impossible: there is no repair for the {question}."
+        if self.status != Status.REPAIRED:
+            return f"Unknown: found no repair for the {question}."
+        changes = []
+        if self.remove:
+            changes.append(f"remove {counted(len(self.remove), 'square')}")
+        if self.add:
+            changes.append(f"add {counted(len(self.add), 'square')}")
         return f"For the {question}, {' and '.join(changes) or 'nothing needs to change'}."
-
-    def _stored(self) -> dict[str, Any]:
-        return {
-            "summary": self.headline,
-            "remove": self.remove,
-            "add": self.add,
-            "value": self.value,
-            "bound": self.bound,
-            "optimal": self.optimal,
-        }
 
     def _body(self, verbose: bool) -> Iterator[Passage]:
         if self.tour is None:
@@ -69,163 +66,152 @@ class Repair(Result):
             yield self.reason
         yield StepGrid(self.tour, lists_moves=verbose, removed=self.remove)
 
-
-def _cells_of(squares: Iterable[Square], board: Board) -> Array:
-    return np.array([row * board.cols + col for row, col in squares], dtype=np.int64)
-
-
-def shorten_until_toured(
-    problem: Problem, budget: Budget, keep: Iterable[Square]
-) -> tuple[Array | None, int]:
-    return change_until_toured(problem, budget, _cells_of(keep, problem.board), adding=False)
-
-
-def widen(contest: Contest, chance: random.Random, windows: int, keep: Iterable[Square] = ()) -> None:
-    """Lengthen the best partial tour, one window at a time. Keeping equals lets it drift out of dead ends."""
-    from ktsat.core.legacy import renumbered
-    from ktsat.solving.cpsat.detours import lengthen
-
-    problem = contest.problem
-    if contest.tour is None or (problem.closed and problem.end):
-        return
-    cells, required = (
-        contest.tour.cells,
-        _cells_of([*keep, *(square for _, square in fixed_steps(problem))], problem.board),
-    )
-    for _ in range(windows):
-        contest.report()
-        contest.budget.check()
-        missed = problem.board.cells.ravel().copy()
-        missed[cells] = False
-        if contest.settled or not missed.any():
-            return
-        centres = (
-            np.flatnonzero(missed)
-            if problem.goal == "longest"
-            else cells[[0, -1]]
-            if chance.random() < 0.5
-            else cells
-        )
-        window = around(problem, centres[[chance.randrange(len(centres))]], _WINDOW)
-        if problem.goal == "longest" and missed[window].sum() < 1 + problem.closed:
-            continue
-        longer = lengthen(
-            problem, cells, window, required, contest.budget.part(seed=chance.randrange(1 << 30), quiet=True)
-        )
-        if (
-            longer is not None
-            and len(longer) >= len(cells)
-            and (tour := renumbered(problem, longer)) is not None
-        ):
-            contest.offer(cells := tour.cells)
+    def _stored(self) -> dict[str, Any]:
+        changes = {"remove": self.remove, "add": self.add}
+        return {
+            "summary": self.headline,
+            **changes,
+            "value": self.value,
+            "bound": self.bound,
+            "optimal": self.optimal,
+        }
 
 
 def repair_board(problem: Problem, budget: Budget, change: str, keep: list[Square]) -> Repair:
-    if problem.symmetry:
-        raise InputError("repair does not keep a symmetry: drop --symmetry")
-    board, keep = problem.board, [*keep, *(square for _, square in fixed_steps(problem))]
-    # The contest is for a partial tour of every cell that may be a square.
-    possible = board.cells | (change != "remove")
-    for square in keep:
-        possible[square] = board.cells[square]
-    wide = problem.replace(
-        board=Board(possible) if len(board) > 1 or not problem.end else board, goal="longest"
-    )
-
-    def changes(cells: Array) -> int:
-        return len(board) + len(cells) - 2 * int(np.count_nonzero(board.cells.flat[cells]))
-
-    if change == "add" and wide.board == board and (whole := decide(problem, budget)).status == "impossible":
-        return Repair(**vars(replace(whole, reason=f"{_NO_ROOM} {whole.reason}")))
-    contest, stopped = Contest(wide, budget, 1, changes, 0), None
+    for rule in problem.rules:
+        if not isinstance(rule, Clues):
+            raise InputError(f"repair does not keep {rule.words()}: drop {rule.flag}")
+    repairer = _Repairer(problem, budget, Change(change), keep)
+    contest = repairer.contest
+    if change == Change.ADD and contest.problem.board == problem.board:
+        as_it_is = decide(problem, budget)
+        if as_it_is.status is Status.IMPOSSIBLE:
+            return Repair._extending(as_it_is, reason=f"{_NO_ROOM} {as_it_is.reason}")
+    why_stopped = None
     try:
-        _search(problem, contest, change, keep)
+        repairer.search()
     except (Undecided, MemoryError) as stop:
-        stopped = str(stop) if isinstance(stop, Undecided) else OUT_OF_MEMORY
+        why_stopped = why_undecided(stop)
     stats = stats_of("repair", budget)
-    if contest.tour is None:
-        if stopped or not contest.settled:
-            return Repair(problem=problem, status="unknown", reason=stopped, stats=stats)
-        room = f" {_NO_ROOM}" * (change != "remove")
-        reason = f"CP-SAT finds no such change that allows a tour.{room}"
-        return Repair(problem=problem, status="impossible", evidence="solver", reason=reason, stats=stats)
-    return _repaired(problem, contest, stats)
-
-
-def _search(problem: Problem, contest: Contest, change: str, keep: list[Square]) -> None:
-    budget, kept = contest.budget, _cells_of(keep, problem.board)
-    as_it_is = decide(problem, budget.part(budget.remaining / 2))
-    if as_it_is.tour is not None:
-        contest.offer(as_it_is.tour.cells)
-        return
-    contest.bound = int(as_it_is.status == "impossible")
-    if not problem.clues:
-        for adding in {"remove": [False], "add": [True], "either": [False, True]}[change]:
-            cells, bound = change_until_toured(
-                problem, budget, kept[problem.board.cells.flat[kept] != adding], adding
-            )
-            contest.offer(cells)
-            if (
-                change != "either" or adding
-            ):  # A bound on additions comes from the cover alone, and holds for any change.
-                contest.bound = max(contest.bound, bound)
-    if contest.settled:
-        return
-    if contest.tour is None or len(contest.problem.board) <= _EXACT_UP_TO:
-        _exactly(problem, contest, change, keep)
-    elif change == "remove":
-        widen(contest, random.Random(budget.seed), min(40, 2 * int(contest.value - contest.bound)), keep)
-
-
-def _exactly(problem: Problem, contest: Contest, change: str, keep: list[Square]) -> None:
-    from ktsat.solving.cpsat.model import TourModel
-
-    model = TourModel(contest.problem.instance, contest.budget)
-    terms = []
-    for node, visited in model.visits.items():
-        square = problem.graph.name(node)
-        terms.append(1 - visited if square in problem.board else visited)
-        if square in problem.board and (square in keep or change == "add"):
-            model.cp_model.add_bool_or([visited])
-    # With a repair in hand, the proof that it is the smallest gets only so much work, unless there is a time limit.
-    limited = contest.tour is not None and contest.budget.time_limit is None
-    parameters: dict[str, Any] = {"linearization_level": 2} | (
-        {"max_deterministic_time": 5} if limited else {}
+    if contest.tour is not None:
+        return _repaired(problem, contest, contest.tour.cells, stats)
+    if why_stopped or not contest.settled:
+        return Repair(problem=problem, status=Status.UNKNOWN, reason=why_stopped, stats=stats)
+    reason = "CP-SAT finds no such change that allows a tour."
+    if change != Change.REMOVE:
+        reason += f" {_NO_ROOM}"
+    return Repair(
+        problem=problem, status=Status.IMPOSSIBLE, evidence=Evidence.SOLVER, reason=reason, stats=stats
     )
-    contest.ask_cp_sat(model, sum(terms), contest.budget, parameters)
-    contest.budget.check()
 
 
-def _repaired(problem: Problem, contest: Contest, stats: dict[str, Any]) -> Repair:
-    assert contest.tour is not None
-    board, cells = problem.board, np.zeros_like(problem.board.cells)
-    cells.flat[contest.tour.cells] = True
-    tour = verified_tour(problem.replace(board=Board(cells), reading=None), contest.tour.cells)
-    remove, add = (
-        squares_of(np.flatnonzero(each), board.cols) for each in (board.cells & ~cells, cells & ~board.cells)
-    )
-    value, bound = int(contest.value), int(min(contest.bound, contest.value))
-    words = [
-        f"{verb} {square_names(squares)}." for verb, squares in (("Remove", remove), ("Add", add)) if squares
-    ]
-    if value:
-        words.append(
-            "No smaller change works."
-            if contest.settled
-            else f"A smaller change may work, but none below {bound:,}."
-        )
+class _Repairer:
+    def __init__(self, problem: Problem, budget: Budget, change: Change, keep: list[Square]) -> None:
+        self.problem, self.budget, self.change = problem, budget, change
+        self.keep = [*keep, *(square for _, square in fixed_steps(problem))]
+        widest = problem.replace(board=self._possible_squares(), goal=Goal.LONGEST)
+        self.contest = Contest(widest, budget, MINIMISE, self._changes, 0)
+
+    def _possible_squares(self) -> Board:
+        board = self.problem.board
+        starts_where_it_ends = len(board) == 1 and self.problem.end is not None
+        if self.change is Change.REMOVE or starts_where_it_ends:
+            return board
+        cells = np.ones_like(board.cells)
+        for square in self.keep:
+            cells[square] = board.cells[square]
+        return Board(cells)
+
+    def _changes(self, order: Array) -> int:
+        """How many squares this path misses, and how many holes it visits."""
+        kept = int(np.count_nonzero(self.problem.graph.present[order]))
+        return (len(self.problem.board) - kept) + (len(order) - kept)
+
+    def search(self) -> None:
+        contest, budget = self.contest, self.budget
+        as_it_is = decide(self.problem, budget.part(budget.remaining / 2))
+        if as_it_is.tour is not None:
+            contest.offer(as_it_is.tour.cells)
+            return
+        if as_it_is.status is Status.IMPOSSIBLE:
+            contest.raise_bound(1)
+        if not self.problem.rules:
+            self._by_the_cover()
+        if contest.settled:
+            return
+        if contest.tour is None or len(contest.problem.board) <= _EXACT_UP_TO:
+            self._exactly()
+        elif self.change is Change.REMOVE:
+            windows = min(_MOST_WINDOWS, 2 * (contest.value - contest.bound))
+            widen(contest, random.Random(budget.seed), windows, self.keep)
+
+    def _by_the_cover(self) -> None:
+        graph, contest = self.problem.graph, self.contest
+        kept = graph.nodes_named(self.keep)
+        is_square = graph.present[kept]
+        if self.change is not Change.ADD:
+            order, fewest = change_until_toured(self.problem, self.budget, kept[is_square], adding=False)
+            contest.offer(order)
+            if self.change is Change.REMOVE:
+                contest.raise_bound(fewest)
+        if self.change is not Change.REMOVE:
+            order, fewest = change_until_toured(self.problem, self.budget, kept[~is_square], adding=True)
+            contest.offer(order)
+            contest.raise_bound(fewest)  # This one comes from the cover alone, and holds for any change.
+
+    def _exactly(self) -> None:
+        from ktsat.solving.cpsat.model import TourModel
+
+        contest, graph = self.contest, self.problem.graph
+        model = TourModel(contest.problem.instance, self.budget)
+        changes: list[Any] = []
+        for node, visited in model.visits.items():
+            if not graph.present[node]:
+                changes.append(visited)
+                continue
+            changes.append(1 - visited)
+            if self.change is Change.ADD or graph.name(node) in self.keep:
+                model.cp_model.add_bool_or([visited])
+        parameters = {"linearization_level": 2}
+        if contest.tour is not None and self.budget.time_limit is None:
+            # With a repair in hand, the proof that it is the smallest gets only so much work.
+            parameters["max_deterministic_time"] = 5
+        contest.ask_cp_sat(model, sum(changes), self.budget, parameters)
+        self.budget.check()
+
+
+def _repaired(problem: Problem, contest: Contest, order: Array, stats: dict[str, Any]) -> Repair:
+    before = problem.board.cells
+    after = np.zeros_like(before)
+    after.flat[order] = True
+    remove = problem.graph.names(np.flatnonzero(before & ~after))
+    add = problem.graph.names(np.flatnonzero(after & ~before))
     marks = tuple(mark for mark in (Mark("x", "removed", remove), Mark("+", "added", add)) if mark.squares)
     return Repair(
         problem=problem,
-        status="repaired",
-        evidence="checked",
-        tour=tour,
-        reason=" ".join(words) or None,
+        status=Status.REPAIRED,
+        tour=verified_tour(problem.replace(board=Board(after), reading=None), order),
+        reason=_reason(contest, remove, add),
         figures=(Figure(marks),) if marks else (),
         remove=remove,
         add=add,
-        value=value,
-        bound=bound,
+        value=contest.value,
+        bound=contest.bound,
         optimal=contest.settled,
         stats=stats,
     )
+
+
+def _reason(contest: Contest, remove: tuple[Square, ...], add: tuple[Square, ...]) -> str | None:
+    if contest.value == 0:
+        return None
+    sentences = []
+    if remove:
+        sentences.append(f"Remove {square_names(remove)}.")
+    if add:
+        sentences.append(f"Add {square_names(add)}.")
+    if contest.settled:
+        sentences.append("No smaller change works.")
+    else:
+        sentences.append(f"A smaller change may work, but none below {contest.bound:,}.")
+    return " ".join(sentences)

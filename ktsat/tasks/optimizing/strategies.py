@@ -1,0 +1,146 @@
+"""For each kind of goal, a heuristic that takes turns with CP-SAT. Only CP-SAT can prove a tour the best."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+import random
+from collections.abc import Callable
+
+from ktsat.core.budget import Budget
+from ktsat.core.errors import Undecided
+from ktsat.core.problem import Problem
+from ktsat.solving.deciding import decide
+from ktsat.tasks.optimizing.bounds import moves_of_a_full_tour
+from ktsat.tasks.optimizing.contest import Contest
+from ktsat.tasks.optimizing.polishing import WHOLE_UP_TO, Polisher
+from ktsat.tasks.optimizing.uncrossed import Beam
+from ktsat.tasks.optimizing.widening import widen
+from ktsat.tasks.repairing.trimming import change_until_toured
+
+Heuristic = Callable[[int], None]  # It is told which turn this is, and tries harder in each.
+
+_TURNS = 40
+_FIRST_SECONDS = 15  # CP-SAT's, in its first turn.
+_PORTFOLIO = 8  # CP-SAT needs so many workers to run all its methods, however few cores there are.
+_POLISH_ABOVE = 16  # Squares.
+_BEAM_SQUARES = 1250
+_FIRST_WINDOWS = 20
+
+
+def _take_turns(contest: Contest, heuristic: Heuristic | None) -> None:
+    problem, budget = contest.problem, contest.budget
+    ask_cp_sat = None
+    for turn in range(_TURNS):
+        seconds = math.inf
+        if heuristic and not contest.settled:
+            began = budget.elapsed
+            heuristic(turn)
+            seconds = max(_FIRST_SECONDS * 2**turn, budget.elapsed - began)
+        if contest.settled:
+            return
+        if heuristic and _is_large(problem) and contest.tour is not None:
+            continue
+        ask_cp_sat = ask_cp_sat or _cp_sat_turn(contest)
+        ask_cp_sat(budget.part(seconds))
+
+
+def _cp_sat_turn(contest: Contest) -> Callable[[Budget], None]:
+    from ktsat.solving.cpsat.model import TourModel
+    from ktsat.solving.cpsat.objectives import OBJECTIVES
+
+    assert contest.problem.goal is not None
+    model = TourModel(contest.problem.instance, contest.budget)
+    objective = OBJECTIVES[contest.problem.goal](model)
+    parameters = {"num_workers": contest.budget.workers or _PORTFOLIO}
+    return lambda budget: contest.ask_cp_sat(model, objective, budget, parameters)
+
+
+def _is_large(problem: Problem) -> bool:
+    return len(problem.board) > WHOLE_UP_TO
+
+
+def improve(contest: Contest) -> None:
+    """Turns and crossings: anneal the tour in hand."""
+    problem = contest.problem
+    if problem.rules or len(problem.board) <= _POLISH_ABOVE or contest.tour is None:
+        _take_turns(contest, None)
+        return
+    polisher = Polisher(problem, contest.tour.cells, contest.budget)
+    first_cost = contest.cost
+
+    def cool(tries_a_square: int) -> None:
+        try:
+            for _ in polisher.cool(tries_a_square):
+                contest.report(first_cost - polisher.gain)
+        finally:  # A time-out must not lose what was gained.
+            if first_cost - polisher.gain < contest.cost:
+                contest.offer(polisher.cells())
+
+    def polish(turn: int) -> None:
+        if not polisher.whole:
+            cool(10 * 4**turn)
+            return
+        for _ in range(min(8, len(problem.board) // 8) * 6**turn):
+            cool(5000)
+
+    _take_turns(contest, polish)
+
+
+def lengthen(contest: Contest) -> None:
+    """The longest path: drop squares until there is a tour, then win them back window by window."""
+    problem, budget = contest.problem, contest.budget
+    if problem.rules:
+        _take_turns(contest, None)
+        return
+    order, lost = change_until_toured(problem, budget, problem.instance.given_nodes(), adding=False)
+    contest.raise_bound(contest.least_cost + lost)
+    contest.offer(order)
+    if not _is_large(problem):
+        _take_turns(contest, None)
+        return
+    if not contest.settled:
+        _try_a_full_tour(contest)
+    chance = random.Random(budget.seed)
+    _take_turns(contest, lambda turn: widen(contest, chance, _FIRST_WINDOWS * 2**turn))
+
+
+def _try_a_full_tour(contest: Contest) -> None:
+    problem, budget = contest.problem, contest.budget
+    with contextlib.suppress(Undecided):
+        whole = decide(problem.replace(goal=None), budget.part(budget.remaining / 4))
+        if whole.tour is not None:
+            contest.offer(whole.tour.cells)
+        if whole.proof is not None:
+            contest.raise_bound(contest.sign * (moves_of_a_full_tour(problem) - 1))
+
+
+def uncross(contest: Contest) -> None:
+    """The longest uncrossed path: a beam search, and on a large board windows after that."""
+    problem, budget = contest.problem, contest.budget
+    if problem.rules:
+        _take_turns(contest, None)
+        return
+    graph, size = problem.graph, len(problem.board)
+    seeds = problem.instance.given_nodes()
+    if len(seeds) == 0:
+        seeds = graph.nodes()[:1]
+    beam = Beam(problem.instance, graph.around(seeds, _BEAM_SQUARES), budget)
+    chance = random.Random(budget.seed)
+    wide = (
+        min(3 * size**2, 10**9 // size**2) + 1
+    )  # A beam's work grows with its width and the squares squared.
+
+    def widths(turn: int) -> list[int]:
+        if turn == 0:
+            return [1, 30, wide]
+        return [] if _is_large(problem) else [wide * 4 ** min(turn, 3)]
+
+    def search(turn: int) -> None:
+        for width in widths(turn):
+            contest.report()
+            contest.offer(beam.search(width))
+        if _is_large(problem):
+            widen(contest, chance, _FIRST_WINDOWS * 2**turn)
+
+    _take_turns(contest, search)
