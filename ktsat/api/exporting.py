@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import io
-import os
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Unpack
 
+from ktsat.api.model import Model
+from ktsat.core.board import Square
 from ktsat.core.budget import Budget
-from ktsat.core.choices import EXPORTS, check_choice
+from ktsat.core.choices import ExportFormat, choose
 from ktsat.core.errors import InputError
-from ktsat.core.legacy import networkx_graph
 from ktsat.core.problem import Problem, Question, fixed_steps
 from ktsat.core.words import square_name
 from ktsat.formats import files
@@ -20,44 +20,68 @@ from ktsat.formats.masks import Source, as_problem
 from ktsat.formats.options import options_line
 from ktsat.formats.tsplib import hcp_text
 
+_BINARY_SUFFIXES = (".pb", ".bin")
+
 
 def export(board: Source, to: str, path: files.PathLike, **question: Unpack[Question]) -> None:
-    """Write "cpsat" (a CpModelProto: binary if the name ends in .pb or .bin, else text), "hcp" or "graphml"."""
-    check_choice("format", to, EXPORTS)
+    """Write a question for another tool.
+
+    Args:
+        board: A size such as `"8x8"`, a path, a mask of several lines, a `Board` or a `Problem`.
+        to: `"cpsat"` for a CpModelProto, `"hcp"` for a TSPLIB Hamiltonian cycle problem, or `"graphml"` for
+            the move graph.
+        path: The file, which is written whole or not at all. A CpModelProto is binary if the name ends in
+            `.pb` or `.bin`, and else text.
+        **question: The keywords of the question.
+
+    Raises:
+        InputError: The question is at fault, the format is unknown or cannot hold one of its rules, or the
+            file cannot be written.
+        TypeError: A keyword is unknown.
+    """
+    target = choose(ExportFormat, "format", to)
+    binary = Path(path).suffix.lower() in _BINARY_SUFFIXES
     with files.writing(path) as file:
-        file.writelines(
-            exported(as_problem(board, question), to, Path(path).suffix.lower() in (".pb", ".bin"))
-        )
+        file.writelines(exported(as_problem(board, question), target, binary))
 
 
-def exported(problem: Problem, to: str, binary: bool = False) -> Iterator[bytes]:
-    if to == "hcp":
-        yield from (piece.encode() for piece in hcp_text(problem))
+def exported(problem: Problem, to: ExportFormat, binary: bool = False) -> Iterator[bytes]:
+    """The content of the file, in pieces."""
+    if to == ExportFormat.HCP:
+        for piece in hcp_text(problem):
+            yield piece.encode()
+    elif to == ExportFormat.GRAPHML:
+        yield _graphml(problem)
     else:
-        yield _graphml(problem) if to == "graphml" else _cp_model(problem, binary)
+        yield _cp_model(problem, binary)
 
 
 def _graphml(problem: Problem) -> bytes:
     import networkx as nx
 
-    graph = networkx_graph(problem, Budget())
-    graph.graph["question"] = options_line(problem)
-    for square, attributes in graph.nodes(data=True):
-        attributes.update(row=square[0], col=square[1])
+    network = problem.graph.to_networkx(Budget(), named=True)
+    network.graph["question"] = options_line(problem)
+    for (row, col), attributes in network.nodes(data=True):
+        attributes.update(row=row, col=col)
     for step, square in fixed_steps(problem):
-        graph.nodes[square]["step"] = step
-    nx.write_graphml(nx.relabel_nodes(graph, square_name), data := io.BytesIO())
-    return data.getvalue()
+        network.nodes[square]["step"] = step
+    content = io.BytesIO()
+    nx.write_graphml(nx.relabel_nodes(network, square_name), content)
+    return content.getvalue()
 
 
 def _cp_model(problem: Problem, binary: bool) -> bytes:
-    from ktsat.api.model import Model
-
     model = Model(problem.replace(goal=None), Budget())
-    for arc, taken in model.arcs.items():
-        taken.name = ">".join(node if isinstance(node, str) else square_name(node) for node in arc)
+    for (tail, head), taken in model.arcs.items():
+        taken.name = f"{_label(tail)}>{_label(head)}"
+    # OR-Tools writes only to a file, and takes the form from its name.
     with tempfile.TemporaryDirectory() as folder:
-        draft = os.path.join(folder, "model.pb" if binary else "model.txt")
-        if not model.cp_model.export_to_file(draft):
+        draft = Path(folder, "model.pb" if binary else "model.txt")
+        if not model.cp_model.export_to_file(str(draft)):
             raise InputError(f"cannot write the model: is there room in {tempfile.gettempdir()}?")
-        return Path(draft).read_bytes()
+        return draft.read_bytes()
+
+
+def _label(node: Square | str) -> str:
+    """A square's name, or "hub"."""
+    return node if isinstance(node, str) else square_name(node)

@@ -1,4 +1,4 @@
-"""The JSON document, format ktsat/1. docs/formats.md describes it."""
+"""The JSON document, format ktsat/1. docs/formats.md describes it, and routes.py has its tours."""
 
 from __future__ import annotations
 
@@ -8,212 +8,228 @@ from typing import Any
 
 import numpy as np
 
-from ktsat import checker
-from ktsat.core.board import Array, Board
+from ktsat.checker import BadInput, Question
+from ktsat.core.board import Board, Square
 from ktsat.core.errors import InputError
 from ktsat.core.figure import Figure, Mark, Move
-from ktsat.core.legacy import offset_indices
 from ktsat.core.problem import Problem
 from ktsat.core.result import Result
-from ktsat.core.tour import CHUNK, Tour
+from ktsat.core.rules import RULES
+from ktsat.core.tour import Tour
 from ktsat.core.words import quoted
-from ktsat.formats.digits import digits, joined
+from ktsat.formats.routes import route_text, squares_text
 
 FORMAT = "ktsat/1"
-COMPACT_ABOVE = 2_000_000
-_DIGITS = np.frombuffer(checker.DIGITS.encode(), np.uint8)
+COMPACT_ABOVE = 2_000_000  # Squares. A longer tour is stored as a route.
+
+# Every document has the keys of these rules. Any other rule has its key only where it is asked for.
+_STANDING_RULES = ("clues", "symmetry", "custom_rules")
+_MARK_OF_BYTE = bytes.maketrans(bytes([False, True]), b".#")
+_WIDEST_SYMBOL = 2  # Characters.
+
+
+# Writing
 
 
 def rows_of(board: Board) -> list[str]:
-    text = (
-        (np.uint8(ord(".")) - board.cells.view(np.uint8) * np.uint8(ord(".") - ord("#"))).tobytes().decode()
-    )
+    """The board as rows of `#` and `.`."""
+    text = board.cells.tobytes().translate(_MARK_OF_BYTE).decode()
     return [text[first : first + board.cols] for first in range(0, len(text), board.cols)]
 
 
 def problem_fields(problem: Problem) -> dict[str, Any]:
-    return {
+    """A document's "problem". Surveys and checkpoints know a question by it, so keys and order must stay."""
+    fields: dict[str, Any] = {
         "rows": rows_of(problem.board),
         "leaps": [list(leap) for leap in problem.piece.leaps],
         "wrap": problem.wrap,
         "closed": problem.closed,
-        "start": problem.start and list(problem.start),
-        "end": problem.end and list(problem.end),
-        "clues": [[step, *square] for step, square in problem.clues],
-        "symmetry": problem.symmetry,
+        "start": None if problem.start is None else list(problem.start),
+        "end": None if problem.end is None else list(problem.end),
+        "clues": [],
+        "symmetry": None,
         "goal": problem.goal,
-        "custom_rules": problem.custom_rules,
+        "custom_rules": False,
     }
+    for rule in problem.rules:
+        fields[rule.keyword] = rule.stored()
+    return fields
+
+
+def checker_fields(fields: dict[str, Any]) -> dict[str, Any]:
+    """A document's "problem" without its further rules, which the stand-alone checker need not know."""
+    further = {kind.keyword for kind in RULES} - set(_STANDING_RULES)
+    return {key: value for key, value in fields.items() if key not in further}
 
 
 def document_text(result: Result, compact: bool = False) -> Iterator[str]:
-    """The document on one line, in pieces."""
-    tour = result.tour
-    compact = tour is not None and (compact or len(tour) > COMPACT_ABOVE)
-    head = {
+    """The document on one line. It comes in pieces, as a tour can take gigabytes."""
+    yield "{" + _members(_before_tour(result)) + ',"tour":'
+    if result.tour is None:
+        yield "null"
+    elif compact or len(result.tour) > COMPACT_ABOVE:
+        yield 'null,"route":'
+        yield from route_text(result.tour)
+    else:
+        yield from squares_text(result.tour)
+    yield "," + _members(_after_tour(result)) + "}\n"
+
+
+def _before_tour(result: Result) -> dict[str, Any]:
+    return {
         "format": FORMAT,
         "problem": problem_fields(result.problem),
         "status": result.status,
         "evidence": result.evidence,
     }
-    yield _dumps(head)[:-1] + ',"tour":'
-    if tour is None or compact:
-        yield "null"
-    else:
-        yield from _pairs(tour)
-    if tour is not None and compact:
-        yield ',"route":' + _dumps({"from": tour[0], "offsets": tour.problem.offsets})[:-1] + ',"moves":"'
-        for first in range(0, len(tour), CHUNK):
-            yield (
-                _DIGITS[offset_indices(tour.problem, tour.cells[first : first + CHUNK + 1])]
-                .tobytes()
-                .decode()
-            )
-        yield '"}'
-    tail: dict[str, Any] = {"proof": result.proof and result.proof.steps, "reason": result.reason}
-    if result.proof:
-        tail["argument"] = result.proof.argument
-    tail |= result._stored()
+
+
+def _after_tour(result: Result) -> dict[str, Any]:
+    fields: dict[str, Any] = {"proof": None, "reason": result.reason}
+    if result.proof is not None:
+        fields["proof"] = result.proof.steps
+        fields["argument"] = result.proof.argument
+    fields |= result._stored()
     if result.figures:
-        tail["figures"] = result.figures
-    yield "," + _dumps(tail | {"stats": result.stats})[1:] + "\n"
+        fields["figures"] = result.figures
+    fields["stats"] = result.stats
+    return fields
+
+
+def _members(fields: dict[str, Any]) -> str:
+    """The JSON of an object, without its braces."""
+    return _dumps(fields)[1:-1]
 
 
 def _dumps(value: Any) -> str:
-    def plain(item: Any) -> Any:
-        return list(item) if isinstance(item, Tour) else vars(item)
-
-    return json.dumps(value, separators=(",", ":"), default=plain)
+    return json.dumps(value, separators=(",", ":"), default=_as_list_or_dict)
 
 
-def _pairs(tour: Tour) -> Iterator[str]:
-    board = tour.problem.board
-    for first in range(0, len(tour), CHUNK):
-        rows, cols = np.divmod(tour.cells[first : first + CHUNK], board.cols)
-        text = joined(",[", digits(rows, len(str(board.rows))), ",", digits(cols, len(str(board.cols))), "]")
-        yield text if first else "[" + text[1:]
-    yield "]"
+def _as_list_or_dict(value: Any) -> Any:
+    if isinstance(value, Tour):
+        return list(value)
+    return vars(value)  # A figure, or another small dataclass.
+
+
+def as_stored(value: Any) -> Any:
+    """A value as it reads back from a document: tuples and tours have become lists."""
+    return json.loads(_dumps(value))
+
+
+# Reading
 
 
 def parse_json(text: str | bytes) -> Any:
+    """Any JSON. Raises `InputError`."""
+    if isinstance(text, str):
+        text = text.lstrip("\ufeff")
     try:
-        return json.loads(text.lstrip("\ufeff") if isinstance(text, str) else text)
+        return json.loads(text)
     except json.JSONDecodeError as error:
-        if error.msg == "Extra data" and error.colno == 1:
-            raise InputError(
-                f"line {error.lineno} begins a second document: put one in a file of its own"
-            ) from None
-        raise InputError(
-            f"the JSON breaks off at line {error.lineno}, column {error.colno}: {error.msg}"
-        ) from None
+        raise InputError(_syntax_complaint(error)) from None
     except RecursionError:
         raise InputError("the JSON is nested too deeply to be a ktsat document") from None
     except ValueError as error:
-        raise InputError(f"the JSON cannot be read: {str(error).partition(';')[0]}") from None
+        cause, _, _advice_for_programmers = str(error).partition(";")
+        raise InputError(f"the JSON cannot be read: {cause}") from None
+
+
+def _syntax_complaint(error: json.JSONDecodeError) -> str:
+    if error.msg == "Extra data" and error.colno == 1:
+        return f"line {error.lineno} begins a second document: put one in a file of its own"
+    return f"the JSON breaks off at line {error.lineno}, column {error.colno}: {error.msg}"
 
 
 def problem_from(document: Any) -> Problem:
-    found = document.get("format") if isinstance(document, dict) else None
-    if found != FORMAT:
-        newer = isinstance(found, str) and found.startswith("ktsat/")
-        raise InputError(
-            f"the format {quoted(found)} is not {FORMAT}: a newer ktsat may read it"
-            if newer
-            else f'this JSON is no ktsat document: it lacks "format": "{FORMAT}"'
-        )
+    """The question of a document from anywhere. Raises `InputError`."""
+    _check_format(document)
     fields = document.get("problem")
-    try:
-        question = checker.Question(fields)
-    except checker.BadInput as error:
-        raise InputError(f"the document's problem is malformed: {error}") from None
-    if type(fields.get("custom_rules", False)) is not bool:
-        raise InputError("the document's problem is malformed: custom_rules must be true or false")
-    cells = np.frombuffer("".join(question.rows).encode(), np.uint8).reshape(question.height, -1) == ord("#")
-    names = ("wrap", "closed", "start", "end", "symmetry", "goal", "custom_rules")
+    _check_fields(fields)
     return Problem(
-        Board(cells),
-        piece=question.leaps,
-        clues=question.clues,
-        **{k: fields[k] for k in names if k in fields},
+        _board_from(fields["rows"]),
+        piece=fields["leaps"],
+        wrap=fields.get("wrap"),
+        closed=fields["closed"],
+        start=fields.get("start"),
+        end=fields.get("end"),
+        goal=fields.get("goal"),
+        **_rule_keywords(fields),
     )
 
 
-def cells_from(squares: Any, board: Board, what: str = "the tour") -> Array:
-    """The cells of a list of `[row, col]`. Raises `checker.Fault`."""
-    checker.need(type(squares) is list, f"{what} must be a list of [row, col]")
-    rows, cols = board.rows, board.cols
-    cells: list[int] = []
-    for square in squares:
-        row, col = square if type(square) is list and len(square) == 2 else (None, None)
-        if type(row) is not int or type(col) is not int or not (0 <= row < rows and 0 <= col < cols):
-            raise checker.Fault(
-                f"entry {len(cells) + 1} of {what}, {quoted(square)}, is not a cell of the board"
-            )
-        cells.append(row * cols + col)
-    return np.array(cells, dtype=np.int32)
+def _check_format(document: Any) -> None:
+    found = document.get("format") if isinstance(document, dict) else None
+    if found == FORMAT:
+        return
+    if isinstance(found, str) and found.startswith("ktsat/"):
+        raise InputError(f"the format {quoted(found)} is not {FORMAT}: a newer ktsat may read it")
+    raise InputError(f'this JSON is no ktsat document: it lacks "format": "{FORMAT}"')
 
 
-def tour_cells(document: dict[str, Any], problem: Problem) -> Array | None:
-    """The document's tour or route, not yet verified. Raises `checker.Fault`."""
-    board, route = problem.board, document.get("route")
-    if document.get("tour") is not None:
-        checker.need(route is None, "the document holds both a tour and a route")
-        return cells_from(document["tour"], board)
-    if route is None:
-        return None
-    checker.need(type(route) is dict and type(route.get("moves")) is str, "a route needs its moves as text")
-    offsets, moves = route.get("offsets"), route["moves"]
-    sound = type(offsets) is list and all(
-        checker.integers(o, 2) and max(map(abs, o)) < 2**31 for o in offsets
-    )
-    checker.need(sound, "a route's offsets must be pairs of integers")
-    shifts, known = np.zeros((2, 256), dtype=np.int64), np.zeros(256, dtype=bool)
-    for digit, offset in zip(_DIGITS, offsets, strict=False):
-        shifts[:, digit], known[digit] = offset, True
-    cells = np.empty(len(moves) + 1, dtype=np.int32)
-    cells[0] = cells_from([route.get("from")], board, "the route's start")[0]
-    for first in range(0, len(moves), CHUNK):
-        codes = np.frombuffer(moves[first : first + CHUNK].encode("ascii", "replace"), np.uint8)
-        checker.need(known[codes].all(), "a move of the route names no offset")
-        rows, cols = (
-            np.cumsum(shifts[axis][codes]) + at
-            for axis, at in enumerate(divmod(int(cells[first]), board.cols))
-        )
-        rows, cols = (
-            rows % board.rows if problem.wrap == "torus" else rows,
-            cols % board.cols if problem.wrap else cols,
-        )
-        outside = (rows < 0) | (rows >= board.rows) | (cols < 0) | (cols >= board.cols)
-        checker.need(not outside.any(), f"step {first + 2 + outside.argmax()} of the route leaves the board")
-        cells[first + 1 : first + 1 + len(codes)] = rows * board.cols + cols
-    return cells
+def _check_fields(fields: Any) -> None:
+    """The stand-alone checker says what is well formed, so that the two never disagree."""
+    if isinstance(fields, dict):
+        fields = checker_fields(fields)
+    try:
+        Question(fields)
+    except BadInput as error:
+        raise _malformed(str(error)) from None
+    if not isinstance(fields.get("custom_rules", False), bool):
+        raise _malformed("custom_rules must be true or false")
+
+
+def _malformed(cause: str) -> InputError:
+    return InputError(f"the document's problem is malformed: {cause}")
+
+
+def _board_from(rows: list[str]) -> Board:
+    marks = np.frombuffer("".join(rows).encode(), np.uint8)
+    return Board(marks.reshape(len(rows), -1) == ord("#"))
+
+
+def _rule_keywords(fields: dict[str, Any]) -> dict[str, Any]:
+    keywords = {}
+    for kind in RULES:
+        if kind.keyword not in fields:
+            continue
+        try:
+            keywords[kind.keyword] = kind.from_stored(fields[kind.keyword])
+        except (TypeError, ValueError, LookupError):
+            raise _malformed(f"{kind.keyword} cannot be {quoted(fields[kind.keyword])}") from None
+    return keywords
 
 
 def figures_from(document: dict[str, Any], problem: Problem) -> tuple[Figure, ...]:
-    def cell(square: Any) -> tuple[int, int]:
-        return problem.board.locate(tuple(square))
-
-    def move(ends: Any) -> Move:
-        a, b = map(cell, ends)
-        if b not in problem.neighbours(a):
-            raise ValueError
-        return a, b
-
+    """The figures of a document from anywhere. Raises `InputError`."""
     try:
-        return tuple(
-            Figure(
-                tuple(
-                    Mark(str(m["symbol"])[:2], str(m["meaning"]), tuple(map(cell, m["squares"])))
-                    for m in each["marks"]
-                ),
-                tuple(map(move, each["forced"])),
-                tuple(map(move, each["unused"])),
-                tuple((cell(square), int(number)) for square, number in each["numbers"]),
-                bool(each["colours"]),
-                str(each["caption"]),
-                str(each.get("moves_are", "forced")),
-            )
-            for each in document.get("figures") or ()
-        )
+        return tuple(_figure_from(stored, problem) for stored in document.get("figures") or ())
     except (TypeError, ValueError, KeyError, OverflowError):
         raise InputError("the document's figures are malformed: solve its question again") from None
+
+
+def _figure_from(stored: Any, problem: Problem) -> Figure:
+    return Figure(
+        marks=tuple(_mark_from(mark, problem) for mark in stored["marks"]),
+        forced=tuple(_move_from(ends, problem) for ends in stored["forced"]),
+        unused=tuple(_move_from(ends, problem) for ends in stored["unused"]),
+        numbers=tuple((_square_from(square, problem), int(number)) for square, number in stored["numbers"]),
+        colours=bool(stored["colours"]),
+        caption=str(stored["caption"]),
+        moves_are=str(stored.get("moves_are", "forced")),
+    )
+
+
+def _mark_from(stored: Any, problem: Problem) -> Mark:
+    squares = tuple(_square_from(square, problem) for square in stored["squares"])
+    return Mark(str(stored["symbol"])[:_WIDEST_SYMBOL], str(stored["meaning"]), squares)
+
+
+def _move_from(ends: Any, problem: Problem) -> Move:
+    tail, head = (_square_from(end, problem) for end in ends)
+    if head not in problem.neighbours(tail):
+        raise ValueError("the piece has no such move")
+    return tail, head
+
+
+def _square_from(stored: Any, problem: Problem) -> Square:
+    return problem.board.locate(tuple(stored))

@@ -1,4 +1,4 @@
-"""From a size, a mask or a picture to a problem, and from a problem to a mask."""
+"""From a size, a mask, a picture or a document to a problem, and from a problem to a mask."""
 
 from __future__ import annotations
 
@@ -8,23 +8,38 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, TypedDict, Unpack
 
-import numpy as np
-
-from ktsat.core.board import Array, Board, check_grid_size, squares_of
+from ktsat.core.board import Board, Square, check_grid_size
 from ktsat.core.errors import InputError
 from ktsat.core.problem import Problem, Question
-from ktsat.core.words import counted, listed, quoted
+from ktsat.core.words import quoted
 from ktsat.formats import files
-from ktsat.formats.cells import Cells, split_cells
-from ktsat.formats.decoding import decode, is_text, tidy
+from ktsat.formats.decoding import decode, is_text
 from ktsat.formats.document import parse_json, problem_from, rows_of
-from ktsat.formats.lines import Found, find_lines
-from ktsat.formats.marks import MarkReader, chosen, legend, refuse_labels, with_blank_rows
-from ktsat.formats.options import QUESTION_KEYS, options_line
+from ktsat.formats.grids import Reading, read_mask, reading_line
+from ktsat.formats.options import (
+    SPELLING_KEYS,
+    options_line,
+    overridden,
+    question_in,
+    question_keys,
+    refuse_unknown_keywords,
+)
 from ktsat.formats.pictures import picture_cells
 
 Source = str | os.PathLike[str] | Board | Problem
+
+# Rows and columns: "8x8", "8 × 8" or "8*8". A minus sign matches too, so as to be refused as a size.
 SIZE = re.compile(r"\s*(-?\d{1,30})\s*[xX×*]\s*(-?\d{1,30})\s*")
+# How the pictures begin that are stored as text: Netpbm, XBM and XPM.
+_PICTURE_HEADER = re.compile(rb"P[1-6]\s|#define |/\* XPM")
+# A Markdown fence before a brace, as when a document is pasted from a chat or a page.
+_FENCE_BEFORE_DOCUMENT = re.compile(r"[\s\ufeff]*```\w*\s*(?=\{)")
+# How a JSON object begins: a brace, and then a key or the closing brace.
+_OBJECT_OPENING = re.compile(r"[\s\ufeff]*\{\s*[\"}]")
+
+_SAMPLE = 4096  # Bytes. So much of a file tells text from a picture.
+_NAME_WITHIN = 20  # Characters. A message that names its file does so this early: "there is no file ...".
+_DRAW_CLUES_UP_TO = 10_000  # Squares. On a larger board, clues go on the line of options.
 
 
 class Spelling(TypedDict, total=False):
@@ -37,21 +52,40 @@ class Spelling(TypedDict, total=False):
 
 
 class ReadOptions(Question, Spelling, total=False):
-    pass
+    """The keyword arguments of a function that reads a file."""
 
 
 def read(path: files.PathLike, **options: Unpack[ReadOptions]) -> Problem:
-    """Read a mask, a picture, or the question of a ktsat document. `"-"` is standard input."""
+    """Read a question from a file.
+
+    Args:
+        path: A mask, a picture or a ktsat document. `"-"` is standard input.
+        **options: The keywords of the question, and those for reading a file. They override the file's own.
+
+    Returns:
+        The question. Its `reading` says how the file was understood.
+
+    Raises:
+        InputError: The file cannot be read, holds no board, or could mean two boards; or the question does
+            not fit the board.
+        TypeError: A keyword is unknown.
+    """
     return read_file(path, options)
 
 
-def read_file(path: files.PathLike, options: Mapping[str, Any], in_progress: bool = False) -> Problem:
-    with naming(path):
-        return problem_in(load_content(path), files.label(path), options, in_progress)
-
-
 def parse(text: str, **options: Unpack[ReadOptions]) -> Problem:
-    r"""Read a mask from text.
+    r"""Read a question from text.
+
+    Args:
+        text: A mask or a ktsat document.
+        **options: The keywords of the question, and those for reading a file. They override the text's own.
+
+    Returns:
+        The question. Its `reading` says how the text was understood.
+
+    Raises:
+        InputError: The text holds no board, or could mean two boards; or the question does not fit the board.
+        TypeError: A keyword is unknown.
 
     >>> parse("S###\n####\n###.").start
     (0, 0)
@@ -61,14 +95,13 @@ def parse(text: str, **options: Unpack[ReadOptions]) -> Problem:
 
 def as_problem(source: Source, question: Mapping[str, Any], in_progress: bool = False) -> Problem:
     """What every verb does with its first argument. A string is a size, a mask of several lines, or a path."""
-    if unknown := set(question) - set(QUESTION_KEYS):
-        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    refuse_unknown_keywords(question, question_keys())
     if isinstance(source, Problem):
-        return with_question(source, question) if question else source
-    if isinstance(source, str) and SIZE.fullmatch(source):
-        source = Board.rectangle(*parse_size(source))
+        return with_question(source, question)
     if isinstance(source, Board):
         return Problem(source, **question)
+    if isinstance(source, str) and SIZE.fullmatch(source):
+        return Problem(Board.rectangle(*parse_size(source)), **question)
     if isinstance(source, str) and "\n" in source:
         return problem_in(source, "the text", question, in_progress)
     if isinstance(source, str | os.PathLike):
@@ -79,142 +112,129 @@ def as_problem(source: Source, question: Mapping[str, Any], in_progress: bool = 
 
 
 def parse_size(size: str | tuple[int, int]) -> tuple[int, int]:
-    found = SIZE.fullmatch(size if isinstance(size, str) else "x".join(map(str, size)))
+    """Rows and columns that are within the limit on cells."""
+    text = size if isinstance(size, str) else "x".join(map(str, size))
+    found = SIZE.fullmatch(text)
     if not found:
         raise InputError(f"{quoted(size)} is not a size: write ROWSxCOLS, such as 8x8")
-    check_grid_size(int(found[1]), int(found[2]))
-    return int(found[1]), int(found[2])
+    rows, cols = map(int, found.groups())
+    check_grid_size(rows, cols)
+    return rows, cols
 
 
 def with_question(problem: Problem, question: Mapping[str, Any]) -> Problem:
-    own = {key: getattr(problem, key) for key in QUESTION_KEYS}
-    return problem.replace(**overridden(own, question))
+    """The problem, with these keywords in place of its own."""
+    if not question:
+        return problem
+    return Problem(**overridden(problem.keywords(), question))
 
 
-def overridden(own: Mapping[str, Any], question: Mapping[str, Any]) -> dict[str, Any]:
-    """The question wins, except that its clues join those of other steps. No clues at all clears them."""
-    merged = {**own, **question}
-    if given := question.get("clues"):
-        with contextlib.suppress(TypeError, ValueError):  # Problem says what is wrong with such clues.
-            pairs = list(given.items() if isinstance(given, Mapping) else given)
-            merged["clues"] = [*(clue for clue in own.get("clues", ()) if clue[0] not in dict(pairs)), *pairs]
-            if 1 in dict(pairs) and "start" not in question:
-                merged["start"] = None
-    return merged
+# From a file to its content
+
+
+def read_file(path: files.PathLike, options: Mapping[str, Any], in_progress: bool = False) -> Problem:
+    with naming(path):
+        return problem_in(load_content(path), files.label(path), options, in_progress)
 
 
 @contextlib.contextmanager
 def naming(path: files.PathLike) -> Iterator[None]:
+    """Put the file's name before any `InputError` that does not begin by naming it."""
     try:
         yield
     except InputError as error:
         name = files.label(path)
-        raise InputError(
-            str(error) if f" {name}" in f" {error}"[: 20 + len(name)] else f"{name}: {error}"
-        ) from None
+        opening = f" {error}"[: _NAME_WITHIN + len(name)]
+        if f" {name}" in opening:
+            raise
+        raise InputError(f"{name}: {error}") from None
 
 
 def load_content(path: files.PathLike) -> str | bytes:
     """The text of a file, or its bytes if it may be a picture."""
     with files.reading(path) as file:
-        start = file.read(4096)
-        if start == bytes(4096):
+        start = file.read(_SAMPLE)
+        if start == bytes(_SAMPLE):  # Only zeros, of which a device may never run out.
             raise InputError("the file is binary: save it as text or PNG")
         data = files.read_rest(file, start)
-    if not is_text(start) or re.match(rb"P[1-6]\s|#define |/\* XPM", start):
+    if not is_text(start) or _PICTURE_HEADER.match(start):
         return data
     text = decode(data)
-    fence = re.match(r"[\s\ufeff]*```\w*\s*(?=\{)", text)  # A document, as pasted from a chat or a page.
-    return text[fence.end() :].rstrip().removesuffix("```") if fence else text
+    if fence := _FENCE_BEFORE_DOCUMENT.match(text):
+        return text[fence.end() :].rstrip().removesuffix("```")
+    return text
 
 
 def is_document(text: str) -> bool:
-    return bool(re.match(r"[\s\ufeff]*\{\s*[\"}]", text))
+    return _OBJECT_OPENING.match(text) is not None
+
+
+# From content to a problem
 
 
 def problem_in(
     content: str | bytes, name: str, options: Mapping[str, Any], in_progress: bool = False
 ) -> Problem:
-    if unknown := set(options) - set(ReadOptions.__annotations__):
-        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-    question = {key: options[key] for key in QUESTION_KEYS if key in options}
-    own: dict[str, Any] = {}
-    if isinstance(content, bytes):
-        cells = picture_cells(content, parse_size(options["size"]) if options.get("size") else None)
-        cells = cells ^ bool(options.get("invert"))
-        notes = [f"{'light' if options.get('invert') else 'dark'} pixels are squares"]
-    elif options.get("size"):
-        raise InputError("--size scales pictures only, and this is text")
-    elif is_document(content):
-        problem = problem_from(parse_json(content)).replace(goal=None, custom_rules=False)
-        cells, own = problem.board.cells, {key: getattr(problem, key) for key in QUESTION_KEYS}
-        notes = ["the question of a ktsat document"]
-    else:
-        cells, own, notes = _mask(content, options, in_progress)
-    if not cells.any():
+    """The question in what `load_content` gave. `name` is what the user is told was read."""
+    refuse_unknown_keywords(options, (*question_keys(), *SPELLING_KEYS))
+    squares, own_question, notes = _read_content(content, options, in_progress)
+    if not squares.any():
         raise InputError(f"the board has no squares, as read ({', '.join(notes)}): try --invert, or --square")
-    board = Board(cells)
-    return Problem(board, reading=reading_line(name, board, notes), **overridden(own, question))
+    board = Board(squares)
+    question = overridden(own_question, question_in(options))
+    return Problem(board, reading=reading_line(name, board, notes), **question)
 
 
-def find_cells(text: str, options: Mapping[str, Any]) -> tuple[Found, MarkReader]:
-    square, hole = (tidy(options.get(key) or "").replace(" ", "") for key in ("square", "hole"))
-    if re.search(r"^(Impossible|Unknown): there", text[:5000], re.MULTILINE):
-        raise InputError("this is an answer in words, which cannot be read back: save it with -o FILE.json")
-    found = find_lines(tidy(text), square + hole)
-    return found, MarkReader(split_cells(found.lines, found.files), square, hole)
+def _read_content(content: str | bytes, spelling: Mapping[str, Any], in_progress: bool) -> Reading:
+    if isinstance(content, bytes):
+        return _read_picture(content, spelling)
+    if spelling.get("size"):
+        raise InputError("--size scales pictures only, and this is text")
+    if is_document(content):
+        problem = problem_from(parse_json(content))
+        question = question_in(problem.keywords())
+        return Reading(problem.board.cells, question, ["the question of a ktsat document"])
+    return read_mask(content, spelling, in_progress)
 
 
-def _mask(
-    text: str, options: Mapping[str, Any], in_progress: bool
-) -> tuple[Array, dict[str, Any], list[str]]:
-    found, reader = find_cells(text, options)
-    if not found.files and found.options is None:
-        refuse_labels(reader.cells)
-    marks = reader.as_mask(in_progress)
-    cells = with_blank_rows(reader.cells, marks)
-    notes = legend(cells, marks, "clues")
-    plain = marks.squares
-    if options.get("invert"):
-        plain = [0, *marks.holes]
-        notes.append("then squares and holes were swapped")
-    grid = chosen(cells, [*plain, *marks.steps, *marks.ends.values()])
-    own: dict[str, Any] = {role: _places(cells, [code])[0][1] for role, code in marks.ends.items()}
-    clues = {marks.steps[code]: square for code, square in _places(cells, list(marks.steps))}
-    if 1 in clues and own.setdefault("start", clues[1]) != clues.pop(1):
-        raise InputError("both S and 1 mark a start: keep one")
-    own["clues"] = list(clues.items())
-    return grid, overridden(own, found.options or {}), notes + dropped_notes(found)
+def _read_picture(data: bytes, spelling: Mapping[str, Any]) -> Reading:
+    size = parse_size(spelling["size"]) if spelling.get("size") else None
+    is_dark = picture_cells(data, size)
+    if spelling.get("invert"):
+        return Reading(~is_dark, {}, ["light pixels are squares"])
+    return Reading(is_dark, {}, ["dark pixels are squares"])
 
 
-def _places(cells: Cells, codes: list[int]) -> list[tuple[int, tuple[int, int]]]:
-    where = np.flatnonzero(chosen(cells, codes)) if codes else np.empty(0, dtype=int)
-    return list(zip(cells.codes.flat[where].tolist(), squares_of(where, cells.codes.shape[1]), strict=True))
-
-
-def dropped_notes(found: Found) -> list[str]:
-    dropped = ["chess labels"] * found.files
-    dropped += [f"line {number} ({quoted(line.strip(), 24)})" for number, line in found.dropped]
-    notes = ["options from its ktsat: line"] if found.options else []
-    return [*notes, f"dropped {listed(dropped, most=3)}"] if dropped else notes
-
-
-def reading_line(name: str, board: Board, notes: list[str]) -> str:
-    return f"Read {name}: {board.rows}x{board.cols}, {counted(len(board), 'square')}; {', '.join(notes)}."
+# From a problem to a mask
 
 
 def mask_text(problem: Problem) -> Iterator[str]:
-    """A mask that reads back as the same question."""
+    """The lines of a mask that reads back as the same question."""
+    if _clues_can_be_drawn(problem):
+        yield from _mask_with_clues(problem)
+        return
+    yield options_line(problem) + "\n"
+    for row in rows_of(problem.board):
+        yield row + "\n"
+
+
+def _clues_can_be_drawn(problem: Problem) -> bool:
+    """Numbers in one column, or with no plain square left among them, would read back as something else."""
     board = problem.board
-    drawn = dict(problem.clues) if board.cols > 1 and len(problem.clues) + 1 < len(board) <= 10_000 else {}
-    if drawn and problem.start:
-        drawn[1] = problem.start
-    rest = problem.replace(clues=()) if drawn else problem
-    yield options_line(rest.replace(start=None) if drawn and not problem.end else rest) + "\n"
-    steps, width = {square: str(step) for step, square in drawn.items()}, len(str(max(drawn, default=0)))
-    for row, text in enumerate(rows_of(board)):
-        yield (
-            " ".join(steps.get((row, col), mark).rjust(width) for col, mark in enumerate(text)) + "\n"
-            if drawn
-            else text + "\n"
-        )
+    if not problem.clues or board.cols == 1:
+        return False
+    return len(problem.clues) + 1 < len(board) <= _DRAW_CLUES_UP_TO
+
+
+def _mask_with_clues(problem: Problem) -> Iterator[str]:
+    undrawn = problem.replace(clues=())
+    if problem.end is None:  # An end may need its start beside it on the line.
+        undrawn = undrawn.replace(start=None)
+    yield options_line(undrawn) + "\n"
+    numbers: dict[Square, str] = {square: str(step) for step, square in problem.clues}
+    if problem.start is not None:
+        numbers[problem.start] = "1"
+    width = max(map(len, numbers.values()))
+    for row, marks in enumerate(rows_of(problem.board)):
+        cells = [numbers.get((row, col), mark).rjust(width) for col, mark in enumerate(marks)]
+        yield " ".join(cells) + "\n"

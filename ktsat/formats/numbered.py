@@ -12,8 +12,8 @@ import numpy as np
 
 from ktsat.core.board import Array, Board
 from ktsat.core.words import square_name
+from ktsat.formats.grids import dropped_notes, find_cells, reading_line
 from ktsat.formats.marks import chosen, legend, refuse_labels, with_blank_rows
-from ktsat.formats.masks import dropped_notes, find_cells, reading_line
 
 
 @dataclass

@@ -1,94 +1,175 @@
-"""The options of the question, as the command line and a mask's `ktsat:` line spell them."""
+"""The options of the question: as keywords, as flags, and on a mask's `ktsat:` line.
+
+Each rule brings its own flag and keyword. `--help` reads this file, so it loads no NumPy.
+"""
 
 from __future__ import annotations
 
 import argparse
 import shlex
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from ktsat.core.choices import GOALS, SYMMETRIES, WRAPS
+from ktsat.core.choices import Goal, Wrap
 from ktsat.core.errors import InputError
-from ktsat.core.words import quoted, square_name
+from ktsat.core.rules import RULES
+from ktsat.core.rules.clues import Clues
+from ktsat.core.rules.rule import Rule
 
 if TYPE_CHECKING:
     from ktsat.core.problem import Problem
 
-QUESTION_KEYS = ("closed", "start", "end", "clues", "piece", "wrap", "symmetry")
+SPELLING_KEYS = ("square", "hole", "invert", "size")  # The keywords that say how a file is to be read.
+
+_KEYS_BESIDE_RULES = ("closed", "start", "end", "piece", "wrap")
+_PIECE_HELP = "a name such as zebra, a leap such as 1,4, or a mix such as 1,2+0,3"
+_LONGEST_COMPLAINT = 200  # Characters. argparse repeats what it could not read, however long.
+
+
+# Keywords
+
+
+def question_keys() -> tuple[str, ...]:
+    """The keywords that say what is asked."""
+    return (*_KEYS_BESIDE_RULES, *(kind.keyword for kind in _rules_with_options()))
+
+
+def _rules_with_options() -> list[type[Rule]]:
+    return [kind for kind in RULES if kind.is_an_option]
+
+
+def question_in(keywords: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of these keywords that say what is asked."""
+    return {key: keywords[key] for key in question_keys() if key in keywords}
+
+
+def refuse_unknown_keywords(given: Iterable[str], known: Iterable[str]) -> None:
+    """Raise the TypeError that Python would, had the function listed its keywords."""
+    unknown = set(given) - set(known)
+    if unknown:
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+
+
+def overridden(own: Mapping[str, Any], question: Mapping[str, Any]) -> dict[str, Any]:
+    """The question wins, except that its clues join those of other steps. No clues at all clears them."""
+    merged = {**own, **question}
+    given = question.get("clues")
+    if not given:
+        return merged
+    try:
+        pairs = list(given.items() if isinstance(given, Mapping) else given)
+        given_steps = dict(pairs)
+        kept = [(step, square) for step, square in own.get("clues", ()) if step not in given_steps]
+    except (TypeError, ValueError):
+        return merged  # Problem says what is wrong with such clues.
+    merged["clues"] = [*kept, *pairs]
+    if 1 in given_steps and "start" not in question:
+        merged["start"] = None
+    return merged
+
+
+# Flags
 
 
 def add_question_options(parser: argparse.ArgumentParser, several_pieces: bool = False) -> None:
+    """Add a flag for each keyword of the question. One that is not given is None."""
     group = parser.add_argument_group(
         "the question", "SQ is ROW,COL from 0 at the top left, or a chess name."
     )
-    kind = group.add_mutually_exclusive_group()
-    flag: dict[str, Any] = {"dest": "closed", "action": "store_const"}
-    kind.add_argument("--closed", const=True, help="the last square is a move from the first", **flag)
-    kind.add_argument("--open", const=False, help="the ends are free (the default)", **flag)
+    _add_ends(group)
+    Clues.add_option(group)  # They name squares, so they stand beside the ends.
+    _add_piece(group, several_pieces)
+    group.add_argument("--wrap", choices=(*Wrap, "none"), help="a cylinder joins left to right")
+    for kind in _rules_with_options():
+        if kind is not Clues:
+            kind.add_option(group)
+
+
+def _add_ends(group: argparse._ArgumentGroup) -> None:
+    either = group.add_mutually_exclusive_group()
+    either.add_argument(
+        "--closed",
+        dest="closed",
+        action="store_const",
+        const=True,
+        help="the last square is a move from the first",
+    )
+    either.add_argument(
+        "--open", dest="closed", action="store_const", const=False, help="the ends are free (the default)"
+    )
     group.add_argument("--start", metavar="SQ", help="the first square")
     group.add_argument("--end", metavar="SQ", help="the last square")
+
+
+def _add_piece(group: argparse._ArgumentGroup, several: bool) -> None:
+    if not several:
+        group.add_argument("--piece", help=_PIECE_HELP)
+        return
     group.add_argument(
-        "--clue",
-        dest="clues",
-        metavar="STEP=SQ",
-        type=_clue,
+        "--piece",
+        dest="pieces",
+        metavar="PIECE",
         action="append",
-        help="a square's step; repeatable",
+        default=[],
+        help=f"{_PIECE_HELP}; repeatable",
     )
-    words = "a name such as zebra, a leap such as 1,4, or a mix such as 1,2+0,3"
-    if several_pieces:
-        group.add_argument(
-            "--piece",
-            dest="pieces",
-            metavar="PIECE",
-            action="append",
-            default=[],
-            help=f"{words}; repeatable",
-        )
-    else:
-        group.add_argument("--piece", help=words)
-    group.add_argument("--wrap", choices=(*WRAPS, "none"), help="a cylinder joins left to right")
-    group.add_argument("--symmetry", choices=(*SYMMETRIES, "none"), help="the tour must have this symmetry")
-
-
-def _clue(text: str) -> tuple[int, str]:
-    step, _, square = text.partition("=")
-    if not (step.strip().isdecimal() and square and len(step) < 20):
-        raise argparse.ArgumentTypeError(f"{quoted(text)} is not STEP=SQ, such as 5=2,0")
-    return int(step), square
 
 
 def question_of(options: argparse.Namespace) -> dict[str, Any]:
-    """The options that were given, as keyword arguments."""
-    given = {key: getattr(options, key, None) for key in QUESTION_KEYS}
-    return {
-        key: None if value == "none" and key in ("wrap", "symmetry") else value
-        for key, value in given.items()
-        if value is not None
-    }
+    """The flags that were given, as keywords."""
+    question = {key: value for key, value in question_in(vars(options)).items() if value is not None}
+    if question.get("wrap") == "none":
+        question["wrap"] = None
+    for kind in _rules_with_options():
+        if kind.keyword in question:
+            question[kind.keyword] = kind.from_option(question[kind.keyword])
+    return question
+
+
+# The `ktsat:` line
 
 
 class _LineParser(argparse.ArgumentParser):
+    """A parser that raises where argparse's own would exit."""
+
     def error(self, message: str) -> NoReturn:
         raise ValueError(message)
 
 
 def parse_options_line(text: str, line: int) -> dict[str, Any]:
+    """The keywords in what follows `ktsat:` on this line of a file."""
     parser = _LineParser(add_help=False, allow_abbrev=False)
     add_question_options(parser)
-    parser.add_argument("--goal", choices=GOALS)  # So that a path which misses squares reads back.
+    parser.add_argument("--goal", choices=tuple(Goal))  # So that a path which misses squares reads back.
     try:
         options = parser.parse_args(shlex.split(text))
-        return question_of(options) | ({"goal": options.goal} if options.goal else {})
+        question = question_of(options)
     except ValueError as error:
-        raise InputError(f"line {line} may hold only options of the question: {str(error)[:200]!a}") from None
+        complaint = str(error)[:_LONGEST_COMPLAINT]
+        raise InputError(f"line {line} may hold only options of the question: {complaint!a}") from None
+    if options.goal is not None:
+        question["goal"] = options.goal
+    return question
 
 
 def options_line(problem: Problem) -> str:
+    """The line that asks this question of a mask. Its flags come in the order of `--help`."""
+    graph = problem.graph
     words = ["ktsat:", "--closed" if problem.closed else "--open"]
-    for name in ("start", "end"):
-        words += [f"--{name}", square_name(square)] if (square := getattr(problem, name)) else []
-    words += [f"--clue {step}={square_name(square)}" for step, square in problem.clues]
-    words += ["--piece", problem.piece.name] if problem.piece.name != "knight" else []
-    for name in ("wrap", "symmetry", "goal"):
-        words += [f"--{name}", value] if (value := getattr(problem, name)) else []
+    if problem.start is not None:
+        words += ["--start", graph.label(problem.start)]
+    if problem.end is not None:
+        words += ["--end", graph.label(problem.end)]
+    clues = problem.instance.rule(Clues)
+    if clues is not None:
+        words += clues.options(graph)
+    if problem.piece.name != "knight":
+        words += ["--piece", problem.piece.name]
+    if problem.wrap is not None:
+        words += ["--wrap", problem.wrap]
+    for rule in problem.rules:
+        if rule is not clues:
+            words += rule.options(graph)
+    if problem.goal is not None:
+        words += ["--goal", problem.goal]
     return " ".join(words)

@@ -24,6 +24,7 @@ WITH_A_WITNESS = [
     "teach",
     "teach-stuck",
     "draw",
+    "check",
     "valid-proof",
     "valid-route",
     "valid-tour",

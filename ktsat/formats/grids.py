@@ -1,0 +1,102 @@
+"""Reading a grid of text, in three steps: find its lines, split them into cells, and give marks a meaning."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ktsat.core.board import Array, Board, Square
+from ktsat.core.errors import InputError
+from ktsat.core.words import counted, listed, quoted
+from ktsat.formats.cells import Cells, split_cells
+from ktsat.formats.decoding import tidy
+from ktsat.formats.lines import Found, find_lines
+from ktsat.formats.marks import MarkReader, Marks, chosen, legend, refuse_labels, with_blank_rows
+from ktsat.formats.options import overridden
+
+# The headline of an answer without a tour: "Impossible: there is no ...".
+_HEADLINE = re.compile(r"^(Impossible|Unknown): there", re.MULTILINE)
+_HEADLINE_WITHIN = 5000  # Characters from the top.
+_BLANK = 0  # The code of a blank cell.
+
+
+class Reading(NamedTuple):
+    """What was found in a file."""
+
+    squares: Array  # True on the squares.
+    question: dict[str, Any]  # The keywords that the file itself gives.
+    notes: list[str]  # How it was understood, for the user to see.
+
+
+def find_cells(text: str, spelling: Mapping[str, Any]) -> tuple[Found, MarkReader]:
+    """The steps that a mask and a numbered grid share."""
+    square = _named_marks(spelling.get("square"))
+    hole = _named_marks(spelling.get("hole"))
+    if _HEADLINE.search(text[:_HEADLINE_WITHIN]):
+        raise InputError("this is an answer in words, which cannot be read back: save it with -o FILE.json")
+    found = find_lines(tidy(text), square + hole)
+    return found, MarkReader(split_cells(found.lines, found.files), square, hole)
+
+
+def _named_marks(marks: str | None) -> str:
+    return tidy(marks or "").replace(" ", "")
+
+
+def read_mask(text: str, spelling: Mapping[str, Any], in_progress: bool) -> Reading:
+    """With `in_progress`, numbers from 1 up are the steps so far, and not a finished tour."""
+    found, reader = find_cells(text, spelling)
+    if not found.files and found.options is None:
+        refuse_labels(reader.cells)
+    marks = reader.as_mask(in_progress)
+    cells = with_blank_rows(reader.cells, marks)
+    notes = legend(cells, marks, "clues")
+    plain_squares = marks.squares
+    if spelling.get("invert"):
+        plain_squares = [_BLANK, *marks.holes]
+        notes.append("then squares and holes were swapped")
+    squares = chosen(cells, [*plain_squares, *marks.steps, *marks.ends.values()])
+    question = overridden(_ends_and_clues(cells, marks), found.options or {})
+    return Reading(squares, question, notes + dropped_notes(found))
+
+
+def _ends_and_clues(cells: Cells, marks: Marks) -> dict[str, Any]:
+    """The keywords that are drawn in the grid."""
+    square_of = _places(cells, [*marks.steps, *marks.ends.values()])
+    question: dict[str, Any] = {role: square_of[code] for role, code in marks.ends.items()}
+    clues = {marks.steps[code]: square for code, square in square_of.items() if code in marks.steps}
+    if 1 in clues:
+        if "start" in question:
+            raise InputError("both S and 1 mark a start: keep one")
+        question["start"] = clues.pop(1)
+    question["clues"] = list(clues.items())
+    return question
+
+
+def _places(cells: Cells, codes: list[int]) -> dict[int, Square]:
+    """Where each of these codes stands, in reading order. Each stands in one cell."""
+    if not codes:
+        return {}
+    rows, cols = np.nonzero(chosen(cells, codes))
+    squares = zip(rows.tolist(), cols.tolist(), strict=True)
+    return dict(zip(cells.codes[rows, cols].tolist(), squares, strict=True))
+
+
+def dropped_notes(found: Found) -> list[str]:
+    """What became of the lines that are not the grid's."""
+    notes = []
+    if found.options:
+        notes.append("options from its ktsat: line")
+    dropped = [f"line {number} ({quoted(text.strip(), most=24)})" for number, text in found.dropped]
+    if found.files:
+        dropped.insert(0, "chess labels")
+    if dropped:
+        notes.append(f"dropped {listed(dropped, most=3)}")
+    return notes
+
+
+def reading_line(name: str, board: Board, notes: list[str]) -> str:
+    """The line that tells the user how a file was understood."""
+    return f"Read {name}: {board.rows}x{board.cols}, {counted(len(board), 'square')}; {', '.join(notes)}."

@@ -1,0 +1,211 @@
+"""Judging a document or a value in Python: its tour or proof, and all that it says about them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ktsat.checker import Fault
+from ktsat.core.board import Array, Board
+from ktsat.core.choices import Evidence, Status
+from ktsat.core.errors import InputError
+from ktsat.core.geometry import goal_value
+from ktsat.core.problem import Problem
+from ktsat.core.proof import Proof
+from ktsat.core.result import Result
+from ktsat.core.tour import Tour
+from ktsat.core.words import counted
+from ktsat.formats.document import as_stored, problem_from
+from ktsat.formats.routes import cells_from, tour_cells
+from ktsat.verifying.judging import Asked, faulty, nothing_to_verify, on_grid, valid_proof, valid_tour
+from ktsat.verifying.verdict import Verdict
+
+# A saved verdict is "valid", and holds the tour or proof that it passed.
+_STATUSES_WITH_A_PROOF = (Status.IMPOSSIBLE, Status.VALID)
+_STATUSES_WITH_A_TOUR = (Status.FOUND, Status.PARTIAL, Status.REPAIRED, Status.VALID)
+_STATUSES_WITH_A_SHORT_PATH = (Status.PARTIAL, Status.VALID)
+
+
+@dataclass(frozen=True)
+class Claim:
+    """An answer as its author gives it. Nothing in it is trusted."""
+
+    problem: Problem
+    order: Array | None  # Its tour.
+    fields: dict[str, Any]  # The rest, under the keys of a document.
+
+    @property
+    def status(self) -> Any:
+        return self.fields.get("status")
+
+
+def judge_document(document: Any, asked: Asked) -> Verdict:
+    """The verdict on parsed JSON."""
+    if _is_a_failed_case(document):
+        no_question = Problem(Board.rectangle(1, 1))  # A verdict needs one.
+        return nothing_to_verify(no_question, "this case of a survey failed")
+    problem = problem_from(document)
+    try:
+        return _judge(Claim(problem, tour_cells(document, problem.graph), document), asked)
+    except Fault as fault:
+        return faulty(problem, fault)
+
+
+def _is_a_failed_case(document: Any) -> bool:
+    if not isinstance(document, dict) or "survey" not in document:
+        return False
+    return document.get("problem") is None and document.get("status") == Status.UNKNOWN
+
+
+def judge_value(value: Result | Tour | Proof, asked: Asked) -> Verdict:
+    """The verdict on a value, be it ktsat's or made by hand."""
+    try:
+        return _judge(_claim_of(value), asked)
+    except Fault as fault:
+        return faulty(value.problem, fault)
+
+
+# What a value claims
+
+
+def _claim_of(value: Result | Tour | Proof) -> Claim:
+    problem = value.problem
+    if isinstance(value, Proof):
+        return Claim(problem, None, {"status": Status.IMPOSSIBLE, "proof": _steps_of(value)})
+    if isinstance(value, Tour):
+        order = _order_of(value)
+        status = Status.FOUND if len(order) == len(problem.board) else Status.PARTIAL
+        return Claim(problem, order, {"status": status})
+    fields: dict[str, Any] = {"status": value.status, "evidence": value.evidence}
+    if value.proof is not None:
+        fields["proof"] = _steps_of(value.proof)
+    if value.tour is None:
+        return Claim(problem, None, fields)
+    order = on_grid(problem.graph, _order_of(value.tour), value.tour.problem.graph)
+    return Claim(problem, order, as_stored(value._stored()) | fields)
+
+
+def _order_of(tour: Tour) -> Array:
+    order, span = tour.cells, tour.problem.graph.span
+    if order.ndim != 1:
+        raise Fault("the cells of a Tour are a flat list of numbers, each row * cols + col")
+    outside = np.flatnonzero((order < 0) | (order >= span))
+    if len(outside):
+        index = outside[0]
+        raise Fault(
+            f"step {index + 1} is off the board: it is cell {order[index]}, and the last is {span - 1}"
+        )
+    return order
+
+
+def _steps_of(proof: Proof) -> Any:
+    try:
+        return as_stored(proof.steps)
+    except (TypeError, ValueError, RecursionError):
+        raise Fault("the steps of a proof may hold only lists, dictionaries, integers and text") from None
+
+
+# Whether a claim holds. Each function raises `Fault`.
+
+
+def _judge(claim: Claim, asked: Asked) -> Verdict:
+    steps = claim.fields.get("proof")
+    if steps is not None:
+        if claim.order is not None:
+            raise Fault("the document holds both a tour and a proof")
+        if claim.status not in _STATUSES_WITH_A_PROOF:
+            raise Fault("the document holds a proof, but its status is not impossible")
+        return valid_proof(claim.problem, steps, asked)
+    if claim.order is not None:
+        if claim.status not in _STATUSES_WITH_A_TOUR:
+            raise Fault("the document holds a tour, but its status says otherwise")
+        if claim.status == Status.REPAIRED:
+            return _judge_repair(claim, claim.order, asked)
+        return _judge_tour(claim, claim.order, asked)
+    if claim.fields.get("evidence") == Evidence.CHECKED:
+        raise Fault("the document claims to be checked, but holds no tour or proof")
+    return nothing_to_verify(claim.problem, "the document holds no tour and no proof")
+
+
+def _judge_tour(claim: Claim, order: Array, asked: Asked) -> Verdict:
+    problem = claim.problem
+    verdict = _valid_tours(claim, order, asked)
+    if problem.goal is None:
+        return verdict
+    value = goal_value(problem.instance, order)
+    return _with_value(verdict, claim, value, is_minimised=problem.goal.is_minimised)
+
+
+def _judge_repair(claim: Claim, order: Array, asked: Asked) -> Verdict:
+    """The tour is of the changed board, and its value is the number of changes."""
+    original = claim.problem
+    question = asked.question_for(original)
+    if question.board == original.board:  # The user means the board before the repair.
+        asked = Asked(_repaired(question, claim.fields))
+    repaired = _repaired(original, claim.fields)
+    changes = int(np.count_nonzero(original.board.cells != repaired.board.cells))
+    verdict = _valid_tours(replace(claim, problem=repaired), order, asked)
+    opening = f"Valid as a repair of {counted(changes, 'square')}: the changed board has"
+    verdict = replace(verdict, reason=verdict.headline.replace("Valid:", opening))
+    return _with_value(verdict, claim, changes, is_minimised=True)
+
+
+def _repaired(problem: Problem, fields: dict[str, Any]) -> Problem:
+    graph = problem.graph
+    removed = cells_from(fields.get("remove", []), graph, "the squares to remove")
+    if not graph.present[removed].all():
+        raise Fault("a square to remove is a hole")
+    added = cells_from(fields.get("add", []), graph, "the squares to add")
+    if graph.present[added].any():
+        raise Fault("a square to add is there already")
+    cells = problem.board.cells.copy()
+    cells.flat[removed] = False
+    cells.flat[added] = True
+    try:
+        return problem.replace(board=Board(cells))
+    except InputError as error:
+        raise Fault(f"after the repair, {error}") from None
+
+
+def _valid_tours(claim: Claim, order: Array, asked: Asked) -> Verdict:
+    """The verdict on the tour, and on any second one that is to show that it is not unique."""
+    problem = claim.problem
+    verdict = valid_tour(problem, order, asked)
+    if len(order) < len(problem.board) and claim.status not in _STATUSES_WITH_A_SHORT_PATH:
+        raise Fault("the tour misses squares, but is not called partial")
+    if claim.fields.get("second") is not None:
+        second = cells_from(claim.fields["second"], problem.graph, "the second tour")
+        if np.array_equal(second, order):
+            raise Fault("the second tour is the first again")
+        valid_tour(problem, second, asked)
+    if claim.fields.get("unique"):
+        return _adding(verdict, "That it is the only one was not checked.")
+    return verdict
+
+
+def _with_value(verdict: Verdict, claim: Claim, value: int, *, is_minimised: bool) -> Verdict:
+    """Hold the claimed value and bound, if there are any, against the value that was counted."""
+    claimed = claim.fields.get("value")
+    if claimed is None:
+        return verdict
+    bound = claim.fields.get("bound")
+    if bound is not None:
+        if not _is_a_bound(bound, value, is_minimised):
+            raise Fault("the tour beats its own bound")
+        if claim.fields.get("optimal") and bound != value:
+            raise Fault("it is called optimal, but does not meet its bound")
+    if type(claimed) is not int or claimed != value:
+        raise Fault(f"its value is {value:,}, and not what the document says")
+    return _adding(verdict, f"Its value is {value:,}; whether that is the best was not checked.")
+
+
+def _is_a_bound(bound: Any, value: int, is_minimised: bool) -> bool:
+    if type(bound) is not int:
+        return False
+    return bound <= value if is_minimised else bound >= value
+
+
+def _adding(verdict: Verdict, sentence: str) -> Verdict:
+    return replace(verdict, reason=f"{verdict.reason} {sentence}")
