@@ -103,6 +103,22 @@ def rectangle(rows, cols, **question):
     return Case(rows, cols, [(r, c) for r in range(rows) for c in range(cols)], **question)
 
 
+# Small boards that have many symmetries, and many tours.
+SYMMETRIC = [
+    rectangle(*size, leaps=leaps, wrap=wrap, closed=closed)
+    for closed in (False, True)
+    for size, leaps, wrap in (
+        ((4, 4), [(0, 1)], None),
+        ((3, 4), [(0, 1)], "cylinder"),
+        ((3, 3), [(0, 1), (1, 1)], None),
+        ((3, 3), [(0, 1)], "torus"),
+        ((2, 5), [(0, 1), (1, 1)], None),
+        ((1, 10), [(0, 1), (0, 3)], None),
+        ((3, 4), [(1, 2)], None),
+    )
+]
+
+
 def random_case(seed, clues=True):
     chance = random.Random(seed)
     leaps, wrap = chance.choice(PIECES), chance.choice([None, None, None, "cylinder", "torus"])

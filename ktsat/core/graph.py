@@ -140,7 +140,10 @@ class MoveGraph(ABC):
 
         size = self.size * self.most_moves * _BYTES_PER_NETWORKX_MOVE
         need_memory(size, "A NetworkX graph of this board", "ktsat.solve does without one.")
-        keys: Callable[[Array], Iterable[Any]] = self.names if named else np.ndarray.tolist
+
+        def keys(nodes: Array) -> Iterable[Any]:
+            return self.names(nodes) if named else list(nodes.tolist())
+
         nodes, network = self.nodes(), nx.Graph()
         for first in range(0, self.size, SLICE):
             budget.report("building the move graph", first, 2 * self.size)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ktsat.core.board import Array, Board
 from ktsat.core.choices import SymmetryKind
@@ -70,7 +71,7 @@ def motions(board: Board, joins_rows: bool, joins_cols: bool) -> list[Motion]:
     return found
 
 
-def _occupied(has_a_square: Array) -> range:
+def _occupied(has_a_square: ArrayLike) -> range:
     lines = np.flatnonzero(has_a_square)
     return range(int(lines[0]), int(lines[-1]) + 1)
 

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from brute import maps_of, rectangle
+from brute import SYMMETRIC, maps_of, rectangle
 
 import ktsat
 
@@ -13,8 +13,6 @@ KINDS = {
 
 @pytest.mark.parametrize("symmetry", KINDS)
 def test_symmetric_tours_agree_with_brute_force(symmetry):
-    from test_count import SYMMETRIC
-
     for case in [
         *SYMMETRIC,
         rectangle(3, 7),
