@@ -4,14 +4,20 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
-from typing import Any, Unpack
+from string import ascii_lowercase
+from typing import Any, Unpack, cast
 
-from ktsat.api.checking import Answer, check
+from ktsat.api.checking import check
+from ktsat.api.loaded import Loaded
+from ktsat.core.board import Board
+from ktsat.core.choices import Status
 from ktsat.core.display import Drawable
 from ktsat.core.errors import InputError
 from ktsat.core.figure import Figure, Mark
+from ktsat.core.problem import Problem
+from ktsat.core.proof import Proof, Step
 from ktsat.core.result import Result
 from ktsat.core.showing import LessonStep
 from ktsat.formats import files
@@ -19,26 +25,13 @@ from ktsat.formats.document import figures_from, parse_json
 from ktsat.formats.masks import ReadOptions, Source, is_document, load_content, naming, problem_in
 from ktsat.formats.numbered import numbered_grid, separate_grids
 from ktsat.render.scene import as_result
-from ktsat.verifying.gate import checked_proof
 
-
-@dataclass(frozen=True, kw_only=True, repr=False)
-class Loaded(Result):
-    """What it takes to show the document of any verb."""
-
-    summary: str | None = None
-    difficulty: str | None = None
-    steps: tuple[LessonStep, ...] = ()
-
-    @property
-    def headline(self) -> str:
-        return self.summary or super().headline
-
-    def _is_checked(self) -> bool:
-        return self.tour is not None or self.proof is not None
-
-    def _stored(self) -> dict[str, Any]:
-        return {"summary": self.summary, "difficulty": self.difficulty, "steps": self.steps}
+_MOST_STEPS_DRAWN = 15  # Of a proof. Eight weighings, and the splits between them, fill a picture.
+_SHARED_WEIGHTS = {
+    "even": "Each light square adds {}.",
+    "odd": "Each dark square adds {}.",
+    "hub": "The hub weighs {}.",
+}
 
 
 def draw(
@@ -46,19 +39,39 @@ def draw(
 ) -> Result:
     """Open a ktsat document, a numbered grid or a mask, as a result that shows itself and can be saved.
 
-    A tour or proof is verified first, as by `check`.
+    A tour or proof is verified first, as by `check`. The headline says only what was verified. A document's
+    own words are shown as a quotation, and its marks and captions with a remark that they are not verified.
+
+    Args:
+        path: The file; or a result, tour, proof, problem or board.
+        board: A question that the file's tour or proof must also answer: a size, a mask, a `Board` or a
+            `Problem`.
+        **options: The keywords of the question, and those for reading a file.
+
+    Returns:
+        A result. That of a document has the `status` and `reason` that were stored, and its `evidence` is
+        `"checked"` only if it holds a tour or proof. That of a mask has the status `"posed"`.
+
+    Raises:
+        InputError: The file cannot be read, holds several tours, or holds a tour or proof that is false.
     """
     if not isinstance(path, str | os.PathLike):
         return as_result(path)
     with naming(path):
         content, name = load_content(path), files.label(path)
-        if isinstance(content, bytes) or not (is_document(content) or _is_tour(content, name, options)):
-            return as_result(problem_in(content, name, options, in_progress=True))
-        answer: Answer = parse_json(content) if is_document(content) else content + "\n"
-        verdict = check(answer, board, **options)
-        if verdict.status == "faulty":
-            raise InputError(f"it does not hold. {verdict.reason}")
-        return _from_document(answer, verdict) if isinstance(answer, dict) else as_result(verdict.tour)
+        if isinstance(content, str) and is_document(content):
+            document = parse_json(content)
+            return _from_document(document, _unless_faulty(check(document, board, **options)))
+        if isinstance(content, str) and _is_tour(content, name, options):
+            # The line break tells `check` that this is a text, and not the name of a file.
+            return as_result(_unless_faulty(check(content + "\n", board, **options)).tour)
+        return as_result(problem_in(content, name, options, in_progress=True))
+
+
+def _unless_faulty(verdict: Result) -> Result:
+    if verdict.status == Status.FAULTY:
+        raise InputError(f"it does not hold. {verdict.reason}")
+    return verdict
 
 
 def _is_tour(text: str, name: str, options: Mapping[str, Any]) -> bool:
@@ -69,64 +82,83 @@ def _is_tour(text: str, name: str, options: Mapping[str, Any]) -> bool:
     return grid is not None and (len(grid.cells) == len(grid.board) or "goal" in grid.options)
 
 
-def _from_document(document: dict[str, Any], verdict: Result) -> Result:
-    def text(key: str) -> str | None:
-        return document[key] if isinstance(document.get(key), str) else None
-
-    problem, proof = verdict.problem, verdict.proof
-    figures = figures_from(document, problem) or (
-        tuple(_weights(step) for step in proof.steps[:15] if "split" not in step)
-        if proof and "steps" not in document
-        else ()
-    )
-    try:
-        steps = tuple(
-            LessonStep(
-                problem.board.locate(each["square"]),
-                str(each["why"]),
-                tuple((*problem.board.locate((r, c)), int(n)) for r, c, n in each["onward"]),
-            )
-            for each in document.get("steps") or ()
-        )
-        if any(b.square not in problem.neighbours(a.square) for a, b in pairwise(steps)):
-            raise ValueError
-    except (TypeError, ValueError, KeyError, OverflowError):
-        raise InputError("the document's steps are malformed") from None
-    summary = text("summary")
-    if verdict.status == "empty" and text("status") in ("impossible", "found", "partial", "repaired"):
-        summary = f"Not verified: {summary or Result(problem=problem, status=document['status']).headline}"
+def _from_document(document: dict[str, Any], verdict: Result) -> Loaded:
+    """The tour and the proof are the verdict's, which carry none of the document's words."""
+    figures = tuple(map(_on_one_line, figures_from(document, verdict.problem)))
+    ours: tuple[Figure, ...] = ()
+    if not figures and verdict.proof is not None and "steps" not in document:
+        ours = _figures_of(verdict.proof)
     return Loaded(
-        problem=problem,
-        status=text("status") or "unknown",
-        evidence=verdict.evidence,
+        problem=verdict.problem,
+        status=_status(document),
         tour=verdict.tour,
-        proof=proof and checked_proof(replace(proof, reason=text("reason") or "", figures=figures)),
-        reason=text("reason"),
-        figures=figures,
-        summary=summary,
-        difficulty=text("difficulty"),
-        steps=steps,
+        proof=verdict.proof,
+        reason=_text(document, "reason"),
+        figures=figures or ours,
+        summary=_text(document, "summary"),
+        difficulty=_text(document, "difficulty"),
+        steps=_lesson_steps(document, verdict.problem),
+        _figures_are_ours=bool(ours),
     )
 
 
-def _weights(weighing: Mapping[str, Any]) -> Figure:
-    """A figure for a proof from elsewhere, which comes without one."""
-    regions = weighing.get("regions", [])
-    marks = tuple(
-        Mark(
-            chr(ord("a") + index % 26),
-            f"a region of weight {each['weight']}",
-            tuple(map(tuple, each["squares"])),
-        )
-        for index, each in enumerate(regions)
+def _text(document: dict[str, Any], key: str) -> str | None:
+    value = document.get(key)
+    return value if isinstance(value, str) else None
+
+
+def _status(document: dict[str, Any]) -> Status:
+    word = _text(document, "status") or Status.UNKNOWN
+    try:
+        return Status(word)
+    except ValueError:
+        return cast(Status, word)  # A word that this release does not know stays as it was stored.
+
+
+def _printable(text: str) -> str:
+    """With line breaks or terminal codes, a document's words could pass for a line of ours."""
+    return "".join(each if each.isprintable() else " " for each in text)
+
+
+def _on_one_line(figure: Figure) -> Figure:
+    """The figure, with nothing but printable characters in its words."""
+    marks = (Mark(_printable(mark.symbol), _printable(mark.meaning), mark.squares) for mark in figure.marks)
+    return replace(
+        figure, marks=tuple(marks), caption=_printable(figure.caption), moves_are=_printable(figure.moves_are)
     )
-    shared = {
-        "even": "Each light square adds {}.",
-        "odd": "Each dark square adds {}.",
-        "hub": "The hub weighs {}.",
-    }
-    caption = " ".join(words.format(weighing[key]) for key, words in shared.items() if weighing.get(key))
-    numbers = tuple(((row, col), weight) for row, col, weight in weighing.get("squares", []))
+
+
+def _lesson_steps(document: dict[str, Any], problem: Problem) -> tuple[LessonStep, ...]:
+    malformed = InputError("the document's steps are malformed")
+    try:
+        steps = tuple(_lesson_step(stored, problem.board) for stored in document.get("steps") or ())
+    except (TypeError, ValueError, KeyError, OverflowError):
+        raise malformed from None
+    if any(step.square not in problem.neighbours(before.square) for before, step in pairwise(steps)):
+        raise malformed
+    return steps
+
+
+def _lesson_step(stored: dict[str, Any], board: Board) -> LessonStep:
+    onward = tuple((*board.locate((row, col)), int(moves)) for row, col, moves in stored["onward"])
+    return LessonStep(board.locate(stored["square"]), _printable(str(stored["why"])), onward)
+
+
+def _figures_of(proof: Proof) -> tuple[Figure, ...]:
+    """Figures for a proof from elsewhere, which comes without any."""
+    return tuple(_weights(step) for step in proof.steps[:_MOST_STEPS_DRAWN] if "split" not in step)
+
+
+def _weights(weighing: Step) -> Figure:
+    marks = []
+    for index, region in enumerate(weighing.get("regions", [])):
+        letter = ascii_lowercase[index % len(ascii_lowercase)]
+        squares = tuple((row, col) for row, col in region["squares"])
+        marks.append(Mark(letter, f"a region of weight {region['weight']}", squares))
+    sentences = [words.format(weighing[key]) for key, words in _SHARED_WEIGHTS.items() if weighing.get(key)]
     return Figure(
-        marks, numbers=numbers, colours=bool(weighing.get("even") or weighing.get("odd")), caption=caption
+        tuple(marks),
+        numbers=tuple(((row, col), weight) for row, col, weight in weighing.get("squares", [])),
+        colours=bool(weighing.get("even") or weighing.get("odd")),
+        caption=" ".join(sentences),
     )

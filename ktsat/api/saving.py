@@ -5,66 +5,105 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ktsat.core.choices import PARTIAL_GOALS
 from ktsat.core.errors import InputError
-from ktsat.core.problem import fixed_steps
+from ktsat.core.piece import Piece
+from ktsat.core.problem import Problem, fixed_steps
 from ktsat.core.result import Result
+from ktsat.core.showing import Mask, Sheet, StatusAndBoard, StepGrid
+from ktsat.core.tour import Tour
 from ktsat.core.words import listed
 from ktsat.formats import files
 from ktsat.formats.document import document_text, rows_of
 from ktsat.formats.options import options_line
-from ktsat.render.scene import as_result, is_puzzle
+from ktsat.render.scene import as_result
 from ktsat.render.text import as_text, numbered_rows
 
 PICTURES = (".svg", ".png", ".html")
 SUFFIXES = (".txt", ".json", ".csv", *PICTURES)
 
 
-def check_target(path: files.PathLike, suffixes: tuple[str, ...] = SUFFIXES) -> str:
-    suffix = Path(path).suffix.lower()
-    if suffix not in suffixes:
-        raise InputError(
-            f"cannot write {files.label(path)}: this answer can be saved as {listed(suffixes, 'or')}"
-        )
-    files.check_writable(path)
-    return suffix
-
-
 def save(answer: object, path: files.PathLike, *, title: str | None = None, compact: bool = False) -> None:
-    """Write a result, tour, proof, problem or board. The file is written whole or not at all.
+    """Write an answer to a file. The file is written whole or not at all.
 
-    `title` heads a picture. A puzzle is drawn without its solution: save its `tour` for that.
+    A tour, proof or result that was made by hand is verified first. If it does not hold, it is saved as
+    "unknown", with its fault as the reason.
+
+    Args:
+        answer: A result, tour, proof, problem or board. A puzzle is drawn without its solution: save its
+            `tour` for that.
+        path: The file. Its suffix names the format: `.txt`, `.json`, `.csv`, `.svg`, `.png` or `.html`.
+        title: The heading of a picture, in place of the answer's headline.
+        compact: In JSON, write a tour as one character a move.
+
+    Raises:
+        InputError: The suffix is none of those, the file cannot be written, or `answer` is of another type.
     """
-    suffix, result = check_target(path), as_result(answer)
+    suffix = check_target(path)
+    result = as_result(answer)
     with files.writing(path) as file:
         for piece in _pieces(result, suffix, title, compact):
             file.write(piece if isinstance(piece, bytes) else piece.encode(errors="backslashreplace"))
 
 
+def check_target(path: files.PathLike, suffixes: tuple[str, ...] = SUFFIXES) -> str:
+    """The suffix of a file that can be written. Raises `InputError`."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in suffixes:
+        choices = listed(suffixes, "or")
+        raise InputError(f"cannot write {files.label(path)}: this answer can be saved as {choices}")
+    files.check_writable(path)
+    return suffix
+
+
 def _pieces(result: Result, suffix: str, title: str | None, compact: bool) -> Iterable[str | bytes]:
-    if suffix not in PICTURES:
-        return {".txt": as_text(result), ".json": document_text(result, compact), ".csv": _csv(result)}[
-            suffix
-        ]
-    from ktsat.render import html, layout, png, svg
+    if suffix == ".txt":
+        return as_text(result)
+    if suffix == ".json":
+        return document_text(result, compact)
+    if suffix == ".csv":
+        return _csv(result._sheet())
+    return [_picture(result, suffix, title)]
+
+
+def _picture(result: Result, suffix: str, title: str | None) -> str | bytes:
+    from ktsat.render.html import as_html
+    from ktsat.render.layout import picture_of
+    from ktsat.render.png import as_png
+    from ktsat.render.svg import as_svg
 
     if suffix == ".html":
-        return [html.as_html(result, title)]
-    return [(png.as_png if suffix == ".png" else svg.as_svg)(layout.picture_of(result, title=title))]
+        return as_html(result, title)
+    picture = picture_of(result, title=title)
+    if suffix == ".png":
+        return as_png(picture)
+    return as_svg(picture)
 
 
-def _csv(result: Result) -> Iterator[str]:
-    """The tour's steps; without a tour, the board. No cell holds a user's text."""
-    if is_puzzle(result):
-        steps = {square: str(step) for step, square in fixed_steps(result.problem)}
-        yield f'"{options_line(result.problem.replace(clues=()))}"\n'
-        for row, marks in enumerate(rows_of(result.problem.board)):
-            yield ",".join(steps.get((row, col), mark) for col, mark in enumerate(marks)) + "\n"
-    elif result.tour is not None:
-        problem = result.tour.problem
-        if problem.piece.name != "knight" or problem.wrap or problem.goal in PARTIAL_GOALS:
-            yield f'"{options_line(problem)}"\n'  # The numbers alone would not read back as a tour.
-        yield from numbered_rows(result.tour, ",")
-    else:
-        yield result.status + "\n"
-        yield from (",".join(row) + "\n" for row in rows_of(result.problem.board))
+def _csv(sheet: Sheet) -> Iterator[str]:
+    """No cell holds a user's text, which a spreadsheet might run as a formula."""
+    match sheet:
+        case StepGrid():
+            yield from _tour_csv(sheet.tour)
+        case Mask():
+            yield from _question_csv(sheet.problem)
+        case StatusAndBoard():
+            yield sheet.status + "\n"
+            yield from (",".join(row) + "\n" for row in rows_of(sheet.board))
+
+
+def _tour_csv(tour: Tour) -> Iterator[str]:
+    problem = tour.problem
+    if problem.piece != Piece() or problem.wrap or problem.instance.may_miss_nodes:
+        yield _options_cell(problem)  # The numbers alone would not read back as a tour.
+    yield from numbered_rows(tour, ",")
+
+
+def _question_csv(problem: Problem) -> Iterator[str]:
+    steps = {square: str(step) for step, square in fixed_steps(problem)}
+    yield _options_cell(problem.replace(clues=()))
+    for row, marks in enumerate(rows_of(problem.board)):
+        yield ",".join(steps.get((row, col), mark) for col, mark in enumerate(marks)) + "\n"
+
+
+def _options_cell(problem: Problem) -> str:
+    return f'"{options_line(problem)}"\n'

@@ -1,5 +1,7 @@
 """What lets a value show itself. These are the only upward imports in the package."""
 
+_PRINTED_WIDTH = 200  # Characters. `str` sums up a grid that is wider.
+
 
 class Drawable:
     """A value that prints as its text, and that a notebook shows as its picture."""
@@ -7,7 +9,7 @@ class Drawable:
     def __str__(self) -> str:
         from ktsat.render.text import as_text
 
-        return "".join(as_text(self, width=200)).rstrip("\n")
+        return "".join(as_text(self, width=_PRINTED_WIDTH)).rstrip("\n")
 
     def _repr_svg_(self) -> str:
         from ktsat.render.layout import NOTEBOOK, picture_of

@@ -4,20 +4,29 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
+import numpy as np
+
 from ktsat.core.budget import Budget
 from ktsat.core.choices import Evidence, Status
 from ktsat.core.display import Drawable
+from ktsat.core.errors import InputError
 from ktsat.core.figure import Figure
 from ktsat.core.problem import Problem, describe
 from ktsat.core.proof import Proof
-from ktsat.core.showing import Diagram, Mask, Paragraph, Passage, Scene, StepGrid
+from ktsat.core.showing import Diagram, Mask, Paragraph, Passage, Scene, Sheet, StatusAndBoard, StepGrid
 from ktsat.core.tour import Tour
 from ktsat.core.words import counted, with_article
+
+# The statuses under which a result can hold a tour.
+TOUR_STATUSES = (Status.FOUND, Status.PARTIAL, Status.REPAIRED)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Result(Drawable):
     """An answer. Ask for its `status`: a result is neither true nor false.
+
+    ktsat makes these. One made by hand is only a claim: it is verified when it is printed, drawn or saved, and
+    is shown as "unknown" if that fails.
 
     Args:
         problem: The question.
@@ -41,6 +50,7 @@ class Result(Drawable):
     stats: dict[str, Any] = field(default_factory=dict, compare=False)
 
     def __post_init__(self) -> None:
+        # The class is frozen, so the field is set through the instance's dictionary.
         if self._is_checked():
             vars(self)["evidence"] = Evidence.CHECKED
         elif self.evidence == Evidence.CHECKED:
@@ -53,8 +63,29 @@ class Result(Drawable):
         if self.tour is None or not self.tour.checked:
             return False
         if self.status == Status.REPAIRED:
-            return self.tour.problem.replace(board=self.problem.board) == self.problem
+            return self._repair_gives(self.tour.problem) and status_of(self.tour) == Status.FOUND
         return self.tour.problem == self.problem and self.status == status_of(self.tour)
+
+    def _repair_gives(self, repaired: Problem) -> bool:
+        """Whether that question differs from this one by just the squares that the document lists."""
+        before, after = self.problem.board.cells, repaired.board.cells
+        if before.shape != after.shape:
+            return False
+        stored = self._stored()
+        for key, changed in (("remove", before & ~after), ("add", after & ~before)):
+            if set(stored.get(key, ())) != {(row, col) for row, col in np.argwhere(changed).tolist()}:
+                return False
+        try:
+            return self.problem.replace(board=repaired.board) == repaired
+        except InputError:  # The repair removes a square that the question names.
+            return False
+
+    def _needs_a_witness(self) -> bool:
+        """Whether it says something that only a tour or a proof could bear out."""
+        if self.status == Status.IMPOSSIBLE:
+            return self.evidence != Evidence.SOLVER
+        # A kind of result with a headline of its own may have found something else, such as a hint.
+        return self.status in TOUR_STATUSES and self.headline == self._plain_headline()
 
     @classmethod
     def _extending(cls, answer: "Result", **more: Any) -> Self:
@@ -65,14 +96,20 @@ class Result(Drawable):
     @property
     def headline(self) -> str:
         """The answer in one sentence."""
-        return self._headline(describe(self.problem))
+        return self._plain_headline()
+
+    def _plain_headline(self) -> str:
+        question = describe(self.problem)
+        if self.status == Status.PARTIAL:
+            question = question.replace("tour of", "loop on" if self.problem.closed else "path on", 1)
+        return self._headline(question)
 
     def _headline(self, question: str) -> str:
         if self.status == Status.IMPOSSIBLE:
             return f"Impossible: there is no {question}."
-        if self.status == Status.UNKNOWN:
-            return f"Unknown: there may or may not be {with_article(question)}."
-        return f"Found {with_article(question)}."
+        if self.status in TOUR_STATUSES:
+            return f"Found {with_article(question)}."
+        return f"Unknown: there may or may not be {with_article(question)}."
 
     # What to show and store. These are for render/ and formats/, and for kinds of result to override.
 
@@ -116,9 +153,11 @@ class Result(Drawable):
             shows_clues=self.proof is None,
         )
 
-    def _sheet(self) -> StepGrid | Mask | None:
-        """What a spreadsheet of it holds. None stands for the status and the bare board."""
-        return None if self.tour is None else StepGrid(self.tour)
+    def _sheet(self) -> Sheet:
+        """What a spreadsheet of it holds."""
+        if self.tour is None:
+            return StatusAndBoard(self.status, self.problem.board)
+        return StepGrid(self.tour)
 
     def _stored(self) -> dict[str, Any]:
         """The keys that its document has beside those of every document."""
@@ -158,8 +197,10 @@ class Posed(Result):
 
 
 def status_of(tour: Tour) -> Status:
-    return Status.FOUND if len(tour) == len(tour.problem.board) else Status.PARTIAL
+    """Found, or partial if it misses squares."""
+    return Status.FOUND if tour.cells.size == len(tour.problem.board) else Status.PARTIAL
 
 
 def stats_of(engine: str, budget: Budget) -> dict[str, Any]:
+    """The `stats` that every result has."""
     return {"engine": engine, "seconds": round(budget.elapsed, 6), "seed": budget.seed}

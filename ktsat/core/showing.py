@@ -1,8 +1,10 @@
 """The terms in which a result says what to show. `render/` turns them into text and pictures."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from ktsat.core.board import Array, Board, Square
+from ktsat.core.choices import Status
 from ktsat.core.figure import Figure
 from ktsat.core.problem import Problem
 from ktsat.core.tour import Tour
@@ -42,10 +44,6 @@ class Diagram:
     board: Board
 
 
-# One part of an answer's text. A string is one line, as it is.
-Passage = str | Paragraph | StepGrid | Mask | Diagram
-
-
 @dataclass(frozen=True)
 class LessonStep:
     """One square of a path, and why a hand method goes there."""
@@ -53,6 +51,30 @@ class LessonStep:
     square: Square
     why: str
     onward: tuple[tuple[int, int, int], ...] = ()  # Each square in reach, as row, column and onward moves.
+
+
+@dataclass(frozen=True)
+class Walkthrough:
+    """A lesson's steps, a line each, below the figures that they speak of."""
+
+    board: Board
+    steps: tuple[LessonStep, ...]
+    figures: tuple[Figure, ...] = ()
+    draws_each_step: bool = False
+
+
+@dataclass(frozen=True)
+class StatusAndBoard:
+    """The spreadsheet of an answer that has no tour."""
+
+    status: Status
+    board: Board
+
+
+# One part of an answer's text. A string is one line, as it is.
+Passage = str | Paragraph | StepGrid | Mask | Diagram | Walkthrough
+
+Sheet = StepGrid | Mask | StatusAndBoard
 
 
 @dataclass(frozen=True)
@@ -68,3 +90,17 @@ class Scene:
     steps: tuple[LessonStep, ...] = ()  # What a player says along that line.
     is_a_no: bool = False  # Then it is about a few squares, which are worth seeing close up.
     shows_clues: bool = True  # They play no part in a proof.
+
+
+def path_through(problem: Problem, steps: Iterable[LessonStep]) -> Tour:
+    """The path that a lesson takes, for showing. Nothing has verified it, and it may stop short."""
+    return Tour(problem, problem.graph.nodes_named(step.square for step in steps))
+
+
+def puzzle_passages(problem: Problem, solution: Tour | None, verbose: bool) -> Iterator[Passage]:
+    """A puzzle keeps its solution back, unless it is asked for."""
+    yield Mask(problem)
+    if verbose and solution is not None:
+        yield ""
+        yield "Solution:"
+        yield StepGrid(solution, bare=True)

@@ -1,21 +1,36 @@
-"""A whole picture: a title, one board or several, a legend, and the reason."""
+"""A whole picture: a title, one board or several, a legend, and the reason. Lengths are in pixels."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
-from ktsat.core.board import Array
 from ktsat.core.figure import Figure, Mark
-from ktsat.core.problem import Problem, fixed_steps
-from ktsat.core.result import Result
+from ktsat.core.problem import fixed_steps
+from ktsat.core.showing import Scene
 from ktsat.render import drawing as d
-from ktsat.render.drawing import Boxes, Discs, Drawing, Labels, Lines, Pixels, Shape
+from ktsat.render.drawing import Drawing
+from ktsat.render.legend import add_legend
 from ktsat.render.panels import Panel, pixel_panel
-from ktsat.render.scene import View, as_result, path_of, view_of
+from ktsat.render.scene import View, as_result, view_of
 
-_MARGIN, _GAP = 16, 24
+_MARGIN = 16  # Round the page.
+_GAP = 24  # Between two panels side by side.
+_SPACE = 8  # Above and below a board.
+_SPACE_ABOVE_REASON = 6
+_TITLE_SIZE, _REASON_SIZE, _CAPTION_SIZE = 15, 13, 12
+
+_MOST_PANELS = 8
+_NARROWEST_PANEL = 280
+_PAIRED_BELOW = 480  # Panels that are narrower stand two abreast.
+_NARROWEST_PAGE = 300
+_LONG_REASON = 200  # Characters. A longer one gets a wider page.
+_NARROWEST_FOR_A_LONG_REASON = 420
+
+_SMALLEST_CELL = 9
+_SMALLEST_CELL_CLOSE_UP = 18
+_LARGEST_CELL_AMONG_SEVERAL = 40
+_CLOSE_UP_ROWS, _CLOSE_UP_COLS = 30, 40
+_MOST_MARKS_UNDER_COLOURS = 2  # Over more marks, a path is drawn in plain ink.
 
 
 @dataclass(frozen=True)
@@ -26,113 +41,103 @@ class Scale:
     longest: int  # Pixels that it may take.
     cells: int  # Above this, pixels take the place of shapes.
     pixels: int  # The longest side of those.
+    largest_cell: int
 
 
-PAGE = Scale(720, 4000, 15_000, 4000)
-NOTEBOOK = Scale(440, 1000, 2600, 400)
+PAGE = Scale(side=720, longest=4000, cells=15_000, pixels=4000, largest_cell=56)
+NOTEBOOK = Scale(side=440, longest=1000, cells=2600, pixels=400, largest_cell=44)
 
 
 def picture_of(value: object, scale: Scale = PAGE, title: str | None = None) -> Drawing:
-    result = as_result(value)
-    figures = result.figures or (Figure(),)
-    panels = [_panel(result, figure, scale, small=len(figures) > 1) for figure in figures[:8]]
-    widest = max(panel.width for panel in panels)
-    across = 2 if len(panels) > 1 and widest < 480 else 1
-    body = Drawing(max(across * (widest + _GAP) - _GAP, 420 if len(result.reason or "") > 200 else 300))
-    body.write(result.headline if title is None else title, 15, bold=True)
-    for first in range(0, len(panels), across):
-        top = body.height + 8
-        for index, panel in enumerate(panels[first : first + across]):
-            body.place(panel, index * (widest + _GAP), top)
-    if result.reason:
-        body.height += 6
-        body.write(result.reason, 13)
-    page = Drawing(body.width + 2 * _MARGIN, title=result.headline if title is None else title)
+    """The picture of any value. A title takes the place of its headline."""
+    scene = as_result(value)._scene()
+    if title is None:
+        title = scene.headline
+    if len(scene.figures) > 1:
+        scale = replace(scale, largest_cell=_LARGEST_CELL_AMONG_SEVERAL)
+    figures = scene.figures[:_MOST_PANELS] or (Figure(),)
+    body = _body(title, [_panel(scene, figure, scale) for figure in figures], scene.reason or "")
+    page = Drawing(body.width + 2 * _MARGIN, title=title)
     page.place(body, _MARGIN, _MARGIN)
     page.height += _MARGIN
     return page
 
 
-def _panel(result: Result, figure: Figure, scale: Scale, small: bool) -> Drawing:
-    problem, (path, closed) = result.problem, path_of(result)
-    board = problem.board
-    if path is None and not figure.numbers:
-        figure = _with_question(figure, problem, result.proof is None)
-    # A proof is about a few squares, which are worth seeing close up.
-    close_up = path is None and (result.status == "impossible" or bool(figure.numbers and figure.marks))
-    view = (
-        view_of(figure, board, 30, 40)
-        if close_up and max(board.cells.shape) > 40
-        else View(range(board.rows), range(board.cols))
-    )
-    side = max(len(view.rows), len(view.cols))
-    cell = min(40 if small else 56 if scale is PAGE else 44, max(9, scale.side // side, 18 * close_up))
-    if len(view.rows) * len(view.cols) > scale.cells or side * cell > scale.longest:
-        drawn, coarse = pixel_panel(problem, figure, path, scale.pixels), True
+def _body(title: str, panels: list[Drawing], reason: str) -> Drawing:
+    widest = max(panel.width for panel in panels)
+    abreast = 2 if len(panels) > 1 and widest < _PAIRED_BELOW else 1
+    narrowest = _NARROWEST_FOR_A_LONG_REASON if len(reason) > _LONG_REASON else _NARROWEST_PAGE
+    body = Drawing(max(abreast * (widest + _GAP) - _GAP, narrowest))
+    body.write(title, _TITLE_SIZE, bold=True)
+    for first in range(0, len(panels), abreast):
+        top = body.height + _SPACE
+        for index, panel in enumerate(panels[first : first + abreast]):
+            body.place(panel, index * (widest + _GAP), top)
+    if reason:
+        body.height += _SPACE_ABOVE_REASON
+        body.write(reason, _REASON_SIZE)
+    return body
+
+
+def _panel(scene: Scene, figure: Figure, scale: Scale) -> Drawing:
+    """One figure: its caption, its board and its legend."""
+    if scene.path is None and not figure.numbers:
+        figure = _with_question(figure, scene)
+    view, cell = _view_and_cell(scene, figure, scale)
+    rows, cols = len(view.rows), len(view.cols)
+    coarse = rows * cols > scale.cells or max(rows, cols) * cell > scale.longest
+    if coarse:
+        board = pixel_panel(scene.problem, figure, scene.path, scale.pixels)
     else:
-        panel, coarse = Panel(problem, view, cell), False
-        panel.board(figure.colours)
-        panel.fills(figure)
-        panel.outline()
-        panel.moves(figure)
-        if path is not None:
-            panel.path(path, closed, plain=len(figure.marks) > 2)
-        panel.symbols(figure, path)
-        drawn = panel.drawing
-    whole = Drawing(max(drawn.width, 280))
-    whole.write(figure.caption, 12, bold=True)
-    whole.place(drawn, 0, whole.height)
-    whole.height += 8
-    _legend(whole, figure, path, coarse)
-    whole.write(view.note(board), 12, d.FAINT)
+        board = _board_of_shapes(scene, figure, view, cell)
+    whole = Drawing(max(board.width, _NARROWEST_PANEL))
+    whole.write(figure.caption, _CAPTION_SIZE, bold=True)
+    whole.place(board, 0, whole.height)
+    whole.height += _SPACE
+    add_legend(whole, figure, scene.path, coarse)
+    whole.write(view.note(scene.problem.board), _CAPTION_SIZE, d.FAINT)
     return whole
 
 
-def _with_question(figure: Figure, problem: Problem, clues: bool) -> Figure:
-    if clues and not figure.marks:
+def _with_question(figure: Figure, scene: Scene) -> Figure:
+    """The figure with the given steps; or if those would be in the way, with the two ends."""
+    problem = scene.problem
+    if scene.shows_clues and not figure.marks:
         return replace(figure, numbers=tuple((square, step) for step, square in fixed_steps(problem)))
     marked = {square for mark in figure.marks for square in mark.squares}
-    ends = (
-        Mark("S", "the start", (problem.start,) if problem.start else ()),
-        Mark("E", "the end", (problem.end,) if problem.end else ()),
-    )
-    return replace(figure, marks=figure.marks + tuple(mark for mark in ends if set(mark.squares) - marked))
+    marks = list(figure.marks)
+    for symbol, meaning, square in (("S", "the start", problem.start), ("E", "the end", problem.end)):
+        if square is not None and square not in marked:
+            marks.append(Mark(symbol, meaning, (square,)))
+    return replace(figure, marks=tuple(marks))
 
 
-def _legend(drawing: Drawing, figure: Figure, path: Array | None, coarse: bool) -> None:
-    entries: list[tuple[list[Shape], str]] = []
-    if path is not None and coarse:
-        entries.append(
-            (
-                [Pixels((0, 2, 16, 14), d.ramp(np.linspace(0, 1, 16))[None])],
-                f"steps 1 to {len(path):,}, from dark to light",
-            )
-        )
-    elif path is not None:
-        entries += [([Discs([(8, 9)], 7, d.BLUE)], "start"), ([Boxes([(2, 3, 12, 12)], d.ALERT)], "end")]
-    if figure.colours:
-        entries += [
-            ([Boxes([(0, 1, 16, 16)], fill)], name) for fill, name in ((d.LIGHT, "light"), (d.DEEP, "dark"))
-        ]
-    keys = zip(figure.marks, d.mark_colours(figure), strict=True)
-    for (symbol, meaning), colour in list(
-        {(mark.symbol, mark.meaning): colour for mark, colour in keys}.items()
-    )[:12]:
-        colour = d.ALERT if coarse and symbol == "x" else colour
-        label = Labels(
-            [((8, 9), "•" if symbol == "*" else symbol)] * (not coarse), 11, d.ink_on(colour), bold=True
-        )
-        entries.append(([Boxes([(0, 1, 16, 16)], colour), label], meaning[:60]))
-    for moves, colour, words in (
-        (figure.forced, d.INK, f"{figure.moves_are} moves"),
-        (figure.unused, d.ALERT, "unused moves"),
-    ):
-        entries += [([Lines([[(0, 14), (16, 4)]], colour, 2, colour == d.ALERT)], words)] * bool(moves)
-    left, top = 0.0, drawing.height
-    for shapes, words in entries:
-        entry = Drawing(36 + 6.2 * len(words), 21)
-        entry.add(*shapes, Labels([((22, 9), words)], 12, centred=False))
-        if left and left + entry.width > drawing.width:
-            left, top = 0, top + entry.height
-        drawing.place(entry, left, top)
-        left += entry.width
+def _view_and_cell(scene: Scene, figure: Figure, scale: Scale) -> tuple[View, int]:
+    """The part of the board to draw, and the side of one of its cells."""
+    board = scene.problem.board
+    close_up = _is_about_a_few_squares(scene, figure)
+    view = View(range(board.rows), range(board.cols))
+    if close_up and max(board.rows, board.cols) > _CLOSE_UP_COLS:
+        view = view_of(figure, board, _CLOSE_UP_ROWS, _CLOSE_UP_COLS)
+    smallest = _SMALLEST_CELL_CLOSE_UP if close_up else _SMALLEST_CELL
+    fitting = scale.side // max(len(view.rows), len(view.cols))
+    return view, min(scale.largest_cell, max(smallest, fitting))
+
+
+def _is_about_a_few_squares(scene: Scene, figure: Figure) -> bool:
+    """A proof is, and so is a hint: a mark among numbers."""
+    if scene.path is not None:
+        return False
+    return scene.is_a_no or bool(figure.numbers and figure.marks)
+
+
+def _board_of_shapes(scene: Scene, figure: Figure, view: View, cell: int) -> Drawing:
+    panel = Panel(scene.problem, view, cell)
+    panel.board(figure.colours)
+    panel.fills(figure)
+    panel.outline()
+    panel.moves(figure)
+    if scene.path is not None:
+        panel.path(scene.path, scene.path_closes, plain=len(figure.marks) > _MOST_MARKS_UNDER_COLOURS)
+    panel.symbols(figure, scene.path)
+    return panel.drawing

@@ -1,18 +1,54 @@
-"""What there is to show of any value."""
+"""The way from any value to a result that may be shown, and the part of a board that is in view."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ktsat.core.board import Array, Board
+from ktsat.core.board import Array, Board, Square
+from ktsat.core.choices import Status
 from ktsat.core.errors import InputError
 from ktsat.core.figure import Figure
-from ktsat.core.legacy import tour_through
 from ktsat.core.problem import Problem
 from ktsat.core.proof import Proof
-from ktsat.core.result import Posed, Result
+from ktsat.core.result import Posed, Result, status_of
 from ktsat.core.tour import Tour
 from ktsat.core.words import quoted
+from ktsat.verifying.gate import vouched
+
+_BORDER = 2  # Rows or columns in view on each side of the marked ones.
+_UNMARKED_VIEW = 10  # Rows or columns in view where nothing is marked.
+
+
+def as_result(value: object) -> Result:
+    """Any value, in the one form that is printed, drawn and saved. What was made by hand is verified here."""
+    return vouched(as_claim(value))
+
+
+def as_claim(value: object) -> Result:
+    """What a value says, be it true or not. This is for judging it, and never for showing it."""
+    if isinstance(value, Result):
+        return value
+    if isinstance(value, Tour):
+        return Result(problem=value.problem, status=status_of(value), tour=value)
+    if isinstance(value, Proof):
+        return Result(
+            problem=value.problem,
+            status=Status.IMPOSSIBLE,
+            proof=value,
+            reason=value.reason,
+            figures=value.figures,
+        )
+    if isinstance(value, Problem):
+        return Posed(problem=value, status=Status.POSED)
+    if isinstance(value, Board):
+        return Posed(problem=Problem(value), status=Status.POSED, bare=True)
+    raise InputError(f"{quoted(value)} is nothing that ktsat can show")
+
+
+def path_of(result: Result) -> tuple[Array | None, bool]:
+    """The cells of the line to draw, if there is one, and whether it returns to its start."""
+    scene = result._scene()
+    return scene.path, scene.path_closes
 
 
 @dataclass(frozen=True)
@@ -22,59 +58,37 @@ class View:
     rows: range
     cols: range
 
-    def __contains__(self, square: tuple[int, int]) -> bool:
-        return square[0] in self.rows and square[1] in self.cols
+    def __contains__(self, square: Square) -> bool:
+        row, col = square
+        return row in self.rows and col in self.cols
 
     def note(self, board: Board) -> str:
+        """What to tell the reader, if this is not the whole board."""
         if (len(self.rows), len(self.cols)) == board.cells.shape:
             return ""
         return f"Shown: rows {self.rows[0]} to {self.rows[-1]}, columns {self.cols[0]} to {self.cols[-1]}."
 
 
-def as_result(value: object) -> Result:
-    """Any value, in the one form that is drawn."""
-    if isinstance(value, Result):
-        return value
-    if isinstance(value, Tour):
-        status = "found" if len(value) == len(value.problem.board) else "partial"
-        return Result(problem=value.problem, status=status, evidence="checked", tour=value)
-    if isinstance(value, Proof):
-        shown = {"proof": value, "reason": value.reason, "figures": value.figures}
-        return Result(problem=value.problem, status="impossible", evidence="checked", **shown)  # type: ignore[arg-type]
-    if isinstance(value, Board | Problem):
-        return Posed(
-            problem=value if isinstance(value, Problem) else Problem(value),
-            status="posed",
-            bare=isinstance(value, Board),
-        )
-    raise InputError(f"{quoted(value)} is nothing that ktsat can show")
-
-
-def is_puzzle(result: Result) -> bool:
-    """A puzzle is shown without its solution."""
-    return getattr(result, "difficulty", None) is not None
-
-
-def path_of(result: Result) -> tuple[Array | None, bool]:
-    """The cells of the line to draw, if there is one, and whether it returns to its start."""
-    if result.tour is not None and not is_puzzle(result):
-        return result.tour.cells, result.problem.closed
-    steps = getattr(result, "steps", ())
-    return tour_through(result.problem, (step.square for step in steps)).cells if steps else None, False
-
-
 def view_of(figure: Figure, board: Board, most_rows: int, most_cols: int) -> View:
     """The whole board if it fits; else the part that is marked, or the beginning of that."""
-    named = [square for mark in figure.marks for square in mark.squares] + [
-        square for square, _ in figure.numbers
-    ]
-    named += [square for move in figure.forced + figure.unused for square in move]
+    marked = _squares_in(figure)
+    rows = _lines_in_view([row for row, _ in marked], board.rows, most_rows)
+    cols = _lines_in_view([col for row, col in marked if row in rows], board.cols, most_cols)
+    return View(rows, cols)
 
-    def span(values: list[int], size: int, most: int) -> range:
-        if size <= most:
-            return range(size)
-        first = max(0, min(values, default=0) - 2)
-        return range(first, min(size, first + most, max(values, default=7) + 3))
 
-    rows = span([row for row, _ in named], board.rows, most_rows)
-    return View(rows, span([col for row, col in named if row in rows], board.cols, most_cols))
+def _squares_in(figure: Figure) -> list[Square]:
+    squares = [square for mark in figure.marks for square in mark.squares]
+    squares += [square for square, _ in figure.numbers]
+    squares += [square for move in figure.forced + figure.unused for square in move]
+    return squares
+
+
+def _lines_in_view(marked: list[int], size: int, most: int) -> range:
+    """At most so many of the rows, or of the columns."""
+    if size <= most:
+        return range(size)
+    if not marked:
+        return range(min(most, _UNMARKED_VIEW))
+    first = max(0, min(marked) - _BORDER)
+    return range(first, min(size, first + most, max(marked) + _BORDER + 1))

@@ -3,125 +3,92 @@
 from __future__ import annotations
 
 import math
-import textwrap
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from ktsat.core.board import Board, Square
 from ktsat.core.figure import Figure, Mark
-from ktsat.core.legacy import tour_through
-from ktsat.core.result import Posed, Result
+from ktsat.core.showing import Diagram, LessonStep, Mask, Paragraph, Passage, StepGrid, Walkthrough
 from ktsat.core.tour import CHUNK, Tour
-from ktsat.core.words import listed, square_name, square_names
+from ktsat.core.words import square_name
 from ktsat.formats.digits import SKIP, digits, joined
 from ktsat.formats.document import rows_of
-from ktsat.formats.files import label
 from ktsat.formats.masks import mask_text
 from ktsat.formats.options import options_line
-from ktsat.render.scene import as_result, is_puzzle, view_of
-from ktsat.verifying.verdict import Verdict
+from ktsat.render.diagrams import figure_text, wrapped
+from ktsat.render.scene import as_result
 
 _TALLEST = 1000  # Rows of a grid on a screen.
+_MOST_STEPS_DRAWN = 400  # A longer lesson gets no diagram for each step.
+_COORDINATE_DIGITS = 9  # No row or column has more.
 
 
 def as_text(value: object, *, width: float = math.inf, verbose: bool = False) -> Iterator[str]:
-    """`width` is that of the screen: a grid that is wider gives way to a summary."""
-    result = as_result(value)
-    problem, tour = result.problem, result.tour
-    if isinstance(result, Posed):
-        if problem.board.cols > width or (problem.board.rows > _TALLEST and width < math.inf):
-            yield result.headline + "\n"
-        else:
-            yield from (f"{row}\n" for row in rows_of(problem.board)) if result.bare else mask_text(problem)
-        return
-    if problem.reading:
-        yield problem.reading + "\n"
-    yield from _lesson_text(result, width, verbose)
-    yield result.headline + "\n"
-    if isinstance(result, Verdict):
-        return
-    if tour is None and getattr(result, "steps", None):
-        yield f"{result.reason}\n"
-        yield from _tour_text(
-            tour_through(problem, (step.square for step in vars(result)["steps"])), width, False, ()
-        )
-        return
-    if result.reason:
-        yield (result.reason if tour is not None else _wrapped(result.reason, width)) + "\n"
-    if is_puzzle(result):
-        yield from mask_text(problem)
-        yield from ("\nSolution:\n", *numbered_rows(tour)) if verbose and tour else ()
-    elif tour is not None:
-        yield from _tour_text(tour, width, verbose and not hasattr(result, "method"), result.figures)
-        if (second := getattr(result, "second", None)) is not None:
-            yield "\nA second solution:\n"
-            yield from _tour_text(second, width, verbose, ())
-    if tour is not None:
-        return
-    table = getattr(result, "table", ())
-    widest = max((len(ascii(name)) for name, _ in table), default=0)
-    for name, outcome in table:
-        # A long table is no use beside the map, but what went wrong always is.
-        if (
-            len(table) == sum(vars(result)["tally"].values())
-            or outcome.startswith("undecided")
-            or outcome.isdigit()
-        ):
-            yield f"  {label(name):{widest}}{outcome}\n"
-    for figure in result.figures:
-        yield "\n"
-        yield from figure_text(figure, problem.board, width)
-    if result.status == "impossible":
-        yield f"\n{_evidence(result)}\n"
+    """The text, in pieces. `width` is that of the screen: a grid that is wider gives way to a summary."""
+    for passage in as_result(value)._passages(verbose):
+        yield from _passage_text(passage, width)
 
 
-def _lesson_text(result: Result, width: float, verbose: bool) -> Iterator[str]:
-    steps, board = getattr(result, "steps", ()), result.problem.board
-    for figure in result.figures if steps else ():
-        yield from figure_text(figure, board, width)
-    for number, step in enumerate(steps, 1):
-        if verbose and number > 1 and len(steps) <= 400:
-            walked = tuple((each.square, index) for index, each in enumerate(steps[: number - 1], 1))
-            yield "\n"
-            yield from figure_text(
-                Figure((Mark("*", "the next step", (step.square,)),), numbers=walked), board, width
-            )
-        counts = ", ".join(f"({row},{col}) {count}" for row, col, count in step.onward)
-        yield f"step {number:>{len(str(len(steps)))}}: {square_name(step.square)}. {step.why}"
-        yield f" Onward: {counts}.\n" if len(step.onward) > 1 else "\n"
+def _passage_text(passage: Passage, width: float) -> Iterator[str]:
+    match passage:
+        case str():
+            yield passage + "\n"
+        case Paragraph():
+            yield wrapped(passage.text, width)
+        case StepGrid():
+            yield from _step_grid_text(passage, width)
+        case Mask():
+            yield from _mask_text(passage, width)
+        case Diagram():
+            yield from figure_text(passage.figure, passage.board, width)
+        case Walkthrough():
+            yield from _walkthrough_text(passage, width)
 
 
-def _wrapped(text: str, width: float) -> str:
-    return textwrap.fill(text, max(20, int(min(width, 100)) - 1), break_on_hyphens=False)
+def _fits(rows: int, characters: int, width: float) -> bool:
+    """Whether a grid fits the screen. An infinite width stands for a file, which takes any."""
+    return width == math.inf or (characters <= width and rows <= _TALLEST)
 
 
-def _evidence(result: Result) -> str:
-    if result.proof:
-        return "The proof was checked. Save it with -o FILE.json, and anyone can check it again."
-    return "This rests on the solver's word: there is no proof to check."
+def _mask_text(mask: Mask, width: float) -> Iterator[str]:
+    board = mask.problem.board
+    if mask.summary is not None and not _fits(board.rows, board.cols, width):
+        yield mask.summary + "\n"
+    elif mask.bare:
+        yield from (row + "\n" for row in rows_of(board))
+    else:
+        yield from mask_text(mask.problem)
 
 
-def _tour_text(tour: Tour, width: float, verbose: bool, figures: tuple[Figure, ...]) -> Iterator[str]:
-    board = tour.problem.board
-    if board.cols * (len(str(len(tour))) + 1) - 1 > width or (board.rows > _TALLEST and width < math.inf):
+# Tours
+
+
+def _step_grid_text(grid: StepGrid, width: float) -> Iterator[str]:
+    tour, board = grid.tour, grid.tour.problem.board
+    characters = board.cols * (_step_digits(tour) + 1) - 1
+    if grid.bare:
+        yield from numbered_rows(tour)
+    elif _fits(board.rows, characters, width):
+        yield options_line(tour.problem) + "\n"
+        yield from numbered_rows(tour, removed=grid.removed)
+    else:
         yield f"It has {len(tour):,} squares, from {square_name(tour[0])} to {square_name(tour[-1])}. "
         yield "The grid is too large for this screen: save it with -o tour.txt, .json or .png.\n"
-    else:
-        yield options_line(tour.problem) + "\n"
-        removed = [
-            square
-            for figure in figures
-            for mark in figure.marks
-            for square in mark.squares
-            if square not in board
-        ]
-        yield from numbered_rows(tour, removed=removed)
-    for first in range(0, len(tour) if verbose else 0, CHUNK):
-        rows, cols = np.divmod(tour.cells[first : first + CHUNK], board.cols)
-        steps = digits(np.arange(first + 1, first + 1 + len(rows)), len(str(len(tour))), ord(" "))
-        yield joined("step ", steps, ": ", digits(rows, 9), ",", digits(cols, 9), "\n")
+    if grid.lists_moves:
+        yield from _listed_moves(tour)
+
+
+def _step_digits(tour: Tour) -> int:
+    return len(str(len(tour)))
+
+
+def _listed_moves(tour: Tour) -> Iterator[str]:
+    for first in range(0, len(tour), CHUNK):
+        rows, cols = tour.problem.graph.places(tour.cells[first : first + CHUNK])
+        steps = digits(np.arange(first + 1, first + 1 + len(rows)), _step_digits(tour), ord(" "))
+        square = digits(rows, _COORDINATE_DIGITS), ",", digits(cols, _COORDINATE_DIGITS)
+        yield joined("step ", steps, ": ", *square, "\n")
 
 
 def numbered_rows(tour: Tour, separator: str = " ", removed: Sequence[Square] = ()) -> Iterator[str]:
@@ -129,51 +96,51 @@ def numbered_rows(tour: Tour, separator: str = " ", removed: Sequence[Square] = 
 
     A square that the tour misses is #, and one that a repair removed is a dash, which reads back as a hole.
     """
-    board, steps = tour.problem.board, tour.to_grid().ravel()
-    gone = np.array([row * board.cols + col for row, col in removed], dtype=np.int64)
-    aligned, width = separator == " ", len(str(len(tour)))
+    graph, steps = tour.problem.graph, tour.to_grid().ravel()
+    gone = graph.nodes_named(removed)
+    aligned = separator == " "
+    padding = ord(" ") if aligned else SKIP
+    # An empty cell alone on its line would be a blank line, not a row.
+    hole = ord(".") if aligned or graph.cols == 1 else SKIP
     for first in range(0, len(steps), CHUNK):
-        chunk = steps[first : first + CHUNK]
-        table = digits(chunk, width, ord(" ") if aligned else SKIP)
-        # An empty cell alone on its line would be a blank line, not a row.
-        table[chunk == 0, -1] = ord(".") if aligned or board.cols == 1 else SKIP
-        table[(chunk == 0) & board.cells.ravel()[first : first + CHUNK], -1] = ord("#")
-        table[gone[(gone >= first) & (gone < first + CHUNK)] - first, -1] = ord("-")
-        last = np.arange(first + 1, first + 1 + len(chunk)) % board.cols == 0
-        yield joined(table, np.where(last, ord("\n"), ord(separator)).astype(np.uint8)[:, None])
+        stop = min(first + CHUNK, len(steps))
+        unvisited = steps[first:stop] == 0
+        characters = digits(steps[first:stop], _step_digits(tour), padding)  # A row of them for each cell.
+        last_character = characters[:, -1]
+        last_character[unvisited] = hole
+        last_character[unvisited & graph.present[first:stop]] = ord("#")
+        last_character[gone[(gone >= first) & (gone < stop)] - first] = ord("-")
+        ends_a_row = np.arange(first + 1, stop + 1) % graph.cols == 0
+        after = np.where(ends_a_row, ord("\n"), ord(separator)).astype(np.uint8)
+        yield joined(characters, after[:, None])
 
 
-def figure_text(figure: Figure, board: Board, width: float) -> Iterator[str]:
-    labels: dict[Square, str] = defaultdict(str, {square: str(number) for square, number in figure.numbers})
-    for mark in figure.marks:
-        for square in mark.squares:
-            labels[square] += mark.symbol
-    cell = max([*map(len, labels.values()), 1])
-    view = view_of(figure, board, 60, max(4, int(min(width, 200) - 10) // (max(cell, 2) + 1)))
-    cell = max(cell, min(2, len(str(view.cols[-1]))))
-    margin = len(str(view.rows[-1]))
+# Lessons
 
-    def text_of(square: Square) -> str:
-        plain = "LD"[sum(square) % 2] if figure.colours else "_"
-        return labels.get(square, plain if square in board else "")
 
-    if figure.caption:
-        yield _wrapped(figure.caption, width) + "\n"
-    yield " " * (margin + 2) + " ".join(str(col)[-cell:].rjust(cell) for col in view.cols) + "\n"
-    for row in view.rows:
-        yield (
-            f"{row:>{margin}}  {' '.join(text_of((row, col)).rjust(cell) for col in view.cols)}".rstrip()
-            + "\n"
-        )
-    legend = ["L light, D dark"] * figure.colours
-    legend += dict.fromkeys(f"{mark.symbol}  {mark.meaning}" for mark in figure.marks[:12])
-    for name, moves in (
-        (f"{figure.moves_are.capitalize()} moves", figure.forced),
-        ("Unused moves", figure.unused),
-    ):
-        if moves:
-            legend.append(
-                f"{name}: {listed((square_names([a]) + '-' + square_names([b]) for a, b in moves), most=12)}"
-            )
-    for line in filter(None, [*legend, view.note(board)]):
-        yield _wrapped(line, width) + "\n"
+def _walkthrough_text(lesson: Walkthrough, width: float) -> Iterator[str]:
+    for figure in lesson.figures:
+        yield from figure_text(figure, lesson.board, width)
+    draws_each_step = lesson.draws_each_step and len(lesson.steps) <= _MOST_STEPS_DRAWN
+    places = len(str(len(lesson.steps)))
+    for number, step in enumerate(lesson.steps, 1):
+        if draws_each_step and number > 1:
+            yield from _next_step_text(lesson.steps[: number - 1], step, lesson.board, width)
+        yield f"step {number:>{places}}: {square_name(step.square)}. {step.why}{_onward_text(step)}\n"
+
+
+def _next_step_text(
+    walked: Sequence[LessonStep], step: LessonStep, board: Board, width: float
+) -> Iterator[str]:
+    numbers = tuple((each.square, number) for number, each in enumerate(walked, 1))
+    mark = Mark("*", "the next step", (step.square,))
+    yield "\n"
+    yield from figure_text(Figure((mark,), numbers=numbers), board, width)
+
+
+def _onward_text(step: LessonStep) -> str:
+    """The squares to choose from, if there was a choice."""
+    if len(step.onward) < 2:
+        return ""
+    counts = ", ".join(f"({row},{col}) {count}" for row, col, count in step.onward)
+    return f" Onward: {counts}."

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ktsat.checker import Fault
+from ktsat.checker import Fault, need
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
 from ktsat.core.choices import Status
-from ktsat.core.errors import Bug
+from ktsat.core.errors import Bug, InputError
 from ktsat.core.problem import Problem
 from ktsat.core.proof import Proof, Refutation, fingerprint
-from ktsat.core.result import Result
+from ktsat.core.result import Result, status_of
+from ktsat.core.secondhand import Secondhand
 from ktsat.core.tour import Tour
-from ktsat.core.words import hearsay
 from ktsat.verifying.proofs import holds_in_bulk, proof_fault
 from ktsat.verifying.tours import tour_fault
+
+_BESIDE_THE_POINT = "it answers another question, or says otherwise than the status"
 
 
 def checked_tour(problem: Problem, order: Array, first_step: int = 1, budget: Budget | None = None) -> Tour:
@@ -62,24 +64,50 @@ def verified_proof(problem: Problem, found: Refutation, budget: Budget | None = 
 def vouched(result: Result) -> Result:
     """The result as it may be shown or saved: a tour or proof in it that was made by hand is verified now.
 
-    If that fails, or bears out nothing that the result says, the status becomes "unknown".
+    If that fails, or nothing bears out what the result says, the status becomes "unknown".
     """
-    if result.tour is None and result.proof is None:
-        return result
-    if result._is_checked():
-        return result
     try:
+        if result.tour is None and result.proof is None:
+            need(not result._needs_a_witness(), "it has no tour or proof to bear out its status")
+            return result
+        need(result.tour is None or result.proof is None, "it has both a tour and a proof")
+        if _is_sealed(result):
+            return result
         return _verified_afresh(result)
-    except Fault as fault:
+    except (Fault, InputError) as fault:
         reason = f"Not verified, as what was given does not hold: {fault}."
         return Result(problem=result.problem, status=Status.UNKNOWN, reason=reason)
 
 
-def _verified_afresh(result: Result) -> Result:
-    tour = None if result.tour is None else checked_tour(result.tour.problem, result.tour.cells)
-    proof = None if result.proof is None else checked_proof(result.proof)
-    reason = result.reason and hearsay(result.reason, "Its author")
-    verified = replace(result, tour=tour, proof=proof, reason=reason)
-    if not verified._is_checked():
-        raise Fault("it answers another question, or says otherwise than the status")
-    return verified
+def _is_sealed(result: Result) -> bool:
+    """Whether the verifier has passed all that the result holds, as it stands."""
+    if result.proof is not None:
+        return result.proof.checked and result._is_checked()
+    return all(tour.checked for tour in _tours_in(result)) and result._is_checked()
+
+
+def _tours_in(result: Result) -> list[Tour]:
+    """Its own, and any other that its document would hold, such as a second solution."""
+    return [each for each in (result.tour, *result._stored().values()) if isinstance(each, Tour)]
+
+
+def _verified_afresh(claim: Result) -> Result:
+    """What the verifier finds to be so, with the author's words as a quotation. Raises `Fault`."""
+    if claim.proof is not None:
+        proof = _checked_steps(claim.proof)
+        need(replace(claim, proof=proof)._is_checked(), _BESIDE_THE_POINT)
+        verified = Result(problem=proof.problem, status=Status.IMPOSSIBLE, proof=proof)
+    else:
+        # Copies, as the author may still hold the arrays.
+        tour, *_ = [checked_tour(each.problem, each.cells.copy()) for each in _tours_in(claim)]
+        need(replace(claim, tour=tour)._is_checked(), _BESIDE_THE_POINT)
+        verified = Result(problem=tour.problem, status=status_of(tour), tour=tour)
+    return Secondhand._extending(verified, reason=claim.reason, figures=claim.figures, stats=claim.stats)
+
+
+def _checked_steps(claim: Proof) -> Proof:
+    """The proof without its author's words, which the seal would pass off as ours. Raises `Fault`."""
+    try:
+        return checked_proof(Proof(claim.problem, claim.steps))
+    except (TypeError, ValueError) as error:  # The checker expects JSON, and a hand can write anything.
+        raise Fault(f"the steps cannot be read ({error})") from None

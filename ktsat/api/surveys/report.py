@@ -2,37 +2,38 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from itertools import islice
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ktsat.api.surveys.cases import Plan, extremes
 from ktsat.core.board import Board, Square
+from ktsat.core.choices import Status
 from ktsat.core.figure import Figure, Mark
-from ktsat.core.legacy import symmetries
 from ktsat.core.piece import Piece
 from ktsat.core.problem import Problem
 from ktsat.core.result import Result
+from ktsat.core.showing import Passage
 from ktsat.core.words import counted
+from ktsat.formats.files import label
 
-COLUMNS = (
-    "case",
-    "name",
-    "rows",
-    "cols",
-    "squares",
-    "piece",
-    "closed",
-    "status",
-    "evidence",
-    "count",
-    "reason",
-)
-_TABLE_UP_TO, _MAP_UP_TO = 60, 40_000  # Cases.
-_KEYS = {"T": "a tour", "x": "no tour", "?": "undecided"}
+_BOARD_COLUMNS = ("rows", "cols", "squares", "piece", "closed")
+COLUMNS = ("case", "name", *_BOARD_COLUMNS, "status", "evidence", "count", "reason")
+
+_TABLE_UP_TO = 60  # Cases. Undecided ones may take as many rows again.
+_MAP_UP_TO = 40_000  # Cases.
+_LARGEST_MAP = 100 * _MAP_UP_TO  # Cells. A map of sizes has gaps where sizes were skipped.
+_ROUND_WIDTH = 10  # A map of cases in order is a multiple of this wide, so that they are easy to count.
+
+_UNDECIDED = "undecided"
+_TALLY_WORDS: dict[str, str] = {Status.FOUND: "with a tour", Status.UNKNOWN: _UNDECIDED}
+_MEANINGS = {"T": "a tour", "x": "no tour", "?": _UNDECIDED}
+_FORMULA_OPENERS = ("=", "+", "-", "@")
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -50,116 +51,147 @@ class Survey(Result):
 
     @property
     def headline(self) -> str:
-        words = {
-            "found": "with a tour",
-            "impossible": "impossible",
-            "counted": "counted",
-            "unknown": "undecided",
-        }
-        parts = ", ".join(f"{number:,} {words.get(status, status)}" for status, number in self.tally.items())
-        return f"{counted(sum(self.tally.values()), 'case')}: {parts or 'nothing to do'}."
+        parts = [f"{cases:,} {_TALLY_WORDS.get(status, status)}" for status, cases in self.tally.items()]
+        return f"{counted(sum(self.tally.values()), 'case')}: {', '.join(parts) or 'nothing to do'}."
+
+    def _body(self, verbose: bool) -> Iterator[Passage]:
+        widest = max((len(ascii(name)) for name, _ in self.table), default=0)
+        is_complete = len(self.table) == sum(self.tally.values())
+        for name, outcome in self.table:
+            # Part of a long table is no use beside the map, but a count, or what went wrong, always is.
+            if is_complete or outcome.startswith(_UNDECIDED) or outcome.isdigit():
+                yield f"  {label(name):{widest}}{outcome}"
+        yield from self._diagrams()
 
     def _stored(self) -> dict[str, Any]:
         return {"summary": self.headline, "tally": self.tally, "table": self.table}
 
 
 def csv_row(document: dict[str, Any]) -> list[object]:
-    problem, tag = document.get("problem"), document["survey"]
-    board: Iterable[object] = [""] * 5
-    if problem:
-        rows = problem["rows"]
-        board = (
-            len(rows),
-            len(rows[0]),
-            sum(row.count("#") for row in rows),
-            Piece(problem["leaps"]).name,
-            problem["closed"],
-        )
-    count = document.get("count")
-    cells = [
-        tag["case"],
-        tag["name"],
-        *board,
-        document["status"],
-        document.get("evidence"),
-        count,
-        document.get("reason"),
-    ]
-    # A spreadsheet would run a text that looks like a formula.
-    return [
-        f"'{cell}" if isinstance(cell, str) and cell.lstrip()[:1] in tuple("=+-@") else cell for cell in cells
-    ]
+    """One case, in the order of `COLUMNS`."""
+    tag = document["survey"]
+    cells = [tag["case"], tag["name"], *_board_cells(document.get("problem")), document["status"]]
+    cells += [document.get(key) for key in ("evidence", "count", "reason")]
+    return [_defused(cell) for cell in cells]
+
+
+def _board_cells(problem: dict[str, Any] | None) -> list[object]:
+    if not problem:
+        return ["" for _ in _BOARD_COLUMNS]
+    rows = problem["rows"]
+    squares = sum(row.count("#") for row in rows)
+    return [len(rows), len(rows[0]), squares, Piece(problem["leaps"]).name, problem["closed"]]
+
+
+def _defused(cell: object) -> object:
+    """A spreadsheet would run a text that looks like a formula."""
+    if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_OPENERS):
+        return f"'{cell}"
+    return cell
+
+
+class _Ground(NamedTuple):
+    """What the map of one piece's cases is drawn on."""
+
+    board: Board
+    places: list[list[Square]]  # The squares that stand for each case.
+    caption: str
 
 
 class Report:
+    """Gathers the documents of the cases, which may come in any order."""
+
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.tally = Counter[str]()
-        self.table: dict[int, tuple[str, str]] = {}
+        self.table: dict[int, tuple[str, str]] = {}  # By the number of the case, as are the symbols.
         self.symbols: dict[int, str] = {}
 
     def add(self, document: dict[str, Any]) -> None:
-        tag, status, count = document["survey"], document["status"], document.get("count")
+        tag, status = document["survey"], document["status"]
+        case = tag["case"]
         self.tally[status] += 1
-        if tag["case"] < _TABLE_UP_TO or (status == "unknown" and len(self.table) < 2 * _TABLE_UP_TO):
-            outcome = count or (f"undecided: {document.get('reason')}" if status == "unknown" else status)
-            self.table[tag["case"]] = (str(tag.get("name")), str(outcome))
-        if tag["case"] < _MAP_UP_TO:
-            self.symbols[tag["case"]] = (
-                "?" if status == "unknown" else "x" if status == "impossible" or count == "0" else "T"
-            )
+        if case < _TABLE_UP_TO or (status == Status.UNKNOWN and len(self.table) < 2 * _TABLE_UP_TO):
+            self.table[case] = (str(tag.get("name")), _outcome(document))
+        if case < _MAP_UP_TO:
+            self.symbols[case] = _symbol(document)
 
     def survey(self, stats: dict[str, Any]) -> Survey:
-        board, places, caption = self._ground()
-        each = max(1, self.tally.total() // len(self.plan.pieces))
-        figures = []
-        for number, piece in enumerate(self.plan.pieces):
-            squares: dict[str | None, list[Square]] = defaultdict(list)
-            for index, group in enumerate(places[:each]):
-                squares[self.symbols.get(number * each + index)] += group
-            marks = tuple(
-                Mark(symbol, words, tuple(squares[symbol]))
-                for symbol, words in _KEYS.items()
-                if squares[symbol]
-            )
-            figures.append(Figure(marks, caption=f"The {piece}. {caption}" if piece else caption))
+        """The result, with one map for each piece."""
+        cases_a_piece = max(1, self.tally.total() // len(self.plan.pieces))
+        ground = _ground(self.plan, min(_MAP_UP_TO, cases_a_piece))
+        maps = [
+            self._map(ground, piece, number * cases_a_piece) for number, piece in enumerate(self.plan.pieces)
+        ]
         return Survey(
-            problem=Problem(board),
-            status="unknown" if self.tally["unknown"] else "settled",
-            tally={status: self.tally[status] for status in sorted(self.tally)},
+            problem=Problem(ground.board),
+            status=Status.UNKNOWN if self.tally[Status.UNKNOWN] else Status.SETTLED,
+            tally=dict(sorted(self.tally.items())),
             table=tuple(row for _, row in sorted(self.table.items())),
-            figures=tuple(figures),
+            figures=tuple(maps),
             stats=stats,
         )
 
-    def _ground(self) -> tuple[Board, list[list[Square]], str]:
-        """A board to draw on, the squares that stand for each case of one piece, and what that means."""
-        plan, cases = self.plan, min(_MAP_UP_TO, max(1, self.tally.total() // len(self.plan.pieces)))
-        if plan.rows and not plan.remove and cases == len(plan.rows) * len(plan.cols):
-            shape = extremes(plan.rows)[1] + 1, extremes(plan.cols)[1] + 1
-            if shape[0] * shape[1] <= 100 * _MAP_UP_TO:
-                cells = np.zeros(shape, dtype=bool)
-                cells[np.ix_(plan.rows, plan.cols)] = True
-                return (
-                    Board(cells),
-                    [[(rows, cols)] for rows in plan.rows for cols in plan.cols],
-                    "Rows down, columns across.",
-                )
-        if plan.board and plan.remove == 1:
-            group = symmetries(plan.board.board, plan.board.wrap)
-            removed = [case.removed[0] for case, _ in zip(plan, range(cases), strict=False)]
-            own = set(removed)
-            places = [
-                [square, *{each(square) for each in group} - own]
-                if not (plan.board.start or plan.board.end or plan.board.clues)
-                else [square]
-                for square in removed
-            ]
-            return plan.board.board, places, "The board without each square."
-        width = min(cases, max(10, 10 * round(cases**0.5 / 10)))
-        cells = (np.arange(-(-cases // width) * width) < cases).reshape(-1, width)
-        return (
-            Board(cells),
-            [[divmod(index, width)] for index in range(cases)],
-            "The cases in order, row by row.",
-        )
+    def _map(self, ground: _Ground, piece: Piece | None, first_case: int) -> Figure:
+        squares: dict[str | None, list[Square]] = defaultdict(list)
+        for case, place in enumerate(ground.places, first_case):
+            squares[self.symbols.get(case)] += place
+        marks = [Mark(symbol, meaning, tuple(squares[symbol])) for symbol, meaning in _MEANINGS.items()]
+        caption = ground.caption if piece is None else f"The {piece}. {ground.caption}"
+        return Figure(tuple(mark for mark in marks if mark.squares), caption=caption)
+
+
+def _outcome(document: dict[str, Any]) -> str:
+    if document.get("count"):
+        return str(document["count"])
+    if document["status"] == Status.UNKNOWN:
+        return f"{_UNDECIDED}: {document.get('reason')}"
+    return str(document["status"])
+
+
+def _symbol(document: dict[str, Any]) -> str:
+    if document["status"] == Status.UNKNOWN:
+        return "?"
+    if document["status"] == Status.IMPOSSIBLE or document.get("count") == "0":
+        return "x"
+    return "T"
+
+
+def _ground(plan: Plan, cases: int) -> _Ground:
+    """The most telling ground for so many cases."""
+    if plan.rows and not plan.remove and cases == len(plan.rows) * len(plan.cols):
+        _, most_rows = extremes(plan.rows)
+        _, most_cols = extremes(plan.cols)
+        shape = (most_rows + 1, most_cols + 1)
+        if math.prod(shape) <= _LARGEST_MAP:
+            return _ground_of_sizes(plan, shape)
+    if plan.board is not None and plan.remove == 1:
+        return _ground_of_removals(plan.board, [case.removed[0] for case in islice(plan, cases)])
+    return _ground_in_order(cases)
+
+
+def _ground_of_sizes(plan: Plan, shape: tuple[int, int]) -> _Ground:
+    cells = np.zeros(shape, dtype=bool)
+    cells[np.ix_(plan.rows, plan.cols)] = True
+    places = [[(rows, cols)] for rows in plan.rows for cols in plan.cols]
+    return _Ground(Board(cells), places, "Rows down, columns across.")
+
+
+def _ground_of_removals(problem: Problem, removed: list[Square]) -> _Ground:
+    """A case also stands for its mirror images and rotations, unless given steps tell those apart."""
+    motions = [] if problem.instance.given_steps() else problem.graph.motions()
+    with_a_case = set(removed)
+    places = []
+    for square in removed:
+        images = {motion(square) for motion in motions}
+        places.append([square, *(images - with_a_case)])
+    return _Ground(problem.board, places, "The board without each square.")
+
+
+def _ground_in_order(cases: int) -> _Ground:
+    nearly_square = _ROUND_WIDTH * max(1, round(math.sqrt(cases) / _ROUND_WIDTH))
+    width = min(cases, nearly_square)
+    cells = np.zeros((math.ceil(cases / width), width), dtype=bool)
+    cells.flat[:cases] = True
+    board = Board(cells)
+    return _Ground(board, [[square] for square in board], "The cases in order, row by row.")

@@ -1,143 +1,230 @@
-"""`puzzle`: numbered clues with exactly one solution."""
+"""`puzzle`: numbered clues with exactly one solution.
+
+A puzzle begins as a whole tour, with every step a clue. Clues are then dropped for as long as deduction can
+still fill in the rest. A deduction never guesses, so the solution stays the only one.
+"""
 
 from __future__ import annotations
 
 import math
 import random
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from ktsat.core.board import Board, Square
 from ktsat.core.budget import Budget
-from ktsat.core.choices import DIFFICULTIES
+from ktsat.core.choices import Difficulty, Status, choose
 from ktsat.core.errors import InputError, Undecided
-from ktsat.core.geometry import directions
-from ktsat.core.legacy import tour_through
 from ktsat.core.piece import Piece
 from ktsat.core.problem import Problem, describe, fixed_steps
 from ktsat.core.result import Result, stats_of
+from ktsat.core.rules.clues import Clues
+from ktsat.core.rules.symmetric import Symmetric
+from ktsat.core.showing import Mask, Passage, Scene, Sheet, puzzle_passages
+from ktsat.core.tour import Tour
 from ktsat.core.words import counted
 from ktsat.solving.solver import settle
 from ktsat.tasks.puzzles.deducing import MAX_SQUARES, Deducer
 from ktsat.verifying.gate import verified_tour
 
-MAX_SHAPE = 100
+MAX_SHAPE = 100  # Squares.
+_LONGEST_LEAP = 20  # Cells, in an invented shape.
 _TRIES = 60
+_TRIES_AT_MEDIUM = 6  # If no difficulty was asked for, the last of these is taken as it comes.
+_PATHS_A_SQUARE = 40  # One try at a shape looks at so many paths for each square that it is to have.
+_SEEDS = 1 << 30
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Puzzle(Result):
-    """`problem` is the puzzle, and `tour` its one solution."""
+    """`problem` is the puzzle, and `tour` its one solution. It is shown without that."""
 
-    difficulty: str | None = None
+    difficulty: Difficulty | None = None
 
     @property
     def headline(self) -> str:
+        if self.status == Status.IMPOSSIBLE:
+            return super().headline
         if self.tour is None:
-            return super().headline if self.status == "impossible" else "Unknown: no puzzle was made."
+            return "Unknown: no puzzle was made."
         question = describe(self.problem.replace(start=None, end=None, clues=()))
         clues = counted(len(fixed_steps(self.problem)), "given step")
         return f"Puzzle, {self.difficulty}: find the one {question} that fits {clues}."
+
+    def _body(self, verbose: bool) -> Iterator[Passage]:
+        if self.tour is None:
+            return super()._body(verbose)
+        return puzzle_passages(self.problem, self.tour, verbose)
+
+    def _scene(self) -> Scene:
+        return replace(super()._scene(), path=None, path_closes=False)
+
+    def _sheet(self) -> Sheet:
+        if self.tour is None:
+            return super()._sheet()
+        return Mask(self.problem)
 
     def _stored(self) -> dict[str, Any]:
         return {"summary": self.headline, "difficulty": self.difficulty}
 
 
-def make_puzzle(problem: Problem, budget: Budget, difficulty: str | None) -> Puzzle:
+# Clues for a given board
+
+
+def make_puzzle(problem: Problem, budget: Budget, difficulty: Difficulty | str | None) -> Puzzle:
     """Without a difficulty, medium; or easy, where the board is too small for that."""
+    asked = _difficulty(difficulty)
+    wanted = asked or Difficulty.MEDIUM
+    _refuse_unsuited(problem)
+    chance = random.Random(budget.seed)
+    deducer = Deducer(problem, budget)
+    try:
+        for attempt in range(1, _TRIES + 1):
+            solved = settle(problem, budget.part(seed=chance.randrange(1, _SEEDS), quiet=True))
+            if solved.tour is None:
+                return Puzzle._extending(solved)
+            clues = _needed_clues(solved.tour, wanted, deducer, chance, budget)
+            rating = _rating(deducer, clues)
+            if rating == wanted or (asked is None and attempt >= _TRIES_AT_MEDIUM):
+                return _puzzle(_with_clues(problem, clues), list(solved.tour), rating, budget)
+    except Undecided as stop:
+        return _no_puzzle(problem, str(stop), budget)
+    reason = f"In {_TRIES} tries no puzzle came out {asked}. Try a larger board, or another --difficulty."
+    return _no_puzzle(problem, reason, budget)
+
+
+def _refuse_unsuited(problem: Problem) -> None:
     if len(problem.board) > MAX_SQUARES:
         raise InputError(f"a puzzle of {len(problem.board):,} squares is past the limit of {MAX_SQUARES:,}")
-    if problem.symmetry:
-        raise InputError("a puzzle's clues must settle it alone: drop --symmetry")
-    chance, deducer, given = random.Random(budget.seed), Deducer(problem, budget), dict(fixed_steps(problem))
-    try:
-        for attempt in range(_TRIES):
-            solved = settle(problem, budget.part(seed=chance.randrange(1, 1 << 30), quiet=True))
-            if solved.tour is None:
-                return Puzzle(**vars(solved))
-            clues = dict(enumerate(solved.tour, 1))
-            # The start is the last clue to go, as solvers like to have it.
-            order = sorted(chance.sample(list(clues), len(clues)), key=lambda step: step == 1)
-            levels = DIFFICULTIES[: DIFFICULTIES.index(difficulty or "medium") + 1]
-            for level in levels[1:] or levels:
-                for done, step in enumerate(order):
-                    budget.report(f"dropping clues, {len(clues):,} left", done, len(order))
-                    if step in clues and step not in given:
-                        square = clues.pop(step)
-                        if not deducer.solves(clues, level):
-                            clues[step] = square
-            rating = _rating(deducer, clues)
-            if rating == (difficulty or "medium") or (difficulty is None and attempt >= 5):
-                drawn = {
-                    step: square for step, square in clues.items() if not (step == len(order) and problem.end)
-                }
-                return _puzzle(problem.replace(clues=drawn), list(solved.tour), rating, budget)
-    except Undecided as stop:
-        return Puzzle(problem=problem, status="unknown", reason=str(stop), stats=stats_of("puzzle", budget))
-    reason = (
-        f"In {_TRIES} tries no puzzle came out {difficulty}. Try a larger board, or another --difficulty."
-    )
-    return Puzzle(problem=problem, status="unknown", reason=reason, stats=stats_of("puzzle", budget))
+    for rule in problem.rules:
+        if isinstance(rule, Symmetric):
+            raise InputError("a puzzle's clues must settle it alone: drop --symmetry")
+        if not isinstance(rule, Clues):
+            raise InputError(f"a puzzle's clues must settle it alone: it cannot have {rule.words()}")
 
 
-def invent_shape(squares: int, piece: Piece, budget: Budget, difficulty: str | None) -> Puzzle:
+def _needed_clues(
+    solution: Tour, wanted: Difficulty, deducer: Deducer, chance: random.Random, budget: Budget
+) -> dict[int, Square]:
+    """What is left of the steps, once each that deduction can do without has been dropped."""
+    clues = dict(enumerate(solution, 1))
+    given = {step for step, _ in fixed_steps(solution.problem)}
+    order = chance.sample(list(clues), len(clues))
+    # The start is the last clue to go, as solvers like to have it.
+    order.remove(1)
+    order.append(1)
+    for level in _passes(wanted):
+        for done, step in enumerate(order):
+            budget.report(f"dropping clues, {len(clues):,} left", done, len(order))
+            if step in clues and step not in given:
+                square = clues.pop(step)
+                if not deducer.solves(clues, level):
+                    clues[step] = square
+    return clues
+
+
+def _passes(wanted: Difficulty) -> list[Difficulty]:
+    """Hard deductions are slow, so medium ones drop most of the clues first."""
+    if wanted == Difficulty.HARD:
+        return [Difficulty.MEDIUM, Difficulty.HARD]
+    return [wanted]
+
+
+def _with_clues(problem: Problem, clues: dict[int, Square]) -> Problem:
+    """The question with these clues, but for the last step if its end gives that already."""
+    if problem.end is not None:
+        clues = {step: square for step, square in clues.items() if step != len(problem.board)}
+    return problem.replace(clues=clues)
+
+
+# A board whose only clue is the start
+
+
+def invent_shape(squares: int, piece: Piece, budget: Budget, difficulty: Difficulty | str | None) -> Puzzle:
     """Grow a path, close to its centre, by squares that leave its tour the only one from the start."""
-    chance = random.Random(budget.seed)
-    leaps = directions(Problem(Board.rectangle(1, 1), piece=piece, wrap="torus").graph)
-    reach = max(long for _, long in piece.leaps)
-    if reach > 20:
-        raise InputError("shapes are invented for leaps up to the limit of 20 cells")
-    problem, rating = _shape_of([(0, 0)], piece)[0], None
+    asked = _difficulty(difficulty)
+    grower = _Grower(squares, piece, asked, budget)
     try:
         for _ in range(_TRIES):
-            centre = [chance.uniform(-reach, reach) for _ in range(2)]
-            trail = [[[(0, 0)]]]  # At each length, the paths that are still to be tried.
-            for _ in range(40 * squares):
-                budget.report("growing a shape", len(trail), squares)
-                while trail and not trail[-1]:
-                    trail.pop()
-                if not trail:
-                    break
-                path = trail[-1].pop()
-                problem, tour = _shape_of(path, piece)
-                deducer = Deducer(problem, budget)
-                if not deducer.solves({1: tour[0]}, difficulty or "hard"):
-                    continue
-                if len(path) == squares:
-                    if (rating := _rating(deducer, {1: tour[0]})) == (difficulty or rating):
-                        return _puzzle(problem, tour, rating, budget)
-                    break
-                row, col = path[-1]
-                onward = {(row + sign * r, col + sign * c) for r, c in leaps for sign in (1, -1)} - set(path)
-                ranked = sorted(sorted(onward), key=lambda each: -math.dist(each, centre) - chance.random())
-                trail.append([[*path, each] for each in ranked])
+            puzzle = grower.grow()
+            if puzzle is not None and (asked is None or puzzle.difficulty == asked):
+                return puzzle
     except Undecided as stop:
-        return Puzzle(problem=problem, status="unknown", reason=str(stop), stats=stats_of("puzzle", budget))
-    reason = f"In {_TRIES} tries no shape came out {difficulty}. Try more squares, or another --difficulty."
-    return Puzzle(problem=problem, status="unknown", reason=reason, stats=stats_of("puzzle", budget))
+        return _no_puzzle(grower.latest, str(stop), budget)
+    reason = f"In {_TRIES} tries no shape came out {asked}. Try more squares, or another --difficulty."
+    return _no_puzzle(grower.latest, reason, budget)
+
+
+class _Grower:
+    """A depth-first search over paths on the endless plane. A path's squares are the board."""
+
+    def __init__(self, squares: int, piece: Piece, hardest: Difficulty | None, budget: Budget) -> None:
+        self.reach = max(long for _, long in piece.leaps)
+        if self.reach > _LONGEST_LEAP:
+            raise InputError(f"shapes are invented for leaps up to the limit of {_LONGEST_LEAP} cells")
+        self.squares = squares
+        self.piece = piece
+        self.hardest = hardest or Difficulty.HARD
+        self.budget = budget
+        self.chance = random.Random(budget.seed)
+        self.latest, _ = _shape_of([(0, 0)], piece)  # The question that was looked at last.
+
+    def grow(self) -> Puzzle | None:
+        """One try, round a centre of its own."""
+        centre = [self.chance.uniform(-self.reach, self.reach) for _ in range(2)]
+        untried = [[(0, 0)]]  # A stack of paths.
+        for _ in range(_PATHS_A_SQUARE * self.squares):
+            if not untried:
+                break
+            path = untried.pop()
+            self.budget.report("growing a shape", len(path), self.squares)
+            self.latest, solution = _shape_of(path, self.piece)
+            deducer = Deducer(self.latest, self.budget)
+            start = {1: solution[0]}
+            if not deducer.solves(start, self.hardest):
+                continue
+            if len(path) == self.squares:
+                return _puzzle(self.latest, solution, _rating(deducer, start), self.budget)
+            untried += [[*path, square] for square in self._next_squares(path, centre)]
+        return None
+
+    def _next_squares(self, path: list[Square], centre: list[float]) -> list[Square]:
+        """Where the path can go on, with the nearest to the centre last, give or take a little luck."""
+        row, col = path[-1]
+        landings = {(row + down, col + right) for down, right in self.piece.shifts()}
+        onward = sorted(landings - set(path))
+        return sorted(onward, key=lambda square: -math.dist(square, centre) - self.chance.random())
 
 
 def _shape_of(path: list[Square], piece: Piece) -> tuple[Problem, list[Square]]:
+    """The question whose board is this path, moved to the top left, and the path on that board."""
     squares = np.array(path) - np.min(path, axis=0)
     cells = np.zeros(squares.max(axis=0) + 1, dtype=bool)
     cells[tuple(squares.T)] = True
-    tour = [(row, col) for row, col in squares.tolist()]
-    return Problem(Board(cells), piece=piece, start=tour[0]), tour
+    solution = [(row, col) for row, col in squares.tolist()]
+    return Problem(Board(cells), piece=piece, start=solution[0]), solution
 
 
-def _rating(deducer: Deducer, clues: dict[int, Square]) -> str:
-    return next(level for level in DIFFICULTIES if deducer.solves(clues, level))
+# For both
 
 
-def _puzzle(problem: Problem, solution: list[Square], difficulty: str, budget: Budget) -> Puzzle:
-    tour = verified_tour(problem, tour_through(problem, solution).cells)
-    return Puzzle(
-        problem=problem,
-        status="found",
-        evidence="checked",
-        tour=tour,
-        difficulty=difficulty,
-        stats=stats_of("puzzle", budget),
-    )
+def _difficulty(word: str | None) -> Difficulty | None:
+    return None if word is None else choose(Difficulty, "difficulty", word)
+
+
+def _rating(deducer: Deducer, clues: dict[int, Square]) -> Difficulty:
+    """The weakest deductions that solve it."""
+    return next(level for level in Difficulty if deducer.solves(clues, level))
+
+
+def _puzzle(problem: Problem, solution: list[Square], difficulty: Difficulty, budget: Budget) -> Puzzle:
+    tour = verified_tour(problem, problem.graph.nodes_named(solution))
+    stats = stats_of("puzzle", budget)
+    return Puzzle(problem=problem, status=Status.FOUND, tour=tour, difficulty=difficulty, stats=stats)
+
+
+def _no_puzzle(problem: Problem, reason: str, budget: Budget) -> Puzzle:
+    return Puzzle(problem=problem, status=Status.UNKNOWN, reason=reason, stats=stats_of("puzzle", budget))

@@ -1,4 +1,9 @@
-"""Diamonds and squares, on 8x8. Each 4x4 block holds one loop of four moves from each of four systems."""
+"""Diamonds and squares, on 8x8.
+
+The board is four blocks of 4x4. In each, the knight's moves form four loops of four squares: two look like
+diamonds, and two like squares. The loops that lie alike in all four blocks make up a *system*. The method goes
+round one loop, then round the other three of its system, and then on to a system of the other kind.
+"""
 
 from __future__ import annotations
 
@@ -7,81 +12,99 @@ from itertools import chain
 
 from ktsat.core.board import Board, Square
 from ktsat.core.budget import Budget
+from ktsat.core.choices import Method
 from ktsat.core.errors import InputError
 from ktsat.core.figure import Figure, Mark
-from ktsat.core.legacy import tour_through
 from ktsat.core.piece import Piece
 from ktsat.core.problem import Problem
 from ktsat.core.showing import LessonStep
 from ktsat.tasks.teaching.lesson import Lesson, conclude
 from ktsat.verifying.tours import tour_fault
 
-_BLOCK = ("ABDC", "DCAB", "BACD", "CDBA")
-_SYSTEMS = {"A": "diamond", "C": "diamond", "B": "square", "D": "square"}
-_PLACES = {(0, 0): "top left", (0, 1): "top right", (1, 0): "bottom left", (1, 1): "bottom right"}
-
-
-def _system(square: Square) -> str:
-    return _BLOCK[square[0] % 4][square[1] % 4]
-
-
-def _block(square: Square) -> tuple[int, int]:
-    return square[0] // 4, square[1] // 4
+# The system of each square of a block.
+_BLOCK = (
+    "ABDC",
+    "DCAB",
+    "BACD",
+    "CDBA",
+)
+_KINDS = {"A": "diamond", "C": "diamond", "B": "square", "D": "square"}
+_BLOCK_NAMES = (("top left", "top right"), ("bottom left", "bottom right"))
+_SIDE = len(_BLOCK)
+_IN_A_LOOP, _IN_A_SYSTEM, _IN_ALL = 4, 16, 64  # Squares.
 
 
 def diamonds(problem: Problem, budget: Budget) -> Lesson:
+    """Follow the method, in a way that answers the question if there is one."""
     if problem.board != Board.rectangle(8, 8) or problem.piece != Piece() or problem.wrap:
         raise InputError(
             "diamonds and squares is a method for the knight on the plain 8x8 board: try warnsdorff"
         )
+    steps = [LessonStep(square, _why(walked, square)) for walked, square in enumerate(_path(problem, budget))]
+    return conclude(problem, Method.DIAMONDS, steps, budget, (_figure_of_systems(problem.board),))
+
+
+def _system(square: Square) -> str:
+    row, col = square
+    return _BLOCK[row % _SIDE][col % _SIDE]
+
+
+def _block(square: Square) -> str:
+    row, col = square
+    return _BLOCK_NAMES[row // _SIDE][col // _SIDE]
+
+
+def _path(problem: Problem, budget: Budget) -> list[Square]:
+    """The first way that answers the question; or failing that, the first of all."""
     neighbours = {square: problem.neighbours(square) for square in problem.board}
-    tours = _walks([problem.start or (0, 0)], neighbours, budget)
-    path = next(tours)
-    if problem.closed or problem.end or problem.clues or problem.symmetry:
-        fitting = (
-            each
-            for each in chain([path], tours)
-            if not tour_fault(problem.instance, tour_through(problem, each).cells)
-        )
-        path = next(fitting, path)
-    marks = tuple(
-        Mark(
-            name, f"the {kind}s {name}", tuple(square for square in problem.board if _system(square) == name)
-        )
-        for name, kind in _SYSTEMS.items()
-    )
-    steps = [LessonStep(square, _why(index, square)) for index, square in enumerate(path)]
-    return conclude(problem, "diamonds", steps, budget, (Figure(marks),))
+    walks = _walks([problem.start or (0, 0)], neighbours, budget)
+    first = next(walks)
+    for walk in chain([first], walks):
+        if tour_fault(problem.instance, problem.graph.nodes_named(walk)) is None:
+            return walk
+    return first
 
 
 def _walks(
     path: list[Square], neighbours: dict[Square, list[Square]], budget: Budget
 ) -> Iterator[list[Square]]:
     """Every way to follow the method. A person finds one by looking one loop ahead."""
-    if len(path) == 64:
+    if len(path) == _IN_ALL:
         budget.check()
         yield path
-    last = path[-1]
-    for square in neighbours[last]:
-        if len(path) % 16 == 0:
-            allowed = _SYSTEMS[_system(square)] != _SYSTEMS[_system(last)]
-        else:
-            allowed = _system(square) == _system(last) and (
-                len(path) % 4 == 0 or _block(square) == _block(last)
-            )
-        if allowed and square not in path:
+    for square in neighbours[path[-1]]:
+        if _may_follow(path, square) and square not in path:
             yield from _walks([*path, square], neighbours, budget)
 
 
-def _why(index: int, square: Square) -> str:
-    name, place = _system(square), _PLACES[_block(square)]
-    kind = _SYSTEMS[name]
-    if index == 0:
-        return f"Begin on {kind} {name} of the {place} block. All four {kind}s {name} come first."
-    if index % 16 == 0:
-        return f"Diamonds and squares take turns, so go on with {kind} {name}, in the {place} block."
-    if index % 4 == 0:
-        return f"That {kind} is done. Cross to {kind} {name} of the {place} block."
-    if index % 4 == 1 and index < 60:
+def _may_follow(path: list[Square], square: Square) -> bool:
+    last = path[-1]
+    if len(path) % _IN_A_SYSTEM == 0:
+        return _KINDS[_system(square)] != _KINDS[_system(last)]
+    if len(path) % _IN_A_LOOP == 0:
+        return _system(square) == _system(last)
+    return _system(square) == _system(last) and _block(square) == _block(last)
+
+
+def _why(walked: int, square: Square) -> str:
+    """The note on the step that follows so many others."""
+    name, block = _system(square), _block(square)
+    kind = _KINDS[name]
+    if walked == 0:
+        return f"Begin on {kind} {name} of the {block} block. All four {kind}s {name} come first."
+    if walked % _IN_A_SYSTEM == 0:
+        return f"Diamonds and squares take turns, so go on with {kind} {name}, in the {block} block."
+    if walked % _IN_A_LOOP == 0:
+        return f"That {kind} is done. Cross to {kind} {name} of the {block} block."
+    in_the_last_loop = walked >= _IN_ALL - _IN_A_LOOP
+    if walked % _IN_A_LOOP == 1 and not in_the_last_loop:
         return f"Go round the {kind} in a direction that ends one move from the next loop."
     return f"Go on round the {kind}."
+
+
+def _figure_of_systems(board: Board) -> Figure:
+    marks = []
+    for name, kind in _KINDS.items():
+        squares = tuple(square for square in board if _system(square) == name)
+        marks.append(Mark(name, f"the {kind}s {name}", squares))
+    return Figure(tuple(marks))

@@ -2,41 +2,63 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ktsat.core.budget import Budget
+from ktsat.core.choices import Method, Status
 from ktsat.core.display import player_frame
 from ktsat.core.figure import Figure
-from ktsat.core.legacy import tour_through
 from ktsat.core.problem import Problem, describe
 from ktsat.core.result import Result, stats_of
-from ktsat.core.showing import LessonStep
+from ktsat.core.showing import LessonStep, Passage, Scene, StepGrid, Walkthrough, path_through
+from ktsat.core.words import with_article
 from ktsat.solving.deciding import decide
 from ktsat.verifying.gate import verified_tour
 from ktsat.verifying.tours import tour_fault
 
-_NAMES = {"warnsdorff": "Warnsdorff's rule", "diamonds": "Diamonds and squares"}
+_NAMES = {Method.WARNSDORFF: "Warnsdorff's rule", Method.DIAMONDS: "Diamonds and squares"}
+_PLAYER_UP_TO = 400  # Steps. A notebook shows a longer lesson as a picture.
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Lesson(Result):
     """If the method got stuck, there is no `tour`, and `tour_exists` says whether the question has one anyway."""
 
-    method: str
-    steps: tuple[LessonStep, ...] = field(default=())
+    method: Method
+    steps: tuple[LessonStep, ...] = ()
     tour_exists: bool | None = None
 
     @property
     def headline(self) -> str:
+        name, squares = _NAMES[self.method], len(self.problem.board)
         if self.tour is not None:
-            return f"{_NAMES[self.method]} finds {'a' if self.problem.closed else 'an'} {describe(self.problem)}."
-        if len(self.steps) == len(self.problem.board):
-            return f"{_NAMES[self.method]} finds a tour, but not the one asked for."
-        return f"{_NAMES[self.method]} gets stuck after {len(self.steps):,} of {len(self.problem.board):,} squares."
+            return f"{name} finds {with_article(describe(self.problem))}."
+        if len(self.steps) == squares:
+            return f"{name} finds a tour, but not the one asked for."
+        return f"{name} gets stuck after {len(self.steps):,} of {squares:,} squares."
 
     def _repr_html_(self) -> str | None:
-        return player_frame(self) if len(self.steps) <= 400 else None
+        return player_frame(self) if len(self.steps) <= _PLAYER_UP_TO else None
+
+    def _passages(self, verbose: bool) -> Iterator[Passage]:
+        if self.problem.reading:
+            yield self.problem.reading
+        yield Walkthrough(self.problem.board, self.steps, self.figures, draws_each_step=verbose)
+        yield self.headline
+        if self.reason:
+            yield self.reason
+        if self.tour is not None:
+            yield StepGrid(self.tour)
+        elif self.steps:
+            yield StepGrid(path_through(self.problem, self.steps))
+
+    def _scene(self) -> Scene:
+        scene = replace(super()._scene(), steps=self.steps)
+        if self.tour is None and self.steps:
+            return replace(scene, path=path_through(self.problem, self.steps).cells)
+        return scene
 
     def _stored(self) -> dict[str, Any]:
         return {
@@ -48,34 +70,40 @@ class Lesson(Result):
 
 
 def conclude(
-    problem: Problem, method: str, steps: list[LessonStep], budget: Budget, figures: tuple[Figure, ...] = ()
+    problem: Problem,
+    method: Method,
+    steps: list[LessonStep],
+    budget: Budget,
+    figures: tuple[Figure, ...] = (),
 ) -> Lesson:
-    tour = tour_through(problem, (step.square for step in steps))
-    common: dict[str, Any] = {"problem": problem, "method": method, "steps": tuple(steps), "figures": figures}
-    if not (fault := tour_fault(problem.instance, tour.cells)):
-        return Lesson(
-            status="found",
-            evidence="checked",
-            tour=verified_tour(problem, tour.cells),
-            tour_exists=True,
-            stats=stats_of(method, budget),
-            **common,
-        )
-    # A method's failure says nothing about the board, so ask.
-    truth = decide(problem, budget)
-    reason = f"It visits every square, but {fault}. " if len(steps) == len(problem.board) else ""
-    reason += {
-        "found": "A tour exists all the same: the method missed it.",
-        "impossible": "No method could do better: there is no such tour, and ktsat solve says why.",
-        "unknown": "Whether a tour exists anyway is undecided.",
-    }[truth.status]
-    if truth.status == "impossible":
-        common |= {
-            "status": "impossible",
-            "evidence": truth.evidence,
-            "proof": truth.proof,
-            "tour_exists": False,
-        }
+    """The lesson of a method that has gone as far as it can."""
+    attempt = Lesson(
+        problem=problem, status=Status.UNKNOWN, method=method, steps=tuple(steps), figures=figures
+    )
+    order = path_through(problem, steps).cells
+    if fault := tour_fault(problem.instance, order):
+        lesson = _failed(attempt, fault, budget)
     else:
-        common |= {"status": "unknown", "tour_exists": truth.status == "found" or None}
-    return Lesson(reason=reason, stats=stats_of(method, budget), **common)
+        lesson = replace(attempt, status=Status.FOUND, tour=verified_tour(problem, order), tour_exists=True)
+    return replace(lesson, stats=stats_of(method, budget))
+
+
+def _failed(attempt: Lesson, fault: str, budget: Budget) -> Lesson:
+    """A method's failure says nothing about the board, so the solver is asked."""
+    truth = decide(attempt.problem, budget)
+    opening = ""
+    if len(attempt.steps) == len(attempt.problem.board):
+        opening = f"It visits every square, but {fault}. "
+    if truth.status == Status.FOUND:
+        reason = opening + "A tour exists all the same: the method missed it."
+        return replace(attempt, reason=reason, tour_exists=True)
+    if truth.status == Status.IMPOSSIBLE:
+        return replace(
+            attempt,
+            status=Status.IMPOSSIBLE,
+            evidence=truth.evidence,
+            proof=truth.proof,
+            reason=opening + "No method could do better: there is no such tour, and ktsat solve says why.",
+            tour_exists=False,
+        )
+    return replace(attempt, reason=opening + "Whether a tour exists anyway is undecided.")

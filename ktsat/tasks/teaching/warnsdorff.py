@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 import random
-from collections.abc import Callable
 
 from ktsat.core.board import Square
 from ktsat.core.budget import Budget
+from ktsat.core.choices import Method, TieBreak, choose
 from ktsat.core.errors import InputError
 from ktsat.core.problem import Problem
 from ktsat.core.showing import LessonStep
@@ -16,42 +16,70 @@ from ktsat.tasks.teaching.lesson import Lesson, conclude
 
 MAX_SQUARES = 250_000
 
+_WHY_IT_WINS = {
+    TieBreak.OUTWARD: "it is farthest from the centre",
+    TieBreak.FIRST: "it comes first in reading order",
+    TieBreak.LOOK_AHEAD: "it has the fewest two moves on",
+    TieBreak.RANDOM: "it was drawn by lot",
+}
 
-def warnsdorff(problem: Problem, budget: Budget, tie_break: str) -> Lesson:
-    board, chance = problem.board, random.Random(budget.seed)
-    if len(board) > MAX_SQUARES:
+
+def warnsdorff(problem: Problem, budget: Budget, tie_break: TieBreak | str) -> Lesson:
+    """Follow the rule until no square is in reach."""
+    size = len(problem.board)
+    if size > MAX_SQUARES:
         raise InputError(
-            f"a lesson of {len(board):,} squares is past the limit of {MAX_SQUARES:,}: use ktsat solve"
+            f"a lesson of {size:,} squares is past the limit of {MAX_SQUARES:,}: use ktsat solve"
         )
-    steps = [LessonStep(problem.start or next(iter(board)), "Begin here.")]
-    visited, centre = {steps[0].square}, ((board.rows - 1) / 2, (board.cols - 1) / 2)
+    walker = _Walker(problem, choose(TieBreak, "tie-break", tie_break), budget.seed)
+    while in_reach := walker.onward(walker.steps[-1].square):
+        budget.report("walking", len(walker.steps), size)
+        walker.step_to_one_of(in_reach)
+    return conclude(problem, Method.WARNSDORFF, walker.steps, budget)
 
-    def onward(square: Square) -> list[Square]:
-        return [other for other in problem.neighbours(square) if other not in visited]
 
-    rules: dict[str, tuple[Callable[[Square], float], str]] = {
-        "outward": (lambda square: -math.dist(square, centre), "it is farthest from the centre"),
-        "first": (lambda square: 0, "it comes first in reading order"),
-        "look-ahead": (
-            lambda square: sum(len(onward(each)) for each in onward(square)),
-            "it has the fewest two moves on",
-        ),
-        "random": (lambda square: chance.random(), "it was drawn by lot"),
-    }
-    rank, words = rules[tie_break]
-    while counts := {square: len(onward(square)) for square in sorted(onward(steps[-1].square))}:
-        budget.report("walking", len(steps), len(board))
+class _Walker:
+    """A path that grows by the rule."""
+
+    def __init__(self, problem: Problem, tie_break: TieBreak, seed: int) -> None:
+        board = problem.board
+        start = problem.start or next(iter(board))
+        self.problem = problem
+        self.tie_break = tie_break
+        self.chance = random.Random(seed)
+        self.centre = ((board.rows - 1) / 2, (board.cols - 1) / 2)
+        self.steps = [LessonStep(start, "Begin here.")]
+        self.visited = {start}
+
+    def onward(self, square: Square) -> list[Square]:
+        """The unvisited squares one move away."""
+        return [other for other in self.problem.neighbours(square) if other not in self.visited]
+
+    def step_to_one_of(self, in_reach: list[Square]) -> None:
+        counts = {square: len(self.onward(square)) for square in sorted(in_reach)}
         fewest = min(counts.values())
-        tied = [square for square in counts if counts[square] == fewest]
-        why = (
-            f"It has the fewest onward moves, {fewest}."
-            if len(counts) > 1
-            else "It is the only square in reach."
-        )
+        tied = [square for square, count in counts.items() if count == fewest]
         if len(tied) > 1:
-            why = f"{len(tied)} squares tie with {counted(fewest, 'onward move')}, and {words}."
-        steps.append(
-            LessonStep(min(tied, key=rank), why, tuple((*square, count) for square, count in counts.items()))
+            moves = counted(fewest, "onward move")
+            why = f"{len(tied)} squares tie with {moves}, and {_WHY_IT_WINS[self.tie_break]}."
+        elif len(counts) > 1:
+            why = f"It has the fewest onward moves, {fewest}."
+        else:
+            why = "It is the only square in reach."
+        chosen = min(tied, key=self._rank)
+        self.steps.append(
+            LessonStep(chosen, why, tuple((*square, count) for square, count in counts.items()))
         )
-        visited.add(steps[-1].square)
-    return conclude(problem, "warnsdorff", steps, budget)
+        self.visited.add(chosen)
+
+    def _rank(self, square: Square) -> float:
+        """The lowest wins a tie; and among equals, the first in reading order."""
+        match self.tie_break:
+            case TieBreak.OUTWARD:
+                return -math.dist(square, self.centre)
+            case TieBreak.FIRST:
+                return 0
+            case TieBreak.LOOK_AHEAD:
+                return sum(len(self.onward(each)) for each in self.onward(square))
+            case TieBreak.RANDOM:
+                return self.chance.random()

@@ -1,0 +1,117 @@
+"""The document of any verb, as a result that shows itself."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
+
+from ktsat.core.board import Square
+from ktsat.core.choices import Status
+from ktsat.core.problem import describe, fixed_steps
+from ktsat.core.result import TOUR_STATUSES, Posed
+from ktsat.core.secondhand import Secondhand
+from ktsat.core.showing import (
+    LessonStep,
+    Mask,
+    Passage,
+    Scene,
+    Sheet,
+    StatusAndBoard,
+    StepGrid,
+    Walkthrough,
+    path_through,
+    puzzle_passages,
+)
+from ktsat.core.words import counted, with_article
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Loaded(Secondhand):
+    """Its attributes are as they were stored. Its headline says only what its tour or proof bears out."""
+
+    _SPEAKER: ClassVar[str] = "The document"
+
+    summary: str | None = None
+    difficulty: str | None = None  # Only a puzzle has one.
+    steps: tuple[LessonStep, ...] = ()  # Only a lesson has these.
+    _figures_are_ours: bool = False  # They were made from the proof, as the document had none.
+
+    def _is_checked(self) -> bool:
+        if self.status == Status.PARTIAL and self.tour is not None:
+            # A document may call a full tour partial.
+            return self.tour.checked and self.tour.problem == self.problem
+        return super()._is_checked()
+
+    def _needs_a_witness(self) -> bool:
+        return False  # Without one, its headline says that nothing is verified.
+
+    @property
+    def _is_unverified(self) -> bool:
+        """Whether its status claims something that nothing bears out."""
+        claims_nothing = self.status in (Status.UNKNOWN, Status.POSED)
+        return self.tour is None and self.proof is None and not claims_nothing
+
+    @property
+    def headline(self) -> str:
+        if self._is_unverified:
+            return "Not verified: the document holds no tour and no proof."
+        if self.status == Status.POSED:
+            return Posed(problem=self.problem, status=Status.POSED).headline
+        if self.difficulty is not None and self.tour is not None:
+            question = describe(self.problem.replace(start=None, end=None, clues=()))
+            given = counted(len(fixed_steps(self.problem)), "given step")
+            return f"Puzzle: find {with_article(question)} that fits {given}."
+        return self._plain_headline()
+
+    def _their_words(self) -> str:
+        claim = self.summary
+        if not claim and self.status in (Status.IMPOSSIBLE, *TOUR_STATUSES):
+            claim = self._plain_headline()
+        if claim == self.headline:
+            claim = None
+        return " ".join(words for words in (claim, self.reason) if words)
+
+    def _remark(self) -> str | None:
+        if self.steps:
+            return f"{self._SPEAKER} supplied the steps, notes, marks and captions, which are not verified."
+        if self._figures_are_ours:
+            return None
+        return super()._remark()
+
+    def _body(self, verbose: bool) -> Iterator[Passage]:
+        if self.tour is None and not self.steps and self.difficulty is None:
+            yield from super()._body(verbose)
+            return
+        yield from self._caveats()
+        if self.steps:
+            yield Walkthrough(self.problem.board, self.steps, self.figures, draws_each_step=verbose)
+        if self.difficulty is not None:
+            yield from puzzle_passages(self.problem, self.tour, verbose)
+        elif self.tour is not None:
+            yield StepGrid(self.tour, lists_moves=verbose, removed=self._marked_holes())
+        else:
+            yield StepGrid(path_through(self.problem, self.steps))
+
+    def _marked_holes(self) -> tuple[Square, ...]:
+        """The squares that a repair removed."""
+        marked = (square for figure in self.figures for mark in figure.marks for square in mark.squares)
+        return tuple(square for square in marked if square not in self.problem.board)
+
+    def _scene(self) -> Scene:
+        scene = replace(super()._scene(), steps=self.steps)
+        if self.difficulty is not None:
+            return replace(scene, path=None, path_closes=False)
+        if self.tour is None and self.steps:
+            return replace(scene, path=path_through(self.problem, self.steps).cells)
+        return scene
+
+    def _sheet(self) -> Sheet:
+        if self.difficulty is not None:
+            return Mask(self.problem)
+        if self._is_unverified:
+            return StatusAndBoard(Status.UNKNOWN, self.problem.board)
+        return super()._sheet()
+
+    def _stored(self) -> dict[str, Any]:
+        return {"summary": self.summary, "difficulty": self.difficulty, "steps": self.steps}
