@@ -161,6 +161,25 @@ def maps_of(case):
                     yield image
 
 
+def brute_classes(case, directed=False, up_to_symmetry=False):
+    """A key that is equal for tours which count as one, and for each key whether its tours close."""
+    numbered = case.clues or case.end or (case.start and not case.closed)
+    given = [each for each in (case.start, case.end, *case.clues.values()) if each and numbered]
+    images = [each for each in maps_of(case) if all(each[square] == square for square in given)]
+
+    def form(path):
+        if numbered or (directed and not case.closed):
+            return path
+        return frozenset(zip(path, path[1:] + path[:1], strict=True)) if directed else case.moves(path)
+
+    def key(path):
+        return frozenset(
+            form(tuple(each[square] for square in path)) for each in images[: None if up_to_symmetry else 1]
+        )
+
+    return key, {key(path): len(path) > 2 and case.joined(path[0], path[-1]) for path in case.numberings()}
+
+
 def has_closed_tour(rows, cols):
     """Schwenk's theorem."""
     m, n = sorted((rows, cols))

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from brute import SHAPES, Case, random_case, rectangle
+from brute import SHAPES, Case, brute_classes, random_case, rectangle
 
 import ktsat
 
@@ -83,8 +83,6 @@ def test_several_puzzles(cli):
 
 
 def test_uniqueness_agrees_with_brute_force():
-    from test_count import brute_classes
-
     for case in map(random_case, range(300, 400)):
         key, tours = brute_classes(case)
         result = ktsat.solve(case.problem(), unique=True)
