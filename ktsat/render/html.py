@@ -12,47 +12,96 @@ import numpy as np
 from ktsat.core.board import Array
 from ktsat.core.figure import Figure
 from ktsat.core.geometry import directions
+from ktsat.core.grid_graph import GridGraph
 from ktsat.core.problem import Problem
+from ktsat.core.showing import LessonStep, Scene
 from ktsat.formats.document import rows_of
 from ktsat.render import drawing as d
 from ktsat.render.layout import picture_of
-from ktsat.render.scene import as_result, path_of
+from ktsat.render.scene import as_result
 from ktsat.render.svg import as_svg
 
 _PLAYER_UP_TO = 4_000_000  # Cells.
+_RAMP_SHADES = 64  # board.js counts on this many.
+
+_PAGE = """\
+<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{heading}</title>
+<style>
+{style}</style>
+<main>
+{body}
+</main>
+</html>
+"""
+
+_PLAYER = """\
+<h1>{heading}</h1>
+{controls}<p>{reason}</p>
+<script type="module">
+const tour = {tour};
+{script}</script>"""
+
+
+def as_html(value: object, title: str | None = None) -> str:
+    result = as_result(value)
+    scene = result._scene()
+    heading = escape(scene.headline if title is None else title)
+    if scene.path is None or scene.problem.graph.span > _PLAYER_UP_TO:
+        body = as_svg(picture_of(result, title=title))
+    else:
+        body = _player(scene, heading)
+    return _PAGE.format(heading=heading, style=asset("page.css"), body=body)
+
+
+def _player(scene: Scene, heading: str) -> str:
+    tour = canvas_data(scene.problem, main_figure(scene), scene.path, scene.path_closes)
+    tour["notes"] = [step.why for step in scene.steps]
+    tour["counts"] = [_onward_counts(scene.problem.graph, step) for step in scene.steps]
+    return _PLAYER.format(
+        heading=heading,
+        controls=asset("player.html"),
+        reason=escape(scene.reason or ""),
+        tour=_as_script(tour),
+        script=asset("board.js") + asset("player.js"),
+    )
+
+
+def _onward_counts(graph: GridGraph, step: LessonStep) -> list[list[int]]:
+    return [[graph.node((row, col)), count] for row, col, count in step.onward]
+
+
+def _as_script(data: dict[str, Any]) -> str:
+    # With < escaped, no text can close the script element.
+    return json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
 
 
 def asset(name: str) -> str:
+    """The text of a file in web/."""
     return (files("ktsat.render") / "web" / name).read_text(encoding="utf-8")
 
 
+def main_figure(scene: Scene) -> Figure:
+    """A canvas has room for one figure only."""
+    return scene.figures[0] if scene.figures else Figure()
+
+
 def canvas_data(problem: Problem, figure: Figure, path: Array | None, closed: bool) -> dict[str, Any]:
-    """What board.js draws."""
-    cols = problem.board.cols
-
-    def cells(squares: Any) -> list[int]:
-        return [row * cols + col for row, col in squares]
-
-    colours = d.mark_colours(figure)
+    """What web/board.js draws. The head of that file describes each key."""
+    graph = problem.graph
     return {
         "rows": rows_of(problem.board),
         "wrap": problem.wrap,
-        "leaps": directions(problem.graph),
+        "leaps": directions(graph),
         "path": [] if path is None else path.tolist(),
         "closed": closed,
-        "marks": [
-            {
-                "symbol": mark.symbol,
-                "meaning": mark.meaning,
-                "fill": fill,
-                "ink": d.ink_on(fill),
-                "cells": cells(mark.squares),
-            }
-            for mark, fill in zip(figure.marks, colours, strict=True)
-        ],
-        "forced": [cells(move) for move in figure.forced],
-        "numbers": [[*cells([square]), number] for square, number in figure.numbers],
-        "ramp": d.ramp(np.linspace(0, 1, 64)).tolist(),
+        "marks": _marks(graph, figure),
+        "forced": [graph.nodes_named(move).tolist() for move in figure.forced],
+        "numbers": [[graph.node(square), number] for square, number in figure.numbers],
+        "ramp": d.ramp(np.linspace(0, 1, _RAMP_SHADES)).tolist(),
         "colours": {
             "light": d.LIGHT,
             "dark": d.DEEP if figure.colours else d.DARK,
@@ -64,26 +113,14 @@ def canvas_data(problem: Problem, figure: Figure, path: Array | None, closed: bo
     }
 
 
-def as_html(value: object, title: str | None = None) -> str:
-    result = as_result(value)
-    heading = escape(result.headline if title is None else title)
-    path, closed = path_of(result)
-    if path is None or result.problem.board.cells.size > _PLAYER_UP_TO:
-        body = as_svg(picture_of(result, title=title))
-    else:
-        data = canvas_data(result.problem, (result.figures or (Figure(),))[0], path, closed)
-        steps = getattr(result, "steps", ())
-        data["notes"] = [step.why for step in steps]
-        data["counts"] = [
-            [[row * result.problem.board.cols + col, count] for row, col, count in step.onward]
-            for step in steps
-        ]
-        # With < escaped, no text can close the script element.
-        script = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
-        body = f"<h1>{heading}</h1>\n{asset('player.html')}<p>{escape(result.reason or '')}</p>\n"
-        body += f'<script type="module">\nconst tour = {script};\n{asset("board.js")}{asset("player.js")}</script>'
-    return (
-        '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f"<title>{heading}</title>\n<style>\n{asset('page.css')}</style>\n<main>\n{body}\n</main>\n</html>\n"
-    )
+def _marks(graph: GridGraph, figure: Figure) -> list[dict[str, Any]]:
+    return [
+        {
+            "symbol": mark.symbol,
+            "meaning": mark.meaning,
+            "fill": fill,
+            "ink": d.ink_on(fill),
+            "cells": graph.nodes_named(mark.squares).tolist(),
+        }
+        for mark, fill in zip(figure.marks, d.mark_colours(figure), strict=True)
+    ]
