@@ -10,56 +10,92 @@ import numpy as np
 from ktsat.core.board import Array
 from ktsat.core.figure import Figure
 
-Point = tuple[float, float]
-Box = tuple[float, float, float, float]  # left, top, width, height
+Point = tuple[float, float]  # Pixels to the right, and down.
+Box = tuple[float, float, float, float]  # Left, top, width and height.
 
-# A picture brings its own paper, so it reads the same on light and dark pages.
-PAPER, INK, FAINT = "#ffffff", "#1f2328", "#6b7280"
-LIGHT, DARK, EDGE, DEEP = "#f6f2ea", "#e3dccd", "#a39b89", "#9b917c"
+# Colours
+
+PAPER = "#ffffff"  # A picture brings its own, so it reads the same on light and dark pages.
+INK = "#1f2328"
+FAINT = "#6b7280"
+LIGHT = "#f6f2ea"
+DARK = "#e3dccd"
+DEEP = "#9b917c"  # The dark squares, where a reason is about their colour.
+EDGE = "#a39b89"
 # From Okabe and Ito's palette for colour-blind readers. Marks carry a symbol as well.
 TINTS = ("#8ecbee", "#f3c262", "#7fd0b6", "#e3b0cc", "#f4ec85", "#b9b4e3")
-ALERT, BLUE = "#d55e00", "#0072b2"
-SPECIAL = {"x": "#4b5563", "!": ALERT, "?": "#d1d5db"}
-# Steps run from dark to light through viridis; lines stop short of its yellow, which paper swallows.
+ALERT = "#d55e00"
+BLUE = "#0072b2"
+SPECIAL = {"x": "#4b5563", "!": ALERT, "?": "#d1d5db"}  # Symbols that always have the same colour.
+
+# Steps run from dark to light through viridis.
 _RAMP = np.array([(68, 1, 84), (65, 68, 135), (42, 120, 142), (34, 168, 132), (122, 209, 81), (253, 231, 37)])
-LINE_RAMP = 0.72
+LINE_RAMP = 0.72  # Lines stop short of its yellow, which paper swallows.
+_DARK_BELOW = 400  # The sum of red, green and blue.
 
 
 def ramp(fractions: Array) -> Array:
+    """Red, green and blue for each fraction of the way through a tour."""
     stops = np.linspace(0, 1, len(_RAMP))
-    return np.stack([np.interp(fractions, stops, channel) for channel in _RAMP.T], axis=-1).astype(np.uint8)
+    channels = [np.interp(fractions, stops, channel) for channel in _RAMP.T]
+    return np.stack(channels, axis=-1).astype(np.uint8)
 
 
 def ramp_colour(fraction: float) -> str:
     return "#" + ramp(np.array(fraction)).tobytes().hex()
 
 
-def mark_colours(figure: Figure) -> list[str]:
-    symbols = [mark.symbol for mark in figure.marks]
-    plain = list(dict.fromkeys(symbol for symbol in symbols if symbol not in SPECIAL))
-    return [SPECIAL.get(symbol) or TINTS[plain.index(symbol) % len(TINTS)] for symbol in symbols]
+def rgb(colour: str) -> tuple[int, ...]:
+    return tuple(bytes.fromhex(colour.removeprefix("#")))
 
 
 def ink_on(colour: str) -> str:
-    return PAPER if sum(bytes.fromhex(colour[1:])) < 400 else INK
+    """The colour of text that can be read on this one."""
+    return PAPER if sum(rgb(colour)) < _DARK_BELOW else INK
+
+
+def mark_colours(figure: Figure) -> list[str]:
+    """The colour of each mark. Marks that share a symbol share a colour."""
+    colours = dict(SPECIAL)
+    for mark in figure.marks:
+        if mark.symbol not in colours:
+            tints_taken = len(colours) - len(SPECIAL)
+            colours[mark.symbol] = TINTS[tints_taken % len(TINTS)]
+    return [colours[mark.symbol] for mark in figure.marks]
+
+
+# Shapes
+
+RIM_WIDTH = 0.7  # Pixels, for the outline of a disc.
+BASELINE = 0.35  # How far below the middle of a text it lies, in font sizes.
 
 
 @dataclass(frozen=True)
 class Boxes:
+    """Filled rectangles."""
+
     boxes: list[Box]
     fill: str
 
 
 @dataclass(frozen=True)
 class Lines:
+    """Each run is a chain of straight lines through its points."""
+
     runs: list[list[Point]]
     colour: str
     width: float
     dashed: bool = False
 
+    @property
+    def dash_length(self) -> float:
+        return 2 * self.width + 1
+
 
 @dataclass(frozen=True)
 class Discs:
+    """Filled circles of one size."""
+
     centres: list[Point]
     radius: float
     fill: str
@@ -68,6 +104,8 @@ class Discs:
 
 @dataclass(frozen=True)
 class Polygon:
+    """One filled outline."""
+
     points: list[Point]
     fill: str
 
@@ -85,11 +123,25 @@ class Labels:
 
 @dataclass(frozen=True)
 class Pixels:
+    """Rows of red, green and blue, stretched to fill a box."""
+
     box: Box
     colours: Array
 
 
 Shape = Boxes | Lines | Discs | Polygon | Labels | Pixels
+
+# Drawings
+
+# No font is at hand to measure text with, so these are estimates, in font sizes.
+_GLYPH_WIDTH = 0.52
+_BOLD_GLYPH_WIDTH = 0.58
+_LINE_HEIGHT = 1.4
+# Glyphs from here on are often almost twice as wide.
+_FIRST_WIDE_GLYPH = "\u2000"
+_WIDENING = 1.9
+_SHORTEST_LINE = 8  # Characters.
+_MOST_LINES = 30
 
 
 @dataclass
@@ -102,19 +154,34 @@ class Drawing:
     title: str = ""
 
     def add(self, *shapes: Shape) -> None:
+        """Draw these over what is there."""
         self.shapes += [((0, 0), shape) for shape in shapes]
 
     def place(self, other: Drawing, left: float, top: float) -> None:
+        """Copy another drawing into this one."""
         self.shapes += [((x + left, y + top), shape) for (x, y), shape in other.shapes]
         self.height = max(self.height, top + other.height)
 
     def write(self, text: str, size: float, colour: str = INK, bold: bool = False, left: float = 0) -> None:
-        printable = "".join(each if each.isprintable() else " " for each in text)
-        # Glyphs outside Latin are often twice as wide.
-        advance = size * (0.58 if bold else 0.52) * (1 if max(printable, default=" ") < "\u2000" else 1.9)
-        lines = textwrap.wrap(
-            printable, max(8, int((self.width - left) / advance)), max_lines=30, break_on_hyphens=False
-        )
-        texts = [((left, self.height + 1.4 * size * (index + 0.5)), line) for index, line in enumerate(lines)]
+        """Add a paragraph at the foot, wrapped to the width."""
+        text = printable(text)
+        columns = max(_SHORTEST_LINE, int((self.width - left) / _glyph_width(text, size, bold)))
+        lines = textwrap.wrap(text, columns, max_lines=_MOST_LINES, break_on_hyphens=False)
+        line_height = _LINE_HEIGHT * size
+        texts = [
+            ((left, self.height + line_height * (index + 0.5)), line) for index, line in enumerate(lines)
+        ]
         self.add(Labels(texts, size, colour, centred=False, bold=bold))
-        self.height += 1.4 * size * len(lines)
+        self.height += line_height * len(lines)
+
+
+def printable(text: str) -> str:
+    """The text with a space for each control character."""
+    return "".join(each if each.isprintable() else " " for each in text)
+
+
+def _glyph_width(text: str, size: float, bold: bool) -> float:
+    width = size * (_BOLD_GLYPH_WIDTH if bold else _GLYPH_WIDTH)
+    if any(each >= _FIRST_WIDE_GLYPH for each in text):
+        return width * _WIDENING
+    return width

@@ -5,72 +5,137 @@ from __future__ import annotations
 import contextlib
 import io
 import math
+from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
-from typing import Any
+from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
-from ktsat.render.drawing import PAPER, Boxes, Discs, Drawing, Labels, Lines, Pixels, Point, Polygon, Shape
-
-# Faces with the widths of Helvetica, which the layout assumes, as regular and bold.
-_FACES = (
-    ("LiberationSans-Regular.ttf", "LiberationSans-Bold.ttf"),
-    ("arial.ttf", "arialbd.ttf"),
-    ("Arial.ttf", "Arial Bold.ttf"),
+from ktsat.render.drawing import (
+    BASELINE,
+    PAPER,
+    RIM_WIDTH,
+    Boxes,
+    Discs,
+    Drawing,
+    Labels,
+    Lines,
+    Pixels,
+    Point,
+    Polygon,
+    Shape,
 )
+
+# Faces with the widths of Helvetica, which the layout assumes.
+_REGULAR_FACES = ("LiberationSans-Regular.ttf", "arial.ttf", "Arial.ttf")
+_BOLD_FACES = ("LiberationSans-Bold.ttf", "arialbd.ttf", "Arial Bold.ttf")
+
+
+class _Quality(NamedTuple):
+    zoom: int  # It is drawn so many times too large,
+    reduction: int  # and then made so many times smaller.
+    compression: int  # zlib's level.
+
+
+_FINE = _Quality(zoom=4, reduction=2, compression=6)
+_SMOOTH = _Quality(zoom=2, reduction=2, compression=6)
+_QUICK = _Quality(zoom=1, reduction=1, compression=3)
+_FINE_BELOW = 2_000_000  # Pixels in the drawing.
 
 
 def as_png(drawing: Drawing) -> bytes:
-    area = drawing.width * drawing.height
-    coarse = any(isinstance(shape, Pixels) for _, shape in drawing.shapes)
-    zoom, reduction = (1, 1) if coarse else (4, 2) if area < 2e6 else (2, 2)
-    picture = Image.new("RGB", (round(drawing.width) * zoom, round(drawing.height) * zoom), PAPER)
+    quality = _quality_for(drawing)
+    size = round(drawing.width) * quality.zoom, round(drawing.height) * quality.zoom
+    picture = Image.new("RGB", size, PAPER)
     for offset, shape in drawing.shapes:
-        _paint(picture, shape, offset, zoom)
+        _Painter(picture, offset, quality.zoom).paint(shape)
     data = io.BytesIO()
-    picture.reduce(reduction).save(data, "png", compress_level=3 if coarse else 6)
+    picture.reduce(quality.reduction).save(data, "png", compress_level=quality.compression)
     return data.getvalue()
 
 
-@cache
-def _font(size: int, bold: bool) -> Any:
-    for face in _FACES:
-        with contextlib.suppress(OSError):
-            return ImageFont.truetype(face[bold], size)
-    return ImageFont.load_default(size)
+def _quality_for(drawing: Drawing) -> _Quality:
+    if any(isinstance(shape, Pixels) for _, shape in drawing.shapes):
+        return _QUICK  # Such a picture is large, and has no lines to smooth.
+    if drawing.width * drawing.height < _FINE_BELOW:
+        return _FINE
+    return _SMOOTH
 
 
-def _paint(picture: Image.Image, shape: Shape, offset: Point, zoom: int) -> None:
-    pen = ImageDraw.Draw(picture)
+class _Painter:
+    """Paints shapes on a picture, at one offset and zoom."""
 
-    def at(x: float, y: float) -> tuple[int, int]:
-        return round((x + offset[0]) * zoom), round((y + offset[1]) * zoom)
+    def __init__(self, picture: Image.Image, offset: Point, zoom: int) -> None:
+        self.picture = picture
+        self.pen = ImageDraw.Draw(picture)
+        self.offset = offset
+        self.zoom = zoom
 
-    if isinstance(shape, Boxes):
+    def paint(self, shape: Shape) -> None:
+        match shape:
+            case Boxes():
+                self._boxes(shape)
+            case Lines():
+                self._lines(shape)
+            case Discs():
+                self._discs(shape)
+            case Polygon():
+                self.pen.polygon([self._at(x, y) for x, y in shape.points], shape.fill)
+            case Labels():
+                self._labels(shape)
+            case Pixels():
+                self._pixels(shape)
+
+    def _boxes(self, shape: Boxes) -> None:
         for x, y, width, height in shape.boxes:
-            pen.rectangle((at(x, y), at(x + width, y + height)), shape.fill)
-    elif isinstance(shape, Lines):
+            self.pen.rectangle((self._at(x, y), self._at(x + width, y + height)), shape.fill)
+
+    def _lines(self, shape: Lines) -> None:
         for run in shape.runs:
-            for a, b in pairwise(run):
-                parts = 1 + 2 * round(math.dist(a, b) / (4 * shape.width + 2)) if shape.dashed else 1
-                stops = [
-                    at(a[0] + (b[0] - a[0]) * i / parts, a[1] + (b[1] - a[1]) * i / parts)
-                    for i in range(parts + 1)
-                ]
-                for dash in zip(stops[::2], stops[1::2], strict=True):
-                    pen.line(dash, shape.colour, round(shape.width * zoom))
-    elif isinstance(shape, Discs):
+            for tail, head in _strokes(run, shape):
+                self.pen.line((self._at(*tail), self._at(*head)), shape.colour, self._zoomed(shape.width))
+
+    def _discs(self, shape: Discs) -> None:
+        radius = shape.radius
         for x, y in shape.centres:
-            corners = at(x - shape.radius, y - shape.radius), at(x + shape.radius, y + shape.radius)
-            pen.ellipse(corners, shape.fill, shape.outline, round(0.7 * zoom))
-    elif isinstance(shape, Polygon):
-        pen.polygon([at(*point) for point in shape.points], shape.fill)
-    elif isinstance(shape, Labels):
-        font = _font(max(1, round(shape.size * zoom)), shape.bold)
+            corners = self._at(x - radius, y - radius), self._at(x + radius, y + radius)
+            self.pen.ellipse(corners, shape.fill, shape.outline, self._zoomed(RIM_WIDTH))
+
+    def _labels(self, shape: Labels) -> None:
+        font = _font(max(1, self._zoomed(shape.size)), shape.bold)
+        anchor = "ms" if shape.centred else "ls"  # The middle, or the left end, of the baseline.
         for (x, y), text in shape.texts:
-            pen.text(at(x, y + 0.35 * shape.size), text, shape.colour, font, "ms" if shape.centred else "ls")
-    else:
+            self.pen.text(self._at(x, y + BASELINE * shape.size), text, shape.colour, font, anchor)
+
+    def _pixels(self, shape: Pixels) -> None:
         x, y, width, height = shape.box
-        size = round(width * zoom), round(height * zoom)
-        picture.paste(Image.fromarray(shape.colours).resize(size, Image.Resampling.NEAREST), at(x, y))
+        size = self._zoomed(width), self._zoomed(height)
+        stretched = Image.fromarray(shape.colours).resize(size, Image.Resampling.NEAREST)
+        self.picture.paste(stretched, self._at(x, y))
+
+    def _at(self, x: float, y: float) -> tuple[int, int]:
+        return self._zoomed(x + self.offset[0]), self._zoomed(y + self.offset[1])
+
+    def _zoomed(self, length: float) -> int:
+        return round(length * self.zoom)
+
+
+def _strokes(run: list[Point], shape: Lines) -> Iterator[tuple[Point, Point]]:
+    """The straight pieces of a run. Pillow has no dashes, so each dash is a piece."""
+    for (x, y), (far_x, far_y) in pairwise(run):
+        gaps = 0
+        if shape.dashed:
+            gaps = round(math.dist((x, y), (far_x, far_y)) / (2 * shape.dash_length))
+        parts = 2 * gaps + 1  # A dash at either end.
+        stops = [(x + (far_x - x) * i / parts, y + (far_y - y) * i / parts) for i in range(parts + 1)]
+        yield from zip(stops[::2], stops[1::2], strict=True)
+
+
+@cache
+def _font(size: int, bold: bool) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    faces = _BOLD_FACES if bold else _REGULAR_FACES
+    for face in faces:
+        with contextlib.suppress(OSError):
+            return ImageFont.truetype(face, size)
+    return ImageFont.load_default(size)

@@ -6,72 +6,127 @@ import base64
 import io
 from html import escape
 
-from ktsat.render.drawing import PAPER, Boxes, Discs, Drawing, Labels, Lines, Point, Polygon, Shape
+from ktsat.render.drawing import (
+    BASELINE,
+    PAPER,
+    RIM_WIDTH,
+    Boxes,
+    Discs,
+    Drawing,
+    Labels,
+    Lines,
+    Pixels,
+    Point,
+    Polygon,
+    Shape,
+    printable,
+)
 
 
 def as_svg(drawing: Drawing) -> str:
     width, height = round(drawing.width), round(drawing.height)
-    parts = [
+    elements = [_element(shape, offset) for offset, shape in drawing.shapes]
+    lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" '
         'font-family="Helvetica, Arial, sans-serif" stroke-linecap="round" stroke-linejoin="round">',
         f"<title>{_text(drawing.title)}</title>",
         f'<rect width="{width}" height="{height}" rx="8" fill="{PAPER}"/>',
-        *(_element(shape, offset) for offset, shape in drawing.shapes),
+        *(element for element in elements if element),
         "</svg>\n",
     ]
-    return "\n".join(filter(None, parts))
-
-
-def _text(text: str) -> str:
-    return escape("".join(each if each.isprintable() else " " for each in text))
+    return "\n".join(lines)
 
 
 def _element(shape: Shape, offset: Point) -> str:
-    def number(value: float) -> str:
-        return f"{value:.1f}".removesuffix(".0")
+    """One element for each shape, and nothing for a shape that is empty."""
+    match shape:
+        case Boxes():
+            return _boxes(shape, offset)
+        case Lines():
+            return _lines(shape, offset)
+        case Discs():
+            return _discs(shape, offset)
+        case Polygon():
+            return f'<path fill="{shape.fill}" d="{_through(shape.points, offset)}z"/>'
+        case Labels():
+            return _labels(shape, offset)
+        case Pixels():
+            return _pixels(shape, offset)
 
-    def at(point: Point, form: str = "{} {}") -> str:
-        return form.format(number(point[0] + offset[0]), number(point[1] + offset[1]))
 
-    if isinstance(shape, Boxes):
-        outline = "".join(
-            f"M{at((x, y))}h{number(w)}v{number(h)}h-{number(w)}z" for x, y, w, h in shape.boxes
-        )
-        return outline and f'<path fill="{shape.fill}" d="{outline}"/>'
-    if isinstance(shape, Lines):
-        runs = "".join("M" + " ".join(map(at, run)) for run in shape.runs)
-        dashes = f' stroke-dasharray="{number(2 * shape.width + 1)}"' * shape.dashed
-        return (
-            runs
-            and f'<path fill="none" stroke="{shape.colour}" stroke-width="{number(shape.width)}"{dashes} d="{runs}"/>'
-        )
-    if isinstance(shape, Discs):
-        discs = "".join(
-            at(centre, f'<circle cx="{{}}" cy="{{}}" r="{number(shape.radius)}"/>')
-            for centre in shape.centres
-        )
-        return (
-            discs
-            and f'<g fill="{shape.fill}" stroke="{shape.outline or "none"}" stroke-width="0.7">{discs}</g>'
-        )
-    if isinstance(shape, Polygon):
-        return f'<path fill="{shape.fill}" d="M{" ".join(map(at, shape.points))}z"/>'
-    if isinstance(shape, Labels):
-        texts = "".join(
-            at((x, y + 0.35 * shape.size), '<text x="{}" y="{}">') + f"{_text(text)}</text>"
-            for (x, y), text in shape.texts
-        )
-        style = ' text-anchor="middle"' * shape.centred + ' font-weight="bold"' * shape.bold
-        return texts and f'<g fill="{shape.colour}" font-size="{number(shape.size)}"{style}>{texts}</g>'
+def _boxes(shape: Boxes, offset: Point) -> str:
+    if not shape.boxes:
+        return ""
+    outlines = []
+    for left, top, width, height in shape.boxes:
+        x, y = _at((left, top), offset)
+        outlines.append(f"M{x} {y}h{_number(width)}v{_number(height)}h-{_number(width)}z")
+    return f'<path fill="{shape.fill}" d="{"".join(outlines)}"/>'
+
+
+def _lines(shape: Lines, offset: Point) -> str:
+    if not shape.runs:
+        return ""
+    style = f'fill="none" stroke="{shape.colour}" stroke-width="{_number(shape.width)}"'
+    if shape.dashed:
+        style += f' stroke-dasharray="{_number(shape.dash_length)}"'
+    runs = "".join(_through(run, offset) for run in shape.runs)
+    return f'<path {style} d="{runs}"/>'
+
+
+def _discs(shape: Discs, offset: Point) -> str:
+    if not shape.centres:
+        return ""
+    circles = []
+    for centre in shape.centres:
+        x, y = _at(centre, offset)
+        circles.append(f'<circle cx="{x}" cy="{y}" r="{_number(shape.radius)}"/>')
+    outline = shape.outline or "none"
+    return f'<g fill="{shape.fill}" stroke="{outline}" stroke-width="{RIM_WIDTH}">{"".join(circles)}</g>'
+
+
+def _labels(shape: Labels, offset: Point) -> str:
+    if not shape.texts:
+        return ""
+    style = f'fill="{shape.colour}" font-size="{_number(shape.size)}"'
+    if shape.centred:
+        style += ' text-anchor="middle"'
+    if shape.bold:
+        style += ' font-weight="bold"'
+    texts = []
+    for (across, middle), text in shape.texts:
+        x, y = _at((across, middle + BASELINE * shape.size), offset)
+        texts.append(f'<text x="{x}" y="{y}">{_text(text)}</text>')
+    return f"<g {style}>{''.join(texts)}</g>"
+
+
+def _pixels(shape: Pixels, offset: Point) -> str:
     from PIL import Image
 
-    data = io.BytesIO()
-    Image.fromarray(shape.colours).save(data, "png")
-    x, y, width, height = shape.box
+    png = io.BytesIO()
+    Image.fromarray(shape.colours).save(png, "png")
+    left, top, width, height = shape.box
+    x, y = _at((left, top), offset)
     return (
-        at((x, y), '<image x="{}" y="{}" ')
-        + f'width="{number(width)}" height="{number(height)}" preserveAspectRatio="none" '
-        + 'style="image-rendering:pixelated" '
-        + f'href="data:image/png;base64,{base64.b64encode(data.getvalue()).decode()}"/>'
+        f'<image x="{x}" y="{y}" width="{_number(width)}" height="{_number(height)}" '
+        'preserveAspectRatio="none" style="image-rendering:pixelated" '
+        f'href="data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"/>'
     )
+
+
+def _through(points: list[Point], offset: Point) -> str:
+    """The path data of straight lines through these points."""
+    return "M" + " ".join(" ".join(_at(point, offset)) for point in points)
+
+
+def _at(point: Point, offset: Point) -> tuple[str, str]:
+    return _number(point[0] + offset[0]), _number(point[1] + offset[1])
+
+
+def _number(value: float) -> str:
+    return f"{value:.1f}".removesuffix(".0")
+
+
+def _text(text: str) -> str:
+    return escape(printable(text))
