@@ -1,131 +1,303 @@
-// The live board. Every edit is a new `question`; an `answer` is shown only beside the question that it echoes.
+// The live board, as an anywidget module. It shares two values with api/live.py:
+//   question  { rows, closed, piece, start, mode, path, hint }, as _Question there describes it.
+//             Every edit makes a new one.
+//   answer    { board, headline, reason, question }, where the board is as board.js describes it.
+//             It is shown only beside the question that it echoes.
+
+const BOARD_SIDE = 480; // Pixels.
+const CURSOR_WIDTH = 2; // Pixels.
+const MAX_SIDE = 100; // Cells, as in api/live.py.
+const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 const LAYOUT = `
   <div class="ktsat-bar">
     <label>Click to <select name="mode">
-      <option value="edit">add or remove squares</option><option value="start">set the start</option><option value="play">play</option>
+      <option value="edit">add or remove squares</option>
+      <option value="start">set the start</option>
+      <option value="play">play</option>
     </select></label>
     <label><input name="closed" type="checkbox"> closed</label>
     <label>piece <input name="piece" size="9"></label>
-    <label>size <input name="height" type="number" min="1" max="100"> x <input name="width" type="number" min="1" max="100"></label>
-    <button name="undo">Undo</button><button name="hint">Hint</button>
+    <label>size
+      <input name="height" type="number" min="1" max="${MAX_SIDE}"> x
+      <input name="width" type="number" min="1" max="${MAX_SIDE}"></label>
+    <button name="undo">Undo</button>
+    <button name="hint">Hint</button>
   </div>
-  <canvas tabindex="0" role="application" aria-label="The board. The arrow keys choose a cell, and Enter clicks it."></canvas>
-  <p class="ktsat-headline" aria-live="polite"></p><p class="ktsat-reason"></p><p class="ktsat-legend"></p>`;
+  <canvas tabindex="0" role="application"
+    aria-label="The board. The arrow keys choose a cell, and Enter clicks it."></canvas>
+  <p class="ktsat-headline" aria-live="polite"></p>
+  <p class="ktsat-reason"></p>
+  <p class="ktsat-legend"></p>`;
 
-function render({ model, el }) {
-  el.classList.add("ktsat-live");
-  el.innerHTML = LAYOUT;
-  const find = (selector) => el.querySelector(selector), control = (name) => find(`[name=${name}]`);
-  const canvas = find("canvas"), question = () => model.get("question"), history = [];
-  let painting = null, cursor = null;
+function isSame(one, other) {
+  return JSON.stringify(one) === JSON.stringify(other);
+}
 
-  function ask(changes, remember = true) {
-    if (remember) history.push(question());
-    model.set("question", { ...question(), hint: false, ...changes });
-    model.save_changes();
+// The unvisited squares that lie one move from the end of a path.
+function nextSquares(board, path) {
+  const landings = new Set(leapsOf(board).map((leap) => landing(board, path.at(-1), leap)));
+  return [...landings].filter((cell) => cell !== null && !path.includes(cell));
+}
+
+// Each of those as [cell, its onward moves], unless a hint has marked it.
+function onwardCounts(board) {
+  if (board.path.length === 0) return [];
+  const marked = new Set(board.marks.flatMap((mark) => mark.cells));
+  const unmarked = nextSquares(board, board.path).filter((cell) => !marked.has(cell));
+  return unmarked.map((cell) => [cell, nextSquares(board, [...board.path, cell]).length]);
+}
+
+// One widget on the screen.
+class LiveView {
+  constructor(model, element) {
+    element.classList.add("ktsat-live");
+    element.dataset.lmSuppressShortcuts = "true"; // Or JupyterLab takes the arrow keys.
+    element.innerHTML = LAYOUT;
+    this.model = model;
+    this.element = element;
+    this.canvas = this.find("canvas");
+    this.history = []; // The earlier questions, for Undo.
+    this.brush = null; // SQUARE or HOLE, while the pointer is dragged.
+    this.cursor = null; // [row, col], once the keyboard has chosen a cell.
   }
 
-  function isAnswered() {
-    const asked = model.get("answer").question ?? {}, now = question();
-    return Object.keys(now).every((key) => JSON.stringify(now[key]) === JSON.stringify(asked[key]));
+  find(selector) {
+    return this.element.querySelector(selector);
   }
 
-  function board() {
-    const now = question(), known = { ...model.get("answer").board, rows: now.rows, editable: now.mode === "edit" };
-    const shown = isAnswered() ? known : { ...known, path: [], marks: [], forced: [], numbers: [] };
-    return now.mode === "play" ? { ...shown, path: now.path, closed: now.closed && isAnswered() && known.closed } : shown;
+  control(name) {
+    return this.find(`[name=${name}]`);
   }
 
-  function reach(cell, path) {
-    const shown = board();
-    return [...new Set(leapsOf(shown).map((leap) => landing(shown, cell, ...leap)))].filter((each) => each >= 0 && !path.includes(each));
+  // Questions and answers
+
+  get question() {
+    return this.model.get("question");
   }
 
-  function refresh() {
-    const now = question(), answer = model.get("answer"), shown = board(), playing = now.mode === "play";
-    const counts = playing && now.path.length ? reach(now.path.at(-1), now.path).map((cell) => [cell, reach(cell, [...now.path, cell]).length]) : [];
-    const hinted = new Set(shown.marks.flatMap((mark) => mark.cells));
-    drawBoard(canvas, shown, shown.path.length, counts.filter(([cell]) => !hinted.has(cell)), 480);
-    if (cursor) {
-      const size = canvas.width / 2 / now.rows[0].length, pen = canvas.getContext("2d");
-      Object.assign(pen, { strokeStyle: shown.colours.ink, lineWidth: 2 });
-      pen.strokeRect(cursor[1] * size + 1, cursor[0] * size + 1, size - 2, size - 2);
+  get answer() {
+    return this.model.get("answer");
+  }
+
+  isAnswered() {
+    const echoed = this.answer.question ?? {};
+    return Object.entries(this.question).every(([key, value]) => isSame(value, echoed[key]));
+  }
+
+  // Changes the question, as one step for Undo.
+  ask(changes) {
+    this.history.push(this.question);
+    this.amend(changes);
+  }
+
+  // Changes the question, and leaves no step for Undo.
+  amend(changes) {
+    this.model.set("question", { ...this.question, hint: false, ...changes });
+    this.model.save_changes();
+  }
+
+  // What to draw. Edits and steps of play show at once, and all else when its answer has come.
+  board() {
+    const { rows, mode, path, closed } = this.question;
+    const isAnswered = this.isAnswered();
+    const board = { ...this.answer.board, rows, editable: mode === "edit" };
+    if (!isAnswered) Object.assign(board, { path: [], marks: [], forced: [], numbers: [] });
+    if (mode === "play") {
+      board.path = path;
+      board.closed = closed && isAnswered && board.closed;
     }
-    find(".ktsat-headline").textContent = isAnswered() ? answer.headline : "Thinking\u2026";
-    find(".ktsat-reason").textContent = isAnswered() ? answer.reason : "";
-    fillLegend(find(".ktsat-legend"), shown.marks);
-    control("closed").checked = now.closed;
-    for (const [name, value] of Object.entries({ mode: now.mode, piece: now.piece, height: now.rows.length, width: now.rows[0].length })) {
-      if (document.activeElement !== control(name)) control(name).value = value;
-    }
-    control("hint").hidden = !playing;
-    control("undo").disabled = !history.length;
+    return board;
   }
 
-  function paint(row, col, remember) {
-    const rows = [...question().rows];
-    if (rows[row]?.[col] === undefined || rows[row][col] === painting) return;
-    rows[row] = rows[row].slice(0, col) + painting + rows[row].slice(col + 1);
-    ask({ rows }, remember);
+  // Showing
+
+  refresh() {
+    const board = this.board();
+    const counts = this.question.mode === "play" ? onwardCounts(board) : [];
+    drawBoard(this.canvas, board, board.path.length, counts, BOARD_SIDE);
+    if (this.cursor) this.drawCursor(board);
+    this.showWords();
+    fillLegend(this.find(".ktsat-legend"), board.marks);
+    this.showControls();
   }
 
-  function press(row, col) {
-    const now = question(), cell = row * now.rows[0].length + col, square = now.rows[row]?.[col] === "#";
-    if (now.mode === "edit") {
-      painting = square ? "." : "#";
-      paint(row, col, true);
-    } else if (square && now.mode === "start") {
-      ask({ start: String(now.start) === String([row, col]) ? null : [row, col] });
-    } else if (square && (!now.path.length || reach(now.path.at(-1), now.path).includes(cell))) {
-      ask({ path: [...now.path, cell] });
-    }
+  drawCursor(board) {
+    const [row, col] = this.cursor;
+    const size = this.canvas.width / DENSITY / widthOf(board);
+    const inset = CURSOR_WIDTH / 2;
+    const pen = this.canvas.getContext("2d");
+    pen.strokeStyle = board.colours.ink;
+    pen.lineWidth = CURSOR_WIDTH;
+    pen.strokeRect(col * size + inset, row * size + inset, size - 2 * inset, size - 2 * inset);
   }
 
-  function cellAt(event) {
-    const box = canvas.getBoundingClientRect(), rows = question().rows;
-    return [((event.clientY - box.top) / box.height) * rows.length, ((event.clientX - box.left) / box.width) * rows[0].length].map(Math.floor);
+  showWords() {
+    const words = this.isAnswered() ? this.answer : { headline: "Thinking\u2026", reason: "" };
+    this.find(".ktsat-headline").textContent = words.headline;
+    this.find(".ktsat-reason").textContent = words.reason;
   }
 
-  function resize() {
-    const [height, width] = ["height", "width"].map((name) => Math.max(1, Math.min(100, Math.floor(control(name).value) || 1)));
-    ask({ rows: Array.from({ length: height }, (_, row) => (question().rows[row] ?? "").padEnd(width, "#").slice(0, width)), path: [] });
+  showControls() {
+    const question = this.question;
+    this.showUnlessInUse("mode", question.mode);
+    this.showUnlessInUse("piece", question.piece);
+    this.showUnlessInUse("height", heightOf(question));
+    this.showUnlessInUse("width", widthOf(question));
+    this.control("closed").checked = question.closed;
+    this.control("hint").hidden = question.mode !== "play";
+    this.control("undo").disabled = this.history.length === 0;
   }
 
-  canvas.onpointerdown = (event) => {
-    canvas.setPointerCapture(event.pointerId);
-    cursor = null;
-    press(...cellAt(event));
-  };
-  canvas.onpointermove = (event) => painting && paint(...cellAt(event), false);
-  canvas.onpointerup = canvas.onpointercancel = () => (painting = null);
-  canvas.onkeydown = (event) => {
-    const way = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key], rows = question().rows;
-    if (way) cursor = [rows.length, rows[0].length].map((size, axis) => ((cursor ? cursor[axis] + way[axis] : 0) + size) % size);
-    else if (event.key === "Enter" && cursor) press(...cursor);
+  showUnlessInUse(name, value) {
+    const control = this.control(name);
+    if (document.activeElement !== control) control.value = value;
+  }
+
+  // The pointer and the keyboard
+
+  listenToBoard() {
+    this.canvas.onpointerdown = (event) => this.onPointerDown(event);
+    this.canvas.onpointermove = (event) => this.onPointerMove(event);
+    this.canvas.onpointerup = () => this.liftBrush();
+    this.canvas.onpointercancel = () => this.liftBrush();
+    this.canvas.onkeydown = (event) => this.onKey(event);
+  }
+
+  onPointerDown(event) {
+    this.canvas.setPointerCapture(event.pointerId);
+    this.cursor = null;
+    this.press(...this.placeUnder(event));
+  }
+
+  onPointerMove(event) {
+    if (this.brush === null) return;
+    const rows = this.painted(...this.placeUnder(event));
+    if (rows) this.amend({ rows });
+  }
+
+  placeUnder(event) {
+    const box = this.canvas.getBoundingClientRect();
+    const row = ((event.clientY - box.top) / box.height) * heightOf(this.question);
+    const col = ((event.clientX - box.left) / box.width) * widthOf(this.question);
+    return [Math.floor(row), Math.floor(col)];
+  }
+
+  onKey(event) {
+    if (event.key in ARROWS) this.moveCursor(ARROWS[event.key]);
+    else if (event.key === "Enter" && this.cursor) this.press(...this.cursor);
     else return;
-    painting = null;
+    this.liftBrush();
     event.preventDefault();
     event.stopPropagation();
-    refresh();
-  };
-  el.dataset.lmSuppressShortcuts = "true"; // Or JupyterLab takes the arrow keys.
-  control("mode").onchange = (event) => {
-    const { start, rows } = question();
-    ask({ mode: event.target.value, path: start && rows[start[0]]?.[start[1]] === "#" ? [start[0] * rows[0].length + start[1]] : [] });
-  };
-  control("closed").onchange = (event) => ask({ closed: event.target.checked });
-  control("piece").onchange = (event) => event.target.value === question().piece || ask({ piece: event.target.value, path: [] });
-  control("height").onchange = control("width").onchange = resize;
-  // JupyterLab swallows the Enter that would commit a field.
-  for (const name of ["piece", "height", "width"]) {
-    control(name).onkeyup = (event) => event.key === "Enter" && event.target.onchange(event);
+    this.refresh();
   }
-  control("undo").onclick = () => ask({ ...history.pop(), hint: false }, false);
-  control("hint").onclick = () => ask({ hint: true }, false);
-  model.on("change:question", refresh);
-  model.on("change:answer", refresh);
-  refresh();
+
+  moveCursor([down, right]) {
+    if (this.cursor === null) {
+      this.cursor = [0, 0];
+      return;
+    }
+    const [row, col] = this.cursor;
+    this.cursor = [modulo(row + down, heightOf(this.question)), modulo(col + right, widthOf(this.question))];
+  }
+
+  press(row, col) {
+    const mode = this.question.mode;
+    if (mode === "edit") {
+      this.putBrushDown(row, col);
+    } else if (isSquare(this.question, row, col)) {
+      if (mode === "start") this.toggleStart([row, col]);
+      else this.stepTo(cellAt(this.question, row, col));
+    }
+  }
+
+  putBrushDown(row, col) {
+    this.brush = isSquare(this.question, row, col) ? HOLE : SQUARE;
+    const rows = this.painted(row, col);
+    if (rows) this.ask({ rows });
+  }
+
+  liftBrush() {
+    this.brush = null;
+  }
+
+  // The rows once the brush has touched this cell, or null if that changes nothing.
+  painted(row, col) {
+    const rows = [...this.question.rows];
+    const before = rows[row]?.[col];
+    if (before === undefined || before === this.brush) return null;
+    rows[row] = rows[row].slice(0, col) + this.brush + rows[row].slice(col + 1);
+    return rows;
+  }
+
+  toggleStart(place) {
+    this.ask({ start: isSame(place, this.question.start) ? null : place });
+  }
+
+  stepTo(cell) {
+    const path = this.question.path;
+    if (path.length === 0 || nextSquares(this.board(), path).includes(cell)) {
+      this.ask({ path: [...path, cell] });
+    }
+  }
+
+  // The controls
+
+  listenToControls() {
+    this.control("mode").onchange = (event) => this.setMode(event.target.value);
+    this.control("closed").onchange = (event) => this.ask({ closed: event.target.checked });
+    this.onCommit("piece", () => this.setPiece(this.control("piece").value));
+    this.onCommit("height", () => this.resize());
+    this.onCommit("width", () => this.resize());
+    this.control("undo").onclick = () => this.amend({ ...this.history.pop(), hint: false });
+    this.control("hint").onclick = () => this.amend({ hint: true });
+  }
+
+  // JupyterLab swallows the Enter that would commit a field, so this watches for the key's release too.
+  onCommit(name, action) {
+    this.control(name).onchange = action;
+    this.control(name).onkeyup = (event) => {
+      if (event.key === "Enter") action();
+    };
+  }
+
+  // Play begins at the start, if there is one.
+  setMode(mode) {
+    const start = this.question.start;
+    const path = [];
+    if (start && isSquare(this.question, ...start)) path.push(cellAt(this.question, ...start));
+    this.ask({ mode, path });
+  }
+
+  setPiece(piece) {
+    if (piece !== this.question.piece) this.ask({ piece, path: [] });
+  }
+
+  // The holes stay where they are, and new cells are squares.
+  resize() {
+    const height = this.sideIn("height");
+    const width = this.sideIn("width");
+    const rows = [];
+    for (let row = 0; row < height; row++) {
+      const kept = this.question.rows[row] ?? "";
+      rows.push(kept.padEnd(width, SQUARE).slice(0, width));
+    }
+    this.ask({ rows, path: [] });
+  }
+
+  sideIn(name) {
+    return clamp(Math.floor(Number(this.control(name).value)), 1, MAX_SIDE);
+  }
+}
+
+function render({ model, el }) {
+  const view = new LiveView(model, el);
+  view.listenToBoard();
+  view.listenToControls();
+  model.on("change:question", () => view.refresh());
+  model.on("change:answer", () => view.refresh());
+  view.refresh();
 }
 
 export default { render };
