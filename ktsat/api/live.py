@@ -243,5 +243,5 @@ def _words_underway(graph: GridGraph, played: list[int]) -> str:
 
 def _complaint(error: Exception, last_board: dict[str, Any]) -> _Answer:
     words = str(error) if isinstance(error, InputError) else f"a bug in ktsat: {error!r}"
-    bare_board = last_board | {"path": [], "marks": [], "forced": [], "numbers": []}
+    bare_board: dict[str, Any] = last_board | {"path": [], "marks": [], "forced": [], "numbers": []}
     return _Answer(board=bare_board, headline=f"{words[0].upper()}{words[1:]}.", reason="")

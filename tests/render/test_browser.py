@@ -34,7 +34,8 @@ def page():
 
 
 def test_the_player(page, tmp_path):
-    lesson, errors, requests = ktsat.teach("warnsdorff"), [], []
+    lesson = ktsat.teach("warnsdorff")
+    errors, requests = [], []
     ktsat.save(lesson, tmp_path / "lesson.html", title="<img src=x> & co")
     page.on("pageerror", lambda error: errors.append(error))
     page.on("request", lambda request: requests.append(request.url))
@@ -44,9 +45,8 @@ def test_the_player(page, tmp_path):
     first = page.locator("canvas").screenshot()
     for key, step in (("ArrowRight", 2), ("End", 64), ("ArrowLeft", 63), ("Home", 1)):
         page.keyboard.press(key)
-        expect(note).to_contain_text(
-            "Step {} of 64: {},{}. {}".format(step, *lesson.tour[step - 1], lesson.steps[step - 1].why)
-        )
+        row, col = lesson.tour[step - 1]
+        expect(note).to_contain_text(f"Step {step} of 64: {row},{col}. {lesson.steps[step - 1].why}")
     page.locator("#step").fill("30")
     page.get_by_text("Next").click()
     expect(note).to_contain_text("Step 31 of")
@@ -62,12 +62,11 @@ def test_the_player(page, tmp_path):
     page.goto((tmp_path / "large.html").as_uri())
     page.keyboard.press("ArrowLeft")
     expect(note).to_contain_text("Step 89999 of")
-    assert (errors, len(requests)) == ([], 2)
+    assert errors == []
+    assert len(requests) == 2  # The two pages, and nothing that they fetch.
 
 
-@pytest.fixture
-def lab(tmp_path):
-    """The address of a notebook in a JupyterLab of our own."""
+def write_notebook(path):
     sources = [
         "import ktsat\nlive = ktsat.explore('4x4')\nlive",
         "print('squares', len(live.board), 'start', live.problem.start, 'path', live.path)",
@@ -86,9 +85,13 @@ def lab(tmp_path):
         for n, text in enumerate(sources)
     ]
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
-    (tmp_path / "live.ipynb").write_text(
-        json.dumps({"cells": cells, "metadata": kernel, "nbformat": 4, "nbformat_minor": 5})
-    )
+    path.write_text(json.dumps({"cells": cells, "metadata": kernel, "nbformat": 4, "nbformat_minor": 5}))
+
+
+@pytest.fixture
+def lab(tmp_path):
+    """The address of a notebook in a JupyterLab of our own."""
+    write_notebook(tmp_path / "live.ipynb")
     token = secrets.token_hex()
     options = [
         "--no-browser",
@@ -97,8 +100,6 @@ def lab(tmp_path):
         "--port=0",
         f"--IdentityProvider.token={token}",
         "--LabApp.news_url=None",
-    ]
-    options += [
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         "--LabApp.extension_manager=readonly",
     ]
@@ -120,7 +121,7 @@ def lab(tmp_path):
         server.wait(60)
 
 
-def test_the_live_board_in_jupyterlab(page, lab, tmp_path):
+def test_the_live_board_in_jupyterlab(page, lab):
     def run(cell):
         page.locator(".jp-CodeCell .cm-content").nth(cell).click()
         page.keyboard.press("Control+Enter")
@@ -138,11 +139,15 @@ def test_the_live_board_in_jupyterlab(page, lab, tmp_path):
     canvas, headline = live.locator("canvas"), live.locator(".ktsat-headline")
     expect(headline).to_contain_text("Impossible")
     expect(live.locator(".ktsat-reason")).to_contain_text("6 pieces")
+
+    # Drag the last row away.
     page.mouse.move(*point(3, 0))
     page.mouse.down()
     page.mouse.move(*point(3, 3), steps=12)
     page.mouse.up()
     expect(headline).to_have_text("Found an open knight's tour of the 4x4 board (12 squares).")
+
+    # Change the question, and undo that.
     live.locator("[name=closed]").check()
     expect(headline).to_contain_text("no closed knight's tour")
     live.locator("[name=piece]").fill("wazir")
@@ -150,10 +155,11 @@ def test_the_live_board_in_jupyterlab(page, lab, tmp_path):
     expect(headline).to_contain_text("Found a closed wazir's tour")
     for _ in range(2):
         live.locator("[name=undo]").click()
+
+    # Set the start, and play from there.
     live.locator("[name=mode]").select_option("start")
     page.mouse.click(*point(0, 0))
     expect(headline).to_contain_text("open knight's tour of the 4x4 board (12 squares) from 0,0")
-    page.screenshot(path=tmp_path / "lab.png")
     live.locator("[name=mode]").select_option("play")
     page.mouse.click(*point(2, 1))
     expect(headline).to_contain_text("2 of 12 squares")
@@ -164,9 +170,22 @@ def test_the_live_board_in_jupyterlab(page, lab, tmp_path):
     page.mouse.click(*point(1, 2))
     expect(headline).to_contain_text("2 of 12 squares")
     expect(run(1)).to_contain_text("squares 12 start (0, 0) path [(0, 0), (1, 2)]")
+
+    # Interrupt a long solve.
     slow = run(2)
     expect(slow).to_contain_text("solving")
     page.wait_for_timeout(3000)
     page.locator('[data-command="notebook:interrupt-kernel"]').click()
     expect(slow).to_contain_text("KeyboardInterrupt")
     expect(run(3)).to_contain_text("alive 12")
+
+    # Put a square back with the keyboard, whose cursor wraps from the top row to the bottom.
+    live.locator("[name=mode]").select_option("edit")
+    for key in ("ArrowUp", "ArrowUp", "Enter"):
+        canvas.press(key)
+    expect(headline).to_contain_text("4x4 board (13 squares)")
+
+    # A new column is all squares.
+    live.locator("[name=width]").fill("5")
+    page.keyboard.press("Enter")
+    expect(headline).to_contain_text("4x5 board (17 squares)")
