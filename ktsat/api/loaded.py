@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 from ktsat.core.board import Square
 from ktsat.core.choices import Status
 from ktsat.core.problem import describe, fixed_steps
-from ktsat.core.result import TOUR_STATUSES, Posed
+from ktsat.core.result import TOUR_STATUSES, Posed, Result, status_of
 from ktsat.core.secondhand import Secondhand
 from ktsat.core.showing import (
     LessonStep,
@@ -38,10 +38,19 @@ class Loaded(Secondhand):
     _figures_are_ours: bool = False  # They were made from the proof, as the document had none.
 
     def _is_checked(self) -> bool:
-        if self.status == Status.PARTIAL and self.tour is not None:
-            # A document may call a full tour partial.
-            return self.tour.checked and self.tour.problem == self.problem
+        # A document may call a full tour partial, and one that `check` wrote calls any answer valid.
+        if self.status == Status.VALID or (self.status == Status.PARTIAL and self.tour is not None):
+            return self._bare_answer()._is_checked()
         return super()._is_checked()
+
+    def _bare_answer(self) -> Result:
+        """What its tour or proof comes to, whatever the document calls it."""
+        status = self.status
+        if self.tour is not None:
+            status = status_of(self.tour)
+        elif self.proof is not None:
+            status = Status.IMPOSSIBLE
+        return Result(problem=self.problem, status=status, tour=self.tour, proof=self.proof)
 
     def _needs_a_witness(self) -> bool:
         return False  # Without one, its headline says that nothing is verified.
@@ -62,14 +71,14 @@ class Loaded(Secondhand):
             question = describe(self.problem.replace(start=None, end=None, clues=()))
             given = counted(len(fixed_steps(self.problem)), "given step")
             return f"Puzzle: find {with_article(question)} that fits {given}."
-        return self._plain_headline()
+        return self._bare_answer().headline
 
     def _their_words(self) -> str:
         claim = self.summary
-        if not claim and self.status in (Status.IMPOSSIBLE, *TOUR_STATUSES):
-            claim = self._plain_headline()
-        if claim == self.headline:
-            claim = None
+        if not claim and self._is_unverified and self.status in (Status.IMPOSSIBLE, *TOUR_STATUSES):
+            claim = self._bare_answer().headline
+        if claim in (self.headline, self.reason):
+            claim = None  # It is said already.
         return " ".join(words for words in (claim, self.reason) if words)
 
     def _remark(self) -> str | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ktsat.core.board import Array, Board, Square
+from ktsat.core.board import Board, Square
 from ktsat.core.choices import Status
 from ktsat.core.errors import InputError
 from ktsat.core.figure import Figure
@@ -21,11 +21,11 @@ _UNMARKED_VIEW = 10  # Rows or columns in view where nothing is marked.
 
 def as_result(value: object) -> Result:
     """Any value, in the one form that is printed, drawn and saved. What was made by hand is verified here."""
-    return vouched(as_claim(value))
+    return vouched(_as_claim(value))
 
 
-def as_claim(value: object) -> Result:
-    """What a value says, be it true or not. This is for judging it, and never for showing it."""
+def _as_claim(value: object) -> Result:
+    """What a value says, be it true or not."""
     if isinstance(value, Result):
         return value
     if isinstance(value, Tour):
@@ -43,12 +43,6 @@ def as_claim(value: object) -> Result:
     if isinstance(value, Board):
         return Posed(problem=Problem(value), status=Status.POSED, bare=True)
     raise InputError(f"{quoted(value)} is nothing that ktsat can show")
-
-
-def path_of(result: Result) -> tuple[Array | None, bool]:
-    """The cells of the line to draw, if there is one, and whether it returns to its start."""
-    scene = result._scene()
-    return scene.path, scene.path_closes
 
 
 @dataclass(frozen=True)

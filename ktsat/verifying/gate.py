@@ -13,6 +13,7 @@ from ktsat.core.problem import Problem
 from ktsat.core.proof import Proof, Refutation, fingerprint
 from ktsat.core.result import Result, status_of
 from ktsat.core.secondhand import Secondhand
+from ktsat.core.showing import StepGrid
 from ktsat.core.tour import Tour
 from ktsat.verifying.proofs import holds_in_bulk, proof_fault
 from ktsat.verifying.tours import tour_fault
@@ -87,8 +88,10 @@ def _is_sealed(result: Result) -> bool:
 
 
 def _tours_in(result: Result) -> list[Tour]:
-    """Its own, and any other that its document would hold, such as a second solution."""
-    return [each for each in (result.tour, *result._stored().values()) if isinstance(each, Tour)]
+    """Its own first, and then any other that it shows, such as a second solution."""
+    shown = [passage.tour for passage in result._passages(verbose=False) if isinstance(passage, StepGrid)]
+    others = [tour for tour in shown if tour is not result.tour]
+    return [tour for tour in (result.tour, *others) if tour is not None]
 
 
 def _verified_afresh(claim: Result) -> Result:

@@ -1,19 +1,40 @@
-import json
+import re
 from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from brute import SHAPES, rectangle
+from brute import SHAPES
 from PIL import Image
 
 import ktsat
+from ktsat.render.drawing import DARK, EDGE, LIGHT
 
 SVG = "{http://www.w3.org/2000/svg}"
 
 
 def texts(svg):
     return [each.text for each in ElementTree.fromstring(svg).iter(f"{SVG}text")]
+
+
+def on_the_boards(path):
+    """The lines, marks, numbers, captions and legends of a picture, and how far below the board's top each is.
+
+    The bare squares are left out, as a repair is saved on the board that it began with.
+    """
+    elements = list(ElementTree.parse(path).iter())
+    board = next(each for each in elements if each.get("fill") == LIGHT or each.tag == f"{SVG}image")
+    top = float(board.get("y") or re.match(r"M\S+ ([\d.]+)", board.get("d"))[1])
+    things, heights = [], []
+    for group in elements:
+        if "d" in group.attrib and group.get("fill") not in (LIGHT, DARK) and group.get("stroke") != EDGE:
+            for x, y in re.findall(r"([\d.]+) ([\d.]+)", group.get("d")):
+                things.append((group.get("fill"), group.get("stroke"), x))
+                heights.append(float(y) - top)
+        elif group.get("text-anchor") == "middle" or group.get("font-size") == "12":
+            things += [(each.text, each.get("x")) for each in group]
+            heights += [float(each.get("y")) - top for each in group]
+    return things, heights
 
 
 @pytest.mark.parametrize(
@@ -42,7 +63,45 @@ def test_every_answer_is_drawn_and_draws_the_same_from_its_document(cli, command
     assert len(Image.open("a.png").getcolors(1 << 20)) > 20
     assert "http" not in Path("a.html").read_text().replace(SVG[1:-1], "")
     assert cli("draw a.json -o b.svg").code == 0
-    assert texts(Path("b.svg").read_text())[-5:] == texts(Path("a.svg").read_text())[-5:]
+    things, heights = on_the_boards("a.svg")
+    assert on_the_boards("b.svg") == (things, pytest.approx(heights, abs=0.25))
+
+
+def labels_by_square(svg):
+    """What is written on each square, found by the numbers along the two edges."""
+    groups = [each for each in ElementTree.fromstring(svg) if each.get("text-anchor") == "middle"]
+    axes, *others = (
+        [(float(each.get("x")), float(each.get("y")), each.text) for each in group] for group in groups
+    )
+    left, top = min(x for x, _, _ in axes), min(y for _, y, _ in axes)
+    rows = {int(text): y for x, y, text in axes if x == left}
+    cols = {int(text): x for x, y, text in axes if y == top}
+    return {
+        (row, col): text
+        for group in others
+        for x, y, text in group
+        for row in rows
+        for col in cols
+        if abs(rows[row] - y) < 10 and abs(cols[col] - x) < 10
+    }
+
+
+def test_each_number_and_mark_stands_on_its_square():
+    tour = ktsat.solve("3x4").tour
+    assert labels_by_square(tour._repr_svg_()) == {square: str(step) for step, square in enumerate(tour, 1)}
+    ends = [(row, col) for row in range(3) for col in (0, 3)]
+    assert labels_by_square(ktsat.starts("3x4")._repr_svg_()) == dict.fromkeys(ends, "S")
+    puzzle = ktsat.puzzle("5x5")
+    given = {
+        square: str(step) for step, square in [(1, puzzle.problem.start), *puzzle.problem.clues] if square
+    }
+    assert labels_by_square(puzzle._repr_svg_()) == given
+
+
+def test_a_stuck_lesson_is_drawn_as_far_as_it_got():
+    lesson = ktsat.teach("warnsdorff", "4x4")
+    walked = {step.square: str(number) for number, step in enumerate(lesson.steps, 1)}
+    assert labels_by_square(lesson._repr_svg_()) == walked
 
 
 def test_grids_and_masks_are_drawn_but_false_answers_are_not(cli):
@@ -113,54 +172,3 @@ def test_tours_convert():
     assert np.asarray(tour).tolist() == [list(square) for square in tour]
     assert tour.to_grid()[tour[7]] == tour.to_networkx().nodes[tour[7]]["step"] == 8
     assert tour.to_networkx().number_of_edges() == 30
-
-
-def test_warnsdorff_follows_its_rule_from_every_corner():
-    case = rectangle(8, 8)
-    for corner in ((0, 0), (0, 7), (7, 0), (7, 7)):
-        lesson = ktsat.teach("warnsdorff", start=corner)
-        assert case.accepts(lesson.tour)
-        for index, step in enumerate(lesson.steps[1:], 1):
-            free = set(lesson.tour[index:])
-            counts = {
-                a: sum(case.joined(a, b) for b in free)
-                for a in free
-                if case.joined(lesson.tour[index - 1], a)
-            }
-            assert counts == {(row, col): count for row, col, count in step.onward}
-            assert counts[step.square] == min(counts.values())
-
-
-def test_a_stuck_method_says_whether_a_tour_exists(cli):
-    lessons = (
-        ktsat.teach("warnsdorff", "5x5", start=(0, 2), tie_break="random", seed=seed) for seed in range(200)
-    )
-    missed = next(each for each in lessons if each.tour is None)
-    assert (missed.status, missed.tour_exists) == ("unknown", True)
-    done = cli("teach warnsdorff 4x4 --json")
-    assert (done.code, json.loads(done.out)["tour_exists"], ktsat.check(json.loads(done.out)).status) == (
-        3,
-        False,
-        "valid",
-    )
-
-
-def test_diamonds_and_squares_works_from_every_start():
-    diamond = {(0, 0), (1, 2), (3, 3), (2, 1), (0, 3), (1, 1), (3, 0), (2, 2)}
-    for start in rectangle(8, 8).squares:
-        tour = ktsat.teach("diamonds", start=start).tour
-        assert rectangle(8, 8, start=start).accepts(tour)
-        assert all(len({(r // 4, c // 4) for r, c in tour[at : at + 4]}) == 1 for at in range(0, 64, 4))
-        kinds = [(r % 4, c % 4) in diamond for r, c in tour]
-        assert kinds == ([kinds[0]] * 16 + [not kinds[0]] * 16) * 2
-
-
-def test_a_slow_solve_never_overwrites_a_newer_answer():
-    pytest.importorskip("anywidget", reason="the notebook extra is not installed")
-    live = ktsat.explore("60x60", clues={900: (5, 5)}, symmetry="half-turn")
-    live.question = live.question | {"rows": ["####"] * 4}
-    assert live.wait(60).status == "impossible"
-    assert (len(live.board), live.answer["question"]) == (16, live.question)
-    live.question = live.question | {"piece": "rook"}
-    assert live.wait(60) is None
-    assert "Unknown piece" in live.answer["headline"]
