@@ -1,14 +1,15 @@
 """Loops that run either as plain Python or compiled by numba, with the same results.
 
-Small jobs stay in Python, so they never wait for numba to load or compile. A loop that is marked here
-takes integers, flat arrays and named tuples of those, allocates nothing, and does a bounded amount of
-work, as Ctrl-C has to wait for it.
+Small jobs stay in Python, so they never wait for numba to load or compile. A *kernel* is a loop that Python
+calls, and a *helper* is a function that kernels call. Both take numbers, flat arrays and named tuples of
+those, and allocate nothing. A kernel does a bounded amount of work, as Ctrl-C has to wait for it.
+
+Each is compiled once, for the types of its first call, so an array must have the same dtype in every call.
 """
 
 from __future__ import annotations
 
 import contextlib
-import sys
 import threading
 import types
 import zlib
@@ -27,57 +28,73 @@ T = TypeVar("T")
 
 NOTICE = "compiling the fast loops for this kind of work: this takes a few seconds, once"
 
-_is_entry: dict[Any, bool] = {}
-_ready: dict[Any, Any] = {}
+# Lehmer's generator, with the constants of Park, Miller and Stockmeyer. Its products fit 64 bits.
+_MULTIPLIER = 48271
+_RANDOM_BITS = 31
+_MODULUS = 2**_RANDOM_BITS - 1
+
+_kernels: set[Any] = set()
+_helpers: set[Any] = set()
+_loaded: dict[Any, Any] = {}  # Each kernel's compiled form, once this process has it.
 _compiling = threading.RLock()
 
 
 def kernel(function: Callable[P, T]) -> Callable[P, T]:
     """Mark a loop that Python calls, through a `Runner`."""
-    _is_entry[function] = True
+    _kernels.add(function)
     return function
 
 
 def helper(function: Callable[P, T]) -> Callable[P, T]:
     """Mark a function that kernels call."""
-    _is_entry[function] = False
+    _helpers.add(function)
     return function
+
+
+def random_state(seed: int) -> Array:
+    """What `random_below` draws from."""
+    return np.array([zlib.crc32(str(seed).encode()) % (_MODULUS - 1) + 1], dtype=np.int64)
 
 
 @helper
 def random_below(state: Array, bound: int) -> int:
-    """Lehmer's generator, whose products fit 64 bits and so agree between Python and numba."""
-    state[0] = state[0] * 48271 % 2147483647
-    return state[0] * bound >> 31  # type: ignore[no-any-return]
-
-
-def random_state(seed: int) -> Array:
-    return np.array([zlib.crc32(str(seed).encode()) % 2147483646 + 1], dtype=np.int64)
+    """A random number from 0 to `bound - 1`, the same in Python and in numba."""
+    state[0] = state[0] * _MULTIPLIER % _MODULUS
+    return (state[0] * bound) >> _RANDOM_BITS  # type: ignore[no-any-return]
 
 
 class Runner:
-    """Calls kernels. A small job uses the compiled form only if this process has loaded it already."""
+    """Calls kernels. Without `compiled`, it uses a compiled form only if this process has loaded it already."""
 
     def __init__(self, budget: Budget, *, compiled: bool) -> None:
         self.budget = budget
         self.compiled = compiled
 
     def __call__(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        chosen = _ready.get(function)
-        if chosen is None and not self.compiled:
-            return function(*map(as_view, args), **kwargs)
-        return (chosen or _load(function, args, self.budget))(*args)  # type: ignore[no-any-return]
+        if self.compiled or function in _loaded:
+            return compiled_form(function, args, self.budget)(*args)
+        return function(*map(as_view, args), **kwargs)
 
 
 def as_view(value: Any) -> Any:
     """Memory views give Python integers, which are faster than NumPy's scalars and cannot overflow."""
     if isinstance(value, tuple):
         return type(value)(*map(as_view, value))
-    return value.data if isinstance(value, np.ndarray) else value
+    if isinstance(value, np.ndarray):
+        return value.data
+    return value
 
 
-def _load(function: Any, args: tuple[Any, ...], budget: Budget) -> Any:
-    import numba
+def compiled_form(function: Callable[..., T], args: tuple[Any, ...], budget: Budget) -> Callable[..., T]:
+    """The kernel in machine code, for arguments like these. The budget's clock stops while it is made."""
+    if function not in _loaded:
+        with _compiling, _announcing(budget), budget.paused():
+            _loaded[function] = _compile_kernel(function, args)
+    return _loaded[function]  # type: ignore[no-any-return]
+
+
+def _announcing(budget: Budget) -> Any:
+    """A context that tells the user if numba has to compile, and not merely read its cache."""
     from numba.core import event
 
     class Notice(event.Listener):  # type: ignore[misc]
@@ -87,56 +104,77 @@ def _load(function: Any, args: tuple[Any, ...], budget: Budget) -> Any:
         def on_end(self, _: object) -> None:
             pass
 
+    return event.install_listener("numba:compile", Notice())
+
+
+def _compile_kernel(function: Any, args: tuple[Any, ...]) -> Any:
+    import numba
+
     signature = tuple(map(numba.typeof, args))
-    with _compiling, event.install_listener("numba:compile", Notice()), budget.paused():
-        # With no folder to write to, a full disk or a damaged cache, compile afresh.
-        with contextlib.suppress(Exception):
-            _ready[function] = numba.njit(signature, cache=True, **_options(function))(_twin(function))
-        if function not in _ready:
-            _ready[function] = numba.njit(signature, **_options(function))(_twin(function))
-    return _ready[function]
-
-
-def _options(function: Any) -> dict[str, Any]:
-    options = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-    return options | {"no_cpython_wrapper": not _is_entry[function]}
-
-
-def _twin(function: Any) -> Any:
-    """A copy of the function that calls compiled helpers."""
-    scope, digest = dict(function.__globals__), 0
-    for name in function.__code__.co_names:
-        if isinstance(callee := scope.get(name), types.FunctionType) and callee in _is_entry:
-            scope[name] = _compiled_helper(callee)
-    for module in sorted(_modules_behind(function)):
-        digest = zlib.crc32(Path(str(sys.modules[module].__file__)).read_bytes(), digest)
-    twin = types.FunctionType(function.__code__, scope)
-    # numba's cache watches only the kernel's own file; the name makes it watch the helpers' too.
-    twin.__qualname__ = f"{function.__name__}_{digest:x}"
-    return twin
+    with contextlib.suppress(Exception):
+        return numba.njit(signature, cache=True, **_options(function))(_twin(function))
+    # With no folder to write to, a full disk or a damaged cache, compile afresh.
+    return numba.njit(signature, **_options(function))(_twin(function))
 
 
 @cache
-def _modules_behind(function: Any) -> frozenset[str]:
-    named = [function.__globals__.get(name) for name in function.__code__.co_names]
-    callees = [each for each in named if isinstance(each, types.FunctionType) and each in _is_entry]
-    return frozenset({function.__module__}).union(*map(_modules_behind, callees))
-
-
-@cache
-def _compiled_helper(function: Any) -> Any:
+def _compile_helper(function: Any) -> Any:
     import numba
 
     compiled = numba.njit(**_options(function))(_twin(function))
     resolve = compiled.get_call_template
 
-    def widened(args: tuple[Any, ...], keywords: Any) -> Any:
-        # Otherwise each mix of literals and integer widths is compiled anew, which doubles the wait.
-        wide = (
-            numba.int64 if isinstance(each, numba.types.Integer) else numba.types.unliteral(each)
-            for each in args
-        )
-        return resolve(tuple(wide), keywords)
+    def widened(argument_type: Any) -> Any:
+        if isinstance(argument_type, numba.types.Integer):
+            return numba.int64
+        return numba.types.unliteral(argument_type)
 
-    compiled.get_call_template = widened
+    def resolve_widened(argument_types: tuple[Any, ...], keywords: Any) -> Any:
+        return resolve(tuple(map(widened, argument_types)), keywords)
+
+    # Otherwise each mix of literals and integer widths is compiled anew, which doubles the wait.
+    compiled.get_call_template = resolve_widened
     return compiled
+
+
+def _options(function: Any) -> dict[str, Any]:
+    return {
+        "nogil": True,
+        "_nrt": False,  # Nothing is allocated, so no references need counting.
+        "error_model": "numpy",  # Division does not test for zero.
+        "no_cfunc_wrapper": True,
+        "no_cpython_wrapper": function in _helpers,  # Python never calls a compiled helper.
+    }
+
+
+def _twin(function: Any) -> Any:
+    """A copy of the function that calls the compiled forms of its helpers."""
+    scope = dict(function.__globals__)
+    for name, callee in _callees(function).items():
+        scope[name] = _compile_helper(callee)
+    twin = types.FunctionType(function.__code__, scope)
+    # numba's cache watches only the kernel's own file. A digest in the name makes it watch the helpers' too.
+    digest = 0
+    for file in sorted(_files_behind(function)):
+        digest = zlib.crc32(Path(file).read_bytes(), digest)
+    twin.__qualname__ = f"{function.__name__}_{digest:x}"
+    return twin
+
+
+def _callees(function: Any) -> dict[str, Any]:
+    """The marked functions that this one calls, by the names under which it knows them."""
+    callees = {}
+    for name in function.__code__.co_names:
+        value = function.__globals__.get(name)
+        if isinstance(value, types.FunctionType) and (value in _helpers or value in _kernels):
+            callees[name] = value
+    return callees
+
+
+@cache
+def _files_behind(function: Any) -> frozenset[str]:
+    """The source files of the function and of all that it calls."""
+    files = {function.__code__.co_filename}
+    for callee in _callees(function).values():
+        files |= _files_behind(callee)
+    return frozenset(files)

@@ -1,6 +1,16 @@
 """The one search behind covering and mending: a path whose moves are by turns unused and used.
 
-Swapping the two kinds along such a path keeps two moves at every square inside it.
+Swap the two kinds along such a path. Each slot inside it gains a link and loses one, and each end gains one:
+
+    before    root . . . taker ===== loser . . . gap         ===  a link
+    after     root ===== taker . . . loser ===== gap         . .  an unused move
+
+These are the alternating paths of Berge ("Two theorems in graph theory", 1957). If the path comes back
+to its root it is an alternating cycle: the swap leaves every slot with two links, but joins them up anew.
+
+The search is breadth first, over the slots that would lose a link. Where every move changes colour, it finds
+a path to a gap if there is one. With odd cycles it can miss one, as it does not shrink Edmonds's blossoms.
+It tries the directions from a random one on, so the next search may do better.
 """
 
 from __future__ import annotations
@@ -11,125 +21,151 @@ import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.solving.jit import helper, random_below
-from ktsat.solving.stitching.grid import HUB, NONE, Grid, is_linked, neighbour
+from ktsat.solving.stitching.kernel_graph import HUB, NONE, KernelGraph, degree, distance, neighbour
+from ktsat.solving.stitching.links import is_linked
 
-# What a search looks for, beside a square that lacks a move: a way back to its root, or a free end.
+# Goals, as bits. Any search ends at a gap, a slot that lacks a link. It may also end at its root or a free end.
 GAP, ROOT, FREE_END = 0, 1, 2
-# How it fails: nothing more can be reached, or it met its limit.
+# How a search fails: nothing more can be reached, or it met its limit.
 EXHAUSTED, GAVE_UP = -1, 0
-# The flags of a node.
+# The bits of a slot's flags. LISTED is for mending.
 QUEUED, ON_PATH, LISTED = 1, 2, 4
-FRONT = 6  # How far an aimed search may fall behind its best node, roughly in moves.
+ALL_FLAGS = QUEUED | ON_PATH | LISTED
+# An entry of the queue: a slot that loses a link, the slot whose link that was, and the entry before.
+ENTRY = 3
+TAKER, BEFORE = 1, 2
+
+_FRONT = 6  # How far an aimed search may fall behind its best slot, roughly in moves.
+_LONGEST_HEAD = 3  # Slots that a path can have beyond those in the queue.
 
 
 class Search(NamedTuple):
-    flags: Array
-    queue: (
-        Array  # Three numbers an entry: the node that lost a move, the node that took it, the entry before.
-    )
-    path: Array
+    """The room that searches work in."""
+
+    flags: Array  # For each slot.
+    queue: Array
+    path: Array  # What was found, from the goal back to the root.
     random: Array
-    work: Array
+    work: Array  # One number: the steps taken since a kernel last reset it.
 
 
-def new_search(flags: Array, random: Array, limit: int) -> Search:
-    queue, path = (np.empty(size, dtype=np.int32) for size in (3 * limit + 400, 2 * limit + 400))
-    return Search(flags, queue, path, random, np.zeros(1, dtype=np.int64))
-
-
-@helper
-def _write_path(search: Search, entry: int, length: int) -> int:
-    """Append the way back to the root. Return the length, or 0 if the path meets itself."""
-    path, flags = search.path, search.flags
-    while entry > 0:
-        path[length] = search.queue[3 * entry]
-        path[length + 1] = search.queue[3 * entry + 1]
-        length += 2
-        entry = search.queue[3 * entry + 2]
-    path[length] = search.queue[0]
-    length += 1
-    simple = True
-    for index in range(1 if path[0] == path[length - 1] else 0, length):
-        simple &= not flags[path[index]] & ON_PATH
-        flags[path[index]] |= ON_PATH
-    for index in range(length):
-        flags[path[index]] &= 255 - ON_PATH
-    return length if simple else 0
+def new_search(flags: Array, random: Array, limit: int, most_moves: int) -> Search:
+    """Room for searches up to this limit."""
+    entries = limit + 2 * most_moves  # The last slot to be looked at adds up to two entries a move.
+    queue = np.empty(ENTRY * entries, dtype=np.int32)
+    path = np.empty(2 * limit + _LONGEST_HEAD, dtype=np.int32)
+    return Search(flags, queue, path, random, work=np.zeros(1, dtype=np.int64))
 
 
 @helper
-def distance(grid: Grid, a: int, b: int) -> int:
-    down, right = abs(a // grid.width - b // grid.width), abs(a % grid.width - b % grid.width)
-    return down + right + max(down, right)
+def cycle_goals(random: Array) -> int:
+    """The goals of a search for an alternating cycle. Half of the time, it may move an end of the tour."""
+    if random_below(random, 2) == 0:
+        return ROOT
+    return ROOT | FREE_END
 
 
 @helper
 def find_path(
-    grid: Grid, links: Array, search: Search, root: int, first: int, goals: int, limit: int, aim: int
+    graph: KernelGraph, links: Array, search: Search, root: int, first: int, goals: int, limit: int, aim: int
 ) -> int:
-    """Search breadth first from `root`, leaving it by the move to `first` if that is given.
+    """Search from `root`, leaving it by the move to `first` unless that is NONE, and queue about `limit` slots.
 
-    Return the length of `search.path`, whose first move is to be added, its second dropped, and so on.
-    A path that comes back to its root is a cycle, and its last move, to be dropped, leads to its first node.
-    With an `aim`, the search keeps to a narrow front that heads for that node.
+    Return EXHAUSTED, GAVE_UP, or the length of `search.path`. Its first move is to be added, its second
+    dropped, and so on. If it is a cycle, its last move leads to its first slot, and is to be dropped.
+    With an `aim`, which needs a grid, the search keeps to a narrow front that heads for that slot.
     """
     queue, path, flags = search.queue, search.path, search.flags
-    directions = len(grid.offsets)
     queue[0] = root
     flags[root] |= QUEUED
-    entry, size, length = 0, 1, 0
-    closest = distance(grid, root, aim) if aim != NONE else 0
-    while entry < size and size <= limit and length == 0:
-        node = queue[3 * entry]
+    entry = 0
+    queued = 1
+    length = 0
+    closest = distance(graph, root, aim) if aim != NONE else 0
+    while entry < queued and queued <= limit and length == 0:
+        slot = queue[ENTRY * entry]
         if aim != NONE:
-            away = distance(grid, node, aim)
+            away = distance(graph, slot, aim)
             closest = min(closest, away)
-            if away > closest + FRONT * grid.top:
+            if away > closest + _FRONT * graph.top:  # The top margin is about as deep as a move is long.
                 entry += 1
                 continue
+        directions = degree(graph, slot)
         direction = random_below(search.random, directions)
         for _ in range(directions):
-            direction = direction + 1 if direction + 1 < directions else 0
-            other = neighbour(grid, node, direction)
-            if (
-                other == NONE
-                or is_linked(links, node, other)
-                or (entry == 0 and first != NONE and other != first)
-            ):
+            direction += 1
+            if direction == directions:
+                direction = 0
+            taker = neighbour(graph, slot, direction)
+            if taker == NONE or is_linked(links, slot, taker):
                 continue
+            if entry == 0 and first != NONE and taker != first:
+                continue
+
+            # If this move reaches a goal, write the path's head: its slots beyond those in the queue.
             head = 0
-            if links[2 * other + 1] == NONE:
-                if other != root or links[2 * root] == NONE:
-                    path[0] = other
+            if links[2 * taker + 1] == NONE:
+                if taker != root or links[2 * root] == NONE:  # To be both ends, the root must lack two links.
+                    path[0] = taker
                     head = 1
-            elif goals & ROOT and is_linked(links, other, root):
-                path[0] = other
+            elif goals & ROOT and is_linked(links, taker, root):
+                path[0] = taker
                 head = 1
             elif (
                 goals & FREE_END
-                and is_linked(links, other, HUB)
-                and other != grid.fixed_start
-                and other != grid.fixed_end
+                and is_linked(links, taker, HUB)
+                and taker != graph.fixed_start
+                and taker != graph.fixed_end
             ):
-                # That end is taken up, and a square beside the root becomes an end in its place.
+                # That end is taken up, and a slot beside the root becomes an end in its place.
                 path[0] = links[2 * root + random_below(search.random, 2)]
                 path[1] = HUB
-                path[2] = other
-                head = 3
-            if head:
-                length = _write_path(search, entry, head)
-                if length:
+                path[2] = taker
+                head = _LONGEST_HEAD
+            if head > 0:
+                length = _trace_back(search, entry, head)
+                if length > 0:
                     break
+
+            # Otherwise the taker must give up one of its links, and the search goes on from the loser.
             for side in range(2):
-                loose = links[2 * other + side]
-                if loose > HUB and not flags[loose] & QUEUED:
-                    flags[loose] |= QUEUED
-                    queue[3 * size] = loose
-                    queue[3 * size + 1] = other
-                    queue[3 * size + 2] = entry
-                    size += 1
+                loser = links[2 * taker + side]
+                if loser > HUB and not flags[loser] & QUEUED:
+                    flags[loser] |= QUEUED
+                    queue[ENTRY * queued] = loser
+                    queue[ENTRY * queued + TAKER] = taker
+                    queue[ENTRY * queued + BEFORE] = entry
+                    queued += 1
         entry += 1
-    for index in range(size):
-        flags[queue[3 * index]] &= 255 - QUEUED
+
+    for index in range(queued):
+        flags[queue[ENTRY * index]] &= ALL_FLAGS - QUEUED
     search.work[0] += entry + length
-    return length if length else EXHAUSTED if entry == size and aim == NONE else GAVE_UP
+    if length > 0:
+        return length
+    if entry == queued and aim == NONE:
+        return EXHAUSTED
+    return GAVE_UP
+
+
+@helper
+def _trace_back(search: Search, entry: int, length: int) -> int:
+    """Append the way from an entry to the root. Return the new length, or 0 if the path meets itself."""
+    queue, path, flags = search.queue, search.path, search.flags
+    while entry > 0:
+        path[length] = queue[ENTRY * entry]
+        path[length + 1] = queue[ENTRY * entry + TAKER]
+        length += 2
+        entry = queue[ENTRY * entry + BEFORE]
+    path[length] = queue[0]
+    length += 1
+
+    begin = 1 if path[0] == path[length - 1] else 0  # The root may be both ends.
+    meets_itself = False
+    for index in range(begin, length):
+        if flags[path[index]] & ON_PATH:
+            meets_itself = True
+        flags[path[index]] |= ON_PATH
+    for index in range(length):
+        flags[path[index]] &= ALL_FLAGS - ON_PATH
+    return 0 if meets_itself else length

@@ -1,92 +1,112 @@
-"""Cover: give every square exactly two moves."""
+"""Cover: give every node exactly two links, so that the links fall into cycles. That is a 2-factor.
+
+A tour is a cover with one cycle. Finding a tour is hard, but finding some cover is a matching problem.
+
+1. One greedy pass links each slot to the first ones ahead of it that have room. That leaves some *gaps*,
+   slots that lack a link.
+2. An alternating path (see alternating.py) from one gap to another gives both a link, and takes none from
+   the slots between:
+
+       gap . . a === b . . c === d . . gap      becomes      gap === a . . b === c . . d === gap
+
+By Berge's theorem, which carries over from matchings, no more links can be laid once no such path is left.
+Most gaps have a partner close by. For those that have not, see flow.py.
+"""
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from ktsat.core.board import Array
 from ktsat.solving.jit import helper, kernel
-from ktsat.solving.stitching.alternating import EXHAUSTED, GAP, Search, distance, find_path
-from ktsat.solving.stitching.grid import NONE, SQUARE, Grid, colour, is_linked, link, neighbour, unlink
+from ktsat.solving.stitching.alternating import EXHAUSTED, GAP, Search, find_path
+from ktsat.solving.stitching.kernel_graph import (
+    NONE,
+    SQUARE,
+    KernelGraph,
+    colour,
+    degree,
+    distance,
+    neighbour,
+)
+from ktsat.solving.stitching.links import is_linked, link, unlink
 
-_NEARBY_GAPS = 2000
+_NEARBY_GAPS = 2000  # A partner to aim at is sought among so many gaps either way.
+
+
+class Filling(NamedTuple):
+    """One pass over the gaps."""
+
+    gaps: Array  # Their slots, in rising order.
+    hopeless: Array  # For each, whether a search from it has reached all that it can.
+    limit: int  # Of each search.
+    aimed: bool  # Whether each search heads for the nearest gap of the other colour.
+    work: int  # One call of the kernel returns after about so many steps.
 
 
 @kernel
-def cover_greedily(grid: Grid, links: Array, first: int, last: int, gaps: Array) -> int:
-    """Link each square to the nearest ones ahead that have room. List those left short, once a move."""
-    directions = len(grid.offsets)
+def cover_greedily(graph: KernelGraph, links: Array, first: int, last: int, gaps: Array) -> int:
+    """Link each of these slots to those ahead that have room. List the gaps, and return how many they are."""
     count = 0
-    for node in range(first, last):
-        if grid.kinds[node] != SQUARE or links[2 * node + 1] != NONE:
+    for slot in range(first, last):
+        if graph.kinds[slot] != SQUARE or links[2 * slot + 1] != NONE:
             continue
-        for direction in range(directions // 2, directions):
-            other = neighbour(grid, node, direction)
-            if other > node and links[2 * other + 1] == NONE and not is_linked(links, node, other):
-                link(links, node, other)
-                if links[2 * node + 1] != NONE:
+        for direction in range(graph.spare_directions, degree(graph, slot)):
+            other = neighbour(graph, slot, direction)
+            if other > slot and links[2 * other + 1] == NONE and not is_linked(links, slot, other):
+                link(links, slot, other)
+                if links[2 * slot + 1] != NONE:
                     break
-        if links[2 * node + 1] == NONE:
-            gaps[count] = node
+        if links[2 * slot + 1] == NONE:
+            gaps[count] = slot
             count += 1
     return count
 
 
-@helper
-def _nearest_partner(grid: Grid, links: Array, gaps: Array, at: int) -> int:
-    """The nearest gap of the other colour, if there is one. The gaps are in reading order."""
-    node = gaps[at]
-    best, least = NONE, len(grid.kinds) * 3
-    for way in range(-1, 2, 2):
-        for index in range(at, min(max(at + way * _NEARBY_GAPS, -1), len(gaps)), way):
-            other = gaps[index]
-            if 2 * abs(other - node) > least * grid.width:
-                break
-            if links[2 * other + 1] == NONE and colour(grid, other) != colour(grid, node):
-                away = distance(grid, node, other)
-                if away < least:
-                    best, least = other, away
-    return best
-
-
 @kernel
 def fill_gaps(
-    grid: Grid,
-    links: Array,
-    search: Search,
-    gaps: Array,
-    hopeless: Array,
-    at: int,
-    limit: int,
-    aimed: bool,
-    spare: int,
-    work: int,
+    graph: KernelGraph, links: Array, search: Search, filling: Filling, at: int, wanted: int
 ) -> tuple[int, int]:
-    """Pair off the squares that lack a move, until only `spare` more pairs are wanted or the work is done.
+    """Pair off the gaps from index `at` on, making at most `wanted` pairs.
 
     Return where to go on, and how many pairs were made.
     """
+    gaps, hopeless, path = filling.gaps, filling.hopeless, search.path
     search.work[0] = 0
     made = 0
-    while at < len(gaps) and made < spare and search.work[0] < work:
-        node = gaps[at]
-        length = 0
-        if links[2 * node + 1] == NONE and not hopeless[at]:
-            length = find_path(
-                grid,
-                links,
-                search,
-                node,
-                NONE,
-                GAP,
-                limit,
-                _nearest_partner(grid, links, gaps, at) if aimed else NONE,
-            )
-            hopeless[at] = length == EXHAUSTED
+    while at < len(gaps) and made < wanted and search.work[0] < filling.work:
+        gap = gaps[at]
+        if links[2 * gap + 1] != NONE or hopeless[at]:
+            at += 1
+            continue
+        aim = _nearest_partner(graph, links, gaps, at) if filling.aimed else NONE
+        length = find_path(graph, links, search, gap, NONE, GAP, filling.limit, aim)
         if length <= 0:
+            hopeless[at] = length == EXHAUSTED
             at += 1
             continue
         for index in range(1, length - 1, 2):
-            unlink(links, search.path[index], search.path[index + 1])
+            unlink(links, path[index], path[index + 1])
         for index in range(0, length, 2):
-            link(links, search.path[index], search.path[index + 1])
-        made += 1
+            link(links, path[index], path[index + 1])
+        made += 1  # The gap may lack a second link, so `at` stays.
     return at, made
+
+
+@helper
+def _nearest_partner(graph: KernelGraph, links: Array, gaps: Array, at: int) -> int:
+    """The nearest gap of the other colour, or NONE."""
+    gap = gaps[at]
+    nearest = NONE
+    least = 3 * len(graph.kinds)  # More than any distance.
+    for way in range(-1, 2, 2):  # Backwards through the gaps, then forwards.
+        stop = min(max(at + way * _NEARBY_GAPS, -1), len(gaps))
+        for index in range(at, stop, way):
+            other = gaps[index]
+            if 2 * abs(other - gap) > least * graph.width:
+                break  # The rows between already make it further than the nearest.
+            if links[2 * other + 1] == NONE and colour(graph, other) != colour(graph, gap):
+                away = distance(graph, gap, other)
+                if away < least:
+                    nearest, least = other, away
+    return nearest

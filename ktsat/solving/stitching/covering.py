@@ -1,210 +1,261 @@
-"""Runs the loops that cover a board, in slices and under a budget."""
+"""Runs the kernels that cover a graph, in slices and under a budget. cover.py and flow.py teach the method."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from enum import Enum, auto
+from typing import NamedTuple
 
 import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
 from ktsat.core.instance import Instance
-from ktsat.core.legacy import changes_colour, moves_from, problem_of
 from ktsat.core.memory import need_memory
 from ktsat.solving.jit import Runner, random_state
-from ktsat.solving.stitching import cover, flow
-from ktsat.solving.stitching.alternating import new_search
-from ktsat.solving.stitching.grid import (
+from ktsat.solving.stitching.alternating import ENTRY, Search, new_search
+from ktsat.solving.stitching.cover import Filling, cover_greedily, fill_gaps
+from ktsat.solving.stitching.flow import NEAREST, OUT_OF_REACH, Flow, measure, push
+from ktsat.solving.stitching.kernel_graph import (
     HUB,
     NONE,
     SQUARE,
-    cell_of,
-    colour,
-    grid_of,
-    link,
+    colours,
+    degree,
+    kernel_graph,
     neighbour,
-    node_of,
-    padded_shape,
-    unlink,
+    node_in,
+    slot_count,
+    slot_of,
 )
+from ktsat.solving.stitching.links import link, unlink
 from ktsat.solving.thresholds import COMPILE_FROM
 
 CURE = "Try a smaller board, or a machine with more memory."
 
+_BYTES_PER_SLOT = 18
+_COMPILE_FROM_SLOTS = 100 * COMPILE_FROM  # A few squares in a wide frame still have every slot scanned.
+_COMPILED_SLICE, _PLAIN_SLICE = 1 << 21, 1 << 14  # Steps between two looks at the budget.
+_SCATTERED_LINKS = 64
+_FEW_GAPS = 4  # For so few, searches are cheaper than the flow.
+_FEW_MOVERS = _FEW_GAPS // 2
+_FLOW_ROUNDS = 100
+
+
+class _Way(Enum):
+    SEARCH = auto()
+    AIM = auto()
+    AIM_IF_CHEAP = auto()  # Left out if so many long searches would cost more than the flow.
+    FLOW = auto()
+
+
+class _Stage(NamedTuple):
+    way: _Way
+    limit: int = 0  # Of each search.
+
 
 class Cover:
-    """The links on a board, from none to two at every square."""
+    """The links on a graph, from none to two at every node."""
 
     def __init__(self, instance: Instance, budget: Budget) -> None:
-        problem = problem_of(instance)
-        height, width, _, _ = padded_shape(problem)
-        need_memory(18 * height * width, "Touring this board", CURE)
-        self.problem, self.budget = problem, budget
-        self.size = len(problem.board)
-        self.run = Runner(budget, compiled=self.size >= COMPILE_FROM or height * width > 100 * COMPILE_FROM)
-        self.slice = 1 << (21 if self.run.compiled else 14)
-        self.grid = grid_of(problem)
-        self.links = np.zeros(2 * len(self.grid.kinds), dtype=np.int32)
-        self.flags = np.zeros(len(self.grid.kinds), dtype=np.uint8)
+        self.slots = slot_count(instance.graph)
+        need_memory(_BYTES_PER_SLOT * self.slots, "Touring this board", CURE)
+        self.instance = instance
+        self.budget = budget
+        self.size = instance.size
+        self.run = Runner(budget, compiled=self.size >= COMPILE_FROM or self.slots > _COMPILE_FROM_SLOTS)
+        self.slice = _COMPILED_SLICE if self.run.compiled else _PLAIN_SLICE
+        self.graph = kernel_graph(instance)
+        self.links = np.zeros(2 * self.slots, dtype=np.int32)
+        self.flags = np.zeros(self.slots, dtype=np.uint8)
         self.random = random_state(budget.seed)
-        self.has_hub = not problem.closed or problem.end is not None
-        fixed = [end for end in (self.grid.fixed_start, self.grid.fixed_end) if end]
-        self.free_ends = 2 - len(fixed) if self.has_hub else 0
-        for end in fixed:
-            link(self.links, HUB, end)
-        self.trouble = np.empty(0, dtype=np.int64)  # Cells at which the last step failed.
+        self.has_hub = not instance.closed or instance.end is not None
+        self.free_ends = 2 - len(instance.binding_ends) if self.has_hub else 0
+        for end in instance.binding_ends:
+            link(self.links, HUB, slot_of(self.graph, end))
+        self.trouble = np.empty(0, dtype=np.int64)  # The nodes at which the last step failed.
 
     def cover(self) -> bool:
-        """Give every square two links, counting those to the hub."""
+        """Give every node two links, counting those to the hub. Say whether that worked."""
         gaps = self.greatest_cover(give_up=True)
         return self.wanted(gaps) <= 0 and self.tie_ends(gaps.tolist())
 
     def greatest_cover(self, give_up: bool = False) -> Array:
-        """Lay as many links as can be, or give up once some square is hopeless. Return the gaps."""
+        """Lay as many links as can be, or give up once a full cover is out of reach. Return the gaps."""
         self._scatter_links()
-        found = np.empty(min(self.slice, len(self.grid.kinds)), dtype=np.int32)
-        gaps = np.concatenate(
-            [
-                found[: self.run(cover.cover_greedily, self.grid, self.links, first, last, found)].copy()
-                for first, last in self.slices("covering", len(self.grid.kinds))
-            ]
-        )
-        hopeless = np.zeros(len(gaps), dtype=np.uint8)
-        for method, limit in self._ways_to_fill():
-            still = self._lacking(gaps) > 0
-            gaps, hopeless = gaps[still], hopeless[still]
-            if self.wanted(gaps) <= 0 or (
-                give_up and self._lacking(gaps[hopeless == 1]).sum() > self.free_ends
-            ):
+        gaps = self._cover_greedily()
+        hopeless = np.zeros(len(gaps), dtype=bool)
+        for way, limit in self._stages():
+            still_open = self._lacking(gaps) > 0
+            gaps, hopeless = gaps[still_open], hopeless[still_open]
+            if self.wanted(gaps) <= 0:
                 break
-            many = len(gaps) > 4
-            if method == "aim far" and many and len(gaps) * limit > 3 * self.size:
-                continue  # So many long searches would cost more than the flow.
-            if method != "flow":
-                self._fill(gaps, hopeless, min(limit, self.size), method != "search")
+            if give_up and self._lacking(gaps[hopeless]).sum() > self.free_ends:
+                break
+            many = len(gaps) > _FEW_GAPS
+            if way is _Way.AIM_IF_CHEAP and many and len(gaps) * limit > 3 * self.size:
+                continue
+            if way is not _Way.FLOW:
+                self._fill(Filling(gaps, hopeless, min(limit, self.size), way is not _Way.SEARCH, self.slice))
             elif many:
                 gaps = self._flow(gaps)
-                hopeless = np.zeros(len(gaps), dtype=np.uint8)
-        self._hopeless = gaps[hopeless == 1]
-        self.trouble = cell_of(self.grid, self._hopeless if hopeless.any() else gaps)
+                hopeless = np.zeros(len(gaps), dtype=bool)
+        self._hopeless = gaps[hopeless]
+        self.trouble = node_in(self.graph, self._hopeless if hopeless.any() else gaps)
         return np.asarray(gaps[self._lacking(gaps) > 0])
 
-    def explore(self, gap: int, limit: int) -> tuple[bool, Array]:
-        """Try to give one square one more link. Say whether that worked, and if not, which nodes were reached."""
-        search = new_search(self.flags, self.random, limit)
-        arguments = (
-            search,
-            np.array([gap], dtype=np.int32),
-            np.zeros(1, dtype=np.uint8),
-            0,
-            limit,
-            False,
-            1,
-            1,
-        )
-        _, made = self.run(cover.fill_gaps, self.grid, self.links, *arguments)
-        return made > 0, search.queue[: 0 if made else 3 * search.work[0] : 3].copy()
+    def _scatter_links(self) -> None:
+        """The greedy cover has no chance in it, so a seed other than 0 lays a few links at random first."""
+        if self.budget.seed == 0:
+            return
+        graph, links = self.graph, self.links
+        random = np.random.default_rng(self.random)
+        for slot in random.integers(self.slots, size=min(self.size // 2, _SCATTERED_LINKS)).tolist():
+            if graph.kinds[slot] != SQUARE or links[2 * slot] != NONE or degree(graph, slot) == 0:
+                continue
+            other = int(neighbour(graph, slot, int(random.integers(degree(graph, slot)))))
+            if other != NONE and links[2 * other] == NONE:
+                link(links, slot, other)
 
-    def shortage(self) -> tuple[Array, Array]:
-        """After `cover` has failed: cells that cannot all get two moves, and those that they compete for."""
-        reached = [self.explore(gap, self.size)[1] for gap in self._hopeless[: self.free_ends + 1]]
-        needy = cell_of(self.grid, np.unique(np.concatenate([self._hopeless[:0], *reached])))
-        tails, heads = moves_from(self.problem, needy)
-        linked = self.links.reshape(-1, 2)[node_of(self.grid, tails)] == node_of(self.grid, heads)[:, None]
-        return needy, np.unique(heads[~linked.any(axis=1)])
+    def _cover_greedily(self) -> Array:
+        found = np.empty(min(self.slice, self.slots), dtype=np.int32)
+        gaps = []
+        for first, last in self.slices("covering", self.slots):
+            count = self.run(cover_greedily, self.graph, self.links, first, last, found)
+            gaps.append(found[:count].copy())
+        return np.concatenate(gaps)
 
-    def _ways_to_fill(self) -> Iterator[tuple[str, int]]:
-        """Cheap and local first, which also finds a local shortage at once."""
-        yield from (("search", 24), ("search", 200))
-        if changes_colour(self.problem):
-            yield from (
-                ("aim", 1600),
-                ("search", 1600),
-                ("aim far", min(12_800, self.size // 64)),
-                ("aim far", self.size // 8),
-                ("flow", 0),
-                ("aim", self.size // 8),
-            )
+    def _stages(self) -> Iterator[_Stage]:
+        """Cheap and local first, which also finds a local shortage at once. Limits grow about eightfold."""
+        yield _Stage(_Way.SEARCH, 24)
+        yield _Stage(_Way.SEARCH, 200)
         limit = 1600
+        if self.instance.graph.changes_colour and self.graph.is_grid:
+            yield _Stage(_Way.AIM, limit)
+            yield _Stage(_Way.SEARCH, limit)
+            yield _Stage(_Way.AIM_IF_CHEAP, min(8 * limit, self.size // 64))
+            yield _Stage(_Way.AIM_IF_CHEAP, self.size // 8)
+            yield _Stage(_Way.FLOW)
+            yield _Stage(_Way.AIM, self.size // 8)
+        elif self.instance.graph.changes_colour:  # Without places, there is nothing to aim by.
+            yield _Stage(_Way.SEARCH, limit)
+            yield _Stage(_Way.FLOW)
         while limit < self.size:
-            yield "search", limit
+            yield _Stage(_Way.SEARCH, limit)
             limit *= 8
         # Where the graph has odd cycles, a search can miss a path that the next one finds.
-        yield from [("search", self.size)] * 3
+        for _ in range(3):
+            yield _Stage(_Way.SEARCH, self.size)
 
-    def _lacking(self, nodes: Array) -> Array:
-        return np.asarray((self.links.reshape(-1, 2)[nodes] == NONE).sum(axis=1))
-
-    def wanted(self, gaps: Array) -> int:
-        """How many more moves the cover needs."""
-        return (int(self._lacking(gaps).sum()) - self.free_ends) // 2
-
-    def _fill(self, gaps: Array, hopeless: Array, limit: int, aimed: bool) -> None:
-        search, at, wanted = new_search(self.flags, self.random, limit), 0, self.wanted(gaps)
-        while at < len(gaps) and wanted:
+    def _fill(self, filling: Filling) -> None:
+        search = self.new_search(filling.limit)
+        wanted = self.wanted(filling.gaps)
+        at = 0
+        while at < len(filling.gaps) and wanted > 0:
             self.budget.report("covering")
-            arguments = (search, gaps, hopeless, at, limit, aimed, wanted, self.slice)
-            at, made = self.run(cover.fill_gaps, self.grid, self.links, *arguments)
+            at, made = self.run(fill_gaps, self.graph, self.links, search, filling, at, wanted)
             wanted -= made
 
     def _flow(self, gaps: Array) -> Array:
         """Pair off all but the last few gaps, and return those."""
-        grid, links, wanted = self.grid, self.links, self.wanted(gaps)
-        light = colour(grid, gaps) == 0
-        movers, targets = sorted((gaps[light], gaps[~light]), key=len)
-        movers = np.repeat(movers, self._lacking(movers))
-        queue, nearness = (np.empty(size, dtype=np.int32) for size in (self.size, len(grid.kinds)))
-        stride = min(self.slice, 1 + self.size // 32)  # The measuring stops once it has reached every mover.
-        for _ in range(100):
+        wanted = self.wanted(gaps)
+        colour = colours(self.graph, self.instance.graph, gaps)
+        movers, targets = sorted((gaps[colour == 0], gaps[colour == 1]), key=len)
+        flow = Flow(
+            nearness=np.empty(self.slots, dtype=np.int32),
+            queue=np.empty(self.size, dtype=np.int32),
+            movers=np.repeat(movers, self._lacking(movers)),
+        )
+        count = len(flow.movers)
+        for _ in range(_FLOW_ROUNDS):
             targets = targets[self._lacking(targets) > 0]
-            if len(movers) <= 2 or not wanted:
+            if count <= _FEW_MOVERS or wanted == 0:
                 break
-            nearness.fill(0)
-            at, size = 0, len(targets)
-            queue[:size], nearness[targets] = targets, flow.NEAREST
-            while at < size and not nearness[movers].all():
-                self.budget.report("covering")
-                at, size = self.run(flow.measure, grid, links, nearness, queue, at, size, stride)
-            if np.count_nonzero(nearness[movers]) <= 2:
+            if self._measure(flow, flow.movers[:count], targets) <= _FEW_MOVERS:
                 break
+            # After this much pushing, the distances are too stale to go by.
             for first, last in self.slices("covering", self.size // 3):
-                count, made = self.run(
-                    flow.push, grid, links, nearness, movers, len(movers), wanted, last - first
-                )
-                movers, wanted = movers[:count], wanted - made
-        return np.union1d(movers, targets)
+                count, arrived = self.run(push, self.graph, self.links, flow, count, wanted, last - first)
+                wanted -= arrived
+        return np.union1d(flow.movers[:count], targets)
+
+    def _measure(self, flow: Flow, movers: Array, targets: Array) -> int:
+        """Measure afresh, until every mover is reached. Return how many are."""
+        flow.nearness.fill(OUT_OF_REACH)
+        flow.nearness[targets] = NEAREST
+        flow.queue[: len(targets)] = targets
+        stride = min(self.slice, 1 + self.size // 32)  # Short, so as to stop soon after the last mover.
+        at, queued = 0, len(targets)
+        while at < queued and not flow.nearness[movers].all():
+            self.budget.report("covering")
+            at, queued = self.run(measure, self.graph, self.links, flow, at, queued, stride)
+        return int(np.count_nonzero(flow.nearness[movers]))
+
+    def tie_ends(self, gaps: list[int]) -> bool:
+        """Link the hub to the last gaps, first making two if it needs them. Say whether that worked."""
+        graph, links = self.graph, self.links
+        if self.free_ends == 2 and len(gaps) == 0:
+            # Every slot has its links, so open a cycle.
+            slot = int(np.argmax(links != NONE)) // 2
+            gaps = [slot, int(links[2 * slot])]
+            unlink(links, *gaps)
+        elif self.free_ends == 2 and len(gaps) == 1:
+            # The gap has no links at all, and takes one from a neighbour.
+            lone = gaps[0]
+            around = [int(neighbour(graph, lone, direction)) for direction in range(degree(graph, lone))]
+            taker = max(around, default=NONE)
+            if taker == NONE:
+                return False
+            loser = int(links[2 * taker])
+            unlink(links, taker, loser)
+            link(links, taker, lone)
+            gaps = [lone, loser]
+        for gap in gaps:
+            link(links, HUB, gap)
+        return True
+
+    # Where a cover falls short
+
+    def wanted(self, gaps: Array) -> int:
+        """How many more links the cover needs."""
+        return (int(self._lacking(gaps).sum()) - self.free_ends) // 2
+
+    def _lacking(self, slots: Array) -> Array:
+        """How many links each lacks."""
+        return np.asarray((self.links.reshape(-1, 2)[slots] == NONE).sum(axis=1))
+
+    def explore(self, gap: int, limit: int) -> tuple[bool, Array]:
+        """Try to give a gap one more link. Say whether that worked, and if not, which slots were reached."""
+        search = self.new_search(limit)
+        filling = Filling(
+            np.array([gap], dtype=np.int32), np.zeros(1, dtype=bool), limit, aimed=False, work=1
+        )
+        _, made = self.run(fill_gaps, self.graph, self.links, search, filling, 0, 1)
+        if made > 0:
+            return True, np.empty(0, dtype=np.int32)
+        looked_at = search.work[0]
+        return False, search.queue[: ENTRY * looked_at : ENTRY].copy()
+
+    def shortage(self) -> tuple[Array, Array]:
+        """After `cover` has failed: nodes that cannot all get two links, and those that they compete for."""
+        reached = [np.empty(0, dtype=np.int32)]
+        for gap in self._hopeless[: self.free_ends + 1]:
+            _, slots = self.explore(gap, self.size)
+            reached.append(slots)
+        needy = node_in(self.graph, np.unique(np.concatenate(reached)))
+        tails, heads = self.instance.graph.moves_from(needy)
+        links_of_tails = self.links.reshape(-1, 2)[slot_of(self.graph, tails)]
+        is_link = (links_of_tails == slot_of(self.graph, heads)[:, None]).any(axis=1)
+        return needy, np.unique(heads[~is_link])
+
+    # For whoever runs kernels on this cover
+
+    def new_search(self, limit: int) -> Search:
+        return new_search(self.flags, self.random, limit, self.instance.graph.most_moves)
 
     def slices(self, stage: str, total: int, budget: Budget | None = None) -> Iterator[tuple[int, int]]:
+        """The bounds of each slice of `range(total)`, with a look at the budget before it."""
+        budget = budget or self.budget
         for first in range(0, total, self.slice):
-            (budget or self.budget).report(stage, first, total)
+            budget.report(stage, first, total)
             yield first, min(first + self.slice, total)
-
-    def _scatter_links(self) -> None:
-        """The greedy cover has no chance in it, so a seed other than 0 lays a few links at random first."""
-        if self.budget.seed:
-            random = np.random.default_rng(self.random)
-            for node in random.integers(len(self.grid.kinds), size=min(self.size // 2, 64)).tolist():
-                if self.grid.kinds[node] == SQUARE and self.links[2 * node] == NONE:
-                    other = int(neighbour(self.grid, node, int(random.integers(len(self.grid.offsets)))))
-                    if other and self.links[2 * other] == NONE:
-                        link(self.links, node, other)
-
-    def tie_ends(self, ends: list[int]) -> bool:
-        """Join the hub to the squares that lack a move, or make two such squares."""
-        links = self.links
-        if self.free_ends == 2 and len(ends) < 2:
-            if ends:
-                # A square with no links at all takes one from a neighbour.
-                around = (neighbour(self.grid, ends[0], way) for way in range(len(self.grid.offsets)))
-                if (node := int(max(around))) == NONE:
-                    return False
-                ends.append(int(links[2 * node]))
-                unlink(links, node, ends[1])
-                link(links, node, ends[0])
-            else:
-                node = int(np.argmax(links != NONE)) // 2
-                ends = [node, int(links[2 * node])]
-                unlink(links, *ends)
-        for end in ends:
-            link(links, HUB, end)
-        return True

@@ -1,62 +1,87 @@
-"""Covering over long distances, by push and relabel.
+"""Covering over long distances, where every move changes colour.
 
 Searching from each gap in turn costs the whole board for each one that is far from a partner. Here one
-search from all gaps of one colour measures every square's distance to them, and the gaps of the other
-colour then run downhill together.
+search from all gaps of one colour, the *targets*, measures every slot's distance to them. The gaps of the
+other colour, the *movers*, then run towards them together. A mover takes a link from a slot that is
+nearer, and that slot is the mover from then on:
+
+    before    mover . . . taker ===== loser . . . target
+    after           ===== taker . . . mover . . . target
+
+Each step changes the distances, so a mover corrects that of the slot that it leaves, and now and then all
+are measured afresh. This is push and relabel (Goldberg and Tarjan, "A new approach to the maximum-flow
+problem", 1988), with global relabelling.
 """
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from ktsat.core.board import Array
 from ktsat.solving.jit import kernel
-from ktsat.solving.stitching.grid import HUB, NONE, Grid, is_linked, link, neighbour, unlink
+from ktsat.solving.stitching.kernel_graph import HUB, NONE, KernelGraph, degree, neighbour
+from ktsat.solving.stitching.links import is_linked, link, unlink
 
-# A square's nearness is this less its distance, so that 0, as in fresh memory, means out of reach.
+# A slot's nearness is this less its distance, so that 0, as in fresh memory, means out of reach.
 NEAREST = 1 << 30
+OUT_OF_REACH = 0
+
+_STEPS_A_TURN = 4  # A mover takes so many in a row, while its surroundings are in the processor's cache.
+
+
+class Flow(NamedTuple):
+    """What measuring and pushing share."""
+
+    nearness: Array  # For each slot.
+    queue: Array  # Of the search that measures. It begins with the targets.
+    movers: Array  # A slot stands here once for each link that it lacks.
 
 
 @kernel
-def measure(
-    grid: Grid, links: Array, nearness: Array, queue: Array, at: int, size: int, work: int
-) -> tuple[int, int]:
-    """Go on with a breadth-first search, backwards from the squares in the queue."""
+def measure(graph: KernelGraph, links: Array, flow: Flow, at: int, queued: int, work: int) -> tuple[int, int]:
+    """Go on with the breadth-first search from the targets. Return the new `at` and `queued`."""
+    nearness, queue = flow.nearness, flow.queue
     last = at + work
-    while at < size and at < last:
-        node = queue[at]
+    while at < queued and at < last:
+        slot = queue[at]
         at += 1
-        near = nearness[node]
-        for direction in range(len(grid.offsets)):
-            other = neighbour(grid, node, direction)
-            if other != NONE and nearness[other] == 0 and not is_linked(links, node, other):
+        near = nearness[slot]
+        for direction in range(degree(graph, slot)):
+            other = neighbour(graph, slot, direction)
+            if other != NONE and nearness[other] == OUT_OF_REACH and not is_linked(links, slot, other):
                 nearness[other] = near - 1
                 for side in range(2):
                     beyond = links[2 * other + side]
-                    if beyond > HUB and nearness[beyond] == 0:
+                    if beyond > HUB and nearness[beyond] == OUT_OF_REACH:
                         nearness[beyond] = near - 2
-                        queue[size] = beyond
-                        size += 1
-    return at, size
+                        queue[queued] = beyond
+                        queued += 1
+    return at, queued
 
 
 @kernel
-def push(
-    grid: Grid, links: Array, nearness: Array, gaps: Array, count: int, spare: int, work: int
-) -> tuple[int, int]:
-    """Move the first `count` gaps a few steps each in turn, keeping those still open at the front.
+def push(graph: KernelGraph, links: Array, flow: Flow, count: int, wanted: int, work: int) -> tuple[int, int]:
+    """Give the first `count` movers turns, until `wanted` have arrived. Those still out stay at the front.
 
-    Return how many those are, and how many pairs were made.
+    Return how many are still out, and how many have arrived.
     """
-    made = 0
-    while count and work > 0 and made < spare:
-        kept = 0
+    nearness, movers = flow.nearness, flow.movers
+    arrived = 0
+    while count > 0 and work > 0 and arrived < wanted:
+        still_out = 0
         for index in range(count):
-            node = gaps[index]
+            mover = movers[index]
             work -= 1
-            for _ in range(4 if made < spare else 0):
-                best, taker, loser = 0, NONE, NONE
-                for direction in range(len(grid.offsets)):
-                    other = neighbour(grid, node, direction)
-                    if other == NONE or is_linked(links, node, other):
+            for _ in range(_STEPS_A_TURN):
+                if arrived == wanted:
+                    break
+
+                # Find a neighbour with room, or else the one whose link leads nearest to a target.
+                best = OUT_OF_REACH
+                taker = loser = NONE
+                for direction in range(degree(graph, mover)):
+                    other = neighbour(graph, mover, direction)
+                    if other == NONE or is_linked(links, mover, other):
                         continue
                     if links[2 * other + 1] == NONE:
                         best, taker, loser = NEAREST, other, NONE
@@ -67,17 +92,18 @@ def push(
                             best, taker, loser = nearness[beyond], other, beyond
                 if taker == NONE:
                     break
+
                 work -= 1
-                nearness[node] = best - 2
+                nearness[mover] = best - 2
                 if loser != NONE:
                     unlink(links, taker, loser)
-                link(links, node, taker)
-                node = loser
-                if node == NONE:
-                    made += 1
+                link(links, mover, taker)
+                mover = loser
+                if mover == NONE:
+                    arrived += 1
                     break
-            if node != NONE:
-                gaps[kept] = node
-                kept += 1
-        count = kept
-    return count, made
+            if mover != NONE:
+                movers[still_out] = mover
+                still_out += 1
+        count = still_out
+    return count, arrived

@@ -1,106 +1,136 @@
-"""Meeting a few clues on a large board: rework a tour until each clue's square has its step.
+"""Meeting a few clues on a large board: rework a tour until each clue's node has its step.
 
-Where the tour's strands run side by side, a local change moves squares from one stretch to another. So
-annealing on how far the clues are from their steps can bring them all home. Failure proves nothing.
+The clues cut the tour into stretches, each of which must have a given length. Where two stretches run side by
+side, a local change moves nodes from one to the other:
+
+    A - o - o - o - B                 A - o   o - o - B      Two nodes have gone over
+                          becomes         |   |              from the stretch C-D
+    C - o - x - x - o - D                 x - x              to the stretch A-B.
+                                      C - o ----- o - D
+
+So annealing (see annealing.py) on how far the stretches are from their lengths can bring all clues home.
+The trees of cycles.py give each clue's place after every change. Failure proves nothing.
 """
 
 from __future__ import annotations
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
 from ktsat.core.instance import Instance
-from ktsat.core.legacy import problem_of
-from ktsat.core.problem import fixed_steps
-from ktsat.core.tour import Tour
 from ktsat.solving.jit import helper, kernel, random_below
-from ktsat.solving.stitching.alternating import FREE_END, ROOT, Search, find_path, new_search
-from ktsat.solving.stitching.cycles import splay
-from ktsat.solving.stitching.grid import HUB, NONE, Grid, neighbour, node_of
-from ktsat.solving.stitching.mend import exchange
+from ktsat.solving.stitching.alternating import Search, cycle_goals, find_path
+from ktsat.solving.stitching.annealing import SEARCH_LIMIT, random_slack
+from ktsat.solving.stitching.cycles import MAKE, UNDO, exchange, splay
+from ktsat.solving.stitching.kernel_graph import HUB, NONE, KernelGraph, degree, neighbour, slot_of, wander
 from ktsat.solving.stitching.stitcher import Stitcher
 
 _HOT, _COLD = 0.5, 0.1
+_FIRST_HEATS, _MOST_HEATS = 4, 10**6  # How many heats a turn passes through.
+_LOOKS_A_HEAT = 2000  # Each try looks at every clue, so more clues get fewer tries.
+_FEWEST_TRIES = 100
+_NEAR_A_CLUE = 6  # Moves.
+_PLAIN_TURNS = 3  # A small board loads the compiled loops only if plain Python has had a fair try.
 
 
-@helper
-def _misfit(tree: Array, nodes: Array, steps: Array, length: int) -> float:
-    """How far the stretches between clues are from their lengths, going round the better way.
+class Course(NamedTuple):
+    """What the tour is steered towards."""
 
-    The root makes it worth more to get one stretch right than to get two half right.
-    """
-    forwards, backwards, before = 0.0, 0.0, splay(tree, nodes[-1])
-    for index in range(len(nodes)):
-        place, wanted = splay(tree, nodes[index]), (steps[index] - steps[index - 1]) % length
-        stretch, before = (place - before) % length, place
-        miss, mirrored = abs(stretch - wanted), abs(length - stretch - wanted)
-        forwards += math.sqrt(min(miss, length - miss))
-        backwards += math.sqrt(min(mirrored, length - mirrored))
-    return min(forwards, backwards)
-
-
-@kernel
-def steer(
-    grid: Grid,
-    links: Array,
-    tree: Array,
-    search: Search,
-    nodes: Array,
-    steps: Array,
-    squares: Array,
-    length: int,
-    tries: int,
-    heat: float,
-) -> float:
-    """Return the misfit that is left."""
-    random, misfit = search.random, _misfit(tree, nodes, steps, length)
-    for _ in range(tries):
-        if misfit == 0:
-            break
-        root = squares[random_below(random, len(squares))]
-        if random_below(random, 2):  # Short stretches can change only beside their clues.
-            root = nodes[random_below(random, len(nodes))]
-            root = links[2 * HUB + random_below(random, 2)] if root == HUB else root
-            for _ in range(random_below(random, 6)):
-                root = neighbour(grid, root, random_below(random, len(grid.offsets))) or root
-        first = neighbour(grid, root, random_below(random, len(grid.offsets)))
-        size = find_path(
-            grid, links, search, root, first, ROOT + FREE_END * random_below(random, 2), 40, NONE
-        )
-        if size <= 0:
-            continue
-        if exchange(tree, links, search.path, size, 1) == 0:
-            after = _misfit(tree, nodes, steps, length)
-            slack = (
-                heat * (1 + misfit / len(nodes)) * -math.log((1 + random_below(random, 1 << 30)) / (1 << 30))
-            )
-            if after <= misfit + slack:
-                misfit = after
-                continue
-        exchange(tree, links, search.path, size, 0)
-    return misfit
+    clues: Array  # The slots whose steps are given, in their order. The hub, if there is one, has step 0.
+    steps: Array
+    squares: Array  # The slots of all nodes.
+    length: int  # Of the cycle, with the hub.
+    tries: int  # At each heat.
 
 
 def steered(instance: Instance, order: Array, budget: Budget, turn: int) -> Array | None:
     """Rework a tour that ignores the clues. Each turn tries for twice as long as the last."""
-    problem = problem_of(instance)
-    tour = Tour(problem_of(instance.plain()), order)
-    stitcher = Stitcher.holding(tour.problem, tour.cells, budget)
-    given = fixed_steps(problem)
-    cells = np.array([row * problem.board.cols + col for _, (row, col) in given])
-    nodes, steps = node_of(stitcher.grid, cells), np.array([step for step, _ in given])
-    if stitcher.has_hub:
-        nodes, steps = np.append(HUB, nodes), np.append(0, steps)
-    squares, search = node_of(stitcher.grid, tour.cells), new_search(stitcher.flags, stitcher.random, 64)
-    tries = max(100, 2000 // len(nodes))
-    # A small board loads the compiled loops only if plain Python has had a fair try.
-    stitcher.run.compiled |= turn > 2
-    for heat in np.geomspace(_HOT, _COLD, min(4 * 2**turn, 10**6)).tolist():
+    stitcher = Stitcher.holding(instance.plain(), order, budget)
+    if turn >= _PLAIN_TURNS:
+        stitcher.run.compiled = True
+    course = _course(instance, stitcher, order)
+    search = stitcher.new_search(SEARCH_LIMIT)
+    heats = np.geomspace(_HOT, _COLD, min(_FIRST_HEATS * 2**turn, _MOST_HEATS))
+    for heat in heats.tolist():
         budget.report("steering towards the clues")
-        arguments = (search, nodes, steps, squares, len(tour) + stitcher.has_hub, tries, heat)
-        if stitcher.run(steer, stitcher.grid, stitcher.links, stitcher.mending.tree, *arguments) == 0:
+        misfit = stitcher.run(
+            steer, stitcher.graph, stitcher.links, stitcher.mending.tree, search, course, heat
+        )
+        if misfit == 0:
             return instance.renumbered(stitcher.order())
     return None
+
+
+def _course(instance: Instance, stitcher: Stitcher, order: Array) -> Course:
+    given = instance.given_steps()
+    clues = [slot_of(stitcher.graph, node) for _, node in given]
+    steps = [step for step, _ in given]
+    length = len(order)
+    if stitcher.has_hub:
+        clues.insert(0, HUB)
+        steps.insert(0, 0)
+        length += 1
+    return Course(
+        clues=np.array(clues, dtype=np.int64),
+        steps=np.array(steps, dtype=np.int64),
+        squares=slot_of(stitcher.graph, order.astype(np.int32)),
+        length=length,
+        tries=max(_FEWEST_TRIES, _LOOKS_A_HEAT // len(clues)),
+    )
+
+
+@kernel
+def steer(
+    graph: KernelGraph, links: Array, tree: Array, search: Search, course: Course, heat: float
+) -> float:
+    """Try changes that keep one cycle, and return the misfit that is left."""
+    random, clues = search.random, course.clues
+    misfit = _misfit(tree, course)
+    for _ in range(course.tries):
+        if misfit == 0:
+            break
+        root = course.squares[random_below(random, len(course.squares))]
+        if random_below(random, 2) == 1:  # Short stretches can change only beside their clues.
+            root = clues[random_below(random, len(clues))]
+            if root == HUB:
+                root = links[2 * HUB + random_below(random, 2)]
+            root = wander(graph, random, root, random_below(random, _NEAR_A_CLUE))
+        first = neighbour(graph, root, random_below(random, degree(graph, root)))
+        length = find_path(graph, links, search, root, first, cycle_goals(random), SEARCH_LIMIT, NONE)
+        if length <= 0:
+            continue
+        more_cycles = exchange(tree, links, search.path, length, MAKE)
+        if more_cycles == 0:
+            after = _misfit(tree, course)
+            # Far from home, it runs hotter.
+            allowed = heat * (1 + misfit / len(clues)) * random_slack(random)
+            if after <= misfit + allowed:
+                misfit = after
+                continue
+        exchange(tree, links, search.path, length, UNDO)
+    return misfit
+
+
+@helper
+def _misfit(tree: Array, course: Course) -> float:
+    """How far the stretches between clues are from their lengths, going round the better way.
+
+    The square root makes it worth more to get one stretch right than to get two half right.
+    """
+    clues, steps, length = course.clues, course.steps, course.length
+    forwards = backwards = 0.0
+    previous_place = splay(tree, clues[-1])
+    for index in range(len(clues)):
+        place = splay(tree, clues[index])
+        stretch = (place - previous_place) % length
+        wanted = (steps[index] - steps[index - 1]) % length
+        miss = abs(stretch - wanted)
+        miss_backwards = abs(length - stretch - wanted)
+        forwards += math.sqrt(min(miss, length - miss))
+        backwards += math.sqrt(min(miss_backwards, length - miss_backwards))
+        previous_place = place
+    return min(forwards, backwards)

@@ -1,4 +1,4 @@
-"""Runs the loops that merge and mend a cover, in slices and under a budget."""
+"""Runs the kernels that turn a cover into one cycle. merge.py and mend.py teach the method."""
 
 from __future__ import annotations
 
@@ -8,148 +8,183 @@ import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
+from ktsat.core.instance import Instance
 from ktsat.core.memory import need_memory
-from ktsat.core.problem import Problem
-from ktsat.core.tour import Tour
-from ktsat.solving.stitching import merge
-from ktsat.solving.stitching.alternating import LISTED, new_search
+from ktsat.solving.stitching.alternating import LISTED
 from ktsat.solving.stitching.covering import CURE, Cover
-from ktsat.solving.stitching.cycles import plant
-from ktsat.solving.stitching.grid import (
-    HUB,
-    cell_of,
-    node_of,
+from ktsat.solving.stitching.cycles import FIELDS, plant
+from ktsat.solving.stitching.kernel_graph import HUB, NONE, node_in, slot_of
+from ktsat.solving.stitching.mend import (
+    ANCHORS,
+    CYCLES,
+    TROUBLE,
+    Attempt,
+    Lesser,
+    Mending,
+    mend_cycles,
+    thin_anchors,
 )
-from ktsat.solving.stitching.mend import ANCHORS, CYCLES, TROUBLE, Mending, mend_cycles, thin_anchors
+from ktsat.solving.stitching.merge import label_cycles, merge_cycles, walk
 
-FIRST_EFFORT = 500
+FIRST_EFFORT = 500  # Steps of search for each cycle.
+
+_KICK_UP_TO = 8  # Cycles. A kick can cost the whole board, and deals with only one.
+_BYTES_PER_NUMBER = 4
 
 
 class Stitcher(Cover):
-    """A cover on its way to being one cycle."""
+    """A cover on its way to being one cycle: call `cover`, `merge`, `stalls` and `order`, in that order."""
 
     cycles = 0
 
     @classmethod
-    def holding(cls, problem: Problem, cells: Array, budget: Budget) -> Stitcher:
+    def holding(cls, instance: Instance, order: Array, budget: Budget) -> Stitcher:
         """One whose links are a finished tour, ready to be reworked."""
-        stitcher = cls(problem.instance, budget)
-        ring = node_of(stitcher.grid, cells.astype(np.int32))
-        ring = np.append(np.int32(HUB), ring) if stitcher.has_hub else ring
-        stitcher.links[2 * ring], stitcher.links[2 * ring + 1] = np.roll(ring, 1), np.roll(ring, -1)
+        stitcher = cls(instance, budget)
+        ring = slot_of(stitcher.graph, order.astype(np.int32))
+        if stitcher.has_hub:
+            ring = np.append(np.int32(HUB), ring)
+        stitcher.links[2 * ring] = np.roll(ring, 1)
+        stitcher.links[2 * ring + 1] = np.roll(ring, -1)
         stitcher.cycles = 1
         stitcher._plant(ring[:1].copy())
         return stitcher
 
+    # Merging
+
     def merge(self) -> None:
-        nodes = len(self.grid.kinds)
-        leaders = np.zeros(nodes, dtype=np.int32)
-        for first, last in self.slices("finding cycles", nodes):
-            self.cycles += self.run(merge.label_cycles, self.links, leaders, first, last)
-        for first, last in self.slices("merging cycles", nodes):
-            self.cycles = self.run(
-                merge.merge_cycles, self.grid, self.links, leaders, first, last, self.cycles
-            )
+        """Join the cycles that run side by side, and get ready to mend any others."""
+        leaders = np.zeros(self.slots, dtype=np.int32)
+        for first, last in self.slices("finding cycles", self.slots):
+            self.cycles += self.run(label_cycles, self.links, leaders, first, last)
+        for first, last in self.slices("merging cycles", self.slots):
+            self.cycles = self.run(merge_cycles, self.graph, self.links, leaders, first, last, self.cycles)
         if self.cycles > 1:
-            anchors = [
-                first + np.flatnonzero(leaders[first:last] == np.arange(first, last, dtype=np.int32))
-                for first, last in self.slices("merging cycles", nodes)
-            ]
-            del leaders
-            self._plant(np.concatenate(anchors)[1:].astype(np.int32))
+            anchors = self._own_leaders(leaders)
+            del leaders  # The trees need its memory.
+            self._plant(anchors)
+
+    def _own_leaders(self, leaders: Array) -> Array:
+        """The slots that lead themselves: one of each cycle."""
+        found = []
+        for first, last in self.slices("merging cycles", self.slots):
+            leads = leaders[first:last] == np.arange(first, last, dtype=np.int32)
+            found.append(first + np.flatnonzero(leads))
+        slots = np.concatenate(found).astype(np.int32)
+        return np.asarray(slots[slots != NONE])
+
+    def _plant(self, anchors: Array) -> None:
+        numbers = FIELDS * self.slots + 2 * self.size
+        need_memory(_BYTES_PER_NUMBER * numbers, "Mending this board", CURE)
+        room = self.size + 2  # Every node and the hub, which `plant` numbers from 1.
+        self.mending = Mending(
+            tree=np.zeros(FIELDS * self.slots, dtype=np.int32),
+            anchors=np.empty(room, dtype=np.int32),
+            contacts=np.empty(room, dtype=np.int32),
+            counts=np.zeros(3, dtype=np.int64),
+        )
+        self.run(plant, self.mending.tree, self.links, anchors, self.mending.contacts)
+        self.mending.anchors[: len(anchors)] = anchors
+        self.flags[anchors] |= LISTED
+        self.mending.counts[[ANCHORS, CYCLES]] = len(anchors)
+
+    # Mending
 
     def stalls(self, most_effort: int) -> Iterator[int]:
-        """Mend with ever more effort, and yield the effort each time that it achieves nothing."""
-        effort, kicks, fruitless = FIRST_EFFORT, 0, False
+        """Mend with ever more effort. Yield the effort whenever raising it has achieved nothing."""
+        effort = FIRST_EFFORT
+        kick_above = FIRST_EFFORT  # Each kick doubles the effort that the next one waits for.
+        just_raised = False
         while self.cycles > 1 and effort <= most_effort:
             before = self.cycles
             self.mend(effort)
-            stuck = self.cycles == before
-            if stuck and self.free_ends and FIRST_EFFORT * 2**kicks < effort and self.cycles <= 8:
-                kicks += 1
+            if self.cycles == before and self.free_ends > 0 and effort > kick_above and before <= _KICK_UP_TO:
+                kick_above *= 2
                 self.mend(effort, kick=True)
-                while self.cycles > 1 and self.mend(FIRST_EFFORT):
-                    pass
+                self._mend_lightly(down_to=1)
                 continue
-            while self.cycles > before and self.mend(FIRST_EFFORT):
-                pass
+            self._mend_lightly(down_to=before)  # A daring change may have left more cycles.
             if self.cycles < before:
-                fruitless = False
+                just_raised = False
                 continue
-            if fruitless:
+            if just_raised:
                 yield effort
                 if self.cycles < before:  # The caller has joined some.
                     continue
-            effort, fruitless = 4 * effort, True
+            effort *= 4
+            just_raised = True
+
+    def _mend_lightly(self, down_to: int) -> None:
+        while self.cycles > down_to:
+            if not self.mend(FIRST_EFFORT):
+                break
 
     def mend(self, effort: int, *, kick: bool = False) -> bool:
-        """Give every cycle but the largest one try. Say whether there are fewer afterwards."""
+        """Try each cycle but the largest once, or kick the smallest. Say whether there are fewer afterwards."""
         before = self.cycles
-        anchors, sizes = self.lesser_cycles()
+        lesser = self.lesser_cycles()
+        limit = min(self.size, effort)
         if kick:
-            anchors, sizes = anchors[:1], sizes[:1]
-        limit = self.size if kick else min(self.size, effort)
-        search, at = new_search(self.flags, self.random, limit), 0
-        while at < len(anchors) and self.cycles > 1:
+            lesser = Lesser(lesser.anchors[:1], lesser.sizes[:1])
+            limit = self.size
+        attempt = Attempt(min(effort, self.slice), limit, kick, work=self.slice // 4)
+        search = self.new_search(limit)
+        at = 0
+        while at < len(lesser.anchors) and self.cycles > 1:
             self.budget.report(f"mending: {self.cycles:,} cycles left")
-            arguments = (
-                self.mending,
-                anchors,
-                sizes,
-                at,
-                min(effort, self.slice),
-                limit,
-                kick,
-                self.slice // 4,
-            )
-            at = self.run(mend_cycles, self.grid, self.links, search, *arguments)
+            at = self.run(mend_cycles, self.graph, self.links, search, self.mending, lesser, attempt, at)
             self.cycles = int(self.mending.counts[CYCLES])
-        node = self.mending.counts[TROUBLE] or max(self.links[2 * anchors[0] : 2 * anchors[0] + 2])
-        self.trouble = cell_of(self.grid, np.array([node]))
+        slot = self.mending.counts[TROUBLE]
+        if slot == NONE:  # No cycle has a contact. The higher of an anchor's two links is never the hub.
+            slot = self.links.reshape(-1, 2)[lesser.anchors[0]].max()
+        self.trouble = node_in(self.graph, np.array([slot]))
         return self.cycles < before
 
-    def smallest_cycle(self, most: int) -> Array:
-        """Its cells; or if it has more than `most`, just the place where mending last failed."""
-        return self.trouble if self.lesser_cycles()[1][0] > most else next(self.stuck_cycles())
+    # Reading the cycles
 
-    def stuck_cycles(self) -> Iterator[Array]:
-        for node, size in zip(*(each.tolist() for each in self.lesser_cycles()), strict=True):
-            cells = np.empty(size, dtype=np.int32)
-            self.run(merge.walk, self.grid, self.links, int(self.links[2 * node]), node, cells)
-            yield cells[cells >= 0]  # The hub is no cell.
-
-    def lesser_cycles(self) -> tuple[Array, Array]:
-        """A node and the size of every cycle but the largest, smallest first."""
+    def lesser_cycles(self) -> Lesser:
+        """Every cycle but the largest."""
         sizes = np.empty(self.cycles, dtype=np.int32)
         self.run(thin_anchors, self.mending, self.flags, sizes)
-        order = np.argsort(sizes, kind="stable")[:-1]
-        return self.mending.anchors[order], sizes[order]
+        smallest_first = np.argsort(sizes, kind="stable")[:-1]
+        return Lesser(self.mending.anchors[smallest_first], sizes[smallest_first])
+
+    def stuck_cycles(self) -> Iterator[Array]:
+        """The nodes of every cycle but the largest, smallest first."""
+        anchors, sizes = self.lesser_cycles()
+        for anchor, size in zip(anchors.tolist(), sizes.tolist(), strict=True):
+            nodes = np.empty(size, dtype=np.int32)
+            self.run(walk, self.graph, self.links, int(self.links[2 * anchor]), anchor, nodes)
+            yield nodes[nodes >= 0]  # The hub is no node.
+
+    def smallest_cycle(self, most: int) -> Array:
+        """Its nodes; or if it has more than `most`, just the place where mending last failed."""
+        if self.lesser_cycles().sizes[0] > most:
+            return self.trouble
+        return next(self.stuck_cycles())
 
     def order(self) -> Array:
-        return self.tour().cells
+        """The tour, once there is one cycle."""
+        return self.order_along(self.links, self.budget)
 
-    def tour(self, links: Array | None = None, budget: Budget | None = None) -> Tour:
-        problem, grid, links = self.problem, self.grid, self.links if links is None else links
-        if self.has_hub:
-            ends = sorted(links[2 * HUB : 2 * HUB + 2].tolist(), key=lambda end: end == grid.fixed_end)
-            previous, node = HUB, grid.fixed_start or ends[0]
-        else:
-            row, col = problem.start or divmod(int(problem.board.cells.argmax()), grid.cols)
-            node = node_of(grid, row * grid.cols + col)
-            previous = int(links[2 * node])
-        cells = np.empty(self.size, dtype=np.int32)
+    def order_along(self, links: Array, budget: Budget) -> Array:
+        """The tour that these links make."""
+        previous, slot = self._first_step(links)
+        order = np.empty(self.size, dtype=np.int32)
         for first, last in self.slices("reading the tour", self.size, budget):
-            previous, node = self.run(merge.walk, grid, links, previous, node, cells[first:last])
-        return Tour(problem, cells)
+            previous, slot = self.run(walk, self.graph, links, previous, slot, order[first:last])
+        return order
 
-    def _plant(self, anchors: Array) -> None:
-        nodes = len(self.grid.kinds)
-        need_memory(16 * nodes + 8 * self.size, "Mending this board", CURE)
-        listed, contacts = (np.empty(self.size + 2, dtype=np.int32) for _ in range(2))
-        self.mending = Mending(
-            np.zeros(4 * nodes, dtype=np.int32), listed, contacts, np.zeros(3, dtype=np.int64)
-        )
-        self.run(plant, self.mending.tree, self.links, anchors, contacts)
-        listed[: len(anchors)] = anchors
-        self.flags[anchors] |= LISTED
-        self.mending.counts[[ANCHORS, CYCLES]] = len(anchors)
+    def _first_step(self, links: Array) -> tuple[int, int]:
+        """The slot before the tour's first, and the first."""
+        graph, instance = self.graph, self.instance
+        if not self.has_hub:
+            start = instance.graph.first_node() if instance.start is None else instance.start
+            slot = int(slot_of(graph, start))
+            return int(links[2 * slot]), slot
+        if graph.fixed_start != NONE:
+            return HUB, graph.fixed_start
+        one, other = links.reshape(-1, 2)[HUB].tolist()
+        if one == graph.fixed_end:
+            return HUB, other
+        return HUB, one

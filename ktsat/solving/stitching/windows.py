@@ -1,4 +1,8 @@
-"""The last resort of mending: give the squares around a stubborn cycle to CP-SAT."""
+"""The last resort of mending: give the nodes around a stubborn cycle to CP-SAT.
+
+Drop every link inside the window. What is left of the cycles through it are paths that leave the window and
+come back. Each shrinks to one stand-in between its two ends, and a circuit of this small graph joins them all.
+"""
 
 from __future__ import annotations
 
@@ -7,40 +11,56 @@ from ortools.sat.python.cp_model import CpModel
 
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
-from ktsat.core.legacy import moves_from
 from ktsat.solving.cpsat.circuit import add_circuit, successors
-from ktsat.solving.cpsat.run import LEAN, run
+from ktsat.solving.cpsat.run import LEAN, Ending, run
 from ktsat.solving.jit import as_view
 from ktsat.solving.stitching.cycles import cut, far_end, join
-from ktsat.solving.stitching.grid import node_of
+from ktsat.solving.stitching.kernel_graph import NONE, slot_of
+from ktsat.solving.stitching.links import is_linked
 from ktsat.solving.stitching.mend import CYCLES
 from ktsat.solving.stitching.stitcher import Stitcher
 
+Move = tuple[int, int]  # Two slots.
 
-def mend_window(stitcher: Stitcher, cells: Array, conflicts: int) -> bool:
-    """Join all the cycles that pass through these cells, changing no link outside them."""
+
+def mend_window(stitcher: Stitcher, nodes: Array, conflicts: int) -> bool:
+    """Try to join all the cycles through these nodes, changing no link outside them. Say whether that worked."""
     tree, links = as_view(stitcher.mending.tree), as_view(stitcher.links)
-    inside = set(node_of(stitcher.grid, cells).tolist())
-    tails, heads = (node_of(stitcher.grid, ends).tolist() for ends in moves_from(stitcher.problem, cells))
-    moves = [(a, b) for a, b in zip(tails, heads, strict=True) if a < b and b in inside]
-    old = [(a, b) for a, b in moves if b in (links[2 * a], links[2 * a + 1])]
-    opened = sum(cut(tree, links, a, b) for a, b in old)
-    graph = nx.Graph((a, b) for a, b in moves if not links[2 * a + 1] and not links[2 * b + 1])
-    for node in list(graph):
-        if links[node * 2]:
-            # A path outside the window shrinks to one node, which must be passed between its two ends.
-            graph.add_edge(node, -min(node, far_end(tree, node)))
-    new = _circuit(graph, stitcher.budget, conflicts) if opened > 1 else None
-    closed = sum(join(tree, links, a, b) for a, b in new or old)
+    moves = _moves_inside(stitcher, nodes)
+    old_links = [(a, b) for a, b in moves if is_linked(links, a, b)]
+    opened = sum(cut(tree, links, a, b) for a, b in old_links)
+    network = _shrunken(tree, links, moves)
+    new_links = None
+    if opened > 1:
+        new_links = _circuit(network, stitcher.budget, conflicts)
+    closed = sum(join(tree, links, a, b) for a, b in new_links or old_links)
     stitcher.cycles += closed - opened
     stitcher.mending.counts[CYCLES] = stitcher.cycles
     return closed < opened
 
 
-def _circuit(graph: nx.Graph, budget: Budget, conflicts: int) -> list[tuple[int, int]] | None:
-    model = CpModel()
-    arcs = add_circuit(model, graph, budget)
-    status, solver = run(model, budget, LEAN | {"max_number_of_conflicts": conflicts})
-    return (
-        [move for move in successors(arcs, solver).items() if min(move) > 0] if status == "optimal" else None
+def _moves_inside(stitcher: Stitcher, nodes: Array) -> list[Move]:
+    tails, heads = stitcher.instance.graph.moves_among(nodes)
+    return list(
+        zip(slot_of(stitcher.graph, tails).tolist(), slot_of(stitcher.graph, heads).tolist(), strict=True)
     )
+
+
+def _shrunken(tree: Array, links: Array, moves: list[Move]) -> nx.Graph:
+    """The moves between slots that have room, and a stand-in with a negative number for each path outside."""
+    network = nx.Graph((a, b) for a, b in moves if links[2 * a + 1] == NONE and links[2 * b + 1] == NONE)
+    for slot in list(network):
+        if links[2 * slot] != NONE:
+            stand_in = -min(slot, far_end(tree, slot))
+            network.add_edge(slot, stand_in)
+    return network
+
+
+def _circuit(network: nx.Graph, budget: Budget, conflicts: int) -> list[Move] | None:
+    """The real moves of a circuit, if CP-SAT finds one within so many conflicts."""
+    model = CpModel()
+    arcs = add_circuit(model, network, budget)
+    ending, solver = run(model, budget, LEAN | {"max_number_of_conflicts": conflicts})
+    if ending is not Ending.OPTIMAL:
+        return None
+    return [(a, b) for a, b in successors(arcs, solver).items() if a > 0 and b > 0]

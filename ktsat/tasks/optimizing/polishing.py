@@ -9,87 +9,141 @@ import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
+from ktsat.core.choices import Goal
 from ktsat.core.geometry import conflicts, directions, goes_straight
+from ktsat.core.grid_graph import GridGraph, Shift
 from ktsat.core.problem import Problem
-from ktsat.solving.stitching.alternating import new_search
-from ktsat.solving.stitching.annealing import BEST, COST, CYCLES, Costs, anneal, mark_moves
-from ktsat.solving.stitching.grid import node_of
+from ktsat.solving.stitching.annealing import (
+    BEST,
+    COST,
+    COUNT_TURNS,
+    CYCLES,
+    SEARCH_LIMIT,
+    Cooling,
+    Costs,
+    anneal,
+    mark_moves,
+)
+from ktsat.solving.stitching.kernel_graph import slot_of
 from ktsat.solving.stitching.stitcher import Stitcher
 
 WHOLE_UP_TO = 400  # Squares.
+
 _WINDOW = 12  # Cells a side.
-_HOT, _COLD = 0.7, 0.15
+_COLD = 0.15
+_WARM, _WARM_FROM = 3 * _COLD, 100  # A heat to begin at, and the tries a square that it needs.
+_HOT, _HOT_FROM = 0.7, 1000
 _SLICE = 100_000  # Tries.
+_COST_OF_A_CROSSING = {Goal.FEWEST_TURNS: COUNT_TURNS, Goal.FEWEST_CROSSINGS: 1, Goal.MOST_CROSSINGS: -1}
+
+Conflict = tuple[int, int, int]  # Where a crossing move begins, in rows and columns, and its direction.
 
 
 class Polisher:
+    """A tour that gets better with each pass of `cool`."""
+
     def __init__(self, problem: Problem, cells: Array, budget: Budget) -> None:
-        self.problem, self.budget = problem, budget
-        self.stitcher = stitcher = Stitcher.holding(problem, cells, budget)
-        stitcher.run.compiled = True
-        self.search = new_search(stitcher.flags, stitcher.random, 64)
+        assert problem.goal is not None
+        self.grid = problem.graph
+        self.budget = budget
         self.whole = len(cells) <= WHOLE_UP_TO
-        self.costs = self._costs()
-        for first, last in stitcher.slices("weighing the tour", len(stitcher.grid.kinds)):
-            stitcher.run(mark_moves, stitcher.grid, stitcher.links, self.costs, first, last)
-        self.costs.totals[[CYCLES, BEST]] = 1, self.costs.totals[COST]
+        self.stitcher = stitcher = Stitcher.holding(problem.instance, cells, budget)
+        stitcher.run.compiled = True
+        self.search = stitcher.new_search(SEARCH_LIMIT)
+        self.costs = self._empty_costs(_COST_OF_A_CROSSING[problem.goal])
+        for first, last in stitcher.slices("weighing the tour", stitcher.slots):
+            stitcher.run(mark_moves, stitcher.graph, stitcher.links, self.costs, first, last)
         self._first_cost = int(self.costs.totals[COST])
+        self.costs.totals[BEST] = self._first_cost
+        self.costs.totals[CYCLES] = 1
 
     @property
     def gain(self) -> int:
         """How much better `cells` is than the tour that this began with."""
-        return self._first_cost - int(self.costs.totals[BEST if self.whole else COST])
+        if self.whole:
+            return self._first_cost - int(self.costs.totals[BEST])
+        return self._first_cost - int(self.costs.totals[COST])
 
     def cells(self) -> Array:
-        return self.stitcher.tour(self.costs.best if self.whole else None, Budget()).cells
+        """The best tour so far on a small board, and the latest on a large one. It works after the deadline."""
+        links = self.costs.best if self.whole else self.stitcher.links
+        return self.stitcher.order_along(links, Budget())
 
     def cool(self, tries_a_square: int) -> Iterator[None]:
         """One pass over the board, yielding between slices."""
         stitcher = self.stitcher
-        # A short pass has no time to recover from much heat.
-        hot = _HOT if tries_a_square >= 1000 else _COLD * (1 + 2 * (tries_a_square >= 100))
+        tree = stitcher.mending.tree
         for window in self._windows():
             tries = tries_a_square * len(window)
-            heats = np.linspace(hot, _COLD, 2 + tries // _SLICE).tolist()
-            for warmer, cooler in pairwise(heats):
+            slices = 1 + tries // _SLICE
+            heats = np.linspace(_first_heat(tries_a_square), _COLD, slices + 1)
+            for warmer, cooler in pairwise(heats.tolist()):
                 self.budget.check()
-                arguments = (self.search, self.costs, window, tries // (len(heats) - 1), warmer, cooler)
-                stitcher.run(anneal, stitcher.grid, stitcher.links, stitcher.mending.tree, *arguments)
+                cooling = Cooling(window, tries // slices, warmer, cooler)
+                stitcher.run(anneal, stitcher.graph, stitcher.links, tree, self.search, self.costs, cooling)
                 yield
 
     def _windows(self) -> Iterator[Array]:
-        board = self.problem.board
-        side = max(board.cells.shape) if self.whole else _WINDOW
-        for top in range(0, board.rows, side):
-            for left in range(0, board.cols, side):
-                rows, cols = np.nonzero(board.cells[top : top + side, left : left + side])
-                if len(rows):
-                    yield node_of(self.stitcher.grid, (rows + top) * board.cols + cols + left)
+        """The slots of each window that has any squares."""
+        grid = self.grid
+        side = max(grid.rows, grid.cols) if self.whole else _WINDOW
+        for top in range(0, grid.rows, side):
+            for left in range(0, grid.cols, side):
+                rows, cols = np.nonzero(grid.board.cells[top : top + side, left : left + side])
+                if len(rows) > 0:
+                    yield slot_of(self.stitcher.graph, grid.cells_at(rows + top, cols + left))
 
-    def _costs(self) -> Costs:
-        problem, stitcher = self.problem, self.stitcher
-        ways = directions(problem.graph)
-        signed = [(way, sign) for way in range(len(ways)) for sign in (1, -1)]
-        leaps = np.array([np.multiply(ways[way], sign) for way, sign in signed])
-        # The grid's offsets are the leaps as they look after wrapping, in the same order as the problem's.
-        wrapped = [problem.shortest(*leap) for leap in leaps.tolist()]
-        chosen = [wrapped.index(offset) for offset in problem.offsets]
-        crossing = {"fewest-turns": 0, "fewest-crossings": 1, "most-crossings": -1}[problem.goal or ""]
-        rows: list[list[tuple[int, int, int]]] = [[] for _ in chosen]
-        for first, down, right, second in conflicts(ways).tolist() if crossing else ():
-            for index in (2 * first, 2 * first + 1):
-                if index in chosen and 2 * second in chosen:
-                    shift = leaps[index] * (index % 2)
-                    rows[chosen.index(index)].append(
-                        (down + shift[0], right + shift[1], chosen.index(2 * second))
-                    )
+    def _empty_costs(self, crossing: int) -> Costs:
+        """The kernel's tables, with no move entered yet."""
+        leaps = _leaps(self.grid)
+        vectors = np.array(leaps)
+        straight = goes_straight(-vectors[:, None], vectors[None, :])
+        crossed: list[list[Conflict]] = [[] for _ in leaps]
+        if crossing != COUNT_TURNS:
+            crossed = _conflicts_of(self.grid, leaps)
         return Costs(
-            crossing,
-            goes_straight(-leaps[chosen][:, None], leaps[chosen][None, :]).astype(np.uint8).ravel(),
-            np.cumsum([0, *map(len, rows)]),
-            np.array([number for each in rows for row in each for number in row], dtype=np.int64),
-            np.zeros(len(stitcher.grid.kinds) * len(chosen), dtype=np.uint8),
-            {None: 0, "cylinder": 1, "torus": 2}[problem.wrap],
-            np.zeros(3, dtype=np.int64),
-            stitcher.links.copy() if self.whole else np.empty(0, dtype=np.int32),
+            crossing=crossing,
+            straight=straight.astype(np.uint8).ravel(),
+            starts=np.cumsum([0, *map(len, crossed)]),
+            conflicts=np.array([conflict for each in crossed for conflict in each], dtype=np.int64).ravel(),
+            used=np.zeros(self.stitcher.slots * len(leaps), dtype=np.uint8),
+            totals=np.zeros(3, dtype=np.int64),
+            best=self.stitcher.links.copy() if self.whole else np.empty(0, dtype=np.int32),
         )
+
+
+def _first_heat(tries_a_square: int) -> float:
+    """A short pass has no time to recover from much heat."""
+    if tries_a_square >= _HOT_FROM:
+        return _HOT
+    if tries_a_square >= _WARM_FROM:
+        return _WARM
+    return _COLD
+
+
+def _leaps(grid: GridGraph) -> list[Shift]:
+    """The leap that is drawn for each of the grid's offsets. Round a seam several may fit: take the shortest."""
+    leap_of: dict[Shift, Shift] = {}
+    for down, right in directions(grid):
+        for leap in ((down, right), (-down, -right)):
+            leap_of.setdefault(grid.shortest(*leap), leap)
+    return [leap_of[offset] for offset in grid.offsets]
+
+
+def _conflicts_of(grid: GridGraph, leaps: list[Shift]) -> list[list[Conflict]]:
+    """For each leap, the moves that cross it, as seen from the square that it leaves."""
+    ways = directions(grid)
+    direction_of = {leap: direction for direction, leap in enumerate(leaps)}
+    crossed: list[list[Conflict]] = [[] for _ in leaps]
+    for own_way, down, right, other_way in conflicts(ways).tolist():
+        other = direction_of.get(ways[other_way])
+        if other is None:
+            continue
+        forwards = ways[own_way]
+        if forwards in direction_of:
+            crossed[direction_of[forwards]].append((down, right, other))
+        # The leap back draws the same segment, from its far end.
+        backwards = (-forwards[0], -forwards[1])
+        if backwards in direction_of:
+            crossed[direction_of[backwards]].append((down - forwards[0], right - forwards[1], other))
+    return crossed

@@ -1,8 +1,14 @@
-"""Changing a large board until it has a tour, guided by where its cover falls short."""
+"""Changing a large board until it has a tour, guided by where its cover falls short.
+
+A gap that no alternating path can fill shows a set of squares with too few neighbours. Taking one of them
+away, or filling a hole beside them, eases that. Once there is a cover, it is stitched as usual. If some cycles
+will not merge, squares are changed there too, and all begins again.
+"""
 
 from __future__ import annotations
 
 from collections import deque
+from dataclasses import replace
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -11,38 +17,104 @@ from scipy.sparse.csgraph import connected_components
 from ktsat.core.board import Array, Board
 from ktsat.core.budget import Budget
 from ktsat.core.errors import InputError
-from ktsat.core.legacy import changes_colour, landings, moves_from, neighbours_among
+from ktsat.core.grid_graph import NOWHERE, GridGraph
 from ktsat.core.problem import Problem
-from ktsat.solving.stitching.grid import HOLE, HUB, NONE, SQUARE, cell_of, node_of, unlink
+from ktsat.solving.stitching.kernel_graph import HOLE, HUB, NONE, SQUARE, node_in, slot_of
+from ktsat.solving.stitching.links import unlink
 from ktsat.solving.stitching.stitcher import FIRST_EFFORT, Stitcher
+from ktsat.solving.thresholds import STITCH_FROM
 
-_NEARBY = 300  # How many squares around a gap are weighed for the change that mends it.
 _ROUNDS = 40
+_NEARBY = 300  # How many squares around a gap are weighed for the change that mends it.
+_FEW_PENDING = 20  # Below this, it is cheap to count whether the cover is already complete.
+_WANTED_WEIGHT = 16  # A second needy square beside a hole counts for as much as so many other neighbours.
+
+
+def change_until_toured(
+    problem: Problem, budget: Budget, kept: Array, adding: bool
+) -> tuple[Array | None, int]:
+    """A tour of a nearby board if one is found, and a bound on how many squares must change in this way."""
+    cells = problem.board.cells
+    bound = 0
+    for turn in range(_ROUNDS):
+        runner_up = 0
+        if not adding:
+            cells, runner_up = usable_part(problem, cells, kept)
+            if not cells.flat[kept].all():
+                break
+        if cells.sum() < STITCH_FROM:
+            break
+        try:
+            trimmer = Trimmer(problem.replace(board=Board(cells), goal=None), budget, kept, adding)
+        except InputError:
+            break
+        if turn == 0:
+            bound = trimmer.fewest_changes
+            if not adding:
+                # A tour stays within this part, or within another that is no larger than the runner-up.
+                size = len(problem.board)
+                bound = min(size - int(cells.sum()) + bound, size - runner_up)
+        if not trimmer.trim():
+            break
+        if trimmer.stitch():
+            return trimmer.order(), bound
+        # Deal with the cycles that will not merge, and begin again: that may also level the colours.
+        loosened = _loosened(trimmer, cells, turn)
+        if np.array_equal(loosened, cells):
+            break
+        cells = loosened
+    return None, bound
 
 
 def usable_part(problem: Problem, cells: Array, kept: Array) -> tuple[Array, int]:
-    """The largest part that a tour could stay within, and the size of the next largest."""
+    """The part that a tour could stay within, and the size of the largest other that it might choose.
+
+    That is the part with the first kept square, or else the largest.
+    """
     cells = cells.copy()
-    poor = np.flatnonzero(cells & (neighbours_among(problem, cells) < 2 * problem.closed))
-    while len(poor):
-        cells.flat[poor] = False
-        near = np.unique(moves_from(problem, poor)[1])
-        near = near[cells.flat[near]]
-        table = landings(problem, near)
-        poor = near[(cells.flat[table] & (table >= 0)).sum(axis=1) < 2]
+    if problem.closed:
+        _remove_dead_ends(problem.graph, cells)
     squares = np.flatnonzero(cells)
-    if not len(squares):
+    if len(squares) == 0:
         return cells, 0
-    tails, heads = moves_from(problem, squares)
-    joined = cells.flat[heads] & (tails < heads)
-    ends = np.searchsorted(squares, tails[joined]), np.searchsorted(squares, heads[joined])
-    labels = connected_components(
-        csr_array((np.ones(len(ends[0])), ends), (len(squares),) * 2), directed=False
-    )[1]
-    sizes = np.bincount(labels)
-    chosen = labels[np.searchsorted(squares, kept[0]) % len(squares)] if len(kept) else sizes.argmax()
-    cells.flat[squares[labels != chosen]] = False
-    return cells, 0 if len(kept) else int(np.delete(sizes, chosen).max(initial=0))
+    parts = _parts(problem.graph, cells, squares)
+    if len(kept) > 0:
+        # If the kept square is gone, any part will do: the caller gives up.
+        chosen = parts[np.searchsorted(squares, kept[0]) % len(squares)]
+        runner_up = 0
+    else:
+        sizes = np.bincount(parts)
+        chosen = sizes.argmax()
+        runner_up = int(np.delete(sizes, chosen).max(initial=0))
+    cells.flat[squares[parts != chosen]] = False
+    return cells, runner_up
+
+
+def _remove_dead_ends(grid: GridGraph, cells: Array) -> None:
+    """Take away the squares with fewer than two neighbours, until there are none."""
+    present = cells.ravel()
+    dead_ends = np.flatnonzero(present & (grid.neighbour_counts(present) < 2))
+    while len(dead_ends) > 0:
+        cells.flat[dead_ends] = False
+        near = np.unique(grid.moves_from(dead_ends).heads)
+        near = near[cells.flat[near]]
+        dead_ends = near[_degrees(grid, cells, near) < 2]
+
+
+def _degrees(grid: GridGraph, cells: Array, chosen: Array) -> Array:
+    """For each chosen cell, how many of its neighbours are true in `cells`."""
+    landings = grid.landings(chosen)
+    return np.asarray((cells.flat[landings] & (landings != NOWHERE)).sum(axis=1))
+
+
+def _parts(grid: GridGraph, cells: Array, squares: Array) -> Array:
+    """For each square, the number of its connected part."""
+    tails, heads = grid.moves_from(squares)
+    inner = cells.flat[heads] & (tails < heads)
+    ends = np.searchsorted(squares, tails[inner]), np.searchsorted(squares, heads[inner])
+    matrix = csr_array((np.ones(np.count_nonzero(inner)), ends), shape=(len(squares), len(squares)))
+    _, parts = connected_components(matrix, directed=False)
+    return np.asarray(parts)
 
 
 class Trimmer(Stitcher):
@@ -50,150 +122,162 @@ class Trimmer(Stitcher):
 
     def __init__(self, problem: Problem, budget: Budget, kept: Array, adding: bool) -> None:
         super().__init__(problem.instance, budget)
-        self.kept, self.adding = kept, adding
+        self.kept = kept  # The cells that must stay as they are.
+        self.adding = adding
         self.cells = problem.board.cells.copy()
-        self.whole_grid = problem.replace(board=Board.rectangle(*self.cells.shape))
+        self.frame = problem.graph.on(Board.rectangle(*self.cells.shape))  # With every hole filled.
         self.gaps = self.greatest_cover()
 
     @property
     def fewest_changes(self) -> int:
-        """No change fills more than two gaps. Where the graph has odd cycles, the cover may not be the greatest."""
-        return self.wanted(self.gaps) if changes_colour(self.problem) and self.wanted(self.gaps) > 0 else 0
+        """No change fills more than two gaps."""
+        if not self.frame.changes_colour:
+            return 0  # Where the graph has odd cycles, the cover may not be the greatest.
+        return max(0, self.wanted(self.gaps))
 
     def trim(self) -> bool:
-        reach = {gap: len(self.explore(gap, _NEARBY)[1]) for gap in self.gaps.tolist()}
-        pending = deque(sorted(reach, key=reach.__getitem__))  # Local trouble first: the rest may come free.
-        spared: list[int] = []
-        for _ in range(4 * self.size + 50):
-            self.budget.report("changing squares")
-            while pending and not self._lacks(pending[0]):
-                pending.popleft()
-            if not pending or (len(pending) < 20 and self.wanted(self._open([*pending, *spared])) <= 0):
-                break
-            filled, reached = self.explore(pending[0], _NEARBY)
-            if not filled and not (changed := self._add(reached) if self.adding else self._remove(reached)):
-                spared.append(pending.popleft())
-            elif not filled:
-                for node in changed:
-                    while self._lacks(node) and self.explore(node, self.size)[0]:
-                        pass
-                    pending.append(node)
-        gaps = self._open([*pending, *spared])
-        if self.wanted(gaps) > 0 or self.cells.sum() < 4:
+        """Change squares until the cover is complete. Say whether that worked."""
+        gaps = self._change_at_gaps()
+        if self.wanted(gaps) > 0 or self.cells.sum() < STITCH_FROM:
             return False
-        self.problem, self.size = self.problem.replace(board=Board(self.cells)), int(self.cells.sum())
+        self.instance = replace(self.instance, graph=self.frame.on(Board(self.cells)))
+        self.size = self.instance.size
         return self.tie_ends(gaps.tolist())
 
-    def _lacks(self, node: int) -> bool:
-        return bool(self.grid.kinds[node] == SQUARE and self.links[2 * node + 1] == NONE)
+    def stitch(self) -> bool:
+        """Merge, and mend with little effort, as changing squares is cheaper. Say whether that made a tour."""
+        self.merge()
+        for _ in self.stalls(FIRST_EFFORT * min(16, 1 + self.size // 25)):
+            pass
+        return self.cycles == 1
 
-    def _open(self, nodes: list[int]) -> Array:
-        return np.array([node for node in set(nodes) if self._lacks(node)], dtype=np.int64)
+    def _change_at_gaps(self) -> Array:
+        """Fill each gap, by a search or else by a change. Return those that are left."""
+        # Local trouble first: the rest may come free.
+        reach = {gap: len(self.explore(gap, _NEARBY)[1]) for gap in self.gaps.tolist()}
+        pending = deque(sorted(reach, key=lambda gap: reach[gap]))
+        spared: list[int] = []  # Gaps at which nothing may change.
+        most_steps = 4 * self.size + 50  # A change can open new gaps, so there must be a stop.
+        for _ in range(most_steps):
+            self.budget.report("changing squares")
+            while pending and not self._is_gap(pending[0]):
+                pending.popleft()
+            if not pending:
+                break
+            if len(pending) < _FEW_PENDING and self.wanted(self._gaps_among([*pending, *spared])) <= 0:
+                break
+            filled, reached = self.explore(pending[0], _NEARBY)
+            if filled:
+                continue
+            changed = self._add(reached) if self.adding else self._remove(reached)
+            if not changed:
+                spared.append(pending.popleft())
+            for slot in changed:
+                self._fill_from_afar(slot)
+                pending.append(slot)
+        return self._gaps_among([*pending, *spared])
 
-    def _degrees(self, cells: Array) -> Array:
-        table = landings(self.whole_grid, cells)
-        return np.asarray((self.cells.flat[table] & (table >= 0)).sum(axis=1))
+    def _is_gap(self, slot: int) -> bool:
+        return bool(self.graph.kinds[slot] == SQUARE and self.links[2 * slot + 1] == NONE)
+
+    def _gaps_among(self, slots: list[int]) -> Array:
+        return np.array([slot for slot in set(slots) if self._is_gap(slot)], dtype=np.int64)
+
+    def _fill_from_afar(self, slot: int) -> None:
+        filled = True
+        while filled and self._is_gap(slot):
+            filled, _ = self.explore(slot, self.size)
+
+    def degrees(self, cells: Array) -> Array:
+        """How many squares are a move from each cell, on the board as it has been changed."""
+        return _degrees(self.frame, self.cells, cells)
 
     def _remove(self, reached: Array) -> list[int]:
-        """Any square that the search reached can be made the gap. One at the edge spoils the shape least."""
-        cells = cell_of(self.grid, reached)
+        """Take away a square that the search reached. Return the slots whose links have changed."""
+        cells = node_in(self.graph, reached)
         cells = cells[~np.isin(cells, self.kept)]
-        if not len(cells):
+        if len(cells) == 0:
             return []
-        cell = int(cells[self._degrees(cells).argmin()])
-        node = node_of(self.grid, cell)
-        freed = [other for other in self.links[2 * node : 2 * node + 2].tolist() if other > HUB]
+        # Any of them can be made the gap. One at the edge spoils the shape least.
+        cell = int(cells[self.degrees(cells).argmin()])
+        slot = slot_of(self.graph, cell)
+        freed = [other for other in self.links.reshape(-1, 2)[slot].tolist() if other > HUB]
         for other in freed:
-            unlink(self.links, node, other)
-        self.grid.kinds[node], self.cells.flat[cell] = HOLE, False
-        return [node, *freed]
+            unlink(self.links, slot, other)
+        self.graph.kinds[slot] = HOLE
+        self.cells.flat[cell] = False
+        return [slot, *freed]
 
     def _add(self, reached: Array) -> list[int]:
-        """The hole that most of the needy squares could use."""
-        heads = moves_from(self.whole_grid, cell_of(self.grid, reached))[1]
-        holes, wanted_by = np.unique(
-            heads[~self.cells.flat[heads] & ~np.isin(heads, self.kept)], return_counts=True
-        )
-        if (
-            not len(holes)
-            and len(reached) >= _NEARBY
-            and len(further := self.explore(int(reached[0]), self.size)[1]) > len(reached)
-        ):
-            return self._add(further)
-        if not len(holes):
-            return []
-        cell = int(holes[(16 * np.minimum(wanted_by, 2) + self._degrees(holes)).argmax()])
-        self.grid.kinds[node_of(self.grid, cell)], self.cells.flat[cell] = SQUARE, True
+        """Fill a hole that the squares which the search reached could use. Return its slot, if there is one."""
+        heads = self.frame.moves_from(node_in(self.graph, reached)).heads
+        may_be_filled = ~self.cells.flat[heads] & ~np.isin(heads, self.kept)
+        holes, wanted_by = np.unique(heads[may_be_filled], return_counts=True)
+        if len(holes) == 0:
+            return self._add_further_off(reached)
+        merit = _WANTED_WEIGHT * np.minimum(wanted_by, 2) + self.degrees(holes)
+        cell = int(holes[merit.argmax()])
+        slot = slot_of(self.graph, cell)
+        self.graph.kinds[slot] = SQUARE
+        self.cells.flat[cell] = True
         self.size += 1
-        return [node_of(self.grid, cell)]
+        return [slot]
+
+    def _add_further_off(self, reached: Array) -> list[int]:
+        if len(reached) < _NEARBY:
+            return []
+        _, further = self.explore(int(reached[0]), self.size)
+        if len(further) <= len(reached):
+            return []
+        return self._add(further)
 
 
-def change_until_toured(
-    problem: Problem, budget: Budget, kept: Array, adding: bool
-) -> tuple[Array | None, int]:
-    """A tour of a nearby board if one is found, and a bound on how many squares must change in this way."""
-    cells, bound = problem.board.cells, 0
-    for turn in range(_ROUNDS):
-        runner_up = 0
-        if not adding:
-            cells, runner_up = usable_part(problem, cells, kept)
-        if cells.sum() < 4 or not (adding or cells.flat[kept].all()):
-            break
-        try:
-            trimmer = Trimmer(problem.replace(board=Board(cells), goal=None), budget, kept, adding)
-        except InputError:
-            break
-        if not turn:
-            size = len(problem.board)
-            bound = (
-                min(size - int(cells.sum()) + trimmer.fewest_changes, size - runner_up)
-                if not adding
-                else trimmer.fewest_changes
-            )
-        if not trimmer.trim():
-            break
-        trimmer.merge()
-        for _ in trimmer.stalls(FIRST_EFFORT * min(16, 1 + trimmer.size // 25)):
-            pass
-        if trimmer.cycles == 1:
-            return trimmer.tour().cells, bound
-        # Deal with the cycles that will not merge, and begin again: that may also level the colours.
-        before, cells = cells, cells.copy()
-        for stuck in trimmer.stuck_cycles():
-            cells.flat[_loosening(trimmer, stuck, 1 + turn // 8 if adding else 1 << turn // 2)] = adding
-        if np.array_equal(before, cells):
-            break
-    return None, bound
+def _loosened(trimmer: Trimmer, cells: Array, turn: int) -> Array:
+    """The cells, with changes at each stuck cycle. Later turns change more."""
+    cells = cells.copy()
+    for stuck in trimmer.stuck_cycles():
+        if trimmer.adding:
+            cells.flat[_lanes(trimmer, stuck, pairs=1 + turn // 8)] = True
+        else:
+            cells.flat[_least_connected(trimmer, stuck, count=2 ** (turn // 2))] = False
+    return cells
 
 
-def _loosening(trimmer: Trimmer, stuck: Array, count: int) -> Array:
-    """Squares of a stuck cycle to remove, or holes to fill."""
-    if not trimmer.adding:
-        stuck = np.setdiff1d(stuck, trimmer.kept)
-        return np.asarray(stuck[np.argsort(trimmer._degrees(stuck), kind="stable")[:count]])
-    # Two lanes of holes, each the shortest way to other squares.
+def _least_connected(trimmer: Trimmer, stuck: Array, count: int) -> Array:
+    removable = np.setdiff1d(stuck, trimmer.kept)
+    return np.asarray(removable[np.argsort(trimmer.degrees(removable), kind="stable")[:count]])
+
+
+def _lanes(trimmer: Trimmer, stuck: Array, pairs: int) -> Array:
+    """Holes that lead from a stuck cycle to other squares. A tour needs one lane in and one out."""
     blocked = np.zeros(trimmer.cells.size, dtype=bool)
-    blocked[trimmer.kept] = blocked[stuck] = True
-    lanes = [np.empty(0, dtype=np.int64)]
-    for _ in range(2 * count):
-        lanes.append(_lane(trimmer, stuck, blocked))
-        blocked[lanes[-1]] = True
+    blocked[trimmer.kept] = True
+    blocked[stuck] = True
+    lanes = []
+    for _ in range(2 * pairs):
+        lane = _shortest_lane(trimmer, stuck, blocked)
+        blocked[lane] = True
+        lanes.append(lane)
     return np.concatenate(lanes)
 
 
-def _lane(trimmer: Trimmer, stuck: Array, blocked: Array) -> Array:
-    seen, layers = blocked.copy(), [(stuck, stuck)]
-    while len(layers[-1][0]):
+def _shortest_lane(trimmer: Trimmer, stuck: Array, blocked: Array) -> Array:
+    """By a breadth-first search through the holes. It is empty if there is no way."""
+    seen = blocked.copy()
+    layers: list[tuple[Array, Array]] = []  # Each layer's holes, and the cell from which each was reached.
+    front = stuck
+    while len(front) > 0:
         trimmer.budget.check()
-        tails, heads = moves_from(trimmer.whole_grid, layers[-1][0])
-        fresh = ~seen[heads]
-        if len(layers) > 1 and (arrived := fresh & trimmer.cells.flat[heads]).any():
-            lane = [tails[arrived.argmax()]]
-            for cells, before in layers[:1:-1]:
-                lane.append(before[np.searchsorted(cells, lane[-1])])
+        tails, heads = trimmer.frame.moves_from(front)
+        is_square = trimmer.cells.flat[heads]
+        arrivals = ~seen[heads] & is_square
+        if layers and arrivals.any():
+            lane = [tails[arrivals.argmax()]]
+            for holes, sources in reversed(layers[1:]):
+                lane.append(sources[np.searchsorted(holes, lane[-1])])
             return np.array(lane)
-        fresh &= ~trimmer.cells.flat[heads]
-        cells, first = np.unique(heads[fresh], return_index=True)
-        seen[cells] = True
-        layers.append((cells, tails[fresh][first]))
+        onward = ~seen[heads] & ~is_square
+        front, firsts = np.unique(heads[onward], return_index=True)
+        seen[front] = True
+        layers.append((front, tails[onward][firsts]))
     return np.empty(0, dtype=np.int64)

@@ -1,0 +1,228 @@
+"""The move graph as kernels see it. No other kernel knows the arithmetic of a grid.
+
+Kernels know a node by its *slot*, an index into their arrays. Slot 0 stands for no node, and slot 1 for
+the hub. A grid gets a margin, so that a move is one addition and never leaves the array:
+
+    0 1 . . .
+    . . . . .        # a square      . margin, or a hole
+    . # # # #
+    . # # . #        Without a seam, one margin serves both the row after it and the row before.
+    . . . . .        Across a seam, the margin is marked PAST_SEAM.
+
+Any other graph lists its moves. Its nodes stand in one row, after the two special slots.
+"""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ktsat.core.board import Array
+from ktsat.core.graph import MoveGraph
+from ktsat.core.grid_graph import GridGraph
+from ktsat.core.instance import Instance
+from ktsat.solving.jit import helper, random_below
+
+NONE, HUB = 0, 1
+HOLE, SQUARE, PAST_SEAM = 0, 1, 2  # The kinds of slot.
+
+
+class KernelGraph(NamedTuple):
+    """Both forms are one type, so that each kernel is compiled once."""
+
+    kinds: Array  # For each slot, its kind.
+    moves: Array  # On a grid, what each direction adds to a slot. Otherwise, every slot's neighbours in turn.
+    starts: Array  # Where each slot's neighbours begin in `moves`. A grid leaves it empty.
+    is_grid: bool
+    joins_rows: bool
+    joins_cols: bool
+    width: int  # Slots a row, margins included.
+    rows: int
+    cols: int
+    top: int  # The margins.
+    left: int
+    # A scan of all slots may leave out the first, or the last, so many directions, and still see each move.
+    spare_directions: int
+    fixed_start: int  # The slots that must stay linked to the hub, or NONE.
+    fixed_end: int
+
+
+class _Padding(NamedTuple):
+    height: int
+    width: int
+    top: int
+    left: int
+
+
+def _padding(grid: GridGraph) -> _Padding:
+    down, right = grid.reach
+    top = down + 1  # The extra row holds the two special slots.
+    left = max(right, 1)
+    width = left + grid.cols
+    if grid.joins_cols:
+        width += left
+    return _Padding(grid.rows + 2 * top, width, top, left)
+
+
+def slot_count(graph: MoveGraph) -> int:
+    """How many slots the graph takes, found without making them."""
+    if isinstance(graph, GridGraph):
+        padding = _padding(graph)
+        return padding.height * padding.width
+    return HUB + 1 + graph.span
+
+
+def kernel_graph(instance: Instance) -> KernelGraph:
+    """The instance's graph and ends. A closed tour with a given last move is an open one between its ends."""
+    moves = instance.graph
+    graph = _padded(moves) if isinstance(moves, GridGraph) else _listed(moves)
+    if instance.start in instance.binding_ends:
+        graph = graph._replace(fixed_start=int(slot_of(graph, instance.start)))
+    if instance.end is not None:
+        graph = graph._replace(fixed_end=int(slot_of(graph, instance.end)))
+    return graph
+
+
+def _padded(grid: GridGraph) -> KernelGraph:
+    height, width, top, left = _padding(grid)
+    kinds = np.zeros((height, width), dtype=np.uint8)
+    if grid.joins_rows:
+        kinds[:] = PAST_SEAM
+    elif grid.joins_cols:
+        kinds[top : top + grid.rows] = PAST_SEAM
+    kinds[top : top + grid.rows, left : left + grid.cols] = grid.board.cells
+    offsets = sorted(down * width + right for down, right in grid.offsets)
+    return KernelGraph(
+        kinds=kinds.ravel(),
+        moves=np.array(offsets, dtype=np.int64),
+        starts=np.empty(0, dtype=np.int64),
+        is_grid=True,
+        joins_rows=grid.joins_rows,
+        joins_cols=grid.joins_cols,
+        width=width,
+        rows=grid.rows,
+        cols=grid.cols,
+        top=top,
+        left=left,
+        spare_directions=len(offsets) // 2,  # One half of the directions undoes the other.
+        fixed_start=NONE,
+        fixed_end=NONE,
+    )
+
+
+def _listed(graph: MoveGraph) -> KernelGraph:
+    left, width = HUB + 1, slot_count(graph)
+    kinds = np.zeros(width, dtype=np.uint8)
+    kinds[left:] = graph.present
+    tails, heads = graph.moves_from(graph.nodes())
+    return KernelGraph(
+        kinds=kinds,
+        moves=heads.astype(np.int64) + left,
+        starts=np.searchsorted(tails + left, np.arange(width + 1)).astype(np.int64),
+        is_grid=False,
+        joins_rows=False,
+        joins_cols=False,
+        width=width,
+        rows=1,
+        cols=graph.span,
+        top=0,
+        left=left,
+        spare_directions=0,
+        fixed_start=NONE,
+        fixed_end=NONE,
+    )
+
+
+# Slots and nodes
+
+
+def slot_of(graph: KernelGraph, node: Any) -> Any:
+    """The slot of one node, or of each in an array."""
+    return (node // graph.cols + graph.top) * graph.width + node % graph.cols + graph.left
+
+
+@helper
+def node_in(graph: KernelGraph, slot: Any) -> Any:
+    """The node in one slot, or in each of an array. For the hub it is negative."""
+    row = slot // graph.width
+    col = slot - row * graph.width
+    return (row - graph.top) * graph.cols + col - graph.left
+
+
+def colours(graph: KernelGraph, moves: MoveGraph, slots: Array) -> Array:
+    """0 or 1 for each slot, in either form. `moves` is what the graph was made from."""
+    if graph.is_grid:
+        return np.asarray(colour(graph, slots))
+    return np.asarray(moves.colour(node_in(graph, slots)))
+
+
+# Moves
+
+
+@helper
+def degree(graph: KernelGraph, slot: int) -> int:
+    """How many directions lead out of the slot. On a grid, some may lead to NONE."""
+    if graph.is_grid:
+        return len(graph.moves)
+    return graph.starts[slot + 1] - graph.starts[slot]  # type: ignore[no-any-return]
+
+
+@helper
+def neighbour(graph: KernelGraph, slot: int, direction: int) -> int:
+    """Where a direction below `degree` leads: to a square's slot, or to NONE."""
+    if not graph.is_grid:
+        return graph.moves[graph.starts[slot] + direction]  # type: ignore[no-any-return]
+    other: int = slot + graph.moves[direction]
+    kind = graph.kinds[other]
+    if kind == PAST_SEAM:
+        row = (other // graph.width - graph.top) % graph.rows
+        col = (other % graph.width - graph.left) % graph.cols
+        other = (row + graph.top) * graph.width + col + graph.left
+        kind = graph.kinds[other]
+    return other if kind == SQUARE else NONE
+
+
+@helper
+def wander(graph: KernelGraph, random: Array, slot: int, tries: int) -> int:
+    """Where a random walk ends. A try that leads nowhere stays put."""
+    for _ in range(tries):
+        other = neighbour(graph, slot, random_below(random, degree(graph, slot)))
+        if other != NONE:
+            slot = other
+    return slot
+
+
+# Places, which only a grid has
+
+
+@helper
+def colour(graph: KernelGraph, slot: Any) -> Any:
+    """0 or 1, as on a chessboard that takes in the margins."""
+    return (slot // graph.width + slot % graph.width) % 2
+
+
+@helper
+def distance(graph: KernelGraph, a: int, b: int) -> int:
+    """About twice the straight distance, and no less than twice the rows between. It ignores seams."""
+    down = abs(a // graph.width - b // graph.width)
+    right = abs(a % graph.width - b % graph.width)
+    return down + right + max(down, right)
+
+
+@helper
+def place(graph: KernelGraph, slot: int) -> tuple[int, int]:
+    """The slot's row and column on the board."""
+    return slot // graph.width - graph.top, slot % graph.width - graph.left
+
+
+@helper
+def slot_at(graph: KernelGraph, row: int, col: int) -> int:
+    """The slot of the cell at a place, which may lie past a seam. Off the board it is NONE."""
+    if graph.joins_rows:
+        row %= graph.rows
+    if graph.joins_cols:
+        col %= graph.cols
+    if 0 <= row < graph.rows and 0 <= col < graph.cols:
+        return (row + graph.top) * graph.width + col + graph.left
+    return NONE
