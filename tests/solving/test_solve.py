@@ -9,7 +9,9 @@ import ktsat
 
 def assert_knights_tour(result, closed):
     squares = np.asarray(result.tour)
-    steps = np.diff(squares, axis=0, append=squares[:1])[: None if closed else -1]
+    steps = np.diff(squares, axis=0, append=squares[:1])
+    if not closed:
+        steps = steps[:-1]
     assert (abs(steps[:, 0] * steps[:, 1]) == 2).all()
     seen = np.zeros_like(result.problem.board.cells)
     seen[squares[:, 0], squares[:, 1]] = True
@@ -21,7 +23,7 @@ def assert_knights_tour(result, closed):
 def test_rectangles_agree_with_both_theorems(rows):
     for cols, closed in itertools.product(range(1, 13), (False, True)):
         result = ktsat.solve(f"{rows}x{cols}", closed=closed)
-        exists = (has_closed_tour if closed else has_open_tour)(rows, cols)
+        exists = has_closed_tour(rows, cols) if closed else has_open_tour(rows, cols)
         assert (result.status, result.evidence) == ("found" if exists else "impossible", "checked")
         if exists:
             assert rectangle(rows, cols, closed=closed).accepts(result.tour)

@@ -51,7 +51,8 @@ class Search(NamedTuple):
 
 def new_search(flags: Array, random: Array, limit: int, most_moves: int) -> Search:
     """Room for searches up to this limit."""
-    entries = limit + 2 * most_moves  # The last slot to be looked at adds up to two entries a move.
+    # There is always the root, and the last slot to be looked at adds up to two entries a move.
+    entries = max(1, limit) + 2 * most_moves
     queue = np.empty(ENTRY * entries, dtype=np.int32)
     path = np.empty(2 * limit + _LONGEST_HEAD, dtype=np.int32)
     return Search(flags, queue, path, random, work=np.zeros(1, dtype=np.int64))
