@@ -1,1 +1,1 @@
-"""Finding proofs, and putting them into words."""
+"""Finding proofs, and putting them into words. docs/proofs.md gives their format, and prover.py the order."""

@@ -2,79 +2,82 @@
 
 from __future__ import annotations
 
+import itertools
 import string
 
 import numpy as np
 
-from ktsat.core.board import Array
+from ktsat.core.choices import Argument
 from ktsat.core.figure import Figure, Mark
 from ktsat.core.proof import Refutation, Step
-from ktsat.core.words import listed, square_names
+from ktsat.core.words import listed
 from ktsat.solving.proving.weighing import Weighing
 from ktsat.solving.proving.window import Window
-
-Decisions = dict[int, bool]  # edge -> used or unused
-Case = tuple[Weighing, Decisions]
 
 _CASES_SHOWN = 8
 
 
-def decided(window: Window, decisions: Decisions) -> tuple[Array, Array]:
-    used, unused = window.given.copy(), np.zeros_like(window.given)
-    for edge, choice in decisions.items():
-        (used if choice else unused)[edge] = True
-    return used, unused
+def explain_weighing(weighing: Weighing) -> Refutation:
+    """A proof of one weighing."""
+    reason = _how_to_weigh([weighing])
+    reason += f"That is {weighing.required():,}. "
+    reason += f"But the best possible choice of moves is worth only {weighing.available():,}."
+    return Refutation([weighing.step()], Argument.WEIGHING, reason, (_figure(weighing),))
 
 
-def explain_weighings(window: Window, cases: list[Case], steps: list[Step]) -> Refutation:
-    figures = tuple(_figure(case, number) for number, case in enumerate(cases[:_CASES_SHOWN], len(cases) > 1))
-    reason = "Give each square the weight shown (0 where there is none), and let a move be worth its two ends"
-    if any(weighing.regions for weighing, _ in cases):
-        reason += ", plus the weight of each lettered region that it enters or leaves"
-    reason += ". A tour has two moves at each square"
-    if any(weighing.regions for weighing, _ in cases):
-        reason += ", and at least two across each region's border"
-    reason += ", so its moves are worth at least twice all the weights. "
-    if not window.problem.closed:
-        reason += "(Its two ends count as moves to one more point, the hub.) "
-    if len(cases) == 1:
-        required, available = _sums(cases[0])
-        reason += f"That is {required:,}. But the best possible choice of moves is worth only {available:,}."
-        return Refutation(steps, "weighing", reason, figures)
-    shown = f", of which the first {_CASES_SHOWN} are drawn" if len(cases) > _CASES_SHOWN else ""
-    reason = f"Any tour falls under one of {len(cases):,} cases{shown}. {reason}"
-    reason += "In every case, the best possible choice of moves is worth less."
-    return Refutation(steps, "cases", reason, figures)
+def explain_cases(cases: list[Weighing], steps: list[Step]) -> Refutation:
+    """A proof whose steps split into these cases."""
+    reason = f"Any tour falls under one of {len(cases):,} cases"
+    if len(cases) > _CASES_SHOWN:
+        reason += f", of which the first {_CASES_SHOWN} are drawn"
+    reason += f". {_how_to_weigh(cases)}In every case, the best possible choice of moves is worth less."
+    figures = tuple(_figure(case, number) for number, case in enumerate(cases[:_CASES_SHOWN], 1))
+    return Refutation(steps, Argument.CASES, reason, figures)
 
 
-def _sums(case: Case) -> tuple[int, int]:
-    weighing, decisions = case
-    return weighing.required, weighing.required - weighing.margin(*decided(weighing.window, decisions))
+def _how_to_weigh(cases: list[Weighing]) -> str:
+    has_regions = any(case.regions for case in cases)
+    words = "Give each square the weight shown (0 where there is none), and let a move be worth its two ends"
+    if has_regions:
+        words += ", plus the weight of each lettered region that it enters or leaves"
+    words += ". A tour has two moves at each square"
+    if has_regions:
+        words += ", and at least two across each region's border"
+    words += ", so its moves are worth at least twice all the weights. "
+    if not cases[0].window.closed:
+        words += "(Its two ends count as moves to one more point, the hub.) "
+    return words
 
 
-def _figure(case: Case, number: int) -> Figure:
-    weighing, decisions = case
-    window, weights = weighing.window, weighing.weights
-    caption = "Required {:,}, available {:,}.".format(*_sums(case))
-    if weights[window.hub]:
-        caption += f" The hub weighs {weights[window.hub]:,}."
-    if decisions:
-        caption = (
-            f"Case {number}: {listed(_decision(window, *each) for each in decisions.items())}. {caption}"
-        )
+def _figure(weighing: Weighing, number: int = 1) -> Figure:
+    window = weighing.window
+    letters = itertools.cycle(string.ascii_lowercase)
     marks = tuple(
-        Mark(string.ascii_lowercase[index % 26], f"a region of weight {weight:,}", window.squares(region))
-        for index, (weight, region) in enumerate(weighing.regions)
+        Mark(next(letters), f"a region of weight {weight:,}", window.names(region))
+        for weight, region in weighing.regions
     )
-    weighed = np.flatnonzero(weights[: window.size])
-    used, unused = (
-        window.drawn([edge for edge in decisions if decisions[edge] == choice]) for choice in (True, False)
-    )
-    numbers = tuple(zip(window.squares(weighed), weights[weighed].tolist(), strict=True))
-    return Figure(marks, used, unused, numbers, caption=caption, moves_are="used")
+    used = window.drawn([edge for edge, is_used in weighing.decisions.items() if is_used])
+    unused = window.drawn([edge for edge, is_used in weighing.decisions.items() if not is_used])
+    weighed = np.flatnonzero(weighing.weights[: window.size])
+    numbers = tuple(zip(window.names(weighed), weighing.weights[weighed].tolist(), strict=True))
+    return Figure(marks, used, unused, numbers, caption=_caption(weighing, number), moves_are="used")
 
 
-def _decision(window: Window, edge: int, used: bool) -> str:
-    ends = [square_names([square]) for square in window.squares([window.tails[edge], window.heads[edge]])]
-    negation = "" if used else "not "
-    return f"{ends[0]} is {negation}an end" if len(ends) == 1 else f"{ends[0]}-{ends[1]} is {negation}used"
+def _caption(weighing: Weighing, number: int) -> str:
+    window = weighing.window
+    caption = ""
+    if weighing.decisions:
+        decisions = listed(_decision(window, edge, is_used) for edge, is_used in weighing.decisions.items())
+        caption += f"Case {number}: {decisions}. "
+    caption += f"Required {weighing.required():,}, available {weighing.available():,}."
+    if weighing.weights[window.hub] != 0:
+        caption += f" The hub weighs {weighing.weights[window.hub]:,}."
+    return caption
+
+
+def _decision(window: Window, edge: int, is_used: bool) -> str:
+    squares = [window.graph.labels([node]) for node in window.in_graph(window.ends_of(edge))]
+    verb = "is" if is_used else "is not"
+    if len(squares) == 1:  # The other end is the hub.
+        return f"{squares[0]} {verb} an end"
+    return f"{squares[0]}-{squares[1]} {verb} used"

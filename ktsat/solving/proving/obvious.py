@@ -1,95 +1,146 @@
-"""The arguments that take one pass over the grid: too few moves, and the colour count."""
+"""The arguments that take one pass over the board: too few moves, and the colour count.
+
+These run on the largest boards, so they never list the moves, nor all the nodes of a grid.
+"""
 
 from __future__ import annotations
 
 import numpy as np
 
-from ktsat.core.board import squares_of
+from ktsat.core.board import Array
+from ktsat.core.choices import Argument
 from ktsat.core.figure import Figure, Mark
+from ktsat.core.graph import DARK, LIGHT, MoveGraph
 from ktsat.core.instance import Instance
-from ktsat.core.legacy import changes_colour, colour_counts, neighbours_among, problem_of
-from ktsat.core.problem import Problem
 from ktsat.core.proof import Refutation, Step
-from ktsat.core.words import counted, square_names
+from ktsat.core.words import counted
+
+_POOREST_KEPT = 5  # Three dead ends make a proof, and two more may be the given ends.
+_COLOUR_NAMES = {LIGHT: "light", DARK: "dark"}
 
 
 def obvious_refutation(instance: Instance) -> Refutation | None:
-    problem = problem_of(instance)
-    if len(problem.board) == 1 and not problem.closed:
+    """A proof by one of the two arguments, if either applies."""
+    if instance.size == 1 and not instance.closed:
         return None
-    return too_few_moves(problem) or colour_count(problem)
+    return too_few_moves(instance) or colour_count(instance)
 
 
-def too_few_moves(problem: Problem) -> Refutation | None:
-    board = problem.board
-    moves = neighbours_among(problem, board.cells)
-    poor = np.flatnonzero((moves < 2) & board.cells)
-    if not len(poor):
+def too_few_moves(instance: Instance) -> Refutation | None:
+    """A square without moves, or more squares with only one than the tour has ends for."""
+    graph = instance.graph
+    degrees = graph.neighbour_counts(graph.present)
+    poor = np.flatnonzero((degrees < 2) & graph.present)
+    if len(poor) == 0:
         return None
-    poor = poor[np.argsort(moves.flat[poor], kind="stable")[:5]]
-    squares = squares_of(poor, board.cols)
-    if moves.flat[poor[0]] == 0:
-        squares, meaning = squares[:1], "no move reaches it"
-        reason = (
-            f"No {problem.piece}'s move joins {square_names(squares)} to any other square, so no tour can "
-        )
-        reason += "pass through it." if problem.closed else "visit both it and the rest."
-    elif problem.closed:
-        squares, meaning = squares[:1], "has only one move"
-        reason = (
-            f"The square {square_names(squares)} has only one move. "
-            "A closed tour needs two at every square: one to arrive by, and another to leave by."
-        )
-    else:
-        ends = [end for end in (problem.start, problem.end) if end]
-        squares, meaning = (
-            tuple(each for each in squares if each not in ends)[: 3 - len(ends)],
-            "has only one move",
-        )
-        if len(squares) + len(ends) < 3:
-            return None
-        subject = (
-            f"Each of {square_names(squares)}" if len(squares) > 1 else f"The square {square_names(squares)}"
-        )
-        reason = (
-            f"{subject} has only one move, so the tour must begin or end there. But a tour has only two ends"
-        )
-        reason += [".", f", and {square_names(ends)} is one already.", ", and both are given."][len(ends)]
-    step: Step = {"squares": [[*square, 1] for square in squares]}
-    if not problem.closed and moves.flat[poor[0]]:
-        step["hub"] = -1
-    only = tuple((square, other) for square in squares for other in problem.neighbours(square))
-    return Refutation(
-        [step],
-        "too-few-moves",
-        reason,
-        (Figure((Mark("!", meaning, squares),), only, moves_are="the only"),),
+    poorest = poor[np.argsort(degrees[poor], kind="stable")[:_POOREST_KEPT]]
+    if degrees[poorest[0]] == 0:
+        return _unreachable(instance, poorest[:1])
+    if instance.closed:
+        return _dead_end(graph, poorest[:1])
+    return _too_many_ends(instance, poorest)
+
+
+def _unreachable(instance: Instance, square: Array) -> Refutation:
+    graph = instance.graph
+    reason = f"No {graph.mover}'s move joins {graph.labels(square)} to any other square, so no tour can "
+    reason += "pass through it." if instance.closed else "visit both it and the rest."
+    figure = _with_their_moves(graph, square, "no move reaches it")
+    return Refutation([{"squares": _entries(graph, square, 1)}], Argument.TOO_FEW_MOVES, reason, (figure,))
+
+
+def _dead_end(graph: MoveGraph, square: Array) -> Refutation:
+    reason = (
+        f"The square {graph.labels(square)} has only one move. "
+        "A closed tour needs two at every square: one to arrive by, and another to leave by."
     )
+    figure = _with_their_moves(graph, square, "has only one move")
+    return Refutation([{"squares": _entries(graph, square, 1)}], Argument.TOO_FEW_MOVES, reason, (figure,))
 
 
-def colour_count(problem: Problem) -> Refutation | None:
-    if not changes_colour(problem):
+def _too_many_ends(instance: Instance, dead_ends: Array) -> Refutation | None:
+    graph = instance.graph
+    given = instance.binding_ends
+    free_ends = 2 - len(given)
+    squares = dead_ends[~np.isin(dead_ends, given)][: free_ends + 1]
+    if len(squares) <= free_ends:
         return None
-    counts, names = colour_counts(problem), ("light", "dark")
-    ends = [] if problem.closed else [end for end in (problem.start, problem.end) if end]
-    for major, minor in ((0, 1), (1, 0)):
+    subject = "Each of" if len(squares) > 1 else "The square"
+    reason = f"{subject} {graph.labels(squares)} has only one move, so the tour must begin or end there. "
+    reason += "But a tour has only two ends"
+    if len(given) == 1:
+        reason += f", and {graph.labels(given)} is one already"
+    elif len(given) == 2:
+        reason += ", and both are given"
+    step = {"squares": _entries(graph, squares, 1), "hub": -1}
+    figure = _with_their_moves(graph, squares, "has only one move")
+    return Refutation([step], Argument.TOO_FEW_MOVES, f"{reason}.", (figure,))
+
+
+def _entries(graph: MoveGraph, nodes: Array, weight: int) -> list[list[int]]:
+    """The entries of a step that give these nodes one weight."""
+    return [[*place, weight] for place in graph.coordinates(nodes).tolist()]
+
+
+def _with_their_moves(graph: MoveGraph, squares: Array, meaning: str) -> Figure:
+    tails, heads = graph.moves_from(squares)
+    moves = tuple(zip(graph.names(tails), graph.names(heads), strict=True))
+    return Figure((Mark("!", meaning, graph.names(squares)),), moves, moves_are="the only")
+
+
+def colour_count(instance: Instance) -> Refutation | None:
+    """Where colours take turns, one of them has too many squares, or the given ends have the wrong one."""
+    graph = instance.graph
+    if not graph.changes_colour:
+        return None
+    counts = graph.colour_counts()
+    ends = [] if instance.closed else instance.binding_ends
+    # An open tour has room for one more square of the major colour. Each end on the minor one takes up a place.
+    room = 0 if instance.closed else 1
+    for major, minor in ((LIGHT, DARK), (DARK, LIGHT)):
         surplus = counts[major] - counts[minor]
-        misplaced = [end for end in ends if sum(end) % 2 == minor]
-        if surplus >= 0 and surplus + len(misplaced) > (not problem.closed):
-            break
+        misplaced = [end for end in ends if graph.colour(end) == minor]
+        if surplus >= 0 and surplus + len(misplaced) > room:
+            reason = _colour_reason(instance, counts, major, minor, misplaced)
+            step = _colour_step(instance, major)
+            return Refutation([step], Argument.COLOUR_COUNT, reason, (Figure(colours=True),))
+    return None
+
+
+def _colour_step(instance: Instance, major: int) -> Step:
+    """The major colour weighs 1 and the other -1, so that every move is worth nothing."""
+    graph = instance.graph
+    light_weight = 1 if major == LIGHT else -1
+    step: Step
+    if graph.is_chequered:
+        step = {"even": light_weight, "odd": -light_weight}
     else:
-        return None
-    reason = f"A {problem.piece} changes colour with every move, so light and dark squares take turns. "
-    tally = f"{counted(counts[major], names[major] + ' square')} and {counts[minor]:,} {names[minor]}"
-    if problem.closed:
+        nodes = graph.nodes()
+        is_light = graph.colour(nodes) == LIGHT
+        light = _entries(graph, nodes[is_light], light_weight)
+        dark = _entries(graph, nodes[~is_light], -light_weight)
+        step = {"squares": light + dark}
+    if not instance.closed:
+        step["hub"] = -1
+    return step
+
+
+def _colour_reason(
+    instance: Instance, counts: tuple[int, int], major: int, minor: int, misplaced: list[int]
+) -> str:
+    graph = instance.graph
+    major_name, minor_name = _COLOUR_NAMES[major], _COLOUR_NAMES[minor]
+    surplus = counts[major] - counts[minor]
+    tally = f"{counted(counts[major], f'{major_name} square')} and {counts[minor]:,} {minor_name}"
+    reason = f"A {graph.mover} changes colour with every move, so light and dark squares take turns. "
+    if instance.closed:
         reason += f"A closed tour therefore needs as many of one as of the other, but the board has {tally}."
     elif surplus > 1:
         reason += f"Their numbers can therefore differ by one at most, but the board has {tally}."
-    elif surplus:
-        reason += f"The board has {tally}, so a tour must begin and end on {names[major]} squares. "
-        reason += f"But {square_names(misplaced[:1])} is {names[minor]}."
+    elif surplus == 1:
+        reason += f"The board has {tally}, so a tour must begin and end on {major_name} squares. "
+        reason += f"But {graph.labels(misplaced[:1])} is {minor_name}."
     else:
         reason += f"The board has {tally}, so a tour must end on the colour that it did not begin on. "
-        reason += f"But {square_names(misplaced)} are both {names[minor]}."
-    step = {"even": 1 - 2 * major, "odd": 2 * major - 1} | ({} if problem.closed else {"hub": -1})
-    return Refutation([step], "colour-count", reason, (Figure(colours=True),))
+        reason += f"But {graph.labels(misplaced)} are both {minor_name}."
+    return reason

@@ -4,50 +4,57 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
+from ktsat.core.choices import Argument
 from ktsat.core.instance import Instance
-from ktsat.core.legacy import problem_of
 from ktsat.core.memory import need_memory
 from ktsat.core.proof import Refutation
+from ktsat.solving.proving.flow import Flow
 from ktsat.solving.proving.forcing import forced_loop
-from ktsat.solving.proving.neighbours import Flow, competing, explain_shortage, too_few_neighbours
+from ktsat.solving.proving.neighbours import competing, explain_shortage, too_few_neighbours
 from ktsat.solving.proving.pieces import in_pieces, likely_cuts, too_many_pieces
-from ktsat.solving.proving.usable import sealed_region
+from ktsat.solving.proving.sealed import sealed_region
 from ktsat.solving.proving.window import Window
 
 _COMPARE_UP_TO = 100  # Squares. Up to here, all arguments are tried and the shortest wins.
+_BYTES_PER_MOVE = 150
 
 
 class Prover:
-    """Looks for a proof among some cells, or on the whole board."""
+    """Looks for a proof among some nodes, given in rising order, or else on the whole board."""
 
-    def __init__(self, instance: Instance, budget: Budget, cells: Array | None = None) -> None:
-        problem = problem_of(instance)
-        cells = np.flatnonzero(problem.board.cells) if cells is None else cells
-        size = 150 * len(cells) * len(problem.offsets)
+    def __init__(self, instance: Instance, budget: Budget, nodes: Array | None = None) -> None:
+        if nodes is None:
+            nodes = instance.graph.nodes()
+        size = _BYTES_PER_MOVE * len(nodes) * instance.graph.most_moves
         need_memory(size, "Searching so many squares for a proof", "Try the suspect part of the board alone.")
-        self.window, self.budget = Window(problem, cells), budget
+        self.window = Window(instance, nodes)
+        self.budget = budget
 
     def classic(self) -> Refutation | None:
+        """A proof by one of the arguments that need no LP."""
         self.budget.report("searching for a proof")
         if proof := in_pieces(self.window):
             return proof
-        proofs = filter(None, self._arguments())
+        proofs = (proof for proof in self._arguments() if proof is not None)
         if self.window.size <= _COMPARE_UP_TO:
-            return min(proofs, key=_length, default=None)
+            return min(proofs, key=_effort_to_read, default=None)
         return next(proofs, None)
 
     def shortage(self, needy: Array, serving: Array) -> Refutation | None:
-        """The argument of too few neighbours, for cells that are suspected of it."""
-        nodes = (np.searchsorted(self.window.cells, cells) for cells in (needy, serving))
-        weighing = competing(self.window, *nodes)
-        weighing.weights[self.window.hub] = -(not self.window.problem.closed)
-        return explain_shortage(weighing) if weighing.margin() > 0 else None
+        """The argument of too few neighbours, for nodes of the graph that are suspected of it."""
+        window = self.window
+        weighing = competing(window, window.numbers_of(needy), window.numbers_of(serving))
+        if not window.closed:
+            weighing.weights[window.hub] = -1
+        if weighing.is_proof():
+            return explain_shortage(weighing)
+        return None
 
     def linear(self, most_cases: int) -> Refutation | Array | None:
+        """A proof from the LP, a tour that turned up on the way, or None if so many cases settle nothing."""
+        # These load OR-Tools.
         from ktsat.solving.proving.linear import Relaxation
         from ktsat.solving.proving.splits import split_cases
 
@@ -71,6 +78,8 @@ class Prover:
             yield sealed_region(flow)
 
 
-def _length(proof: Refutation) -> tuple[bool, int]:
-    named = sum(len(mark.squares) for figure in proof.figures for mark in figure.marks)
-    return proof.argument == "weighing", named
+def _effort_to_read(proof: Refutation) -> tuple[bool, int]:
+    """An argument in words beats a bare weighing. After that, the fewer squares marked the better."""
+    is_bare = proof.argument is Argument.WEIGHING
+    marked = sum(len(mark.squares) for figure in proof.figures for mark in figure.marks)
+    return is_bare, marked

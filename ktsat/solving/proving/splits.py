@@ -1,27 +1,33 @@
-"""Splitting into cases until each has a weighing. Given time, this settles any board."""
+"""Splitting into cases until each has a weighing. Given time, this settles any board.
+
+Where the LP has a solution in fractions, take the edge that is nearest to a half, and try it as used and
+then as unused. The search is depth first. A split that a case's proof does not lean on is dropped, and its
+other case is never tried.
+"""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ktsat.checker import HUB, MAX_STEPS
 from ktsat.core.board import Array
-from ktsat.core.legacy import cells_along
+from ktsat.core.instance import order_along
 from ktsat.core.proof import Refutation, Step
-from ktsat.solving.proving.general import Case, Decisions, explain_weighings
+from ktsat.solving.proving.general import explain_cases, explain_weighing
 from ktsat.solving.proving.linear import TOLERANCE, Relaxation
 from ktsat.solving.proving.pieces import too_many_pieces
-from ktsat.solving.proving.weighing import Weighing
+from ktsat.solving.proving.weighing import Decisions, Weighing
 from ktsat.solving.proving.window import Window
 
-MAX_STEPS = 1_000_000
 _SOLVES_PER_CASE = 6
+_CUTS_TRIED = 3
 
 
 @dataclass
-class _Refuted:
-    """A finished sub-proof: splits (as edges) and weighings in order, and the decisions that it leans on."""
+class _Subproof:
+    """Splits (as edges) and weighings in the order of a proof, and the decided edges that it leans on."""
 
     steps: list[int | Weighing]
     leans_on: set[int]
@@ -31,61 +37,104 @@ def split_cases(relaxation: Relaxation, most_cases: int) -> Refutation | Array |
     """A proof, a tour that turned up on the way, or None if the window or the allowance is too small."""
     window = relaxation.window
     decisions: Decisions = {}
-    first_cases: dict[int, _Refuted] = {}
+    first_cases: dict[int, _Subproof] = {}  # For each edge that is being tried as unused.
     for tried in range(min(most_cases, MAX_STEPS)):
         relaxation.budget.report("searching for a proof", tried)
-        if (outcome := relaxation.settle(decisions, _SOLVES_PER_CASE * most_cases)) is None:
+        outcome = relaxation.settle(decisions, _SOLVES_PER_CASE * most_cases)
+        if outcome is None:
             return None
-        if not isinstance(outcome, Weighing):
-            doubt = np.minimum(outcome, 1 - outcome) * (window.heads != window.outside)
-            if doubt.max() < TOLERANCE:
-                return _tour(window, outcome > 0.5) if window.whole else None
-            decisions[int(doubt.argmax())] = True
-            continue
-        worths = outcome.worths()
-        done = _Refuted(
-            [outcome],
-            {edge for edge, used in decisions.items() if (worths[edge] < 0 if used else worths[edge] > 0)},
-        )
-        while decisions:
-            edge, used = decisions.popitem()
-            first = first_cases.pop(edge, None)
-            if edge not in done.leans_on:
-                continue  # This case holds without the split.
-            if used or first is None:
-                first_cases[edge], decisions[edge] = done, False
-                break
-            done = _Refuted([edge, *first.steps, *done.steps], (first.leans_on | done.leans_on) - {edge})
+        if isinstance(outcome, Weighing):
+            finished = _close_case(_subproof_of(outcome), decisions, first_cases)
+            if finished is not None:
+                return _proof(window, finished.steps)
         else:
-            return _proof(window, done.steps)
+            edge = _most_doubtful_edge(window, outcome)
+            if edge is None:
+                return _tour(window, outcome)
+            decisions[edge] = True
     return None
+
+
+def _most_doubtful_edge(window: Window, fractions: Array) -> int | None:
+    """None if every edge within the window is used wholly or not at all."""
+    doubts = np.minimum(fractions, 1 - fractions)
+    doubts[window.heads == window.outside] = 0
+    if doubts.max() < TOLERANCE:
+        return None
+    return int(doubts.argmax())
+
+
+def _tour(window: Window, fractions: Array) -> Array | None:
+    if not window.whole:
+        return None
+    used = fractions > 0.5
+    edges = zip(window.tails[used].tolist(), window.heads[used].tolist(), strict=True)
+    return window.instance.renumbered(order_along(window.members, edges))
+
+
+def _subproof_of(weighing: Weighing) -> _Subproof:
+    """A weighing leans on the decisions that lower its available sum."""
+    worths = weighing.worths()
+    leans_on = set()
+    for edge, is_used in weighing.decisions.items():
+        if (is_used and worths[edge] < 0) or (not is_used and worths[edge] > 0):
+            leans_on.add(edge)
+    return _Subproof([weighing], leans_on)
+
+
+def _close_case(done: _Subproof, decisions: Decisions, first_cases: dict[int, _Subproof]) -> _Subproof | None:
+    """Move `decisions` on to the next case that is open. If there is none, return the whole proof."""
+    while decisions:
+        edge, is_used = decisions.popitem()
+        first = first_cases.pop(edge, None)
+        if edge not in done.leans_on:
+            continue  # This case holds without the split.
+        if is_used or first is None:
+            first_cases[edge] = done
+            decisions[edge] = False
+            return None
+        done = _Subproof([edge, *first.steps, *done.steps], (first.leans_on | done.leans_on) - {edge})
+    return done
 
 
 def _proof(window: Window, found: list[int | Weighing]) -> Refutation:
     if isinstance(found[0], Weighing):
-        # The LP has often found a classic argument without knowing it.
-        weights = found[0].weights
-        for limit in np.unique(weights[weights < 0])[-3:]:
-            if classic := too_many_pieces(window, np.flatnonzero(weights <= limit)):
-                return classic
+        weighing = replace(found[0], decisions={})
+        return _as_pieces(weighing) or explain_weighing(weighing)
     steps: list[Step] = []
-    cases: list[Case] = []
-    decisions: Decisions = {}
+    cases = []
+    decisions: Decisions = {}  # Only the splits that were kept.
     for each in found:
         if isinstance(each, Weighing):
             steps.append(each.step())
-            cases.append((each, dict(decisions)))
-            while decisions and not decisions[last := next(reversed(decisions))]:
-                del decisions[last]
-            if decisions:
-                decisions[last] = False
+            cases.append(replace(each, decisions=dict(decisions)))
+            _next_case(decisions)
         else:
-            ends = [list(square) for square in window.squares([window.tails[each], window.heads[each]])]
-            steps.append({"split": [*ends, "hub"][:2]})
+            steps.append(_split_step(window, each))
             decisions[each] = True
-    return explain_weighings(window, cases, steps)
+    return explain_cases(cases, steps)
 
 
-def _tour(window: Window, used: Array) -> Array | None:
-    edges = zip(window.tails[used].tolist(), window.heads[used].tolist(), strict=True)
-    return window.problem.instance.renumbered(cells_along(window.cells, edges))
+def _as_pieces(weighing: Weighing) -> Refutation | None:
+    """The LP has often found too many pieces without knowing it. Try removing its lightest squares."""
+    weights = weighing.weights
+    for limit in np.unique(weights[weights < 0])[-_CUTS_TRIED:]:
+        if proof := too_many_pieces(weighing.window, np.flatnonzero(weights <= limit)):
+            return proof
+    return None
+
+
+def _next_case(decisions: Decisions) -> None:
+    """Drop the splits whose two cases are done, and turn to the second case of the last one left."""
+    while decisions:
+        edge, is_used = decisions.popitem()
+        if is_used:
+            decisions[edge] = False
+            return
+
+
+def _split_step(window: Window, edge: int) -> Step:
+    ends = window.graph.coordinates(window.in_graph(window.ends_of(edge))).tolist()
+    if len(ends) == 1:
+        ends.append(HUB)
+    return {"split": ends}

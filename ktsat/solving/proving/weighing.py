@@ -2,106 +2,152 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from ktsat.core.board import Array
+from ktsat.core.graph import DARK, LIGHT
 from ktsat.core.proof import Step
-from ktsat.solving.proving.window import Window
+from ktsat.solving.proving.window import Edges, Window
+
+Decisions = dict[int, bool]  # For each edge that was split on, in that order, whether it is used.
 
 _SHRINK_UP_TO = 300  # Weighted nodes. Past this, a proof is not for reading anyway.
+_SHRINKING_ROUNDS = 8
+_ENTRIES_WORTH_A_KEY = 4  # A colour gets a weight of its own if that saves more entries than this.
+_COLOUR_KEYS = {LIGHT: "even", DARK: "odd"}
 
 
 @dataclass
 class Weighing:
+    """A weight for each node of the window, and regions with theirs, for the case that `decisions` name."""
+
     window: Window
     weights: Array
     regions: list[tuple[int, Array]] = field(default_factory=list)
+    decisions: Decisions = field(default_factory=dict)
 
     @classmethod
     def blank(cls, window: Window) -> Weighing:
-        return cls(window, np.zeros(window.nodes, dtype=np.int64))
-
-    @property
-    def required(self) -> int:
-        return 2 * (int(self.weights.sum()) + sum(weight for weight, _ in self.regions))
+        return cls(window, np.zeros(window.span, dtype=np.int64))
 
     def worths(self) -> Array:
+        """For each edge, the weights of its two ends and of the regions whose border it crosses."""
         window = self.window
         worths: Array = self.weights[window.tails] + self.weights[window.heads]
         for weight, region in self.regions:
-            worths[border(window, region)] += weight
+            worths[window.border(region)] += weight
         return worths
 
-    def margin(self, used: Array | None = None, unused: Array | None = None) -> int:
-        """Required less available: above 0 in a proof."""
-        used = self.window.given if used is None else used
-        return self.required - available(self.worths(), used, unused)
+    def required(self) -> int:
+        """What the edges of a tour are worth at least."""
+        return 2 * (int(self.weights.sum()) + sum(weight for weight, _ in self.regions))
 
-    def shrink(self, used: Array, unused: Array | None = None) -> None:
+    def available(self) -> int:
+        """What they are worth at most."""
+        return _Ledger(self).available(slice(None))
+
+    def is_proof(self) -> bool:
+        return self.available() < self.required()
+
+    def shrink(self) -> None:
         """Bring each weight as near to 0 as the proof allows."""
-        window, weights, worths = self.window, self.weights, self.worths()
-        unused = np.zeros_like(used) if unused is None else unused
-        margin = self.required - available(worths, used, unused)
-
-        def lessened(weight: int, edges: Array) -> int:
-            nonlocal margin
-            before = available(worths[edges], used[edges], unused[edges])
-            for smaller in dict.fromkeys((0, 1 if weight > 0 else -1, int(weight / 2))):
-                change = smaller - weight
-                gain = 2 * change + before - available(worths[edges] + change, used[edges], unused[edges])
-                if change and margin + gain > 0:
-                    margin += gain
-                    worths[edges] += change
-                    return smaller
-            return weight
-
-        for _ in range(8 if np.count_nonzero(weights) <= _SHRINK_UP_TO else 0):
-            bulk = np.abs(weights).sum() + sum(weight for weight, _ in self.regions)
-            regions = sorted(self.regions, key=lambda each: -len(each[1]))
-            regions = [(lessened(weight, border(window, region)), region) for weight, region in regions]
-            self.regions = [each for each in regions if each[0]]
-            for node in np.flatnonzero(weights).tolist():
-                weights[node] = lessened(int(weights[node]), window.edges_at(node))
-            if bulk == np.abs(weights).sum() + sum(weight for weight, _ in self.regions):
-                break
-        divisor = int(np.gcd.reduce([*weights[weights != 0], *(weight for weight, _ in self.regions)]))
-        self.weights = weights // divisor
+        if np.count_nonzero(self.weights) <= _SHRINK_UP_TO:
+            self._lessen_each_weight()
+        region_weights = [weight for weight, _ in self.regions]
+        divisor = math.gcd(int(np.gcd.reduce(self.weights)), *region_weights)
+        self.weights = self.weights // divisor
         self.regions = [(weight // divisor, region) for weight, region in self.regions]
 
-    def step(self) -> Step:
+    def _lessen_each_weight(self) -> None:
         window = self.window
-        row, col = np.divmod(window.cells, window.problem.board.cols)
-        weights, step = self.weights[: window.size].copy(), {}
-        for name, colour in (("even", 0), ("odd", 1)) if window.whole else ():
-            # One number stands for a weight that most squares of a colour share.
-            chosen = (row + col) % 2 == colour
-            values, counts = np.unique(weights[chosen], return_counts=True)
-            if len(values) and counts.max() > counts[values == 0].sum() + 4:
-                step[name] = int(values[counts.argmax()])
-                weights[chosen] -= step[name]
-        listed: Step = {
-            "squares": np.stack([row, col, weights], axis=1)[weights != 0].tolist(),
-            "hub": int(self.weights[window.hub]),
-            "regions": [
-                {"weight": weight, "squares": np.stack([row[region], col[region]], axis=1).tolist()}
+        ledger = _Ledger(self)
+        margin = self.required() - ledger.available(slice(None))
+        for _ in range(_SHRINKING_ROUNDS):
+            bulk_before = self._bulk()
+            largest_first = sorted(self.regions, key=lambda each: -len(each[1]))
+            self.regions = []
+            for weight, region in largest_first:
+                smaller, margin = ledger.lessen(weight, window.border(region), margin)
+                if smaller != 0:
+                    self.regions.append((smaller, region))
+            for node in np.flatnonzero(self.weights).tolist():
+                smaller, margin = ledger.lessen(int(self.weights[node]), window.edges_at(node), margin)
+                self.weights[node] = smaller
+            if self._bulk() == bulk_before:
+                return
+
+    def _bulk(self) -> int:
+        return int(np.abs(self.weights).sum()) + sum(weight for weight, _ in self.regions)
+
+    def step(self) -> Step:
+        """The weighing as a proof holds it."""
+        window = self.window
+        step: Step = {}
+        extras = self.weights[: window.size].copy()
+        if window.whole and window.graph.is_chequered:
+            colours = window.graph.colour(window.members)
+            for colour, key in _COLOUR_KEYS.items():
+                if shared := _shared_weight(extras[colours == colour]):
+                    step[key] = shared
+                    extras[colours == colour] -= shared
+        listed = np.flatnonzero(extras)
+        if len(listed):
+            step["squares"] = np.column_stack([self._coordinates(listed), extras[listed]]).tolist()
+        if self.weights[window.hub] != 0:
+            step["hub"] = int(self.weights[window.hub])
+        if self.regions:
+            step["regions"] = [
+                {"weight": weight, "squares": self._coordinates(region).tolist()}
                 for weight, region in self.regions
-            ],
-        }
-        return step | {key: value for key, value in listed.items() if value}
+            ]
+        return step
+
+    def _coordinates(self, squares: Array) -> Array:
+        return self.window.graph.coordinates(self.window.members[squares])
 
 
-def border(window: Window, region: Array) -> Array:
-    """The edges with one end in the region."""
-    inside = np.zeros(window.nodes, dtype=bool)
-    inside[region] = True
-    if 50 * len(region) > window.size:
-        return np.flatnonzero(inside[window.tails] != inside[window.heads])
-    edges = np.concatenate([window.edges_at(node) for node in region.tolist()])
-    return np.asarray(edges[inside[window.tails[edges]] != inside[window.heads[edges]]])
+def _shared_weight(weights: Array) -> int:
+    """The commonest of these weights, if writing it once makes the step shorter. Otherwise 0."""
+    values, counts = np.unique(weights, return_counts=True)
+    entries_saved = counts.max(initial=0) - counts[values == 0].sum()
+    if entries_saved > _ENTRIES_WORTH_A_KEY:
+        return int(values[counts.argmax()])
+    return 0
 
 
-def available(worths: Array, used: Array, unused: Array | None = None) -> int:
-    counted = used | (worths > 0 if unused is None else (worths > 0) & ~unused)
-    return int(worths[counted].sum())
+class _Ledger:
+    """Each edge's worth, kept up to date as weights change, and whether it is known to be used or unused."""
+
+    def __init__(self, weighing: Weighing) -> None:
+        self.worths = weighing.worths()
+        self.used = weighing.window.given.copy()
+        self.unused = np.zeros_like(self.used)
+        for edge, is_used in weighing.decisions.items():
+            if is_used:
+                self.used[edge] = True
+            else:
+                self.unused[edge] = True
+
+    def available(self, edges: Edges, change: int = 0) -> int:
+        """What these edges give to the available sum, if each worth changes by so much."""
+        worths = self.worths[edges] + change
+        counted = self.used[edges] | ((worths > 0) & ~self.unused[edges])
+        return int(worths[counted].sum())
+
+    def lessen(self, weight: int, edges: Array, margin: int) -> tuple[int, int]:
+        """Try 0, then 1 or -1, then half, for a weight that these edges bear.
+
+        The margin is required less available, and must stay above 0. Returns the new weight and margin.
+        """
+        before = self.available(edges)
+        sign = 1 if weight > 0 else -1
+        for smaller in (0, sign, sign * (abs(weight) // 2)):
+            change = smaller - weight
+            new_margin = margin + 2 * change + before - self.available(edges, change)
+            if change != 0 and new_margin > 0:
+                self.worths[edges] += change
+                return smaller, new_margin
+        return weight, margin

@@ -1,93 +1,158 @@
-"""A part of the board as a graph in arrays. Squares outside it get weight 0 in any proof found there."""
+"""A part of the move graph, in arrays. Squares outside it weigh 0 in any proof that is found there."""
 
 from __future__ import annotations
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from ktsat.core.board import Array, Square, squares_of
+from ktsat.core.board import Array
 from ktsat.core.figure import Move
-from ktsat.core.legacy import moves_from
-from ktsat.core.problem import Problem
+from ktsat.core.graph import Name
+from ktsat.core.instance import Instance
+
+Edges = Array | slice  # Some edges: their numbers, a mask, or a range.
+
+_SCAN_FROM_SHARE = 50  # For a region of over one square in so many, one scan of all edges is quickest.
 
 
 class Window:
-    """Nodes 0 to `size - 1` are squares. Then come the hub, and one node for all squares outside."""
+    """Some squares, numbered afresh from 0. Then come the hub, and one node for all squares outside.
 
-    def __init__(self, problem: Problem, cells: Array) -> None:
-        cols = problem.board.cols
-        ends = (problem.start, problem.end) if problem.end or not problem.closed else ()
-        given = np.array([end[0] * cols + end[1] for end in ends if end], dtype=np.int64)
-        self.problem = problem
-        self.cells = np.union1d(cells, given) if len(given) else cells
-        self.size = size = len(self.cells)
-        self.hub, self.outside, self.nodes = size, size + 1, size + 2
-        self.whole = size == len(problem.board)
-        self.ends = np.searchsorted(self.cells, given)
-        tails, heads = moves_from(problem, self.cells)
-        index = np.zeros(problem.board.cells.size, dtype=np.int32)
-        index[self.cells] = np.arange(size) - self.outside
-        tails, heads = index[tails] + self.outside, index[heads] + self.outside
-        tails, heads = tails[tails < heads], heads[tails < heads]
-        self.moves = len(tails)  # The edges after these are the hub's.
-        if problem.closed:
-            self.given = np.isin(tails, self.ends) & np.isin(heads, self.ends)
-        else:
-            spare = 0 if self.whole else 2  # The ends may both lie outside.
-            tails = np.concatenate([tails, np.arange(size), np.full(spare, self.hub)])
-            heads = np.concatenate([heads, np.full(size, self.hub), np.full(spare, self.outside)])
-            self.given = np.zeros(len(tails), dtype=bool)
-            self.given[self.moves + self.ends] = True
-        self.tails, self.heads = tails, heads
-        self.bound = size + (not problem.closed)  # The nodes below this need exactly two edges.
+    Edge `e` joins `tails[e]` to the higher node `heads[e]`. The moves come first, and then the hub's edges.
+    """
 
-    def degrees(self, edges: Any) -> Array:
-        """How many of the chosen edges meet at each node."""
-        return np.bincount(np.concatenate([self.tails[edges], self.heads[edges]]), minlength=self.nodes)
+    def __init__(self, instance: Instance, members: Array) -> None:
+        """`members` are nodes of the graph, in rising order. The given ends join them."""
+        given_ends = np.array(instance.binding_ends, dtype=np.int64)
+        if len(given_ends):
+            members = np.union1d(members, given_ends)
+        self.instance = instance
+        self.graph = instance.graph
+        self.closed = instance.closed
+        self.members = members
+        self.size = len(members)
+        self.whole = self.size == instance.size
+        self.hub = self.size
+        self.outside = self.size + 1
+        self.span = self.size + 2
+        self.bound = self.hub if self.closed else self.hub + 1  # Each node below this has exactly two edges.
+        self.ends = self.numbers_of(given_ends)
+        self.tails, self.heads = self._moves()
+        self.move_count = len(self.tails)
+        self.moves = slice(self.move_count)
+        if not self.closed:
+            self._join_the_hub()
+        self.given = self._given_edges()
 
-    def matrix(self, edges: Any) -> csr_array:
+    def _moves(self) -> tuple[Array, Array]:
+        """Each move that has an end in the window, once."""
+        # Numbers are stored less `outside`, so that the rest of a huge board stays zeros, which cost no memory.
+        offsets = np.zeros(self.graph.span, dtype=np.int32)
+        offsets[self.members] = np.arange(self.size) - self.outside
+        tails, heads = self.graph.moves_from(self.members)
+        tails = offsets[tails] + self.outside
+        heads = offsets[heads] + self.outside
+        forward = tails < heads
+        return tails[forward], heads[forward]
+
+    def _join_the_hub(self) -> None:
+        to_outside = 0 if self.whole else 2  # Both ends may lie there.
+        self.tails = np.concatenate([self.tails, np.arange(self.size), np.full(to_outside, self.hub)])
+        self.heads = np.concatenate(
+            [self.heads, np.full(self.size, self.hub), np.full(to_outside, self.outside)]
+        )
+
+    def _given_edges(self) -> Array:
+        """A mask of the edges that the given ends put into every tour."""
+        if self.closed:
+            return np.asarray(np.isin(self.tails, self.ends) & np.isin(self.heads, self.ends))
+        given = np.zeros(len(self.tails), dtype=bool)
+        given[self.move_count + self.ends] = True
+        return given
+
+    # Edges
+
+    def degrees(self, edges: Edges) -> Array:
+        """How many of these edges meet at each node."""
+        return np.bincount(np.concatenate([self.tails[edges], self.heads[edges]]), minlength=self.span)
+
+    def components(self, edges: Edges) -> Array:
+        """A label for each node, shared by those that these edges connect."""
         tails, heads = self.tails[edges], self.heads[edges]
-        return csr_array((np.ones(len(tails)), (tails, heads)), shape=(self.nodes, self.nodes))
-
-    def components(self, edges: Any) -> Array:
-        return np.asarray(connected_components(self.matrix(edges), directed=False)[1])
+        matrix = csr_array((np.ones(len(tails)), (tails, heads)), shape=(self.span, self.span))
+        _, labels = connected_components(matrix, directed=False)
+        return np.asarray(labels)
 
     @cached_property
     def _incidence(self) -> tuple[Array, Array]:
+        """Where each node's run of edges starts, and those runs one after another."""
         ends = np.concatenate([self.tails, self.heads])
-        starts = np.concatenate([[0], np.cumsum(np.bincount(ends, minlength=self.nodes))])
+        starts = np.concatenate([[0], np.cumsum(np.bincount(ends, minlength=self.span))])
         return starts, np.argsort(ends, kind="stable") % max(1, len(self.tails))
 
     def edges_at(self, node: int) -> Array:
         starts, edges = self._incidence
         return edges[starts[node] : starts[node + 1]]
 
-    def across(self, edges: Any, node: int) -> Any:
-        return self.tails[edges] + self.heads[edges] - node
+    def neighbours(self, node: int) -> Array:
+        edges = self.edges_at(node)
+        return np.where(self.tails[edges] == node, self.heads[edges], self.tails[edges])
 
-    def squares(self, nodes: Any) -> tuple[Square, ...]:
-        nodes = np.asarray(nodes, dtype=np.int64)
-        return squares_of(self.cells[nodes[nodes < self.size]], self.problem.board.cols)
+    def ends_of(self, edge: int) -> tuple[int, int]:
+        return int(self.tails[edge]), int(self.heads[edge])
 
-    def drawn(self, edges: Any) -> tuple[Move, ...]:
-        """Those of the edges that are moves between two squares of the window."""
-        edges = np.asarray(edges, dtype=np.int64)
-        edges = edges[self.heads[edges] < self.size]
-        return tuple(zip(self.squares(self.tails[edges]), self.squares(self.heads[edges]), strict=True))
+    # Regions
 
-    def side(self, members: Array) -> Array | None:
-        """The region with the same border as this set of nodes, and the smaller one if there are two."""
-        chosen = np.zeros(self.nodes, dtype=bool)
-        chosen[members] = True
-        if self.problem.closed:
-            flip = 2 * chosen[: self.size].sum() > self.size if self.whole else chosen[self.outside]
-        elif not self.whole and chosen[self.hub] != chosen[self.outside]:
-            return None
+    def border(self, region: Array) -> Array:
+        """The edges with one end in the region."""
+        inside = np.zeros(self.span, dtype=bool)
+        inside[region] = True
+        if _SCAN_FROM_SHARE * len(region) > self.size:
+            return np.flatnonzero(inside[self.tails] != inside[self.heads])
+        edges = np.concatenate([self.edges_at(node) for node in region.tolist()])
+        return np.asarray(edges[inside[self.tails[edges]] != inside[self.heads[edges]]])
+
+    def region_for(self, nodes: Array) -> Array | None:
+        """A region with the same border as these nodes, and the smaller one if there are two.
+
+        A region lists squares of the window. So it is the side that holds neither the hub nor the outside.
+        """
+        chosen = np.zeros(self.span, dtype=bool)
+        chosen[nodes] = True
+        if self.closed and self.whole:
+            take_the_rest = 2 * chosen[: self.size].sum() > self.size
+        elif self.closed:
+            take_the_rest = chosen[self.outside]
+        elif self.whole or chosen[self.hub] == chosen[self.outside]:
+            take_the_rest = chosen[self.hub]
         else:
-            flip = chosen[self.hub]
-        region = np.flatnonzero(chosen[: self.size] != flip)
+            return None
+        if take_the_rest:
+            chosen = ~chosen
+        region = np.flatnonzero(chosen[: self.size])
         return region if len(region) else None
+
+    # To and from the graph
+
+    def numbers_of(self, graph_nodes: Array) -> Array:
+        """The window's numbers for some of its members."""
+        return np.searchsorted(self.members, graph_nodes)
+
+    def in_graph(self, nodes: ArrayLike) -> Array:
+        """The graph's numbers for these nodes, leaving out the hub and the outside."""
+        numbers = np.asarray(nodes, dtype=np.int64)
+        return np.asarray(self.members[numbers[numbers < self.size]])
+
+    def names(self, nodes: ArrayLike) -> tuple[Name, ...]:
+        """The squares among these nodes, as a figure holds them."""
+        return self.graph.names(self.in_graph(nodes))
+
+    def drawn(self, edges: ArrayLike) -> tuple[Move, ...]:
+        """Those of the edges that join two squares of the window, as a figure holds them."""
+        numbers = np.asarray(edges, dtype=np.int64)
+        inner = numbers[self.heads[numbers] < self.size]
+        return tuple(zip(self.names(self.tails[inner]), self.names(self.heads[inner]), strict=True))
