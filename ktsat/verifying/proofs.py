@@ -11,6 +11,9 @@ from ktsat.formats.document import problem_fields
 from ktsat.verifying.bulk_weighing import bulk_sums
 
 _LOOKUPS_A_REPORT = 1 << 14
+# Summing in NumPy costs about as much as the checker's visits to so many squares, and one more for so many cells.
+_BULK_SETUP_IN_VISITS = 100
+_CELLS_A_VISIT = 50
 
 
 class _TimedQuestion(Question):
@@ -54,5 +57,7 @@ def holds_in_bulk(problem: Problem, steps: list[Step], budget: Budget) -> bool:
 
 def _is_bulky(step: Step, problem: Problem) -> bool:
     """Whether passes over the whole grid cost less than the checker's visit to each square named."""
-    named = sum(len(each.get("squares", ())) for each in (step, *step.get("regions", ())))
-    return named > 100 + problem.graph.span // 50
+    named = len(step.get("squares", ()))
+    for region in step.get("regions", ()):
+        named += len(region.get("squares", ()))
+    return named > _BULK_SETUP_IN_VISITS + problem.graph.span // _CELLS_A_VISIT
