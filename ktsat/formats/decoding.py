@@ -14,7 +14,10 @@ _BOMS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+# The control characters that no text holds: all but blanks, line ends, Ctrl-Z and escape.
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
+# A line end of any system.
+_LINE_END = re.compile("\r*\n|\r")
 _LOOK_ALIKES = str.maketrans("−–—‐・･•∙⋅“”", '----·····""', "\ufeff\u200b\u200d\u2060\ufe0e\ufe0f")
 
 
@@ -47,5 +50,5 @@ def tidy(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_LOOK_ALIKES)
     if "\r" in text:
-        text = re.sub("\r*\n|\r", "\n", text)
+        text = _LINE_END.sub("\n", text)
     return text.rstrip("\x1a")

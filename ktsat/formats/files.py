@@ -16,17 +16,21 @@ from ktsat.core.memory import need_memory
 
 PathLike = str | os.PathLike[str]
 
-_BLOCK = 1 << 24
+_BLOCK = 1 << 24  # Bytes.
+_COPIES = 4  # Reading holds a file about so many times over: as blocks, bytes, text and lines.
 
 
 def label(path: PathLike) -> str:
     """A file's name, safe to print on one line."""
     name = os.fspath(path)
-    return "standard input" if name == "-" else name if name.isprintable() else ascii(name)
+    if name == "-":
+        return "standard input"
+    return name if name.isprintable() else ascii(name)
 
 
 @contextlib.contextmanager
 def reading(path: PathLike) -> Iterator[BinaryIO]:
+    """The open file, or standard input for "-". Any failure to read it is an `InputError`."""
     try:
         if os.fspath(path) == "-":
             if sys.stdin is None:
@@ -48,10 +52,11 @@ def reading(path: PathLike) -> Iterator[BinaryIO]:
 
 
 def read_rest(file: BinaryIO, start: bytes = b"") -> bytes:
+    """All of a file whose `start` has been read. One that never ends is refused before memory runs out."""
     blocks = [start]
     while block := file.read(_BLOCK):
         blocks.append(block)
-        need_memory(4 * _BLOCK * len(blocks), "Reading this file", "Is it the right one?")
+        need_memory(_COPIES * _BLOCK * len(blocks), "Reading this file", "Is it the right one?")
     return b"".join(blocks)
 
 
@@ -62,12 +67,14 @@ def check_writable(path: PathLike) -> None:
         raise InputError(f"cannot write {label(path)}: it is a folder")
     if not os.path.isdir(target.parent):
         raise InputError(f"cannot write {label(path)}: its folder does not exist")
-    if not os.access(target if os.path.exists(target) else target.parent, os.W_OK):
+    changed = target if os.path.exists(target) else target.parent
+    if not os.access(changed, os.W_OK):
         raise InputError(f"cannot write {label(path)}: permission denied")
 
 
 @contextlib.contextmanager
 def writing(path: PathLike) -> Iterator[BinaryIO]:
+    """A draft beside the file, which takes the file's place once it is whole."""
     check_writable(path)
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".ktsat-{secrets.token_hex(6)}.part")

@@ -11,16 +11,17 @@ import numpy as np
 from ktsat.core.board import Array, Board, Square
 from ktsat.core.errors import InputError
 from ktsat.core.words import counted, listed, quoted
-from ktsat.formats.cells import Cells, split_cells
+from ktsat.formats.cells import BLANK, Cells
 from ktsat.formats.decoding import tidy
+from ktsat.formats.labels import refuse_labels
 from ktsat.formats.lines import Found, find_lines
-from ktsat.formats.marks import MarkReader, Marks, chosen, legend, refuse_labels, with_blank_rows
+from ktsat.formats.marks import MarkReader, Marks, legend, with_blank_rows
 from ktsat.formats.options import overridden
+from ktsat.formats.splitting import split_cells
 
 # The headline of an answer without a tour: "Impossible: there is no ...".
 _HEADLINE = re.compile(r"^(Impossible|Unknown): there", re.MULTILINE)
 _HEADLINE_WITHIN = 5000  # Characters from the top.
-_BLANK = 0  # The code of a blank cell.
 
 
 class Reading(NamedTuple):
@@ -55,9 +56,9 @@ def read_mask(text: str, spelling: Mapping[str, Any], in_progress: bool) -> Read
     notes = legend(cells, marks, "clues")
     plain_squares = marks.squares
     if spelling.get("invert"):
-        plain_squares = [_BLANK, *marks.holes]
+        plain_squares = [BLANK, *marks.holes]
         notes.append("then squares and holes were swapped")
-    squares = chosen(cells, [*plain_squares, *marks.steps, *marks.ends.values()])
+    squares = cells.holding([*plain_squares, *marks.steps, *marks.ends.values()])
     question = overridden(_ends_and_clues(cells, marks), found.options or {})
     return Reading(squares, question, notes + dropped_notes(found))
 
@@ -79,7 +80,7 @@ def _places(cells: Cells, codes: list[int]) -> dict[int, Square]:
     """Where each of these codes stands, in reading order. Each stands in one cell."""
     if not codes:
         return {}
-    rows, cols = np.nonzero(chosen(cells, codes))
+    rows, cols = np.nonzero(cells.holding(codes))
     squares = zip(rows.tolist(), cols.tolist(), strict=True)
     return dict(zip(cells.codes[rows, cols].tolist(), squares, strict=True))
 

@@ -10,14 +10,21 @@ from typing import Any
 
 import numpy as np
 
-from ktsat.core.board import Array, Board
+from ktsat.core.board import Array, Board, squares_of
 from ktsat.core.words import square_name
 from ktsat.formats.grids import dropped_notes, find_cells, reading_line
-from ktsat.formats.marks import chosen, legend, refuse_labels, with_blank_rows
+from ktsat.formats.labels import refuse_labels
+from ktsat.formats.marks import Marks, legend, with_blank_rows
+
+# A line of options as ktsat writes it, with a row of a grid right below it.
+_TOP_OF_A_GRID = re.compile(r"^ktsat: --.*\n(?=[ .#\d-])", re.MULTILINE)
+_NO_STEP = -1
 
 
 @dataclass
 class NumberedGrid:
+    """A tour as it is written, and not yet verified."""
+
     board: Board
     options: dict[str, Any]  # From its ktsat: line.
     reading: str
@@ -35,39 +42,54 @@ def numbered_grid(
         return None
     marks = reader.as_tour()
     grid = with_blank_rows(reader.cells, marks)
-    table = np.full(len(grid.marks), -1, dtype=np.int64)
-    table[list(marks.steps)] = list(marks.steps.values())
-    first = int(0 not in marks.steps.values())
-    if "start" in marks.ends and 1 not in marks.steps.values():
-        table[marks.ends["start"]] = first
-    elif "start" in marks.ends:
-        table[marks.ends["start"]] = first = 0
-    if "end" in marks.ends:
-        table[marks.ends["end"]] = table.max() + 1
-    steps = table[grid.codes].ravel()
-    cells = np.flatnonzero(steps >= 0)
-    cells = cells[np.argsort(steps[cells], kind="stable")]
-    board = Board((table >= 0)[grid.codes] | chosen(grid, marks.squares))
-    notes = legend(grid, marks, f"steps from {first}") + dropped_notes(found)
-    fault = _numbering_fault(steps[cells], cells, first, board.cols)
-    if fault and found.options is None:
+    first_step = _first_step(marks)
+    steps = _step_of_code(marks, first_step, len(grid.marks))[grid.codes]
+    board = Board((steps != _NO_STEP) | grid.holding(marks.squares))
+    visited = np.flatnonzero(steps != _NO_STEP)
+    order = visited[np.argsort(steps.flat[visited], kind="stable")]
+    fault = _numbering_fault(steps.flat[order], order, first_step, board)
+    if fault is not None and found.options is None:
         refuse_labels(grid)
-    return NumberedGrid(board, found.options or {}, reading_line(name, board, notes), cells, first, fault)
+    notes = legend(grid, marks, f"steps from {first_step}") + dropped_notes(found)
+    return NumberedGrid(
+        board, found.options or {}, reading_line(name, board, notes), order, first_step, fault
+    )
+
+
+def _first_step(marks: Marks) -> int:
+    """It is 0 if there is a 0, or if an S comes before the 1."""
+    numbers = marks.steps.values()
+    if 0 in numbers or ("start" in marks.ends and 1 in numbers):
+        return 0
+    return 1
+
+
+def _step_of_code(marks: Marks, first_step: int, codes: int) -> Array:
+    steps = np.full(codes, _NO_STEP, dtype=np.int64)
+    steps[list(marks.steps)] = list(marks.steps.values())
+    if "start" in marks.ends:
+        steps[marks.ends["start"]] = first_step
+    if "end" in marks.ends:
+        steps[marks.ends["end"]] = steps.max() + 1
+    return steps
+
+
+def _numbering_fault(steps: Array, order: Array, first_step: int, board: Board) -> str | None:
+    """The first number that is repeated, and the first that is missing. `steps` are sorted."""
+    faults = []
+    repeats = np.flatnonzero(np.diff(steps) == 0)
+    if len(repeats):
+        index = repeats[0]
+        one, other = map(square_name, squares_of(order[index : index + 2], board.cols))
+        faults.append(f"the number {steps[index]} is repeated, at {one} and {other}")
+    missing = np.setdiff1d(np.arange(first_step, first_step + len(steps)), steps)
+    if len(missing):
+        faults.append(f"the number {missing[0]} is missing")
+    return ", and ".join(faults) or None
 
 
 def separate_grids(text: str) -> list[str]:
     """The tours of a text in which ktsat wrote several, each under its line of options."""
-    starts = [each.start() for each in re.finditer(r"^ktsat: --.*\n(?=[ .#\d-])", text, re.MULTILINE)]
-    return [text[first:last] for first, last in pairwise([0, *starts[1:], len(text)])]
-
-
-def _numbering_fault(steps: Array, cells: Array, first: int, cols: int) -> str | None:
-    faults = []
-    repeats = np.flatnonzero(np.diff(steps) == 0)
-    if len(repeats):
-        places = (square_name(divmod(int(cell), cols)) for cell in cells[repeats[0] : repeats[0] + 2])
-        faults.append(f"the number {steps[repeats[0]]} is repeated, at {' and '.join(places)}")
-    missing = np.setdiff1d(np.arange(first, first + len(steps)), steps)
-    if len(missing):
-        faults.append(f"the number {missing[0]} is missing")
-    return ", and ".join(faults) or None
+    tops = [top.start() for top in _TOP_OF_A_GRID.finditer(text)]
+    cuts = [0, *tops[1:], len(text)]  # Whatever stands above the first tour stays with it.
+    return [text[start:stop] for start, stop in pairwise(cuts)]

@@ -141,3 +141,76 @@ def test_damaged_documents_never_pass(compact, tmp_path):
                 assert ktsat.check(document).status == "faulty", (inner, junk)
             except ktsat.InputError:
                 assert outer == "problem"
+
+
+def by_hand(problem, cells):
+    return ktsat.Tour(problem, np.array(cells))
+
+
+SMALL = ktsat.Problem(ktsat.Board.rectangle(3, 4))
+CELLS = [0, 6, 8, 1, 7, 9, 2, 11, 5, 3, 10, 4]  # The tour in OPEN.
+
+
+@pytest.mark.parametrize(
+    ("cells", "fault"),
+    [
+        (sorted(CELLS), "from step 1 (0,0) to step 2 (0,1) is not a knight's move"),
+        (CELLS[:-1], "the square 1,0 is never visited"),
+        ([*CELLS[:-1], 12], "step 12 is off the board"),
+        ([0, -6], "step 2 is off the board"),
+        ([[0, 0], [1, 2]], "a flat list"),
+        ([], "no squares"),
+    ],
+)
+def test_the_fault_of_a_tour_made_by_hand(cells, fault):
+    tour = by_hand(SMALL, cells)
+    for claim in (tour, ktsat.Result(problem=SMALL, status="found", tour=tour)):
+        verdict = ktsat.check(claim)
+        assert (verdict.status, verdict.evidence, verdict.tour) == ("faulty", None, None)
+        assert fault in verdict.reason
+
+
+def test_a_true_claim_made_by_hand_is_checked_in_the_verdict_alone():
+    tour = by_hand(SMALL, CELLS)
+    verdict = ktsat.check(tour)
+    assert (verdict.status, verdict.evidence) == ("valid", "checked")
+    assert (verdict.tour.checked, tour.checked) == (True, False)
+
+    found = ktsat.solve("5x5", closed=True)
+    assert ktsat.check(ktsat.Proof(found.problem, found.proof.steps)).proof.checked
+
+
+@pytest.mark.parametrize(
+    ("steps", "fault"), [([{}], "proves nothing"), ([], "a case is missing"), ([{"even": {1}}], "only lists")]
+)
+def test_the_fault_of_a_proof_made_by_hand(steps, fault):
+    proof = ktsat.Proof(SMALL, steps)
+    for claim in (proof, ktsat.Result(problem=SMALL, status="impossible", proof=proof)):
+        verdict = ktsat.check(claim)
+        assert (verdict.status, verdict.evidence) == ("faulty", None)
+        assert fault in verdict.reason
+
+
+def test_a_result_is_judged_by_its_own_question_and_status():
+    tour = ktsat.check(OPEN).tour
+    closed = ktsat.Result(problem=SMALL.replace(closed=True), status="found", tour=tour)
+    assert "not closed" in ktsat.check(closed).reason
+    denied = ktsat.Result(problem=SMALL, status="impossible", tour=tour)
+    assert "its status says otherwise" in ktsat.check(denied).reason
+
+
+@pytest.mark.parametrize(
+    "command", ["solve 3x4", "prove 4x4", "optimize 3x3 --goal longest", "repair 3x3 --closed"]
+)
+def test_a_saved_verdict_opens_as_valid(cli, command):
+    cli(f"{command} -o answer.json")
+    assert cli("check answer.json -o verdict.json").code == 0
+    assert ktsat.check("verdict.json").status == ktsat.draw("verdict.json").status == "valid"
+
+
+def test_a_saved_verdict_is_verified_again(cli):
+    ktsat.save(ktsat.check(OPEN), "verdict.json")
+    document = json.loads(Path("verdict.json").read_text())
+    assert ktsat.check(document | {"tour": document["tour"][:-1]}).status == "faulty"
+    assert ktsat.check(document | {"tour": None, "proof": [{}]}).status == "faulty"
+    assert ktsat.check(document | {"tour": None}).status == "faulty"
