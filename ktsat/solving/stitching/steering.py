@@ -3,10 +3,11 @@
 The clues cut the tour into stretches, each of which must have a given length. Where two stretches run side by
 side, a local change moves nodes from one to the other:
 
-    A - o - o - o - B                 A - o   o - o - B      Two nodes have gone over
-                          becomes         |   |              from the stretch C-D
-    C - o - x - x - o - D                 x - x              to the stretch A-B.
-                                      C - o ----- o - D
+    A - o - o - o - o - B                 A - o - o   o - o - B
+                                                  |   |
+            x - x             becomes             x - x
+            |   |
+    C - o - o   o - o - D                 C - o - o - o - o - D
 
 So annealing (see annealing.py) on how far the stretches are from their lengths can bring all clues home.
 The trees of cycles.py give each clue's place after every change. Failure proves nothing.
