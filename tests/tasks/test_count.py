@@ -2,7 +2,6 @@ import json
 import signal
 import subprocess
 import sys
-import time
 from collections import Counter
 from pathlib import Path
 
@@ -11,6 +10,10 @@ from brute import ROOT, SHAPE_COUNTS, SHAPES, maps_of, random_case, rectangle, s
 from ortools.sat.python import cp_model
 
 import ktsat
+from ktsat.core.budget import Budget
+from ktsat.tasks.counting.counter import count_tours
+from ktsat.tasks.counting.listing import another_tour, distinct_tours
+from ktsat.tasks.counting.sampling import sampled_tours
 
 CLOSED, CORNER, CLASSES = {"closed": True}, {"start": (0, 0)}, {"closed": True, "up_to_symmetry": True}
 
@@ -77,6 +80,7 @@ def test_the_first_squares_of_a_strip():
 
 
 def brute_classes(case, directed=False, up_to_symmetry=False):
+    """A key that is equal for tours that count as one, and for each class whether it closes."""
     numbered = case.clues or case.end or (case.start and not case.closed)
     given = [each for each in (case.start, case.end, *case.clues.values()) if each and numbered]
     images = [each for each in maps_of(case) if all(each[square] == square for square in given)]
@@ -140,7 +144,7 @@ def test_counts_agree_with_cp_sats_enumeration(seed):
 
 
 def test_search_agrees_with_the_sweep(monkeypatch):
-    monkeypatch.setattr("ktsat.tasks.counting.counter._NARROW", 0)
+    monkeypatch.setattr("ktsat.tasks.counting.methods._NARROW", 0)
     counted = ktsat.count("6x6", **CLASSES)
     assert (counted.value, counted.stats["engine"]) == (1245, "search")
 
@@ -194,13 +198,34 @@ def test_a_count_goes_on_from_any_checkpoint(board, options, tmp_path):
     assert 0 < stops < 499
 
 
+# It saves after every step, and stands still in the middle of the sweep until it is killed.
+COUNT_TO_KILL = """
+import sys
+import ktsat
+from ktsat.tasks.counting import checkpoint
+
+def stand_still(news):
+    if news.stage.startswith("sweeping") and news.done >= 10:
+        print(news.done, flush=True)
+        sys.stdin.read()
+
+checkpoint._INTERVAL = checkpoint._WORK_PER_SAVE = 0
+ktsat.count("6x6", closed=True, checkpoint=sys.argv[1], progress=stand_still)
+"""
+
+
 def test_a_killed_count_leaves_a_checkpoint_that_works(tmp_path):
-    command = [sys.executable, "-m", "ktsat", "count", "6x8", "--closed", "--checkpoint", tmp_path / "c"]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-        while not (tmp_path / "c").exists() and process.poll() is None:
-            time.sleep(0.01)
-        process.send_signal(signal.SIGKILL)
-    assert ktsat.count("6x8", closed=True, checkpoint=tmp_path / "c").value == 55_488_142
+    command = [sys.executable, "-c", COUNT_TO_KILL, tmp_path / "c"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        steps_done = int(process.stdout.readline())
+        process.kill()
+        assert process.wait() == -signal.SIGKILL
+
+    reports = []
+    resumed = ktsat.count("6x6", closed=True, checkpoint=tmp_path / "c", progress=reports.append)
+    first = next(news for news in reports if news.stage.startswith("sweeping"))
+    assert 0 < steps_done == first.done < first.total
+    assert resumed.value == 9862
 
 
 def test_wrong_checkpoints_are_refused_and_kept(cli):
@@ -258,30 +283,30 @@ def test_list_on_the_command_line(cli):
 
 
 @pytest.mark.parametrize(
-    ("board", "starts"),
+    ("rule", "message"),
     [
-        ("4x6", 12),
-        ("3x7", 10),
-        ("5x5", 13),
-        ("5x6", 30),
-        ("6x8", 48),
-        (SHAPES / "puzzle_3.txt", 6),
-        ("21x21", 221),
+        ({"symmetry": "half-turn"}, "symmetric tours .* --up-to-symmetry"),
+        ({"custom_rules": True}, "custom rules"),
     ],
 )
-def test_published_starts(board, starts):
-    assert len(ktsat.starts(board).starts) == starts
+def test_other_rules_are_refused_at_once(rule, message):
+    problem = ktsat.Problem(ktsat.Board.rectangle(6, 6), closed=True, **rule)
+    with pytest.raises(ktsat.InputError, match=message):
+        count_tours(problem, Budget(), False, False, 10**9, None)
+    with pytest.raises(ktsat.InputError, match=message):
+        distinct_tours(problem, Budget(), False)
+    with pytest.raises(ktsat.InputError, match=message):
+        sampled_tours(problem, Budget(), False, 10**9)
 
 
-def test_starts_agree_with_brute_force():
-    for case in map(random_case, range(2000, 2200)):
-        if not (case.start and case.end):
-            expected = {path[-1 if case.start else 0] for path in case.numberings()}
-            assert set(ktsat.starts(case.problem()).starts) == expected, case
-
-
-def test_starts_that_time_leaves_open_are_marked():
-    result = ktsat.starts("4x2000", time_limit=0.3)
-    assert result.status == "unknown"
-    assert result.undecided
-    assert "undecided" in str(result)
+def test_another_tour_is_found_just_where_there_are_two():
+    outcomes = set()
+    for case in map(random_case, range(120)):
+        key, classes = brute_classes(case)
+        if classes:
+            tour = ktsat.solve(case.problem()).tour
+            other = another_tour(tour, Budget())
+            assert (other is None) == (len(classes) == 1), case
+            assert other is None or key(tuple(other)) != key(tuple(tour)), case
+            outcomes.add((bool(case.clues), other is None))
+    assert len(outcomes) == 4

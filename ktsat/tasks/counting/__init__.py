@@ -1,1 +1,10 @@
-"""Counting, listing and sampling tours."""
+"""Counting, listing and sampling tours. In reading order:
+
+- counter, listing and sampling are the three verbs. Only they know of boards; the rest see an `Instance`.
+- conventions says when two tours count as one.
+- tally splits a count into parts, circuits makes a graph of each, and methods chooses how to count it.
+- frontier teaches the sweep, which orders, plan, layers and sweep prepare and run.
+- pairings teaches the join of a sweep's two halves, which joining runs.
+- branching and stepping meet the tours one by one, and search runs them.
+- checkpoint and threads serve long counts.
+"""

@@ -1,11 +1,10 @@
-"""Runs the steps of a sweep in slices, within a cap on memory."""
+"""Runs one step of a sweep in slices, within a cap on memory."""
 
 from __future__ import annotations
 
-import threading
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Any, TypeVar
 
 import numpy as np
 
@@ -13,26 +12,44 @@ from ktsat.core.board import Array
 from ktsat.core.budget import Budget
 from ktsat.core.errors import Undecided
 from ktsat.solving.jit import Runner
-from ktsat.tasks.counting.frontier import LIMB_BITS, SLOTS_A_WORD, Table, expand, fill_buckets
-from ktsat.tasks.counting.plan import Step, Sweep
-
-T = TypeVar("T")
+from ktsat.tasks.counting.frontier import (
+    LIMB_BITS,
+    SLOTS_A_WORD,
+    TRACE_RECORD,
+    Expansion,
+    Step,
+    Table,
+    expand,
+    fill_buckets,
+)
+from ktsat.tasks.counting.plan import Plan
 
 _HEADROOM = 24  # Bits. No state has 2**24 predecessors, so one step cannot overflow the top limb.
 _COMPILE_AFTER = 20_000  # States.
+_STATES_A_STEP = 20  # What a step costs beside its states.
+_SLICE = 1 << 20  # Transitions, or rows to enter in buckets, between two looks at the budget.
+_CACHE_PADDING = 16  # Words, so that two threads share no cache line.
+
+_FULLEST = 0.8  # The share of its buckets that a table may fill.
+_BUCKETS_A_ROW = 1.4  # At least, when they are made anew.
+_MARGIN = 1.15  # On the estimate of a table's final size.
+_MOST_BUCKETS = 1 << 31  # Each names a row in 32 bits.
+_BYTES_A_WORD = 8
+_BYTES_A_BUCKET = 4
 
 
 @dataclass(frozen=True)
 class Layer:
-    """The states after so many steps: a row each, of `words` words and then the count."""
+    """The states after `done` steps: a row each, of `words` words and then the count."""
 
     done: int
     rows: Array
     words: int
 
     @classmethod
-    def first(cls, sweep: Sweep) -> Layer:
-        words = -(-sweep.slots // SLOTS_A_WORD)
+    def first(cls, plan: Plan) -> Layer:
+        """Before any step there is one state, with every slot unused, and one way to reach it."""
+        words = math.ceil(plan.slots / SLOTS_A_WORD)
         return cls(0, np.array([[0] * words + [1]], dtype=np.int64), words)
 
     @property
@@ -40,94 +57,103 @@ class Layer:
         return int(self.rows.shape[1]) - self.words
 
     def count(self, row: int) -> int:
-        return sum(
-            limb << LIMB_BITS * place for place, limb in enumerate(self.rows[row, self.words :].tolist())
-        )
+        limbs = self.rows[row, self.words :].tolist()
+        return sum(limb << (LIMB_BITS * place) for place, limb in enumerate(limbs))
 
 
 class Sweeper:
-    _states = 0  # In this process: many small counts earn the compiled loops as one large count does.
+    """Takes steps, and keeps account of the memory that they and their callers hold."""
+
+    _states_so_far = 0  # In this process: many small counts earn the compiled loops as one large count does.
 
     def __init__(self, budget: Budget, memory: int) -> None:
-        self.budget, self.memory = budget, memory
+        self.budget = budget
         self.run = Runner(budget, compiled=False)
-        self.held: dict[Any, int] = {}  # Bytes, by what holds them.
+        self._memory = memory
+        self._held: dict[Hashable, int] = {}
 
-    def hold(self, holder: Any, size: int) -> None:
-        self.held[holder] = size
-        if sum(self.held.copy().values()) > self.memory:
-            raise Undecided(
-                f"The states of the sweep outgrow the {self.memory / 1e9:.3g} GB allowed. "
-                "Allow more with --memory, or ask about a narrower board; a start and an end help too."
-            )
+    def hold(self, holder: Hashable, size: int) -> None:
+        """Note how many bytes something holds. Raise `Undecided` if all together are too many."""
+        self._held[holder] = size
+        held = self._held.copy()  # Another thread may be adding to it.
+        if sum(held.values()) > self._memory:
+            raise self._outgrown()
 
-    def advance(self, layer: Layer, step: Step, holder: Any, traces: list[Array] | None = None) -> Layer:
-        source, words = layer.rows, layer.words
-        Sweeper._states += len(source) + 20
-        self.run.compiled = Sweeper._states > _COMPILE_AFTER
-        if len(source) and source[:, -1].max() >> LIMB_BITS - _HEADROOM:
-            source = np.pad(source, ((0, 0), (0, 1)))
-        width, edges = source.shape[1], len(step.targets)
-        choices = 1 + edges * (edges + 1) // 2
-        stride = min(len(source), (1 << 20) // choices, max(1000, len(source) // 8)) + 1
-        table = Table(np.empty(0, dtype=np.int64), np.empty(0, dtype=np.int32), words, width - words)
-        key = np.zeros(words + 16, dtype=np.int64)  # Padded, so that two threads share no cache line.
-        trace = np.empty(0 if traces is None else 4 * choices * stride, dtype=np.int32)
+    def _outgrown(self) -> Undecided:
+        return Undecided(
+            f"The states of the sweep outgrow the {self._memory / 1e9:.3g} GB allowed. "
+            "Allow more with --memory, or ask about a narrower board; a start and an end help too."
+        )
+
+    def advance(self, layer: Layer, step: Step, holder: Hashable, traces: list[Array] | None = None) -> Layer:
+        """The next layer. If `traces` is given, arrays with a row for each transition are added to it."""
+        Sweeper._states_so_far += len(layer.rows) + _STATES_A_STEP
+        self.run.compiled = Sweeper._states_so_far > _COMPILE_AFTER
+        source = _with_headroom(layer.rows)
+        states, width = source.shape
+        choices = 1 + math.comb(len(step.targets) + 1, 2)  # None, one or two of the edges.
+        stride = _stride(states, choices)
+        most_new = stride * choices  # The most rows that one slice can add.
+        trace_room = 0 if traces is None else TRACE_RECORD * most_new
+        work = Expansion(
+            source=source.ravel(),
+            state=np.zeros(layer.words + _CACHE_PADDING, dtype=np.int64),
+            trace=np.empty(trace_room, dtype=np.int32),
+        )
+        table = Table(np.empty(0, np.int64), np.empty(0, np.int32), layer.words, width - layer.words)
         size = 0
-        for first in range(0, len(source), stride):
+        for first in range(0, states, stride):
             self.budget.check()
-            most = size + stride * choices
-            if most * width > len(table.rows) or most > 0.8 * len(table.buckets):
-                expected = size * len(source) // first if first else len(source)
-                table = self._grown(
-                    table, size, max(most, int(1.15 * expected) + stride * choices), holder, source.nbytes
-                )
-            last = min(first + stride, len(source))
-            size, traced = self.run(expand, step, source.ravel(), first, last, table, size, key, trace)
+            if not _has_room(table, size + most_new):
+                expected = size * states // first if first else states
+                room = max(size, int(_MARGIN * expected)) + most_new
+                self.hold(holder, source.nbytes + _bytes_for(room, width))
+                table = self._grown(table, size, room)
+            size, traced = self.run(expand, step, work, table, size, first, min(first + stride, states))
             if traces is not None:
-                traces.append(trace[:traced].reshape(-1, 4).copy())
-        self.hold(holder, 8 * size * width)
-        return Layer(layer.done + 1, table.rows[: size * width].reshape(size, width), words)
+                traces.append(work.trace[:traced].reshape(-1, TRACE_RECORD).copy())
+        rows = table.rows[: size * width].reshape(size, width)
+        self.hold(holder, rows.nbytes)
+        return Layer(layer.done + 1, rows, layer.words)
 
-    def _grown(self, table: Table, size: int, room: int, holder: Any, beside: int) -> Table:
-        width, bits = table.words + table.limbs, int(1.4 * room).bit_length()
-        self.hold(holder, beside + 8 * room * width + (4 << bits) + (self.memory if bits > 31 else 0))
-        if size:
-            table.rows.resize(room * width, refcheck=False)  # The system moves the pages without a copy.
+    def _grown(self, table: Table, size: int, room: int) -> Table:
+        """The table, whose first `size` rows are in use, with room for so many."""
+        buckets = _buckets_for(room)
+        if buckets > _MOST_BUCKETS:
+            raise self._outgrown()
+        length = room * (table.words + table.limbs)
+        if size > 0:
+            table.rows.resize(length, refcheck=False)  # The system moves the pages without a copy.
         else:
-            table = table._replace(rows=np.empty(room * width, dtype=np.int64))
-        if 1 << bits > len(table.buckets):
-            table = table._replace(buckets=np.zeros(1 << bits, dtype=np.int32))
-            for first in range(0, size, 1 << 20):
+            table = table._replace(rows=np.empty(length, dtype=np.int64))
+        if buckets > len(table.buckets):
+            table = table._replace(buckets=np.zeros(buckets, dtype=np.int32))
+            for first in range(0, size, _SLICE):
                 self.budget.check()
-                self.run(fill_buckets, table, first, min(first + (1 << 20), size))
+                self.run(fill_buckets, table, first, min(first + _SLICE, size))
         return table
 
-    def in_parallel(self, tasks: Sequence[Callable[[], T]], worthwhile: bool = True) -> list[T]:
-        """Run the tasks in threads. This one only waits, so that it hears Ctrl-C and the deadline at once."""
-        if not worthwhile:
-            return [task() for task in tasks]
-        outcomes: dict[int, Any] = {}
-        turn, finished = threading.Semaphore(self.budget.workers or len(tasks)), threading.Semaphore(0)
 
-        def work(index: int) -> None:
-            try:
-                with turn:
-                    outcomes[index] = tasks[index]()
-            except BaseException as error:
-                outcomes[index] = error
-            finished.release()
+def _with_headroom(rows: Array) -> Array:
+    """The rows, with one more limb if the next step might overflow the top one."""
+    if len(rows) > 0 and rows[:, -1].max() >= 1 << (LIMB_BITS - _HEADROOM):
+        return np.pad(rows, ((0, 0), (0, 1)))
+    return rows
 
-        try:
-            for index in range(len(tasks)):
-                threading.Thread(target=work, args=(index,), daemon=True).start()
-            for _ in tasks:
-                while not finished.acquire(timeout=0.05):
-                    self.budget.check()
-                for outcome in outcomes.copy().values():
-                    if isinstance(outcome, BaseException):
-                        raise outcome
-        except BaseException:
-            self.budget.cancelled.set()
-            raise
-        return [outcomes[index] for index in range(len(tasks))]
+
+def _stride(states: int, choices: int) -> int:
+    """Rows a slice. A large layer takes eight slices at least, so that the first can foretell the table's size."""
+    an_eighth = max(1000, states // 8)
+    return min(states, _SLICE // choices, an_eighth) + 1
+
+
+def _has_room(table: Table, rows: int) -> bool:
+    return rows * (table.words + table.limbs) <= len(table.rows) and rows <= _FULLEST * len(table.buckets)
+
+
+def _buckets_for(rows: int) -> int:
+    return 1 << int(_BUCKETS_A_ROW * rows).bit_length()
+
+
+def _bytes_for(rows: int, width: int) -> int:
+    return _BYTES_A_WORD * rows * width + _BYTES_A_BUCKET * _buckets_for(rows)

@@ -1,84 +1,131 @@
-"""`list`: distinct tours, one after another."""
+"""`list`: distinct tours, one after another.
+
+The search is complete, but can wander for long between two tours. While it does, the solver fills in, with a
+new seed each time.
+"""
 
 from __future__ import annotations
 
-import hashlib
 import itertools
 from collections.abc import Iterator
 
-import numpy as np
-
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
+from ktsat.core.choices import Status
 from ktsat.core.errors import Undecided
 from ktsat.core.problem import Problem
 from ktsat.core.tour import Tour
-from ktsat.solving.deciding import decide
-from ktsat.tasks.counting.circuits import fixes_numbering, permutations
+from ktsat.solving.deciding import decide, order_by_model
+from ktsat.tasks.counting.conventions import TourKeys, fixes_numbering
 from ktsat.tasks.counting.search import every_tour
+from ktsat.tasks.counting.tally import refuse_uncountable
 from ktsat.verifying.gate import verified_tour
 
 _SEARCH_UP_TO = 400  # Squares. Above, the solver gives the first tours.
+_REPEATS = 5  # When the solver gives so many known tours in a row, it has run dry.
+_FIRST_PATIENCE = 20  # Slices of the search without a tour, before the solver is asked.
 _REMEMBERED = 50_000  # Tours. A search that has given so many needs no help.
 
 
-class Sameness:
-    """Gives equal keys to tours that count as one."""
-
-    def __init__(self, problem: Problem, group: list[Array], directed: bool = False) -> None:
-        self.cells = np.flatnonzero(problem.board.cells)
-        self.group = group or [np.arange(len(self.cells))]
-        self.ways = (1,) if directed or fixes_numbering(problem) else (1, -1)
-        self.rolls = problem.closed and not fixes_numbering(problem)
-
-    def forms(self, cells: Array) -> list[bytes]:
-        """One for each symmetry."""
-        nodes, forms = np.searchsorted(self.cells, cells), []
-        for image in self.group:
-            orders = (image[nodes[::way]] for way in self.ways)
-            forms.append(
-                min((np.roll(each, -each.argmin()) if self.rolls else each).tobytes() for each in orders)
-            )
-        return forms
-
-    def key(self, cells: Array) -> bytes:
-        return hashlib.blake2b(min(self.forms(cells)), digest_size=16).digest()
-
-
 def distinct_tours(problem: Problem, budget: Budget, up_to_symmetry: bool) -> Iterator[Tour]:
-    """The search is complete, but can wander. While it does, the solver's seeds fill in."""
-    sameness = Sameness(problem, permutations(problem) if up_to_symmetry else [])
-    seen: set[bytes] = set()
-    seeds = itertools.count(budget.seed)
+    """Every tour once, lazily. A rule that listing does not take is refused at once."""
+    refuse_uncountable(problem.instance)
+    return _Listing(problem, budget, up_to_symmetry).tours()
 
-    def is_new(cells: Array) -> bool:
-        if (key := sameness.key(cells)) in seen:
+
+class _Listing:
+    def __init__(self, problem: Problem, budget: Budget, up_to_symmetry: bool) -> None:
+        self._problem = problem
+        self._budget = budget
+        self._up_to_symmetry = up_to_symmetry
+        self._keys = TourKeys(problem.instance, up_to_symmetry=up_to_symmetry)
+        self._seen: set[bytes] = set()
+        self._seeds = itertools.count(budget.seed)
+
+    def tours(self) -> Iterator[Tour]:
+        repeats = 0
+        while self._problem.instance.size > _SEARCH_UP_TO and repeats < _REPEATS and self._remembers_all():
+            tour = self._solve()
+            if tour is None:
+                return
+            if self._admit(tour.cells):
+                repeats = 0
+                yield tour
+            else:
+                repeats += 1
+        yield from self._searched()
+
+    def _searched(self) -> Iterator[Tour]:
+        idle = 0
+        patience = _FIRST_PATIENCE
+        for order in every_tour(self._problem.instance, self._budget):
+            if order is None:
+                idle += 1
+            elif self._admit(order):
+                idle = 0
+                yield verified_tour(self._problem, order)
+            if idle < patience or not self._remembers_all():
+                continue
+            tour = self._solve()
+            if tour is None:
+                return
+            if self._admit(tour.cells):
+                yield tour
+            else:
+                idle = 0
+                patience *= 2
+
+    def _remembers_all(self) -> bool:
+        """Only so long can a tour from the solver be known to be new."""
+        return len(self._seen) < _REMEMBERED
+
+    def _admit(self, order: Array) -> bool:
+        """Note a tour, and say whether it is new."""
+        key = self._keys.key(order)
+        if key in self._seen:
             return False
-        if up_to_symmetry or len(seen) < _REMEMBERED:
-            seen.add(key)
+        if self._up_to_symmetry or self._remembers_all():
+            self._seen.add(key)
         return True
 
-    def solved() -> Tour | None:
-        result = decide(problem, budget.part(seed=next(seeds), quiet=True))
-        if result.status == "unknown":
+    def _solve(self) -> Tour | None:
+        result = decide(self._problem, self._budget.part(seed=next(self._seeds), quiet=True))
+        if result.status is Status.UNKNOWN:
             raise Undecided(result.reason)
         return result.tour
 
-    repeats = 0
-    while len(problem.board) > _SEARCH_UP_TO and repeats < 5 and len(seen) < _REMEMBERED:
-        if (tour := solved()) is None:
-            return
-        repeats = 0 if is_new(tour.cells) else repeats + 1
-        yield from [tour] * (not repeats)
-    idle, patience = 0, 20
-    for cells in every_tour(problem, budget):
-        if cells is not None and is_new(cells):
-            idle = 0
-            yield verified_tour(problem, cells)
-        elif (idle := idle + (cells is None)) >= patience and len(seen) < _REMEMBERED:
-            if (tour := solved()) is None:
-                return
-            if is_new(tour.cells):
-                yield tour
-            else:
-                idle, patience = 0, 2 * patience
+
+def another_tour(tour: Tour, budget: Budget) -> Tour | None:
+    """A tour of the same question that `count` would tell from this one, if there is one. Any rule will do."""
+    if tour.problem.rules:
+        return _another_by_model(tour, budget)
+    keys = TourKeys(tour.problem.instance)
+    known = keys.key(tour.cells)
+    for other in distinct_tours(tour.problem, budget, up_to_symmetry=False):
+        if keys.key(other.cells) != known:
+            return other
+    return None
+
+
+def _another_by_model(tour: Tour, budget: Budget) -> Tour | None:
+    from ktsat.solving.cpsat.model import TourModel
+
+    instance = tour.problem.instance
+    model = TourModel(instance, budget)
+    tails, heads = instance.moves_along(tour.cells)
+    moves = zip(tails.tolist(), heads.tolist(), strict=True)
+    if fixes_numbering(instance):
+        made = [model.arcs[tail, head] for tail, head in moves]
+    else:
+        made = [model.uses(tail, head) for tail, head in moves]
+    model.cp_model.add_bool_or([~move for move in made])
+    order = order_by_model(model, budget)
+    if order is None:
+        return None
+    return verified_tour(tour.problem, order)
+
+
+# This goes with its last caller.
+class Sameness(TourKeys):
+    def __init__(self, problem: Problem, group: list[Array]) -> None:
+        super().__init__(problem.instance, up_to_symmetry=bool(group))

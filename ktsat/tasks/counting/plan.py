@@ -1,177 +1,169 @@
-"""The order of a sweep, and what each of its steps does to the frontier."""
+"""From an order of the squares to the steps of a sweep.
+
+A checkpoint holds only the order and the states. So the steps that an order gives, and the slots that they
+give to the nodes, are part of its format.
+"""
 
 from __future__ import annotations
 
 import heapq
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import accumulate, groupby
-from typing import NamedTuple
 
 import numpy as np
 
-from ktsat.core.board import Array
-from ktsat.core.budget import Budget
 from ktsat.tasks.counting.circuits import Circuits
+from ktsat.tasks.counting.frontier import MAX_SLOTS, NO_HUB, PARITY_SLOT, Step
+from ktsat.tasks.counting.pairings import MAX_SHARED
 
-MAX_SLOTS = 62  # A slot's six bits must be able to name any other. Slot 0 holds the parity.
-MAX_SHARED = 19  # So that a pattern of degrees and a pairing fit one integer together.
-
-
-class Step(NamedTuple):
-    """Decides some edges of one node. `touched` has three numbers for that node, and for each other end:
-    its slot, how many edges it has left, and how many of those do not lead to the hub."""
-
-    targets: Array  # The slot at the other end of each edge.
-    touched: Array
-    live: Array  # Every slot in use, if a circuit may close in this step.
-    forced: int  # The first so many edges must be taken.
-    odd: Array
-    hub: int  # Its slot, or 0.
+TOO_WIDE = MAX_SLOTS - 8  # Squares on a frontier. The other slots are spare for the dummies and the parity.
 
 
 @dataclass
-class Sweep:
-    steps: list[Step]
-    edges: list[list[int]]  # Those of each step.
-    slots: int
-    shared: dict[int, int]  # The slot of each node that is on the frontier at the cut.
-    cut: int  # How many steps come before it.
+class Plan:
+    steps: list[Step] = field(default_factory=list)
+    edges: list[list[int]] = field(default_factory=list)  # Those that each step decides.
+    slots: int = PARITY_SLOT + 1  # How many a state needs.
+    cut: int = 0  # How many steps come before the meeting with the other half.
+    shared: dict[int, int] = field(default_factory=dict)  # The slot of each node on the frontier there.
 
 
-def best_order(circuits: Circuits, budget: Budget) -> tuple[list[int], int]:
-    """The order of the placed nodes whose frontiers promise the fewest states, and its widest frontier."""
-    beside: list[list[int]] = [[] for _ in circuits.places]
-    for a, b in circuits.edges:
-        if max(a, b) < len(beside):
-            beside[a].append(b)
-            beside[b].append(a)
-    rated = []
-    for order in _orders(circuits, beside):
-        budget.report("choosing the sweep")
-        widths = Counter(_widths(order, beside))
-        rated.append(
-            (sum(count * 3 ** min(width, 99) for width, count in widths.items()), max(widths), order)
-        )
-    _, width, order = min(rated, key=lambda each: each[0])
-    return order, width
+def plan_whole(circuits: Circuits, order: list[int]) -> Plan:
+    """One sweep over everything."""
+    planner = _Planner(circuits, np.argsort(order).tolist())
+    planner.decide(list(range(len(circuits.edges))))
+    return planner.plan
 
 
-def _orders(circuits: Circuits, beside: list[list[int]]) -> Iterator[list[int]]:
-    rows, cols = np.array(circuits.places).T
-    for major, minor in ((rows, cols), (cols, rows), (rows + cols, rows), (rows - cols, rows)):
-        yield np.lexsort((minor, major)).tolist()
-    for first in {0, len(beside) - 1, int(cols.argmin()), int(cols.argmax())}:
-        yield _narrowest_first(beside, first)
-
-
-def _narrowest_first(beside: list[list[int]], first: int) -> list[int]:
-    """Always take the frontier node that brings in the fewest new ones. This follows lanes and rings."""
-    unseen, arrival = [len(others) for others in beside], {}  # type: ignore[var-annotated]
-    order: dict[int, None] = {}
-    heap: list[tuple[int, int, int]] = []
-
-    def meet(node: int) -> None:
-        if node not in arrival:
-            arrival[node] = len(arrival)
-            for other in beside[node]:
-                unseen[other] -= 1
-            for each in (node, *beside[node]):
-                if each in arrival:
-                    heapq.heappush(heap, (unseen[each], arrival[each], each))
-
-    for root in (first, *range(len(beside))):
-        meet(root)
-        while heap:
-            if (node := heapq.heappop(heap)[2]) not in order:
-                order[node] = None
-                for other in beside[node]:
-                    meet(other)
-    return list(order)
-
-
-def _widths(order: list[int], beside: list[list[int]]) -> Iterator[int]:
-    rank = np.argsort(order).tolist()
-    changes = [0] * (len(order) + 1)
-    for node, others in enumerate(beside):
-        changes[min(rank[each] for each in (node, *others))] += 1
-        changes[rank[node]] -= 1
-    return accumulate(changes)
-
-
-def sweeps(circuits: Circuits, order: list[int], halves: bool) -> tuple[Sweep, Sweep | None]:
+def plan_halves(circuits: Circuits, order: list[int]) -> list[Plan]:
     """A sweep over everything; and if one can meet it at a cut near the middle, a sweep from the far end."""
     rank = np.argsort(order).tolist()
-    # A node that stands nowhere goes with the other end of the edge.
-    spans = [[rank[node] for node in edge if node < len(rank)] or [0] for edge in circuits.edges]
-    middles = [span[0] + span[-1] for span in spans]
-    cut = _narrowest_cut(circuits, middles) if halves else None
-    early = [edge for edge, middle in enumerate(middles) if cut is None or middle < cut]
-    late = [edge for edge, middle in enumerate(middles) if cut is not None and middle >= cut]
-    forward = _sweep(circuits, rank, early, late)
+    positions = [_position(edge, rank) for edge in circuits.edges]
+    cut = _narrowest_cut(circuits, positions)
     if cut is None:
-        return forward, None
-    return forward, _sweep(circuits, [-each for each in rank], late, [], early)
+        return [plan_whole(circuits, order)]
+    early = [edge for edge, position in enumerate(positions) if position < cut]
+    late = [edge for edge, position in enumerate(positions) if position >= cut]
+
+    forward = _Planner(circuits, rank)
+    forward.decide(early)
+    forward.mark_the_cut()
+    forward.decide(late)  # In case the halves cannot be joined after all.
+
+    backward = _Planner(circuits, [-each for each in rank])
+    backward.decide(late)
+    backward.mark_the_cut()
+
+    # An order that is narrow one way can be wide the other way, if some nodes have many edges.
+    if max(forward.plan.slots, backward.plan.slots) > MAX_SLOTS:
+        return [plan_whole(circuits, order)]
+    return [forward.plan, backward.plan]
 
 
-def _narrowest_cut(circuits: Circuits, middles: list[int]) -> int | None:
-    size = 2 * len(circuits.places)
-    first, last = [size] * circuits.nodes, [0] * circuits.nodes
-    for edge, middle in zip(circuits.edges, middles, strict=True):
+def _position(edge: tuple[int, int], rank: list[int]) -> int:
+    """The sum of the ranks of an edge's ends. A dummy goes with the other end."""
+    ranks = [rank[node] for node in edge if node < len(rank)]
+    if not ranks:
+        return 0
+    return ranks[0] + ranks[-1]
+
+
+def _narrowest_cut(circuits: Circuits, positions: list[int]) -> int | None:
+    """A position in the middle third at which few nodes have edges on both sides."""
+    length = 2 * circuits.squares
+    first = [length] * circuits.nodes  # The position of each node's first edge.
+    last = [0] * circuits.nodes
+    for edge, position in zip(circuits.edges, positions, strict=True):
         for node in edge:
-            first[node], last[node] = min(first[node], middle), max(last[node], middle)
-    changes = [0] * (size + 2)
+            first[node] = min(first[node], position)
+            last[node] = max(last[node], position)
+    changes = [0] * (length + 2)
     for begin, end in zip(first, last, strict=True):
         changes[begin + 1] += 1
         changes[end + 1] -= 1
     shared = list(accumulate(changes))
+
+    def cost(cut: int) -> float:
+        # One more shared node is as bad as three positions off the middle.
+        return shared[cut] + abs(cut + 1 - length / 2) / 3
+
     # Each half needs a node of its own, so that neither can close a circuit alone.
     cuts = [cut for cut in range(min(last) + 1, max(first) + 1) if shared[cut] <= MAX_SHARED]
-    cuts = [cut for cut in cuts if abs(cut - size // 2) <= size // 6]
-    return min(cuts, key=lambda cut: shared[cut] + abs(cut + 1 - size / 2) / 3, default=None)
+    central = [cut for cut in cuts if abs(cut - length // 2) <= length // 6]
+    return min(central, key=cost, default=None)
 
 
-def _sweep(
-    circuits: Circuits, rank: list[int], before: list[int], after: list[int], never: list[int] | None = None
-) -> Sweep:
-    edges, hub = circuits.edges, len(rank)
-    left = Counter(node for edge in (*before, *after, *(never or ())) for node in edges[edge])
-    to_hub = Counter(min(edges[edge]) for edge in range(len(edges)) if max(edges[edge]) == hub)
-    sweep, slot, free, seen = Sweep([], [], 1, {}, 0), {}, [], 0  # type: ignore[var-annotated]
+class _Planner:
+    """Builds a plan. A node holds a slot from its first decided edge to its last, and then frees it."""
 
-    def owner(edge: int) -> tuple[int, int]:
-        return min((rank[node] if node < hub else len(rank), node) for node in edges[edge])
+    def __init__(self, circuits: Circuits, rank: list[int]) -> None:
+        self.plan = Plan()
+        self._circuits = circuits
+        self._rank = rank
+        self._hub = circuits.squares  # The first dummy, if there is one.
+        self._left = Counter(node for edge in circuits.edges for node in edge)  # Edges still to decide.
+        self._left_to_hub = Counter(min(edge) for edge in circuits.edges if max(edge) == self._hub)
+        self._slot_of: dict[int, int] = {}
+        self._free_slots: list[int] = []  # A heap.
+        self._nodes_met = 0
 
-    for part in (before, after):
-        for (_, node), group in groupby(sorted(part, key=owner), key=owner):
-            own = sorted(group, key=lambda edge: edge not in circuits.forced)
-            others = [sum(edges[edge]) - node for edge in own]
-            touched = list(dict.fromkeys([node, *others]))
-            for each in touched:
-                if each not in slot:
-                    slot[each] = heapq.heappop(free) if free else sweep.slots
-                    sweep.slots, seen = max(sweep.slots, slot[each] + 1), seen + 1
-            left.subtract([*others, *[node] * len(own)])
-            to_hub[node] -= others.count(hub)
-            columns = (
-                [slot[each] for each in others],
-                [
-                    number
-                    for each in touched
-                    for number in (slot[each], left[each], left[each] - to_hub[each])
-                ],
-                list(slot.values()) if seen == circuits.nodes else [],
-                [edge in (circuits.odd or ()) for edge in own],
-            )
-            targets, limits, live, odd = (np.array(column, dtype=np.int64) for column in columns)
-            sweep.steps.append(
-                Step(targets, limits, live, len(circuits.forced.intersection(own)), odd, slot.get(hub, 0))
-            )
-            sweep.edges.append(own)
-            for each in touched:
-                if not left[each]:
-                    heapq.heappush(free, slot.pop(each))
-        if part is before:
-            sweep.shared, sweep.cut = dict(slot), len(sweep.steps)
-    return sweep
+    def decide(self, edges: list[int]) -> None:
+        """Add steps for these edges: one for each node that owns some."""
+        for (_, node), own in groupby(sorted(edges, key=self._owner), key=self._owner):
+            forced_first = sorted(own, key=lambda edge: edge not in self._circuits.forced)
+            self._add_step(node, forced_first)
+
+    def mark_the_cut(self) -> None:
+        self.plan.cut = len(self.plan.steps)
+        self.plan.shared = dict(self._slot_of)
+
+    def _owner(self, edge: int) -> tuple[int, int]:
+        """The end of an edge whose turn comes first, after that turn."""
+        return min((self._turn(node), node) for node in self._circuits.edges[edge])
+
+    def _turn(self, node: int) -> int:
+        """Dummies come last."""
+        return self._rank[node] if node < len(self._rank) else len(self._rank)
+
+    def _add_step(self, node: int, edges: list[int]) -> None:
+        others = [self._other_end(edge, node) for edge in edges]
+        touched = list(dict.fromkeys([node, *others]))
+        for each in touched:
+            if each not in self._slot_of:
+                self._give_a_slot(each)
+        self._left.subtract(others)
+        self._left[node] -= len(edges)
+        self._left_to_hub[node] -= others.count(self._hub)
+        self.plan.steps.append(self._step(edges, others, touched))
+        self.plan.edges.append(edges)
+        for each in touched:
+            if self._left[each] == 0:
+                heapq.heappush(self._free_slots, self._slot_of.pop(each))
+
+    def _other_end(self, edge: int, node: int) -> int:
+        a, b = self._circuits.edges[edge]
+        return b if a == node else a
+
+    def _give_a_slot(self, node: int) -> None:
+        self._nodes_met += 1
+        if self._free_slots:
+            self._slot_of[node] = heapq.heappop(self._free_slots)
+        else:
+            self._slot_of[node] = self.plan.slots
+            self.plan.slots += 1
+
+    def _step(self, edges: list[int], others: list[int], touched: list[int]) -> Step:
+        records = []
+        for node in touched:
+            records += [self._slot_of[node], self._left[node], self._left[node] - self._left_to_hub[node]]
+        may_close = self._nodes_met == self._circuits.nodes
+        live = list(self._slot_of.values()) if may_close else []
+        return Step(
+            targets=np.array([self._slot_of[other] for other in others], dtype=np.int64),
+            odd=np.array([self._circuits.is_odd(edge) for edge in edges], dtype=np.int64),
+            forced=len(self._circuits.forced.intersection(edges)),
+            touched=np.array(records, dtype=np.int64),
+            live=np.array(live, dtype=np.int64),
+            hub=self._slot_of.get(self._hub, NO_HUB),
+        )

@@ -4,90 +4,141 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
 from ktsat.core.errors import Undecided
+from ktsat.core.instance import Instance
 from ktsat.core.problem import Problem
 from ktsat.core.tour import Tour
 from ktsat.solving.proving.obvious import obvious_refutation
-from ktsat.tasks.counting.circuits import circuits_of, permutations
+from ktsat.tasks.counting.circuits import Circuits, circuits_of, order_of
+from ktsat.tasks.counting.conventions import TourKeys
+from ktsat.tasks.counting.frontier import NO_EDGE, TRACE_TO
 from ktsat.tasks.counting.layers import Layer, Sweeper
-from ktsat.tasks.counting.listing import Sameness
-from ktsat.tasks.counting.plan import MAX_SLOTS, best_order, sweeps
-from ktsat.tasks.counting.search import every_tour, tour_of_edges
+from ktsat.tasks.counting.orders import best_order
+from ktsat.tasks.counting.plan import TOO_WIDE, Plan, plan_whole
+from ktsat.tasks.counting.search import every_tour
+from ktsat.tasks.counting.tally import refuse_uncountable
 from ktsat.verifying.gate import verified_tour
 
 Draw = Callable[[random.Random], Array]
 
+_SWEEP_FROM = 4  # Nodes.
+_BYTES_PER_ARRAY = 120  # Beside its contents.
+_COPIES_TO_SORT = 3  # A trace is held in pieces, in one, and sorted.
+
 
 def sampled_tours(problem: Problem, budget: Budget, up_to_symmetry: bool, memory: int) -> Iterator[Tour]:
-    """Without end, unless there are no tours."""
-    if obvious_refutation(problem.instance):
-        return
+    """Without end, unless there are no tours. A rule that sampling does not take is refused at once."""
+    refuse_uncountable(problem.instance)
+    if obvious_refutation(problem.instance) is not None:
+        return iter(())
+    orders = sampled_orders(problem.instance, budget, up_to_symmetry, memory)
+    return (verified_tour(problem, order) for order in orders)
+
+
+def sampled_orders(instance: Instance, budget: Budget, up_to_symmetry: bool, memory: int) -> Iterator[Array]:
+    """The same, on any move graph."""
+    refuse_uncountable(instance)
     sweeper = Sweeper(budget, memory)
-    draw = (
-        _from_list(problem, sweeper)
-        if problem.clues or len(problem.board) < 4
-        else _from_sweep(problem, sweeper)
-    )
-    sameness, chance = (
-        Sameness(problem, permutations(problem) if up_to_symmetry else []),
-        random.Random(budget.seed),
-    )
-    while draw:
+    if instance.clue_steps() or instance.size < _SWEEP_FROM:
+        draw = _from_a_list(instance, sweeper)
+    else:
+        draw = _from_a_sweep(instance, sweeper)
+    if draw is None:
+        return
+    keys = TourKeys(instance, up_to_symmetry=up_to_symmetry)
+    chance = random.Random(budget.seed)
+    while True:
         budget.check()
-        forms = sameness.forms(cells := draw(chance))
-        if forms[0] == min(forms):  # Each class has one such tour, so the classes are equally likely.
-            yield verified_tour(problem, cells)
+        order = draw(chance)
+        if keys.leads_its_class(order):  # So large classes are no likelier than small ones.
+            yield order
 
 
-def _from_list(problem: Problem, sweeper: Sweeper) -> Draw | None:
-    tours: list[Array] = []
-    for cells in every_tour(problem, sweeper.budget):
-        if cells is not None:
-            tours.append(cells)
-            sweeper.hold("tours", len(tours) * (cells.nbytes + 120))
-        sweeper.budget.report(f"searching, {len(tours):,} found")
-    return (lambda chance: chance.choice(tours)) if tours else None
+def _from_a_list(instance: Instance, sweeper: Sweeper) -> Draw | None:
+    orders: list[Array] = []
+    for order in every_tour(instance, sweeper.budget):
+        if order is not None:
+            orders.append(order)
+            sweeper.hold("tours", len(orders) * (order.nbytes + _BYTES_PER_ARRAY))
+        sweeper.budget.report(f"searching, {len(orders):,} found")
+    if not orders:
+        return None
+    return lambda chance: chance.choice(orders)
 
 
-def _from_sweep(problem: Problem, sweeper: Sweeper) -> Draw | None:
-    """Keep every layer and transition, then walk back, choosing each predecessor in proportion to its count."""
-    circuits, cells = circuits_of(problem), np.flatnonzero(problem.board.cells)
+def _from_a_sweep(instance: Instance, sweeper: Sweeper) -> Draw | None:
+    circuits = circuits_of(instance)
+    if circuits.has_a_dead_end():
+        return None
     order, width = best_order(circuits, sweeper.budget)
-    if width >= MAX_SLOTS - 8:
+    if width >= TOO_WIDE:
         raise Undecided(
             f"Sampling needs the tables of a count, and a frontier of {width:,} squares is too wide for them. "
             "Without --sample, ktsat list still gives distinct tours."
         )
-    plan, _ = sweeps(circuits, order, halves=False)
-    layers, transitions = [Layer.first(plan)], []
-    for step in plan.steps:
-        sweeper.budget.report(f"sweeping, {len(layers[-1].rows):,} states", len(layers), len(plan.steps))
-        traces: list[Array] = []
-        layers.append(sweeper.advance(layers[-1], step, len(layers), traces))
-        if not len(layers[-1].rows):
-            return None
-        sweeper.hold("sorting", 3 * sum(each.nbytes for each in traces))
-        trace = np.concatenate(traces)
-        trace = trace[np.argsort(trace[:, 1], kind="stable")]
-        transitions.append((trace, np.append(0, np.cumsum(np.bincount(trace[:, 1])))))
-        sweeper.hold(-len(layers), sum(each.nbytes for each in transitions[-1]))
+    history = _History(circuits, plan_whole(circuits, order), sweeper)
+    if history.total == 0:
+        return None
+    return lambda chance: order_of(instance, history.circuit(chance.randrange(history.total)))
 
-    def draw(chance: random.Random) -> Array:
-        row, edges = 0, []
-        rank = chance.randrange(layers[-1].count(0))
-        for index in reversed(range(len(transitions))):
-            trace, starts = transitions[index]
+
+class _Arrivals(NamedTuple):
+    """The transitions of one step. Those into row `r` are `trace[starts[r] : starts[r + 1]]`."""
+
+    trace: Array
+    starts: Array
+
+
+class _History:
+    """A sweep that keeps every layer and transition, and so can give each of its circuits a number."""
+
+    def __init__(self, circuits: Circuits, plan: Plan, sweeper: Sweeper) -> None:
+        self._circuits = circuits
+        self._plan = plan
+        self._layers = [Layer.first(plan)]
+        self._arrivals: list[_Arrivals] = []
+        self.total = self._sweep(sweeper)
+
+    def _sweep(self, sweeper: Sweeper) -> int:
+        layers, steps = self._layers, self._plan.steps
+        for number, step in enumerate(steps, 1):
+            sweeper.budget.report(f"sweeping, {len(layers[-1].rows):,} states", number, len(steps))
+            traces: list[Array] = []
+            layers.append(sweeper.advance(layers[-1], step, ("layer", number), traces))
+            if len(layers[-1].rows) == 0:
+                return 0
+            sweeper.hold("sorting", _COPIES_TO_SORT * sum(trace.nbytes for trace in traces))
+            arrivals = _sorted_by_target(np.concatenate(traces))
+            self._arrivals.append(arrivals)
+            sweeper.hold(("arrivals", number), arrivals.trace.nbytes + arrivals.starts.nbytes)
+        return layers[-1].count(0)
+
+    def circuit(self, rank: int) -> list[tuple[int, int]]:
+        """The edges of the circuit of this number, by a walk back from the last state.
+
+        A state's count is the sum of its predecessors'. So each of those takes its share of the numbers.
+        """
+        edges = []
+        row = 0
+        for index in reversed(range(len(self._arrivals))):
+            trace, starts = self._arrivals[index]
             for source, _, *taken in trace[starts[row] : starts[row + 1]].tolist():
-                if rank < (ways := layers[index].count(source)):
+                share = self._layers[index].count(source)
+                if rank < share:
                     row = source
-                    edges += [circuits.edges[plan.edges[index][each]] for each in taken if each >= 0]
+                    edges += [self._plan.edges[index][each] for each in taken if each != NO_EDGE]
                     break
-                rank -= ways
-        return tour_of_edges(problem, cells, edges)
+                rank -= share
+        return [self._circuits.edges[edge] for edge in edges]
 
-    return draw
+
+def _sorted_by_target(trace: Array) -> _Arrivals:
+    targets = trace[:, TRACE_TO]
+    starts = np.append(0, np.cumsum(np.bincount(targets)))
+    return _Arrivals(trace[np.argsort(targets, kind="stable")], starts)

@@ -2,82 +2,102 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Any
-
-import numpy as np
+from collections.abc import Callable, Iterator
+from typing import Generic, TypeVar
 
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
-from ktsat.core.legacy import cells_along, renumbered
-from ktsat.core.problem import Problem
+from ktsat.core.instance import Instance
 from ktsat.solving.jit import Runner
-from ktsat.tasks.counting.branching import EXHAUSTED, FOUND, USED, branch, branching_of
-from ktsat.tasks.counting.checkpoint import Checkpoint
-from ktsat.tasks.counting.circuits import Circuits, circuits_of
-from ktsat.tasks.counting.stepping import step_on, stepping_of
+from ktsat.tasks.counting.branching import EXHAUSTED, FOUND, Branching, branch, branching_of, used_edges
+from ktsat.tasks.counting.checkpoint import SEARCH, Checkpoint
+from ktsat.tasks.counting.circuits import Circuits, circuits_of, order_of
+from ktsat.tasks.counting.stepping import Stepping, path_from_step_one, step_on, stepping_of
 
-_COMPILE_AFTER = 40  # Slices.
+State = TypeVar("State", Branching, Stepping)
+
+# Effort decides when to compile. It is counted, not timed, so that a seed always lists the same tours.
+_FULL_SLICE = 10
+_SLICE_CUT_SHORT = 1  # By a tour that is to be listed.
+_COMPILE_AFTER = 40 * _FULL_SLICE
+
+# A slice is so much work, of which a turn of a kernel's loop takes a unit for each node and some more.
+_PLAIN_WORK = 20_000
+_COMPILED_WORK = 20_000_000
+_WORK_A_TURN = 50
 
 
-class Search:
-    def __init__(self, subject: Problem | Circuits, budget: Budget) -> None:
-        """A problem must have clues. Anything else is searched as circuits."""
-        self.budget, self.run = budget, Runner(budget, compiled=False)
-        self.kernel: Any = step_on if isinstance(subject, Problem) else branch
-        self.state: Any
-        self.state, self.first = (
-            stepping_of(subject) if isinstance(subject, Problem) else (branching_of(subject), 0)
-        )
-        self.found, self._slices = 0, 0
+class Search(Generic[State]):
+    """A kernel, and the state on which it works."""
 
-    def slice(self, pause_at_each: bool) -> int:
-        self._slices += 1
-        self.run.compiled = self._slices > _COMPILE_AFTER * (10 if pause_at_each else 1)
-        work = 1 + (20_000_000 if self.run.compiled else 20_000) // (len(self.state.starts) + 50)
-        outcome, found = self.run(self.kernel, self.state, work, pause_at_each)
-        self.found += found
-        self._slices += 9 * (pause_at_each and not found)
-        return int(outcome)
+    def __init__(
+        self, kernel: Callable[[State, int, bool], tuple[int, int]], state: State, budget: Budget
+    ) -> None:
+        self._kernel: Callable[[State, int, bool], tuple[int, int]] = kernel
+        self._state: State = state
+        self._budget = budget
+        self._run = Runner(budget, compiled=False)
+        self._found = 0
+        self._effort = 0
 
-    def count(self, checkpoint: Checkpoint, slices: float = np.inf) -> int | None:
-        """None if so many slices were not enough."""
+    def count(self, checkpoint: Checkpoint) -> int:
         saved, arrays = checkpoint.resume()
         if saved:
-            self.state, self.found = (
-                type(self.state)(**{name: each.copy() for name, each in arrays.items()}),
-                saved["found"],
-            )
-        while self.slice(False) != EXHAUSTED:
-            if self._slices > slices:
-                return None
-            if checkpoint.path and slices == np.inf:
-                copies = {name: each.copy() for name, each in self.state._asdict().items()}
-                checkpoint.offer({"method": "search", "found": self.found}, copies)
-            self.budget.report(f"searching, {self.found:,} found")
-        return self.found
+            self._state = self._state._replace(**{name: array.copy() for name, array in arrays.items()})
+            self._found = saved["found"]
+        while self._slice(pause_at_each=False) != EXHAUSTED:
+            if checkpoint.path is not None:
+                copies = {name: array.copy() for name, array in self._state._asdict().items()}
+                checkpoint.offer({"method": SEARCH, "found": self._found}, copies)
+            self._report()
+        return self._found
+
+    def count_within(self, slices: int) -> int | None:
+        """None if so many slices are not enough."""
+        for _ in range(slices):
+            if self._slice(pause_at_each=False) == EXHAUSTED:
+                return self._found
+            self._report()
+        return None
+
+    def each(self, read: Callable[[State], Array]) -> Iterator[Array | None]:
+        """What `read` makes of the state at each find, and None after each slice that found nothing."""
+        while (outcome := self._slice(pause_at_each=True)) != EXHAUSTED:
+            self._budget.check()
+            yield read(self._state) if outcome == FOUND else None
+
+    def _slice(self, pause_at_each: bool) -> int:
+        self._run.compiled = self._effort >= _COMPILE_AFTER
+        work = _COMPILED_WORK if self._run.compiled else _PLAIN_WORK
+        turns = 1 + work // (len(self._state.starts) + _WORK_A_TURN)
+        outcome, found = self._run(self._kernel, self._state, turns, pause_at_each)
+        self._found += found
+        self._effort += _SLICE_CUT_SHORT if outcome == FOUND else _FULL_SLICE
+        return outcome
+
+    def _report(self) -> None:
+        self._budget.report(f"searching, {self._found:,} found")
 
 
-def every_tour(problem: Problem, budget: Budget) -> Iterator[Array | None]:
-    """The cells of each tour once, and None after each slice of work that found none."""
-    cells = np.flatnonzero(problem.board.cells)
-    if len(cells) == 1:
-        yield from [cells] * (not problem.closed)
-        return
-    search = Search(problem if problem.clues else circuits_of(problem), budget)
-    while (outcome := search.slice(True)) != EXHAUSTED:
-        budget.check()
-        if outcome != FOUND:
-            yield None
-        elif problem.clues:
-            yield cells[np.roll(search.state.path, search.first)[: len(cells)]]
-        else:
-            yield tour_of_edges(
-                problem, cells, search.state.ends.reshape(-1, 2)[search.state.status == USED].tolist()
-            )
+def search_by_edges(circuits: Circuits, budget: Budget) -> Search[Branching]:
+    return Search(branch, branching_of(circuits), budget)
 
 
-def tour_of_edges(problem: Problem, cells: Array, edges: list[Any]) -> Array:
-    order = cells_along(cells, edges)
-    tour = renumbered(problem, order)
-    return order if tour is None else tour.cells
+def search_by_steps(instance: Instance, budget: Budget) -> Search[Stepping]:
+    """The question must have clues."""
+    return Search(step_on, stepping_of(instance), budget)
+
+
+def every_tour(instance: Instance, budget: Budget) -> Iterator[Array | None]:
+    """The order of each tour once, and None after each slice of work that found none."""
+    nodes = instance.graph.nodes()
+    if instance.size == 1:
+        if not instance.closed:
+            yield nodes
+    elif instance.clue_steps():
+        earliest = min(step for step, _ in instance.given_steps())
+        by_steps = search_by_steps(instance, budget)
+        yield from by_steps.each(lambda state: nodes[path_from_step_one(state, earliest, len(nodes))])
+    else:
+        by_edges = search_by_edges(circuits_of(instance), budget)
+        yield from by_edges.each(lambda state: order_of(instance, used_edges(state)))

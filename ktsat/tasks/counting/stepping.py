@@ -1,6 +1,8 @@
 """Every numbering that fits the clues, by backtracking one step at a time.
 
-The search goes round the circuit from one given step. The hub of an open tour is just another of those.
+The search goes round the circuit from the earliest given step, which is at depth 0, and back to it. The hub of an
+open tour is just another given step. A move is not tried if the next given node would be out of reach, or if
+it leaves some node without a way in and out. Checkpoints hold the arrays under their names here.
 """
 
 from __future__ import annotations
@@ -10,110 +12,190 @@ from typing import NamedTuple
 import numpy as np
 
 from ktsat.core.board import Array
-from ktsat.core.legacy import adjacency, changes_colour
+from ktsat.core.instance import Instance
 from ktsat.core.memory import need_memory
-from ktsat.core.problem import Problem, fixed_steps
 from ktsat.solving.jit import helper, kernel
 from ktsat.tasks.counting.branching import EXHAUSTED, FOUND, PAUSED
 
+FREE = -1  # A depth whose node is not given.
+OVER = -1  # The depth of a search that has ended.
+
+_OTHER_ARRAYS = 10  # Beside the tables of distances, each with a word for every node.
+_BYTES_A_WORD = 8
+
 
 class Stepping(NamedTuple):
+    """The graph and the clues, then the whole state of the search."""
+
     starts: Array  # Where each node's neighbours begin.
     neighbours: Array
-    given: Array  # For each depth, the node that belongs there, or -1.
+    given: Array  # For each depth, the node that belongs there, or FREE.
     reserved: Array  # For each node, whether it is given.
     deadlines: Array  # For each depth, the next that is given.
     tables: Array  # For each depth, where the distances to that next node begin.
     distances: Array
     exits: Array  # How many of a node's neighbours can still be joined to it.
     visited: Array
-    path: Array
-    cursors: Array
-    depth: Array
+    path: Array  # The node at each depth.
+    cursors: Array  # For each depth, the place in `neighbours` to try next.
+    depth: Array  # One number.
 
 
-def stepping_of(problem: Problem) -> tuple[Stepping, int]:
-    """The search, and the index in the tour at which it begins."""
-    cells, beside = adjacency(problem)
-    size, cols = len(cells), problem.board.cols
-    steps = fixed_steps(problem)
-    nodes = {step - 1: int(np.searchsorted(cells, row * cols + col)) for step, (row, col) in steps}
-    need_memory(8 * size * (len(steps) + 10), "Searching with so many clues", "Try a smaller board.")
-    distances = [_distances(beside, node) for node in nodes.values()] + [[0] * (size + 1)]
-    sound = len(nodes) == len(steps) == len(set(nodes.values()))
-    sound &= not changes_colour(problem) or len({(step + sum(square)) % 2 for step, square in steps}) == 1
-    if not problem.closed:
-        nodes[size] = size
-        beside = [[*others, size] for others in beside] + [list(range(size))]
-    total, first = len(beside), min(nodes)
-    given, tables = np.full(total + 1, -1), np.zeros(total + 1, dtype=np.int64)
-    for table, (index, node) in enumerate(nodes.items()):
-        given[(index - first) % total], tables[(index - first) % total] = node, table * (size + 1)
-    given[total], tables[total] = given[0], tables[0]
-    depths = np.flatnonzero(given >= 0)
-    deadlines = depths[np.searchsorted(depths, np.arange(total + 1))]
-    exits = np.array([len(others) for others in beside])
-    starts, neighbours = (
-        np.append(0, np.cumsum(exits)),
-        np.array([each for others in beside for each in others], dtype=np.int64),
+def stepping_of(instance: Instance) -> Stepping:
+    size = instance.size
+    beside = instance.graph.adjacency()
+    nodes = instance.graph.nodes()
+    steps = instance.given_steps()
+    need_memory(
+        _BYTES_A_WORD * size * (len(steps) + _OTHER_ARRAYS),
+        "Searching with so many clues",
+        "Try a smaller board.",
     )
-    reserved = np.isin(np.arange(total), given).astype(np.int64)
-    visited, path, cursors = (np.zeros(total, dtype=np.int64) for _ in range(3))
-    path[0], cursors[0], visited[given[0]] = given[0], starts[given[0]], 1
-    depth = np.array([0 if sound and total > 2 else -1])
-    graph = (starts, neighbours, given, reserved, deadlines, tables[deadlines], np.array(distances).ravel())
-    return Stepping(*graph, exits, visited, path, cursors, depth), first
+    node_at = {step: int(np.searchsorted(nodes, node)) for step, node in steps}
+    distances = [_distances(beside, node) for node in node_at.values()]
+    distances.append([0] * (size + 1))  # The hub is always in reach.
+    if not instance.closed:
+        hub = size
+        node_at[size + 1] = hub
+        beside = [[*others, hub] for others in beside] + [list(range(size))]
+
+    length = len(beside)
+    given, tables = _by_depth(node_at, length, table_length=size + 1)
+    given_depths = np.flatnonzero(given != FREE)
+    deadlines = given_depths[np.searchsorted(given_depths, np.arange(length + 1))]
+    degrees = np.array([len(others) for others in beside])
+    may_succeed = length > 2 and _are_consistent(instance)
+    state = Stepping(
+        starts=np.append(0, np.cumsum(degrees)),
+        neighbours=np.array([other for others in beside for other in others], dtype=np.int64),
+        given=given,
+        reserved=np.isin(np.arange(length), given).astype(np.int64),
+        deadlines=deadlines,
+        tables=tables[deadlines],
+        distances=np.array(distances).ravel(),
+        exits=degrees,
+        visited=np.zeros(length, dtype=np.int64),
+        path=np.zeros(length, dtype=np.int64),
+        cursors=np.zeros(length, dtype=np.int64),
+        depth=np.array([0 if may_succeed else OVER]),
+    )
+    root = given[0]
+    state.path[0] = root
+    state.cursors[0] = state.starts[root]
+    state.visited[root] = 1
+    return state
+
+
+def _by_depth(node_at: dict[int, int], length: int, table_length: int) -> tuple[Array, Array]:
+    """For each depth that is given, its node and where the distances to that begin."""
+    given = np.full(length + 1, FREE)
+    tables = np.zeros(length + 1, dtype=np.int64)
+    earliest = min(node_at)
+    for table, (step, node) in enumerate(node_at.items()):
+        given[step - earliest] = node
+        tables[step - earliest] = table * table_length
+    # The circuit ends where it began.
+    given[length] = given[0]
+    tables[length] = tables[0]
+    return given, tables
+
+
+def _are_consistent(instance: Instance) -> bool:
+    """Whether the given steps are distinct, on distinct nodes, and on colours that alternate if they must."""
+    graph = instance.graph
+    given = instance.given_steps()
+    steps = {step for step, _ in given}
+    nodes = {node for _, node in given}
+    if len(steps) < len(given) or len(nodes) < len(given):
+        return False
+    phases = {(step + graph.colour(node)) % 2 for step, node in given}
+    return len(phases) == 1 or not graph.changes_colour
 
 
 def _distances(beside: list[list[int]], source: int) -> list[int]:
-    distances, queue = [len(beside)] * len(beside) + [0], [source]
+    """The moves from each node to the source, by a breadth-first search; and last, 0 for the hub."""
+    unreached = len(beside)
+    distances = [unreached] * len(beside)
     distances[source] = 0
+    queue = [source]
     for node in queue:
         for other in beside[node]:
-            if distances[other] == len(beside):
+            if distances[other] == unreached:
                 distances[other] = distances[node] + 1
                 queue.append(other)
-    return distances
+    return [*distances, 0]
 
 
-@helper
-def _close_off(state: Stepping, node: int, following: int, change: int) -> bool:
-    """A node that the path has left is no exit for its neighbours. Say whether they all still have enough."""
-    enough = True
-    for index in range(state.starts[node], state.starts[node + 1]):
-        other = state.neighbours[index]
-        if other != following:
-            state.exits[other] -= change
-            enough &= state.exits[other] >= (
-                1 if other == state.path[0] else 0 if state.visited[other] else 2
-            )
-    return enough
+def path_from_step_one(state: Stepping, earliest_step: int, size: int) -> Array:
+    """The tour at which the search has paused, without the hub."""
+    return np.roll(state.path, earliest_step - 1)[:size]
 
 
 @kernel
 def step_on(state: Stepping, work: int, pause_at_each: bool) -> tuple[int, int]:
     """Go on with the search. Return why it stopped, and how many numberings it met."""
-    path, cursors, depth, found = state.path, state.cursors, state.depth[0], 0
-    while depth >= 0 and work > 0 and not (found and pause_at_each):
+    path, cursors = state.path, state.cursors
+    depth = state.depth[0]
+    found = 0
+    while depth != OVER and work > 0:
         work -= 1
         node = path[depth]
-        if cursors[depth] == state.starts[node + 1]:
+        if cursors[depth] == state.starts[node + 1]:  # Every move from here has been tried: step back.
             state.visited[node] = 0
             depth -= 1
             if depth > 0:
                 _close_off(state, path[depth], node, -1)
             continue
-        other, wanted = state.neighbours[cursors[depth]], state.given[depth + 1]
+
+        other = state.neighbours[cursors[depth]]
         cursors[depth] += 1
-        if depth + 1 == len(path):
-            found += other == wanted
-        elif not state.visited[other] and (other == wanted if wanted >= 0 else not state.reserved[other]):
-            if state.distances[state.tables[depth + 1] + other] > state.deadlines[depth + 1] - depth - 1:
-                continue
-            if depth > 0 and not _close_off(state, node, other, 1):
-                _close_off(state, node, other, -1)
-                continue
-            depth += 1
-            path[depth], cursors[depth], state.visited[other] = other, state.starts[other], 1
+        wanted = state.given[depth + 1]
+        if depth + 1 == len(path):  # Only the move that closes the circuit is missing.
+            if other == wanted:
+                found += 1
+                if pause_at_each:
+                    state.depth[0] = depth
+                    return FOUND, found
+            continue
+
+        if state.visited[other]:
+            continue
+        belongs_here = state.reserved[other] == 0 if wanted == FREE else other == wanted
+        if not belongs_here:
+            continue
+        if state.distances[state.tables[depth + 1] + other] > state.deadlines[depth + 1] - (depth + 1):
+            continue
+        if depth > 0 and not _close_off(state, node, other, 1):
+            _close_off(state, node, other, -1)
+            continue
+
+        depth += 1
+        path[depth] = other
+        cursors[depth] = state.starts[other]
+        state.visited[other] = 1
     state.depth[0] = depth
-    return FOUND if found and pause_at_each else EXHAUSTED if depth < 0 else PAUSED, found
+    if depth == OVER:
+        return EXHAUSTED, found
+    return PAUSED, found
+
+
+@helper
+def _close_off(state: Stepping, node: int, following: int, change: int) -> bool:
+    """A node that the path has left is no exit for its neighbours. Say whether they all still have enough.
+
+    A change of -1 undoes that.
+    """
+    enough = True
+    for index in range(state.starts[node], state.starts[node + 1]):
+        other = state.neighbours[index]
+        if other == following:
+            continue
+        state.exits[other] -= change
+        if other == state.path[0]:
+            needed = 1  # The way back.
+        elif state.visited[other]:
+            needed = 0
+        else:
+            needed = 2
+        enough &= state.exits[other] >= needed
+    return enough

@@ -1,0 +1,68 @@
+"""Whether to sweep a part of a count, or to search it.
+
+A sweep costs the same however many circuits there are, but its states multiply with the width of its frontier.
+A search needs no memory, but meets every circuit, so it suits only a graph with few edges.
+"""
+
+from __future__ import annotations
+
+from ktsat.core.budget import Budget
+from ktsat.core.errors import Undecided
+from ktsat.core.instance import Instance
+from ktsat.tasks.counting.checkpoint import SEARCH, SWEEP, Checkpoint
+from ktsat.tasks.counting.circuits import Circuits
+from ktsat.tasks.counting.layers import Sweeper
+from ktsat.tasks.counting.orders import best_order
+from ktsat.tasks.counting.plan import TOO_WIDE
+from ktsat.tasks.counting.search import search_by_edges, search_by_steps
+from ktsat.tasks.counting.sweep import count_by_sweep
+
+_NARROW = 18  # Up to this frontier a sweep is the better way, however sparse the graph.
+_SPARSE_BELOW = 2.5  # Moves for each node.
+_TRIAL_SLICES = 101  # The work that a search gets before a wide sweep takes over.
+
+
+class Methods:
+    """Counts the part in hand. If the checkpoint has begun it, it goes on by the same method."""
+
+    def __init__(self, budget: Budget, memory: int, checkpoint: Checkpoint) -> None:
+        self._budget = budget
+        self._memory = memory
+        self._checkpoint = checkpoint
+        self.name = SEARCH  # SWEEP, once any part has been swept.
+
+    def count_numberings(self, instance: Instance) -> int:
+        """The tours that fit the clues. A sweep knows nothing of steps."""
+        return search_by_steps(instance, self._budget).count(self._checkpoint)
+
+    def count_circuits(self, circuits: Circuits) -> int:
+        if circuits.has_a_dead_end():
+            return 0
+        if self._checkpoint.method == SEARCH:
+            return self._search(circuits)
+        order, width = best_order(circuits, self._budget)
+        if self._checkpoint.method == SWEEP or width <= _NARROW:
+            return self._sweep(circuits, order)
+        if len(circuits.moves()) < _SPARSE_BELOW * circuits.nodes:
+            return self._wide_and_sparse(circuits, order, width)
+        if width >= TOO_WIDE:
+            raise Undecided(
+                f"The narrowest sweep has a frontier of {width:,} squares, whose states no memory can hold, and "
+                "a search would meet too many tours. Ask about a narrower board, or see some with ktsat list."
+            )
+        return self._sweep(circuits, order)
+
+    def _wide_and_sparse(self, circuits: Circuits, order: list[int], width: int) -> int:
+        count = search_by_edges(circuits, self._budget).count_within(_TRIAL_SLICES)
+        if count is not None:
+            return count
+        if width <= 2 * _NARROW:
+            return self._sweep(circuits, order)
+        return self._search(circuits)
+
+    def _sweep(self, circuits: Circuits, order: list[int]) -> int:
+        self.name = SWEEP
+        return count_by_sweep(circuits, order, Sweeper(self._budget, self._memory), self._checkpoint)
+
+    def _search(self, circuits: Circuits) -> int:
+        return search_by_edges(circuits, self._budget).count(self._checkpoint)
