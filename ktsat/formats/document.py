@@ -22,8 +22,6 @@ from ktsat.formats.routes import route_text, squares_text
 FORMAT = "ktsat/1"
 COMPACT_ABOVE = 2_000_000  # Squares. A longer tour is stored as a route.
 
-# Every document has the keys of these rules. Any other rule has its key only where it is asked for.
-_STANDING_RULES = ("clues", "symmetry", "custom_rules")
 _MARK_OF_BYTE = bytes.maketrans(bytes([False, True]), b".#")
 _WIDEST_SYMBOL = 2  # Characters.
 
@@ -51,15 +49,9 @@ def problem_fields(problem: Problem) -> dict[str, Any]:
         "goal": problem.goal,
         "custom_rules": False,
     }
-    for rule in problem.rules:
+    for rule in problem.rules:  # Any rule but those above has its key only where it is asked for.
         fields[rule.keyword] = rule.stored()
     return fields
-
-
-def checker_fields(fields: dict[str, Any]) -> dict[str, Any]:
-    """A document's "problem" without its further rules, which the stand-alone checker need not know."""
-    further = {kind.keyword for kind in RULES} - set(_STANDING_RULES)
-    return {key: value for key, value in fields.items() if key not in further}
 
 
 def document_text(result: Result, compact: bool = False) -> Iterator[str]:
@@ -168,8 +160,6 @@ def _check_format(document: Any) -> None:
 
 def _check_fields(fields: Any) -> None:
     """The stand-alone checker says what is well formed, so that the two never disagree."""
-    if isinstance(fields, dict):
-        fields = checker_fields(fields)
     try:
         Question(fields)
     except BadInput as error:

@@ -57,7 +57,7 @@ def valid_tour(problem: Problem, order: Array, asked: Asked = NOTHING_MORE, firs
     reason = f"Valid: {_tour_in_words(tour)}."
     if problem.custom_rules:
         reason += " Its custom rules are not in the document, and were not checked."
-    return Verdict(problem=problem, status=Status.VALID, tour=tour, reason=reason)
+    return Verdict(problem=problem, status=Status.VALID, tour=tour, reason=reason, _passed=True)
 
 
 def _hold_tour_against(question: Problem, tour: Tour, first_step: int) -> None:
@@ -108,4 +108,4 @@ def valid_proof(problem: Problem, steps: Any, asked: Asked) -> Verdict:
             wanted += " on another board"
         raise Fault(f"the proof rules out any {proved}, but the question is about any {wanted}")
     reason = f"Valid: the proof shows that there is no {describe(question)}."
-    return Verdict(problem=problem, status=Status.VALID, proof=proof, reason=reason)
+    return Verdict(problem=problem, status=Status.VALID, proof=proof, reason=reason, _passed=True)

@@ -13,8 +13,10 @@ from ktsat.core.showing import Passage
 class Verdict(Result):
     """The status is "valid", "faulty", or "empty" if there is nothing to verify."""
 
+    _passed: bool = False  # Set by whoever verified it, so that changing the status is not enough.
+
     def _is_checked(self) -> bool:
-        return self.status == Status.VALID
+        return self._passed and self.status == Status.VALID
 
     @property
     def headline(self) -> str:

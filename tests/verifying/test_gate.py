@@ -313,3 +313,14 @@ def test_a_drawn_puzzle_hides_its_solution_and_reads_back():
 def test_the_text_of_a_drawn_tour_reads_back(kind):
     drawn = opened(ANSWERS[kind](), reason="1 2 3\n4 5 6")
     assert ktsat.check(saved(drawn, ".txt")).tour == drawn.tour
+
+
+def test_a_verdict_cannot_be_made_valid_by_changing_its_status():
+    verdict = ktsat.check("1 4 7 10\n12 9 2 5\n3 6 8 11\n")
+    assert (verdict.status, replace(verdict, status="valid").evidence) == ("faulty", None)
+
+
+def test_a_saved_verdict_on_several_answers_holds_nothing_to_verify(cli):
+    cli("list 3x4 -o tours.jsonl")
+    assert cli("check tours.jsonl -o verdict.json").code == 0
+    assert cli("check verdict.json").code == 3
