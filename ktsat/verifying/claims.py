@@ -125,7 +125,9 @@ def _judge(claim: Claim, asked: Asked) -> Verdict:
             return _judge_repair(claim, claim.order, asked)
         return _judge_tour(claim, claim.order, asked)
     if claim.status == Status.VALID:
-        return nothing_to_verify(claim.problem, "this is a verdict on several answers, and holds none of them")
+        return nothing_to_verify(
+            claim.problem, "this is a verdict on several answers, and holds none of them"
+        )
     if claim.fields.get("evidence") == Evidence.CHECKED:
         raise Fault("the document claims to be checked, but holds no tour or proof")
     return nothing_to_verify(claim.problem, "the document holds no tour and no proof")

@@ -163,4 +163,6 @@ def _judge_each(
     if tally[Status.EMPTY]:
         reason = f"{valid} hold, and {tally[Status.EMPTY]:,} have nothing to verify."
         return Verdict(problem=verdict.problem, status=Status.EMPTY, reason=reason)
-    return Verdict(problem=verdict.problem, status=Status.VALID, reason=f"Valid: all {valid} hold.", _passed=True)
+    return Verdict(
+        problem=verdict.problem, status=Status.VALID, reason=f"Valid: all {valid} hold.", _passed=True
+    )

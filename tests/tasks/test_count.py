@@ -6,7 +6,17 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from brute import ROOT, SHAPE_COUNTS, SHAPES, maps_of, random_case, rectangle, shared
+from brute import (
+    ROOT,
+    SHAPE_COUNTS,
+    SHAPES,
+    SYMMETRIC,
+    brute_classes,
+    maps_of,
+    random_case,
+    rectangle,
+    shared,
+)
 from ortools.sat.python import cp_model
 
 import ktsat
@@ -77,40 +87,6 @@ def test_the_first_squares_of_a_strip():
         8,
         78,
     ]
-
-
-def brute_classes(case, directed=False, up_to_symmetry=False):
-    """A key that is equal for tours that count as one, and for each class whether it closes."""
-    numbered = case.clues or case.end or (case.start and not case.closed)
-    given = [each for each in (case.start, case.end, *case.clues.values()) if each and numbered]
-    images = [each for each in maps_of(case) if all(each[square] == square for square in given)]
-
-    def form(path):
-        if numbered or (directed and not case.closed):
-            return path
-        return frozenset(zip(path, path[1:] + path[:1], strict=True)) if directed else case.moves(path)
-
-    def key(path):
-        return frozenset(
-            form(tuple(each[square] for square in path)) for each in images[: None if up_to_symmetry else 1]
-        )
-
-    return key, {key(path): len(path) > 2 and case.joined(path[0], path[-1]) for path in case.numberings()}
-
-
-SYMMETRIC = [
-    rectangle(*size, leaps=leaps, wrap=wrap, closed=closed)
-    for closed in (False, True)
-    for size, leaps, wrap in (
-        ((4, 4), [(0, 1)], None),
-        ((3, 4), [(0, 1)], "cylinder"),
-        ((3, 3), [(0, 1), (1, 1)], None),
-        ((3, 3), [(0, 1)], "torus"),
-        ((2, 5), [(0, 1), (1, 1)], None),
-        ((1, 10), [(0, 1), (0, 3)], None),
-        ((3, 4), [(1, 2)], None),
-    )
-]
 
 
 @pytest.mark.parametrize("block", range(5))

@@ -13,8 +13,6 @@ import numpy as np
 from ktsat.core.board import Array
 from ktsat.core.graph import DARK, LIGHT
 from ktsat.core.instance import Instance, order_along
-from ktsat.core.problem import Problem
-from ktsat.tasks.counting import conventions
 
 Edge = tuple[int, int]
 
@@ -190,8 +188,3 @@ class _Orbits:
             while frozenset((a, b)) not in seen:
                 seen.add(frozenset((a, b)))
                 a, b = self._image[a], self._image[b]
-
-
-# This goes with its last caller.
-def fixes_numbering(problem: Problem) -> bool:
-    return conventions.fixes_numbering(problem.instance)

@@ -123,9 +123,3 @@ def _another_by_model(tour: Tour, budget: Budget) -> Tour | None:
     if order is None:
         return None
     return verified_tour(tour.problem, order)
-
-
-# This goes with its last caller.
-class Sameness(TourKeys):
-    def __init__(self, problem: Problem, group: list[Array]) -> None:
-        super().__init__(problem.instance, up_to_symmetry=bool(group))

@@ -12,10 +12,7 @@ from ktsat.core.errors import Undecided
 from ktsat.core.result import Result, stats_of
 from ktsat.core.showing import Passage, StepGrid
 from ktsat.core.tour import Tour
-from ktsat.solving.deciding import order_by_model
-from ktsat.tasks.counting.circuits import fixes_numbering
-from ktsat.tasks.counting.listing import Sameness, distinct_tours
-from ktsat.verifying.gate import verified_tour
+from ktsat.tasks.counting.listing import another_tour
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -43,9 +40,7 @@ def with_uniqueness(first: Result, budget: Budget) -> Uniqueness:
     if first.tour is None:
         return Uniqueness._extending(first)
     try:
-        second = (
-            _another_by_model(first.tour, budget) if first.problem.rules else _another(first.tour, budget)
-        )
+        second = another_tour(first.tour, budget)
     except Undecided as stop:
         return Uniqueness._extending(first, reason=f"Whether it is the only one is undecided. {stop}")
     stats = stats_of(first.stats["engine"], budget)
@@ -55,28 +50,3 @@ def with_uniqueness(first: Result, budget: Budget) -> Uniqueness:
     return Uniqueness._extending(
         first, unique=False, second=second, reason="It is not the only one.", stats=stats
     )
-
-
-def _another(tour: Tour, budget: Budget) -> Tour | None:
-    sameness = Sameness(tour.problem, [])
-    known = sameness.key(tour.cells)
-    for other in distinct_tours(tour.problem, budget, False):
-        if sameness.key(other.cells) != known:
-            return other
-    return None
-
-
-def _another_by_model(tour: Tour, budget: Budget) -> Tour | None:
-    """Ask CP-SAT for a tour that lacks one of this one's moves."""
-    from ktsat.solving.cpsat.model import TourModel
-
-    problem = tour.problem
-    model = TourModel(problem.instance, budget)
-    tails, heads = problem.instance.moves_along(tour.cells)
-    moves = zip(tails.tolist(), heads.tolist(), strict=True)
-    if fixes_numbering(problem):  # Then its reverse is another tour.
-        model.cp_model.add_bool_or([~model.arcs[move] for move in moves])
-    else:
-        model.cp_model.add_bool_or([~model.uses(*move) for move in moves])
-    order = order_by_model(model, budget)
-    return None if order is None else verified_tour(problem, order)
