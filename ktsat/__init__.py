@@ -10,39 +10,29 @@ What `__all__` lists is public. Each name is loaded when it is first used.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "1.0.0"
+from ktsat.core.version import __version__ as __version__
 
+# The module of each public name. The imports under TYPE_CHECKING say the same to type checkers and editors.
 _HOMES = {
-    "api.verbs": (
-        "solve",
-        "prove",
-        "move_graph",
-        "build_model",
-        "count",
-        "tours",
-        "starts",
-        "optimize",
-        "repair",
-        "puzzle",
-        "hint",
-        "teach",
-        "explore",
-    ),
-    "core.board": ("Board",),
-    "core.budget": ("Progress",),
     "api.checking": ("check",),
-    "core.errors": ("InputError", "Undecided"),
-    "formats.masks": ("read", "parse"),
+    "api.counting": ("count", "starts", "tours"),
+    "api.designing": ("optimize", "puzzle", "repair"),
     "api.exporting": ("export",),
-    "api.surveys.running": ("survey",),
+    "api.learning": ("explore", "hint", "teach"),
     "api.loading": ("draw",),
     "api.model": ("Model",),
+    "api.saving": ("save",),
+    "api.solving": ("build_model", "move_graph", "prove", "solve"),
+    "api.surveys.survey": ("survey",),
+    "core.board": ("Board",),
+    "core.budget": ("Progress",),
+    "core.errors": ("InputError", "Undecided"),
     "core.piece": ("Piece",),
     "core.problem": ("Problem",),
     "core.proof": ("Proof",),
     "core.result": ("Result",),
-    "api.saving": ("save",),
     "core.tour": ("Tour",),
+    "formats.masks": ("parse", "read"),
 }
 
 __all__ = [
@@ -80,26 +70,15 @@ __all__ = [
 
 if TYPE_CHECKING:
     from ktsat.api.checking import check
+    from ktsat.api.counting import count, starts, tours
+    from ktsat.api.designing import optimize, puzzle, repair
     from ktsat.api.exporting import export
+    from ktsat.api.learning import explore, hint, teach
     from ktsat.api.loading import draw
     from ktsat.api.model import Model
     from ktsat.api.saving import save
-    from ktsat.api.surveys.running import survey
-    from ktsat.api.verbs import (
-        build_model,
-        count,
-        explore,
-        hint,
-        move_graph,
-        optimize,
-        prove,
-        puzzle,
-        repair,
-        solve,
-        starts,
-        teach,
-        tours,
-    )
+    from ktsat.api.solving import build_model, move_graph, prove, solve
+    from ktsat.api.surveys.survey import survey
     from ktsat.core.board import Board
     from ktsat.core.budget import Progress
     from ktsat.core.errors import InputError, Undecided
@@ -114,8 +93,9 @@ else:
     def __getattr__(name: str) -> Any:
         for module, names in _HOMES.items():
             if name in names:
-                globals()[name] = getattr(import_module(f"ktsat.{module}"), name)
-                return globals()[name]
+                value = getattr(import_module(f"ktsat.{module}"), name)
+                globals()[name] = value  # Python looks there first, so this runs once a name.
+                return value
         raise AttributeError(f"module 'ktsat' has no attribute {name!r}")
 
 

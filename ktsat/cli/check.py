@@ -11,23 +11,28 @@ examples:
 import argparse
 from functools import partial
 
-import ktsat
-from ktsat.cli import common
+from ktsat.cli import common, flags, outputs
 from ktsat.cli.console import NO, UNDECIDED, YES
-from ktsat.core.choices import GOALS
+from ktsat.core.choices import Goal, Status
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="the answer; - is standard input")
-    common.add_board_options(parser, positional=False)
+    flags.add_board_options(parser, positional=False)
     parser.add_argument(
-        "--goal", choices=GOALS, help="the goal asked for; some allow a path that misses squares"
+        "--goal", choices=tuple(Goal), help="the goal asked for; some allow a path that misses squares"
     )
-    common.add_output_options(parser, ".txt .json")
+    flags.add_output_options(parser, ".txt .json")
 
 
 def run(options: argparse.Namespace) -> int:
-    common.check_outputs(options, (".txt", ".json"))
-    verdict = common.open_answer(options, partial(ktsat.check, goal=options.goal))
-    common.show(verdict, options)
-    return {"valid": YES, "faulty": NO}.get(verdict.status, UNDECIDED)
+    from ktsat.api.checking import check
+
+    outputs.check_outputs(options, (".txt", ".json"))
+    verdict = common.open_answer(options, partial(check, goal=options.goal))
+    outputs.show(verdict, options)
+    if verdict.status == Status.VALID:
+        return YES
+    if verdict.status == Status.FAULTY:
+        return NO
+    return UNDECIDED

@@ -10,10 +10,20 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    import rich.progress
+
     from ktsat.core.budget import Progress
 
-YES, NO, BAD_INPUT, UNDECIDED, BUG, INTERRUPTED, CLOSED_PIPE = 0, 1, 2, 3, 70, 130, 141
+YES = 0
+NO = 1
+BAD_INPUT = 2
+UNDECIDED = 3
+BUG = 70  # EX_SOFTWARE in sysexits.h.
+INTERRUPTED = 130  # What a shell reports after SIGINT.
+CLOSED_PIPE = 141  # What a shell reports after SIGPIPE.
+
 _PATIENCE = 0.7  # Seconds before progress shows, so that quick work never loads rich.
+_SECONDS_A_FRAME = 0.15
 
 
 def tell(message: str) -> None:
@@ -27,46 +37,58 @@ def showing_progress(quiet: bool, stage: str = "working") -> Iterator[Callable[[
     """A progress hook. Notices are printed once each; the rest shows only on a terminal."""
     from ktsat.core.budget import Progress
 
-    latest, told, finished = [Progress(stage)], set(), threading.Event()
-
-    def hook(news: Progress) -> None:
-        if not news.notice:
-            latest[0] = news
-        elif news.stage not in told and not quiet:
-            told.add(news.stage)
-            tell(news.stage)
-
-    painter = threading.Thread(target=_paint, args=(latest, finished), daemon=True)
+    display = _Display(Progress(stage), quiet)
+    painter = threading.Thread(target=display.paint, daemon=True)
     if not quiet and sys.stderr and sys.stderr.isatty():
         painter.start()
     try:
-        yield hook
+        yield display.hear
     finally:
-        finished.set()
+        display.finished.set()
         if painter.is_alive():
-            painter.join(1)
+            painter.join(timeout=1)
 
 
-def _paint(latest: list[Progress], finished: threading.Event) -> None:
-    began = time.monotonic()
-    if finished.wait(_PATIENCE):
-        return
+class _Display:
+    """The work calls `hear`, while another thread is in `paint`."""
+
+    def __init__(self, first: Progress, quiet: bool) -> None:
+        self.finished = threading.Event()
+        self._latest = first
+        self._quiet = quiet
+        self._told: set[str] = set()
+
+    def hear(self, news: Progress) -> None:
+        if not news.notice:
+            self._latest = news
+        elif news.stage not in self._told and not self._quiet:
+            self._told.add(news.stage)
+            tell(news.stage)
+
+    def paint(self) -> None:
+        began = time.monotonic()
+        if self.finished.wait(_PATIENCE):
+            return
+        with _progress_bar() as bar:
+            task = bar.add_task("")
+            while not self.finished.is_set():
+                news = self._latest
+                bar.tasks[task].total = news.total  # `update` cannot set it back to None.
+                text = f"{news.stage}, {time.monotonic() - began:.0f} s"
+                bar.update(task, description=text, completed=news.done or 0, refresh=True)
+                self.finished.wait(_SECONDS_A_FRAME)
+
+
+def _progress_bar() -> rich.progress.Progress:
     from rich import progress
     from rich.console import Console
 
-    columns = (
+    return progress.Progress(
         progress.SpinnerColumn("line"),
         progress.TextColumn("{task.description}", markup=False),
-        progress.BarColumn(20),
+        progress.BarColumn(bar_width=20),
+        console=Console(stderr=True),
+        transient=True,
+        auto_refresh=False,
+        redirect_stdout=False,
     )
-    display = progress.Progress(
-        *columns, console=Console(stderr=True), transient=True, auto_refresh=False, redirect_stdout=False
-    )
-    with display:
-        task = display.add_task("")
-        while not finished.is_set():
-            news = latest[0]
-            display.tasks[task].total = news.total
-            text = f"{news.stage}, {time.monotonic() - began:.0f} s"
-            display.update(task, description=text, completed=news.done or 0, refresh=True)
-            finished.wait(0.15)

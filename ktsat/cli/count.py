@@ -8,20 +8,28 @@ examples:
 """
 
 import argparse
+from functools import partial
 
-import ktsat
-from ktsat.cli import common
+from ktsat.cli import common, flags, outputs
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    common.add_board_options(parser)
-    common.add_counting_options(parser, directed=True)
+    flags.add_board_options(parser)
+    flags.add_counting_options(parser, directed=True)
     parser.add_argument("--checkpoint", metavar="FILE", help="save the work here, and go on from it")
-    common.add_effort_options(parser)
-    common.add_output_options(parser, ".txt .json .svg .png .html")
+    flags.add_effort_options(parser)
+    flags.add_output_options(parser, ".txt .json .svg .png .html")
 
 
 def run(options: argparse.Namespace) -> int:
-    common.check_outputs(options, (".txt", ".json", ".svg", ".png", ".html"))
-    own = {key: getattr(options, key) for key in ("directed", "up_to_symmetry", "memory", "checkpoint")}
-    return common.exit_code(common.answer(options, ktsat.count, **own))
+    from ktsat.api.counting import count
+
+    outputs.check_outputs(options, (".txt", ".json", ".svg", ".png", ".html"))
+    verb = partial(
+        count,
+        directed=options.directed,
+        up_to_symmetry=options.up_to_symmetry,
+        memory=options.memory,
+        checkpoint=options.checkpoint,
+    )
+    return common.exit_code(common.answer(options, verb))

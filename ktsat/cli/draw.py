@@ -9,19 +9,19 @@ examples:
 
 import argparse
 
-import ktsat
-from ktsat.cli import common
+from ktsat.cli import common, flags, outputs
 from ktsat.cli.console import YES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="what to draw; - is standard input")
-    common.add_board_options(parser, positional=False)
-    common.add_output_options(parser)
+    flags.add_board_options(parser, positional=False)
+    flags.add_output_options(parser)
 
 
 def run(options: argparse.Namespace) -> int:
-    common.check_outputs(options)
-    result = common.open_answer(options, ktsat.draw)
-    common.show(result, options)
+    from ktsat.api.loading import draw
+
+    outputs.check_outputs(options)
+    outputs.show(common.open_answer(options, draw), options)
     return YES

@@ -10,15 +10,14 @@ examples:
 
 import argparse
 
-import ktsat
-from ktsat.cli import common
+from ktsat.cli import flags, inputs, outputs
 from ktsat.cli.console import YES, showing_progress, tell
-from ktsat.core.choices import EXPORTS
+from ktsat.core.choices import ExportFormat
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    common.add_board_options(parser)
-    parser.add_argument("--to", required=True, choices=EXPORTS, help="the format")
+    flags.add_board_options(parser)
+    parser.add_argument("--to", required=True, choices=tuple(ExportFormat), help="the format")
     parser.add_argument(
         "-o", "--output", action="append", default=[], metavar="FILE", help="instead of standard output"
     )
@@ -26,15 +25,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from ktsat.api.exporting import exported
+    from ktsat.api.exporting import export, exported
 
-    problem = common.problem_of(options)
+    problem = inputs.problem_of(options)
     if problem.reading and not options.quiet:
         tell(problem.reading)
     for path in options.output:
-        common.check_not_input(path, options)
+        outputs.check_not_input(path, options)
         with showing_progress(options.quiet, "writing"):
-            ktsat.export(problem, options.to, path)
+            export(problem, options.to, path)
     if not options.output:
-        common.write(piece.decode() for piece in exported(problem, options.to))
+        outputs.write(piece.decode() for piece in exported(problem, ExportFormat(options.to)))
     return YES

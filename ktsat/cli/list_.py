@@ -8,46 +8,72 @@ examples:
   ktsat list 5x5 --sample 3 --json
 """
 
+from __future__ import annotations
+
 import argparse
 import contextlib
+from typing import TYPE_CHECKING
 
-import ktsat
-from ktsat.cli import common
+from ktsat.cli import common, flags, inputs, outputs
 from ktsat.cli.console import UNDECIDED, YES, showing_progress, tell
 from ktsat.core.errors import Undecided
 from ktsat.core.words import counted
 
+if TYPE_CHECKING:
+    from ktsat.cli.streams import Stream
+    from ktsat.core.problem import Problem
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    common.add_board_options(parser)
+    flags.add_board_options(parser)
     parser.add_argument("--limit", type=int, metavar="N", help="stop after N tours")
     parser.add_argument("--sample", type=int, metavar="N", help="draw N uniformly; a tour may come twice")
-    common.add_counting_options(parser)
-    common.add_effort_options(parser)
-    common.add_output_options(parser, ".txt .jsonl; or numbered .json .csv .svg .png .html")
+    flags.add_counting_options(parser)
+    flags.add_effort_options(parser)
+    flags.add_output_options(parser, ".txt .jsonl; or numbered .json .csv .svg .png .html")
 
 
 def run(options: argparse.Namespace) -> int:
     from ktsat.api.saving import SUFFIXES
     from ktsat.cli.streams import Stream
+
+    outputs.check_outputs(options, (*SUFFIXES, ".jsonl"))
+    problem = inputs.problem_of(options)
+    with Stream(options) as stream:
+        try:
+            _add_tours(problem, stream, options)
+        except Undecided as stop:
+            tell(f"{stop} The list stops after {counted(stream.length, 'tour')}.")
+            return UNDECIDED
+        if stream.length == 0:
+            return _say_why_there_is_none(problem, stream, options)
+    return YES
+
+
+def _add_tours(problem: Problem, stream: Stream, options: argparse.Namespace) -> None:
+    from ktsat.api.counting import tours
     from ktsat.render.scene import as_result
 
-    common.check_outputs(options, (*SUFFIXES, ".jsonl"))
-    own = {key: getattr(options, key) for key in ("limit", "sample", "up_to_symmetry", "memory")}
-    problem, code = common.problem_of(options), YES
-    with Stream(options) as stream, contextlib.ExitStack() as progress:
+    with contextlib.ExitStack() as progress:
         hook = progress.enter_context(showing_progress(options.quiet))
-        try:
-            for tour in ktsat.tours(problem, progress=hook, **common.effort_of(options), **own):
-                progress.close()  # From here on, the tours are the progress.
-                stream.add(as_result(tour))
-        except Undecided as stop:
-            progress.close()
-            tell(f"{stop} The list stops after {counted(stream.length, 'tour')}.")
-            code = UNDECIDED
-        if code == YES and not stream.length:
-            result = ktsat.solve(problem, progress=hook, **common.effort_of(options))
-            progress.close()
-            stream.add(result)
-            code = common.exit_code(result)
-    return code
+        found = tours(
+            problem,
+            limit=options.limit,
+            sample=options.sample,
+            up_to_symmetry=options.up_to_symmetry,
+            memory=options.memory,
+            progress=hook,
+            **inputs.effort_of(options),
+        )
+        for tour in found:
+            progress.close()  # From here on, the tours are the progress.
+            stream.add(as_result(tour))
+
+
+def _say_why_there_is_none(problem: Problem, stream: Stream, options: argparse.Namespace) -> int:
+    from ktsat.api.solving import solve
+
+    with showing_progress(options.quiet) as hook:
+        result = solve(problem, progress=hook, **inputs.effort_of(options))
+    stream.add(result)
+    return common.exit_code(result)

@@ -10,9 +10,9 @@ import signal
 import sys
 import threading
 from collections.abc import Sequence
+from types import ModuleType
 from typing import NoReturn
 
-from ktsat import __version__
 from ktsat.cli import (
     check,
     count,
@@ -31,7 +31,9 @@ from ktsat.cli import (
 )
 from ktsat.cli.console import BAD_INPUT, BUG, CLOSED_PIPE, INTERRUPTED, UNDECIDED, tell
 from ktsat.core.errors import InputError, Undecided
+from ktsat.core.version import __version__
 
+# In the order of --help. Each module has `add_arguments` and `run`, and its docstring is its help.
 VERBS = (
     solve,
     prove,
@@ -49,6 +51,8 @@ VERBS = (
     export,
 )
 
+_interrupted = threading.Event()
+
 
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
@@ -61,29 +65,36 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"ktsat {__version__}")
     verbs = parser.add_subparsers(title="verbs", metavar="VERB", required=True)
     for verb in VERBS:
-        name, text = verb.__name__.rpartition(".")[2].rstrip("_"), verb.__doc__ or ""
-        about, _, examples = text.partition("\n\nexample")
-        own = verbs.add_parser(
-            name,
-            help=text.partition("\n")[0],
-            description=about,
-            epilog=f"example{examples}",
-            formatter_class=argparse.RawDescriptionHelpFormatter,
-            allow_abbrev=False,  # A later option must not change what an abbreviation meant.
-        )
-        verb.add_arguments(own)
-        own.set_defaults(run=verb.run)
+        _add_verb(verbs, verb)
     return parser
+
+
+def _add_verb(verbs: argparse._SubParsersAction[argparse.ArgumentParser], verb: ModuleType) -> None:
+    text = verb.__doc__ or ""
+    summary, _, _ = text.partition("\n")
+    about, _, examples = text.partition("\n\nexample")
+    parser = verbs.add_parser(
+        name_of(verb),
+        help=summary,
+        description=about,
+        epilog=f"example{examples}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,  # A later option must not change what an abbreviation meant.
+    )
+    # A verb takes a board or a file, and the shared steps look at both.
+    parser.set_defaults(run=verb.run, board=None, file=None)
+    verb.add_arguments(parser)
+
+
+def name_of(verb: ModuleType) -> str:
+    """Such as "list" for ktsat.cli.list_."""
+    return verb.__name__.removeprefix("ktsat.cli.").removesuffix("_")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Python's own exit code for a crash is 1, which would read as "impossible", so all is caught."""
     try:
-        try:
-            options = build_parser().parse_args(arguments)
-            code: int = options.run(options)
-        except SystemExit as stop:
-            code = int(stop.code or 0)
+        code = _run_verb(arguments)
         if sys.stdout:
             sys.stdout.flush()
     except InputError as error:
@@ -101,22 +112,30 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except Exception as error:
         if _interrupted.is_set():  # Compiled libraries turn an interrupt into errors of their own.
             return _fail(INTERRUPTED, "interrupted")
-        if os.environ.get("KTSAT_TRACEBACK"):
-            import traceback
-
-            traceback.print_exc()
-        return _fail(
-            BUG, f"a bug in ktsat, {error!r}. Please report it; KTSAT_TRACEBACK=1 shows where it is."
-        )
+        return _report_bug(error)
     return code
+
+
+def _run_verb(arguments: Sequence[str] | None) -> int:
+    try:
+        options = build_parser().parse_args(arguments)
+        code: int = options.run(options)
+    except SystemExit as stop:  # How argparse ends, after --help or a bad option.
+        return int(stop.code or 0)
+    return code
+
+
+def _report_bug(error: Exception) -> int:
+    if os.environ.get("KTSAT_TRACEBACK"):
+        import traceback
+
+        traceback.print_exception(error)
+    return _fail(BUG, f"a bug in ktsat, {error!r}. Please report it; KTSAT_TRACEBACK=1 shows where it is.")
 
 
 def _fail(code: int, message: str) -> int:
     tell(message)
     return code
-
-
-_interrupted = threading.Event()
 
 
 def _interrupt(*_: object) -> NoReturn:
@@ -125,6 +144,7 @@ def _interrupt(*_: object) -> NoReturn:
 
 
 def run() -> NoReturn:
+    """`main` as a whole process: with its signals, and a quick exit."""
     # A program that is told to end tidies up as it does on Ctrl-C.
     signal.signal(signal.SIGTERM, _interrupt)
     if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:

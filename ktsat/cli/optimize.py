@@ -9,22 +9,26 @@ examples:
 """
 
 import argparse
+from functools import partial
 
-import ktsat
-from ktsat.cli import common
+from ktsat.cli import common, flags
 from ktsat.cli.console import INTERRUPTED
-from ktsat.core.choices import GOALS
+from ktsat.core.choices import Goal
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    common.add_board_options(parser)
+    flags.add_board_options(parser)
     parser.add_argument(
-        "--goal", required=True, choices=GOALS, help="longest and longest-uncrossed may miss squares"
+        "--goal", required=True, choices=tuple(Goal), help="longest and longest-uncrossed may miss squares"
     )
-    common.add_effort_options(parser)
-    common.add_output_options(parser)
+    flags.add_effort_options(parser)
+    flags.add_output_options(parser)
 
 
 def run(options: argparse.Namespace) -> int:
-    result = common.answer(options, ktsat.optimize, goal=options.goal)
-    return INTERRUPTED if result.stats.get("interrupted") else common.exit_code(result)
+    from ktsat.api.designing import optimize
+
+    result = common.answer(options, partial(optimize, goal=options.goal))
+    if result.stats.get("interrupted"):
+        return INTERRUPTED
+    return common.exit_code(result)

@@ -8,18 +8,25 @@ examples:
 """
 
 import argparse
+from functools import partial
 
-import ktsat
-from ktsat.cli import common
+from ktsat.cli import common, flags
 from ktsat.cli.console import NO, UNDECIDED, YES
+from ktsat.core.choices import Status
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    common.add_board_options(parser)
-    common.add_effort_options(parser, engine=True)
-    common.add_output_options(parser)
+    flags.add_board_options(parser)
+    flags.add_effort_options(parser, engine=True)
+    flags.add_output_options(parser)
 
 
 def run(options: argparse.Namespace) -> int:
-    result = common.answer(options, ktsat.prove, engine=options.engine)
-    return YES if result.proof else NO if result.status == "found" else UNDECIDED
+    from ktsat.api.solving import prove
+
+    result = common.answer(options, partial(prove, engine=options.engine))
+    if result.proof is not None:
+        return YES
+    if result.status == Status.FOUND:
+        return NO
+    return UNDECIDED

@@ -9,59 +9,90 @@ examples:
   ktsat puzzle --shape 14 --count 2
 """
 
-import argparse
-from pathlib import Path
+from __future__ import annotations
 
-import ktsat
-from ktsat.cli import common
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ktsat.cli import common, flags, inputs, outputs
 from ktsat.cli.console import UNDECIDED, YES, showing_progress, tell
-from ktsat.core.choices import DIFFICULTIES, check_count
+from ktsat.core.choices import Difficulty, check_count
 from ktsat.formats.options import question_of
 
-_PATIENCE = 50  # Repeats in a row, before giving up on another distinct puzzle.
+if TYPE_CHECKING:
+    from ktsat.core.problem import Problem
+    from ktsat.core.result import Result
+
+_MOST_REPEATS = 50  # In a row, before giving up on another distinct puzzle.
+_SEED_STRIDE = 1_000_003  # So long that the next --seed makes other puzzles.
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    common.add_board_options(parser)
+    flags.add_board_options(parser)
     parser.add_argument(
-        "--difficulty", choices=DIFFICULTIES, help="medium by default, if the board allows it"
+        "--difficulty", choices=tuple(Difficulty), help="medium by default, if the board allows it"
     )
     parser.add_argument("--count", type=int, default=1, metavar="N", help="make N different puzzles")
     parser.add_argument(
         "--shape", type=int, metavar="SQUARES", help="invent a board whose only clue is the start"
     )
-    common.add_effort_options(parser)
-    common.add_output_options(parser)
+    flags.add_effort_options(parser)
+    flags.add_output_options(parser)
 
 
 def run(options: argparse.Namespace) -> int:
-    from ktsat.api.saving import PICTURES
-
-    common.check_outputs(options)
+    outputs.check_outputs(options)
     check_count("--count", options.count)
-    invented = options.shape is not None and options.board is None and options.mask is None
-    board = None if invented else common.problem_of(options)
-    arguments = common.effort_of(options) | (question_of(options) if invented else {})
-    made: set[ktsat.Problem] = set()
+    attempts = _attempts(options)
+    made: set[Problem] = set()
     repeats = 0
-    while len(made) < options.count and repeats < _PATIENCE:
-        with showing_progress(options.quiet) as hook:
-            result = ktsat.puzzle(
-                board, difficulty=options.difficulty, shape=options.shape, progress=hook, **arguments
-            )
-        arguments["seed"] += 1_000_003  # Far apart, so that the next --seed makes other puzzles.
+    while len(made) < options.count:
+        result = next(attempts)
         if result.tour is None:
-            common.print_result(result, options)
+            outputs.print_result(result, options)
             return common.exit_code(result)
-        repeats = repeats + 1 if result.problem in made else 0
-        if not repeats:
-            common.write("\n" * bool(made and not (options.json or options.quiet)))
+        if result.problem not in made:
             made.add(result.problem)
-            own = common.numbered(options, len(made)) if options.count > 1 else options
-            common.show(result, own)
-            for path in map(Path, own.output):
-                if path.suffix.lower() in PICTURES:
-                    ktsat.save(result.tour, path.with_stem(f"{path.stem}-solution"), title="Solution")
-    if repeats:
-        tell(f"only {len(made)} different puzzles turned up: try a larger board")
-    return UNDECIDED if repeats else YES
+            _show(result, len(made), options)
+            repeats = 0
+            continue
+        repeats += 1
+        if repeats == _MOST_REPEATS:
+            tell(f"only {len(made)} different puzzles turned up: try a larger board")
+            return UNDECIDED
+    return YES
+
+
+def _attempts(options: argparse.Namespace) -> Iterator[Result]:
+    """Without end, each from another seed."""
+    from ktsat.api.designing import puzzle
+
+    keywords = inputs.effort_of(options)
+    if options.shape is not None and options.board is None and options.mask is None:
+        board = None
+        keywords |= question_of(options)
+    else:
+        board = inputs.problem_of(options)
+    while True:
+        with showing_progress(options.quiet) as hook:
+            result = puzzle(
+                board, difficulty=options.difficulty, shape=options.shape, progress=hook, **keywords
+            )
+        yield result
+        keywords["seed"] += _SEED_STRIDE
+
+
+def _show(result: Result, number: int, options: argparse.Namespace) -> None:
+    """Print and save one puzzle. Each picture of it gets a second file, with the solution."""
+    from ktsat.api.saving import PICTURES, save
+
+    if number > 1 and not (options.json or options.quiet):
+        outputs.write(["\n"])
+    if options.count > 1:
+        options = outputs.numbered(options, number)
+    outputs.show(result, options)
+    for path in map(Path, options.output):
+        if result.tour is not None and path.suffix.lower() in PICTURES:
+            save(result.tour, path.with_stem(f"{path.stem}-solution"), title="Solution")

@@ -9,35 +9,40 @@ examples:
 """
 
 import argparse
+from functools import partial
 
-import ktsat
-from ktsat.cli import common
-from ktsat.core.choices import CHANGES
+from ktsat.cli import common, flags, outputs
+from ktsat.core.choices import Change
+
+_CHANGES = {
+    Change.REMOVE: "remove squares (the default)",
+    Change.ADD: "add squares",
+    Change.EITHER: "remove or add squares",
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    common.add_board_options(parser)
+    flags.add_board_options(parser)
     group = parser.add_mutually_exclusive_group()
-    for change, words in zip(
-        CHANGES, ("remove squares (the default)", "add squares", "remove or add squares"), strict=True
-    ):
+    for change, words in _CHANGES.items():
         group.add_argument(f"--{change}", dest="change", action="store_const", const=change, help=words)
-    parser.set_defaults(change="remove")
+    parser.set_defaults(change=Change.REMOVE)
     parser.add_argument(
         "--keep", action="append", default=[], metavar="SQ", help="leave this cell as it is; repeatable"
     )
     parser.add_argument("--save-mask", metavar="FILE", help="write the new board as a mask")
-    common.add_effort_options(parser)
-    common.add_output_options(parser)
+    flags.add_effort_options(parser)
+    flags.add_output_options(parser)
 
 
 def run(options: argparse.Namespace) -> int:
-    from ktsat.api.saving import check_target
+    from ktsat.api.designing import repair
+    from ktsat.api.saving import check_target, save
 
     if options.save_mask:
         check_target(options.save_mask, (".txt",))
-        common.check_not_input(options.save_mask, options)
-    result = common.answer(options, ktsat.repair, change=options.change, keep=options.keep)
+        outputs.check_not_input(options.save_mask, options)
+    result = common.answer(options, partial(repair, change=options.change, keep=options.keep))
     if options.save_mask and result.tour is not None:
-        ktsat.save(result.tour.problem, options.save_mask)
+        save(result.tour.problem, options.save_mask)
     return common.exit_code(result)

@@ -8,23 +8,35 @@ examples:
 """
 
 import argparse
+from functools import partial
 
-import ktsat
-from ktsat.cli import common
+from ktsat.cli import common, flags
 from ktsat.cli.console import NO, UNDECIDED, YES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    common.add_board_options(parser)
+    flags.add_board_options(parser)
     parser.add_argument(
         "--unique", action="store_true", help="say whether it is the only tour; if not, show a second"
     )
-    common.add_effort_options(parser, engine=True)
-    common.add_output_options(parser)
+    flags.add_effort_options(parser, engine=True)
+    flags.add_output_options(parser)
 
 
 def run(options: argparse.Namespace) -> int:
-    result = common.answer(options, ktsat.solve, engine=options.engine, unique=options.unique)
+    from ktsat.api.solving import solve
+
     if options.unique:
-        return {True: YES, False: NO, None: UNDECIDED}[vars(result)["unique"]]
-    return common.exit_code(result)
+        return _run_unique(options)
+    return common.exit_code(common.answer(options, partial(solve, engine=options.engine)))
+
+
+def _run_unique(options: argparse.Namespace) -> int:
+    from ktsat.api.solving import solve
+
+    result = common.answer(
+        options, lambda problem, **effort: solve(problem, engine=options.engine, unique=True, **effort)
+    )
+    if result.unique is None:
+        return UNDECIDED
+    return YES if result.unique else NO

@@ -9,15 +9,16 @@ examples:
 
 import argparse
 
-import ktsat
-from ktsat.cli import common
+from ktsat.cli import common, flags
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    common.add_board_options(parser)
-    common.add_effort_options(parser)
-    common.add_output_options(parser)
+    flags.add_board_options(parser)
+    flags.add_effort_options(parser)
+    flags.add_output_options(parser)
 
 
 def run(options: argparse.Namespace) -> int:
-    return common.exit_code(common.answer(options, ktsat.starts))
+    from ktsat.api.counting import starts
+
+    return common.exit_code(common.answer(options, starts))

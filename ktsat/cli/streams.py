@@ -4,19 +4,17 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import math
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import BinaryIO, Self
 
 from ktsat.api.saving import save
-from ktsat.cli import common
+from ktsat.cli import outputs
 from ktsat.core.result import Result
 from ktsat.formats import files
 from ktsat.formats.document import document_text
 from ktsat.render.text import as_text
-
-
-def _is_stream(path: str) -> bool:
-    return path.lower().endswith((".txt", ".jsonl"))
 
 
 class Stream(contextlib.ExitStack):
@@ -24,25 +22,50 @@ class Stream(contextlib.ExitStack):
 
     def __init__(self, options: argparse.Namespace) -> None:
         super().__init__()
-        self.options, self.length = options, 0
-        self.files: list[tuple[BinaryIO, bool]] = []
+        self.length = 0
+        self._options = options
+        self._text_files: list[BinaryIO] = []
+        self._json_files: list[BinaryIO] = []
 
     def __enter__(self) -> Self:
-        for path in filter(_is_stream, self.options.output):
-            self.files.append((self.enter_context(files.writing(path)), path.lower().endswith(".jsonl")))
+        for path in self._options.output:
+            if path.lower().endswith(".txt"):
+                self._text_files.append(self.enter_context(files.writing(path)))
+            elif path.lower().endswith(".jsonl"):
+                self._json_files.append(self.enter_context(files.writing(path)))
         return self
 
     def add(self, result: Result) -> None:
-        options, gap = self.options, ["\n"] * bool(self.length)
-        shown = replace(result, problem=result.problem.replace(reading=None)) if self.length else result
         self.length += 1
-        for file, as_json in self.files:
-            for piece in document_text(result, options.compact) if as_json else (*gap, *as_text(shown)):
-                file.write(piece.encode(errors="backslashreplace"))
-        for path in common.numbered(options, self.length).output:
-            if not _is_stream(path):
+        self._save(result)
+        self._print(result)
+
+    def _save(self, result: Result) -> None:
+        options = self._options
+        for file in self._text_files:
+            _append(file, self._text(result))
+        for file in self._json_files:
+            _append(file, document_text(result, options.compact))
+        for path in outputs.numbered(options, self.length).output:
+            if not path.lower().endswith((".txt", ".jsonl")):
                 save(result, path, title=options.title, compact=options.compact)
+
+    def _print(self, result: Result) -> None:
+        options = self._options
         if options.json:
-            common.write(document_text(result, options.compact))
+            outputs.write(document_text(result, options.compact))
         elif not options.quiet:
-            common.write((*gap, *as_text(shown, width=common.screen_width(), verbose=options.verbose)))
+            outputs.write(self._text(result, outputs.screen_width(), options.verbose))
+
+    def _text(self, result: Result, width: float = math.inf, verbose: bool = False) -> Iterator[str]:
+        """A blank line parts the answers, and only the first says how the board was read."""
+        if self.length > 1:
+            yield "\n"
+            if result.problem.reading:
+                result = replace(result, problem=result.problem.replace(reading=None))
+        yield from as_text(result, width=width, verbose=verbose)
+
+
+def _append(file: BinaryIO, pieces: Iterable[str]) -> None:
+    for piece in pieces:
+        file.write(piece.encode(errors="backslashreplace"))

@@ -8,15 +8,21 @@ examples:
   ktsat survey 3x9 --remove 1 --closed --count
 """
 
+from __future__ import annotations
+
 import argparse
 import gc
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import ktsat
-from ktsat.cli import common
+from ktsat.cli import flags, inputs, outputs
 from ktsat.cli.console import UNDECIDED, YES, showing_progress
+from ktsat.core.choices import Status
 from ktsat.core.errors import InputError
 from ktsat.formats.options import question_of
+
+if TYPE_CHECKING:
+    from ktsat.core.result import Result
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,52 +33,85 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--remove", type=int, default=0, metavar="K", help="every way to remove K squares, up to symmetry"
     )
-    common.add_board_options(parser, several_pieces=True)
+    flags.add_board_options(parser, several_pieces=True)
+    parser.set_defaults(piece=None)  # Here --piece fills `pieces`.
     parser.add_argument("--count", action="store_true", help="count the tours of each case")
-    common.add_counting_options(parser, directed=True)
-    common.add_effort_options(parser).add_argument(
-        "--scheduler", metavar="ADDRESS", help="run on this Dask cluster"
-    )
-    common.add_output_options(parser, ".jsonl .csv .txt .svg .png .html")
+    flags.add_counting_options(parser, directed=True)
+    effort = flags.add_effort_options(parser)
+    effort.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+    flags.add_output_options(parser, ".jsonl .csv .txt .svg .png .html")
 
 
 def run(options: argparse.Namespace) -> int:
     from ktsat.api.saving import PICTURES
 
-    common.check_outputs(options, (".jsonl", ".csv", ".txt", *PICTURES))
-    streams = {
-        suffix: [path for path in options.output if Path(path).suffix.lower() == suffix]
-        for suffix in (".jsonl", ".csv")
-    }
-    if any(len(paths) > 1 for paths in streams.values()):
-        raise InputError("a survey writes one .jsonl file and one .csv file at most")
-    for name in ("board", "mask"):
-        if (given := getattr(options, name)) and Path(given).is_dir() and not options.masks:
-            options.masks = given
-            setattr(options, name, None)
-    board = common.problem_of(options) if options.board or options.mask else None
-    own = (
-        "rows",
-        "cols",
-        "masks",
-        "remove",
-        "pieces",
-        "count",
-        "directed",
-        "up_to_symmetry",
-        "memory",
-        "scheduler",
-    )
-    arguments = {key: getattr(options, key) for key in own} | common.effort_of(options)
-    arguments |= {} if board else common.spelling_of(options) | question_of(options)
-    arguments |= {"output": next(iter(streams[".jsonl"]), None), "csv": next(iter(streams[".csv"]), None)}
+    outputs.check_outputs(options, (".jsonl", ".csv", ".txt", *PICTURES))
+    journal = _only_output(options, ".jsonl")
+    table = _only_output(options, ".csv")
+    _take_a_folder_as_masks(options)
     try:
-        with showing_progress(options.quiet or (options.json and common.screen_width(0) > 0)) as hook:
-            on_line = (lambda line: common.write([line])) if options.json else None
-            result = ktsat.survey(board, on_line=on_line, progress=hook, **arguments)
+        result = _survey(options, journal, table)
     finally:
         gc.collect()  # Frees the pool's semaphores, which the quick exit would leave behind.
-    options.output = [path for path in options.output if not any(path in paths for paths in streams.values())]
-    options.quiet, options.json = options.quiet or options.json, False
-    common.show(result, options)
-    return YES if result.status == "settled" else UNDECIDED
+
+    # What remains is the summary, for the other files. It would spoil the lines that --json has printed.
+    options.output = [path for path in options.output if path not in (journal, table)]
+    if options.json:
+        options.json = False
+        options.quiet = True
+    outputs.show(result, options)
+    return YES if result.status == Status.SETTLED else UNDECIDED
+
+
+def _only_output(options: argparse.Namespace, suffix: str) -> str | None:
+    paths: list[str] = [path for path in options.output if Path(path).suffix.lower() == suffix]
+    if len(paths) > 1:
+        raise InputError("a survey writes one .jsonl file and one .csv file at most")
+    return paths[0] if paths else None
+
+
+def _take_a_folder_as_masks(options: argparse.Namespace) -> None:
+    """A folder in the place of the board, or after --mask, can only mean --masks."""
+    if options.masks:
+        return
+    if options.board and Path(options.board).is_dir():
+        options.masks = options.board
+        options.board = None
+    elif options.mask and Path(options.mask).is_dir():
+        options.masks = options.mask
+        options.mask = None
+
+
+def _survey(options: argparse.Namespace, journal: str | None, table: str | None) -> Result:
+    from ktsat.api.surveys.survey import survey
+
+    keywords = inputs.effort_of(options)
+    if options.board or options.mask:
+        board = inputs.problem_of(options)
+    else:
+        board = None
+        keywords |= inputs.spelling_of(options) | question_of(options)
+    lines_fill_the_screen = options.json and outputs.prints_to_a_screen()
+    with showing_progress(options.quiet or lines_fill_the_screen) as hook:
+        return survey(
+            board,
+            rows=options.rows,
+            cols=options.cols,
+            masks=options.masks,
+            remove=options.remove,
+            pieces=options.pieces,
+            count=options.count,
+            directed=options.directed,
+            up_to_symmetry=options.up_to_symmetry,
+            memory=options.memory,
+            output=journal,
+            csv=table,
+            on_line=_print_line if options.json else None,
+            scheduler=options.scheduler,
+            progress=hook,
+            **keywords,
+        )
+
+
+def _print_line(line: str) -> None:
+    outputs.write([line])

@@ -12,24 +12,28 @@ examples:
 import argparse
 from functools import partial
 
-import ktsat
-from ktsat.cli import common
+from ktsat.cli import common, flags
 from ktsat.cli.console import UNDECIDED, YES
-from ktsat.core.choices import METHODS, TIE_BREAKS
+from ktsat.core.choices import Method, TieBreak
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("method", choices=METHODS)
-    common.add_board_options(parser)
+    parser.add_argument("method", choices=tuple(Method))
+    flags.add_board_options(parser)
     parser.add_argument(
-        "--tie-break", choices=TIE_BREAKS, default="outward", help="for warnsdorff; outward by default"
+        "--tie-break",
+        choices=tuple(TieBreak),
+        default=TieBreak.OUTWARD,
+        help="for warnsdorff; outward by default",
     )
-    common.add_effort_options(parser)
-    common.add_output_options(parser)
+    flags.add_effort_options(parser)
+    flags.add_output_options(parser)
 
 
 def run(options: argparse.Namespace) -> int:
+    from ktsat.api.learning import teach
+
     if options.board is None and options.mask is None:
         options.board = "8x8"
-    result = common.answer(options, partial(ktsat.teach, options.method), tie_break=options.tie_break)
+    result = common.answer(options, partial(teach, options.method, tie_break=options.tie_break))
     return UNDECIDED if result.tour is None else YES

@@ -34,7 +34,17 @@ class Progress:
 
 
 class Effort(TypedDict, total=False):
-    """The keyword arguments that say how hard to try."""
+    """The keyword arguments that say how hard to try.
+
+    Attributes:
+        time_limit (float or None): The seconds after which to give up. Loading and compiling the fast loops
+            does not count. Defaults to None.
+        seed (int): One question and seed give one answer, unless a time limit or several CP-SAT workers
+            cut in. Defaults to 0.
+        workers (int or None): How many cores to use. None leaves that to ktsat. Defaults to None.
+        progress (function or None): It is called with each `Progress`, and maybe from other threads.
+            Defaults to None.
+    """
 
     time_limit: float | None
     seed: int

@@ -25,7 +25,25 @@ _OWN_KEYWORDS = ("board", "closed", "start", "end", "piece", "wrap", "goal", "re
 
 
 class Question(TypedDict, total=False):
-    """The keyword arguments that say what is asked. Each overrides what a mask file says."""
+    """The keyword arguments that say what is asked. Each overrides what a mask file says.
+
+    A square is `(row, col)` from 0 at the top left, the text `"row,col"`, or a chess name such as `"a1"`.
+
+    Attributes:
+        closed (bool): Whether the last square must be a move from the first. Defaults to False.
+        start (square or None): The first square. On a closed tour it only says where the numbering begins.
+            Defaults to None.
+        end (square or None): The last square. On a closed tour it needs a start one move away.
+            Defaults to None.
+        clues (mapping or pairs): Steps, counted from 1, with their squares. They join the clues that a mask
+            gives for other steps, and an empty value clears those. Defaults to ().
+        piece (Piece, str or leaps): A name such as `"zebra"`, a text such as `"1,2+0,3"`, one leap or several.
+            Defaults to "knight".
+        wrap (str or None): `"cylinder"` joins left to right, and `"torus"` also top to bottom.
+            Defaults to None.
+        symmetry (str or None): `"half-turn"`, `"quarter-turn"` or `"mirror"`: it must map the tour's moves
+            onto themselves. Defaults to None.
+    """
 
     closed: bool
     start: SquareLike | None

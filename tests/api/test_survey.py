@@ -129,7 +129,7 @@ def test_nothing_is_lost_or_repeated(mishap, tmp_path):
 
 def test_a_case_that_kills_its_worker_costs_only_itself(tmp_path, monkeypatch):
     def deadly(case, task):
-        from ktsat.api.surveys.cases import answer_case
+        from ktsat.api.surveys.answering import answer_case
 
         return os._exit(9) if case.name == "3x4" else answer_case(case, task)
 

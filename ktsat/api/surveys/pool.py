@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 import os
 import signal
 import threading
@@ -10,106 +11,145 @@ import time
 from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
-from typing import Any
+from typing import Any, NamedTuple
 
-from ktsat.api.surveys.cases import Case, Task, answer_case, failure
+from ktsat.api.surveys.answering import answer_case, failure
+from ktsat.api.surveys.cases import Case, Task
 from ktsat.core.errors import InputError, Undecided
 
-_IN_FLIGHT = 256
+_MOST_IN_FLIGHT = 256  # Cases.
+_SECONDS_BETWEEN_LOOKS = 0.3  # By a worker, at whether the survey is still there.
+_SECONDS_TO_CONNECT = 10
+
+Answer = tuple[int, Case, str]  # A case's number, the case, and its document.
 
 
-def _serve(parent: int) -> None:
-    """A worker leaves Ctrl-C to the survey, and does not outlive it."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+class _InFlight(NamedTuple):
+    """A case that has been handed to the executor."""
 
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.3)
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
+    number: int
+    case: Case
+    future: Future[str]
 
 
 class Pool:
     """The caller's executor, or else local processes, which are replaced when one dies."""
 
     def __init__(self, executor: Executor | None, workers: int) -> None:
-        self.given, self.workers = executor, workers
-        self.local: Any = None
+        self._given = executor
+        self._workers = workers
+        self._local: Any = None
 
     def close(self) -> None:
-        if self.local:
-            self.local.shutdown(kill_workers=True)
-            self.local = None
+        if self._local is not None:
+            self._local.shutdown(kill_workers=True)
+            self._local = None
 
-    def answers(
-        self, cases: Iterator[tuple[int, Case]], task: Task
-    ) -> Generator[tuple[int, Case, str], None, None]:
-        waiting: deque[tuple[int, Case, Future[str]]] = deque()
+    def answers(self, cases: Iterator[tuple[int, Case]], task: Task) -> Generator[Answer, None, None]:
+        """In the order of the cases. Closing the generator withdraws those that are still waiting."""
+        waiting: deque[_InFlight] = deque()
         try:
             while True:
-                while len(waiting) < _IN_FLIGHT and (following := next(cases, None)):
-                    waiting.append((*following, self._submit(following[1], task)))
+                for number, case in itertools.islice(cases, _MOST_IN_FLIGHT - len(waiting)):
+                    waiting.append(_InFlight(number, case, self._submit(case, task)))
                 if not waiting:
                     return
-                if _went_well(waiting[0][2]):
-                    index, case, future = waiting.popleft()
-                    yield index, case, future.result()
-                    continue
-                # A death fails every case in flight. Run one at a time, the guilty one shows.
-                suspects = [
-                    (index, case, _went_well(future) and future.result()) for index, case, future in waiting
-                ]
-                waiting.clear()
-                for index, case, line in suspects:
-                    yield index, case, line or self._alone(case, task)
+                if _went_well(waiting[0].future):
+                    first = waiting.popleft()
+                    yield first.number, first.case, first.future.result()
+                else:
+                    yield from self._after_a_failure(waiting, task)
         finally:
-            for _, _, future in waiting if self.given else ():
-                future.cancel()
+            if self._given is not None:  # Local processes are killed instead.
+                for each in waiting:
+                    each.future.cancel()
 
-    def _alone(self, case: Case, task: Task) -> str:
-        if _went_well(future := self._submit(case, task)):
+    def _after_a_failure(self, waiting: deque[_InFlight], task: Task) -> Iterator[Answer]:
+        """A death fails every case in flight. When they are run one at a time, the guilty one shows."""
+        # Wait for them all first, so that a case which is run again is really alone.
+        succeeded = {each.number for each in waiting if _went_well(each.future)}
+        while waiting:
+            number, case, future = waiting.popleft()
+            if number in succeeded:
+                yield number, case, future.result()
+            else:
+                yield number, case, self._answer_alone(case, task)
+
+    def _answer_alone(self, case: Case, task: Task) -> str:
+        future = self._submit(case, task)
+        if _went_well(future):
             return future.result()
         if future.cancelled() or isinstance(future.exception(), CancelledError):
             raise Undecided("The executor has dropped the work. The same command goes on from here.")
         return failure(f"The worker failed on this case: {type(future.exception()).__name__}.")
 
     def _submit(self, case: Case, task: Task) -> Future[str]:
-        if self.given:
-            try:
-                return self.given.submit(answer_case, case, task)
-            except Exception as error:
-                raise Undecided(
-                    f"The executor takes no more work ({error}). The same command goes on from here."
-                ) from None
-        if self.local:
-            with contextlib.suppress(BrokenExecutor):
-                return self.local.submit(answer_case, case, task)  # type: ignore[no-any-return]
-        # Unlike the standard pool, loky needs no main guard in the user's script, and can end its workers.
-        from loky import ProcessPoolExecutor
+        if self._given is None:
+            return self._submit_locally(case, task)
+        try:
+            return self._given.submit(answer_case, case, task)
+        except Exception as error:
+            raise Undecided(
+                f"The executor takes no more work ({error}). The same command goes on from here."
+            ) from None
 
-        self.close()
-        self.local = ProcessPoolExecutor(
-            self.workers, initializer=_serve, initargs=(os.getpid(),), env={"PYTHONFAULTHANDLER": ""}
-        )
-        return self._submit(case, task)
+    def _submit_locally(self, case: Case, task: Task) -> Future[str]:
+        if self._local is None:
+            self._local = _local_processes(self._workers)
+        try:
+            future: Future[str] = self._local.submit(answer_case, case, task)
+        except BrokenExecutor:
+            self.close()
+            return self._submit_locally(case, task)
+        return future
 
 
 def _went_well(future: Future[str]) -> bool:
+    """Waits for it to end."""
     try:
         return future.exception() is None
     except CancelledError:
         return False
 
 
+def _local_processes(workers: int) -> Any:
+    # Unlike the standard pool, loky needs no main guard in the user's script, and can end its workers.
+    from loky import ProcessPoolExecutor
+
+    return ProcessPoolExecutor(
+        workers, initializer=_start_worker, initargs=(os.getpid(),), env={"PYTHONFAULTHANDLER": ""}
+    )
+
+
+def _start_worker(parent: int) -> None:
+    """A worker leaves Ctrl-C to the survey, and does not outlive it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def exit_with_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
+        os._exit(1)
+
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+
+
 @contextlib.contextmanager
-def dask_executor(address: str) -> Iterator[Executor]:
+def open_pool(executor: Executor | None, scheduler: str | None, workers: int) -> Iterator[Pool]:
+    """A pool on the Dask scheduler if there is one, or else on the executor, or else on local processes."""
+    with contextlib.ExitStack() as stack:
+        if scheduler:
+            executor = stack.enter_context(_dask_executor(scheduler))
+        yield stack.enter_context(contextlib.closing(Pool(executor, workers)))
+
+
+@contextlib.contextmanager
+def _dask_executor(address: str) -> Iterator[Executor]:
     try:
         from distributed import Client
     except ImportError:
         raise InputError('--scheduler needs Dask: in ktsat\'s folder, run pip install ".[cluster]"') from None
     try:
-        client = Client(address, timeout=10, set_as_default=False)
+        client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError, RuntimeError, TypeError) as error:
         raise InputError(
             f"cannot reach a Dask scheduler at {address!r} ({error}): start one with dask scheduler"

@@ -1,0 +1,143 @@
+"""Making something: the best tour, a board that has one, or a puzzle."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, Unpack
+
+from ktsat.api.arguments import Options, prepare
+from ktsat.core.board import SquareLike
+from ktsat.core.choices import Change, Difficulty, Goal, check_count, choose
+from ktsat.core.errors import InputError
+from ktsat.formats.masks import Source
+from ktsat.formats.options import question_keys
+
+if TYPE_CHECKING:
+    from ktsat.tasks.optimizing.optimizer import Optimum
+    from ktsat.tasks.puzzles.making import Puzzle
+    from ktsat.tasks.repairing.repairer import Repair
+
+_SECONDS_TO_OPTIMIZE = 60.0
+
+
+def optimize(board: Source, goal: str, **options: Unpack[Options]) -> Optimum:
+    """Find the best tour for a goal.
+
+    The search ends at the time limit, or on an interrupt, with the best tour so far.
+
+    Args:
+        board: A size such as `"8x8"`, a path, the text of a mask, a `Board` or a `Problem`.
+        goal: `"fewest-turns"`, `"fewest-crossings"`, `"most-crossings"`, `"longest"` or
+            `"longest-uncrossed"`. The last two count moves, and allow a path that misses squares.
+        **options: The question and the effort. Here `time_limit` is 60 seconds unless it is given.
+
+    Returns:
+        A `Result` whose status is `"found"`, `"partial"` if its `tour` misses squares, `"impossible"` or
+        `"unknown"`. It adds:
+
+        - `value`: The tour's turns, crossings or moves, or None without a tour.
+        - `bound`: A value that no tour beats.
+        - `optimal`: Whether the value meets that bound.
+
+    Raises:
+        InputError: The board cannot be read, or an argument is invalid.
+
+    >>> best = optimize("4x4", "longest")
+    >>> best.value, best.optimal
+    (14, True)
+    """
+    from ktsat.tasks.optimizing.optimizer import optimize_tour
+
+    chosen = choose(Goal, "goal", goal)
+    options.setdefault("time_limit", _SECONDS_TO_OPTIMIZE)
+    problem, budget = prepare(board, options)
+    return optimize_tour(problem.replace(goal=chosen), budget)
+
+
+def repair(
+    board: Source, *, change: str = "remove", keep: Iterable[SquareLike] = (), **options: Unpack[Options]
+) -> Repair:
+    """Find the fewest squares to change so that the board has a tour.
+
+    Args:
+        board: A size such as `"8x8"`, a path, the text of a mask, a `Board` or a `Problem`.
+        change: `"remove"`, `"add"` or `"either"`. Only the board's holes can be added.
+        keep: Cells that must stay as they are. The squares of the start, the end and the clues always do.
+        **options: The question and the effort.
+
+    Returns:
+        A `Result` whose status is `"repaired"`, `"impossible"` or `"unknown"`. Its `problem` is the question
+        that was asked, and `tour.problem` the one that works. It adds:
+
+        - `remove`: The squares to take away.
+        - `add`: The holes to fill.
+        - `value`: How many cells change, or None without a repair.
+        - `bound`: No repair changes fewer.
+        - `optimal`: Whether the value meets that bound.
+
+    Raises:
+        InputError: The board cannot be read, an argument is invalid, or the question has a `symmetry`.
+
+    >>> len(repair("3x7", closed=True).remove)
+    1
+    """
+    from ktsat.tasks.repairing.repairer import repair_board
+
+    chosen = choose(Change, "change", change)
+    problem, budget = prepare(board, options)
+    kept = [problem.board.locate(square) for square in keep]
+    return repair_board(problem, budget, chosen, kept)
+
+
+def puzzle(
+    board: Source | None = None,
+    *,
+    difficulty: str | None = None,
+    shape: int | None = None,
+    **options: Unpack[Options],
+) -> Puzzle:
+    """Make a puzzle of numbered clues that has exactly one solution. Another `seed` makes another.
+
+    Args:
+        board: A size such as `"8x8"`, a path, the text of a mask, a `Board` or a `Problem`. The ends and
+            clues that you give are kept.
+        difficulty: `"easy"`, `"medium"` or `"hard"`: the weakest set of deductions that solves it. On a
+            board, None is medium, or easy where the board is too small for that.
+        shape: Instead of taking a board, invent one of so many squares, whose only clue is the start.
+        **options: The question and the effort. Of the question, a `shape` takes only the `piece`.
+
+    Returns:
+        A `Result` whose status is `"found"`, `"impossible"` if the board has no tour, or `"unknown"` if no
+        puzzle was made. Its `problem` is the puzzle, and its `tour` the solution. It adds:
+
+        - `difficulty`: How hard the puzzle is.
+
+    Raises:
+        InputError: There is not exactly one of `board` and `shape`, the board cannot be read or is too large,
+            an argument is invalid, or the question has a `symmetry`.
+
+    >>> puzzle("5x5", difficulty="easy").difficulty
+    'easy'
+    """
+    from ktsat.tasks.puzzles.making import make_puzzle
+
+    chosen = None if difficulty is None else choose(Difficulty, "difficulty", difficulty)
+    if board is not None and shape is None:
+        problem, budget = prepare(board, options)
+        return make_puzzle(problem, budget, chosen)
+    if shape is not None and board is None:
+        return _invented_puzzle(shape, chosen, options)
+    raise InputError("give either a board, or a number of squares as --shape")
+
+
+def _invented_puzzle(squares: int, difficulty: Difficulty | None, options: Mapping[str, Any]) -> Puzzle:
+    from ktsat.tasks.puzzles.making import MAX_SHAPE, invent_shape
+
+    unwanted = [key for key in question_keys() if options.get(key) and key != "piece"]
+    if unwanted:
+        flag = min(unwanted).removesuffix("s")  # The flag for `clues` is --clue.
+        raise InputError(f"an invented shape has an open tour and a start of its own: drop --{flag}")
+    # There is no board yet, and any will do for reading the piece.
+    problem, budget = prepare("1x1", options)
+    squares = check_count("the shape's squares", squares, 2, MAX_SHAPE)
+    return invent_shape(squares, problem.piece, budget, difficulty)

@@ -1,0 +1,146 @@
+"""Is there a tour? `solve` and `prove`, and the graph and model for rules of one's own."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
+
+from ktsat.api.arguments import Options, prepare
+from ktsat.api.model import Model
+from ktsat.core.budget import Budget
+from ktsat.core.choices import EngineChoice, choose
+from ktsat.core.errors import InputError
+from ktsat.core.problem import Question
+from ktsat.core.result import Result
+from ktsat.formats.masks import Source, as_problem
+from ktsat.formats.options import question_keys
+from ktsat.solving.solver import settle
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+    from ktsat.tasks.puzzles.uniqueness import Uniqueness
+
+
+@overload
+def solve(
+    board: Source, *, engine: str = ..., unique: Literal[True], **options: Unpack[Options]
+) -> Uniqueness: ...
+@overload
+def solve(
+    board: Source | Model, *, engine: str = ..., unique: bool = ..., **options: Unpack[Options]
+) -> Result: ...
+def solve(
+    board: Source | Model, *, engine: str = "auto", unique: bool = False, **options: Unpack[Options]
+) -> Result:
+    """Find a tour, or prove that there is none.
+
+    Args:
+        board: A size such as `"8x8"`, a path, the text of a mask, a `Board` or a `Problem`; or a `Model` from
+            `build_model`.
+        engine: `"auto"` chooses by the question. `"cpsat"` models the whole board, whatever its size.
+        unique: Whether to look for a second tour as well.
+        **options: The question and the effort. A `Model` has its question built in.
+
+    Returns:
+        A `Result` whose status is `"found"`, with a `tour`; `"impossible"`, with a `proof` unless it rests on
+        the solver's word; or `"unknown"`, if time or memory ran out. With `unique`, it adds:
+
+        - `unique`: True if there is exactly one tour, False if there is none or several, None if undecided.
+        - `second`: Another tour, or None.
+
+    Raises:
+        InputError: The board cannot be read, an argument is invalid, or a `Model` comes with `unique` or with
+            a keyword of the question.
+
+    >>> solve("8x8", closed=True).status
+    'found'
+    >>> solve("5x5", closed=True).proof.argument
+    'colour-count'
+    """
+    choice = choose(EngineChoice, "engine", engine)
+    if isinstance(board, Model):
+        if unique:
+            raise InputError("unique is for a question, not for a model")
+        return _solve_model(board, choice, options)
+    problem, budget = prepare(board, options)
+    result = settle(problem, budget, choice)
+    if not unique:
+        return result
+    from ktsat.tasks.puzzles.uniqueness import with_uniqueness
+
+    return with_uniqueness(result, budget)
+
+
+def _solve_model(model: Model, engine: EngineChoice, options: Mapping[str, Any]) -> Result:
+    misplaced = options.keys() & question_keys()
+    if misplaced:
+        raise InputError(f"a model has its question built in: give {min(misplaced)} to build_model")
+    problem, budget = prepare(model.problem, options)
+    problem = problem.replace(custom_rules=model._inner.has_custom_rules())
+    return settle(problem, budget, engine, model=model._inner)
+
+
+def prove(board: Source, *, engine: str = "auto", **options: Unpack[Options]) -> Result:
+    """Look for a proof that there is no tour. If there is a tour, the result holds that instead.
+
+    Args:
+        board: A size such as `"8x8"`, a path, the text of a mask, a `Board` or a `Problem`.
+        engine: `"auto"` chooses by the question. `"cpsat"` models the whole board, whatever its size.
+        **options: The question and the effort.
+
+    Returns:
+        A `Result`, as from `solve`. Its `proof` is None if there is a tour, if the question is undecided, or
+        if "impossible" rests on the solver's word.
+
+    Raises:
+        InputError: The board cannot be read, or an argument is invalid.
+
+    >>> prove("4x4").proof.argument
+    'too-many-pieces'
+    """
+    problem, budget = prepare(board, options)
+    return settle(problem, budget, choose(EngineChoice, "engine", engine))
+
+
+def move_graph(board: Source, **question: Unpack[Question]) -> nx.Graph:
+    """The squares and the moves between them.
+
+    Args:
+        board: A size such as `"8x8"`, a path, the text of a mask, a `Board` or a `Problem`.
+        **question: The question. Only its piece and its wrap change the graph.
+
+    Returns:
+        An undirected NetworkX graph whose nodes are `(row, col)`.
+
+    Raises:
+        InputError: The board cannot be read, or an argument is invalid.
+        Undecided: The graph would not fit in memory.
+
+    >>> move_graph("8x8").number_of_edges()
+    168
+    """
+    return as_problem(board, question).graph.to_networkx(Budget(), named=True)
+
+
+def build_model(board: Source, **question: Unpack[Question]) -> Model:
+    """The CP-SAT model of a question, to which you can add rules before you `solve` it.
+
+    Args:
+        board: A size such as `"8x8"`, a path, the text of a mask, a `Board` or a `Problem`.
+        **question: The question.
+
+    Returns:
+        A `Model`.
+
+    Raises:
+        InputError: The board cannot be read, or an argument is invalid.
+        Undecided: The model would not fit in memory.
+
+    >>> model = build_model("5x5", start=(0, 0))
+    >>> _ = model.cp_model.add(model.step((2, 2)) == 25)
+    >>> solve(model).tour[-1]
+    (2, 2)
+    """
+    problem, budget = prepare(board, question)
+    return Model(problem, budget)

@@ -1,0 +1,63 @@
+"""What a worker does: from one case to its document."""
+
+import json
+
+from ktsat.api.surveys.cases import Case, Task
+from ktsat.core.board import Board
+from ktsat.core.budget import Budget
+from ktsat.core.choices import Status
+from ktsat.core.errors import InputError, Undecided
+from ktsat.core.problem import Problem
+from ktsat.core.result import Result
+from ktsat.formats.document import FORMAT, document_text
+from ktsat.formats.masks import problem_in, with_question
+from ktsat.solving.deciding import decide
+from ktsat.tasks.counting.counter import count_tours, refuse_uncountable
+
+
+def answer_case(case: Case, task: Task) -> str:
+    """The case's document, on one line."""
+    budget = Budget(task.time_limit, task.seed, workers=1)
+    try:
+        result = _result_of(_problem_of(case), task, budget)
+    except (InputError, Undecided) as error:
+        return failure(str(error))
+    return "".join(document_text(result))
+
+
+def _problem_of(case: Case) -> Problem:
+    source = case.source
+    if isinstance(source, InputError):
+        raise source
+    if isinstance(source, str | bytes):
+        return problem_in(source, case.name, case.options)
+    if isinstance(source, Problem):
+        problem = with_question(source, case.options)
+    else:
+        problem = Problem(Board.rectangle(*source), **case.options)
+    if case.removed:
+        return problem.replace(board=problem.board.without(case.removed))
+    return problem
+
+
+def _result_of(problem: Problem, task: Task, budget: Budget) -> Result:
+    if task.counting is None:
+        return decide(problem, budget)
+    refuse_uncountable(problem.instance)
+    directed, up_to_symmetry, memory = task.counting
+    return count_tours(problem, budget, directed, up_to_symmetry, memory, path=None)
+
+
+def failure(reason: str) -> str:
+    """The document of a case that has no question, or whose worker died."""
+    document: dict[str, object] = {
+        "format": FORMAT,
+        "problem": None,
+        "status": Status.UNKNOWN,
+        "evidence": None,
+        "tour": None,
+        "proof": None,
+        "reason": reason,
+        "stats": {},
+    }
+    return json.dumps(document, separators=(",", ":")) + "\n"

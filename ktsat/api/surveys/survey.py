@@ -1,0 +1,122 @@
+"""`survey`: one question, asked of many boards."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import Executor
+from pathlib import Path
+from typing import Unpack
+
+from ktsat.api.arguments import split_off_effort
+from ktsat.api.surveys.cases import Counting, Task
+from ktsat.api.surveys.planning import Sizes, check_countable, make_plan
+from ktsat.api.surveys.pool import open_pool
+from ktsat.api.surveys.report import Survey
+from ktsat.api.surveys.running import Run
+from ktsat.core.budget import Effort
+from ktsat.core.errors import InputError
+from ktsat.core.piece import PieceLike
+from ktsat.formats.files import PathLike
+from ktsat.formats.masks import ReadOptions, Source
+from ktsat.tasks.counting.counter import parse_memory
+
+
+class SurveyOptions(ReadOptions, Effort, total=False):
+    """The keyword arguments of the question, of reading and of effort."""
+
+
+def survey(
+    board: Source | None = None,
+    *,
+    rows: Sizes | None = None,
+    cols: Sizes | None = None,
+    masks: PathLike | None = None,
+    remove: int = 0,
+    pieces: Iterable[PieceLike] = (),
+    count: bool = False,
+    directed: bool = False,
+    up_to_symmetry: bool = False,
+    memory: int | str | None = None,
+    output: PathLike | None = None,
+    csv: PathLike | None = None,
+    on_line: Callable[[str], None] | None = None,
+    executor: Executor | None = None,
+    scheduler: str | None = None,
+    **options: Unpack[SurveyOptions],
+) -> Survey:
+    """Solve or count many boards. Give one of these: a `board`, `rows` and `cols`, or `masks`.
+
+    A time-out, a bad mask or a dead worker leaves that one case undecided.
+
+    Args:
+        board: A size such as `"8x8"`, a path, the text of a mask, a `Board` or a `Problem`, to be varied by
+            `remove` and `pieces`.
+        rows: The heights of rectangles: a number, several, or a text such as `"1..20"`, `"7..11..2"` or
+            `"7,9,11"`.
+        cols: Their widths, likewise.
+        masks: A folder. Every file in it is a case, except for hidden ones and a README.
+        remove: Try every way to take so many squares away, up to symmetry. It is not for `masks`.
+        pieces: Try each of these pieces.
+        count: Whether to count the tours of each case, rather than look for one.
+        directed: In a count, whether a tour and its reverse are two.
+        up_to_symmetry: In a count, whether the rotations and reflections of a tour are one.
+        memory: The most that the count of one case may use, in bytes or as a text such as `"8G"`. With None,
+            the workers share nine tenths of what is free.
+        output: A file that gets one document a line. The same call again does only what that file lacks.
+        csv: A file that gets one row a case.
+        on_line: It is called with each case's line, including those that `output` already held.
+        executor: Any `concurrent.futures` executor. None starts local processes, as many as `workers` or
+            else one a core.
+        scheduler: The address of a Dask scheduler, to run on instead. It needs the `cluster` extra.
+        **options: The question, the effort, and how to read the `masks`. Here `time_limit` is for each case.
+
+    Returns:
+        A `Result` whose status is `"settled"` if every case is, and else `"unknown"`. It adds:
+
+        - `tally`: How many cases have each status.
+        - `table`: The name and outcome of the first cases, and of some that are undecided.
+
+    Raises:
+        InputError: An argument is invalid for every case, a file cannot be written, `output` is damaged, in
+            use or holds another survey, or the scheduler cannot be reached.
+        Undecided: The executor stopped taking work.
+
+    >>> survey(rows=3, cols="9..12", closed=True).tally
+    {'found': 2, 'impossible': 2}
+    """
+    budget, others = split_off_effort(options)
+    workers = budget.workers or os.cpu_count() or 1
+    plan = make_plan(board, rows, cols, masks, remove, pieces, others)
+    if masks is not None:
+        _check_outside(masks, [output, csv])
+    if (directed or up_to_symmetry) and not count:
+        raise InputError("--directed and --up-to-symmetry are conventions of a count: add --count")
+    if count:
+        check_countable(plan)
+    memory_each = _memory_for_each_worker(memory, workers)
+    counting = Counting(directed, up_to_symmetry, memory_each) if count else None
+
+    run = Run(plan, Task(counting, budget.time_limit, budget.seed), budget, on_line)
+    with contextlib.ExitStack() as open_files:
+        if output:
+            open_files.enter_context(run.keeping_journal(output))
+        if csv:
+            open_files.enter_context(run.keeping_table(csv))
+        run.take_up_earlier_lines()
+        with open_pool(executor, scheduler, workers) as pool:
+            run.answer_the_rest(pool)
+    return run.result()
+
+
+def _check_outside(folder: PathLike, outputs: Iterable[PathLike | None]) -> None:
+    for path in outputs:
+        if path is not None and os.path.realpath(Path(path).parent) == os.path.realpath(folder):
+            raise InputError("the output would be read as a mask: put it outside the folder")
+
+
+def _memory_for_each_worker(memory: int | str | None, workers: int) -> int:
+    if memory is None:
+        return parse_memory(None) // workers
+    return parse_memory(memory)

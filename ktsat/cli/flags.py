@@ -1,0 +1,69 @@
+"""The options that several verbs take."""
+
+import argparse
+
+from ktsat.core.choices import EngineChoice
+from ktsat.formats.options import add_question_options
+
+
+def add_board_options(
+    parser: argparse.ArgumentParser, positional: bool = True, several_pieces: bool = False
+) -> None:
+    """The board, how to read it, and the question. Without `positional`, only --mask names a board."""
+    if positional:
+        parser.add_argument(
+            "board",
+            nargs="?",
+            metavar="ROWSxCOLS|FILE",
+            help="a size, or a mask or picture; - is standard input",
+        )
+    group = parser.add_argument_group("reading a mask")
+    group.add_argument("--mask", metavar="FILE", help="the board: # is a square, and . a hole")
+    group.add_argument("--square", metavar="CHARS", help="the marks that are squares")
+    group.add_argument("--hole", metavar="CHARS", help="the marks that are holes")
+    group.add_argument("--invert", action="store_true", help="swap squares and holes")
+    group.add_argument("--size", metavar="ROWSxCOLS", help="scale a picture first")
+    add_question_options(parser, several_pieces)
+
+
+def add_effort_options(parser: argparse.ArgumentParser, engine: bool = False) -> argparse._ArgumentGroup:
+    """Returns their group, to which a verb may add its own."""
+    group = parser.add_argument_group("effort")
+    group.add_argument("--time-limit", type=float, metavar="SECONDS", help="give up after this long")
+    group.add_argument(
+        "--seed", type=int, default=0, metavar="N", help="another seed may give another answer"
+    )
+    group.add_argument("--workers", type=int, metavar="N", help="how many cores to use")
+    if engine:
+        group.add_argument(
+            "--engine",
+            choices=tuple(EngineChoice),
+            default=EngineChoice.AUTO,
+            help="cpsat models the whole board",
+        )
+    return group
+
+
+def add_counting_options(parser: argparse.ArgumentParser, directed: bool = False) -> None:
+    if directed:
+        parser.add_argument("--directed", action="store_true", help="count a tour and its reverse as two")
+    parser.add_argument(
+        "--up-to-symmetry", action="store_true", help="rotations and reflections of a tour are one"
+    )
+    parser.add_argument(
+        "--memory", metavar="SIZE", help="stop before using more, such as 8G; by default, what is free"
+    )
+
+
+def add_output_options(
+    parser: argparse.ArgumentParser, formats: str = ".txt .json .csv .svg .png .html"
+) -> None:
+    group = parser.add_argument_group("output")
+    group.add_argument("--json", action="store_true", help="print a ktsat document")
+    group.add_argument("--compact", action="store_true", help="in JSON, one character a move")
+    group.add_argument(
+        "-o", "--output", action="append", default=[], metavar="FILE", help=f"write {formats}; repeatable"
+    )
+    group.add_argument("--title", metavar="TEXT", help="the heading of a picture")
+    group.add_argument("-q", "--quiet", action="store_true", help="print no text, progress or notices")
+    group.add_argument("-v", "--verbose", action="store_true", help="list the moves too")
