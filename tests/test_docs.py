@@ -2,16 +2,18 @@
 
 import doctest
 import importlib
+import inspect
 import pkgutil
 import re
 import shlex
 import shutil
 
 import pytest
+import reference
 from brute import ROOT
 
 import ktsat
-from ktsat.cli.main import VERBS
+from ktsat.cli.main import VERBS, name_of
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 LENIENT = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
@@ -41,7 +43,7 @@ def test_pages(page, checkout):
         assert (page.parent / target).exists(), target
 
 
-@pytest.mark.parametrize("verb", [each.__name__.rpartition(".")[2].rstrip("_") for each in VERBS])
+@pytest.mark.parametrize("verb", [name_of(each) for each in VERBS])
 def test_help(verb, checkout):
     examples = re.findall(r"^  ktsat (.*)$", checkout(f"{verb} --help").out, re.MULTILINE)
     assert any(each.startswith(verb) for each in examples)
@@ -59,8 +61,42 @@ def test_docstrings():
     assert not any(each.failed for each in results)
 
 
-def test_every_public_name_is_in_the_manual():
-    manual = (ROOT / "docs/python.md").read_text()
+def test_the_guide_mentions_every_public_name():
+    guide = (ROOT / "docs/python.md").read_text()
     for name in ktsat.__all__:
         assert getattr(ktsat, name).__name__ == name
-        assert f"`{name}" in manual
+        assert re.search(rf"`{name}\b", guide), name
+
+
+def test_the_reference_is_what_its_script_makes():
+    assert reference.PAGE.read_text(encoding="utf-8") == reference.page(), "run: python docs/reference.py"
+
+
+@pytest.mark.parametrize("name", reference.public_callables())
+def test_every_parameter_is_documented_and_nothing_else(name):
+    value = reference.public_callables()[name]
+    meanings = reference.documented(value, "param")
+    assert list(meanings) == list(reference.parameters(value))
+    assert all(meanings.values())
+    assert reference.parsed(value).short_description
+    shared = {key for group in reference.SHARED_KEYWORDS.values() for key in group.__annotations__}
+    for parameter in reference.parameters(value).values():
+        assert reference.typed_keywords(value, parameter) <= shared
+
+
+@pytest.mark.parametrize("name", [name for name in ktsat.__all__ if name.islower()])
+def test_every_function_documents_its_result_and_errors(name):
+    function = getattr(ktsat, name)
+    docstring = reference.parsed(function)
+    assert "InputError" in [error.type_name for error in docstring.raises]
+    if inspect.signature(function).return_annotation not in (None, "None"):
+        assert docstring.returns is not None
+
+
+@pytest.mark.parametrize("group", reference.SHARED_KEYWORDS.values(), ids=reference.SHARED_KEYWORDS)
+def test_every_shared_keyword_has_its_type_and_default(group):
+    entries = reference.parsed(group).params
+    assert [each.arg_name for each in entries] == list(group.__annotations__)
+    for each in entries:
+        assert each.type_name, each.arg_name
+        assert "Defaults to" in " ".join(each.description.split()), each.arg_name

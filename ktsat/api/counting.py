@@ -54,10 +54,9 @@ def count(
     >>> count("5x6", closed=True).value
     8
     """
-    from ktsat.tasks.counting.counter import count_tours, parse_memory, refuse_uncountable
+    from ktsat.tasks.counting.counter import count_tours, parse_memory
 
     problem, budget = prepare(board, options)
-    refuse_uncountable(problem.instance)
     return count_tours(problem, budget, directed, up_to_symmetry, parse_memory(memory), checkpoint)
 
 
@@ -92,12 +91,11 @@ def tours(
     >>> len(list(tours("3x4", start=(0, 0))))
     2
     """
-    from ktsat.tasks.counting.counter import parse_memory, refuse_uncountable
+    from ktsat.tasks.counting.counter import parse_memory
     from ktsat.tasks.counting.listing import distinct_tours
     from ktsat.tasks.counting.sampling import sampled_tours
 
     problem, budget = prepare(board, options)
-    refuse_uncountable(problem.instance)
     if limit is not None:
         limit = check_count("limit", limit)
     if sample is None:

@@ -43,7 +43,16 @@ _DRAW_CLUES_UP_TO = 10_000  # Squares. On a larger board, clues go on the line o
 
 
 class Spelling(TypedDict, total=False):
-    """The keyword arguments that say how a mask is to be read."""
+    """The keyword arguments that say how a mask is to be read.
+
+    Attributes:
+        square (str): The marks that are squares, for a mask whose marks do not speak for themselves.
+            Defaults to "".
+        hole (str): The marks that are holes, likewise. Defaults to "".
+        invert (bool): Whether to swap squares and holes. Defaults to False.
+        size (str, pair or None): The rows and columns to scale a picture to, such as `"20x30"`.
+            Defaults to None.
+    """
 
     square: str
     hole: str

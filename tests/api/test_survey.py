@@ -59,6 +59,35 @@ def test_removals_are_up_to_symmetry():
     assert tallies == [{"found": 1, "impossible": 2}, {"impossible": 8}]
 
 
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({}, "survey one of these"),
+        ({"board": "3x3", "rows": 3, "cols": 3}, "survey one of these"),
+        ({"rows": 3}, "both --rows and --cols"),
+        ({"rows": "5..3", "cols": 3}, "the smaller first"),
+        ({"rows": "three", "cols": 3}, "no range"),
+        ({"rows": 3, "cols": 3, "wrap": "sphere"}, "unknown wrap"),
+        ({"board": "3x3", "invert": True}, "folder of masks"),
+        ({"board": "3x3", "directed": True}, "add --count"),
+        ({"board": "3x4", "count": True, "symmetry": "mirror"}, "not counted"),
+        ({"rows": 3, "cols": 4, "count": True, "symmetry": "mirror"}, "not counted"),
+    ],
+)
+def test_a_mistake_that_every_case_shares_is_refused_at_once(arguments, message):
+    with pytest.raises(ktsat.InputError, match=message):
+        ktsat.survey(**arguments)
+
+
+def test_a_mask_that_cannot_be_counted_costs_one_case(tmp_path):
+    (tmp_path / "plain.txt").write_text("####\n" * 3)
+    (tmp_path / "symmetric.txt").write_text("ktsat: --symmetry mirror\n" + "####\n" * 3)
+    with ThreadPoolExecutor(1) as executor:
+        plain, symmetric = ktsat.survey(masks=tmp_path, count=True, executor=executor).table
+    assert plain == ("plain.txt", "8")
+    assert "not counted" in symmetric[1]
+
+
 def test_a_bad_mask_costs_one_case_and_names_stay_text(cli):
     os.mkdir("masks")
     for name, text in (("=SUM(A1).txt", "###\n#.#\n###\n"), ("bad.txt", "#%\n##\n"), ("z.txt", "###\n")):
@@ -120,7 +149,10 @@ def test_nothing_is_lost_or_repeated(mishap, tmp_path):
             process.send_signal(signal.SIGINT if mishap == "ctrl-c" else signal.SIGKILL)
         errors = process.communicate(timeout=120)[1].decode()
     assert process.returncode == {"ctrl-c": 130, "kill": -9, "dead worker": 0, "full disk": 2}[mishap]
-    assert mishap == "kill" or len(errors.splitlines()) == (mishap != "dead worker"), errors
+    if mishap == "dead worker":
+        assert errors == ""
+    elif mishap != "kill":
+        assert len(errors.splitlines()) == 1, errors
     assert subprocess.run(command).returncode == 0
     assert [(each["survey"]["case"], each["status"]) for each in lines(path)] == [
         (case, "found") for case in range(144)

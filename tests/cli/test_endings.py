@@ -74,10 +74,14 @@ def test_ctrl_c(command, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("command", "code"),
-    [("solve 14143x14143", 2), ("solve 14000x14000 --closed", 3), ("solve 2000x2000 --engine cpsat", 3)],
+    ("command", "code", "word"),
+    [
+        ("solve 14143x14143", 2, "limit"),
+        ("solve 14000x14000 --closed", 3, "GB"),
+        ("solve 2000x2000 --engine cpsat", 3, "GB"),
+    ],
 )
-def test_limits_under_a_cap_on_memory(command, code):
+def test_limits_under_a_cap_on_memory(command, code, word):
     import resource
 
     def cap():
@@ -85,11 +89,20 @@ def test_limits_under_a_cap_on_memory(command, code):
 
     done = subprocess.run([*KTSAT, *command.split()], preexec_fn=cap, capture_output=True, text=True)
     assert done.returncode == code
-    assert ("limit" if code == 2 else "GB") in done.stdout + done.stderr
+    assert word in done.stdout + done.stderr
 
 
 def test_it_works_where_no_cache_can_be_written():
-    code = "import numba.core.caching as c, ktsat\nc.CacheImpl._locator_classes = []\n"
-    code += "print(ktsat.solve('50x50', closed=True, progress=lambda news: news.notice and print(news.stage)).status)"
+    code = """
+import numba.core.caching
+import ktsat
+
+def print_notices(news):
+    if news.notice:
+        print(news.stage)
+
+numba.core.caching.CacheImpl._locator_classes = []
+print(ktsat.solve("50x50", closed=True, progress=print_notices).status)
+"""
     lines = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.splitlines()
     assert (lines[0].split()[0], lines[-1]) == ("compiling", "found")

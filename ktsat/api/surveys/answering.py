@@ -12,7 +12,7 @@ from ktsat.core.result import Result
 from ktsat.formats.document import FORMAT, document_text
 from ktsat.formats.masks import problem_in, with_question
 from ktsat.solving.deciding import decide
-from ktsat.tasks.counting.counter import count_tours, refuse_uncountable
+from ktsat.tasks.counting.counter import count_tours
 
 
 def answer_case(case: Case, task: Task) -> str:
@@ -43,7 +43,6 @@ def _problem_of(case: Case) -> Problem:
 def _result_of(problem: Problem, task: Task, budget: Budget) -> Result:
     if task.counting is None:
         return decide(problem, budget)
-    refuse_uncountable(problem.instance)
     directed, up_to_symmetry, memory = task.counting
     return count_tours(problem, budget, directed, up_to_symmetry, memory, path=None)
 
