@@ -213,4 +213,4 @@ def test_a_saved_verdict_is_verified_again(cli):
     document = json.loads(Path("verdict.json").read_text())
     assert ktsat.check(document | {"tour": document["tour"][:-1]}).status == "faulty"
     assert ktsat.check(document | {"tour": None, "proof": [{}]}).status == "faulty"
-    assert ktsat.check(document | {"tour": None}).status == "faulty"
+    assert ktsat.check(document | {"tour": None}).status == "empty"
