@@ -15,7 +15,7 @@ from ktsat.formats.options import question_keys
 if TYPE_CHECKING:
     from ktsat.tasks.optimizing.optimizer import Optimum
     from ktsat.tasks.puzzles.making import Puzzle
-    from ktsat.tasks.repairing.repairer import Repair
+    from ktsat.tasks.repairing import Repair
 
 _SECONDS_TO_OPTIMIZE = 60.0
 
@@ -81,7 +81,7 @@ def repair(
     >>> len(repair("3x7", closed=True).remove)
     1
     """
-    from ktsat.tasks.repairing.repairer import repair_board
+    from ktsat.tasks.repairing import repair_board
 
     chosen = choose(Change, "change", change)
     problem, budget = prepare(board, options)

@@ -101,10 +101,12 @@ class Board(Drawable):
 
     @property
     def rows(self) -> int:
+        """Its height, holes included."""
         return int(self._cells.shape[0])
 
     @property
     def cols(self) -> int:
+        """Its width, holes included."""
         return int(self._cells.shape[1])
 
     def without(self, squares: Iterable[SquareLike]) -> Board:

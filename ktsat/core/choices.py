@@ -1,6 +1,5 @@
 """The fixed vocabularies, apart from the code so that `--help` loads none of it."""
 
-from collections.abc import Sequence
 from enum import StrEnum
 from typing import SupportsIndex, TypeVar
 
@@ -140,14 +139,3 @@ def check_count(what: str, value: SupportsIndex, least: int = 1, most: int = _NO
         return int(value.__index__())
     bounds = f"from {least} up" if most == _NO_LIMIT else f"from {least} to {most:,}"
     raise InputError(f"{what} must be a whole number {bounds}, not {quoted(value)}")
-
-
-# These go with their last callers.
-WRAPS, ENGINES, SYMMETRIES, GOALS = tuple(Wrap), tuple(EngineChoice), tuple(SymmetryKind), tuple(Goal)
-CHANGES, EXPORTS, METHODS = tuple(Change), tuple(ExportFormat), tuple(Method)
-TIE_BREAKS, DIFFICULTIES = tuple(TieBreak), tuple(Difficulty)
-
-
-def check_choice(what: str, value: object, choices: Sequence[str]) -> None:
-    if value not in choices:
-        raise InputError(f"unknown {what} {quoted(value)}: choose {listed(choices, 'or')}")

@@ -53,10 +53,6 @@ class Motion:
             col = len(self.cols) - 1 - col
         return self.rows.start + row, self.cols.start + col
 
-    def of_cells(self, cells: Array, cols: int) -> Array:
-        row, col = self(np.divmod(cells, cols))
-        return np.asarray(row * cols + col)
-
 
 def motions(board: Board, joins_rows: bool, joins_cols: bool) -> list[Motion]:
     """All that keep the board, the identity first. Empty margins do not count, except across a seam."""

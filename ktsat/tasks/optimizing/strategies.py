@@ -14,9 +14,9 @@ from ktsat.solving.deciding import decide
 from ktsat.tasks.optimizing.bounds import moves_of_a_full_tour
 from ktsat.tasks.optimizing.contest import Contest
 from ktsat.tasks.optimizing.polishing import WHOLE_UP_TO, Polisher
+from ktsat.tasks.optimizing.trimming import change_until_toured
 from ktsat.tasks.optimizing.uncrossed import Beam
 from ktsat.tasks.optimizing.widening import widen
-from ktsat.tasks.repairing.trimming import change_until_toured
 
 Heuristic = Callable[[int], None]  # It is told which turn this is, and tries harder in each.
 

@@ -25,8 +25,8 @@ from ktsat.core.showing import Passage, StepGrid
 from ktsat.core.words import counted, square_names
 from ktsat.solving.deciding import decide
 from ktsat.tasks.optimizing.contest import MINIMISE, Contest
+from ktsat.tasks.optimizing.trimming import change_until_toured
 from ktsat.tasks.optimizing.widening import widen
-from ktsat.tasks.repairing.trimming import change_until_toured
 from ktsat.verifying.gate import verified_tour
 
 _EXACT_UP_TO = 400  # Cells that may be squares.

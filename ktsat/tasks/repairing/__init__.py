@@ -1,1 +1,0 @@
-"""The nearest board that has a tour."""
