@@ -35,6 +35,7 @@ _MODULUS = 2**_RANDOM_BITS - 1
 
 _kernels: set[Any] = set()
 _helpers: set[Any] = set()
+_inlined: set[Any] = set()
 _loaded: dict[Any, Any] = {}  # Each kernel's compiled form, once this process has it.
 _compiling = threading.RLock()
 
@@ -49,6 +50,12 @@ def helper(function: Callable[P, T]) -> Callable[P, T]:
     """Mark a function that kernels call."""
     _helpers.add(function)
     return function
+
+
+def inlined_helper(function: Callable[P, T]) -> Callable[P, T]:
+    """Mark a helper of the innermost loops. A call would copy its named tuples, which costs more than it does."""
+    _inlined.add(function)
+    return helper(function)
 
 
 def random_state(seed: int) -> Array:
@@ -143,6 +150,7 @@ def _options(function: Any) -> dict[str, Any]:
         "_nrt": False,  # Nothing is allocated, so no references need counting.
         "error_model": "numpy",  # Division does not test for zero.
         "no_cfunc_wrapper": True,
+        "forceinline": function in _inlined,
         "no_cpython_wrapper": function in _helpers,  # Python never calls a compiled helper.
     }
 

@@ -22,7 +22,7 @@ from ktsat.core.board import Array
 from ktsat.core.graph import MoveGraph
 from ktsat.core.grid_graph import GridGraph
 from ktsat.core.instance import Instance
-from ktsat.solving.jit import helper, random_below
+from ktsat.solving.jit import helper, inlined_helper, random_below
 
 NONE, HUB = 0, 1
 HOLE, SQUARE, PAST_SEAM = 0, 1, 2  # The kinds of slot.
@@ -160,7 +160,7 @@ def colours(graph: KernelGraph, moves: MoveGraph, slots: Array) -> Array:
 # Moves
 
 
-@helper
+@inlined_helper
 def degree(graph: KernelGraph, slot: int) -> int:
     """How many directions lead out of the slot. On a grid, some may lead to NONE."""
     if graph.is_grid:
@@ -168,7 +168,7 @@ def degree(graph: KernelGraph, slot: int) -> int:
     return graph.starts[slot + 1] - graph.starts[slot]  # type: ignore[no-any-return]
 
 
-@helper
+@inlined_helper
 def neighbour(graph: KernelGraph, slot: int, direction: int) -> int:
     """Where a direction below `degree` leads: to a square's slot, or to NONE."""
     if not graph.is_grid:
