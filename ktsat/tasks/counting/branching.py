@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ktsat.core.board import Array
-from ktsat.solving.jit import helper, kernel
+from ktsat.solving.jit import inlined_helper, kernel
 from ktsat.tasks.counting.circuits import Circuits
 
 OPEN, USED, DROPPED = 0, 1, 2  # What is known of an edge.
@@ -110,7 +110,7 @@ def branch(state: Branching, work: int, pause_at_each: bool) -> tuple[int, int]:
     return PAUSED, found
 
 
-@helper
+@inlined_helper
 def _follow_up(state: Branching) -> None:
     """Decide all that the new decisions on the trail force."""
     registers, trail = state.registers, state.trail
@@ -127,7 +127,7 @@ def _follow_up(state: Branching) -> None:
             _follow_up_at(state, min(trail[record + FAR_A], trail[record + FAR_B]))
 
 
-@helper
+@inlined_helper
 def _follow_up_at(state: Branching, node: int) -> None:
     """Decide what a node leaves no choice about."""
     for index in range(state.starts[node], state.starts[node + 1]):
@@ -142,7 +142,7 @@ def _follow_up_at(state: Branching, node: int) -> None:
             _decide(state, edge, USED)
 
 
-@helper
+@inlined_helper
 def _most_urgent_edge(state: Branching) -> int:
     """An open edge of the unfinished node that has the least freedom."""
     best = 0
@@ -159,7 +159,7 @@ def _most_urgent_edge(state: Branching) -> int:
     return edge
 
 
-@helper
+@inlined_helper
 def _decide(state: Branching, edge: int, status: int) -> None:
     """Use or drop an edge, or else fail."""
     registers = state.registers
@@ -184,7 +184,7 @@ def _decide(state: Branching, edge: int, status: int) -> None:
         state.mates[far_a], state.mates[far_b] = far_b, far_a
 
 
-@helper
+@inlined_helper
 def _undo_a_choice(state: Branching) -> int:
     """Undo the latest choice and all that followed it. Return its edge."""
     registers, trail = state.registers, state.trail
@@ -204,7 +204,7 @@ def _undo_a_choice(state: Branching) -> int:
     return chosen
 
 
-@helper
+@inlined_helper
 def _tally(state: Branching, edge: int, change: int) -> None:
     """Enter a decision in the counts, with a change of 1; or take it out, with -1."""
     a, b = state.ends[2 * edge], state.ends[2 * edge + 1]

@@ -33,7 +33,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ktsat.core.board import Array
-from ktsat.solving.jit import helper, kernel
+from ktsat.solving.jit import inlined_helper, kernel
 
 UNUSED, FULL, END = 0, 1, 2  # What a slot holds. An end holds END plus the slot of its other end.
 
@@ -145,21 +145,21 @@ def expand(step: Step, work: Expansion, table: Table, size: int, first: int, las
     return size, traced
 
 
-@helper
+@inlined_helper
 def get(words: Array, at: int, slot: int) -> int:
     """What a slot holds, in the state that begins at `words[at]`."""
     word: int = words[at + slot // SLOTS_A_WORD]
     return (word >> (slot % SLOTS_A_WORD * SLOT_BITS)) & SLOT_MASK
 
 
-@helper
+@inlined_helper
 def _put(state: Array, slot: int, value: int) -> None:
     word = slot // SLOTS_A_WORD
     shift = slot % SLOTS_A_WORD * SLOT_BITS
     state[word] = (state[word] & ~(SLOT_MASK << shift)) | (value << shift)
 
 
-@helper
+@inlined_helper
 def _lacking(value: int) -> int:
     """How many more edges a node needs."""
     if value == UNUSED:
@@ -169,7 +169,7 @@ def _lacking(value: int) -> int:
     return 1
 
 
-@helper
+@inlined_helper
 def _takes_enough(one: int, two: int, needed: int, forced: int) -> bool:
     """Whether a choice has the edges that its node cannot get later, and all the forced ones."""
     if one != NO_EDGE:
@@ -186,7 +186,7 @@ def _takes_enough(one: int, two: int, needed: int, forced: int) -> bool:
     return needed <= 0 and missing == 0
 
 
-@helper
+@inlined_helper
 def _take(state: Array, a: int, b: int, live: Array) -> bool:
     """Add an edge between two slots, if the state allows it."""
     at_a = get(state, 0, a)
@@ -208,7 +208,7 @@ def _take(state: Array, a: int, b: int, live: Array) -> bool:
     return True
 
 
-@helper
+@inlined_helper
 def _settle(state: Array, touched: Array, hub: int) -> bool:
     """Whether each touched node can still get its two edges. Those that leave the frontier free their slots."""
     usable = LEFT
@@ -223,7 +223,7 @@ def _settle(state: Array, touched: Array, hub: int) -> bool:
     return True
 
 
-@helper
+@inlined_helper
 def _bucket(table: Table, words: Array, at: int) -> int:
     """Where the state that begins at `words[at]` is, or belongs."""
     # A multiplicative hash with arbitrary odd factors. Each word enters in halves of 30 bits, as no product may

@@ -36,7 +36,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ktsat.core.board import Array
-from ktsat.solving.jit import helper, kernel
+from ktsat.solving.jit import inlined_helper, kernel
 from ktsat.tasks.counting.frontier import END, FULL, MAX_SLOTS, PARITY_SLOT, UNUSED, get
 
 # A state's *key* is its pattern, in base 3, above the number of its pairing.
@@ -164,7 +164,7 @@ def join_rows(scratch: Scratch, near: Half, far: Half, shared: int) -> int:
     return total
 
 
-@helper
+@inlined_helper
 def _ends_in(pattern: int, digits: int) -> int:
     ends = 0
     for _ in range(digits):
@@ -174,7 +174,7 @@ def _ends_in(pattern: int, digits: int) -> int:
     return ends
 
 
-@helper
+@inlined_helper
 def _join_pattern(scratch: Scratch, near: Half, first: int, last: int, pairs: int) -> int:
     """The circuits that these near states make with the list at depth 0."""
     ways = scratch.ways
@@ -197,7 +197,7 @@ def _join_pattern(scratch: Scratch, near: Half, first: int, last: int, pairs: in
     return total
 
 
-@helper
+@inlined_helper
 def _contract_list(scratch: Scratch, depth: int, pairs: int, digit: int) -> None:
     """From the list at this depth, whose pairings have so many pairs, make the next."""
     pairings, counts, positions = scratch.pairings, scratch.counts, scratch.positions
@@ -225,7 +225,7 @@ def _contract_list(scratch: Scratch, depth: int, pairs: int, digit: int) -> None
         positions[pairings[index]] = 0
 
 
-@helper
+@inlined_helper
 def _contract(mates: Array, ways: Array, pairing: int, pairs: int, digit: int) -> int:
     """Join end 0 to end `digit + 1` from outside. Return the pairing that is left, or LOOP."""
     _spell_out(mates, ways, pairing, pairs)
@@ -238,7 +238,7 @@ def _contract(mates: Array, ways: Array, pairing: int, pairs: int, digit: int) -
     return _number_of(mates, 2 * pairs, all_ends - 1 - (1 << joined))
 
 
-@helper
+@inlined_helper
 def _number_of(mates: Array, length: int, ends: int) -> int:
     """The number of the pairing in `mates`, among the places whose bits are set in `ends`."""
     number = 0
@@ -256,7 +256,7 @@ def _number_of(mates: Array, length: int, ends: int) -> int:
     return number
 
 
-@helper
+@inlined_helper
 def _spell_out(mates: Array, ways: Array, number: int, pairs: int) -> None:
     """Fill `mates` with the pairing of this number."""
     unpaired = (1 << (2 * pairs)) - 1  # A bit for each end.

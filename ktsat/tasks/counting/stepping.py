@@ -14,7 +14,7 @@ import numpy as np
 from ktsat.core.board import Array
 from ktsat.core.instance import Instance
 from ktsat.core.memory import need_memory
-from ktsat.solving.jit import helper, kernel
+from ktsat.solving.jit import inlined_helper, kernel
 from ktsat.tasks.counting.branching import EXHAUSTED, FOUND, PAUSED
 
 FREE = -1  # A depth whose node is not given.
@@ -179,7 +179,7 @@ def step_on(state: Stepping, work: int, pause_at_each: bool) -> tuple[int, int]:
     return PAUSED, found
 
 
-@helper
+@inlined_helper
 def _close_off(state: Stepping, node: int, following: int, change: int) -> bool:
     """A node that the path has left is no exit for its neighbours. Say whether they all still have enough.
 
