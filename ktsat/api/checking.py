@@ -15,7 +15,8 @@ from ktsat.core.proof import Proof
 from ktsat.core.result import Result
 from ktsat.core.tour import Tour
 from ktsat.formats import files
-from ktsat.formats.masks import ReadOptions, Source, as_problem, load_content, naming
+from ktsat.formats.content import opened
+from ktsat.formats.masks import ReadOptions, Source, as_problem
 from ktsat.formats.options import SPELLING_KEYS, question_in, question_keys, refuse_unknown_keywords
 from ktsat.verifying.claims import judge_document, judge_value
 from ktsat.verifying.judging import Asked
@@ -83,11 +84,10 @@ def _is_a_grid(array: Array, problem: Problem | None) -> bool:
 
 
 def _check_file(path: files.PathLike, spelling: Mapping[str, Any], asked: Asked) -> Verdict:
-    with naming(path):
-        content = load_content(path)
+    with opened(path, spelling.get("encoding")) as (content, name):
         if isinstance(content, bytes):
             raise InputError("the file is binary: check reads a ktsat document or a numbered grid")
-        return judge_text(content, files.label(path), spelling, asked)
+        return judge_text(content, name, spelling, asked)
 
 
 def _check_squares(answer: Iterable[Square], problem: Problem | None) -> Verdict:

@@ -21,8 +21,9 @@ from ktsat.core.proof import Proof, Step
 from ktsat.core.result import Result
 from ktsat.core.showing import LessonStep
 from ktsat.formats import files
+from ktsat.formats.content import opened
 from ktsat.formats.document import figures_from, parse_json
-from ktsat.formats.masks import ReadOptions, Source, is_document, load_content, naming, problem_in
+from ktsat.formats.masks import ReadOptions, Source, is_document, problem_in
 from ktsat.formats.numbered import numbered_grid, separate_grids
 from ktsat.render.scene import as_result
 
@@ -57,8 +58,7 @@ def draw(
     """
     if not isinstance(path, str | os.PathLike):
         return as_result(path)
-    with naming(path):
-        content, name = load_content(path), files.label(path)
+    with opened(path, options.get("encoding")) as (content, name):
         if isinstance(content, str) and is_document(content):
             document = parse_json(content)
             return _from_document(document, _unless_faulty(check(document, board, **options)))

@@ -38,6 +38,7 @@ def spelling_of(options: argparse.Namespace) -> dict[str, Any]:
         "hole": options.hole,
         "invert": options.invert,
         "size": options.size,
+        "encoding": options.encoding,
     }
     return {key: value for key, value in spelling.items() if value}
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import re
 from collections.abc import Iterator, Mapping
@@ -13,7 +12,7 @@ from ktsat.core.errors import InputError
 from ktsat.core.problem import Problem, Question
 from ktsat.core.words import quoted
 from ktsat.formats import files
-from ktsat.formats.decoding import decode, is_text
+from ktsat.formats.content import opened
 from ktsat.formats.document import parse_json, problem_from, rows_of
 from ktsat.formats.grids import Reading, read_mask, reading_line
 from ktsat.formats.options import (
@@ -30,15 +29,9 @@ Source = str | os.PathLike[str] | Board | Problem
 
 # Rows and columns: "8x8", "8 × 8" or "8*8". A minus sign matches too, so as to be refused as a size.
 SIZE = re.compile(r"\s*(-?\d{1,30})\s*[xX×*]\s*(-?\d{1,30})\s*")
-# How the pictures begin that are stored as text: Netpbm, XBM and XPM.
-_PICTURE_HEADER = re.compile(rb"P[1-6]\s|#define |/\* XPM")
-# A Markdown fence before a brace, as when a document is pasted from a chat or a page.
-_FENCE_BEFORE_DOCUMENT = re.compile(r"[\s\ufeff]*```\w*\s*(?=\{)")
 # How a JSON object begins: a brace, and then a key or the closing brace.
 _OBJECT_OPENING = re.compile(r"[\s\ufeff]*\{\s*[\"}]")
 
-_SAMPLE = 4096  # Bytes. So much of a file tells text from a picture.
-_NAME_WITHIN = 20  # Characters. A message that names its file does so this early: "there is no file ...".
 _DRAW_CLUES_UP_TO = 10_000  # Squares. On a larger board, clues go on the line of options.
 
 
@@ -52,12 +45,15 @@ class Spelling(TypedDict, total=False):
         invert (bool): Whether to swap squares and holes. Defaults to False.
         size (str, pair or None): The rows and columns to scale a picture to, such as `"20x30"`.
             Defaults to None.
+        encoding (str or None): The encoding of a text file, such as `"cp437"`. Defaults to None, which tells
+            UTF-8, UTF-16, UTF-32, cp1252 and Shift-JIS apart.
     """
 
     square: str
     hole: str
     invert: bool
     size: str | tuple[int, int] | None
+    encoding: str | None
 
 
 class ReadOptions(Question, Spelling, total=False):
@@ -142,36 +138,8 @@ def with_question(problem: Problem, question: Mapping[str, Any]) -> Problem:
 
 
 def read_file(path: files.PathLike, options: Mapping[str, Any], in_progress: bool = False) -> Problem:
-    with naming(path):
-        return problem_in(load_content(path), files.label(path), options, in_progress)
-
-
-@contextlib.contextmanager
-def naming(path: files.PathLike) -> Iterator[None]:
-    """Put the file's name before any `InputError` that does not begin by naming it."""
-    try:
-        yield
-    except InputError as error:
-        name = files.label(path)
-        opening = f" {error}"[: _NAME_WITHIN + len(name)]
-        if f" {name}" in opening:
-            raise
-        raise InputError(f"{name}: {error}") from None
-
-
-def load_content(path: files.PathLike) -> str | bytes:
-    """The text of a file, or its bytes if it may be a picture."""
-    with files.reading(path) as file:
-        start = file.read(_SAMPLE)
-        if start == bytes(_SAMPLE):  # Only zeros, of which a device may never run out.
-            raise InputError("the file is binary: save it as text or PNG")
-        data = files.read_rest(file, start)
-    if not is_text(start) or _PICTURE_HEADER.match(start):
-        return data
-    text = decode(data)
-    if fence := _FENCE_BEFORE_DOCUMENT.match(text):
-        return text[fence.end() :].rstrip().removesuffix("```")
-    return text
+    with opened(path, options.get("encoding")) as (content, name):
+        return problem_in(content, name, options, in_progress)
 
 
 def is_document(text: str) -> bool:
@@ -184,7 +152,7 @@ def is_document(text: str) -> bool:
 def problem_in(
     content: str | bytes, name: str, options: Mapping[str, Any], in_progress: bool = False
 ) -> Problem:
-    """The question in what `load_content` gave. `name` is what the user is told was read."""
+    """The question in what `opened` gave. `name` is what the user is told was read."""
     refuse_unknown_keywords(options, (*question_keys(), *SPELLING_KEYS))
     squares, own_question, notes = _read_content(content, options, in_progress)
     if not squares.any():

@@ -19,7 +19,8 @@ from ktsat.core.rules.rule import Rule
 if TYPE_CHECKING:
     from ktsat.core.problem import Problem
 
-SPELLING_KEYS = ("square", "hole", "invert", "size")  # The keywords that say how a file is to be read.
+# The keywords that say how a file is to be read.
+SPELLING_KEYS = ("square", "hole", "invert", "size", "encoding")
 
 _KEYS_BESIDE_RULES = ("closed", "start", "end", "piece", "wrap")
 _PIECE_HELP = "a name such as zebra, a leap such as 1,4, or a mix such as 1,2+0,3"

@@ -9,6 +9,7 @@ from ktsat.core.choices import Status
 from ktsat.core.errors import InputError, Undecided
 from ktsat.core.problem import Problem
 from ktsat.core.result import Result
+from ktsat.formats.content import Content
 from ktsat.formats.document import FORMAT, document_text
 from ktsat.formats.masks import problem_in, with_question
 from ktsat.solving.deciding import decide
@@ -29,8 +30,9 @@ def _problem_of(case: Case) -> Problem:
     source = case.source
     if isinstance(source, InputError):
         raise source
-    if isinstance(source, str | bytes):
-        return problem_in(source, case.name, case.options)
+    if isinstance(source, Content):
+        with source.explaining():
+            return problem_in(source.body, source.title(case.name), case.options)
     if isinstance(source, Problem):
         problem = with_question(source, case.options)
     else:

@@ -15,12 +15,13 @@ from ktsat.core.errors import InputError, Undecided
 from ktsat.core.piece import Piece
 from ktsat.core.problem import Problem, fixed_steps
 from ktsat.core.words import square_name
+from ktsat.formats.content import Content, load_content
 from ktsat.formats.document import problem_fields
-from ktsat.formats.masks import load_content
+from ktsat.formats.fingerprints import fingerprint
 
 Sides = list[int] | range
 # A rectangle's sides, a question, the content of a mask's file, or why that file could not be read.
-CaseSource = tuple[int, int] | Problem | str | bytes | InputError
+CaseSource = tuple[int, int] | Problem | Content | InputError
 
 _ID_DIGITS = 16
 
@@ -89,7 +90,7 @@ class Plan:
         """
         parts = [
             [_sides_in_brief(self.rows), _sides_in_brief(self.cols)],
-            [(path.name, _digest(repr(_content(path)))) for path in self.masks],
+            [(path.name, _digest(fingerprint(path))) for path in self.masks],
             None if self.board is None else problem_fields(self.board),
             self.remove,
             [None if piece is None else piece.leaps for piece in self.pieces],
@@ -111,7 +112,7 @@ class Plan:
                 for removed in self._removals_from_rectangle(rows, cols):
                     yield _name(rows, cols, removed), (rows, cols), removed
         for path in self.masks:
-            yield path.name, _content(path), ()
+            yield path.name, _content(path, self.options.get("encoding")), ()
         if self.board is not None:
             grid = self.board.board
             for removed in _removals(self.board, self.remove):
@@ -149,10 +150,10 @@ def _name(rows: int, cols: int, removed: tuple[Square, ...]) -> str:
     return f"{rows}x{cols} less {' '.join(map(square_name, removed))}"
 
 
-def _content(path: Path) -> str | bytes | InputError:
+def _content(path: Path, encoding: str | None) -> Content | InputError:
     """A file that cannot be read costs its own case, and not the survey."""
     try:
-        return load_content(path)
+        return load_content(path, encoding)
     except (InputError, Undecided) as error:
         return InputError(str(error))
 

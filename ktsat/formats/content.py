@@ -1,0 +1,83 @@
+"""From a file to what it holds: text, or the bytes of a picture."""
+
+from __future__ import annotations
+
+import contextlib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ktsat.core.errors import InputError
+from ktsat.formats import files
+from ktsat.formats.decoding import decode, is_text
+
+# How the pictures begin that are stored as text: Netpbm, XBM and XPM.
+_PICTURE_HEADER = re.compile(rb"P[1-6]\s|#define |/\* XPM")
+# A Markdown fence before a brace, as when a document is pasted from a chat or a page.
+_FENCE_BEFORE_DOCUMENT = re.compile(r"[\s\ufeff]*```\w*\s*(?=\{)")
+
+_SAMPLE = 4096  # Bytes. So much of a file tells text from a picture.
+_NAME_WITHIN = 20  # Characters. A message that names its file does so this early: "there is no file ...".
+
+
+@dataclass(frozen=True)
+class Content:
+    """What a file holds."""
+
+    body: str | bytes  # Text, or the bytes of what may be a picture.
+    origin: str | None = None  # Where the text came from, unless it was UTF-8: an encoding, or a sheet.
+
+    def title(self, name: str) -> str:
+        """What the user is told was read."""
+        return name if self.origin is None else f"{name} ({self.origin})"
+
+    @contextlib.contextmanager
+    def explaining(self) -> Iterator[None]:
+        """End any `InputError` with the text's origin, which may be its true cause."""
+        try:
+            yield
+        except InputError as error:
+            if self.origin is None:
+                raise
+            raise InputError(f"{error} ({self.origin})") from None
+
+
+@contextlib.contextmanager
+def opened(path: files.PathLike, encoding: str | None) -> Iterator[tuple[str | bytes, str]]:
+    """A file's body and title. An `InputError` from within names the file, and its encoding or sheet."""
+    with _naming(path):
+        content = load_content(path, encoding)
+        with content.explaining():
+            yield content.body, content.title(files.label(path))
+
+
+@contextlib.contextmanager
+def _naming(path: files.PathLike) -> Iterator[None]:
+    """Put the file's name before any `InputError` that does not begin by naming it."""
+    try:
+        yield
+    except InputError as error:
+        name = files.label(path)
+        opening = f" {error}"[: _NAME_WITHIN + len(name)]
+        if f" {name}" in opening:
+            raise
+        raise InputError(f"{name}: {error}") from None
+
+
+def load_content(path: files.PathLike, encoding: str | None) -> Content:
+    """Without an `encoding`, that of a text is detected."""
+    with files.reading(path) as file:
+        start = file.read(_SAMPLE)
+        if start == bytes(_SAMPLE):  # Only zeros, of which a device may never run out.
+            raise InputError("the file is binary: save it as text or PNG")
+        data = files.read_rest(file, start)
+    if not is_text(start) or _PICTURE_HEADER.match(start):
+        return Content(data)
+    return Content(unfenced(decode(data)))
+
+
+def unfenced(text: str) -> str:
+    """A document without the Markdown fence around it. Any other text stays as it is."""
+    if fence := _FENCE_BEFORE_DOCUMENT.match(text):
+        return text[fence.end() :].rstrip().removesuffix("```")
+    return text
