@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from typing import TYPE_CHECKING
 
 from ktsat.checker import HUB
@@ -13,6 +14,8 @@ from ktsat.core.words import square_name
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import IntVar
+
+    from ktsat.solving.cpsat.model import TourModel
 
 
 class Model:
@@ -28,7 +31,7 @@ class Model:
         cp_model: The OR-Tools model. An objective is honoured too.
         arcs: `arcs[a, b]` is true if the tour goes from a to b. An open tour begins with an arc from the node
             `"hub"`, and ends with one to it.
-        graph: The move graph in NetworkX, with that node.
+        graph: The move graph in NetworkX, with that node. A move that you remove from it is not used.
     """
 
     def __init__(self, problem: Problem, budget: Budget) -> None:
@@ -57,7 +60,7 @@ class Model:
         Raises:
             InputError: There is no such move.
         """
-        a, b = (end if end in self.graph else self.problem.board.locate(end) for end in (a, b))
+        a, b = (end if end in self._nodes else self.problem.board.locate(end) for end in (a, b))
         if (a, b) not in self.arcs:
             ends = " to ".join(end if isinstance(end, str) else square_name(end) for end in (a, b))
             raise InputError(f"{ends} is not a move of the {self.problem.piece} on this board")
@@ -79,3 +82,27 @@ class Model:
         if square not in self.problem.board:
             raise InputError(f"{square_name(square)} is a hole, and has no step")
         return self._inner.step(self._nodes[square])
+
+    def _as_edited(self) -> TourModel:
+        """The model to solve. The user's own is left as it is, so a move can be put back later."""
+        self._refuse_other_edits()
+        edited = copy.copy(self._inner)
+        edited.cp_model = self.cp_model
+        removed = [taken for arc, taken in self.arcs.items() if not self.graph.has_edge(*arc)]
+        if removed:
+            edited.cp_model = self.cp_model.clone()
+            edited.cp_model.add_bool_and([~taken for taken in removed])
+        return edited
+
+    def _refuse_other_edits(self) -> None:
+        """The model has variables only for the squares and moves that it was built with."""
+        for node in self.graph.nodes ^ self._nodes.keys():
+            edit = "removed from" if node in self._nodes else "added to"
+            raise InputError(
+                f"the node {node!r} was {edit} model.graph: change the board, and call build_model again"
+            )
+        for a, b in self.graph.edges():
+            if (a, b) not in self.arcs:
+                raise InputError(
+                    f"the move {a!r} to {b!r} was added to model.graph: moves can only be removed from it"
+                )

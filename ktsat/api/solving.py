@@ -49,9 +49,15 @@ def solve(
         - `unique`: True if there is exactly one tour, False if there is none or several, None if undecided.
         - `second`: Another tour, or None.
 
+        For a `Model` with an objective, the tour is the best that was reached in time, and it adds:
+
+        - `value`: The objective's value.
+        - `bound`: No tour has a better value. None if no bound is known.
+        - `optimal`: Whether the solver has proved the value to be the best.
+
     Raises:
-        InputError: The board cannot be read, an argument is invalid, or a `Model` comes with `unique` or with
-            a keyword of the question.
+        InputError: The board cannot be read, an argument is invalid, or a `Model` comes with `unique`, with
+            a keyword of the question, or with an edit to its `graph` other than removed moves.
 
     >>> solve("8x8", closed=True).status
     'found'
@@ -77,8 +83,13 @@ def _solve_model(model: Model, engine: EngineChoice, options: Mapping[str, Any])
     if misplaced:
         raise InputError(f"a model has its question built in: give {min(misplaced)} to build_model")
     problem, budget = prepare(model.problem, options)
-    problem = problem.replace(custom_rules=model._inner.has_custom_rules())
-    return settle(problem, budget, engine, model=model._inner)
+    edited = model._as_edited()
+    problem = problem.replace(custom_rules=edited.has_custom_rules())
+    if not edited.cp_model.has_objective():
+        return settle(problem, budget, engine, model=edited)
+    from ktsat.tasks.optimizing.own_objective import best_by_model
+
+    return best_by_model(problem, edited, budget, engine)
 
 
 def prove(board: Source, *, engine: str = "auto", **options: Unpack[Options]) -> Result:

@@ -11,9 +11,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import SupportsIndex, TypedDict
 
-from ktsat.core.errors import InputError, Undecided
+from ktsat.core.errors import OUT_OF_TIME, InputError, Undecided
 
 MAX_WORKERS = 1024
+_FOR_EVER = 10**9  # Seconds: thirty years. A longer limit is none, and would overflow the solvers' clocks.
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,9 @@ class Budget:
         self.workers = workers
         self.started = time.monotonic()
         self._clock = _Clock()  # Shared with every part.
-        self._deadline = math.inf if time_limit is None else self.started + time_limit
+        self._deadline = math.inf
+        if time_limit is not None and time_limit < _FOR_EVER:
+            self._deadline = self.started + time_limit
         self.cancelled = threading.Event()
         self._progress = progress
 
@@ -104,7 +107,7 @@ class Budget:
         if self.cancelled.is_set():
             raise Undecided("The search was stopped.")
         if self._clock.now() >= self._deadline:
-            raise Undecided("The time limit ran out first. A longer --time-limit may settle it.")
+            raise Undecided(OUT_OF_TIME)
 
     def report(self, stage: str, done: float | None = None, total: float | None = None) -> None:
         """Tell the hook, and stop here if the time is up."""

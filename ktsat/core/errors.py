@@ -1,5 +1,6 @@
 """The ways in which a call can end without an answer."""
 
+OUT_OF_TIME = "The time limit ran out first. A longer --time-limit may settle it."
 OUT_OF_MEMORY = "Memory ran out first. Try a smaller board, or a machine with more memory."
 
 

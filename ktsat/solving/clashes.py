@@ -15,7 +15,8 @@ from ktsat.solving.deciding import decide
 
 Clue = tuple[int, Square]
 
-_PARING_SECONDS = 30
+_PARING_SECONDS = 1.5  # Or as long as the answer took, if that is more.
+_NOTICE_ABOVE = 2  # Seconds of paring.
 
 
 def with_clashing_clues(result: Result, budget: Budget, choice: EngineChoice) -> Result:
@@ -23,8 +24,11 @@ def with_clashing_clues(result: Result, budget: Budget, choice: EngineChoice) ->
     problem = result.problem
     if problem.custom_rules or not problem.clues:
         return result
-    # The answer stands already, so a hard question about fewer clues must not hold it up for ever.
-    parer = _Parer(problem, budget.part(max(_PARING_SECONDS, 20 * budget.elapsed)), choice)
+    # The answer stands already, so a hard question about fewer clues must not hold it up.
+    seconds = max(_PARING_SECONDS, budget.elapsed)
+    if seconds > _NOTICE_ABOVE:
+        budget.notify("there is no tour; looking for the clues that are to blame")
+    parer = _Parer(problem, budget.part(seconds, quiet=True), choice)
     parer.drop(parer.needed)
     if not parer.needed:
         others = listed(rule.words() for rule in parer.bare.rules)

@@ -81,8 +81,13 @@ def _verified(problem: Problem, answer: Answer, budget: Budget, from_a_model: bo
     if from_a_model:
         problem = problem.replace(custom_rules=True)
     asked = "rules" if from_a_model else listed(rule.noun() for rule in problem.rules)
-    reason = f"The solver finds no tour with the {asked} asked for, though the board has one without."
-    return Result(problem=problem, status=Status.IMPOSSIBLE, evidence=Evidence.SOLVER, reason=reason)
+    return Result(
+        problem=problem, status=Status.IMPOSSIBLE, evidence=Evidence.SOLVER, reason=denial_of(asked)
+    )
+
+
+def denial_of(rules: str) -> str:
+    return f"The solver finds no tour with the {rules} asked for, though the board has one without."
 
 
 @contextlib.contextmanager

@@ -5,6 +5,9 @@ calls, and a *helper* is a function that kernels call. Both take numbers, flat a
 those, and allocate nothing. A kernel does a bounded amount of work, as Ctrl-C has to wait for it.
 
 Each is compiled once, for the types of its first call, so an array must have the same dtype in every call.
+
+`_nrt` and `get_call_template` are no part of numba's public interface, but the speed and the time to compile
+hang on them. So pyproject.toml admits no numba that is newer than the tests have seen.
 """
 
 from __future__ import annotations
@@ -117,11 +120,18 @@ def _announcing(budget: Budget) -> Any:
 def _compile_kernel(function: Any, args: tuple[Any, ...]) -> Any:
     import numba
 
+    if numba.config.DISABLE_JIT:
+        return lambda *args: function(*map(as_view, args))
     signature = tuple(map(numba.typeof, args))
+    options = _options(function)
     with contextlib.suppress(Exception):
-        return numba.njit(signature, cache=True, **_options(function))(_twin(function))
-    # With no folder to write to, a full disk or a damaged cache, compile afresh.
-    return numba.njit(signature, **_options(function))(_twin(function))
+        return numba.njit(signature, cache=True, **options)(_twin(function))
+    with contextlib.suppress(Exception):
+        # The cache may be damaged. Recompiling a function that has no compiled forms yet just empties it.
+        numba.njit(cache=True, **options)(_twin(function)).recompile()
+        return numba.njit(signature, cache=True, **options)(_twin(function))
+    # There is no folder to write to, or the disk is full.
+    return numba.njit(signature, **options)(_twin(function))
 
 
 @cache

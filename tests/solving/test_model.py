@@ -1,5 +1,7 @@
 """The public model, and the traps of CP-SAT."""
 
+import itertools
+import random
 import subprocess
 import sys
 
@@ -87,3 +89,86 @@ def test_the_one_page_model(arguments, code):
     assert (
         ktsat.check(done.stdout, arguments[0]).status == "valid" if code == 0 else done.stdout == "no tour\n"
     )
+
+
+def test_a_time_limit_keeps_the_best_tour_so_far():
+    model = ktsat.build_model("8x8", closed=True, start=(0, 0))
+    chance = random.Random(0)
+    weights = {square: chance.randrange(-9, 10) for square in model.problem.board}
+    model.cp_model.maximize(sum(weight * model.step(square) for square, weight in weights.items()))
+    for square, step in zip(ktsat.solve(model.problem).tour, range(1, 65), strict=True):
+        model.cp_model.add_hint(model.step(square), step)
+    result = ktsat.solve(model, time_limit=4, workers=1)
+    assert (result.status, result.evidence, result.optimal) == ("found", "checked", False)
+    assert result.value == sum(weights[square] * step for step, square in enumerate(result.tour, 1))
+    assert result.value < result.bound
+    assert "not proved optimal" in str(result)
+
+
+def test_an_objective_is_proved_and_a_seed_gives_one_tour(tmp_path):
+    def best(seed):
+        model = ktsat.build_model("6x6", closed=True)
+        model.cp_model.maximize(sum(model.uses((2, 2), other) for other in model.graph[2, 2]) + 0.5)
+        return ktsat.solve(model, seed=seed)
+
+    first, *others = (best(3) for _ in range(4))
+    assert (first.value, first.bound, first.optimal) == (2.5, 2.5, True)
+    assert [each.tour for each in others] == [first.tour] * 3
+    ktsat.save(first, tmp_path / "best.json")
+    assert ktsat.check(tmp_path / "best.json").status == "valid"
+
+
+def test_an_objective_on_a_board_without_a_tour():
+    model = ktsat.build_model("4x4")
+    model.cp_model.maximize(model.step((1, 0)))
+    result = ktsat.solve(model)
+    assert (result.status, result.evidence, result.value) == ("impossible", "checked", None)
+    model = ktsat.build_model("5x5")
+    model.cp_model.maximize(model.step((1, 0)))
+    model.cp_model.add(model.step((0, 1)) == 1)
+    assert ktsat.solve(model).evidence == "solver"
+
+
+def test_a_move_removed_from_the_graph_is_not_used():
+    model = ktsat.build_model("6x6", closed=True)
+    tour = ktsat.solve(model).tour
+    move = next(pair for pair in itertools.pairwise(tour) if min(model.graph.degree[end] for end in pair) > 3)
+    model.graph.remove_edge(*move)
+    result = ktsat.solve(model)
+    assert result.problem.custom_rules
+    assert not result.tour.to_networkx().to_undirected().has_edge(*move)
+    model.graph.remove_edge((0, 0), (1, 2))
+    assert ktsat.solve(model).status == "impossible"
+    model.graph.add_edges_from([move, ((0, 0), (1, 2))])
+    assert ktsat.solve(model).tour == tour
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        (lambda graph: graph.add_edge((0, 0), (0, 1)), r"move \(0, 0\) to \(0, 1\) was added"),
+        (lambda graph: graph.remove_node((2, 2)), r"node \(2, 2\) was removed"),
+        (lambda graph: graph.add_node("x"), "node 'x' was added"),
+    ],
+)
+def test_any_other_edit_of_the_graph_is_refused(edit, message):
+    model = ktsat.build_model("5x5")
+    edit(model.graph)
+    with pytest.raises(ktsat.InputError, match=message):
+        ktsat.solve(model)
+
+
+def test_no_solver_thread_outlives_the_program():
+    """The solver here is deaf for a while, as CP-SAT is while it loads a large model."""
+    code = """
+import atexit, threading, time
+atexit.register(lambda: print(threading.active_count(), "thread"))
+import ktsat
+from ortools.sat.python.cp_model import CpSolver
+ktsat.solve("5x5")
+solve = CpSolver.solve
+CpSolver.solve = lambda *arguments: time.sleep(3) or solve(*arguments)
+print(ktsat.solve("8x8", time_limit=1).status, threading.active_count() > 1)
+"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "unknown True\n1 thread\n")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import math
 import threading
 import time
@@ -12,7 +13,7 @@ from typing import Any
 from ortools.sat.python import cp_model as cp
 
 from ktsat.core.budget import Budget
-from ktsat.core.errors import InputError
+from ktsat.core.errors import InputError, Undecided
 
 # Presolve, probing and the LP cost far more than they save on a bare circuit.
 LEAN: dict[str, Any] = {
@@ -21,6 +22,7 @@ LEAN: dict[str, Any] = {
     "symmetry_level": 0,
     "linearization_level": 0,
 }
+PORTFOLIO = 8  # It needs so many workers to run all its methods on an objective, however few cores there are.
 _GRACE = 0.4  # Seconds. CP-SAT does not listen while it loads a large model, and is then left to end alone.
 
 
@@ -51,7 +53,7 @@ def run(
         solver.best_bound_callback = on_bound
     search = _Search(solver, model, callback)
     try:
-        threading.Thread(target=search.solve, daemon=True).start()
+        search.start()
         while budget.remaining and not search.finished.wait(0.05):
             pass
     finally:
@@ -84,7 +86,10 @@ class _Search:
         self.status = cp.UNKNOWN
         self.error: BaseException | None = None
 
-    def solve(self) -> None:
+    def start(self) -> None:
+        _in_the_background(self, self._solve)
+
+    def _solve(self) -> None:
         try:
             self.status = self.solver.solve(self.model, self.callback)
         except BaseException as error:
@@ -93,8 +98,8 @@ class _Search:
 
     def stop(self) -> None:
         self._insist(until=time.monotonic() + _GRACE)
-        if not self.finished.is_set():
-            threading.Thread(target=self._insist, args=(math.inf,), daemon=True).start()
+        if not self.finished.is_set() and not _exiting.is_set():
+            _in_the_background(self, lambda: self._insist(until=math.inf))
 
     def _insist(self, until: float) -> None:
         """A stop that comes before the search has begun is lost, so it is repeated."""
@@ -110,3 +115,34 @@ class _Search:
                 f"CP-SAT rejects the model: {self.model.validate() or self.solver.solution_info()}"
             )
         return Ending(self.status.name.lower())
+
+
+# A thread that is still inside CP-SAT when Python shuts down aborts the process. So each is noted, and ended first.
+_running: dict[threading.Thread, _Search] = {}
+_noting = threading.Lock()
+_exiting = threading.Event()
+
+
+def _in_the_background(search: _Search, work: Callable[[], None]) -> None:
+    def work_and_sign_off() -> None:
+        work()
+        with _noting:
+            del _running[thread]
+
+    thread = threading.Thread(target=work_and_sign_off, name="ktsat CP-SAT", daemon=True)
+    with _noting:
+        if _exiting.is_set():
+            raise Undecided("The program is ending.")
+        _running[thread] = search
+        thread.start()
+
+
+@atexit.register
+def _end_every_search() -> None:
+    with _noting:
+        _exiting.set()
+        running = dict(_running)
+    for thread, search in running.items():
+        while thread.is_alive():
+            search.solver.stop_search()
+            thread.join(0.01)

@@ -91,7 +91,7 @@ def _turns_with_rules(job: Job) -> Iterator[Outcome]:
 
     budget = job.budget
     model = job.model or TourModel(job.instance, budget)
-    for turn, settings in enumerate(_portfolio(model.cp_model.has_objective(), budget.workers)):
+    for turn, settings in enumerate(_portfolio()):
         budget.report("solving with CP-SAT")
         ending, solver = run(model.cp_model, budget.part(seed=budget.seed + turn), settings)
         if ending is Ending.UNKNOWN:
@@ -102,14 +102,12 @@ def _turns_with_rules(job: Job) -> Iterator[Outcome]:
             yield Toured(model.order_in(solver))
 
 
-def _portfolio(has_objective: bool, workers: int | None) -> Iterator[dict[str, Any]]:
+def _portfolio() -> Iterator[dict[str, Any]]:
     """Settings to try in turn, each round with more conflicts than the last."""
     from ktsat.solving.cpsat.run import LEAN
 
     conflicts = 3000
     while True:
-        if has_objective:
-            yield {"num_workers": workers or 8}
         yield LEAN | {"max_number_of_conflicts": conflicts}
         yield {"linearization_level": 0, "max_number_of_conflicts": conflicts}
         yield {"linearization_level": 2, "max_number_of_conflicts": conflicts // 10}

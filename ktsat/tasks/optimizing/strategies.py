@@ -22,7 +22,6 @@ Heuristic = Callable[[int], None]  # It is told which turn this is, and tries ha
 
 _TURNS = 40
 _FIRST_SECONDS = 15  # CP-SAT's, in its first turn.
-_PORTFOLIO = 8  # CP-SAT needs so many workers to run all its methods, however few cores there are.
 _POLISH_ABOVE = 16  # Squares.
 _BEAM_SQUARES = 1250
 _FIRST_WINDOWS = 20
@@ -48,11 +47,12 @@ def _take_turns(contest: Contest, heuristic: Heuristic | None) -> None:
 def _cp_sat_turn(contest: Contest) -> Callable[[Budget], None]:
     from ktsat.solving.cpsat.model import TourModel
     from ktsat.solving.cpsat.objectives import OBJECTIVES
+    from ktsat.solving.cpsat.run import PORTFOLIO
 
     assert contest.problem.goal is not None
     model = TourModel(contest.problem.instance, contest.budget)
     objective = OBJECTIVES[contest.problem.goal](model)
-    parameters = {"num_workers": contest.budget.workers or _PORTFOLIO}
+    parameters = {"num_workers": contest.budget.workers or PORTFOLIO}
     return lambda budget: contest.ask_cp_sat(model, objective, budget, parameters)
 
 
