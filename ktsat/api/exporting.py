@@ -47,6 +47,7 @@ def export(board: Source, to: str, path: files.PathLike, **question: Unpack[Ques
 
 def exported(problem: Problem, to: ExportFormat, binary: bool = False) -> Iterator[bytes]:
     """The content of the file, in pieces."""
+    problem = problem.replace(chess_names=False)  # The files name nodes by row and column.
     if to == ExportFormat.HCP:
         for piece in hcp_text(problem):
             yield piece.encode()

@@ -6,6 +6,7 @@ import operator
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from string import ascii_lowercase
 from typing import Any
 
 import numpy as np
@@ -151,6 +152,9 @@ class Board(Drawable):
         """
         row, col = _parse_square(name, self.rows)
         if not (0 <= row < self.rows and 0 <= col < self.cols):
+            if is_chess_name(name):
+                last = chess_name((0, self.cols - 1), self.rows)
+                raise InputError(f"{name} is off the board, which runs from a1 to {last}")
             written = name if isinstance(name, str) else square_name((row, col))
             raise InputError(
                 f"{written} is off the board: "
@@ -221,9 +225,33 @@ def _parse_text(text: str, rows: int) -> Square | None:
     if found := _ROW_AND_COLUMN.fullmatch(text):
         return int(found[1]), int(found[2])
     if found := _CHESS_NAME.fullmatch(text.strip().lower()):
-        # Files run from a to z and on from aa, as a spreadsheet's columns do. Ranks count from the bottom.
-        file = 0
-        for letter in found[1]:
-            file = 26 * file + ord(letter) - ord("a") + 1
-        return rows - int(found[2]), file - 1
+        return rows - int(found[2]), column_of(found[1])
     return None
+
+
+# Chess names. Files run from a to z and on from aa, as a spreadsheet's columns do. Ranks count from the bottom.
+
+
+def is_chess_name(written: object) -> bool:
+    return isinstance(written, str) and _CHESS_NAME.fullmatch(written.strip().lower()) is not None
+
+
+def chess_name(square: Square, rows: int) -> str:
+    row, col = square
+    return f"{file_of(col)}{rows - row}"
+
+
+def file_of(col: int) -> str:
+    letters = ""
+    while col >= 0:
+        col, last = divmod(col, len(ascii_lowercase))
+        letters = ascii_lowercase[last] + letters
+        col -= 1
+    return letters
+
+
+def column_of(file: str) -> int:
+    number = 0
+    for letter in file:
+        number = len(ascii_lowercase) * number + ascii_lowercase.index(letter) + 1
+    return number - 1

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ktsat.core.board import Array, Board, Square, SquareLike, squares_of
+from ktsat.core.board import Array, Board, Square, SquareLike, chess_name, squares_of
 from ktsat.core.choices import Wrap
 from ktsat.core.errors import InputError
 from ktsat.core.graph import SLICE, MoveGraph, Moves, Symmetry
@@ -27,8 +27,11 @@ NOWHERE = -1  # Where a shift lands that leaves the board.
 class GridGraph(MoveGraph):
     is_chequered = True
 
-    def __init__(self, board: Board, piece: Piece, wrap: Wrap | None = None) -> None:
+    def __init__(
+        self, board: Board, piece: Piece, wrap: Wrap | None = None, chess_names: bool = False
+    ) -> None:
         self.board, self.piece, self.wrap = board, piece, wrap
+        self.chess_names = chess_names  # Whether `label` says "a1".
         self.rows, self.cols = board.rows, board.cols
         self.joins_cols = wrap is not None  # The last column lies beside the first.
         self.joins_rows = wrap is Wrap.TORUS
@@ -45,7 +48,7 @@ class GridGraph(MoveGraph):
 
     def on(self, board: Board) -> GridGraph:
         """The same piece and seams on another board."""
-        return GridGraph(board, self.piece, self.wrap)
+        return GridGraph(board, self.piece, self.wrap, self.chess_names)
 
     # Shifts and seams
 
@@ -206,14 +209,15 @@ class GridGraph(MoveGraph):
         except InputError as error:
             raise InputError(f"{role} {error}") from None
         if square not in self.board:
-            example = square_name(self.name(self.first_node()))
-            raise InputError(
-                f"{role} {square_name(square)} is a hole: "
-                f"choose a square, such as {example} (ROW,COL from 0 at the top left)"
-            )
+            example = self.label(self.name(self.first_node()))
+            if not self.chess_names:
+                example += " (ROW,COL from 0 at the top left)"
+            raise InputError(f"{role} {self.label(square)} is a hole: choose a square, such as {example}")
         return square
 
     def label(self, name: Square) -> str:
+        if self.chess_names:
+            return chess_name(name, self.rows)
         return square_name(name)
 
     def coordinates(self, nodes: Array) -> Array:

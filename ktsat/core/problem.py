@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypedDict
 
-from ktsat.core.board import Board, Square, SquareLike
+from ktsat.core.board import Board, Square, SquareLike, is_chess_name
 from ktsat.core.choices import Goal, SymmetryKind, Wrap, choose
 from ktsat.core.display import Drawable
 from ktsat.core.errors import InputError
@@ -17,11 +17,11 @@ from ktsat.core.piece import Piece, PieceLike
 from ktsat.core.rules import RULES
 from ktsat.core.rules.clues import read_steps
 from ktsat.core.rules.rule import Rule
-from ktsat.core.words import counted, quoted, square_name
+from ktsat.core.words import counted, quoted
 
 CluesLike = Mapping[int, SquareLike] | Iterable[tuple[int, SquareLike]]
 
-_OWN_KEYWORDS = ("board", "closed", "start", "end", "piece", "wrap", "goal", "reading")
+_OWN_KEYWORDS = ("board", "closed", "start", "end", "piece", "wrap", "goal", "reading", "chess_names")
 
 
 class Question(TypedDict, total=False):
@@ -71,6 +71,8 @@ class Problem(Drawable):
         goal: What `optimize` was asked for.
         custom_rules: Whether the answer came from a model with rules of the user's own.
         reading: How the file was read, if there was one. It plays no part in equality.
+        chess_names: Whether messages call squares by their chess names. It becomes true if the start, the end
+            or a clue is given as one. It plays no part in equality.
         **more_rules: The keyword of any other rule.
 
     Raises:
@@ -92,6 +94,7 @@ class Problem(Drawable):
     goal: Goal | None
     custom_rules: bool
     reading: str | None = field(compare=False)
+    chess_names: bool = field(compare=False)
     rules: tuple[Rule, ...] = field(init=False)  # Those that are asked for, in the order of RULES.
     graph: GridGraph = field(init=False, compare=False)
 
@@ -109,13 +112,18 @@ class Problem(Drawable):
         goal: str | None = None,
         custom_rules: bool = False,
         reading: str | None = None,
+        chess_names: bool = False,
         **more_rules: Any,
     ) -> None:
         if not isinstance(board, Board):
             raise InputError(f"a Problem needs a Board, not {quoted(board)}")
         if closed not in (True, False):
             raise InputError(f"closed must be True or False, not {quoted(closed)}")
-        graph = GridGraph(board, Piece(piece), None if wrap is None else choose(Wrap, "wrap", wrap))
+        if isinstance(clues, Iterator):  # They are read twice.
+            clues = list(clues)
+        chess_names = chess_names or any(map(is_chess_name, [start, end, *_squares_in(clues)]))
+        seams = None if wrap is None else choose(Wrap, "wrap", wrap)
+        graph = GridGraph(board, Piece(piece), seams, chess_names)
         steps = read_steps(clues, graph, None if start is None else graph.locate(start, "the start"))
         # The class is frozen, so its fields are set through the instance's dictionary.
         vars(self).update(
@@ -128,6 +136,7 @@ class Problem(Drawable):
             end=None if end is None else graph.locate(end, "the end"),
             goal=None if goal is None else choose(Goal, "goal", goal),
             reading=reading,
+            chess_names=chess_names,
         )
         self._check_ends()
         self._read_rules({"clues": steps, "symmetry": symmetry, "custom_rules": custom_rules, **more_rules})
@@ -137,7 +146,7 @@ class Problem(Drawable):
             return
         if self.end == self.start and len(self.board) > 1:
             raise InputError(
-                f"the start and the end are both {square_name(self.end)}: "
+                f"the start and the end are both {self.graph.label(self.end)}: "
                 "for a tour that returns to its start, give --closed and no end"
             )
         if self.closed and (self.start is None or self.end not in self.neighbours(self.start)):
@@ -222,6 +231,16 @@ class Problem(Drawable):
         return f"<Problem: {describe(self)}>"
 
 
+def _squares_in(clues: CluesLike) -> list[SquareLike]:
+    """The squares of the clues, as they were written."""
+    if isinstance(clues, Mapping):
+        return list(clues.values())
+    try:
+        return [square for _, square in clues]
+    except (TypeError, ValueError):
+        return []  # `read_steps` says what is wrong with such clues.
+
+
 def describe(problem: Problem) -> str:
     """The question as a noun phrase: "closed knight's tour of the 8x8 board from 0,0"."""
     board = problem.board
@@ -230,10 +249,10 @@ def describe(problem: Problem) -> str:
     if len(board) < board.cells.size:
         parts.append(f"({counted(len(board), 'square')})")
     if problem.start:
-        parts.append(f"from {square_name(problem.start)}")
+        parts.append(f"from {problem.graph.label(problem.start)}")
     if problem.end:
         preposition = "to" if problem.start else "ending at"
-        parts.append(f"{preposition} {square_name(problem.end)}")
+        parts.append(f"{preposition} {problem.graph.label(problem.end)}")
     if problem.rules:
         parts.append("with " + " and ".join(rule.words() for rule in problem.rules))
     return " ".join(parts)

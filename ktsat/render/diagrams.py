@@ -5,12 +5,11 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Iterator
 
-from ktsat.core.board import Board, Square
+from ktsat.core.board import Square, file_of
 from ktsat.core.figure import Figure, Move
 from ktsat.core.graph import LIGHT
 from ktsat.core.grid_graph import GridGraph
-from ktsat.core.piece import Piece
-from ktsat.core.words import listed, square_name
+from ktsat.core.words import listed
 from ktsat.render.scene import View, view_of
 
 # In characters.
@@ -30,8 +29,9 @@ def wrapped(text: str, width: float) -> str:
     return textwrap.fill(text, length, break_on_hyphens=False) + "\n"
 
 
-def figure_text(figure: Figure, board: Board, width: float) -> Iterator[str]:
+def figure_text(figure: Figure, graph: GridGraph, width: float) -> Iterator[str]:
     """Its lines. Of a board that is too large for the screen, they show the marked part."""
+    board = graph.board
     labels = _labels(figure)
     longest = max([1, *map(len, labels.values())])
     room = int(min(width, _WIDEST_GRID)) - _ROOM_FOR_ROW_NUMBERS
@@ -41,8 +41,8 @@ def figure_text(figure: Figure, board: Board, width: float) -> Iterator[str]:
 
     if figure.caption:
         yield wrapped(figure.caption, width)
-    yield from _grid(_unmarked(board, view, figure.colours) | labels, view, cell_width)
-    for line in _legend(figure):
+    yield from _grid(_unmarked(graph, view, figure.colours) | labels, graph, view, cell_width)
+    for line in _legend(figure, graph):
         yield wrapped(line, width)
     if note := view.note(board):
         yield wrapped(note, width)
@@ -57,36 +57,43 @@ def _labels(figure: Figure) -> dict[Square, str]:
     return labels
 
 
-def _unmarked(board: Board, view: View, shows_colours: bool) -> dict[Square, str]:
+def _unmarked(graph: GridGraph, view: View, shows_colours: bool) -> dict[Square, str]:
     """What stands on each square in view, if it has no label."""
-    squares = [(row, col) for row in view.rows for col in view.cols if (row, col) in board]
+    squares = [(row, col) for row in view.rows for col in view.cols if (row, col) in graph.board]
     if not shows_colours:
         return dict.fromkeys(squares, "_")
-    graph = GridGraph(board, Piece())  # The colours are the same for every piece.
     return {square: "L" if graph.colour(graph.node(square)) == LIGHT else "D" for square in squares}
 
 
-def _grid(labels: dict[Square, str], view: View, cell_width: int) -> Iterator[str]:
-    margin = len(str(view.rows[-1]))
+def _grid(labels: dict[Square, str], graph: GridGraph, view: View, cell_width: int) -> Iterator[str]:
+    row_headings, col_headings = _axes(graph, view)
+    margin = max(map(len, row_headings))
 
     def line(heading: str, cells: list[str]) -> str:
         body = " ".join(cell.rjust(cell_width) for cell in cells)
         return f"{heading:>{margin}}  {body}".rstrip() + "\n"
 
-    yield line("", [str(col)[-cell_width:] for col in view.cols])
-    for row in view.rows:
-        yield line(str(row), [labels.get((row, col), "") for col in view.cols])
+    yield line("", [heading[-cell_width:] for heading in col_headings])
+    for row, heading in zip(view.rows, row_headings, strict=True):
+        yield line(heading, [labels.get((row, col), "") for col in view.cols])
 
 
-def _legend(figure: Figure) -> Iterator[str]:
+def _axes(graph: GridGraph, view: View) -> tuple[list[str], list[str]]:
+    """The headings of the rows and of the columns, which match the names in the words beside them."""
+    if graph.chess_names:
+        return [str(graph.rows - row) for row in view.rows], [file_of(col) for col in view.cols]
+    return [str(row) for row in view.rows], [str(col) for col in view.cols]
+
+
+def _legend(figure: Figure, graph: GridGraph) -> Iterator[str]:
     if figure.colours:
         yield "L light, D dark"
     yield from dict.fromkeys(f"{mark.symbol}  {mark.meaning}" for mark in figure.marks[:_MOST_LISTED])
     if figure.forced:
-        yield f"{figure.moves_are.capitalize()} moves: {_move_names(figure.forced)}"
+        yield f"{figure.moves_are.capitalize()} moves: {_move_names(figure.forced, graph)}"
     if figure.unused:
-        yield f"Unused moves: {_move_names(figure.unused)}"
+        yield f"Unused moves: {_move_names(figure.unused, graph)}"
 
 
-def _move_names(moves: tuple[Move, ...]) -> str:
-    return listed((f"({square_name(a)})-({square_name(b)})" for a, b in moves), most=_MOST_LISTED)
+def _move_names(moves: tuple[Move, ...], graph: GridGraph) -> str:
+    return listed((f"({graph.label(a)})-({graph.label(b)})" for a, b in moves), most=_MOST_LISTED)

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ktsat.core.board import Board, Square
+from ktsat.core.board import Square
 from ktsat.core.figure import Figure, Mark
+from ktsat.core.grid_graph import GridGraph
 from ktsat.core.showing import Diagram, LessonStep, Mask, Paragraph, Passage, StepGrid, Walkthrough
 from ktsat.core.tour import CHUNK, Tour
-from ktsat.core.words import square_name
 from ktsat.formats.digits import SKIP, digits, joined
 from ktsat.formats.document import rows_of
 from ktsat.formats.masks import mask_text
@@ -26,11 +26,12 @@ _COORDINATE_DIGITS = 9  # No row or column has more.
 
 def as_text(value: object, *, width: float = math.inf, verbose: bool = False) -> Iterator[str]:
     """The text, in pieces. `width` is that of the screen: a grid that is wider gives way to a summary."""
-    for passage in as_result(value)._passages(verbose):
-        yield from _passage_text(passage, width)
+    result = as_result(value)
+    for passage in result._passages(verbose):
+        yield from _passage_text(passage, result.problem.graph, width)
 
 
-def _passage_text(passage: Passage, width: float) -> Iterator[str]:
+def _passage_text(passage: Passage, graph: GridGraph, width: float) -> Iterator[str]:
     match passage:
         case str():
             yield passage + "\n"
@@ -41,9 +42,9 @@ def _passage_text(passage: Passage, width: float) -> Iterator[str]:
         case Mask():
             yield from _mask_text(passage, width)
         case Diagram():
-            yield from figure_text(passage.figure, passage.board, width)
+            yield from figure_text(passage.figure, graph.on(passage.board), width)
         case Walkthrough():
-            yield from _walkthrough_text(passage, width)
+            yield from _walkthrough_text(passage, graph.on(passage.board), width)
 
 
 def _fits(rows: int, characters: int, width: float) -> bool:
@@ -73,7 +74,8 @@ def _step_grid_text(grid: StepGrid, width: float) -> Iterator[str]:
         yield options_line(tour.problem) + "\n"
         yield from numbered_rows(tour, removed=grid.removed)
     else:
-        yield f"It has {len(tour):,} squares, from {square_name(tour[0])} to {square_name(tour[-1])}. "
+        label = tour.problem.graph.label
+        yield f"It has {len(tour):,} squares, from {label(tour[0])} to {label(tour[-1])}. "
         yield "The grid is too large for this screen: save it with -o tour.txt, .json or .png.\n"
     if grid.lists_moves:
         yield from _listed_moves(tour)
@@ -118,29 +120,29 @@ def numbered_rows(tour: Tour, separator: str = " ", removed: Sequence[Square] = 
 # Lessons
 
 
-def _walkthrough_text(lesson: Walkthrough, width: float) -> Iterator[str]:
+def _walkthrough_text(lesson: Walkthrough, graph: GridGraph, width: float) -> Iterator[str]:
     for figure in lesson.figures:
-        yield from figure_text(figure, lesson.board, width)
+        yield from figure_text(figure, graph, width)
     draws_each_step = lesson.draws_each_step and len(lesson.steps) <= _MOST_STEPS_DRAWN
     places = len(str(len(lesson.steps)))
     for number, step in enumerate(lesson.steps, 1):
         if draws_each_step and number > 1:
-            yield from _next_step_text(lesson.steps[: number - 1], step, lesson.board, width)
-        yield f"step {number:>{places}}: {square_name(step.square)}. {step.why}{_onward_text(step)}\n"
+            yield from _next_step_text(lesson.steps[: number - 1], step, graph, width)
+        yield f"step {number:>{places}}: {graph.label(step.square)}. {step.why}{_onward_text(step, graph)}\n"
 
 
 def _next_step_text(
-    walked: Sequence[LessonStep], step: LessonStep, board: Board, width: float
+    walked: Sequence[LessonStep], step: LessonStep, graph: GridGraph, width: float
 ) -> Iterator[str]:
     numbers = tuple((each.square, number) for number, each in enumerate(walked, 1))
     mark = Mark("*", "the next step", (step.square,))
     yield "\n"
-    yield from figure_text(Figure((mark,), numbers=numbers), board, width)
+    yield from figure_text(Figure((mark,), numbers=numbers), graph, width)
 
 
-def _onward_text(step: LessonStep) -> str:
+def _onward_text(step: LessonStep, graph: GridGraph) -> str:
     """The squares to choose from, if there was a choice."""
     if len(step.onward) < 2:
         return ""
-    counts = ", ".join(f"({row},{col}) {count}" for row, col, count in step.onward)
+    counts = ", ".join(f"({graph.label((row, col))}) {count}" for row, col, count in step.onward)
     return f" Onward: {counts}."

@@ -10,7 +10,7 @@ from ktsat.core.choices import EngineChoice, Status
 from ktsat.core.figure import Figure
 from ktsat.core.problem import Problem
 from ktsat.core.result import Result
-from ktsat.core.words import listed, square_name
+from ktsat.core.words import listed
 from ktsat.solving.deciding import decide
 
 Clue = tuple[int, Square]
@@ -33,7 +33,9 @@ def with_clashing_clues(result: Result, budget: Budget, choice: EngineChoice) ->
     if not parer.needed:
         others = listed(rule.words() for rule in parer.bare.rules)
         return replace(result, reason=f"The solver finds no tour with {others}, whatever the clues.")
-    names = listed((f"step {step} at {square_name(square)}" for step, square in parer.needed), most=1000)
+    names = listed(
+        (f"step {step} at {problem.graph.label(square)}" for step, square in parer.needed), most=1000
+    )
     reason = f"The solver finds that no tour has {names}."
     if not parer.is_minimal:
         reason += " Time ran out before these clues were pared down."

@@ -12,7 +12,6 @@ from ktsat.core.choices import EngineChoice, Status, choose
 from ktsat.core.errors import Undecided
 from ktsat.core.problem import Problem
 from ktsat.core.result import Result, stats_of
-from ktsat.core.words import square_name
 from ktsat.solving import thresholds
 from ktsat.solving.clashes import with_clashing_clues
 from ktsat.solving.deciding import decide
@@ -45,7 +44,7 @@ def _with_suggestion(result: Result, budget: Budget) -> Result:
         for nearby, words in _nearby_questions(problem):
             order = quick_order(nearby.instance, budget.part(seed=0, quiet=True))
             if order is not None:
-                start = square_name(verified_tour(nearby, order)[0])
+                start = problem.graph.label(verified_tour(nearby, order)[0])
                 return replace(result, reason=f"{result.reason} {words.format(start=start)}")
     return result
 

@@ -15,7 +15,7 @@ from ktsat.core.grid_graph import GridGraph
 from ktsat.core.problem import Problem, describe
 from ktsat.core.proof import Proof
 from ktsat.core.tour import Tour
-from ktsat.core.words import counted, square_name, with_article
+from ktsat.core.words import counted, with_article
 from ktsat.formats.masks import with_question
 from ktsat.verifying.gate import checked_proof, checked_tour
 from ktsat.verifying.proofs import proof_fault
@@ -50,8 +50,10 @@ def nothing_to_verify(problem: Problem, why: str) -> Verdict:
 
 def valid_tour(problem: Problem, order: Array, asked: Asked = NOTHING_MORE, first_step: int = 1) -> Verdict:
     """The verdict on a tour that answers both its own question and the user's."""
-    tour = checked_tour(problem, order, first_step)
     question = asked.question_for(problem)
+    if question.chess_names:
+        problem = problem.replace(chess_names=True)
+    tour = checked_tour(problem, order, first_step)
     if question != problem:
         _hold_tour_against(question, tour, first_step)
     reason = f"Valid: {_tour_in_words(tour)}."
@@ -77,7 +79,7 @@ def on_grid(target: GridGraph, order: Array, source: GridGraph) -> Array:
     rows, cols = source.places(order)
     outside = np.flatnonzero((rows >= target.rows) | (cols >= target.cols))
     if len(outside):
-        square = square_name(source.name(order[outside[0]]))
+        square = source.label(source.name(order[outside[0]]))
         raise Fault(
             f"the tour visits {square}, which is off the {target.rows}x{target.cols} board that was asked about"
         )
@@ -93,7 +95,8 @@ def _tour_in_words(tour: Tour) -> str:
         extent = f"tour of {counted(len(tour), 'square')}"
     else:
         extent = f"path over {len(tour):,} of {len(problem.board):,} squares"
-    return f"{kind} {problem.piece}'s {extent}, from {square_name(tour[0])} to {square_name(tour[-1])}"
+    label = problem.graph.label
+    return f"{kind} {problem.piece}'s {extent}, from {label(tour[0])} to {label(tour[-1])}"
 
 
 def valid_proof(problem: Problem, steps: Any, asked: Asked) -> Verdict:

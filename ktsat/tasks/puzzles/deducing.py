@@ -18,7 +18,7 @@ from ktsat.core.board import Square
 from ktsat.core.budget import Budget
 from ktsat.core.choices import Difficulty
 from ktsat.core.problem import Problem
-from ktsat.core.words import listed, square_names
+from ktsat.core.words import listed
 
 MAX_SQUARES = 2500
 _REMEMBERED_SETS = 200_000
@@ -55,6 +55,7 @@ def _each(squares: int) -> Iterator[int]:
 
 class Deducer:
     def __init__(self, problem: Problem, budget: Budget) -> None:
+        self.label = problem.graph.label
         graph = problem.graph
         self.budget, self.closed, self.size = budget, problem.closed, graph.size
         self.squares = graph.names(graph.nodes())
@@ -225,7 +226,7 @@ class Deducer:
             return None
         step, wrong = failure
         why = (
-            f"its only other place is {square_names([self._square(wrong)])}, "
+            f"its only other place is ({self.label(self._square(wrong))}), "
             "which leaves a step with no square, or a square with no step"
         )
         return Deduction(step + 1, self._square(places[step] ^ wrong), Difficulty.HARD, why)

@@ -15,7 +15,6 @@ from ktsat.core.figure import Figure, Mark
 from ktsat.core.problem import Problem, fixed_steps
 from ktsat.core.result import Result, stats_of
 from ktsat.core.rules.clues import Clues
-from ktsat.core.words import square_name, square_names
 from ktsat.solving.deciding import decide
 from ktsat.solving.solver import settle
 from ktsat.tasks.puzzles.deducing import MAX_SQUARES, Deducer
@@ -35,11 +34,12 @@ class Hint(Result):
     def headline(self) -> str:
         if self.step is None:
             return self._headline_without_a_step()
+        label = self.problem.graph.label
         if self.status == Status.IMPOSSIBLE:
-            return f"The tour cannot be finished after step {self.step}, at {square_name(self.squares[0])}."
+            return f"The tour cannot be finished after step {self.step}, at {label(self.squares[0])}."
         if len(self.squares) > 1:
             return f"Step {self.step} is not forced."
-        return f"Step {self.step} must be at {square_name(self.squares[0])}."
+        return f"Step {self.step} must be at {label(self.squares[0])}."
 
     def _headline_without_a_step(self) -> str:
         if self.status != Status.FOUND:
@@ -121,7 +121,7 @@ class _Adviser:
         tour = decide(self.problem, self.budget).tour
         if tour is None:
             raise Undecided("The time limit ran out first.")
-        reason = f"No simple deduction places a step. One tour begins at {square_name(tour[0])}."
+        reason = f"No simple deduction places a step. One tour begins at {self.problem.graph.label(tour[0])}."
         return self.hint(Status.FOUND, reason)
 
     def _onward_moves(self) -> Hint:
@@ -132,7 +132,8 @@ class _Adviser:
         if len(good) == 1:
             why = "a search shows that no other move can be finished"
         else:
-            why = f"it can be finished from each of {square_names(good)}"
+            graph = self.problem.graph
+            why = f"it can be finished from each of {graph.labels(map(graph.node, good))}"
         return self.hint(Status.FOUND, f"Why: {why}.", len(self.walked) + 1, *good)
 
     def can_finish(self, path: list[Square]) -> bool:
