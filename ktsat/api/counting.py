@@ -11,6 +11,7 @@ from ktsat.core.choices import check_count
 from ktsat.core.tour import Tour
 from ktsat.formats.files import PathLike
 from ktsat.formats.masks import Source
+from ktsat.solving.rereading import with_other_readings
 
 if TYPE_CHECKING:
     from ktsat.tasks.counting.counter import Count
@@ -57,7 +58,8 @@ def count(
     from ktsat.tasks.counting.counter import count_tours, parse_memory
 
     problem, budget = prepare(board, options)
-    return count_tours(problem, budget, directed, up_to_symmetry, parse_memory(memory), checkpoint)
+    result = count_tours(problem, budget, directed, up_to_symmetry, parse_memory(memory), checkpoint)
+    return with_other_readings(result, budget, found_none=result.count == 0)
 
 
 def tours(
@@ -129,4 +131,4 @@ def starts(board: Source, **options: Unpack[Options]) -> StartMap:
     from ktsat.tasks.starts import map_starts
 
     problem, budget = prepare(board, options)
-    return map_starts(problem, budget)
+    return with_other_readings(map_starts(problem, budget), budget)

@@ -11,6 +11,7 @@ from ktsat.core.choices import Change, Difficulty, Goal, check_count, choose
 from ktsat.core.errors import InputError
 from ktsat.formats.masks import Source
 from ktsat.formats.options import question_keys
+from ktsat.solving.rereading import with_other_readings
 
 if TYPE_CHECKING:
     from ktsat.tasks.optimizing.optimizer import Optimum
@@ -51,7 +52,7 @@ def optimize(board: Source, goal: str, **options: Unpack[Options]) -> Optimum:
     chosen = choose(Goal, "goal", goal)
     options.setdefault("time_limit", _SECONDS_TO_OPTIMIZE)
     problem, budget = prepare(board, options)
-    return optimize_tour(problem.replace(goal=chosen), budget)
+    return with_other_readings(optimize_tour(problem.replace(goal=chosen), budget), budget)
 
 
 def repair(
@@ -86,7 +87,7 @@ def repair(
     chosen = choose(Change, "change", change)
     problem, budget = prepare(board, options)
     kept = [problem.board.locate(square) for square in keep]
-    return repair_board(problem, budget, chosen, kept)
+    return with_other_readings(repair_board(problem, budget, chosen, kept), budget)
 
 
 def puzzle(
@@ -124,7 +125,7 @@ def puzzle(
     chosen = None if difficulty is None else choose(Difficulty, "difficulty", difficulty)
     if board is not None and shape is None:
         problem, budget = prepare(board, options)
-        return make_puzzle(problem, budget, chosen)
+        return with_other_readings(make_puzzle(problem, budget, chosen), budget)
     if shape is not None and board is None:
         return _invented_puzzle(shape, chosen, options)
     raise InputError("give either a board, or a number of squares as --shape")

@@ -10,6 +10,7 @@ from ktsat.core.choices import Method, TieBreak, choose
 from ktsat.core.errors import InputError
 from ktsat.core.problem import Question
 from ktsat.formats.masks import Source
+from ktsat.solving.rereading import with_other_readings
 
 if TYPE_CHECKING:
     from ktsat.api.live import LiveBoard
@@ -42,7 +43,7 @@ def hint(board: Source, **options: Unpack[Options]) -> Hint:
     from ktsat.tasks.puzzles.hints import give_hint
 
     problem, budget = prepare(board, options, in_progress=True)
-    return give_hint(problem, budget)
+    return with_other_readings(give_hint(problem, budget), budget)
 
 
 def teach(
@@ -80,8 +81,8 @@ def teach(
     chosen_tie_break = choose(TieBreak, "tie-break", tie_break)
     problem, budget = prepare(board, options)
     if chosen_method is Method.DIAMONDS:
-        return diamonds(problem, budget)
-    return warnsdorff(problem, budget, chosen_tie_break)
+        return with_other_readings(diamonds(problem, budget), budget)
+    return with_other_readings(warnsdorff(problem, budget, chosen_tie_break), budget)
 
 
 def explore(board: Source = "8x8", **question: Unpack[Question]) -> LiveBoard:

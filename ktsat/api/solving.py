@@ -14,6 +14,7 @@ from ktsat.core.problem import Question
 from ktsat.core.result import Result
 from ktsat.formats.masks import Source, as_problem
 from ktsat.formats.options import question_keys
+from ktsat.solving.rereading import with_other_readings
 from ktsat.solving.solver import settle
 
 if TYPE_CHECKING:
@@ -70,7 +71,7 @@ def solve(
             raise InputError("unique is for a question, not for a model")
         return _solve_model(board, choice, options)
     problem, budget = prepare(board, options)
-    result = settle(problem, budget, choice)
+    result = with_other_readings(settle(problem, budget, choice), budget)
     if not unique:
         return result
     from ktsat.tasks.puzzles.uniqueness import with_uniqueness
@@ -86,7 +87,7 @@ def _solve_model(model: Model, engine: EngineChoice, options: Mapping[str, Any])
     edited = model._as_edited()
     problem = problem.replace(custom_rules=edited.has_custom_rules())
     if not edited.cp_model.has_objective():
-        return settle(problem, budget, engine, model=edited)
+        return with_other_readings(settle(problem, budget, engine, model=edited), budget)
     from ktsat.tasks.optimizing.own_objective import best_by_model
 
     return best_by_model(problem, edited, budget, engine)
@@ -111,7 +112,7 @@ def prove(board: Source, *, engine: str = "auto", **options: Unpack[Options]) ->
     'too-many-pieces'
     """
     problem, budget = prepare(board, options)
-    return settle(problem, budget, choose(EngineChoice, "engine", engine))
+    return with_other_readings(settle(problem, budget, choose(EngineChoice, "engine", engine)), budget)
 
 
 def move_graph(board: Source, **question: Unpack[Question]) -> nx.Graph:

@@ -30,11 +30,11 @@ def answer(
 
 
 def open_answer(options: argparse.Namespace, verb: Callable[..., Result]) -> Result:
-    """Call a verb on FILE. The options for reading are about the mask, if there is one."""
+    """Call a verb on FILE. The options for reading are about the mask, if there is one; --encoding, about both."""
     with showing_progress(options.quiet, "checking"):
         if options.mask is None:
             return verb(options.file, **spelling_of(options), **question_of(options))
-        return verb(options.file, problem_of(options))
+        return verb(options.file, problem_of(options), encoding=options.encoding)
 
 
 def exit_code(result: Result) -> int:

@@ -22,7 +22,9 @@ def add_board_options(
     group.add_argument("--square", metavar="CHARS", help="the marks that are squares")
     group.add_argument("--hole", metavar="CHARS", help="the marks that are holes")
     group.add_argument("--invert", action="store_true", help="swap squares and holes")
-    group.add_argument("--size", metavar="ROWSxCOLS", help="scale a picture first")
+    group.add_argument(
+        "--size", metavar="ROWSxCOLS", help="scale a picture, or fold one line; 40x or x40 gives one side"
+    )
     group.add_argument("--encoding", metavar="NAME", help="of a text, such as cp437; by default, detected")
     add_question_options(parser, several_pieces)
 

@@ -10,6 +10,7 @@ from typing import Any, TypedDict
 from ktsat.core.board import Board, Square, SquareLike, is_chess_name
 from ktsat.core.choices import Goal, SymmetryKind, Wrap, choose
 from ktsat.core.display import Drawable
+from ktsat.core.doubts import Doubts
 from ktsat.core.errors import InputError
 from ktsat.core.grid_graph import GridGraph
 from ktsat.core.instance import Instance
@@ -97,6 +98,7 @@ class Problem(Drawable):
     chess_names: bool = field(compare=False)
     rules: tuple[Rule, ...] = field(init=False)  # Those that are asked for, in the order of RULES.
     graph: GridGraph = field(init=False, compare=False)
+    _doubts: Doubts | None = field(init=False, compare=False)  # How else its file could have been read.
 
     def __init__(
         self,
@@ -137,6 +139,7 @@ class Problem(Drawable):
             goal=None if goal is None else choose(Goal, "goal", goal),
             reading=reading,
             chess_names=chess_names,
+            _doubts=None,
         )
         self._check_ends()
         self._read_rules({"clues": steps, "symmetry": symmetry, "custom_rules": custom_rules, **more_rules})
@@ -190,7 +193,15 @@ class Problem(Drawable):
         Raises:
             InputError: As for `Problem`.
         """
-        return Problem(**self.keywords() | changes)
+        changed = Problem(**self.keywords() | changes)
+        if changed.board is self.board:
+            return changed._doubting(self._doubts)
+        return changed
+
+    def _doubting(self, doubts: Doubts | None) -> Problem:
+        """Note the other readings of its file. Only for a problem that has just been made."""
+        vars(self)["_doubts"] = doubts
+        return self
 
     def neighbours(self, square: Square) -> list[Square]:
         """Where the piece can go.

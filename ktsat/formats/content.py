@@ -9,14 +9,14 @@ from dataclasses import dataclass
 
 from ktsat.core.errors import InputError
 from ktsat.formats import files
-from ktsat.formats.decoding import decode, is_text
+from ktsat.formats.decoding import ENCODINGS, SAMPLE, UTF_8, decode, encoding_of, is_text
+from ktsat.formats.spreadsheets import is_workbook, workbook_text
 
 # How the pictures begin that are stored as text: Netpbm, XBM and XPM.
-_PICTURE_HEADER = re.compile(rb"P[1-6]\s|#define |/\* XPM")
+PICTURE_HEADER = re.compile(rb"P[1-6]\s|#define |/\* XPM")
 # A Markdown fence before a brace, as when a document is pasted from a chat or a page.
 _FENCE_BEFORE_DOCUMENT = re.compile(r"[\s\ufeff]*```\w*\s*(?=\{)")
 
-_SAMPLE = 4096  # Bytes. So much of a file tells text from a picture.
 _NAME_WITHIN = 20  # Characters. A message that names its file does so this early: "there is no file ...".
 
 
@@ -66,14 +66,38 @@ def _naming(path: files.PathLike) -> Iterator[None]:
 
 def load_content(path: files.PathLike, encoding: str | None) -> Content:
     """Without an `encoding`, that of a text is detected."""
-    with files.reading(path) as file:
-        start = file.read(_SAMPLE)
-        if start == bytes(_SAMPLE):  # Only zeros, of which a device may never run out.
-            raise InputError("the file is binary: save it as text or PNG")
-        data = files.read_rest(file, start)
-    if not is_text(start) or _PICTURE_HEADER.match(start):
+    data = load_bytes(path)
+    if is_workbook(data):
+        return Content(*workbook_text(data))
+    if PICTURE_HEADER.match(data):
         return Content(data)
-    return Content(unfenced(decode(data)))
+    if encoding:
+        return _as_told(data, encoding)
+    return _as_detected(data)
+
+
+def load_bytes(path: files.PathLike) -> bytes:
+    with files.reading(path) as file:
+        start = file.read(SAMPLE)
+        if start == bytes(SAMPLE):  # Only zeros, of which a device may never run out.
+            raise InputError("the file is binary: save it as text or PNG")
+        return files.read_rest(file, start)
+
+
+def _as_told(data: bytes, encoding: str) -> Content:
+    if not is_text(data, encoding) and encoding_of(data) is None:
+        return Content(data)  # A folder may hold pictures beside its texts.
+    return Content(unfenced(decode(data, encoding)), f"as {encoding}, by --encoding")
+
+
+def _as_detected(data: bytes) -> Content:
+    encoding = encoding_of(data)
+    if encoding is None:
+        return Content(data)
+    text = unfenced(decode(data, encoding))
+    if encoding == UTF_8:
+        return Content(text)
+    return Content(text, f"taken as {ENCODINGS[encoding]}; --encoding names another")
 
 
 def unfenced(text: str) -> str:

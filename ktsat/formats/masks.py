@@ -5,15 +5,20 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any, TypedDict, Unpack
 
-from ktsat.core.board import Board, Square, check_grid_size
+import numpy as np
+
+from ktsat.core.board import Array, Board, Square
+from ktsat.core.doubts import Doubts
 from ktsat.core.errors import InputError
 from ktsat.core.problem import Problem, Question
 from ktsat.core.words import quoted
 from ktsat.formats import files
 from ktsat.formats.content import opened
 from ktsat.formats.document import parse_json, problem_from, rows_of
+from ktsat.formats.flattened import flattened_advice, folded
 from ktsat.formats.grids import Reading, read_mask, reading_line
 from ktsat.formats.options import (
     SPELLING_KEYS,
@@ -23,15 +28,16 @@ from ktsat.formats.options import (
     question_keys,
     refuse_unknown_keywords,
 )
-from ktsat.formats.pictures import picture_cells
+from ktsat.formats.pictures import read_picture, refuse_chequers
+from ktsat.formats.sizes import SIZE as SIZE
+from ktsat.formats.sizes import parse_size
 
 Source = str | os.PathLike[str] | Board | Problem
 
-# Rows and columns: "8x8", "8 × 8" or "8*8". A minus sign matches too, so as to be refused as a size.
-SIZE = re.compile(r"\s*(-?\d{1,30})\s*[xX×*]\s*(-?\d{1,30})\s*")
 # How a JSON object begins: a brace, and then a key or the closing brace.
 _OBJECT_OPENING = re.compile(r"[\s\ufeff]*\{\s*[\"}]")
 
+_SWAP_UP_TO = 1_000_000  # Characters. A longer text is not kept to be read a second way.
 _DRAW_CLUES_UP_TO = 10_000  # Squares. On a larger board, clues go on the line of options.
 
 
@@ -43,8 +49,9 @@ class Spelling(TypedDict, total=False):
             Defaults to "".
         hole (str): The marks that are holes, likewise. Defaults to "".
         invert (bool): Whether to swap squares and holes. Defaults to False.
-        size (str, pair or None): The rows and columns to scale a picture to, such as `"20x30"`.
-            Defaults to None.
+        size (str, int, pair or None): The rows and columns to scale a picture to, or to fold a text of one
+            line into, such as `"20x30"`. With `"20x"` or `"x30"` the other side follows, and a lone number is
+            a picture's longer side. Defaults to None.
         encoding (str or None): The encoding of a text file, such as `"cp437"`. Defaults to None, which tells
             UTF-8, UTF-16, UTF-32, cp1252 and Shift-JIS apart.
     """
@@ -52,7 +59,7 @@ class Spelling(TypedDict, total=False):
     square: str
     hole: str
     invert: bool
-    size: str | tuple[int, int] | None
+    size: str | int | tuple[int, int] | None
     encoding: str | None
 
 
@@ -64,7 +71,7 @@ def read(path: files.PathLike, **options: Unpack[ReadOptions]) -> Problem:
     """Read a question from a file.
 
     Args:
-        path: A mask, a picture or a ktsat document. `"-"` is standard input.
+        path: A mask, an .xlsx workbook, a picture or a ktsat document. `"-"` is standard input.
         **options: The keywords of the question, and those for reading a file. They override the file's own.
 
     Returns:
@@ -116,22 +123,11 @@ def as_problem(source: Source, question: Mapping[str, Any], in_progress: bool = 
     )
 
 
-def parse_size(size: str | tuple[int, int]) -> tuple[int, int]:
-    """Rows and columns that are within the limit on cells."""
-    text = size if isinstance(size, str) else "x".join(map(str, size))
-    found = SIZE.fullmatch(text)
-    if not found:
-        raise InputError(f"{quoted(size)} is not a size: write ROWSxCOLS, such as 8x8")
-    rows, cols = map(int, found.groups())
-    check_grid_size(rows, cols)
-    return rows, cols
-
-
 def with_question(problem: Problem, question: Mapping[str, Any]) -> Problem:
     """The problem, with these keywords in place of its own."""
     if not question:
         return problem
-    return Problem(**overridden(problem.keywords(), question))
+    return Problem(**overridden(problem.keywords(), question))._doubting(problem._doubts)
 
 
 # From a file to its content
@@ -154,32 +150,58 @@ def problem_in(
 ) -> Problem:
     """The question in what `opened` gave. `name` is what the user is told was read."""
     refuse_unknown_keywords(options, (*question_keys(), *SPELLING_KEYS))
-    squares, own_question, notes = _read_content(content, options, in_progress)
-    if not squares.any():
-        raise InputError(f"the board has no squares, as read ({', '.join(notes)}): try --invert, or --square")
-    board = Board(squares)
-    question = overridden(own_question, question_in(options))
-    return Problem(board, reading=reading_line(name, board, notes), **question)
-
-
-def _read_content(content: str | bytes, spelling: Mapping[str, Any], in_progress: bool) -> Reading:
     if isinstance(content, bytes):
-        return _read_picture(content, spelling)
-    if spelling.get("size"):
-        raise InputError("--size scales pictures only, and this is text")
+        return _problem_in_picture(content, name, options)
     if is_document(content):
-        problem = problem_from(parse_json(content))
-        question = question_in(problem.keywords())
-        return Reading(problem.board.cells, question, ["the question of a ktsat document"])
-    return read_mask(content, spelling, in_progress)
+        return _posed(_read_document(content, options), name, options)
+    return _problem_in_mask(content, name, options, in_progress)
 
 
-def _read_picture(data: bytes, spelling: Mapping[str, Any]) -> Reading:
-    size = parse_size(spelling["size"]) if spelling.get("size") else None
-    is_dark = picture_cells(data, size)
-    if spelling.get("invert"):
-        return Reading(~is_dark, {}, ["light pixels are squares"])
-    return Reading(is_dark, {}, ["dark pixels are squares"])
+def _posed(reading: Reading, name: str, options: Mapping[str, Any]) -> Problem:
+    if not reading.squares.any():
+        notes = ", ".join(reading.notes)
+        raise InputError(f"the board has no squares, as read ({notes}): try --invert, or --square")
+    board = Board(reading.squares)
+    question = overridden(reading.question, question_in(options))
+    return Problem(board, reading=reading_line(name, board, reading.notes), **question)
+
+
+def _read_document(text: str, spelling: Mapping[str, Any]) -> Reading:
+    if spelling.get("size"):
+        raise InputError("--size is for a picture or a text of one line, and this is a ktsat document")
+    problem = problem_from(parse_json(text))
+    return Reading(problem.board.cells, question_in(problem.keywords()), ["the question of a ktsat document"])
+
+
+def _problem_in_mask(text: str, name: str, options: Mapping[str, Any], in_progress: bool) -> Problem:
+    problem = _posed(_read_text(text, options, in_progress), name, options)
+    advice = flattened_advice(problem.board)
+    if options.get("square") or options.get("hole") or len(text) > _SWAP_UP_TO:
+        return problem._doubting(Doubts(advice))
+    spelling = {key: options[key] for key in SPELLING_KEYS if key in options}
+    swapped = partial(_swapped_squares, text, spelling, in_progress)
+    return problem._doubting(Doubts(advice, swapped, was_inverted=bool(options.get("invert"))))
+
+
+def _read_text(text: str, spelling: Mapping[str, Any], in_progress: bool) -> Reading:
+    reading = read_mask(text, spelling, in_progress)
+    if spelling.get("size"):
+        return folded(reading, spelling["size"])
+    return reading
+
+
+def _swapped_squares(text: str, spelling: Mapping[str, Any], in_progress: bool) -> Array:
+    return _read_text(text, {**spelling, "invert": not spelling.get("invert")}, in_progress).squares
+
+
+def _problem_in_picture(data: bytes, name: str, options: Mapping[str, Any]) -> Problem:
+    is_inverted = bool(options.get("invert"))
+    drawing = read_picture(data, options.get("size"), is_inverted)
+    problem = _posed(Reading(drawing.squares, {}, drawing.notes), name, options)
+    if drawing.chequers is not None:
+        refuse_chequers(problem.piece, drawing.chequers)
+    swapped = partial(np.logical_not, problem.board.cells)
+    return problem._doubting(Doubts(drawing.advice, swapped, is_inverted, drawing.ground_is_squares))
 
 
 # From a problem to a mask

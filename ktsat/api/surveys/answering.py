@@ -13,6 +13,7 @@ from ktsat.formats.content import Content
 from ktsat.formats.document import FORMAT, document_text
 from ktsat.formats.masks import problem_in, with_question
 from ktsat.solving.deciding import decide
+from ktsat.solving.rereading import with_other_readings
 from ktsat.tasks.counting.counter import count_tours
 
 
@@ -44,9 +45,10 @@ def _problem_of(case: Case) -> Problem:
 
 def _result_of(problem: Problem, task: Task, budget: Budget) -> Result:
     if task.counting is None:
-        return decide(problem, budget)
+        return with_other_readings(decide(problem, budget), budget)
     directed, up_to_symmetry, memory = task.counting
-    return count_tours(problem, budget, directed, up_to_symmetry, memory, path=None)
+    result = count_tours(problem, budget, directed, up_to_symmetry, memory, path=None)
+    return with_other_readings(result, budget, found_none=result.count == 0)
 
 
 def failure(reason: str) -> str:

@@ -1,0 +1,68 @@
+"""Sizes as people write them: both sides of a board, or for --size, one side alone."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from ktsat.core.board import check_grid_size
+from ktsat.core.errors import InputError
+from ktsat.core.words import quoted
+
+SizeLike = str | int | tuple[int, int]
+
+# Rows and columns: "8x8", "8 × 8" or "8*8". A minus sign matches too, so as to be refused as a size.
+SIZE = re.compile(r"\s*(-?\d{1,30})\s*[xX×*]\s*(-?\d{1,30})\s*")
+# One side: "40x", "x40" or "40".
+_ONE_SIDE = re.compile(r"(?P<rows>\d{1,30})\s*[xX×*]|[xX×*]\s*(?P<cols>\d{1,30})|(?P<longer>\d{1,30})")
+
+
+class Sides(NamedTuple):
+    """What --size gave: rows, columns or both; or else the longer side."""
+
+    rows: int | None = None
+    cols: int | None = None
+    longer: int | None = None
+
+
+def parse_size(size: SizeLike) -> tuple[int, int]:
+    """Rows and columns that are within the limit on cells."""
+    found = SIZE.fullmatch(_as_text(size))
+    if not found:
+        raise InputError(f"{quoted(size)} is not a size: write ROWSxCOLS, such as 8x8")
+    rows, cols = map(int, found.groups())
+    check_grid_size(rows, cols)
+    return rows, cols
+
+
+def parse_sides(size: SizeLike) -> Sides:
+    found = _ONE_SIDE.fullmatch(_as_text(size).strip())
+    if not found:
+        return Sides(*parse_size(size))
+    given = {name: int(digits) for name, digits in found.groupdict().items() if digits}
+    if 0 in given.values():
+        raise InputError(f"--size {quoted(size)} leaves no cells: a side is at least 1")
+    return Sides(**given)
+
+
+def _as_text(size: SizeLike) -> str:
+    if isinstance(size, tuple | list):
+        return "x".join(map(str, size))
+    return str(size)
+
+
+def scaled(sides: Sides, height: int, width: int) -> tuple[int, int]:
+    """Rows and columns for a picture. A side that was not given keeps its proportions."""
+    rows, cols = sides.rows, sides.cols
+    if sides.longer is not None:
+        if height >= width:
+            rows = sides.longer
+        else:
+            cols = sides.longer
+    if rows is None:
+        assert cols is not None
+        rows = max(1, round(height * cols / width))
+    if cols is None:
+        cols = max(1, round(width * rows / height))
+    check_grid_size(rows, cols)
+    return rows, cols
