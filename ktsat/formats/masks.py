@@ -105,7 +105,9 @@ def parse(text: str, **options: Unpack[ReadOptions]) -> Problem:
     return problem_in(text, "the text", options)
 
 
-def as_problem(source: Source, question: Mapping[str, Any], in_progress: bool = False) -> Problem:
+def as_problem(
+    source: Source, question: Mapping[str, Any], in_progress: bool = False, encoding: str | None = None
+) -> Problem:
     """What every verb does with its first argument. A string is a size, a mask of several lines, or a path."""
     refuse_unknown_keywords(question, question_keys())
     if isinstance(source, Problem):
@@ -117,7 +119,7 @@ def as_problem(source: Source, question: Mapping[str, Any], in_progress: bool = 
     if isinstance(source, str) and "\n" in source:
         return problem_in(source, "the text", question, in_progress)
     if isinstance(source, str | os.PathLike):
-        return read_file(source, question, in_progress)
+        return read_file(source, {**question, "encoding": encoding}, in_progress)
     raise InputError(
         f"{quoted(source)} is no board: give a size such as '8x8', a path, a Problem, or Board.from_array(...)"
     )
