@@ -87,7 +87,10 @@ def repair(
     chosen = choose(Change, "change", change)
     problem, budget = prepare(board, options)
     kept = [problem.board.locate(square) for square in keep]
-    return with_other_readings(repair_board(problem, budget, chosen, kept), budget)
+    result = repair_board(problem, budget, chosen, kept)
+    return with_other_readings(
+        result, budget, found_none=result.tour is not None and result.tour.problem != problem
+    )
 
 
 def puzzle(

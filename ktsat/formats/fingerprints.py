@@ -1,5 +1,7 @@
 """What stands for a mask's file in the id of a survey."""
 
+import codecs
+
 from ktsat.core.errors import InputError, Undecided
 from ktsat.formats import files
 from ktsat.formats.content import PICTURE_HEADER, load_bytes, unfenced
@@ -16,6 +18,8 @@ def fingerprint(path: files.PathLike) -> str:
     if is_workbook(data) or PICTURE_HEADER.match(data):
         return repr(data)
     encoding = encoding_of(data)
+    if encoding is None and data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return repr(InputError("the text is cut short or is not utf-16: save it as UTF-8"))
     if encoding is None:
         return repr(data)
     if not encoding.startswith("utf"):

@@ -23,7 +23,7 @@ _FEW_SQUARES = 7  # So few holes can form a tour by chance.
 
 
 def with_other_readings(result: AnyResult, budget: Budget, found_none: bool = False) -> AnyResult:
-    """End the reason for "impossible", or for a count that `found_none`, with those options."""
+    """End the reason of "impossible", or of a count or repair that `found_none`, with those options."""
     doubts = result.problem._doubts
     if doubts is None or not (found_none or result.status is Status.IMPOSSIBLE):
         return result

@@ -1,4 +1,5 @@
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -78,3 +79,15 @@ def test_the_keyword_holds_for_both_files(tmp_path):
     (tmp_path / "tour.txt").write_bytes(TOUR.encode("cp500"))
     (tmp_path / "mask.txt").write_bytes(("####\n" * 3).encode("cp500"))
     assert ktsat.check(tmp_path / "tour.txt", tmp_path / "mask.txt", encoding="cp500").status == "valid"
+
+
+def test_a_survey_keeps_the_id_that_release_1_0_0_gave_it(cli):
+    Path("masks").mkdir()
+    for name in ("board_cp932.txt", "board_sheet.xlsx"):
+        shutil.copy(FAULTS / name, "masks")
+    for name in ("same_utf16.txt", "same_windows_bom.txt", "same_picture.png"):
+        shutil.copy(FAULTS.parent / "spellings" / name, "masks")
+    Path("masks/cut.txt").write_bytes(b"\xff\xfe#\x00#\x00\n")
+    Path("masks/w.txt").write_bytes(b"#\xb7#\n###\n")
+    cli("survey --masks masks --workers 1 -o a.jsonl")
+    assert '"id":"fa67a5e9d1ecc48a"' in Path("a.jsonl").read_text()

@@ -19,6 +19,7 @@ VERBS = [
     "count",
     "list",
     "hint",
+    "repair",
     "teach warnsdorff",
     "optimize --goal fewest-turns",
 ]
