@@ -1,28 +1,49 @@
 """How much memory is left, so that work can stop before the system kills it."""
 
-import contextlib
 import sys
-from pathlib import Path
 
+from ktsat.core.cgroups import room_in_groups
 from ktsat.core.errors import Undecided
 
 _WORTH_ASKING_FROM = 200e6  # Bytes. Smaller needs do not pay for loading psutil.
+_RESERVE = 50e6  # Bytes, for what is taken between two looks.
 
 
 def free_memory() -> int:
-    """Bytes that this process can still take, under its own limits and its container's."""
+    """Bytes that this process can still take, under its own limits and those that it shares with others."""
     import psutil
 
-    process = psutil.Process()
-    room = [psutil.virtual_memory().available]
+    return _within_limits(psutil.virtual_memory().available)
+
+
+def _within_limits(on_the_machine: int) -> int:
+    import psutil
+
+    room = [on_the_machine]
     if sys.platform == "linux":
+        process = psutil.Process()
+        taken = process.memory_info()
         address_limit, _ = process.rlimit(psutil.RLIMIT_AS)
         if address_limit > 0:
-            room.append(address_limit - process.memory_info().vms)
-        with contextlib.suppress(OSError, ValueError):
-            container_limit = int(Path("/sys/fs/cgroup/memory.max").read_text())
-            room.append(container_limit - process.memory_info().rss)
+            room.append(address_limit - taken.vms)
+        room += room_in_groups(taken.rss)
     return max(0, int(min(room)))
+
+
+def stop_before_memory_ends(coming: int = 0) -> None:
+    """Raise `Undecided` unless so many more bytes fit. Long work asks often, as other processes grow too."""
+    import psutil
+
+    needed = coming + _RESERVE
+    if needed <= free_memory():
+        return
+    # Whoever allows more than is free may mean to use the swap.
+    left = _within_limits(psutil.virtual_memory().available + psutil.swap_memory().free)
+    if needed > left:
+        raise Undecided(
+            f"Memory ran out first: {left / 1e9:.2f} GB is left to this process, which needs "
+            f"{needed / 1e9:.2f} GB more. Run fewer things beside it, or give it more memory."
+        )
 
 
 def need_memory(size: float, purpose: str, cure: str) -> None:

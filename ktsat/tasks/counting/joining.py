@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from functools import partial
 from typing import NamedTuple
 
@@ -72,7 +71,9 @@ class Join:
     def _threads(self) -> int:
         if self._states <= THREADS_ABOVE:
             return 1
-        return self._budget.workers or os.cpu_count() or 1
+        from loky import cpu_count
+
+        return self._budget.workers or int(cpu_count())
 
     def is_finished(self, joined: Joined) -> bool:
         return joined.rows >= self._states

@@ -11,6 +11,7 @@ import numpy as np
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
 from ktsat.core.errors import Undecided
+from ktsat.core.memory import stop_before_memory_ends
 from ktsat.solving.jit import Runner
 from ktsat.tasks.counting.frontier import (
     LIMB_BITS,
@@ -28,6 +29,7 @@ _HEADROOM = 24  # Bits. No state has 2**24 predecessors, so one step cannot over
 _COMPILE_AFTER = 20_000  # States.
 _STATES_A_STEP = 20  # What a step costs beside its states.
 _SLICE = 1 << 20  # Transitions, or rows to enter in buckets, between two looks at the budget.
+_WORTH_A_LOOK = 4_000_000  # Bytes. Less is not worth asking the system what it has left.
 _CACHE_PADDING = 16  # Words, so that two threads share no cache line.
 
 _FULLEST = 0.8  # The share of its buckets that a table may fill.
@@ -71,13 +73,25 @@ class Sweeper:
         self.run = Runner(budget, compiled=False)
         self._memory = memory
         self._held: dict[Hashable, int] = {}
+        self._taken_since_look = 0
 
     def hold(self, holder: Hashable, size: int) -> None:
         """Note how many bytes something holds. Raise `Undecided` if all together are too many."""
+        growth = max(0, size - self._held.get(holder, 0))
         self._held[holder] = size
         held = self._held.copy()  # Another thread may be adding to it.
         if sum(held.values()) > self._memory:
             raise self._outgrown()
+        self._taken_since_look += growth
+        if self._taken_since_look > _WORTH_A_LOOK:
+            self._taken_since_look = 0
+            stop_before_memory_ends(growth)
+
+    def _check(self, table: Table) -> None:
+        """A table takes its pages only as it fills, and by then another process may have taken them."""
+        self.budget.check()
+        if table.rows.nbytes > _WORTH_A_LOOK:
+            stop_before_memory_ends()
 
     def _outgrown(self) -> Undecided:
         return Undecided(
@@ -103,7 +117,7 @@ class Sweeper:
         table = Table(np.empty(0, np.int64), np.empty(0, np.int32), layer.words, width - layer.words)
         size = 0
         for first in range(0, states, stride):
-            self.budget.check()
+            self._check(table)
             if not _has_room(table, size + most_new):
                 expected = size * states // first if first else states
                 room = max(size, int(_MARGIN * expected)) + most_new
@@ -129,7 +143,7 @@ class Sweeper:
         if buckets > len(table.buckets):
             table = table._replace(buckets=np.zeros(buckets, dtype=np.int32))
             for first in range(0, size, _SLICE):
-                self.budget.check()
+                self._check(table)
                 self.run(fill_buckets, table, first, min(first + _SLICE, size))
         return table
 
