@@ -1,7 +1,8 @@
 """Solve or count many boards.
 
 -o FILE.jsonl gets one ktsat document a line; the same command then does only what that file lacks.
---time-limit is for each case. Exit 0: every case is settled, either way. 3: some case is not.
+So does one with more sizes, pieces or masks. --time-limit is for each case, and a longer one tries the
+undecided cases again. Exit 0: every case is settled, either way. 3: some case is not.
 
 examples:
   ktsat survey --rows 1..8 --cols 1..12 --closed -o closed.jsonl -o closed.svg

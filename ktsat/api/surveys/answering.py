@@ -2,7 +2,8 @@
 
 import json
 
-from ktsat.api.surveys.cases import Case, Task
+from ktsat.api.surveys.cases import Case, Share, Task
+from ktsat.api.surveys.sharing import memory_of
 from ktsat.core.board import Board
 from ktsat.core.budget import Budget
 from ktsat.core.choices import Status
@@ -16,18 +17,21 @@ from ktsat.solving.deciding import decide
 from ktsat.solving.rereading import with_other_readings
 from ktsat.tasks.counting.counter import count_tours
 
+WORKER_FAILED = "The worker failed on this case"
+
 
 def answer_case(case: Case, task: Task) -> str:
     """The case's document, on one line."""
     budget = Budget(task.time_limit, task.seed, workers=1)
     try:
-        result = _result_of(_problem_of(case), task, budget)
+        result = _result_of(problem_of(case), task, budget)
     except (InputError, Undecided) as error:
         return failure(str(error))
     return "".join(document_text(result))
 
 
-def _problem_of(case: Case) -> Problem:
+def problem_of(case: Case) -> Problem:
+    """The case's question. It raises `InputError` if there is none, as for a bad mask."""
     source = case.source
     if isinstance(source, InputError):
         raise source
@@ -47,6 +51,8 @@ def _result_of(problem: Problem, task: Task, budget: Budget) -> Result:
     if task.counting is None:
         return with_other_readings(decide(problem, budget), budget)
     directed, up_to_symmetry, memory = task.counting
+    if isinstance(memory, Share):
+        memory = memory_of(memory)
     result = count_tours(problem, budget, directed, up_to_symmetry, memory, path=None)
     return with_other_readings(result, budget, found_none=result.count == 0)
 

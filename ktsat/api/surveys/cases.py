@@ -33,7 +33,15 @@ class Case:
     name: str
     source: CaseSource
     options: Mapping[str, Any]
-    removed: tuple[Square, ...] = ()
+    removed: tuple[Square, ...]
+    board_name: str  # The name without the piece, which it has only in a survey of several.
+
+
+class Share(NamedTuple):
+    """Stands for a part of the memory that is free on the worker's own machine."""
+
+    run: str  # A worker measures once in each run.
+    workers: int | None  # How many share that machine, if the user has said so.
 
 
 class Counting(NamedTuple):
@@ -41,7 +49,7 @@ class Counting(NamedTuple):
 
     directed: bool
     up_to_symmetry: bool
-    memory: int  # Bytes, for each worker.
+    memory: int | Share  # Bytes, for each worker.
 
 
 @dataclass(frozen=True)
@@ -70,10 +78,11 @@ class Plan:
             options = dict(self.options)
             if piece is not None:
                 options["piece"] = piece
-            for name, source, removed in self._boards():
+            for board_name, source, removed in self._boards():
+                name = board_name
                 if piece is not None and len(self.pieces) > 1:
-                    name = f"{name} {piece.name}"
-                yield Case(name, source, options, removed)
+                    name = f"{board_name} {piece.name}"
+                yield Case(name, source, options, removed, board_name)
 
     def total(self) -> int | None:
         """How many cases there are. With removals, that is known only once they are all made."""
@@ -86,7 +95,7 @@ class Plan:
     def identity(self, task: Task) -> str:
         """Equal for two runs of one survey, whatever their time limits and workers.
 
-        Every line of a survey's file holds it. Any change to what is hashed makes those files unusable.
+        Every line of a survey's file holds it. A line with another must be recognised by its question.
         """
         parts = [
             [_sides_in_brief(self.rows), _sides_in_brief(self.cols)],
@@ -161,6 +170,8 @@ def _content(path: Path, encoding: str | None) -> Content | InputError:
 def _sides_in_brief(sides: Sides) -> list[int]:
     if isinstance(sides, range) and sides:
         return [sides[0], sides[-1], len(sides)]
+    if len(sides) == 3 and sides[2] < sides[1]:
+        return [*sides, 0]  # Or else 1,5,3 would pass for the three sizes from 1 to 5.
     return list(sides)
 
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 import contextlib
 import json
 import os
-from collections.abc import Iterator
-from typing import Any
+import sys
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 
 from ktsat.core.errors import InputError
 from ktsat.formats import files
@@ -15,48 +16,102 @@ from ktsat.formats.document import FORMAT
 _OPENING = f'{{"format":"{FORMAT}",'.encode()  # Every line begins so.
 
 
-class Journal:
-    """The file, open and locked. `replay` it to the end before the first `append`."""
+class Entry(NamedTuple):
+    """A line of the file."""
 
-    def __init__(self, path: files.PathLike, identity: str) -> None:
+    offset: int
+    line: str
+    document: dict[str, Any]
+
+    @property
+    def tag(self) -> dict[str, Any]:
+        """What says whose line it is."""
+        tag: dict[str, Any] = self.document["survey"]
+        return tag
+
+
+def tagged(document: str, tag: dict[str, Any]) -> str:
+    """A line: the document with one more key, which names the survey and the case."""
+    unclosed = document.removesuffix("}\n")
+    return unclosed + ',"survey":' + json.dumps(tag, separators=(",", ":")) + "}\n"
+
+
+class Journal:
+    """The file, open and locked. Read its `entries` and `mend_the_end` before the first `append`."""
+
+    def __init__(self, path: files.PathLike) -> None:
         files.check_writable(path)
         self.name = files.label(path)
-        self._identity = identity
+        self._path = path
         self._end = 0  # Of the last whole line.
+        self._lacks_newline = False
+        self._open()
+
+    def _open(self) -> None:
         try:
-            self._file = open(path, "a+b", buffering=0)  # noqa: SIM115
+            self._file = open(self._path, "a+b", buffering=0)  # noqa: SIM115
         except OSError as error:
             raise InputError(f"cannot write {self.name}: {error.strerror}") from None
-        self._lock()
+        # Between the opening and the lock, another survey may have put a new file in its place.
+        if not self._lock() or not os.path.samestat(os.fstat(self._file.fileno()), os.stat(self._path)):
+            self.close()
+            raise InputError(f"another survey is writing {self.name}: wait for it, or name another file")
 
-    def _lock(self) -> None:
+    def _lock(self) -> bool:
         try:
             import fcntl
 
             fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            self.close()
-            raise InputError(
-                f"another survey is writing {self.name}: wait for it, or name another file"
-            ) from None
+            return False
         except (ImportError, OSError):
             pass  # Windows has no such locks, and nor have some network file systems.
+        return True
 
     def close(self) -> None:
         self._file.close()
 
-    def replay(self) -> Iterator[tuple[str, dict[str, Any]]]:
-        """Each line that is there, with its document. Only a last line that was cut short is dropped."""
+    def entries(self) -> Iterator[Entry]:
+        """Each line that is there. Only a last line that was cut short is passed over."""
+        end = 0
         for number, line in enumerate(self._lines(), 1):
             if line.strip():
                 document = _parsed(line)
-                if not line.endswith(b"\n"):
-                    self._check_cut_line(line, document, number)
+                if document is None and _is_cut_short(line):
                     break
-                self._check(document, number)
-                yield line.decode(), document
-            self._end += len(line)
+                if not _is_a_case(document):
+                    raise self.refusal(f"line {number} of {self.name} is damaged, or is no part of a survey")
+                yield _entry(end, line, document)
+            end += len(line)
+            self._lacks_newline = not line.endswith(b"\n")
+        self._end = end
+
+    def entry_at(self, offset: int) -> Entry:
+        with open(self._file.fileno(), "rb", closefd=False) as reader:
+            reader.seek(offset)
+            line = reader.readline()
+        return _entry(offset, line, json.loads(line))
+
+    def refusal(self, cause: str) -> InputError:
+        return InputError(f"{cause}. It is left as it is: name another file")
+
+    def mend_the_end(self) -> None:
+        """Undo what a crash did to the last line."""
         self._keep_whole_lines()
+        if self._lacks_newline:
+            self.append("\n")
+            self._lacks_newline = False
+
+    def rewrite(self, lines: Iterable[str]) -> None:
+        """Put these lines in place of all the old ones at one stroke, so that a crash leaves either."""
+        with files.writing(self._path) as draft:
+            draft.writelines(line.encode() for line in lines)
+            if os.name == "nt":
+                self.close()  # Windows cannot replace an open file.
+        with contextlib.closing(self._file):
+            self._open()
+        self._end = os.fstat(self._file.fileno()).st_size
+        self._lacks_newline = False
 
     def append(self, line: str) -> None:
         """Write the whole line, or none of it."""
@@ -86,25 +141,21 @@ class Journal:
         with contextlib.suppress(OSError):  # A device cannot be cut.
             self._file.truncate(self._end)
 
-    def _check_cut_line(self, line: bytes, document: Any, number: int) -> None:
-        """An unfinished last line may be dropped only if a survey could have written it."""
-        start = line.strip(b"\0")[: len(_OPENING)]  # A crash can leave zeros where data should be.
-        is_a_fragment = document is None and _OPENING.startswith(start)
-        if not is_a_fragment:
-            self._check(document, number)
 
-    def _check(self, document: Any, number: int) -> None:
-        cure = "It is left as it is: name another file"
-        if not _is_a_case(document):
-            raise InputError(f"line {number} of {self.name} is damaged, or is no part of a survey. {cure}")
-        if document["survey"].get("id") != self._identity:
-            raise InputError(f"{self.name} holds a different survey, or its masks have changed. {cure}")
+def _entry(offset: int, line: bytes, document: dict[str, Any]) -> Entry:
+    return Entry(offset, line.decode().removesuffix("\n") + "\n", document)
+
+
+def _is_cut_short(line: bytes) -> bool:
+    """An unfinished last line may be dropped only if a survey could have written it."""
+    start = line.strip(b"\0")[: len(_OPENING)]  # A crash can leave zeros where data should be.
+    return not line.endswith(b"\n") and _OPENING.startswith(start)
 
 
 def _parsed(line: bytes) -> Any:
     """The line's JSON, or None."""
     try:
-        return json.loads(line)
+        return json.loads(line.decode().removeprefix("\ufeff"))
     except (ValueError, RecursionError):
         return None
 
@@ -113,4 +164,4 @@ def _is_a_case(document: Any) -> bool:
     if not isinstance(document, dict) or not isinstance(document.get("status"), str):
         return False
     tag = document.get("survey")
-    return isinstance(tag, dict) and type(tag.get("case")) is int
+    return isinstance(tag, dict) and type(tag.get("case")) is int and 0 <= tag["case"] <= sys.maxsize

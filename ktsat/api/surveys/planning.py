@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ktsat.api.surveys.cases import Plan, Sides, extremes
+from ktsat.api.surveys.sizing import check_number_of_cases
 from ktsat.core.board import Board, check_grid_size
 from ktsat.core.choices import check_count
 from ktsat.core.errors import InputError
@@ -21,7 +22,7 @@ from ktsat.tasks.counting.counter import refuse_uncountable
 Sizes = int | str | Iterable[int]
 
 _RANGE = re.compile(
-    r"\s*(?P<first>\d{1,9})\s*(?:\.\.|-)\s*(?P<last>\d{1,9})(?:\.\.(?P<step>[1-9]\d{0,8}))?\s*"
+    r"\s*(?P<first>\d{1,30})\s*(?:\.\.|-)\s*(?P<last>\d{1,30})(?:\.\.(?P<step>[1-9]\d{0,8}))?\s*"
 )
 
 
@@ -37,7 +38,8 @@ def make_plan(
     """`options` holds the keywords of the question and of reading."""
     heights = _parse_sizes(rows, "--rows")
     widths = _parse_sizes(cols, "--cols")
-    _check_sizes(heights, widths)
+    if bool(heights) != bool(widths):
+        raise InputError("give both --rows and --cols")
     sources = [source for source in (board, rows, masks) if source is not None]
     if len(sources) != 1:
         raise InputError("survey one of these: a board, --rows and --cols, or a folder of --masks")
@@ -54,9 +56,13 @@ def make_plan(
     _check_shared_options(options)
 
     if board is not None:
-        return Plan([], [], [], as_problem(board, options), remove, _distinct(pieces), options={})
-    paths = [] if masks is None else _masks_in(masks)
-    return Plan(heights, widths, paths, None, remove, _distinct(pieces), options)
+        plan = Plan([], [], [], as_problem(board, options), remove, _distinct(pieces), options={})
+    else:
+        paths = [] if masks is None else _masks_in(masks)
+        plan = Plan(heights, widths, paths, None, remove, _distinct(pieces), options)
+    check_number_of_cases(plan)
+    _check_largest_size(heights, widths)
+    return plan
 
 
 def _parse_sizes(sizes: Sizes | None, flag: str) -> Sides:
@@ -83,13 +89,11 @@ def _sides_in(sizes: Sizes) -> Sides:
     return list(dict.fromkeys(map(int, sizes.split(","))))
 
 
-def _check_sizes(heights: Sides, widths: Sides) -> None:
+def _check_largest_size(heights: Sides, widths: Sides) -> None:
     if heights and widths:
         _, tallest = extremes(heights)
         _, widest = extremes(widths)
         check_grid_size(tallest, widest)
-    elif heights or widths:
-        raise InputError("give both --rows and --cols")
 
 
 def _check_shared_options(options: Mapping[str, Any]) -> None:

@@ -10,16 +10,19 @@ import threading
 import time
 from collections import deque
 from collections.abc import Generator, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, wait
 from typing import Any, NamedTuple
 
-from ktsat.api.surveys.answering import answer_case, failure
+from ktsat.api.surveys.answering import WORKER_FAILED, answer_case, failure
 from ktsat.api.surveys.cases import Case, Task
+from ktsat.api.surveys.cluster import Cluster, cluster_behind, connected
+from ktsat.core.budget import Budget
 from ktsat.core.errors import InputError, Undecided
+from ktsat.core.version import __version__
 
 _MOST_IN_FLIGHT = 256  # Cases.
 _SECONDS_BETWEEN_LOOKS = 0.3  # By a worker, at whether the survey is still there.
-_SECONDS_TO_CONNECT = 10
+_PATIENCE = 1  # Seconds of waiting for a case, between two looks at the cluster.
 
 Answer = tuple[int, Case, str]  # A case's number, the case, and its document.
 
@@ -33,10 +36,11 @@ class _InFlight(NamedTuple):
 
 
 class Pool:
-    """The caller's executor, or else local processes, which are replaced when one dies."""
+    """A Dask cluster, the caller's executor, or else local processes, which are replaced when one dies."""
 
-    def __init__(self, executor: Executor | None, workers: int) -> None:
+    def __init__(self, executor: Executor | None, cluster: Cluster | None, workers: int) -> None:
         self._given = executor
+        self._cluster = cluster
         self._workers = workers
         self._local: Any = None
 
@@ -54,20 +58,22 @@ class Pool:
                     waiting.append(_InFlight(number, case, self._submit(case, task)))
                 if not waiting:
                     return
-                if _went_well(waiting[0].future):
+                if self._went_well(waiting[0].future):
                     first = waiting.popleft()
                     yield first.number, first.case, first.future.result()
                 else:
                     yield from self._after_a_failure(waiting, task)
         finally:
-            if self._given is not None:  # Local processes are killed instead.
+            if self._cluster is not None:
+                self._cluster.withdraw(each.future for each in waiting)
+            elif self._given is not None:  # Local processes are killed instead.
                 for each in waiting:
                     each.future.cancel()
 
     def _after_a_failure(self, waiting: deque[_InFlight], task: Task) -> Iterator[Answer]:
         """A death fails every case in flight. When they are run one at a time, the guilty one shows."""
         # Wait for them all first, so that a case which is run again is really alone.
-        succeeded = {each.number for each in waiting if _went_well(each.future)}
+        succeeded = {each.number for each in waiting if self._went_well(each.future)}
         while waiting:
             number, case, future = waiting.popleft()
             if number in succeeded:
@@ -77,13 +83,15 @@ class Pool:
 
     def _answer_alone(self, case: Case, task: Task) -> str:
         future = self._submit(case, task)
-        if _went_well(future):
+        if self._went_well(future):
             return future.result()
         if future.cancelled() or isinstance(future.exception(), CancelledError):
             raise Undecided("The executor has dropped the work. The same command goes on from here.")
-        return failure(f"The worker failed on this case: {type(future.exception()).__name__}.")
+        return failure(f"{WORKER_FAILED}: {type(future.exception()).__name__}.")
 
     def _submit(self, case: Case, task: Task) -> Future[str]:
+        if self._cluster is not None:
+            return self._cluster.submit(case, task)
         if self._given is None:
             return self._submit_locally(case, task)
         try:
@@ -103,13 +111,22 @@ class Pool:
             return self._submit_locally(case, task)
         return future
 
-
-def _went_well(future: Future[str]) -> bool:
-    """Waits for it to end."""
-    try:
-        return future.exception() is None
-    except CancelledError:
-        return False
+    def _went_well(self, future: Future[str]) -> bool:
+        """Waits for it to end. A failure that is no fault of the case ends the survey."""
+        while self._cluster is not None and not wait([future], _PATIENCE).done:
+            self._cluster.check()
+        try:
+            error = future.exception()
+        except CancelledError as cancelled:
+            error = cancelled
+        if isinstance(error, ImportError):
+            raise InputError(
+                f"a worker cannot import ktsat {__version__} ({error}): install that version for every "
+                "worker. The same command goes on from here"
+            )
+        if error is not None and self._cluster is not None:
+            self._cluster.check()
+        return error is None
 
 
 def _local_processes(workers: int) -> Any:
@@ -134,25 +151,13 @@ def _start_worker(parent: int) -> None:
 
 
 @contextlib.contextmanager
-def open_pool(executor: Executor | None, scheduler: str | None, workers: int) -> Iterator[Pool]:
+def open_pool(
+    executor: Executor | None, scheduler: str | None, workers: int, budget: Budget
+) -> Iterator[Pool]:
     """A pool on the Dask scheduler if there is one, or else on the executor, or else on local processes."""
     with contextlib.ExitStack() as stack:
         if scheduler:
-            executor = stack.enter_context(_dask_executor(scheduler))
-        yield stack.enter_context(contextlib.closing(Pool(executor, workers)))
-
-
-@contextlib.contextmanager
-def _dask_executor(address: str) -> Iterator[Executor]:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise InputError('--scheduler needs Dask: in ktsat\'s folder, run pip install ".[cluster]"') from None
-    try:
-        client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
-    except (OSError, ValueError, RuntimeError, TypeError) as error:
-        raise InputError(
-            f"cannot reach a Dask scheduler at {address!r} ({error}): start one with dask scheduler"
-        ) from None
-    with client:
-        yield client.get_executor(pure=False)
+            cluster: Cluster | None = stack.enter_context(connected(scheduler, budget))
+        else:
+            cluster = cluster_behind(executor, budget)
+        yield stack.enter_context(contextlib.closing(Pool(executor, cluster, workers)))

@@ -6,21 +6,27 @@ import contextlib
 import csv
 import io
 import json
+import math
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, BinaryIO
 
 from ktsat.api.surveys.cases import Case, Plan, Task
-from ktsat.api.surveys.journal import Journal
+from ktsat.api.surveys.earlier import Earlier
+from ktsat.api.surveys.journal import Journal, tagged
 from ktsat.api.surveys.pool import Pool
 from ktsat.api.surveys.report import COLUMNS, Report, Survey, csv_row
+from ktsat.api.surveys.widening import widen
 from ktsat.core.budget import Budget
-from ktsat.core.errors import InputError
+from ktsat.core.choices import Status
 from ktsat.core.result import stats_of
 from ktsat.formats import files
 
 
 class Run:
-    """Every line, whether from an earlier run or from a worker, goes to the report, the table and the hooks."""
+    """Every line, whether from an earlier run or from a worker, goes to the report, the table and the hooks.
+
+    The hooks hear of the earlier lines first. The report and the table get all in the order of the cases.
+    """
 
     def __init__(self, plan: Plan, task: Task, budget: Budget, on_line: Callable[[str], None] | None) -> None:
         self._plan = plan
@@ -29,14 +35,15 @@ class Run:
         self._on_line = on_line
         self._identity = plan.identity(task)
         self._report = Report(plan)
-        self._done_earlier = _CaseNumbers()
+        self._earlier = Earlier(task.time_limit)
+        self._done = 0
         self._journal: Journal | None = None
         self._table: BinaryIO | None = None
 
     @contextlib.contextmanager
     def keeping_journal(self, path: files.PathLike) -> Iterator[None]:
         """The journal grows by a line as each case is answered."""
-        with contextlib.closing(Journal(path, self._identity)) as journal:
+        with contextlib.closing(Journal(path)) as journal:
             self._journal = journal
             yield
 
@@ -49,63 +56,57 @@ class Run:
             yield
 
     def take_up_earlier_lines(self) -> None:
-        if self._journal is None:
+        journal = self._journal
+        if journal is None:
             return
-        for line, document in self._journal.replay():
-            number = document["survey"]["case"]
-            if number in self._done_earlier:
-                continue
-            self._done_earlier.add(number)
-            try:
-                self._record(line, document)
-            except (KeyError, TypeError, IndexError, AttributeError):
-                raise InputError(
-                    f"case {number} in {self._journal.name} is damaged: delete its line"
-                ) from None
+        if not self._earlier.read(journal, self._identity):
+            widen(journal, self._plan, self._task, self._identity, self._budget)
+            self._earlier.read(journal, self._identity)
+        journal.mend_the_end()
+        for offset in self._earlier.offsets():
+            self._announce(journal.entry_at(offset).line)
 
     def answer_the_rest(self, pool: Pool) -> None:
-        rest = ((number, case) for number, case in enumerate(self._plan) if number not in self._done_earlier)
+        rest = ((number, case) for number, case in enumerate(self._plan) if not self._earlier.settles(number))
         with contextlib.closing(pool.answers(rest, self._task)) as answers:
-            for number, case, document in answers:
-                line = self._tagged(document, number, case)
+            for number, case, text in answers:
+                document = json.loads(text)
+                document["survey"] = self._tag(number, case, document["status"])
+                line = tagged(text, document["survey"])
                 if self._journal is not None:
                     self._journal.append(line)
-                self._record(line, json.loads(line))
+                self._record_earlier(before=number)
+                self._record(document)
+                self._announce(line)
+        self._record_earlier(before=math.inf)
+        if self._journal is not None:
+            self._earlier.drop_outdated_lines(self._journal)
 
     def result(self) -> Survey:
         return self._report.survey(stats_of("survey", self._budget))
 
-    def _tagged(self, document: str, number: int, case: Case) -> str:
-        """The document with one more key, which names the survey and the case."""
-        tag = json.dumps({"id": self._identity, "case": number, "name": case.name}, separators=(",", ":"))
-        unclosed = document.removesuffix("}\n")
-        return unclosed + ',"survey":' + tag + "}\n"
+    def _tag(self, number: int, case: Case, status: str) -> dict[str, Any]:
+        tag: dict[str, Any] = {"id": self._identity, "case": number, "name": case.name}
+        if status == Status.UNKNOWN:
+            limit = self._task.time_limit
+            tag["time_limit"] = None if limit == math.inf else limit  # JSON has no infinity.
+        return tag
 
-    def _record(self, line: str, document: dict[str, Any]) -> None:
+    def _record_earlier(self, before: float) -> None:
+        if self._journal is not None:
+            for offset in self._earlier.take_offsets(before):
+                self._record(self._journal.entry_at(offset).document)
+
+    def _record(self, document: dict[str, Any]) -> None:
         self._report.add(document)
         if self._table is not None:
             _write_row(self._table, csv_row(document))
+
+    def _announce(self, line: str) -> None:
         if self._on_line is not None:
             self._on_line(line)
-        done = self._report.tally.total()
-        self._budget.show(f"{done:,} cases done", done, self._plan.total())
-
-
-class _CaseNumbers:
-    """A set that stays small while its numbers come more or less in order, as a journal's do."""
-
-    def __init__(self) -> None:
-        self._all_below = 0
-        self._others: set[int] = set()
-
-    def add(self, number: int) -> None:
-        self._others.add(number)
-        while self._all_below in self._others:
-            self._others.remove(self._all_below)
-            self._all_below += 1
-
-    def __contains__(self, number: int) -> bool:
-        return number < self._all_below or number in self._others
+        self._done += 1
+        self._budget.show(f"{self._done:,} cases done", self._done, self._plan.total())
 
 
 def _write_row(table: BinaryIO, row: Iterable[object]) -> None:

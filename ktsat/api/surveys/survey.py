@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import contextlib
 import os
+import uuid
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from pathlib import Path
 from typing import Unpack
 
 from ktsat.api.arguments import split_off_effort
-from ktsat.api.surveys.cases import Counting, Task
+from ktsat.api.surveys.cases import Counting, Share, Task
 from ktsat.api.surveys.planning import Sizes, check_countable, make_plan
 from ktsat.api.surveys.pool import open_pool
 from ktsat.api.surveys.report import Survey
 from ktsat.api.surveys.running import Run
+from ktsat.api.surveys.sharing import cores
 from ktsat.core.budget import Effort
 from ktsat.core.errors import InputError
 from ktsat.core.piece import PieceLike
@@ -63,8 +65,10 @@ def survey(
         directed: In a count, whether a tour and its reverse are two.
         up_to_symmetry: In a count, whether the rotations and reflections of a tour are one.
         memory: The most that the count of one case may use, in bytes or as a text such as `"8G"`. With None,
-            the workers share nine tenths of what is free.
-        output: A file that gets one document a line. The same call again does only what that file lacks.
+            the workers on each machine share nine tenths of what is free there.
+        output: A file that gets one document a line. The same call again does only what that file lacks,
+            and so does one with more sizes, pieces or masks. A longer `time_limit`, or none, also tries its
+            undecided cases again.
         csv: A file that gets one row a case.
         on_line: It is called with each case's line, including those that `output` already held.
         executor: Any `concurrent.futures` executor. None starts local processes, as many as `workers` or
@@ -79,15 +83,16 @@ def survey(
         - `table`: The name and outcome of the first cases, and of some that are undecided.
 
     Raises:
-        InputError: An argument is invalid for every case, a file cannot be written, `output` is damaged, in
-            use or holds another survey, or the scheduler cannot be reached.
-        Undecided: The executor stopped taking work.
+        InputError: An argument is invalid for every case, the cases are past their limit, a file cannot be
+            written, `output` is damaged, in use or holds another survey, the scheduler cannot be reached, or a
+            worker lacks this version of ktsat.
+        Undecided: The executor stopped taking work, the scheduler was lost, or it had no worker for a minute.
 
     >>> survey(rows=3, cols="9..12", closed=True).tally
     {'found': 2, 'impossible': 2}
     """
     budget, others = split_off_effort(options)
-    workers = budget.workers or os.cpu_count() or 1
+    workers = budget.workers or cores()
     plan = make_plan(board, rows, cols, masks, remove, pieces, others)
     if masks is not None:
         _check_outside(masks, [output, csv])
@@ -95,7 +100,13 @@ def survey(
         raise InputError("--directed and --up-to-symmetry are conventions of a count: add --count")
     if count:
         check_countable(plan)
-    memory_each = _memory_for_each_worker(memory, workers)
+    memory_each: int | Share
+    if memory is not None:
+        memory_each = parse_memory(memory)
+    elif scheduler or executor is not None:
+        memory_each = Share(uuid.uuid4().hex, budget.workers)
+    else:
+        memory_each = parse_memory(None) // workers
     counting = Counting(directed, up_to_symmetry, memory_each) if count else None
 
     run = Run(plan, Task(counting, budget.time_limit, budget.seed), budget, on_line)
@@ -105,7 +116,7 @@ def survey(
         if csv:
             open_files.enter_context(run.keeping_table(csv))
         run.take_up_earlier_lines()
-        with open_pool(executor, scheduler, workers) as pool:
+        with open_pool(executor, scheduler, workers, budget) as pool:
             run.answer_the_rest(pool)
     return run.result()
 
@@ -114,9 +125,3 @@ def _check_outside(folder: PathLike, outputs: Iterable[PathLike | None]) -> None
     for path in outputs:
         if path is not None and os.path.realpath(Path(path).parent) == os.path.realpath(folder):
             raise InputError("the output would be read as a mask: put it outside the folder")
-
-
-def _memory_for_each_worker(memory: int | str | None, workers: int) -> int:
-    if memory is None:
-        return parse_memory(None) // workers
-    return parse_memory(memory)
