@@ -98,7 +98,7 @@ def test_a_worker_without_this_ktsat_is_named_and_costs_no_case(machines, cli, s
         ("worker", "SIGKILL", "has no worker"),
     ],
 )
-def test_a_cluster_that_is_lost_midway(machines, monkeypatch, victim, mishap, cause):
+def test_a_cluster_that_is_lost_midway(machines, monkeypatch, caplog, victim, mishap, cause):
     process = {"scheduler": machines.scheduler, "worker": machines.start_worker()}[victim]
     question = {"rows": 1, "cols": "2..300", "output": "out.jsonl"}  # More than are handed out at a time.
 
@@ -108,6 +108,7 @@ def test_a_cluster_that_is_lost_midway(machines, monkeypatch, victim, mishap, ca
 
     with pytest.raises(ktsat.Undecided, match=cause):
         ktsat.survey(**question, scheduler=machines.address, on_line=strike)
+    assert "Traceback" not in caplog.text
     kept = Path("out.jsonl").read_text()
     assert ktsat.survey(**question, workers=1).tally == {"impossible": 299}
     assert kept and Path("out.jsonl").read_text().startswith(kept)

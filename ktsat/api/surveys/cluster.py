@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import contextlib
 import logging
 import pickle
@@ -24,13 +25,13 @@ _GOING_ON = "The same command goes on from here."
 
 
 class Cluster:
-    """Hands out cases, and tells when waiting for them is no use."""
+    """Hands out cases, and tells when waiting for them is no use. `executor` is the caller's, if any."""
 
-    def __init__(self, client: Any, executor: Any, budget: Budget, is_borrowed: bool) -> None:
+    def __init__(self, client: Any, executor: Executor | None, budget: Budget) -> None:
         self._client = client
         self._executor = executor
         self._budget = budget
-        self._must_cancel = is_borrowed  # The survey's own client withdraws its work by closing.
+        self._must_cancel = executor is not None  # The survey's own client withdraws its work by closing.
         self._scheduler = "Dask scheduler"
         if client.scheduler is not None:
             self._scheduler += f" at {client.scheduler.address}"
@@ -38,11 +39,17 @@ class Cluster:
     def submit(self, case: Case, task: Task) -> Future[str]:
         work = packed(case, task)
         try:
-            future: Future[str] = self._executor.submit(pickle.loads, work, key=f"ktsat-{uuid.uuid4().hex}")
+            return self._hand_out(work)
         except Exception as error:
             self.check()
             raise Undecided(f"The {self._scheduler} takes no more work ({error}). {_GOING_ON}") from None
-        return future
+
+    def _hand_out(self, work: bytes) -> Future[str]:
+        if self._executor is not None:
+            return self._executor.submit(pickle.loads, work)
+        # Dask's own executor never ends a future whose result is lost on its way here.
+        on_the_cluster = self._client.submit(pickle.loads, work, key=f"ktsat-{uuid.uuid4().hex}")
+        return asyncio.run_coroutine_threadsafe(_fetched(on_the_cluster), self._client.loop.asyncio_loop)
 
     def withdraw(self, futures: Iterable[Future[str]]) -> None:
         if self._must_cancel:
@@ -82,6 +89,11 @@ class Cluster:
         return None
 
 
+async def _fetched(on_the_cluster: Any) -> str:
+    document: str = await on_the_cluster
+    return document
+
+
 def cluster_behind(executor: Executor | None, budget: Budget) -> Cluster | None:
     """The cluster, if the caller's executor is Dask's."""
     if not type(executor).__module__.startswith("distributed."):  # Dask is slow to load, and may be absent.
@@ -90,7 +102,7 @@ def cluster_behind(executor: Executor | None, budget: Budget) -> Cluster | None:
 
     if not isinstance(executor, ClientExecutor):
         return None
-    return Cluster(executor._client, executor, budget, is_borrowed=True)
+    return Cluster(executor._client, executor, budget)
 
 
 @contextlib.contextmanager
@@ -107,7 +119,7 @@ def connected(address: str, budget: Budget) -> Iterator[Cluster]:
                 f"cannot reach a Dask scheduler at {address!r} ({error}): start one with dask scheduler"
             ) from None
         try:
-            yield Cluster(client, client.get_executor(pure=False), budget, is_borrowed=False)
+            yield Cluster(client, None, budget)
         finally:
             with contextlib.suppress(OSError, CancelledError):  # A scheduler that is gone takes no leave.
                 client.close(timeout=_SECONDS_TO_CLOSE)
