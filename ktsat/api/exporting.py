@@ -23,7 +23,9 @@ from ktsat.formats.tsplib import hcp_text
 _BINARY_SUFFIXES = (".pb", ".bin")
 
 
-def export(board: Source, to: str, path: files.PathLike, **question: Unpack[Question]) -> None:
+def export(
+    board: Source, to: str, path: files.PathLike, *, strict: bool = False, **question: Unpack[Question]
+) -> None:
     """Write a question for another tool.
 
     Args:
@@ -32,6 +34,8 @@ def export(board: Source, to: str, path: files.PathLike, **question: Unpack[Ques
             the move graph.
         path: The file, which is written whole or not at all. A CpModelProto is binary if the name ends in
             `.pb` or `.bin`, and else text.
+        strict: Whether GraphML names its nodes like `r0c0`, as its schema asks. By default they are named like
+            `0,0`, which a reader that validates will refuse. The other formats are the same either way.
         **question: The keywords of the question.
 
     Raises:
@@ -42,22 +46,24 @@ def export(board: Source, to: str, path: files.PathLike, **question: Unpack[Ques
     target = choose(ExportFormat, "format", to)
     binary = Path(path).suffix.lower() in _BINARY_SUFFIXES
     with files.writing(path) as file:
-        file.writelines(exported(as_problem(board, question), target, binary))
+        file.writelines(exported(as_problem(board, question), target, binary, strict))
 
 
-def exported(problem: Problem, to: ExportFormat, binary: bool = False) -> Iterator[bytes]:
+def exported(
+    problem: Problem, to: ExportFormat, binary: bool = False, strict: bool = False
+) -> Iterator[bytes]:
     """The content of the file, in pieces."""
     problem = problem.replace(chess_names=False)  # The files name nodes by row and column.
     if to == ExportFormat.HCP:
         for piece in hcp_text(problem):
             yield piece.encode()
     elif to == ExportFormat.GRAPHML:
-        yield _graphml(problem)
+        yield _graphml(problem, strict)
     else:
         yield _cp_model(problem, binary)
 
 
-def _graphml(problem: Problem) -> bytes:
+def _graphml(problem: Problem, strict: bool) -> bytes:
     import networkx as nx
 
     network = problem.graph.to_networkx(Budget(), named=True)
@@ -67,8 +73,15 @@ def _graphml(problem: Problem) -> bytes:
     for step, square in fixed_steps(problem):
         network.nodes[square]["step"] = step
     content = io.BytesIO()
-    nx.write_graphml(nx.relabel_nodes(network, square_name), content)
+    name_of = _name_token if strict else square_name
+    nx.write_graphml(nx.relabel_nodes(network, name_of), content)
     return content.getvalue()
+
+
+def _name_token(square: Square) -> str:
+    """GraphML's ids are XML name tokens, which hold no comma."""
+    row, col = square
+    return f"r{row}c{col}"
 
 
 def _cp_model(problem: Problem, binary: bool) -> bytes:

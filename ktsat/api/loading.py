@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
 from string import ascii_lowercase
 from typing import Any, Unpack, cast
 
-from ktsat.api.checking import check
+from ktsat.api.checking import check, is_written_out, what_is_asked
 from ktsat.api.loaded import Loaded
 from ktsat.core.board import Board
 from ktsat.core.choices import Status
@@ -24,8 +24,13 @@ from ktsat.formats import files
 from ktsat.formats.content import opened
 from ktsat.formats.document import figures_from, parse_json
 from ktsat.formats.masks import ReadOptions, Source, is_document, problem_in
-from ktsat.formats.numbered import numbered_grid, separate_grids
+from ktsat.formats.numbered import numbered_grid
+from ktsat.formats.options import SPELLING_KEYS, question_in, question_keys, refuse_unknown_keywords
+from ktsat.formats.several import separate_tours
+from ktsat.formats.tsplib import is_tour_file
 from ktsat.render.scene import as_result
+from ktsat.verifying.judging import Asked
+from ktsat.verifying.written import judge_lists, judge_text
 
 _MOST_STEPS_DRAWN = 15  # Of a proof. Eight weighings, and the splits between them, fill a picture.
 _SHARED_WEIGHTS = {
@@ -36,15 +41,18 @@ _SHARED_WEIGHTS = {
 
 
 def draw(
-    path: files.PathLike | Drawable, board: Source | None = None, **options: Unpack[ReadOptions]
+    path: files.PathLike | Drawable | Iterable[Any],
+    board: Source | None = None,
+    **options: Unpack[ReadOptions],
 ) -> Result:
-    """Open a ktsat document, a numbered grid or a mask, as a result that shows itself and can be saved.
+    """Open a ktsat document, a tour or a mask, as a result that shows itself and can be saved.
 
     A tour or proof is verified first, as by `check`. The headline says only what was verified. A document's
     own words are shown as a quotation, and its marks and captions with a remark that they are not verified.
 
     Args:
-        path: The file; or a result, tour, proof, problem or board.
+        path: The file or its text; a result, tour, proof, problem or board; or a tour as a list or array, as
+            `check` takes it.
         board: A question that the file's tour or proof must also answer: a size, a mask, a `Board` or a
             `Problem`.
         **options: The keywords of the question, and those for reading a file.
@@ -56,30 +64,64 @@ def draw(
     Raises:
         InputError: The file cannot be read, holds several tours, or holds a tour or proof that is false.
     """
-    if not isinstance(path, str | os.PathLike):
+    if isinstance(path, Drawable):
         return as_result(path)
-    with opened(path, options.get("encoding")) as (content, name):
-        if isinstance(content, str) and is_document(content):
-            document = parse_json(content)
-            return _from_document(document, _unless_faulty(check(document, board, **options)))
-        if isinstance(content, str) and _is_tour(content, name, options):
-            # The line break tells `check` that this is a text, and not the name of a file.
-            return as_result(_unless_faulty(check(content + "\n", board, **options)).tour)
-        return as_result(problem_in(content, name, options, in_progress=True))
+    if is_written_out(path):
+        return _from_content(str(path), "the text", board, options)
+    if isinstance(path, str | os.PathLike):
+        with opened(path, options.get("encoding")) as (content, name):
+            return _from_content(content, name, board, options)
+    if isinstance(path, dict):
+        return _from_document(path, _unless_faulty(check(path, board, **options)))
+    return _only_tour(check(path, board, **options))
+
+
+def _from_content(content: str | bytes, name: str, board: Source | None, options: ReadOptions) -> Result:
+    if isinstance(content, bytes):
+        return _posed(content, name, options)
+    if is_document(content):
+        document = parse_json(content)
+        return _from_document(document, _unless_faulty(check(document, board, **options)))
+    refuse_unknown_keywords(options, (*question_keys(), *SPELLING_KEYS))
+    asked = what_is_asked(board, None, question_in(options))
+    if is_tour_file(content, asked.problem) or len(separate_tours(content)) > 1:
+        return _only_tour(judge_text(content, name, options, asked))
+    try:
+        verdict = judge_lists(content, name, asked)
+    except InputError as complaint:
+        # A mask or a grid may look like a list with a slip in it. If it is neither, the slip is the cause.
+        try:
+            return _grid_or_mask(content, name, options, asked)
+        except InputError:
+            raise complaint from None
+    if verdict is None:
+        return _grid_or_mask(content, name, options, asked)
+    return _only_tour(verdict)
+
+
+def _grid_or_mask(text: str, name: str, options: ReadOptions, asked: Asked) -> Result:
+    """Numbers among squares that have none are clues, unless the grid's goal lets a path miss squares."""
+    grid = numbered_grid(text, name, options)
+    if grid is not None and (len(grid.cells) == len(grid.board) or "goal" in grid.options):
+        return _only_tour(judge_text(text, name, options, asked))
+    return _posed(text, name, options)
+
+
+def _posed(content: str | bytes, name: str, options: ReadOptions) -> Result:
+    return as_result(problem_in(content, name, options, in_progress=True))
+
+
+def _only_tour(verdict: Result) -> Result:
+    tour = _unless_faulty(verdict).tour
+    if tour is None:
+        raise InputError("there are several tours here: draw takes one at a time")
+    return as_result(tour)
 
 
 def _unless_faulty(verdict: Result) -> Result:
     if verdict.status == Status.FAULTY:
         raise InputError(f"it does not hold. {verdict.reason}")
     return verdict
-
-
-def _is_tour(text: str, name: str, options: Mapping[str, Any]) -> bool:
-    """Numbers among squares that have none are clues, unless the grid's goal lets a path miss squares."""
-    if len(separate_grids(text)) > 1:
-        raise InputError("the file holds several tours: draw takes one at a time")
-    grid = numbered_grid(text, name, options)
-    return grid is not None and (len(grid.cells) == len(grid.board) or "goal" in grid.options)
 
 
 def _from_document(document: dict[str, Any], verdict: Result) -> Loaded:

@@ -1,4 +1,4 @@
-"""Verify a tour or a proof: a ktsat document, or anyone's numbered grid.
+"""Verify a tour or a proof: a ktsat document, a numbered grid, or a list of squares.
 
 With --mask or options of the question, also verify that it answers that question.
 Exit 0: it holds. 1: it has a fault. 3: there is nothing to verify.

@@ -18,6 +18,7 @@ from ktsat.core.choices import ExportFormat
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     flags.add_board_options(parser)
     parser.add_argument("--to", required=True, choices=tuple(ExportFormat), help="the format")
+    parser.add_argument("--strict", action="store_true", help="in graphml, ids that its schema allows: r0c0")
     parser.add_argument(
         "-o", "--output", action="append", default=[], metavar="FILE", help="instead of standard output"
     )
@@ -33,7 +34,8 @@ def run(options: argparse.Namespace) -> int:
     for path in options.output:
         outputs.check_not_input(path, options)
         with showing_progress(options.quiet, "writing"):
-            export(problem, options.to, path)
+            export(problem, options.to, path, strict=options.strict)
     if not options.output:
-        outputs.write(piece.decode() for piece in exported(problem, ExportFormat(options.to)))
+        pieces = exported(problem, ExportFormat(options.to), strict=options.strict)
+        outputs.write(piece.decode() for piece in pieces)
     return YES

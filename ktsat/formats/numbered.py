@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from ktsat.core.board import Array, Board, squares_of
-from ktsat.core.words import square_name
+from ktsat.core.board import Array, Board
+from ktsat.core.problem import Problem
 from ktsat.formats.grids import dropped_notes, find_cells, reading_line
 from ktsat.formats.labels import refuse_labels
 from ktsat.formats.marks import Marks, legend, with_blank_rows
 
-# A line of options as ktsat writes it, with a row of a grid right below it.
-_TOP_OF_A_GRID = re.compile(r"^ktsat: --.*\n(?=[ .#\d-])", re.MULTILINE)
 _NO_STEP = -1
 
 
@@ -34,7 +30,7 @@ class NumberedGrid:
 
 
 def numbered_grid(
-    text: str, name: str, spelling: Mapping[str, Any], partial: bool = False
+    text: str, name: str, spelling: Mapping[str, Any], partial: bool = False, chess_names: bool = False
 ) -> NumberedGrid | None:
     """None if the text is a mask, not a tour. With `partial`, a few numbers are enough."""
     found, reader = find_cells(text, spelling)
@@ -47,7 +43,7 @@ def numbered_grid(
     board = Board((steps != _NO_STEP) | grid.holding(marks.squares))
     visited = np.flatnonzero(steps != _NO_STEP)
     order = visited[np.argsort(steps.flat[visited], kind="stable")]
-    fault = _numbering_fault(steps.flat[order], order, first_step, board)
+    fault = _numbering_fault(steps.flat[order], order, first_step, board, chess_names)
     if fault is not None and found.options is None:
         refuse_labels(grid)
     notes = legend(grid, marks, f"steps from {first_step}") + dropped_notes(found)
@@ -74,22 +70,18 @@ def _step_of_code(marks: Marks, first_step: int, codes: int) -> Array:
     return steps
 
 
-def _numbering_fault(steps: Array, order: Array, first_step: int, board: Board) -> str | None:
+def _numbering_fault(
+    steps: Array, order: Array, first_step: int, board: Board, chess_names: bool
+) -> str | None:
     """The first number that is repeated, and the first that is missing. `steps` are sorted."""
     faults = []
     repeats = np.flatnonzero(np.diff(steps) == 0)
     if len(repeats):
         index = repeats[0]
-        one, other = map(square_name, squares_of(order[index : index + 2], board.cols))
+        graph = Problem(board, chess_names=chess_names).graph
+        one, other = map(graph.label, graph.names(order[index : index + 2]))
         faults.append(f"the number {steps[index]} is repeated, at {one} and {other}")
     missing = np.setdiff1d(np.arange(first_step, first_step + len(steps)), steps)
     if len(missing):
         faults.append(f"the number {missing[0]} is missing")
     return ", and ".join(faults) or None
-
-
-def separate_grids(text: str) -> list[str]:
-    """The tours of a text in which ktsat wrote several, each under its line of options."""
-    tops = [top.start() for top in _TOP_OF_A_GRID.finditer(text)]
-    cuts = [0, *tops[1:], len(text)]  # Whatever stands above the first tour stays with it.
-    return [text[start:stop] for start, stop in pairwise(cuts)]

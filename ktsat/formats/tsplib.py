@@ -1,14 +1,17 @@
 """TSPLIB's Hamiltonian cycle problems, and the tours that solvers write for them.
 
-Nodes count from 1: the squares in reading order, then any hubs. A file cannot force an edge, but a hub with
-only two neighbours forces both of its own. So the first hub is joined to the given ends, and the last hub to
-every square that may be a free end. With one end given, these are two hubs, joined to each other.
+Nodes count from 1: the squares in reading order, then any hubs. The first hub is joined to the given ends, and
+the last hub to every square that may be a free end. With one end given, these are two hubs, joined to each other.
+A hub with only two neighbours forces both of its edges, even in a solver that reads nothing but the graph.
+
+TSPLIB can also force edges by name, in its FIXED_EDGES_SECTION. That holds clues which run on from the start.
 """
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,12 +20,14 @@ from ktsat.core.board import Array
 from ktsat.core.errors import InputError
 from ktsat.core.instance import Instance
 from ktsat.core.problem import Problem, describe
+from ktsat.core.rules.clues import Clues
 from ktsat.core.tour import CHUNK
 from ktsat.core.words import listed
 from ktsat.formats.digits import digits, joined
 
 _TOUR_SECTION = re.compile(r"^\s*TOUR_SECTION", re.MULTILINE)  # The line after which a tour's nodes come.
-_END_OF_SECTION = re.compile(r"-1\b|EOF")  # Either word ends them.
+_END_OF_TOUR = re.compile(r"-1\b")  # A section may hold several tours.
+_END_OF_SECTION = re.compile(r"EOF|^[ \t]*[A-Z_]+(?:_SECTION|[ \t]*:)", re.MULTILINE)  # Or the next keyword.
 _MOST_DIGITS = 9  # The limit on cells has so many.
 _NODE = re.compile(rf"[0-9]{{1,{_MOST_DIGITS}}}")  # A node's number.
 
@@ -44,9 +49,7 @@ def _node_count(instance: Instance) -> int:
 def hcp_text(problem: Problem) -> Iterator[str]:
     """The file, in pieces."""
     instance = problem.instance
-    if instance.rules:
-        rules = listed((rule.words() for rule in instance.rules), "or")
-        raise InputError(f"TSPLIB cannot hold {rules}: ask without, or export --to cpsat")
+    opening = _opening(instance)
     if _node_count(instance) < 3:
         raise InputError("TSPLIB's cycles have at least three nodes, and this board is too small")
     squares = problem.graph.nodes()
@@ -60,9 +63,33 @@ def hcp_text(problem: Problem) -> Iterator[str]:
         "EDGE_DATA_SECTION\n"
     )
     yield from _edges(instance, squares)
-    yield "-1\nDISPLAY_DATA_SECTION\n"
+    yield "-1\n"
+    if len(opening):
+        numbers = _numbers(opening, squares)
+        yield f"FIXED_EDGES_SECTION\n{_lines(numbers[:-1], numbers[1:])}-1\n"
+    yield "DISPLAY_DATA_SECTION\n"
     yield from _places(problem, squares)
     yield "EOF\n"
+
+
+def _opening(instance: Instance) -> Array:
+    """The start and the clues that run on from it, if there are clues. Any other rule is refused."""
+    others = [rule.words() for rule in instance.rules if not isinstance(rule, Clues)]
+    if others:
+        raise InputError(f"TSPLIB cannot hold {listed(others, 'or')}: ask without, or export --to cpsat")
+    clues = instance.clue_steps()
+    if not clues:
+        return np.empty(0, dtype=np.int64)
+    if instance.start is None or [step for step, _ in clues] != list(range(2, len(clues) + 2)):
+        raise InputError(
+            "TSPLIB holds only clues that run on from a start, step by step: ask without, or export --to cpsat"
+        )
+    opening = np.array([instance.start, *(node for _, node in clues)], dtype=np.int64)
+    is_move = instance.graph.are_moves(opening)
+    if not is_move.all():
+        step = int(is_move.argmin()) + 1
+        raise InputError(f"steps {step} and {step + 1} are no move apart, so TSPLIB has no edge to fix")
+    return opening
 
 
 def _edges(instance: Instance, squares: Array) -> Iterator[str]:
@@ -108,21 +135,50 @@ def _lines(first: Array, *others: Array) -> str:
 # Reading a solver's tour
 
 
+class Circuit(NamedTuple):
+    """A solver's tour, as it is written."""
+
+    words: list[str]
+    first_node: int  # What it calls the first square.
+
+
 def is_tour_file(text: str, problem: Problem | None) -> bool:
     """TSPLIB's form; or Concorde's own, which is the number of nodes and then the nodes from 0."""
     if _TOUR_SECTION.search(text):
         return True
     if problem is None:
         return False
-    first_line, _, rest = text.strip().partition("\n")
     total = _node_count(problem.instance)
-    return first_line.strip() == str(total) and len(rest.split()) == total
+    if text.lstrip().partition("\n")[0].strip() != str(total):
+        return False
+    words = text.split()
+    counts = set(words[:: total + 1])
+    return len(words) % (total + 1) == 0 and counts == {str(total)} and all(map(_NODE.fullmatch, words))
 
 
-def tour_file_cells(text: str, problem: Problem) -> Array:
+def circuits_in(text: str) -> list[Circuit]:
+    """Each tour of a text that `is_tour_file`. There is at least one, though it may be empty."""
+    _, *sections = _TOUR_SECTION.split(text)
+    if not sections:
+        words = text.split()
+        total = int(words[0])
+        return [Circuit(words[first : first + total], 0) for first in range(1, len(words), total + 1)]
+    circuits = []
+    for section in sections:
+        *ended, rest = _END_OF_TOUR.split(_END_OF_SECTION.split(section.lstrip(" :"))[0])
+        tours = [words for words in map(str.split, ended) if words]
+        last = rest.split()
+        # The last tour may lack its -1. Other words after a -1 are a solver's remarks.
+        if not tours or (last and _NODE.fullmatch(last[0])):
+            tours.append(last)
+        circuits += [Circuit(words, 1) for words in tours]
+    return circuits
+
+
+def circuit_cells(written: Circuit, problem: Problem) -> Array:
     """The solver's circuit as an order of squares, from the start if one is given. Raises `Fault`."""
     instance = problem.instance
-    circuit = _circuit_in(text)
+    circuit = _as_numbers(written.words) - written.first_node
     total = _node_count(instance)
     if not np.array_equal(np.sort(circuit), np.arange(total)):
         raise Fault(
@@ -132,15 +188,6 @@ def tour_file_cells(text: str, problem: Problem) -> Array:
     order = problem.graph.nodes()[_without_hubs(circuit, instance.size)]
     fitted = instance.renumbered(order)
     return order if fitted is None else fitted
-
-
-def _circuit_in(text: str) -> Array:
-    """The nodes, counted from 0."""
-    _, heading, section = text.partition("TOUR_SECTION")
-    if not heading:
-        return _as_numbers(text.split()[1:])
-    section = _END_OF_SECTION.split(section.lstrip(" :"))[0]
-    return _as_numbers(section.split()) - 1
 
 
 def _as_numbers(words: list[str]) -> Array:

@@ -14,6 +14,7 @@ class Verdict(Result):
     """The status is "valid", "faulty", or "empty" if there is nothing to verify."""
 
     _passed: bool = False  # Set by whoever verified it, so that changing the status is not enough.
+    _answers: int = 1  # How many it speaks for.
 
     def _is_checked(self) -> bool:
         return self._passed and self.status == Status.VALID

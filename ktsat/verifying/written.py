@@ -2,30 +2,29 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 from ktsat.checker import Fault
+from ktsat.core.board import is_chess_name
 from ktsat.core.choices import PARTIAL_GOALS, Status
 from ktsat.core.errors import InputError
 from ktsat.core.problem import Problem
-from ktsat.core.words import counted
+from ktsat.core.words import counted, listed, quoted
 from ktsat.formats.document import parse_json
-from ktsat.formats.masks import is_document
-from ktsat.formats.numbered import NumberedGrid, numbered_grid, separate_grids
+from ktsat.formats.masks import is_document, with_question
+from ktsat.formats.numbered import NumberedGrid, numbered_grid
 from ktsat.formats.options import overridden
-from ktsat.formats.routes import cells_from
-from ktsat.formats.tsplib import is_tour_file, tour_file_cells
+from ktsat.formats.several import separate_lists, separate_tours
+from ktsat.formats.square_lists import find_squares
+from ktsat.formats.tsplib import Circuit, circuit_cells, circuits_in, is_tour_file
 from ktsat.verifying.claims import judge_document
 from ktsat.verifying.judging import Asked, faulty, on_grid, valid_tour
+from ktsat.verifying.lists import judge_list
 from ktsat.verifying.verdict import Verdict
 
-# A whole text such as "[[0, 0], [1, 2]]".
-_LIST_OF_PAIRS = re.compile(r"\s*\[(\s*\[\s*\d{1,18}\s*,\s*\d{1,18}\s*\]\s*,?)++\s*\]\s*")
-# The two numbers of one pair in it.
-_PAIR = re.compile(r"(\d+)\s*,\s*(\d+)")
+Part = TypeVar("Part")
 
 
 def judge_text(text: str, name: str, spelling: Mapping[str, Any], asked: Asked) -> Verdict:
@@ -34,50 +33,57 @@ def judge_text(text: str, name: str, spelling: Mapping[str, Any], asked: Asked) 
         return _judge_documents(text, asked)
     if is_tour_file(text, asked.problem):
         return _judge_tour_file(text, asked.problem)
-    pairs = _pairs_in(text)
-    if pairs and asked.problem is not None and are_squares(pairs, asked.problem):
-        return judge_squares(pairs, asked.problem)
-    grids = separate_grids(text)
-    if len(grids) > 1:
-        return _judge_each(
-            enumerate(grids, 1),
-            lambda each: judge_text(each, name, spelling, asked),
-            noun="tour",
-            place="tour",
-        )
-    grid = numbered_grid(text, name, spelling, partial=asked.keywords.get("goal") in PARTIAL_GOALS)
+    return judge_tours(separate_tours(text), lambda part: _judge_lists_or_grid(part, name, spelling, asked))
+
+
+def _judge_lists_or_grid(text: str, name: str, spelling: Mapping[str, Any], asked: Asked) -> Verdict:
+    try:
+        verdict = judge_lists(text, name, asked)
+    except InputError as complaint:
+        grid = _grid_beside_a_list(text, name, spelling, asked)
+        if grid is None:
+            raise complaint from None
+        return _judge_grid(grid, asked)
+    if verdict is not None:
+        return verdict
+    grid = _read_grid(text, name, spelling, asked)
     if grid is None:
         raise InputError(
-            "this is no numbered grid or ktsat document: "
-            "a list of squares needs --mask, and a mask needs ktsat solve"
+            "this holds no tour to check: it is no numbered grid, list of squares or ktsat document"
         )
     return _judge_grid(grid, asked)
+
+
+def _is_partial(asked: Asked) -> bool:
+    return asked.keywords.get("goal") in PARTIAL_GOALS
 
 
 # Lists of squares, and solvers' tours
 
 
-def _pairs_in(text: str) -> list[list[int]]:
-    """Its pairs of numbers, if the text is nothing but a list of them."""
-    if not _LIST_OF_PAIRS.fullmatch(text):
-        return []
-    return [[int(first), int(second)] for first, second in _PAIR.findall(text)]
+def judge_lists(text: str, name: str, asked: Asked) -> Verdict | None:
+    """None if the text is no list of squares."""
+    board = None if asked.problem is None else asked.problem.board
+    listing = find_squares(text, board)
+    if listing is None:
+        return None
+    asked = _with_own_options(asked, listing.options)
+    dropped = [f"line {line} ({quoted(title, most=24)})" for _, line, title in listing.titles]
+    notes = [f"dropped {listed(dropped, most=3)}"] if dropped else []
+    tours = separate_lists(listing, board, _is_partial(asked))
+    return judge_tours(tours, lambda tour: judge_list(tour, name, asked, notes))
 
 
-def are_squares(rows: list[Any], problem: Problem) -> bool:
-    """Whether these rows are a list of squares. On a board two wide, they could be its numbered grid."""
-    board = problem.board
-    if any(len(row) != 2 for row in rows):
-        return False
-    return board.cols != 2 or all(row < board.rows and col < board.cols for row, col in rows)
-
-
-def judge_squares(squares: Any, problem: Problem) -> Verdict:
-    """The verdict on a list of `[row, col]`."""
-    try:
-        return valid_tour(problem, cells_from(squares, problem.graph))
-    except Fault as fault:
-        return faulty(problem, fault)
+def _with_own_options(asked: Asked, options: Mapping[str, Any]) -> Asked:
+    """What the user asks wins over the list's ktsat: line."""
+    if not options:
+        return asked
+    keywords = overridden(options, asked.keywords)
+    if asked.problem is None:
+        return Asked(None, keywords)
+    plain = Problem(asked.problem.board).keywords()
+    given = {key: value for key, value in asked.problem.keywords().items() if value != plain[key]}
+    return Asked(with_question(asked.problem, overridden(keywords, given)), keywords)
 
 
 def _judge_tour_file(text: str, problem: Problem | None) -> Verdict:
@@ -85,13 +91,38 @@ def _judge_tour_file(text: str, problem: Problem | None) -> Verdict:
         raise InputError(
             "a TSPLIB tour names only nodes: give the board with --mask, and the options of the export"
         )
-    try:
-        return valid_tour(problem, tour_file_cells(text, problem))
-    except Fault as fault:
-        return faulty(problem, fault)
+
+    def judge(circuit: Circuit) -> Verdict:
+        try:
+            return valid_tour(problem, circuit_cells(circuit, problem))
+        except Fault as fault:
+            return faulty(problem, fault)
+
+    return judge_tours(circuits_in(text), judge)
 
 
 # Numbered grids
+
+
+def _read_grid(text: str, name: str, spelling: Mapping[str, Any], asked: Asked) -> NumberedGrid | None:
+    if asked.problem is None:
+        chess_names = any(is_chess_name(asked.keywords.get(end)) for end in ("start", "end"))
+    else:
+        chess_names = asked.problem.chess_names
+    return numbered_grid(text, name, spelling, _is_partial(asked), chess_names)
+
+
+def _grid_beside_a_list(
+    text: str, name: str, spelling: Mapping[str, Any], asked: Asked
+) -> NumberedGrid | None:
+    """A sound grid, or one that ktsat wrote, in a text that also lists its moves."""
+    try:
+        grid = _read_grid(text, name, spelling, asked)
+    except InputError:
+        return None
+    if grid is None or (grid.fault is not None and not grid.options):
+        return None
+    return grid
 
 
 def _judge_grid(grid: NumberedGrid, asked: Asked) -> Verdict:
@@ -113,7 +144,11 @@ def _question_of(grid: NumberedGrid, asked: Asked) -> Problem:
     elif asked.problem is None:
         keywords = overridden({}, asked.keywords)
     else:
-        keywords = {"piece": asked.problem.piece, "wrap": asked.problem.wrap}
+        keywords = {
+            "piece": asked.problem.piece,
+            "wrap": asked.problem.wrap,
+            "chess_names": asked.problem.chess_names,
+        }
     return Problem(grid.board, reading=grid.reading, **keywords)
 
 
@@ -127,6 +162,13 @@ def _judge_grid_on_mask(grid: NumberedGrid, drawn: Problem, question: Problem) -
 
 
 # Several answers in one file
+
+
+def judge_tours(tours: list[Part], judge: Callable[[Part], Verdict]) -> Verdict:
+    """The verdict on the only one, or on them all."""
+    if len(tours) == 1:
+        return judge(tours[0])
+    return _judge_each(enumerate(tours, 1), judge, noun="tour", place="tour")
 
 
 def _judge_documents(text: str, asked: Asked) -> Verdict:
@@ -147,7 +189,7 @@ def _has_a_document_a_line(text: str) -> bool:
 
 
 def _judge_each(
-    parts: Iterable[tuple[int, str]], judge: Callable[[str], Verdict], *, noun: str, place: str
+    parts: Iterable[tuple[int, Part]], judge: Callable[[Part], Verdict], *, noun: str, place: str
 ) -> Verdict:
     """The first fault, or else a tally. A part is a `noun`, and its number is that of a `place`."""
     tally = {Status.VALID: 0, Status.EMPTY: 0}
@@ -158,11 +200,15 @@ def _judge_each(
             raise InputError(f"{place} {number}: {error}") from None
         if verdict.status == Status.FAULTY:
             return replace(verdict, reason=f"{place.capitalize()} {number}: {verdict.reason}")
-        tally[verdict.status] += 1
+        tally[verdict.status] += verdict._answers
     valid = counted(tally[Status.VALID], noun)
     if tally[Status.EMPTY]:
         reason = f"{valid} hold, and {tally[Status.EMPTY]:,} have nothing to verify."
         return Verdict(problem=verdict.problem, status=Status.EMPTY, reason=reason)
     return Verdict(
-        problem=verdict.problem, status=Status.VALID, reason=f"Valid: all {valid} hold.", _passed=True
+        problem=verdict.problem,
+        status=Status.VALID,
+        reason=f"Valid: all {valid} hold.",
+        _passed=True,
+        _answers=tally[Status.VALID],
     )

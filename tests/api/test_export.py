@@ -1,6 +1,8 @@
 """Each format is loaded by its real reader."""
 
+import re
 from pathlib import Path
+from xml.etree import ElementTree
 
 import networkx as nx
 import pytest
@@ -73,3 +75,56 @@ def test_the_hcp_file(cli):
     assert "DIMENSION : 8\n" in text
     assert "\n6 1 2\n7 -1 -1\n" in text
     assert cli("export 5x5 --clue 3=0,0 --to hcp").code == 2
+
+
+def test_strict_graphml_has_ids_that_the_schema_allows(cli, tmp_path):
+    name_token = re.compile(r"[A-Za-z0-9._:-]+")  # The ASCII part of XML's NMTOKEN.
+
+    def invalid_ids(text):
+        elements = ElementTree.fromstring(text).iter()
+        ids = [
+            each.get(key) for each in elements for key in ("id", "source", "target", "key") if each.get(key)
+        ]
+        return [each for each in ids if not name_token.fullmatch(each)]
+
+    assert "0,0" in invalid_ids(cli("export 3x4 --to graphml").out)
+    strict = cli("export 3x4 --to graphml --strict").out
+    assert invalid_ids(strict) == []
+    ktsat.export("3x4", "graphml", tmp_path / "g.graphml", strict=True)
+    assert (tmp_path / "g.graphml").read_text() == strict
+    graph = nx.read_graphml(tmp_path / "g.graphml")
+    assert (graph.nodes["r1c2"], graph.number_of_edges()) == ({"row": 1, "col": 2}, 14)
+
+
+@pytest.mark.parametrize("question", ["--open", "--closed", "--end 0,1"])
+def test_clues_from_the_start_are_fixed_edges(cli, question):
+    question += " --start 0,0 --clue 2=1,2 --clue 3=3,3"
+    cli(f"export 6x6 {question} --to hcp -o b.hcp")
+    assert "\nFIXED_EDGES_SECTION\n1 9\n9 22\n-1\n" in Path("b.hcp").read_text()
+    assert "no move apart" in cli(f"export 6x6 {question} --clue 4=3,4 --to hcp").err
+    lkh = pytest.importorskip("elkai._elkai", reason="elkai, of the bench extra, is not installed")
+    nodes = lkh.solve_problem("RUNS = 1\nPROBLEM_FILE = b.hcp\n", "")
+    Path("b.tour").write_text("TOUR_SECTION\n" + "\n".join(map(str, nodes)) + "\n-1\nEOF\n")
+    assert cli(f"check b.tour --mask 6x6 {question}").code == 0
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "TOUR_SECTION\n{}\n-1\n{}\n-1\n-1\nEOF\n",
+        "TOUR_SECTION\n{} -1\n{}\nEOF\n",
+        "NAME : a\nTOUR_SECTION\n{}\n-1\nEOF\nNAME : b\nTOUR_SECTION\n{}\n-1\nEOF\n",
+        "NAME : a\nTOUR_SECTION\n{}\n-1\nNAME : b\nDIMENSION : 4\nTOUR_SECTION\n{}\n-1\n",
+    ],
+)
+def test_every_tour_of_a_tsplib_file_is_checked(layout):
+    def reason(second):
+        return ktsat.check(layout.format("1 2 4 3", second), "2x2", piece="wazir", closed=True).reason
+
+    assert reason("2 1 3 4") == "Valid: all 2 tours hold."
+    assert reason("1 2 3 4").startswith("Tour 2: Fault")
+
+
+def test_every_tour_of_concordes_form_is_checked():
+    verdict = ktsat.check("4\n0 1 3 2\n4\n0 1 2 3\n", "2x2", piece="wazir", closed=True)
+    assert verdict.reason.startswith("Tour 2: Fault")

@@ -1,0 +1,254 @@
+"""Finding the squares in a text that lists them.
+
+Each square is taken out, and a mark is left in its place. What remains of a line then tells whether it belongs
+to the list, is a title, or holds a slip. A slip is never skipped, as the tour would get a fault that it has not.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any
+
+import numpy as np
+
+from ktsat.core.board import Array, Board, column_of
+from ktsat.core.errors import InputError
+from ktsat.core.words import quoted
+from ktsat.formats.decoding import tidy
+from ktsat.formats.notations import SAMPLE, Notation, notation_of
+from ktsat.formats.options import parse_options_line
+from ktsat.formats.placing import SquareList, are_rows_of_a_grid
+
+_MARK = "\0"
+_ALPHABET = 26
+_SQUARES_FOR_A_NUMBER = 5  # At the most, where moves are numbered. "1. b1-c3 c3-e4" has four.
+_MOST_SQUARES_IN_A_TITLE = 2  # "A tour from a1 to h8".
+
+OPTIONS_LINE = re.compile(r"""^[ \t#/;"'%>*`]*ktsat:(.*?)[ \t,;"`]*$""", re.IGNORECASE | re.MULTILINE)
+# A remark in a program, or a Markdown fence.
+_COMMENT = re.compile(r"(?:^|(?<=[ \t]))(?:#+ |//|% |```).*", re.MULTILINE)
+_NUMPY_INTEGER = re.compile(r"np\.u?int\d+\((-?\d+)\)")
+# The size of a board, whose "x8" is no square. In "b1xc3" and "1. x8", no number begins a word before the x.
+_SIZE = re.compile(r"(?<![\w.])\d+ ?[x×] ?\d+\b(?<! x\d)(?<! x\d\d)")
+_COLUMN_BEFORE_ROW = re.compile(r"\bcol(?:umn)?\b[^\w\n]+(?:\d+[^\w\n]+)?row\b", re.IGNORECASE)
+_WORD = re.compile(r"[^\W\d_]+")
+_TITLE_WORD = re.compile(r"[^\W\d_]{3}|[^\W\x00-\x7f]")
+_NUMBER = re.compile(r"[0-9]+")
+# "(1, 2, 3)" or "(1.5, 2)".
+_BROKEN_PAIR = re.compile(r"([(\[{] *+-?[0-9.]++ *+,[^\0()\[\]{}\n]*+[)\]}])")
+_NUMBER_BETWEEN_SQUARES = re.compile(r"\0[^\w\0\n]*+([0-9]++)[^\0\n]*+\0")
+# "Tour 1:", "path =" or "np.array(" before the squares.
+_LABEL = re.compile(rf"^[^{_MARK}]*[:=(\[{{]")
+_END_OF_AN_ARRAY = re.compile(r"dtype=[\w.]+")
+# What may stand between two squares, beside signs and numbers.
+_JOINING_WORDS = frozenset(("x", "to", "then", "and", "n", "kt", "s"))
+# A piece's letter or a capture's x, where its case does not tell it from a file: "nb1", "NB1" or "Nxb1".
+_BEFORE_A_FILE = re.compile(r"^(?:kt|[nsk])?x?(?=[a-z]$)")
+# Where one of several lists may end, the plainest first.
+_BREAKS = (
+    re.compile(r"\n[^\w\n\0]*\n"),
+    re.compile(r"\n"),
+    re.compile(r"[\])};]"),
+    re.compile(r"(?<![0-9])1(?![0-9])"),
+)
+
+
+class _Line(Enum):
+    SQUARES = auto()
+    LABELLED = auto()  # Squares after a label.
+    EMPTY = auto()
+    NUMBERS = auto()
+    TITLE = auto()
+    SLIP = auto()
+
+
+@dataclass
+class Listing:
+    """All the squares of a text, which may make several tours."""
+
+    squares: SquareList
+    skeleton: str  # The list's lines, with a mark for each square.
+    options: dict[str, Any]  # From its ktsat: line.
+    # Each line that was left out: how many squares come before it, its number and its text.
+    titles: list[tuple[int, int, str]] = field(default_factory=list)
+
+    def ways_to_cut(self) -> list[list[int]]:
+        """For each kind of break, the indices of the squares that follow one."""
+        ways = []
+        for pattern in _BREAKS:
+            counts = [piece.count(_MARK) for piece in pattern.split(self.skeleton)]
+            cuts = np.unique(np.cumsum(counts))
+            ways.append(cuts[(cuts > 0) & (cuts < len(self.squares))].tolist())
+        return ways
+
+    def step_numbers(self) -> Array | None:
+        """The number beside each square, if each has one."""
+        numbers = _NUMBER.findall(self.skeleton)
+        if len(numbers) != len(self.squares) or max(map(len, numbers)) > len(str(len(numbers))) + 2:
+            return None
+        return np.array(numbers, dtype=np.int64)
+
+
+def find_squares(text: str, board: Board | None) -> Listing | None:
+    """None if the text is no list of squares. Raises `InputError` if it is one with a slip in it."""
+    if notation_of(_plain(text[:SAMPLE])) is None:  # A large grid is turned away before it is copied.
+        return None
+    plain = _plain(text)
+    notation = notation_of(plain)
+    if notation is None:
+        return None
+    parts = notation.pattern.split(plain)
+    lines = _MARK.join(parts[::3]).split("\n")
+    kinds = _kinds_of(lines)
+    written = _as_list(parts[1::3], parts[2::3], notation, board)
+    if not notation.is_chess and _COLUMN_BEFORE_ROW.search(plain[:SAMPLE]):
+        written = SquareList(written.pairs[:, ::-1], is_bare=notation.is_bare)
+    listing = _without_titles(written, lines, kinds, tidy(text).split("\n"))
+    if len(listing.squares) == 0 or are_rows_of_a_grid(listing.squares, board):
+        return None
+    _refuse_slips(lines, kinds, text)
+    _refuse_stray_numbers(listing.skeleton)
+    listing.options = _options_in(text)
+    return listing
+
+
+def _plain(text: str) -> str:
+    """The same lines, less what can be no part of a list."""
+    text = tidy(text).replace(_MARK, " ")
+    for pattern in (OPTIONS_LINE, _COMMENT, _SIZE, _END_OF_AN_ARRAY):
+        text = pattern.sub("", text)
+    return _NUMPY_INTEGER.sub(r"\1", text).replace('"', "")
+
+
+def _options_in(text: str) -> dict[str, Any]:
+    text = tidy(text)
+    found = OPTIONS_LINE.search(text)
+    if found is None:
+        return {}
+    return parse_options_line(found[1], text.count("\n", 0, found.start()) + 1)
+
+
+# Squares
+
+
+def _as_list(firsts: list[str], seconds: list[str], notation: Notation, board: Board | None) -> SquareList:
+    numbers = np.array(seconds, dtype=np.int64)
+    if not notation.is_chess:
+        pairs = np.column_stack([np.array(firsts, dtype=np.int64), numbers])
+        return SquareList(pairs, is_bare=notation.is_bare, may_be_swapped=True)
+    column = _columns(set(firsts), board)
+    cols = np.array([column[file] for file in firsts], dtype=np.int64)
+    return SquareList(np.column_stack([numbers, cols]), is_chess=True)
+
+
+def _columns(files: set[str], board: Board | None) -> dict[str, int]:
+    """The column of each file. Only on a wide board can a file have two letters."""
+    if _is_wide(files, board):
+        return {file: column_of(file.lower()) for file in files}
+    return {file: column_of(_BEFORE_A_FILE.sub("", file.lower())) for file in files}
+
+
+def _is_wide(files: set[str], board: Board | None) -> bool:
+    if board is None:
+        return "z" in files or "Z" in files
+    return board.cols > _ALPHABET
+
+
+# What stands round them
+
+
+def _kinds_of(lines: list[str]) -> list[_Line]:
+    """Lines that differ only in their numbers are of one kind, so a long list has few to look at."""
+    shapes = _NUMBER.sub("0", "\n".join(lines)).split("\n")
+    counts = Counter(shapes)
+    joining = _JOINING_WORDS | _words_of_most_lines(counts)
+    kind_of = {shape: _kind_of(shape, joining) for shape in counts}
+    return [kind_of[shape] for shape in shapes]
+
+
+def _words_of_most_lines(counts: Counter[str]) -> set[str]:
+    """Such as "move", where each line has one square or one move, and says so."""
+    lines_with: Counter[str] = Counter()
+    total = 0
+    for shape, count in counts.items():
+        if _MARK in shape:
+            total += count
+        if 0 < shape.count(_MARK) <= 2:
+            lines_with.update(dict.fromkeys(_words(shape), count))
+    return {word for word, count in lines_with.items() if count > max(2, total / 2)}
+
+
+def _words(line: str) -> set[str]:
+    return set(_WORD.findall(line.lower()))
+
+
+def _kind_of(line: str, joining: frozenset[str]) -> _Line:
+    squares = line.count(_MARK)
+    if squares == 0:
+        return _kind_without_squares(line)
+    if _words(line) <= joining:
+        return _Line.SQUARES
+    if _words(_LABEL.sub("", line)) <= joining:
+        return _Line.LABELLED
+    if squares <= _MOST_SQUARES_IN_A_TITLE and _TITLE_WORD.search(line.partition(_MARK)[0]):
+        return _Line.TITLE
+    return _Line.SLIP
+
+
+def _kind_without_squares(line: str) -> _Line:
+    if _TITLE_WORD.search(line):
+        return _Line.TITLE
+    if _WORD.search(line) or _NUMBER.search(line):
+        return _Line.NUMBERS
+    return _Line.EMPTY
+
+
+def _without_titles(written: SquareList, lines: list[str], kinds: list[_Line], texts: list[str]) -> Listing:
+    is_kept = np.ones(len(written), dtype=bool)
+    kept_lines = list(lines)
+    titles = []
+    seen = dropped = 0
+    for index, (line, kind) in enumerate(zip(lines, kinds, strict=True)):
+        count = line.count(_MARK)
+        is_a_heading = kind is _Line.LABELLED and count == 1 and _is_said_twice(written.pairs, seen)
+        if is_a_heading or kind in (_Line.TITLE, _Line.NUMBERS):
+            is_kept[seen : seen + count] = False
+            kept_lines[index] = ""
+            titles.append((seen - dropped, index + 1, texts[index].strip()))
+            dropped += count
+        seen += count
+    return Listing(written.part(is_kept), "\n".join(kept_lines), {}, titles)
+
+
+def _is_said_twice(pairs: Array, index: int) -> bool:
+    """Whether the square is also the one before or after it, as with "Start: a1" above a list."""
+    around = pairs[max(0, index - 1) : index + 2]
+    return np.count_nonzero((around == pairs[index]).all(axis=1)) > 1
+
+
+def _refuse_slips(lines: list[str], kinds: list[_Line], text: str) -> None:
+    for index, (line, kind) in enumerate(zip(lines, kinds, strict=True)):
+        if kind is _Line.SLIP:
+            word = next(
+                word for word in _WORD.findall(_LABEL.sub("", line)) if word.lower() not in _JOINING_WORDS
+            )
+            raise slip(index + 1, word)
+        if kind is _Line.NUMBERS and len(_NUMBER.findall(line)) > 2:  # Two may be the board's size.
+            raise slip(index + 1, tidy(text).split("\n")[index].strip())
+
+
+def _refuse_stray_numbers(skeleton: str) -> None:
+    """Numbers that are left over must be move numbers, and no square that went wrong."""
+    found = _BROKEN_PAIR.search(skeleton)
+    has_move_numbers = _SQUARES_FOR_A_NUMBER * len(_NUMBER.findall(skeleton)) >= skeleton.count(_MARK)
+    if found is None and not has_move_numbers:
+        found = _NUMBER_BETWEEN_SQUARES.search(skeleton)
+    if found is not None:
+        raise slip(skeleton.count("\n", 0, found.start()) + 1, found[1])
+
+
+def slip(line: int, written: str) -> InputError:
+    return InputError(f"line {line} holds {quoted(written)} in a list of squares, and that is no square")
