@@ -10,6 +10,7 @@ from ktsat.cli.console import NO, UNDECIDED, YES, showing_progress
 from ktsat.cli.inputs import effort_of, problem_of, spelling_of
 from ktsat.cli.outputs import check_outputs, show
 from ktsat.core.choices import Status
+from ktsat.core.errors import InputError
 from ktsat.formats.options import question_of
 
 if TYPE_CHECKING:
@@ -30,11 +31,21 @@ def answer(
 
 
 def open_answer(options: argparse.Namespace, verb: Callable[..., Result]) -> Result:
-    """Call a verb on FILE. The options for reading are about the mask, if there is one; --encoding, about both."""
+    """Call a verb on FILE. The options for reading are about the mask, if it is a file; --encoding, about both."""
     with showing_progress(options.quiet, "checking"):
         if options.mask is None:
             return verb(options.file, **spelling_of(options), **question_of(options))
-        return verb(options.file, problem_of(options), encoding=options.encoding)
+        problem = problem_of(options)
+        if problem.reading is None:  # The mask is a size.
+            return verb(options.file, problem, **spelling_of(options))
+        try:
+            return verb(options.file, problem, encoding=options.encoding)
+        except InputError as error:
+            if "--square" not in str(error) and "--hole" not in str(error):
+                raise
+            raise InputError(
+                f"{error} (and leave out --mask, or the marks that you name are the mask's)"
+            ) from None
 
 
 def exit_code(result: Result) -> int:

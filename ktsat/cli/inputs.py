@@ -26,8 +26,9 @@ def problem_of(options: argparse.Namespace, in_progress: bool = False) -> Proble
     is_a_mask_file = options.mask is not None and os.path.exists(source)
     if is_a_mask_file or not SIZE.fullmatch(source):
         return read_file(source, spelling | question_of(options), in_progress)
-    if options.file is not None:  # The answer to be checked or drawn has an encoding too.
-        spelling.pop("encoding", None)
+    if options.file is not None:  # The answer to be checked or drawn has an encoding and marks too.
+        for key in ("encoding", "square", "hole"):
+            spelling.pop(key, None)
     if spelling:
         raise InputError(f"--{min(spelling)} is for reading a file, and {source} is a size")
     return as_problem(source, question_of(options))

@@ -226,7 +226,7 @@ def _without_titles(written: SquareList, lines: list[str], kinds: list[_Line], t
 def _is_said_twice(pairs: Array, index: int) -> bool:
     """Whether the square is also the one before or after it, as with "Start: a1" above a list."""
     around = pairs[max(0, index - 1) : index + 2]
-    return np.count_nonzero((around == pairs[index]).all(axis=1)) > 1
+    return int(np.count_nonzero((around == pairs[index]).all(axis=1))) > 1
 
 
 def _refuse_slips(lines: list[str], kinds: list[_Line], text: str) -> None:

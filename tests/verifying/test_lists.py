@@ -188,6 +188,14 @@ def test_the_advice_to_give_a_board_works(cli):
     assert "--mask" not in cli("check mask.txt --mask 3x3").err
 
 
+def test_the_advice_to_name_a_mark_works(cli):
+    Path("ring.txt").write_text("1 4 7\n6 q 2\n3 8 5\n")
+    Path("mask.txt").write_text("###\n#.#\n###\n")
+    assert "leave out --mask" in cli("check ring.txt --mask mask.txt").err
+    assert cli("check ring.txt --hole q").code == 0
+    assert "1,1 is never visited" in cli("check ring.txt --mask 3x3 --hole q").out
+
+
 def test_a_grid_may_have_holes_as_a_value():
     for hole in (None, 0, -1, float("nan")):
         assert len(ktsat.check(ring(hole)).tour) == 8
@@ -254,7 +262,7 @@ def test_two_grids():
 
 
 def test_a_blank_row_does_not_cut_a_grid():
-    assert len(ktsat.check("1 3\n\n2 4\n", piece="2,0+2,1").tour) == 4
+    assert list(ktsat.check(GRID_TEXT.replace("\n", "\n\n")).tour) == SQUARES
 
 
 def test_a_grid_with_its_moves_below_it(cli):
@@ -263,9 +271,7 @@ def test_a_grid_with_its_moves_below_it(cli):
     assert cli("draw tour.txt").code == 0
 
 
-@pytest.mark.parametrize(
-    "mask", ["1 1\n1 0\n1 1\n", "[[1, 1], [0, 1]]\n", "#,#,#,#\n#,3,6,#\n#,#,#,#\n"]
-)
+@pytest.mark.parametrize("mask", ["1 1\n1 0\n1 1\n", "[[1, 1], [0, 1]]\n", "#,#,#,#\n#,3,6,#\n#,#,#,#\n"])
 def test_a_mask_is_not_taken_for_a_list(mask):
     assert ktsat.draw(mask).problem == ktsat.parse(mask)
 
