@@ -57,8 +57,7 @@ def check(
     >>> check("a3 c2 a1 b3 d2 b1 c3 d1 b2 d3 c1 a2").reason
     "Valid: an open knight's tour of 12 squares, from a3 to a2."
     """
-    refuse_unknown_keywords(options, (*question_keys(), *SPELLING_KEYS))
-    asked = what_is_asked(board, goal, question_in(options))
+    asked = what_is_asked(board, goal, options)
     if is_written_out(answer):
         return judge_text(str(answer), "the text", options, asked)
     if isinstance(answer, str | os.PathLike):
@@ -81,8 +80,10 @@ def is_written_out(answer: object) -> bool:
     return answer.lstrip().startswith(("[", "{")) or notation_of(answer) is not None
 
 
-def what_is_asked(board: Source | None, goal: str | None, question: dict[str, Any]) -> Asked:
-    problem = None if board is None else as_problem(board, question)
+def what_is_asked(board: Source | None, goal: str | None, options: ReadOptions) -> Asked:
+    refuse_unknown_keywords(options, (*question_keys(), *SPELLING_KEYS))
+    question = question_in(options)
+    problem = None if board is None else as_problem(board, question, encoding=options.get("encoding"))
     if not goal:
         return Asked(problem, question)
     if problem is not None:

@@ -25,7 +25,6 @@ from ktsat.formats.content import opened
 from ktsat.formats.document import figures_from, parse_json
 from ktsat.formats.masks import ReadOptions, Source, is_document, problem_in
 from ktsat.formats.numbered import numbered_grid
-from ktsat.formats.options import SPELLING_KEYS, question_in, question_keys, refuse_unknown_keywords
 from ktsat.formats.several import separate_tours
 from ktsat.formats.tsplib import is_tour_file
 from ktsat.render.scene import as_result
@@ -82,8 +81,7 @@ def _from_content(content: str | bytes, name: str, board: Source | None, options
     if is_document(content):
         document = parse_json(content)
         return _from_document(document, _unless_faulty(check(document, board, **options)))
-    refuse_unknown_keywords(options, (*question_keys(), *SPELLING_KEYS))
-    asked = what_is_asked(board, None, question_in(options))
+    asked = what_is_asked(board, None, options)
     if is_tour_file(content, asked.problem) or len(separate_tours(content)) > 1:
         return _only_tour(judge_text(content, name, options, asked))
     try:
