@@ -12,7 +12,7 @@ _LEAST_SHARE = 0.4  # Of a text's numbers, those in squares. With move numbers, 
 _NUMBER = r"(-?[0-9]{1,18})"
 _FIELD = r"""(?:["']?[A-Za-z]+["']? *[:=] *)?"""  # "row=" or '"x": '.
 _ANY_NUMBER = re.compile(r"[0-9]+")
-_FIRST_OF_THREE = re.compile(r"^ *([0-9]{1,18})(?:[ \t,;]+[0-9]+){2}[ \t]*$", re.MULTILINE)
+_FIRST_OF_THREE = re.compile(r"^ *([0-9]{1,18})(?:[ \t,;]+[0-9]+){2}[ \t,;]*$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,8 @@ _BRACKETED = Notation(
 )
 # "0,1", or Prolog's "0-1" and "0/1", but no part of a longer row.
 _JOINED = Notation(
-    re.compile(rf"(?<![0-9,])((?:(?<![\w-])-)?[0-9]{{1,18}})[,/-]{_NUMBER}(?![0-9]|,\S)"), is_bare=True
+    re.compile(rf"(?<![0-9,])((?:(?<![\w-])-)?[0-9]{{1,18}})[,/-]{_NUMBER}(?![0-9]|,\S|\.[0-9])"),
+    is_bare=True,
 )
 # "0 1" or "0, 1", between arrows, semicolons or the ends of a line, perhaps after a move number.
 _SPACED = Notation(
@@ -62,7 +63,7 @@ _SPACED = Notation(
 _TWO_CELLS = Notation(re.compile(rf"^ *{_NUMBER} *; *{_NUMBER}[ ;]*$", re.MULTILINE), is_bare=True)
 # A table of step, row and column.
 _AFTER_A_STEP = Notation(
-    re.compile(rf"(?<=[0-9])[ \t,;]++{_NUMBER}[ \t,;]++{_NUMBER}(?=[ \t]*+$)", re.MULTILINE), is_bare=True
+    re.compile(rf"(?<=[0-9])[ \t,;]++{_NUMBER}[ \t,;]++{_NUMBER}(?=[ \t,;]*+$)", re.MULTILINE), is_bare=True
 )
 
 

@@ -30,6 +30,10 @@ _MOST_SQUARES_IN_A_TITLE = 2  # "A tour from a1 to h8".
 OPTIONS_LINE = re.compile(r"""^[ \t#/;"'%>*`]*ktsat:(.*?)[ \t,;"`]*$""", re.IGNORECASE | re.MULTILINE)
 # A remark in a program, or a Markdown fence.
 _COMMENT = re.compile(r"(?:^|(?<=[ \t]))(?:#+ |//|% |```).*", re.MULTILINE)
+_DATE = re.compile(r"\b\d{4}-\d\d-\d\d\b(?:[ T][\d:.]+)?")
+_DECIMAL = re.compile(r"(?<![0-9])[0-9]{1,18}\.[0-9]{1,18}(?:[eE][-+]?[0-9]{1,2})?")
+# A line that is built like those of a list, and so is no title: "NaN,3", ",3" or "21. Ne".
+_BROKEN_ENTRY = re.compile(r"(?=.*[0-9\0])[^\s,;:=(\[{]*[,;]\S*|[0-9]+\. *[^\W\d]{1,3}")
 _NUMPY_INTEGER = re.compile(r"np\.u?int\d+\((-?\d+)\)")
 # The size of a board, whose "x8" is no square. In "b1xc3" and "1. x8", no number begins a word before the x.
 _SIZE = re.compile(r"(?<![\w.])\d+ ?[x×] ?\d+\b(?<! x\d)(?<! x\d\d)")
@@ -62,7 +66,8 @@ class _Line(Enum):
     EMPTY = auto()
     NUMBERS = auto()
     TITLE = auto()
-    SLIP = auto()
+    SLIP = auto()  # A word among squares.
+    BROKEN = auto()  # An entry that is no square.
 
 
 @dataclass
@@ -118,9 +123,18 @@ def find_squares(text: str, board: Board | None) -> Listing | None:
 def _plain(text: str) -> str:
     """The same lines, less what can be no part of a list."""
     text = tidy(text).replace(_MARK, " ")
-    for pattern in (OPTIONS_LINE, _COMMENT, _SIZE, _END_OF_AN_ARRAY):
+    for pattern in (OPTIONS_LINE, _COMMENT, _DATE, _SIZE, _END_OF_AN_ARRAY):
         text = pattern.sub("", text)
-    return _NUMPY_INTEGER.sub(r"\1", text).replace('"', "")
+    return _without_decimals(_NUMPY_INTEGER.sub(r"\1", text).replace('"', ""))
+
+
+def _without_decimals(text: str) -> str:
+    """Spreadsheets and NumPy write 2 as 2.0 or 2.0e+00. If few decimals are whole, "1.0,2" has a move number."""
+    decimals = _DECIMAL.findall(text[:SAMPLE])
+    whole = [each for each in decimals if float(each).is_integer()]
+    if 3 * len(whole) <= 2 * len(decimals):
+        return text
+    return _DECIMAL.sub(lambda found: f"{float(found[0]):.12g}", text)
 
 
 def _options_in(text: str) -> dict[str, Any]:
@@ -187,10 +201,12 @@ def _words(line: str) -> set[str]:
 
 def _kind_of(line: str, joining: frozenset[str]) -> _Line:
     squares = line.count(_MARK)
+    if squares > 0 and _words(line) <= joining:
+        return _Line.SQUARES
+    if squares <= 1 and _BROKEN_ENTRY.fullmatch(line.strip()):
+        return _Line.BROKEN
     if squares == 0:
         return _kind_without_squares(line)
-    if _words(line) <= joining:
-        return _Line.SQUARES
     if _words(_LABEL.sub("", line)) <= joining:
         return _Line.LABELLED
     if squares <= _MOST_SQUARES_IN_A_TITLE and _TITLE_WORD.search(line.partition(_MARK)[0]):
@@ -236,7 +252,8 @@ def _refuse_slips(lines: list[str], kinds: list[_Line], text: str) -> None:
                 word for word in _WORD.findall(_LABEL.sub("", line)) if word.lower() not in _JOINING_WORDS
             )
             raise slip(index + 1, word)
-        if kind is _Line.NUMBERS and len(_NUMBER.findall(line)) > 2:  # Two may be the board's size.
+        # Two numbers may be the board's size.
+        if kind is _Line.BROKEN or (kind is _Line.NUMBERS and len(_NUMBER.findall(line)) > 2):
             raise slip(index + 1, tidy(text).split("\n")[index].strip())
 
 

@@ -34,9 +34,11 @@ def judge_sequence(answer: Iterable[Any], spelling: Mapping[str, Any], asked: As
 
 
 def _as_lists(value: Any, depth: int) -> Any:
-    """Tuples, arrays and NumPy's numbers as plain Python."""
+    """Tuples, arrays and NumPy's numbers as plain Python, and whole numbers as integers."""
     if isinstance(value, np.ndarray | np.generic):
-        return value.tolist()
+        return _as_lists(value.tolist(), depth)
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
     if depth == 0 or isinstance(value, int | str | bytes | Mapping) or not isinstance(value, Iterable):
         return value
     return [_as_lists(item, depth - 1) for item in value]
@@ -94,8 +96,6 @@ def _cell_text(cell: Any) -> str:
     """None, NaN and an empty string are holes."""
     if cell is None or cell == "" or (isinstance(cell, float) and math.isnan(cell)):
         return "."
-    if isinstance(cell, float) and cell.is_integer():
-        return str(int(cell))
     return str(cell)
 
 

@@ -75,7 +75,6 @@ def test_the_flag_holds_for_an_answer(verb, mask, cli):
     assert cli(f"{verb} tour.txt {mask}").code == 2
 
 
-@pytest.mark.xfail(strict=True, reason="check does not pass its encoding on to the board")
 def test_the_keyword_holds_for_both_files(tmp_path):
     (tmp_path / "tour.txt").write_bytes(TOUR.encode("cp500"))
     (tmp_path / "mask.txt").write_bytes(("####\n" * 3).encode("cp500"))

@@ -64,6 +64,10 @@ FORMS = [
     ("{row};{col}", "\n"),
     ('"{row}","{col}"', "\n"),
     ("{n},{row},{col}", "\n"),
+    ("{n},{row},{col},", "\n"),
+    ("{row}.0,{col}.0", "\n"),
+    ("{row:e} {col:e}", "\n"),
+    ("{n}.{row},{col}", " "),
     ("{n}. {ROW} {COL}", "\n"),
     ("({col}, {row})", " "),
 ]
@@ -106,6 +110,8 @@ def test_each_form_is_read_and_gets_its_true_fault(form, joint, board):
         list(pairwise(NAMES)),
         SQUARES,
         np.array(SQUARES) + 1,
+        np.array(SQUARES, dtype=float),
+        "2024-01-05\n" + written("{row},{col}", " "),
         GRID,
         np.array(GRID),
         np.array(GRID, dtype=float),
@@ -164,6 +170,8 @@ def test_the_first_fault_of_a_list(answer, fault):
         (written("{name}", " ").replace("d2", "2"), "'2'"),
         (written("{n}. N{name}", "\n").replace("d2", "d"), "line 5"),
         (written("{name}", "\n").replace("d2", "oops"), "line 5"),
+        (written("{n}. N{name}", "\n").replace("a2", "a"), "line 12"),
+        (written("{row},{col}", "\n").replace("0,0", "NaN,0"), "line 1"),
         (written("({row},{col})", " ").replace("(1,3)", "(1,3,4)"), "1,3,4"),
     ],
 )
