@@ -85,17 +85,17 @@ def load_bytes(path: files.PathLike) -> bytes:
 
 
 def _as_told(data: bytes, encoding: str) -> Content:
-    if not is_text(data, encoding) and encoding_of(data) is None:
+    if not is_text(data, encoding) and not is_text(data, encoding_of(data)):
         return Content(data)  # A folder may hold pictures beside its texts.
     return Content(unfenced(decode(data, encoding)), f"as {encoding}, by --encoding")
 
 
 def _as_detected(data: bytes) -> Content:
     encoding = encoding_of(data)
-    if encoding is None:
+    if not is_text(data, encoding):
         return Content(data)
     text = unfenced(decode(data, encoding))
-    if encoding == UTF_8:
+    if ENCODINGS[encoding] == UTF_8:
         return Content(text)
     return Content(text, f"taken as {ENCODINGS[encoding]}; --encoding names another")
 

@@ -2,56 +2,44 @@
 
 from __future__ import annotations
 
-import math
 import re
 import unicodedata
 
 from ktsat.core.errors import InputError
 from ktsat.core.words import quoted
 
-UTF_8 = "utf_8"
+UTF_8 = "UTF-8"
 SAMPLE = 4096  # Bytes. So much of a file tells text from a picture.
 
-# The likeliest first, with their usual names. The library's own ranking is made for prose, and misjudges masks.
+# What a file may be in, with the usual name of each. On thirty marks, a longer list makes for wild guesses.
 ENCODINGS = {
-    UTF_8: "UTF-8",
-    "utf_32": "UTF-32",
-    "utf_16": "UTF-16",
+    "ascii": UTF_8,
+    "utf-8": UTF_8,
+    "utf-8-sig": UTF_8,
+    "utf-16": "UTF-16",
+    "utf-32": "UTF-32",
     "cp932": "Shift-JIS",
     "cp1252": "cp1252",
-    "latin_1": "Latin-1",
-    "utf_16_le": "UTF-16LE",
-    "utf_16_be": "UTF-16BE",
 }
-# The control characters that no text holds: all but blanks, line ends, Ctrl-Z and escape.
-_CONTROLS = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
-# What a wrong reading looks like: half-width or private characters for cp1252's, and swapped bytes for ASCII.
-_NONSENSE = {
-    "cp932": re.compile("[\uff61-\uff9f\ue000-\uf8ff]"),
-    "utf_16_le": re.compile("\\A[^\x00-\x7f]*\\Z"),
-}
+# The control characters that no text holds: all but padding, blanks, line ends, Ctrl-Z and escape.
+_CONTROLS = re.compile("[\x01-\x08\x0e-\x19\x1c-\x1f]")
 # A line end of any system.
 _LINE_END = re.compile("\r*\n|\r")
 _LOOK_ALIKES = str.maketrans("−–—‐・･•∙⋅“”", '----·····""', "\ufeff\u200b\u200d\u2060\ufe0e\ufe0f")
 
 
-def encoding_of(data: bytes) -> str | None:
-    """The likeliest of `ENCODINGS`, or None if the bytes are no text."""
-    if data.isascii() and is_text(data, UTF_8):  # There is nothing to detect, and a mask can be huge.
-        return UTF_8
-    from charset_normalizer import from_bytes
+def encoding_of(data: bytes) -> str:
+    """The likeliest of `ENCODINGS`. Where the library has no opinion, it is the one that takes any byte."""
+    from chardet import detect
 
-    # A mask is all punctuation, which the library takes for a mess unless its threshold is lifted.
-    matches = from_bytes(data, cp_isolation=list(ENCODINGS), threshold=math.inf, preemptive_behaviour=False)
-    possible = {name for match in matches for name in match.could_be_from_charset}
-    for name in ENCODINGS:
-        if name in possible and is_text(data, name) and not _is_nonsense(data, name):
-            return name
-    return None
-
-
-def _is_nonsense(data: bytes, encoding: str) -> bool:
-    return encoding in _NONSENSE and _NONSENSE[encoding].search(data.decode(encoding)) is not None
+    guess = detect(
+        data,
+        include_encodings=ENCODINGS,
+        no_match_encoding="cp932",
+        max_bytes=len(data) + 1,
+        compat_names=False,
+    )
+    return guess["encoding"] or "cp1252"
 
 
 def is_text(data: bytes, encoding: str) -> bool:
@@ -66,7 +54,7 @@ def is_text(data: bytes, encoding: str) -> bool:
 
 def decode(data: bytes, encoding: str) -> str:
     try:
-        return data.decode(encoding)
+        return data.decode(encoding).replace("\0", "")  # Padding, as in UTF-16 without its mark.
     except UnicodeError as error:
         raise InputError(f"the text is not {encoding} ({error}): give another --encoding, or none") from None
 

@@ -1,11 +1,9 @@
 """What stands for a mask's file in the id of a survey."""
 
-import codecs
-
 from ktsat.core.errors import InputError, Undecided
 from ktsat.formats import files
 from ktsat.formats.content import PICTURE_HEADER, load_bytes, unfenced
-from ktsat.formats.decoding import encoding_of
+from ktsat.formats.decoding import encoding_of, is_text
 from ktsat.formats.spreadsheets import is_workbook
 
 
@@ -18,10 +16,10 @@ def fingerprint(path: files.PathLike) -> str:
     if is_workbook(data) or PICTURE_HEADER.match(data):
         return repr(data)
     encoding = encoding_of(data)
-    if encoding is None and data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return repr(InputError("the text is cut short or is not utf-16: save it as UTF-8"))
-    if encoding is None:
+    if not is_text(data, encoding):
         return repr(data)
+    if encoding == "utf-16" and len(data) % 2 == 1:
+        return repr(InputError("the text is cut short or is not utf-16: save it as UTF-8"))
     if not encoding.startswith("utf"):
         encoding = "cp1252"
-    return repr(unfenced(data.decode(encoding, "replace")))
+    return repr(unfenced(data.decode(encoding.removesuffix("-sig"), "replace").replace("\0", "")))

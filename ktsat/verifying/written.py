@@ -49,7 +49,8 @@ def _judge_lists_or_grid(text: str, name: str, spelling: Mapping[str, Any], aske
     grid = _read_grid(text, name, spelling, asked)
     if grid is None:
         raise InputError(
-            "this holds no tour to check: it is no numbered grid, list of squares or ktsat document"
+            "this holds no tour to check: it is no numbered grid, list of squares or ktsat document. "
+            "If it is a mask, ktsat solve looks for a tour of it"
         )
     return _judge_grid(grid, asked)
 

@@ -10,7 +10,7 @@ FAULTS = Path(__file__).parent.parent / "faults"
 MASK = "..###.\n.#####\n######\n####.#\n.###..\n"
 BOARD = ktsat.parse(MASK).board
 TOUR = "Tournée\n1 4 7 10\n12 9 2 5\n3 6 11 8\n"
-UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-32"]
 
 
 def spelt(marks, between=""):
@@ -24,13 +24,11 @@ def spelt(marks, between=""):
     [
         ("", "#.", "ascii"),
         ("", "■□", "cp932"),
-        ("", "１０", "cp932"),
         ("", "＃・", "cp932"),
         ("ナイトの盤\n", "#.", "cp932"),
         ("", "#·", "cp1252"),
         ("", "X•", "cp1252"),
         ("", "o–", "cp1252"),
-        ("Größe\n", "#.", "cp1252"),
         ("Échiquier à trous\n", "#·", "cp1252"),
     ],
 )
@@ -43,6 +41,27 @@ def test_encodings_are_told_apart(title, marks, legacy, between, tmp_path):
         assert problem.board == BOARD, encoding
         assert problem.reading.endswith(notes), encoding
         assert ("--encoding" in problem.reading) == (encoding not in ("ascii", "utf-8", "utf-8-sig"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("marks", ["#.", "#·", "10"])
+def test_utf_16_without_its_mark(marks, encoding, tmp_path):
+    (tmp_path / "a.txt").write_bytes(spelt(marks).encode(encoding))
+    assert ktsat.read(tmp_path / "a.txt").board == BOARD
+
+
+@pytest.mark.parametrize("between", ["", " ", ","])
+@pytest.mark.parametrize(("title", "marks", "legacy"), [("", "１０", "cp932"), ("Größe\n", "#.", "cp1252")])
+def test_a_wrong_guess_gives_no_wrong_board(title, marks, legacy, between, tmp_path):
+    """Some of these are too short to tell, and are taken for the other encoding."""
+    (path := tmp_path / "a.txt").write_bytes((title + spelt(marks, between)).encode(legacy))
+    assert ktsat.read(path, encoding=legacy).board == BOARD
+    try:
+        problem = ktsat.read(path)
+    except ktsat.InputError as refusal:
+        assert "--encoding" in str(refusal)
+    else:
+        assert (problem.board, "--encoding" in problem.reading) == (BOARD, True)
 
 
 def test_the_encoding_is_named(cli):

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import ktsat
+from ktsat.checker import KEYS
 from ktsat.core.rules import RULES
 from ktsat.core.rules.rule import Rule
 
@@ -60,6 +61,7 @@ class LastRow(Rule):
 
 @pytest.fixture(autouse=True)
 def one_more_rule(tmp_path, monkeypatch):
+    monkeypatch.setattr("ktsat.checker.KEYS", KEYS | {"last_row"})
     monkeypatch.chdir(tmp_path)
     RULES.append(LastRow)
     yield
