@@ -419,7 +419,8 @@ def check_tour(question: Question, squares: Any) -> None:
 
 def check_document(document: Any) -> str | None:
     """Restate what the document shows. None if it holds neither a full tour nor a proof."""
-    need(type(document) is dict and document.get("format") == "ktsat/1", "not a ktsat/1 document", BadInput)
+    is_ours = type(document) is dict and document.get("format") in ("ktsat/1", "ktsat/2")
+    need(is_ours, "not a ktsat/1 or ktsat/2 document", BadInput)
     question = Question(document.get("problem"))
     status = document.get("status")
     tour = document.get("tour")
@@ -449,7 +450,7 @@ def main(paths: list[str]) -> int:
         print(f"Cannot check: {error}", file=sys.stderr)
         return 2
     if verdict is None:
-        print("The document holds no full tour and no proof.")
+        print("The document holds no full tour and no proof. A certificate is for certificate_checker.py.")
         return 3
     print(verdict)
     return 0

@@ -48,9 +48,15 @@ class Loaded(Secondhand):
         status = self.status
         if self.tour is not None:
             status = status_of(self.tour)
-        elif self.proof is not None:
+        elif self.proof is not None or self.certificate is not None:
             status = Status.IMPOSSIBLE
-        return Result(problem=self.problem, status=status, tour=self.tour, proof=self.proof)
+        return Result(
+            problem=self.problem,
+            status=status,
+            tour=self.tour,
+            proof=self.proof,
+            certificate=self.certificate,
+        )
 
     def _needs_a_witness(self) -> bool:
         return False  # Without one, its headline says that nothing is verified.
@@ -59,7 +65,8 @@ class Loaded(Secondhand):
     def _is_unverified(self) -> bool:
         """Whether its status claims something that nothing bears out."""
         claims_nothing = self.status in (Status.UNKNOWN, Status.POSED)
-        return self.tour is None and self.proof is None and not claims_nothing
+        holds_nothing = self.tour is None and self.proof is None and self.certificate is None
+        return holds_nothing and not claims_nothing
 
     @property
     def headline(self) -> str:

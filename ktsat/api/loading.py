@@ -133,6 +133,7 @@ def _from_document(document: dict[str, Any], verdict: Result) -> Loaded:
         status=_status(document),
         tour=verdict.tour,
         proof=verdict.proof,
+        certificate=verdict.certificate,
         reason=_text(document, "reason"),
         figures=figures or ours,
         summary=_text(document, "summary"),

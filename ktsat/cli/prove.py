@@ -1,6 +1,6 @@
 """Prove that there is no tour.
 
-Exit 0: a checked proof. 1: a tour exists. 3: undecided, or only the solver's word.
+Exit 0: a checked proof or certificate. 1: a tour exists. 3: undecided, or only the solver's word.
 
 examples:
   ktsat prove 4x4
@@ -25,7 +25,7 @@ def run(options: argparse.Namespace) -> int:
     from ktsat.api.solving import prove
 
     result = common.answer(options, partial(prove, engine=options.engine))
-    if result.proof is not None:
+    if result.proof is not None or result.certificate is not None:
         return YES
     if result.status == Status.FOUND:
         return NO

@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from ktsat.core.budget import Budget
+from ktsat.core.certificate import Certificate
 from ktsat.core.choices import Evidence, Status
 from ktsat.core.display import Drawable
 from ktsat.core.errors import InputError
@@ -31,10 +32,13 @@ class Result(Drawable):
     Args:
         problem: The question.
         status: `"found"`, `"impossible"`, `"unknown"`, or a word of the verb's own.
-        evidence: `"checked"` if it holds a tour or proof that the verifier has passed, `"solver"` if it rests
+        evidence: `"checked"` if it holds a tour, proof or certificate that the verifier has passed,
+            `"solver"` if it rests
             on a solver's word, and else None. Passing `"checked"` does not make it so.
         tour: The tour, if one was found.
         proof: The proof, if there is no tour.
+        certificate: What bears out a "no" that hangs on the rules, or that the tour is the only one. Its `data`
+            is what the document stores.
         reason: Why, in words.
         figures: What to draw beside those words.
         stats: Whatever differs from run to run, such as the engine and the seconds.
@@ -45,6 +49,7 @@ class Result(Drawable):
     evidence: Evidence | None = None
     tour: Tour | None = None
     proof: Proof | None = None
+    certificate: Certificate | None = None
     reason: str | None = None
     figures: tuple[Figure, ...] = ()
     stats: dict[str, Any] = field(default_factory=dict, compare=False)
@@ -58,6 +63,8 @@ class Result(Drawable):
 
     def _is_checked(self) -> bool:
         """Whether the verifier has passed what this holds, and that bears out the status."""
+        if self.status == Status.IMPOSSIBLE and self.certificate is not None:
+            return self.certificate.shows(self.problem, only=None)
         if self.status == Status.IMPOSSIBLE:
             return self.proof is not None and self.proof.problem == self.problem and self.proof.checked
         if self.tour is None or not self.tour.checked:
@@ -138,7 +145,13 @@ class Result(Drawable):
             yield Diagram(figure, self.problem.board)
         if self.status == Status.IMPOSSIBLE and self.evidence is not None:
             yield ""
-            yield _WHAT_IT_RESTS_ON[self.evidence]
+            yield self._what_it_rests_on()
+
+    def _what_it_rests_on(self) -> str:
+        if self.evidence == Evidence.SOLVER:
+            return "This rests on the solver's word: there is no proof to check."
+        witness = "proof" if self.certificate is None else "certificate"
+        return f"The {witness} was checked. Save it with -o FILE.json, and anyone can check it again."
 
     def _scene(self) -> Scene:
         """Its picture."""
@@ -168,12 +181,6 @@ class Result(Drawable):
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.status}: {describe(self.problem)}>"
-
-
-_WHAT_IT_RESTS_ON = {
-    Evidence.CHECKED: "The proof was checked. Save it with -o FILE.json, and anyone can check it again.",
-    Evidence.SOLVER: "This rests on the solver's word: there is no proof to check.",
-}
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

@@ -1,4 +1,4 @@
-"""The JSON document, format ktsat/1. docs/formats.md describes it, and routes.py has its tours."""
+"""The JSON document, formats ktsat/1 and ktsat/2. docs/formats.md describes it, and routes.py has its tours."""
 
 from __future__ import annotations
 
@@ -20,6 +20,8 @@ from ktsat.core.words import quoted
 from ktsat.formats.routes import route_text, squares_text
 
 FORMAT = "ktsat/1"
+FORMATS = (FORMAT, "ktsat/2")
+_RULES_OF_FORMAT_1 = {"clues", "symmetry", "custom_rules"}
 COMPACT_ABOVE = 2_000_000  # Squares. A longer tour is stored as a route.
 
 _MARK_OF_BYTE = bytes.maketrans(bytes([False, True]), b".#")
@@ -59,7 +61,7 @@ def document_text(result: Result, compact: bool = False) -> Iterator[str]:
     yield "{" + _members(_before_tour(result)) + ',"tour":'
     if result.tour is None:
         yield "null"
-    elif compact or len(result.tour) > COMPACT_ABOVE:
+    elif result.certificate is None and (compact or len(result.tour) > COMPACT_ABOVE):
         yield 'null,"route":'
         yield from route_text(result.tour)
     else:
@@ -67,9 +69,17 @@ def document_text(result: Result, compact: bool = False) -> Iterator[str]:
     yield "," + _members(_after_tour(result)) + "}\n"
 
 
+def _format_of(result: Result) -> str:
+    """The oldest that can hold it, so that older checkers read all that they can."""
+    has_newer_rules = any(rule.keyword not in _RULES_OF_FORMAT_1 for rule in result.problem.rules)
+    if has_newer_rules or result.certificate is not None:
+        return FORMATS[1]
+    return FORMAT
+
+
 def _before_tour(result: Result) -> dict[str, Any]:
     return {
-        "format": FORMAT,
+        "format": _format_of(result),
         "problem": problem_fields(result.problem),
         "status": result.status,
         "evidence": result.evidence,
@@ -81,6 +91,8 @@ def _after_tour(result: Result) -> dict[str, Any]:
     if result.proof is not None:
         fields["proof"] = result.proof.steps
         fields["argument"] = result.proof.argument
+    if result.certificate is not None:
+        fields["certificate"] = result.certificate.data
     fields |= result._stored()
     if result.figures:
         fields["figures"] = result.figures
@@ -151,10 +163,12 @@ def problem_from(document: Any) -> Problem:
 
 def _check_format(document: Any) -> None:
     found = document.get("format") if isinstance(document, dict) else None
-    if found == FORMAT:
+    if found in FORMATS:
         return
     if isinstance(found, str) and found.startswith("ktsat/"):
-        raise InputError(f"the format {quoted(found)} is not {FORMAT}: a newer ktsat may read it")
+        raise InputError(
+            f"the format {quoted(found)} is not {' or '.join(FORMATS)}: a newer ktsat may read it"
+        )
     raise InputError(f'this JSON is no ktsat document: it lacks "format": "{FORMAT}"')
 
 

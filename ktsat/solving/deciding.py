@@ -18,9 +18,9 @@ from ktsat.core.result import Result, stats_of
 from ktsat.core.rules.custom import CustomRules
 from ktsat.core.words import listed
 from ktsat.solving import thresholds
-from ktsat.solving.engines.engine import Answer, Job, Refuted, Toured
+from ktsat.solving.engines.engine import Answer, Certified, Job, Refuted, Toured
 from ktsat.solving.scheduler import schedule
-from ktsat.verifying.gate import verified_proof, verified_tour
+from ktsat.verifying.gate import verified_certificate, verified_proof, verified_tour
 
 if TYPE_CHECKING:
     from ktsat.solving.cpsat.model import TourModel
@@ -77,6 +77,16 @@ def _verified(problem: Problem, answer: Answer, budget: Budget, from_a_model: bo
         proof = verified_proof(problem, answer.refutation, budget)
         return Result(
             problem=problem, status=Status.IMPOSSIBLE, proof=proof, reason=proof.reason, figures=proof.figures
+        )
+    if isinstance(answer, Certified):
+        found = answer.certification
+        certificate = verified_certificate(problem, found, budget)
+        return Result(
+            problem=problem,
+            status=Status.IMPOSSIBLE,
+            certificate=certificate,
+            reason=found.reason,
+            figures=found.figures,
         )
     if from_a_model:
         problem = problem.replace(custom_rules=True)

@@ -19,7 +19,16 @@ from ktsat.core.tour import Tour
 from ktsat.core.words import counted
 from ktsat.formats.document import as_stored, problem_from
 from ktsat.formats.routes import cells_from, tour_cells
-from ktsat.verifying.judging import Asked, faulty, nothing_to_verify, on_grid, valid_proof, valid_tour
+from ktsat.verifying.judging import (
+    Asked,
+    faulty,
+    nothing_to_verify,
+    on_grid,
+    valid_certificate,
+    valid_certified_no,
+    valid_proof,
+    valid_tour,
+)
 from ktsat.verifying.verdict import Verdict
 
 # A saved verdict is "valid", and holds the tour or proof that it passed.
@@ -81,6 +90,8 @@ def _claim_of(value: Result | Tour | Proof) -> Claim:
     fields: dict[str, Any] = {"status": value.status, "evidence": value.evidence}
     if value.proof is not None:
         fields["proof"] = _steps_of(value.proof)
+    if value.certificate is not None:
+        fields["certificate"] = as_stored(value.certificate.data)
     if value.tour is None:
         return Claim(problem, None, fields)
     order = on_grid(problem.graph, _order_of(value.tour), value.tour.problem.graph)
@@ -124,6 +135,10 @@ def _judge(claim: Claim, asked: Asked) -> Verdict:
         if claim.status == Status.REPAIRED:
             return _judge_repair(claim, claim.order, asked)
         return _judge_tour(claim, claim.order, asked)
+    if claim.fields.get("certificate") is not None:
+        if claim.status not in _STATUSES_WITH_A_PROOF:
+            raise Fault("the document holds a certificate and no tour, but its status is not impossible")
+        return valid_certified_no(claim.problem, claim.fields["certificate"], asked)
     if claim.status == Status.VALID:
         return nothing_to_verify(
             claim.problem, "this is a verdict on several answers, and holds none of them"
@@ -184,6 +199,11 @@ def _valid_tours(claim: Claim, order: Array, asked: Asked) -> Verdict:
         if np.array_equal(second, order):
             raise Fault("the second tour is the first again")
         valid_tour(problem, second, asked)
+    if claim.fields.get("certificate") is not None:
+        certificate = valid_certificate(problem, claim.fields["certificate"], asked, verdict.tour)
+        return _adding(
+            replace(verdict, certificate=certificate), "Its certificate shows that it is the only one."
+        )
     if claim.fields.get("unique"):
         return _adding(verdict, "That it is the only one was not checked.")
     return verdict

@@ -1,4 +1,4 @@
-"""The gate. Nothing else may mark a tour or a proof as checked, and a result's evidence follows that mark."""
+"""The gate. Nothing else may mark a tour, proof or certificate as checked, and evidence follows that mark."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from dataclasses import replace
 from ktsat.checker import Fault, need
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
+from ktsat.core.certificate import Certificate, Certification
 from ktsat.core.choices import Status
 from ktsat.core.errors import Bug, InputError
 from ktsat.core.problem import Problem
@@ -15,6 +16,7 @@ from ktsat.core.result import Result, status_of
 from ktsat.core.secondhand import Secondhand
 from ktsat.core.showing import StepGrid
 from ktsat.core.tour import Tour
+from ktsat.verifying.certificates import certificate_fault
 from ktsat.verifying.proofs import holds_in_bulk, proof_fault
 from ktsat.verifying.tours import tour_fault
 
@@ -43,6 +45,15 @@ def _sealed(claim: Proof) -> Proof:
     return proof
 
 
+def checked_certificate(claim: Certificate, budget: Budget | None = None) -> Certificate:
+    """A copy of anyone's certificate, marked as checked. Raises `Fault`, or `InputError` past a limit."""
+    if fault := certificate_fault(claim, budget):
+        raise Fault(fault)
+    certificate = replace(claim)
+    vars(certificate)["_seal"] = fingerprint([certificate.data])
+    return certificate
+
+
 def verified_tour(problem: Problem, order: Array, budget: Budget | None = None) -> Tour:
     """An engine's tour, marked as checked. A fault in that is a `Bug`."""
     try:
@@ -62,14 +73,30 @@ def verified_proof(problem: Problem, found: Refutation, budget: Budget | None = 
         raise Bug(f"a faulty proof was found ({found.argument}): {fault}") from None
 
 
+def verified_certificate(
+    problem: Problem, found: Certification, budget: Budget | None = None, only: Tour | None = None
+) -> Certificate:
+    """An engine's certificate, marked as checked. A fault in that is a `Bug`. Raises `InputError` past a limit."""
+    try:
+        return checked_certificate(Certificate(problem, found.data, only), budget)
+    except Fault as fault:
+        raise Bug(f"a faulty certificate was found: {fault}") from None
+
+
 def vouched(result: Result) -> Result:
     """The result as it may be shown or saved: a tour or proof in it that was made by hand is verified now.
 
     If that fails, or nothing bears out what the result says, the status becomes "unknown".
     """
     try:
+        if result.certificate is not None:
+            is_sealed = result.certificate.shows(result.problem, result.tour)
+            need(is_sealed, "its certificate was changed, or is about something else")
         if result.tour is None and result.proof is None:
-            need(not result._needs_a_witness(), "it has no tour or proof to bear out its status")
+            need(
+                result._is_checked() or not result._needs_a_witness(),
+                "it has no tour or proof to bear out its status",
+            )
             return result
         need(result.tour is None or result.proof is None, "it has both a tour and a proof")
         if _is_sealed(result):

@@ -10,6 +10,7 @@ import numpy as np
 
 from ktsat.checker import Fault
 from ktsat.core.board import Array
+from ktsat.core.certificate import Certificate
 from ktsat.core.choices import PARTIAL_GOALS, Status
 from ktsat.core.grid_graph import GridGraph
 from ktsat.core.problem import Problem, describe
@@ -17,7 +18,8 @@ from ktsat.core.proof import Proof
 from ktsat.core.tour import Tour
 from ktsat.core.words import counted, with_article
 from ktsat.formats.masks import with_question
-from ktsat.verifying.gate import checked_proof, checked_tour
+from ktsat.verifying.certificates import certificate_fault
+from ktsat.verifying.gate import checked_certificate, checked_proof, checked_tour
 from ktsat.verifying.proofs import proof_fault
 from ktsat.verifying.tours import tour_fault
 from ktsat.verifying.verdict import Verdict
@@ -112,3 +114,20 @@ def valid_proof(problem: Problem, steps: Any, asked: Asked) -> Verdict:
         raise Fault(f"the proof rules out any {proved}, but the question is about any {wanted}")
     reason = f"Valid: the proof shows that there is no {describe(question)}."
     return Verdict(problem=problem, status=Status.VALID, proof=proof, reason=reason, _passed=True)
+
+
+def valid_certificate(problem: Problem, data: Any, asked: Asked, only: Tour | None = None) -> Certificate:
+    """A certificate that settles both its own question and the user's."""
+    certificate = checked_certificate(Certificate(problem, data, only))
+    question = asked.question_for(problem)
+    if question != problem and certificate_fault(Certificate(question, data, only)):
+        raise Fault(
+            f"the certificate is about the {describe(problem)}, and does not settle the question asked"
+        )
+    return certificate
+
+
+def valid_certified_no(problem: Problem, data: Any, asked: Asked) -> Verdict:
+    certificate = valid_certificate(problem, data, asked)
+    reason = f"Valid: the certificate shows that there is no {describe(asked.question_for(problem))}."
+    return Verdict(problem=problem, status=Status.VALID, certificate=certificate, reason=reason, _passed=True)

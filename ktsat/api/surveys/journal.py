@@ -11,9 +11,8 @@ from typing import Any, NamedTuple
 
 from ktsat.core.errors import InputError
 from ktsat.formats import files
-from ktsat.formats.document import FORMAT
 
-_OPENING = f'{{"format":"{FORMAT}",'.encode()  # Every line begins so.
+_OPENING = b'{"format":"ktsat/'  # Every line begins so.
 
 
 class Entry(NamedTuple):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
+from ktsat.core.certificate import Certification
 from ktsat.core.choices import EngineChoice
 from ktsat.core.instance import Instance
 from ktsat.core.proof import Refutation
@@ -32,6 +33,13 @@ class Refuted:
 
 
 @dataclass(frozen=True)
+class Certified:
+    """It has found a certificate that no tour keeps the rules, which is still to be verified."""
+
+    certification: Certification
+
+
+@dataclass(frozen=True)
 class Denied:
     """It says that there is no tour, but has no certificate for that."""
 
@@ -41,16 +49,18 @@ class NotYet:
     """Its allowance for this turn is used up. That says nothing about the board."""
 
 
-Answer = Toured | Refuted | Denied
+Answer = Toured | Refuted | Certified | Denied
 Outcome = Answer | NotYet
 
 
-def outcome_of(found: Array | Refutation | None) -> Outcome:
+def outcome_of(found: Array | Refutation | Certification | None) -> Outcome:
     """The outcome of a search that returns what it has found, or None."""
     if found is None:
         return NotYet()
     if isinstance(found, Refutation):
         return Refuted(found)
+    if isinstance(found, Certification):
+        return Certified(found)
     return Toured(found)
 
 

@@ -1,0 +1,705 @@
+"""Check the certificate in a ktsat answer, trusting nothing else:  python certificate_checker.py answer.json
+
+Exit 0: it holds. 1: it has a fault. 2: not a readable question. 3: the document has no certificate.
+
+checker.py verifies tours, and proofs that a board has none. This file verifies what hangs on a question's
+rules: "no tour keeps these clues, this symmetry or these sums", and "this tour is the only one".
+
+A certificate is a list of cases, and each case names an argument. It may lean on only some of the given
+steps, as leaving one out can only add tours. A symmetric tour is kept by one of a few motions of the board,
+so either one case holds whatever the motion, or there is a case for each motion.
+
+The general argument is by clauses. This file writes the question as clauses that every tour satisfies. The
+certificate then adds lemmas, one by one. A lemma is accepted if denying it contradicts the clauses so far by
+unit propagation alone (Goldberg and Novikov, 2003). So every tour satisfies the lemmas too, and once the
+clauses contradict each other, there is no tour.
+"""
+
+import json
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from itertools import combinations, pairwise
+from typing import Any
+
+Square = tuple[int, int]
+Node = Any  # A square, or HUB.
+Motion = tuple[bool, bool, bool]  # Whether it transposes, then flips the rows, then flips the columns.
+Clause = list[int]  # One of these literals is true. Variables count from 1, and -v says that v is false.
+
+HUB = "hub"  # It joins the two ends of an open tour, which makes that a circuit.
+KEYS = {"rows", "leaps", "wrap", "closed", "start", "end", "clues", "symmetry", "goal", "custom_rules"}
+KEYS |= {"use", "avoid", "magic"}
+MOTIONS: dict[str, list[Motion]] = {
+    "half-turn": [(False, True, True)],
+    "quarter-turn": [(True, False, True)],  # A quarter turn one way implies the other.
+    "mirror": [(False, False, True), (False, True, False), (True, False, False), (True, True, True)],
+}
+MAX_CELLS = 200_000_000
+MAX_LEAPS = 8
+MAX_LITERALS = 20_000_000  # In the clauses and lemmas of one case.
+MAX_PATHS = 3_000_000  # In one complete search.
+
+
+class Fault(Exception):
+    """The certificate does not hold."""
+
+
+class BadInput(Exception):
+    """There is no question to hold it against, or it is past a limit."""
+
+
+def need(condition: object, message: str, error: type[Exception] = Fault) -> None:
+    if not condition:
+        raise error(message)
+
+
+def is_list_of(value: Any, kind: type, length: int | None = None) -> bool:
+    return type(value) is list and length in (None, len(value)) and all(type(each) is kind for each in value)
+
+
+# The question
+
+
+class Question:
+    """The board and its rules. `given` holds (step, square), for the ends and the clues alike."""
+
+    def __init__(self, problem: Any) -> None:
+        need(
+            type(problem) is dict and set(problem) <= KEYS,
+            "the problem is missing, or has unknown keys",
+            BadInput,
+        )
+        may_miss_squares = problem.get("goal") in ("longest", "longest-uncrossed")
+        need(not may_miss_squares, "a certificate speaks only of full tours", BadInput)
+        self.read_board(problem)
+        self.closed, self.magic = problem.get("closed"), problem.get("magic", False)
+        need(is_list_of([self.closed, self.magic], bool), "closed and magic are true or false", BadInput)
+        self.symmetry = problem.get("symmetry")
+        need(self.symmetry in (None, *MOTIONS), "unknown symmetry", BadInput)
+        self.use = self.read_moves(problem.get("use", []))
+        self.avoid = self.read_moves(problem.get("avoid", []))
+        self.read_given_steps(problem)
+
+    def read_board(self, problem: dict[str, Any]) -> None:
+        self.rows, leaps, self.wrap = problem.get("rows", ""), problem.get("leaps", ""), problem.get("wrap")
+        need(is_list_of(self.rows, str) and self.rows, "rows must be text", BadInput)
+        self.height, self.width = len(self.rows), len(self.rows[0])
+        need(self.height * self.width <= MAX_CELLS, f"past the limit of {MAX_CELLS:,} cells", BadInput)
+        for row in self.rows:
+            need(
+                len(row) == self.width and set(row) <= {"#", "."}, "rows must be alike, of # and .", BadInput
+            )
+        self.size = sum(row.count("#") for row in self.rows)
+        need(self.size, "the board has no squares", BadInput)
+        need(self.wrap in (None, "cylinder", "torus"), "wrap must be null, cylinder or torus", BadInput)
+        need(
+            type(leaps) is list and 0 < len(leaps) <= MAX_LEAPS,
+            f"a piece is 1 to {MAX_LEAPS} leaps",
+            BadInput,
+        )
+        self.shifts = set()
+        for leap in leaps:
+            need(is_list_of(leap, int, 2), "a leap is 2 integers", BadInput)
+            for down, right in (leap, leap[::-1]):
+                self.shifts |= {(down, right), (down, -right), (-down, right), (-down, -right)}
+
+    def read_moves(self, moves: Any) -> list[tuple[Square, Square]]:
+        need(
+            is_list_of(moves, list) and all(len(move) == 2 for move in moves), "a move is 2 squares", BadInput
+        )
+        pairs = [(self.square(a, BadInput), self.square(b, BadInput)) for a, b in moves]
+        need(all(b in self.neighbours(a) for a, b in pairs), "a move to use or avoid is no move", BadInput)
+        return pairs
+
+    def read_given_steps(self, problem: dict[str, Any]) -> None:
+        clues = problem.get("clues", [])
+        need(
+            type(clues) is list and all(is_list_of(clue, int, 3) for clue in clues),
+            "a clue is 3 integers",
+            BadInput,
+        )
+        given = {(step, self.square([row, col], BadInput)) for step, row, col in clues}
+        need(all(1 <= step <= self.size for step, _ in given), "a clue names no step of the board", BadInput)
+        for step, key in ((1, "start"), (self.size, "end")):
+            if problem.get(key) is not None:
+                given.add((step, self.square(problem[key], BadInput)))
+        self.given = sorted(given)
+        self.has_clues = len(clues) > 0
+
+    def pulse(self) -> None:
+        """Called all through a long check, so that a program which imports this file can show progress."""
+
+    def square(self, value: Any, error: type[Exception] = Fault) -> Square:
+        need(is_list_of(value, int, 2) and self.has(*value), f"{ascii(value)[:40]} is not a square", error)
+        return value[0], value[1]
+
+    def has(self, row: int, col: int) -> bool:
+        return 0 <= row < self.height and 0 <= col < self.width and self.rows[row][col] == "#"
+
+    def squares(self) -> list[Square]:
+        return [
+            (row, col) for row, marks in enumerate(self.rows) for col, mark in enumerate(marks) if mark == "#"
+        ]
+
+    def neighbours(self, square: Square) -> list[Square]:
+        self.pulse()
+        found = set()
+        for down, right in self.shifts:
+            row, col = square[0] + down, square[1] + right
+            if self.wrap == "torus":
+                row %= self.height
+            if self.wrap:
+                col %= self.width
+            if self.has(row, col) and (row, col) != square:
+                found.add((row, col))
+        return sorted(found)
+
+    def changes_colour(self) -> bool:
+        """True only if every move joins the two colours. A seam keeps them if the side is even."""
+        if (self.wrap and self.width % 2 == 1) or (self.wrap == "torus" and self.height % 2 == 1):
+            return False
+        return all(colour(shift) == 1 for shift in self.shifts)
+
+    def image_under(self, motion: Motion) -> dict[Node, Node] | None:
+        """Where the motion takes each square, if it keeps the board. Empty margins count only at a seam."""
+        transposes, flips_rows, flips_cols = motion
+        squares = self.squares()
+        rows = [0, self.height - 1] if self.wrap == "torus" else [row for row, _ in squares]
+        cols = [0, self.width - 1] if self.wrap else [col for _, col in squares]
+        top, bottom, left, right = min(rows), max(rows), min(cols), max(cols)
+        if transposes and (self.wrap == "cylinder" or bottom - top != right - left):
+            return None
+        image: dict[Node, Node] = {}
+        for square in squares:
+            row, col = square
+            if transposes:
+                row, col = col - left + top, row - top + left
+            if flips_rows:
+                row = top + bottom - row
+            if flips_cols:
+                col = left + right - col
+            if not self.has(row, col):
+                return None
+            image[square] = (row, col)
+        return image
+
+
+def colour(square: Square) -> int:
+    return (square[0] + square[1]) % 2
+
+
+class Case:
+    """One case: the tours that meet `given`, are kept by `image` if there is one, and are not `known`."""
+
+    def __init__(
+        self, question: Question, given: list[tuple[int, Square]], known: list[Square] | None
+    ) -> None:
+        self.question, self.given, self.known = question, given, known
+        self.image: dict[Node, Node] | None = None
+
+    def moves_of(self, tour: list[Square]) -> set[frozenset[Node]]:
+        circuit = [*tour, tour[0]] if self.question.closed else [HUB, *tour, HUB]
+        return set(map(frozenset, pairwise(circuit)))
+
+    def allows(self, tour: list[Square]) -> bool:
+        """Whether a path over all the squares keeps every rule."""
+        question, moves = self.question, self.moves_of(tour)
+        if question.closed and (len(tour) < 3 or tour[0] not in question.neighbours(tour[-1])):
+            return False
+        if any(tour[step - 1] != square for step, square in self.given):
+            return False
+        if not moves >= set(map(frozenset, question.use)) or moves & set(map(frozenset, question.avoid)):
+            return False
+        if self.image and self.moves_of([self.image[square] for square in tour]) != moves:
+            return False
+        return not question.magic or all(are_equal(sums) for sums in line_sums(enumerate(tour, 1)))
+
+    def is_known(self, tour: list[Square]) -> bool:
+        """Under clues, each numbering is a tour of its own. Otherwise a tour is its moves."""
+        if self.known is None or self.question.has_clues:
+            return tour == self.known
+        return self.moves_of(tour) == self.moves_of(self.known)
+
+
+def line_sums(numbered: Iterable[tuple[int, Square]]) -> tuple[list[int], list[int]]:
+    """The sums of the rows, and those of the columns, that have squares."""
+    rows: Counter[int] = Counter()
+    cols: Counter[int] = Counter()
+    for number, (row, col) in numbered:
+        rows[row] += number
+        cols[col] += number
+    return list(rows.values()), list(cols.values())
+
+
+def are_equal(numbers: Iterable[int]) -> bool:
+    return len(set(numbers)) <= 1
+
+
+# The short arguments. Each says whether it rules out the case.
+
+
+def by_repeats(case: Case, _: dict[str, Any]) -> bool:
+    """One step is given two squares, or one square two steps."""
+    steps, squares = {step for step, _ in case.given}, {square for _, square in case.given}
+    return min(len(steps), len(squares)) < len(case.given)
+
+
+def by_colours(case: Case, _: dict[str, Any]) -> bool:
+    """Colours take turns, so all odd steps have one colour: the commoner, if there is one."""
+    question = case.question
+    colours_of_step_1 = {(colour(square) + step - 1) % 2 for step, square in case.given}
+    light = sum(marks[row % 2 :: 2].count("#") for row, marks in enumerate(question.rows))
+    if 2 * light != question.size:
+        colours_of_step_1.add(0 if 2 * light > question.size else 1)
+    return question.changes_colour() and len(colours_of_step_1) > 1
+
+
+def by_distance(case: Case, _: dict[str, Any]) -> bool:
+    """Two given steps in a row are more moves apart than steps, going round the other given squares."""
+    question, given = case.question, list(case.given)
+    taken = {square for _, square in given}
+    if question.closed and len(given) > 1:
+        given.append((given[0][0] + question.size, given[0][1]))
+    for (step, here), (later_step, there) in pairwise(given):
+        seen, layer = taken - {there}, {here}
+        for _step in range(step, later_step):
+            if there in layer or not layer:
+                break
+            layer = {other for square in layer for other in question.neighbours(square)} - seen
+            seen |= layer
+        if there not in layer:
+            return True
+    return False
+
+
+def by_parity(case: Case, _: dict[str, Any]) -> bool:
+    """A motion that keeps a circuit either slides it along itself or reflects it, and neither can be."""
+    need(case.image, "an argument by parity needs a motion")
+    question, image = case.question, dict(case.image or {})
+    if all(image[square] == square for square in image):
+        return False
+    period = 2 if all(image[image[square]] == square for square in image) else 4
+    fixed = [square for square in image if image[square] == square]
+    fixed_nodes = len(fixed) if question.closed else len(fixed) + 1  # The hub never moves.
+
+    # A slide moves every node on by the same odd multiple of size / period steps.
+    may_slide = fixed_nodes == 0 and question.size % period == 0
+    if may_slide and question.changes_colour():
+        slide = question.size // period
+        may_slide = all(colour(image[square]) == (colour(square) + slide) % 2 for square in image)
+
+    # A reflection undoes itself, and fixes exactly two things: nodes, or moves whose ends it swaps.
+    swappable_moves = len([square for square in image if image[square] in question.neighbours(square)]) // 2
+    may_reflect = period == 2 and fixed_nodes <= 2 <= fixed_nodes + swappable_moves
+    if not question.closed:  # It fixes the hub, and so turns the numbering round.
+        step_of = {square: step for step, square in case.given}
+        square_of = dict(case.given)
+        for step, square in case.given:
+            opposite = question.size + 1 - step
+            if step_of.get(image[square], opposite) != opposite:
+                may_reflect = False
+            if square_of.get(opposite, image[square]) != image[square]:
+                may_reflect = False
+    return not may_slide and not may_reflect
+
+
+def by_sums(case: Case, _: dict[str, Any]) -> bool:
+    """The rows cannot share out the steps evenly, or the columns cannot."""
+    question, squares = case.question, case.question.squares()
+    need(question.magic, "an argument by sums needs a magic question")
+    total = question.size * (question.size + 1) // 2
+    lengths = line_sums((1, square) for square in squares)
+    if any(total % len(lines) != 0 for lines in lengths):
+        return True
+    # A line of one square has that step as its sum, and no two steps are equal.
+    if any(lines.count(1) > 1 for lines in lengths):
+        return True
+    if not question.changes_colour():
+        return False
+    # The odd steps have one colour, which tells whether each line's sum is odd.
+    parities_fit = False
+    for odd_colour in (0, 1):
+        odd_steps = line_sums((1 if colour(square) == odd_colour else 0, square) for square in squares)
+        if all(count % 2 == (total // len(lines)) % 2 for lines in odd_steps for count in lines):
+            parities_fit = True
+    # Take a full rectangle with even sides. Its even rows hold half the total, and so do its even columns. So
+    # the even steps fall into two sets of equal sum, and each of these sums is even.
+    is_even_rectangle = question.size == len(lengths[0]) * len(lengths[1]) and all(
+        sum(1 for line in lines if line % 2 == 0) * 2 == len(lines)
+        for lines in ({row for row, _ in squares}, {col for _, col in squares})
+    )
+    even_steps = sum(range(2, question.size + 1, 2))
+    return not parities_fit or (is_even_rectangle and even_steps % 4 != 0)
+
+
+def by_search(case: Case, _: dict[str, Any]) -> bool:
+    """The board is so small that every path can be tried."""
+    question, given = case.question, dict(case.given)
+    need(question.size <= 100, "past the limit of 100 squares for a complete search", BadInput)
+    beside = {square: question.neighbours(square) for square in question.squares()}
+    paths = [[square] for square in beside]
+    for _path in range(MAX_PATHS):
+        if not paths:
+            return True
+        question.pulse()
+        path = paths.pop()
+        if given.get(len(path), path[-1]) != path[-1]:
+            continue
+        if len(path) == question.size and case.allows(path) and not case.is_known(path):
+            return False
+        paths += [[*path, square] for square in beside[path[-1]] if square not in path]
+    raise BadInput(f"past the limit of {MAX_PATHS:,} paths in a complete search")
+
+
+# The question as clauses. Variables are numbered in the order in which this file makes them.
+
+
+class Formula:
+    def __init__(self, case: Case, argument: dict[str, Any]) -> None:
+        self.case, self.question = case, case.question
+        self.clauses: list[Clause] = []
+        self.variables = self.literals = 0
+        self.at: dict[int, dict[Square, int]] = {}  # at[step][square]: the tour is there at that step.
+        self.uses: dict[frozenset[Node], int] = {}  # The tour makes that move.
+        self.add_steps(self.steps_in(argument.get("stretches", [])))
+        if argument.get("moves"):
+            self.add_moves()
+            self.tie_moves_to_steps()
+        if case.known is not None:
+            self.forbid(case.known)
+
+    def variable(self) -> int:
+        self.variables += 1
+        return self.variables
+
+    def add(self, *literals: int) -> None:
+        self.spend(len(literals))
+        self.clauses.append(list(literals))
+
+    def spend(self, literals: int) -> None:
+        self.literals += literals
+        need(self.literals <= MAX_LITERALS, f"past the limit of {MAX_LITERALS:,} literals", BadInput)
+
+    def at_most(self, most: int, literals: list[int]) -> None:
+        if len(literals) <= 8:
+            for too_many in combinations(literals, most + 1):
+                self.add(*(-literal for literal in too_many))
+            return
+        # Count along the list (Sinz, 2005): counts[i] is true once more than i of the literals are.
+        counts = [self.variable() for _ in range(most)]
+        for literal in literals:
+            before, counts = counts, [self.variable() for _ in range(most)]
+            self.add(-literal, -before[-1])
+            self.add(-literal, counts[0])
+            for index in range(most):
+                self.add(-before[index], counts[index])
+                if index > 0:
+                    self.add(-literal, -before[index - 1], counts[index])
+
+    def at_least_two(self, literals: list[int]) -> None:
+        self.add(*literals)
+        for literal in literals:
+            self.add(*(other for other in literals if other != literal))
+
+    def steps_in(self, stretches: Any) -> list[int]:
+        """The steps that get variables, from pairs of a first and a last."""
+        need(
+            type(stretches) is list and all(is_list_of(each, int, 2) for each in stretches),
+            "a stretch is 2 steps",
+        )
+        steps: set[int] = set()
+        for first, last in stretches:
+            need(1 <= first <= last <= self.question.size, "a stretch must lie within the tour")
+            self.spend(last - first)
+            steps.update(range(first, last + 1))
+        return sorted(steps)
+
+    def step_beside(self, step: int, way: int) -> int:
+        if self.question.closed:
+            return (step + way - 1) % self.question.size + 1
+        return step + way
+
+    def places(self, steps: list[int]) -> dict[int, set[Square]]:
+        """Where each step can be: on a chain of free squares from the given steps before and after it."""
+        given = dict(self.case.given)
+        taken, wanted = set(given.values()), set(steps)
+        places = {step: {given[step]} for step in steps if step in given}
+        for first in list(places):
+            for way in (1, -1):
+                layer, step = {given[first]}, self.step_beside(first, way)
+                while step in wanted and step not in given:
+                    layer = {other for square in layer for other in self.question.neighbours(square)} - taken
+                    layer &= places.get(step, layer)
+                    self.spend(len(layer))
+                    places[step], step = layer, self.step_beside(step, way)
+        for step in wanted - places.keys():
+            self.spend(self.question.size)
+            places[step] = set(self.question.squares()) - taken
+        return places
+
+    def add_steps(self, steps: list[int]) -> None:
+        places = self.places(steps)
+        self.at = {step: {square: self.variable() for square in sorted(places[step])} for step in steps}
+        visits: dict[Square, list[int]] = defaultdict(list)
+        for step, here in self.at.items():
+            self.add(*here.values())
+            self.at_most(1, list(here.values()))
+            beside = [
+                self.at[other]
+                for other in (self.step_beside(step, 1), self.step_beside(step, -1))
+                if other in self.at
+            ]
+            for square, literal in here.items():
+                visits[square].append(literal)
+                neighbours = self.question.neighbours(square)
+                for there in beside:
+                    self.add(-literal, *(there[other] for other in neighbours if other in there))
+        for literals in visits.values():
+            self.at_most(1, literals)
+        if len(steps) == self.question.size:
+            for square in self.question.squares():
+                self.add(*visits[square])
+
+    def add_moves(self) -> None:
+        question = self.question
+        need(question.size > 1, "a single square has no moves")
+        self.spend(question.size)
+        beside: dict[Node, list[Node]] = {
+            square: list(question.neighbours(square)) for square in question.squares()
+        }
+        if not question.closed:
+            beside = {square: [*others, HUB] for square, others in beside.items()} | {HUB: list(beside)}
+        for node, others in beside.items():
+            for other in others:
+                if frozenset((node, other)) not in self.uses:
+                    self.uses[frozenset((node, other))] = self.variable()
+        for node, others in beside.items():
+            self.at_least_two([self.move(node, other) for other in others])
+            self.at_most(2, [self.move(node, other) for other in others])
+        for a, b in question.use:
+            self.add(self.move(a, b))
+        for a, b in question.avoid:
+            self.add(-self.move(a, b))
+        self.join_given_steps()
+        if self.case.image:
+            image = self.case.image | {HUB: HUB}
+            for (a, b), literal in self.uses.items():
+                self.add(-literal, self.move(image[a], image[b]))
+
+    def move(self, a: Node, b: Node) -> int:
+        return self.uses[frozenset((a, b))]
+
+    def join_given_steps(self) -> None:
+        """Two given steps in a row make a move, and so does an end with the hub."""
+        nodes: dict[int, Node] = {0: HUB, **dict(self.case.given), self.question.size + 1: HUB}
+        for step, square in self.case.given:
+            for other in (self.step_beside(step, 1), self.step_beside(step, -1)):
+                if other in nodes and frozenset((square, nodes[other])) in self.uses:
+                    self.add(self.move(square, nodes[other]))
+
+    def tie_moves_to_steps(self) -> None:
+        for step, here in self.at.items():
+            following = self.at.get(self.step_beside(step, 1), {})
+            for square, literal in here.items():
+                if not self.question.closed and step in (1, self.question.size):
+                    self.add(-literal, self.move(square, HUB))
+                for other in self.question.neighbours(square):
+                    if other in following:
+                        self.add(-literal, -following[other], self.move(square, other))
+
+    def forbid(self, tour: list[Square]) -> None:
+        if self.uses and not self.question.has_clues:
+            self.add(*sorted(-self.uses[move] for move in self.case.moves_of(tour)))
+        else:
+            need(len(self.at) == len(tour), "to rule out a second tour, every step needs its variables")
+            self.add(*(-self.at[step][square] for step, square in enumerate(tour, 1)))
+
+    def border(self, squares: Any) -> Clause:
+        """A circuit must leave any region that has an outside."""
+        need(
+            self.uses and type(squares) is list and squares, "a region needs squares, and variables for moves"
+        )
+        region: set[Node] = {self.question.square(square) for square in squares}
+        need(len(region) < self.question.size or not self.question.closed, "a region has no outside")
+        moves = [
+            (square, other) for square in sorted(region) for other in (*self.question.neighbours(square), HUB)
+        ]
+        return [self.move(a, b) for a, b in moves if b not in region and frozenset((a, b)) in self.uses]
+
+
+class Propagator:
+    """Clauses, and the literals that they force. Each clause watches its first two literals, and is looked
+    at only when one of those turns false (Moskewicz and others, 2001)."""
+
+    def __init__(self) -> None:
+        self.true: set[int] = set()
+        self.watching: dict[int, list[Clause]] = defaultdict(list)
+        self.is_contradictory = False
+
+    def add(self, literals: Clause) -> None:
+        if self.is_contradictory or self.true.intersection(literals):
+            return
+        clause = [literal for literal in dict.fromkeys(literals) if -literal not in self.true]
+        if len(clause) >= 2:
+            self.watching[clause[0]].append(clause)
+            self.watching[clause[1]].append(clause)
+        elif not clause or self.leads_to_a_conflict(clause):
+            self.is_contradictory = True
+
+    def implies(self, lemma: Clause) -> bool:
+        if self.is_contradictory or self.true.intersection(lemma):
+            return True
+        assumed = [-literal for literal in dict.fromkeys(lemma) if -literal not in self.true]
+        follows = self.leads_to_a_conflict(assumed)
+        self.true.difference_update(assumed)
+        return follows
+
+    def leads_to_a_conflict(self, trail: list[int]) -> bool:
+        """Make these literals true, and all that they force, which is appended to them."""
+        true, watching = self.true, self.watching
+        true.update(trail)
+        for literal in trail:
+            clauses, watching[-literal] = watching[-literal], []
+            for index, clause in enumerate(clauses):
+                if clause[0] == -literal:
+                    clause[0], clause[1] = clause[1], clause[0]
+                other = clause[0]
+                if other not in true:
+                    for place in range(2, len(clause)):
+                        if -clause[place] not in true:  # It can be watched instead.
+                            clause[1], clause[place] = clause[place], clause[1]
+                            break
+                    else:
+                        if -other in true:
+                            watching[-literal] += clauses[index:]
+                            return True
+                        true.add(other)
+                        trail.append(other)
+                watching[clause[1]].append(clause)
+        return False
+
+
+def by_clauses(case: Case, argument: dict[str, Any]) -> bool:
+    formula, propagator = Formula(case, argument), Propagator()
+    for clause in formula.clauses:
+        case.question.pulse()
+        propagator.add(clause)
+    lemmas = argument.get("lemmas", [])
+    need(type(lemmas) is list, "lemmas must be a list")
+    for number, lemma in enumerate(lemmas, 1):
+        case.question.pulse()
+        if type(lemma) is dict:
+            lemma = formula.border(lemma.get("region"))
+        else:
+            need(is_list_of(lemma, int) and 0 not in lemma, f"lemma {number} is no list of literals")
+            need(propagator.implies(lemma), f"lemma {number} does not follow")
+        formula.spend(len(lemma))
+        propagator.add(lemma)
+    return propagator.is_contradictory
+
+
+# The certificate
+
+ARGUMENTS: dict[str, Callable[[Case, dict[str, Any]], bool]] = {
+    "repeats": by_repeats,
+    "colours": by_colours,
+    "distance": by_distance,
+    "parity": by_parity,
+    "sums": by_sums,
+    "search": by_search,
+    "clauses": by_clauses,
+}
+
+
+def check_certificate(question: Question, certificate: Any, known: list[Square] | None = None) -> None:
+    """Raise Fault unless it shows that there is no tour, or none but the one that is known."""
+    need(
+        type(certificate) is dict and set(certificate) <= {"steps", "cases"},
+        "a certificate is steps and cases",
+    )
+    steps, arguments = (
+        certificate.get("steps", [step for step, _ in question.given]),
+        certificate.get("cases"),
+    )
+    need(
+        is_list_of(steps, int) and is_list_of(arguments, dict) and arguments, "a certificate needs its cases"
+    )
+    kept = set(steps)
+    case = Case(question, [(step, square) for step, square in question.given if step in kept], known)
+    motions_done = []
+    for number, argument in enumerate(arguments, 1):
+        motion = argument.get("motion")
+        if motion is not None:
+            need(
+                motion in map(list, MOTIONS.get(question.symmetry, [])),
+                f"case {number} has a motion not asked for",
+            )
+            case.image = question.image_under(tuple(motion))
+            need(case.image, f"the motion of case {number} does not keep the board")
+        else:
+            need(len(arguments) == 1, f"case {number} needs a motion")
+        need(argument.get("by") in list(ARGUMENTS), f"case {number} names no known argument")
+        need(ARGUMENTS[argument["by"]](case, argument), f"case {number} rules out nothing")
+        if motion is None:
+            return
+        motions_done.append(tuple(motion))
+    for motion in MOTIONS[question.symmetry]:
+        need(motion in motions_done or not question.image_under(motion), "a motion has no case")
+
+
+def read_tour(question: Question, written: Any) -> list[Square]:
+    """The tour that is said to be the only one. It must at least be one."""
+    need(type(written) is list, "the only tour must be written out as squares")
+    tour = [question.square(square) for square in written]
+    need(len(set(tour)) == len(tour) == question.size, "the tour does not visit every square once")
+    need(all(b in question.neighbours(a) for a, b in pairwise(tour)), "a step of the tour is no move")
+    case = Case(question, question.given, None)
+    keeps_the_rules = question.symmetry is None and case.allows(tour)
+    for motion in MOTIONS.get(question.symmetry, []):
+        case.image = question.image_under(motion)
+        if case.image and case.allows(tour):
+            keeps_the_rules = True
+    need(keeps_the_rules, "the tour breaks a rule")
+    return tour
+
+
+def check_document(document: Any) -> str | None:
+    """Restate what the certificate shows. None if there is none."""
+    need(
+        type(document) is dict and document.get("format") in ("ktsat/1", "ktsat/2"),
+        "not a ktsat document",
+        BadInput,
+    )
+    question, certificate = Question(document.get("problem")), document.get("certificate")
+    if certificate is None:
+        return None
+    if document.get("status") == "impossible":
+        need(
+            document.get("tour") is None and document.get("route") is None,
+            "a document with a tour says there is none",
+        )
+        check_certificate(question, certificate)
+        return f"Proved: no tour of these {question.size} squares keeps the rules of the question."
+    need(document.get("status") == "found", "the status must be found or impossible")
+    check_certificate(question, certificate, read_tour(question, document.get("tour")))
+    return f"Proved: this is the only tour of these {question.size} squares that keeps the rules of the question."
+
+
+def main(paths: list[str]) -> int:
+    try:
+        need(len(paths) == 1, "usage: python certificate_checker.py answer.json", BadInput)
+        with open(paths[0], "rb") as file:
+            verdict = check_document(json.load(file))
+    except Fault as fault:
+        print(f"Fault: {fault}.")
+        return 1
+    except (BadInput, OSError, ValueError, RecursionError, MemoryError) as error:
+        print(f"Cannot check: {error}", file=sys.stderr)
+        return 2
+    print(verdict or "The document holds no certificate. checker.py verifies tours and weighings.")
+    return 0 if verdict else 3
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

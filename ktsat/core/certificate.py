@@ -1,0 +1,41 @@
+"""A certificate: what bears out a claim that hangs on a question's rules. docs/certificates.md gives the format."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ktsat.core.figure import Figure
+from ktsat.core.problem import Problem, describe
+from ktsat.core.proof import fingerprint
+from ktsat.core.tour import Tour
+
+
+@dataclass(frozen=True)
+class Certification:
+    """What an engine hands in. The verifier makes a `Certificate` of it, if it holds."""
+
+    data: dict[str, Any]
+    reason: str = ""
+    figures: tuple[Figure, ...] = ()
+
+
+@dataclass(frozen=True, repr=False)
+class Certificate:
+    """It shows that a question has no tour; or if it has `only`, no tour but that one."""
+
+    problem: Problem
+    data: dict[str, Any]
+    only: Tour | None = None
+    _seal: bytes | None = field(default=None, init=False, compare=False)  # Only verifying/gate.py sets this.
+
+    @property
+    def checked(self) -> bool:
+        """Whether the verifier has passed this very data."""
+        return self._seal is not None and self._seal == fingerprint([self.data])
+
+    def shows(self, problem: Problem, only: Tour | None) -> bool:
+        """Whether it is checked, and is about this question and this tour."""
+        return self.problem == problem and self.only == only and self.checked
+
+    def __repr__(self) -> str:
+        claim = "no" if self.only is None else "only one"
+        return f"<Certificate: {claim} {describe(self.problem)}>"

@@ -1,0 +1,40 @@
+"""Finding the first fault of a certificate, by its stand-alone checker."""
+
+from __future__ import annotations
+
+from ktsat.certificate_checker import BadInput, Fault, Question, check_certificate
+from ktsat.core.budget import Budget
+from ktsat.core.certificate import Certificate
+from ktsat.core.errors import InputError
+from ktsat.core.problem import Problem
+from ktsat.formats.document import problem_fields
+
+_PULSES_A_REPORT = 1 << 10
+
+
+class TimedQuestion(Question):
+    """The checker's question, with an eye on the clock."""
+
+    def __init__(self, problem: Problem, budget: Budget) -> None:
+        self.budget = budget
+        self.pulses = 0
+        super().__init__(problem_fields(problem))
+
+    def pulse(self) -> None:
+        self.pulses += 1
+        if self.pulses % _PULSES_A_REPORT == 0:
+            self.budget.report("checking the certificate")
+
+
+def certificate_fault(claim: Certificate, budget: Budget | None = None) -> str | None:
+    """The first thing that keeps it from showing what it says. Past the checker's limits it raises `InputError`."""
+    if claim.problem.instance.may_miss_nodes:
+        return f"a certificate speaks only of full tours, and the goal {claim.problem.goal} needs none"
+    known = None if claim.only is None else list(claim.only)
+    try:
+        check_certificate(TimedQuestion(claim.problem, budget or Budget()), claim.data, known)
+    except Fault as fault:
+        return str(fault)
+    except BadInput as error:
+        raise InputError(str(error)) from None
+    return None
