@@ -23,6 +23,7 @@ The file reads in order: the question, a weighing, a proof, a tour, the document
 import json
 import string
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
@@ -30,6 +31,7 @@ from typing import Any
 HUB = "hub"
 EVEN, ODD = 0, 1  # The colours of squares, by row + col.
 KEYS = {"rows", "leaps", "wrap", "closed", "start", "end", "clues", "symmetry", "goal", "custom_rules"}
+KEYS |= {"magic"}
 DIGITS = string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/"
 MAX_CELLS = 200_000_000
 MAX_STEPS = 1_000_000
@@ -77,6 +79,8 @@ class Question:
         self.closed = problem.get("closed")
         need(type(self.closed) is bool, "closed must be true or false", BadInput)
         self.read_ends(problem.get("start"), problem.get("end"))
+        self.magic = problem.get("magic", False)
+        need(type(self.magic) is bool, "magic must be true or false", BadInput)
         clues = problem.get("clues", [])
         need(lists_of_integers(clues, 3), "a clue is 3 integers", BadInput)
         self.clues = [(step, self.square([row, col], BadInput)) for step, row, col in clues]
@@ -124,6 +128,8 @@ class Question:
             text += f" to {self.end}"
         if self.clues:
             text += f" with {len(self.clues)} clues"
+        if self.magic:
+            text += " with magic sums"
         return text
 
     def fold(self, row: int, col: int) -> tuple[int, int]:
@@ -391,6 +397,8 @@ def check_tour(question: Question, squares: Any) -> None:
     given = [(1, question.start), (question.size, question.end), *question.clues]
     unmet = {(step, square) for step, square in given if square is not None}
     visited = bytearray(question.height * question.width)  # One byte a cell, row after row.
+    row_sums: Counter[int] = Counter()
+    column_sums: Counter[int] = Counter()
     first: Node = None
     last: Node = None
     step = 0
@@ -407,9 +415,14 @@ def check_tour(question: Question, squares: Any) -> None:
         elif question.fold(row - last[0], col - last[1]) not in question.shifts:
             raise Fault(f"step {step} is no move")
         unmet.discard((step, square))
+        if question.magic:
+            row_sums[row] += step
+            column_sums[col] += step
         last = square
     need(step == question.size, f"the tour visits {step} of {question.size} squares")
     need(not unmet, f"the tour misses these given steps: {sorted(unmet)[:5]}")
+    need(len(set(row_sums.values())) <= 1, "the rows differ in their sums")
+    need(len(set(column_sums.values())) <= 1, "the columns differ in their sums")
     if question.closed:
         need(step > 2 and first in question.neighbours(last), "the tour does not close")
 

@@ -44,6 +44,8 @@ class Question(TypedDict, total=False):
             Defaults to None.
         symmetry (str or None): `"half-turn"`, `"quarter-turn"` or `"mirror"`: it must map the tour's moves
             onto themselves. Defaults to None.
+        magic (bool): Whether the steps must have one sum in all rows that have squares, and one in all such
+            columns. A square that a longest path misses adds nothing. Defaults to False.
     """
 
     closed: bool
@@ -53,6 +55,7 @@ class Question(TypedDict, total=False):
     piece: PieceLike
     wrap: str | None
     symmetry: str | None
+    magic: bool
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -69,6 +72,7 @@ class Problem(Drawable):
         piece: A `Piece`, or anything that makes one.
         wrap: `"cylinder"`, `"torus"` or None.
         symmetry: `"half-turn"`, `"quarter-turn"`, `"mirror"` or None.
+        magic: Whether all rows must have one sum, and all columns one.
         goal: What `optimize` was asked for.
         custom_rules: Whether the answer came from a model with rules of the user's own.
         reading: How the file was read, if there was one. It plays no part in equality.
@@ -92,6 +96,7 @@ class Problem(Drawable):
     piece: Piece
     wrap: Wrap | None
     symmetry: SymmetryKind | None
+    magic: bool
     goal: Goal | None
     custom_rules: bool
     reading: str | None = field(compare=False)
@@ -112,6 +117,7 @@ class Problem(Drawable):
         wrap: str | None = None,
         symmetry: str | None = None,
         goal: str | None = None,
+        magic: bool = False,
         custom_rules: bool = False,
         reading: str | None = None,
         chess_names: bool = False,
@@ -142,6 +148,7 @@ class Problem(Drawable):
             _doubts=None,
         )
         self._check_ends()
+        more_rules["magic"] = magic
         self._read_rules({"clues": steps, "symmetry": symmetry, "custom_rules": custom_rules, **more_rules})
 
     def _check_ends(self) -> None:

@@ -5,11 +5,13 @@
 
 from ktsat.core.rules.clues import Clues
 from ktsat.core.rules.custom import CustomRules
+from ktsat.core.rules.magic import Magic
 from ktsat.core.rules.rule import Rule
 from ktsat.core.rules.symmetric import Symmetric
 
 RULES: list[type[Rule]] = [
     Clues,
     Symmetric,
+    Magic,
     CustomRules,
 ]

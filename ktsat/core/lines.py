@@ -1,0 +1,65 @@
+"""The rows and the columns of a board, and what a tour's steps add up to along them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ktsat.core.board import Array
+from ktsat.core.errors import InputError
+from ktsat.core.graph import MoveGraph
+
+ROWS, COLUMNS = 0, 1
+_SLICE = 1 << 16  # Nodes at a time, so that a huge board needs no huge arrays.
+
+
+class Lines:
+    """Those rows of a graph that have nodes, or those columns. They are known by their index among these."""
+
+    def __init__(self, graph: MoveGraph, axis: int) -> None:
+        self.graph, self.axis = graph, axis
+        self.noun = "row" if axis == ROWS else "column"
+        self.total = graph.size * (graph.size + 1) // 2  # Of all the steps of a full tour.
+        lengths = np.zeros(0, dtype=np.int64)
+        for nodes in self.slices():
+            counts = np.bincount(self._places(nodes), minlength=len(lengths))
+            counts[: len(lengths)] += lengths
+            lengths = counts
+        self.places = np.flatnonzero(lengths)  # The row or column of the board that each line is.
+        self.lengths = lengths[self.places]  # How many nodes each has.
+        self._index_at = np.cumsum(lengths > 0) - 1
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def slices(self) -> Iterator[Array]:
+        """All the nodes of the graph, some at a time."""
+        for first in range(0, self.graph.span, _SLICE):
+            yield first + np.flatnonzero(self.graph.present[first : first + _SLICE])
+
+    def of(self, nodes: Array) -> Array:
+        """The line of each node."""
+        return np.asarray(self._index_at[self._places(nodes)])
+
+    def step_sums(self, order: Array) -> Array:
+        """For each line, the sum of the steps, counted from 1, at which this order visits it."""
+        sums = np.zeros(len(self), dtype=np.int64)
+        for first in range(0, len(order), _SLICE):
+            nodes = order[first : first + _SLICE]
+            np.add.at(sums, self.of(nodes), first + 1 + np.arange(len(nodes)))
+        return sums
+
+    def label(self, line: int) -> str:
+        """A line as it stands in a message: "row 3"."""
+        return f"{self.noun} {self.places[line]}"
+
+    def _places(self, nodes: Array) -> Array:
+        places = self.graph.places(nodes)
+        if places is None:
+            raise InputError("this graph has no rows and columns to add up: drop --magic")
+        return places[self.axis]
+
+
+def rows_and_columns(graph: MoveGraph) -> tuple[Lines, Lines]:
+    return Lines(graph, ROWS), Lines(graph, COLUMNS)
