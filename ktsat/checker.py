@@ -31,7 +31,7 @@ from typing import Any
 HUB = "hub"
 EVEN, ODD = 0, 1  # The colours of squares, by row + col.
 KEYS = {"rows", "leaps", "wrap", "closed", "start", "end", "clues", "symmetry", "goal", "custom_rules"}
-KEYS |= {"magic"}
+KEYS |= {"use", "avoid", "magic"}
 DIGITS = string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/"
 MAX_CELLS = 200_000_000
 MAX_STEPS = 1_000_000
@@ -84,6 +84,9 @@ class Question:
         clues = problem.get("clues", [])
         need(lists_of_integers(clues, 3), "a clue is 3 integers", BadInput)
         self.clues = [(step, self.square([row, col], BadInput)) for step, row, col in clues]
+        self.use = self.read_moves(problem.get("use", []))
+        self.avoid = self.read_moves(problem.get("avoid", []))
+        need(self.use.isdisjoint(self.avoid), "a move is both used and avoided", BadInput)
 
     def read_board(self, rows: Any) -> None:
         is_text = type(rows) is list and len(rows) > 0 and all(type(row) is str for row in rows)
@@ -118,6 +121,13 @@ class Question:
             are_joined = self.start is not None and self.end in self.neighbours(self.start)
             need(are_joined, "the end of a closed tour needs a start one move away", BadInput)
 
+    def read_moves(self, pairs: Any) -> set[Move]:
+        are_pairs = type(pairs) is list and all(type(pair) is list and len(pair) == 2 for pair in pairs)
+        need(are_pairs, "a move to use or avoid is 2 squares", BadInput)
+        moves = [(self.square(a, BadInput), self.square(b, BadInput)) for a, b in pairs]
+        need(all(b in self.neighbours(a) for a, b in moves), "a move to use or avoid is no move", BadInput)
+        return set(map(frozenset, moves))
+
     def __str__(self) -> str:
         kind = "closed" if self.closed else "open"
         text = f"{kind} tour of {self.size} squares"
@@ -130,6 +140,10 @@ class Question:
             text += f" with {len(self.clues)} clues"
         if self.magic:
             text += " with magic sums"
+        if self.use:
+            text += f" that uses {len(self.use)} given moves"
+        if self.avoid:
+            text += f" that avoids {len(self.avoid)} given moves"
         return text
 
     def fold(self, row: int, col: int) -> tuple[int, int]:
@@ -399,6 +413,8 @@ def check_tour(question: Question, squares: Any) -> None:
     visited = bytearray(question.height * question.width)  # One byte a cell, row after row.
     row_sums: Counter[int] = Counter()
     column_sums: Counter[int] = Counter()
+    asked = question.use | question.avoid
+    made: set[Move] = set()  # Those of the moves to use or avoid that the tour makes.
     first: Node = None
     last: Node = None
     step = 0
@@ -414,6 +430,8 @@ def check_tour(question: Question, squares: Any) -> None:
             first = square
         elif question.fold(row - last[0], col - last[1]) not in question.shifts:
             raise Fault(f"step {step} is no move")
+        if asked and frozenset((last, square)) in asked:
+            made.add(frozenset((last, square)))
         unmet.discard((step, square))
         if question.magic:
             row_sums[row] += step
@@ -425,6 +443,9 @@ def check_tour(question: Question, squares: Any) -> None:
     need(len(set(column_sums.values())) <= 1, "the columns differ in their sums")
     if question.closed:
         need(step > 2 and first in question.neighbours(last), "the tour does not close")
+        made.add(frozenset((last, first)))
+    need(question.use <= made, "the tour does not make every move to use")
+    need(question.avoid.isdisjoint(made), "the tour makes a move to avoid")
 
 
 # The document

@@ -38,6 +38,9 @@ class Moves(NamedTuple):
     tails: Array
     heads: Array
 
+    def pairs(self) -> list[tuple[int, int]]:
+        return list(zip(self.tails.tolist(), self.heads.tolist(), strict=True))
+
 
 @dataclass(frozen=True)
 class Symmetry:
@@ -92,6 +95,10 @@ class MoveGraph(ABC):
     @abstractmethod
     def are_moves(self, order: Array) -> Array:
         """For each step along these nodes, whether it is a move."""
+
+    def move_keys(self, tails: Array, heads: Array) -> Array:
+        """One number for each move, whichever way it is made."""
+        return np.asarray(np.minimum(tails, heads).astype(np.int64) * self.span + np.maximum(tails, heads))
 
     def moves_among(self, nodes: Array) -> Moves:
         """Each move between two of these nodes, once, from its lower end."""
@@ -202,6 +209,10 @@ class MoveGraph(ABC):
 
     def nodes_named(self, names: Iterable[Name]) -> Array:
         return np.array([self.node(name) for name in names], dtype=np.int64)
+
+    def moves_named(self, pairs: Iterable[tuple[Name, Name]]) -> Moves:
+        ends = self.nodes_named(name for pair in pairs for name in pair)
+        return Moves(ends[0::2], ends[1::2])
 
     @abstractmethod
     def locate(self, written: Any, role: str) -> Name:

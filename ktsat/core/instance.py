@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -73,6 +74,16 @@ class Instance:
         """The same, with the ends of a full tour."""
         steps = [(1, self.start), *self.clue_steps(), (self.size, self.end)]
         return list(dict.fromkeys((step, node) for step, node in steps if node is not None))
+
+    @cached_property
+    def used_moves(self) -> Moves:
+        """The moves that its rules put into every tour, each from its lower end."""
+        return self.graph.moves_named(move for rule in self.rules for move in rule.used_moves())
+
+    @cached_property
+    def avoided_moves(self) -> Moves:
+        """The moves that its rules keep out of every tour, each from its lower end."""
+        return self.graph.moves_named(move for rule in self.rules for move in rule.avoided_moves())
 
     def given_nodes(self) -> Array:
         return np.array([node for _, node in self.given_steps()], dtype=np.int64)

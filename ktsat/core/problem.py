@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -17,10 +18,12 @@ from ktsat.core.instance import Instance
 from ktsat.core.piece import Piece, PieceLike
 from ktsat.core.rules import RULES
 from ktsat.core.rules.clues import read_steps
+from ktsat.core.rules.moves import written_moves
 from ktsat.core.rules.rule import Rule
 from ktsat.core.words import counted, quoted
 
 CluesLike = Mapping[int, SquareLike] | Iterable[tuple[int, SquareLike]]
+MovesLike = Iterable[tuple[SquareLike, SquareLike] | str]
 
 _OWN_KEYWORDS = ("board", "closed", "start", "end", "piece", "wrap", "goal", "reading", "chess_names")
 
@@ -38,6 +41,10 @@ class Question(TypedDict, total=False):
             Defaults to None.
         clues (mapping or pairs): Steps, counted from 1, with their squares. They join the clues that a mask
             gives for other steps, and an empty value clears those. Defaults to ().
+        use (pairs or texts): Moves that the tour must make, in either direction. Each is a pair of squares, or
+            a text such as `"a1:b3"`. They join those of a mask, and an empty value clears those.
+            Defaults to ().
+        avoid (pairs or texts): Moves that the tour must not make, written in the same way. Defaults to ().
         piece (Piece, str or leaps): A name such as `"zebra"`, a text such as `"1,2+0,3"`, one leap or several.
             Defaults to "knight".
         wrap (str or None): `"cylinder"` joins left to right, and `"torus"` also top to bottom.
@@ -52,6 +59,8 @@ class Question(TypedDict, total=False):
     start: SquareLike | None
     end: SquareLike | None
     clues: CluesLike
+    use: MovesLike
+    avoid: MovesLike
     piece: PieceLike
     wrap: str | None
     symmetry: str | None
@@ -69,6 +78,9 @@ class Problem(Drawable):
         end: The last square. On a closed tour it needs a start one move away.
         clues: A mapping from step to square, or such pairs. The attribute holds pairs in the order of their
             steps, and step 1 becomes the `start`.
+        use: Moves that the tour must make, as pairs of squares or texts such as `"a1:b3"`. The attribute holds
+            sorted pairs.
+        avoid: Moves that the tour must not make, likewise.
         piece: A `Piece`, or anything that makes one.
         wrap: `"cylinder"`, `"torus"` or None.
         symmetry: `"half-turn"`, `"quarter-turn"`, `"mirror"` or None.
@@ -76,8 +88,8 @@ class Problem(Drawable):
         goal: What `optimize` was asked for.
         custom_rules: Whether the answer came from a model with rules of the user's own.
         reading: How the file was read, if there was one. It plays no part in equality.
-        chess_names: Whether messages call squares by their chess names. It becomes true if the start, the end
-            or a clue is given as one. It plays no part in equality.
+        chess_names: Whether messages call squares by their chess names. It becomes true if the start, the end,
+            a clue or a move is given as one. It plays no part in equality.
         **more_rules: The keyword of any other rule.
 
     Raises:
@@ -93,6 +105,8 @@ class Problem(Drawable):
     start: Square | None
     end: Square | None
     clues: tuple[tuple[int, Square], ...]
+    use: tuple[tuple[Square, Square], ...]
+    avoid: tuple[tuple[Square, Square], ...]
     piece: Piece
     wrap: Wrap | None
     symmetry: SymmetryKind | None
@@ -113,6 +127,8 @@ class Problem(Drawable):
         start: SquareLike | None = None,
         end: SquareLike | None = None,
         clues: CluesLike = (),
+        use: MovesLike = (),
+        avoid: MovesLike = (),
         piece: PieceLike = "knight",
         wrap: str | None = None,
         symmetry: str | None = None,
@@ -129,7 +145,10 @@ class Problem(Drawable):
             raise InputError(f"closed must be True or False, not {quoted(closed)}")
         if isinstance(clues, Iterator):  # They are read twice.
             clues = list(clues)
-        chess_names = chess_names or any(map(is_chess_name, [start, end, *_squares_in(clues)]))
+        moves = {"use": written_moves(use, "use"), "avoid": written_moves(avoid, "avoid")}
+        named = itertools.chain([start, end], _squares_in(clues), *moves["use"], *moves["avoid"])
+        chess_names = chess_names or any(map(is_chess_name, named))
+        more_rules |= moves
         seams = None if wrap is None else choose(Wrap, "wrap", wrap)
         graph = GridGraph(board, Piece(piece), seams, chess_names)
         steps = read_steps(clues, graph, None if start is None else graph.locate(start, "the start"))
@@ -177,6 +196,8 @@ class Problem(Drawable):
                 rules.append(rule)
         if values:
             raise TypeError(f"unexpected keyword argument {min(values)!r}")
+        for rule, other in itertools.permutations(rules, 2):
+            rule.refuse_contradiction(other, self.graph)
         vars(self)["rules"] = tuple(rules)
 
     def keywords(self) -> dict[str, Any]:

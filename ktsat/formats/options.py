@@ -52,8 +52,14 @@ def refuse_unknown_keywords(given: Iterable[str], known: Iterable[str]) -> None:
 
 
 def overridden(own: Mapping[str, Any], question: Mapping[str, Any]) -> dict[str, Any]:
-    """The question wins, except that its clues join those of other steps. No clues at all clears them."""
+    """The question wins, except that its clues join those of other steps. No clues at all clears them.
+
+    Each other rule says how its two values join.
+    """
     merged = {**own, **question}
+    for kind in RULES:
+        if kind.keyword in own and kind.keyword in question:
+            merged[kind.keyword] = kind.joined(own[kind.keyword], question[kind.keyword])
     given = question.get("clues")
     if not given:
         return merged

@@ -6,11 +6,14 @@
 from ktsat.core.rules.clues import Clues
 from ktsat.core.rules.custom import CustomRules
 from ktsat.core.rules.magic import Magic
+from ktsat.core.rules.moves import Avoid, Use
 from ktsat.core.rules.rule import Rule
 from ktsat.core.rules.symmetric import Symmetric
 
 RULES: list[type[Rule]] = [
     Clues,
+    Use,
+    Avoid,
     Symmetric,
     Magic,
     CustomRules,

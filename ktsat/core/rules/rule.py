@@ -71,6 +71,15 @@ class Rule(ABC):
     def read(cls, value: Any, graph: MoveGraph) -> Self | None:
         """The rule that a value of the keyword asks for, if any. Raises `InputError`."""
 
+    @classmethod
+    def joined(cls, own: Any, given: Any) -> Any:
+        """The value of the keyword, where a file has its own and the caller gives one too."""
+        return given
+
+    def refuse_contradiction(self, other: Rule, graph: MoveGraph) -> None:
+        """Raise `InputError` if asking for both rules can only be a slip."""
+        return
+
     @property
     @abstractmethod
     def value(self) -> Any:
@@ -109,6 +118,14 @@ class Rule(ABC):
 
     def given_steps(self) -> tuple[tuple[int, Name], ...]:
         """The steps whose nodes it gives."""
+        return ()
+
+    def used_moves(self) -> tuple[tuple[Name, Name], ...]:
+        """The moves that it puts into every tour."""
+        return ()
+
+    def avoided_moves(self) -> tuple[tuple[Name, Name], ...]:
+        """The moves that it keeps out of every tour."""
         return ()
 
     def is_kept_by(self, symmetry: Symmetry, graph: MoveGraph) -> bool:

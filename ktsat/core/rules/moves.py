@@ -1,0 +1,186 @@
+"""Moves that the tour must make, and moves that it must not. Neither has a direction."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from ktsat.core.errors import InputError
+from ktsat.core.rules.rule import Constrainable, Rule, Walk
+from ktsat.core.words import counted, quoted
+
+if TYPE_CHECKING:
+    from ktsat.core.board import Array
+    from ktsat.core.graph import MoveGraph, Moves, Name, Symmetry
+
+
+@dataclass(frozen=True)
+class MoveRule(Rule):
+    """What `Use` and `Avoid` share: a set of moves."""
+
+    moves: tuple[tuple[Name, Name], ...]  # Each once, with its lower node first, in rising order.
+
+    help: ClassVar[str]
+    absent = ()
+    ignores_numbering = True
+
+    @classmethod
+    def read(cls, value: Any, graph: MoveGraph) -> Self | None:
+        pairs = [cls._nodes_of(move, graph) for move in written_moves(value, cls.keyword)]
+        rule = cls.of(pairs, graph)
+        if rule is not None:
+            rule._refuse_what_is_no_move(graph)
+        return rule
+
+    @classmethod
+    def of(cls, pairs: Iterable[Sequence[int]], graph: MoveGraph) -> Self | None:
+        """From pairs of nodes that are known to be moves."""
+        distinct = sorted({(min(pair), max(pair)) for pair in pairs})
+        if not distinct:
+            return None
+        return cls(tuple((graph.name(a), graph.name(b)) for a, b in distinct))
+
+    @classmethod
+    def _nodes_of(cls, move: tuple[Any, Any], graph: MoveGraph) -> list[int]:
+        return [graph.node(graph.locate(end, f"in a move to {cls.keyword},")) for end in move]
+
+    def _refuse_what_is_no_move(self, graph: MoveGraph) -> None:
+        ends = graph.nodes_named(end for move in self.moves for end in move)
+        are_moves = graph.are_moves(ends)[::2]
+        if not are_moves.all():
+            move = move_label(self.moves[are_moves.argmin()], graph)
+            raise InputError(
+                f"cannot {self.keyword} {move}, which is no move of the {graph.mover}: "
+                "give two squares that are one move apart"
+            )
+
+    @classmethod
+    def joined(cls, own: Any, given: Any) -> Any:
+        """The given moves join the file's. No moves at all clears them."""
+        moves = written_moves(given, cls.keyword)
+        if not moves:
+            return moves
+        return [*written_moves(own, cls.keyword), *moves]
+
+    @property
+    def value(self) -> tuple[tuple[Name, Name], ...]:
+        return self.moves
+
+    def stored(self) -> list[list[list[int]]]:
+        return [[list(a), list(b)] for a, b in self.moves]
+
+    @classmethod
+    def from_stored(cls, stored: Any) -> list[tuple[Name, Name]]:
+        return [(tuple(a), tuple(b)) for a, b in stored]
+
+    @classmethod
+    def add_option(cls, group: argparse._ArgumentGroup) -> None:
+        group.add_argument(cls.flag, metavar="SQ:SQ", action="append", help=cls.help)
+
+    def options(self, graph: MoveGraph) -> list[str]:
+        return [f"{self.flag} {move_label(move, graph)}" for move in self.moves]
+
+    def words(self) -> str:
+        return f"{counted(len(self.moves), 'move')} to {self.keyword}"
+
+    def noun(self) -> str:
+        return f"moves to {self.keyword}"
+
+    def nodes(self, graph: MoveGraph) -> Moves:
+        """Its moves, between the graph's numbers."""
+        return graph.moves_named(self.moves)
+
+    def is_kept_by(self, symmetry: Symmetry, graph: MoveGraph) -> bool:
+        own = self.nodes(graph)
+        images = graph.move_keys(symmetry.image(own.tails), symmetry.image(own.heads))
+        return set(images.tolist()) == set(graph.move_keys(*own).tolist())
+
+    def _made_by(self, walk: Walk) -> Array:
+        """For each of its moves, whether the walk makes it."""
+        import numpy as np
+
+        tails, heads = self.nodes(walk.graph)
+        after = np.full(walk.graph.span, -1, dtype=np.int32)
+        after[walk.order[:-1]] = walk.order[1:]
+        if walk.closed:
+            after[walk.order[-1]] = walk.order[0]
+        return np.asarray((after[tails] == heads) | (after[heads] == tails))
+
+
+@dataclass(frozen=True)
+class Use(MoveRule):
+    keyword = "use"
+    flag = "--use"
+    help = "a move that the tour must make; repeatable"
+
+    def used_moves(self) -> tuple[tuple[Name, Name], ...]:
+        return self.moves
+
+    def fault(self, walk: Walk) -> str | None:
+        made = self._made_by(walk)
+        if made.all():
+            return None
+        return f"the tour does not make the move {move_label(self.moves[made.argmin()], walk.graph)}"
+
+    def constrain(self, model: Constrainable) -> None:
+        for a, b in self.nodes(model.graph).pairs():
+            model.cp_model.add_bool_or([model.uses(a, b)])
+
+
+@dataclass(frozen=True)
+class Avoid(MoveRule):
+    keyword = "avoid"
+    flag = "--avoid"
+    help = "a move that the tour must not make; repeatable"
+
+    def avoided_moves(self) -> tuple[tuple[Name, Name], ...]:
+        return self.moves
+
+    def refuse_contradiction(self, other: Rule, graph: MoveGraph) -> None:
+        both = set(self.moves).intersection(other.used_moves())
+        if both:
+            raise InputError(f"the move {move_label(min(both), graph)} is both used and avoided: keep one")
+
+    def fault(self, walk: Walk) -> str | None:
+        made = self._made_by(walk)
+        if not made.any():
+            return None
+        move = move_label(self.moves[made.argmax()], walk.graph)
+        return f"the tour makes the move {move}, which it must avoid"
+
+    def constrain(self, model: Constrainable) -> None:
+        for a, b in self.nodes(model.graph).pairs():
+            model.cp_model.add_bool_or([~model.uses(a, b)])
+
+
+def move_label(move: tuple[Name, Name], graph: MoveGraph) -> str:
+    """A move as the command line takes it: "0,0:1,2"."""
+    return ":".join(graph.label(end) for end in move)
+
+
+def written_moves(value: Any, keyword: str) -> list[tuple[Any, Any]]:
+    """The two ends of each move, as the user wrote them. A text alone is one move."""
+    if value is None:
+        return []
+    if isinstance(value, str):
+        value = [value]
+    if not isinstance(value, Iterable):
+        raise InputError(f"{keyword} takes a list of moves, such as [((0, 0), (1, 2))], not {quoted(value)}")
+    return [_ends_of(move, keyword) for move in value]
+
+
+def _ends_of(move: Any, keyword: str) -> tuple[Any, Any]:
+    if isinstance(move, str):
+        squares = [square.strip() for square in move.split(":")]
+        if len(squares) != 2 or not all(squares):
+            raise InputError(f"a move to {keyword} is SQ:SQ, such as 0,0:1,2 or a1:b3, not {quoted(move)}")
+        return squares[0], squares[1]
+    try:
+        one, other = move
+    except (TypeError, ValueError):
+        raise InputError(
+            f"a move to {keyword} is a pair of squares, such as ((0, 0), (1, 2)), not {quoted(move)}"
+        ) from None
+    return one, other
