@@ -225,6 +225,10 @@ def test_only_the_gate_sets_the_seal():
             mentions[path.relative_to(ROOT).as_posix()] = [line.strip() for line in lines if "_seal" in line]
     del mentions["ktsat/verifying/gate.py"]
     assert mentions == {
+        "ktsat/core/certificate.py": [
+            "_seal: bytes | None = field(default=None, init=False, compare=False)",
+            "return self._seal is not None and self._seal == fingerprint([self.data])",
+        ],
         "ktsat/core/tour.py": ["self._seal = False", "return self._seal"],
         "ktsat/core/proof.py": [
             "_seal: bytes | None = field(default=None, init=False, compare=False)",
