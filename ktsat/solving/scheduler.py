@@ -11,6 +11,7 @@ from ktsat.core.errors import Bug
 from ktsat.solving.engines.at_a_glance import DISTANCES, OBVIOUS, RENUMBERING
 from ktsat.solving.engines.by_circuit import CIRCUIT_FIRST, CIRCUIT_LAST, CIRCUIT_WITH_RULES
 from ktsat.solving.engines.by_steering import STEERING
+from ktsat.solving.engines.by_steps import STEPS
 from ktsat.solving.engines.by_stitching import STITCHING
 from ktsat.solving.engines.engine import Answer, Job, NotYet
 
@@ -22,6 +23,7 @@ ENGINES = [
     CIRCUIT_LAST,
     RENUMBERING,
     DISTANCES,
+    STEPS,
     STEERING,
     CIRCUIT_WITH_RULES,
 ]

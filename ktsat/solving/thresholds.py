@@ -21,6 +21,12 @@ COMPILED_STITCHING_TURNS = 8
 # What holds a cycle shut can lie far from it. Up to here, one search of the whole board for that is affordable.
 WHOLE_PROOF_UP_TO = 400_000
 
+# With a clue for every so many steps, or more clues, a puzzle is dense: the step-by-square model suits it best.
+DENSE_STEPS_A_CLUE = 12
+
+# On a dense puzzle, that model gets so many turns in a round.
+DENSE_TURNS = 20
+
 # Up to here, CP-SAT takes clues in its stride, and steering is not tried.
 STEER_ABOVE = 80
 
