@@ -18,6 +18,7 @@ from ktsat.core.result import Result, stats_of
 from ktsat.core.rules.custom import CustomRules
 from ktsat.core.words import listed
 from ktsat.solving import thresholds
+from ktsat.solving.engines.by_steps import STEPS, head_start
 from ktsat.solving.engines.engine import Answer, Certified, Job, Refuted, Toured
 from ktsat.solving.scheduler import schedule
 from ktsat.verifying.gate import verified_certificate, verified_proof, verified_tour
@@ -47,7 +48,14 @@ def answer_of(
     choice: EngineChoice = EngineChoice.AUTO,
     model: TourModel | None = None,
 ) -> tuple[Answer, str]:
-    """First without the rules: a "no" then has a proof, and a tour is a lead for the engines that take them."""
+    """First without the rules: a "no" then has a proof, and a tour is a lead for the engines that take them.
+
+    Only a dense puzzle is tried before that, as it is mostly solved sooner than its bare board is toured.
+    """
+    if model is None:
+        solution = head_start(Job(instance, budget, choice))
+        if solution is not None:
+            return Toured(solution), STEPS.name
     answer, engine = schedule(Job(instance.plain(), budget, choice))
     if not isinstance(answer, Toured):
         return answer, engine

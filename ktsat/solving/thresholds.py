@@ -27,6 +27,9 @@ DENSE_STEPS_A_CLUE = 12
 # On a dense puzzle, that model gets so many turns in a round.
 DENSE_TURNS = 20
 
+# It gets so many before the board is toured without its clues, which a board with no tour must wait for.
+HEAD_START_TURNS = 4
+
 # Up to here, CP-SAT takes clues in its stride, and steering is not tried.
 STEER_ABOVE = 80
 

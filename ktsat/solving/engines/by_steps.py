@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 
+from ktsat.core.board import Array
 from ktsat.core.choices import EngineChoice
 from ktsat.core.instance import Instance
 from ktsat.core.rules.clues import Clues
@@ -19,6 +21,14 @@ def is_dense(instance: Instance) -> bool:
     if not all(isinstance(rule, Clues) for rule in instance.rules):
         return False
     return instance.size <= thresholds.DENSE_STEPS_A_CLUE * len(instance.given_steps())
+
+
+def head_start(job: Job) -> Array | None:
+    """A solution of a dense puzzle, if a few turns find one. Any "no" is left to the usual order of engines."""
+    if not (is_dense(job.instance) and STEPS.turns_a_round(job)):
+        return None
+    turns = itertools.islice(solutions(job.instance, job.budget), thresholds.HEAD_START_TURNS)
+    return next((order for order in turns if order is not None), None)
 
 
 def _share(job: Job) -> int:
