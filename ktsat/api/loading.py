@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
@@ -31,6 +32,7 @@ from ktsat.render.scene import as_result
 from ktsat.verifying.judging import Asked
 from ktsat.verifying.written import judge_lists, judge_text
 
+_BEFORE_A_POINT = re.compile(r"\n(?=\d\d?\. )")  # A numbered point of a caption keeps its own line.
 _MOST_STEPS_DRAWN = 15  # Of a proof. Eight weighings, and the splits between them, fill a picture.
 _SHARED_WEIGHTS = {
     "even": "Each light square adds {}.",
@@ -163,10 +165,9 @@ def _printable(text: str) -> str:
 
 def _on_one_line(figure: Figure) -> Figure:
     """The figure, with nothing but printable characters in its words."""
+    caption = "\n".join(map(_printable, _BEFORE_A_POINT.split(figure.caption)))
     marks = (Mark(_printable(mark.symbol), _printable(mark.meaning), mark.squares) for mark in figure.marks)
-    return replace(
-        figure, marks=tuple(marks), caption=_printable(figure.caption), moves_are=_printable(figure.moves_are)
-    )
+    return replace(figure, marks=tuple(marks), caption=caption, moves_are=_printable(figure.moves_are))
 
 
 def _lesson_steps(document: dict[str, Any], problem: Problem) -> tuple[LessonStep, ...]:

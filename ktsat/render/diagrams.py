@@ -26,7 +26,7 @@ _MOST_LISTED = 12  # Marks in the legend, and moves of each kind.
 def wrapped(text: str, width: float) -> str:
     """The text as whole lines that fit the screen."""
     length = max(_NARROWEST_PROSE, int(min(width, _WIDEST_PROSE)) - 1)
-    return textwrap.fill(text, length, break_on_hyphens=False) + "\n"
+    return "".join(textwrap.fill(line, length, break_on_hyphens=False) + "\n" for line in text.split("\n"))
 
 
 def figure_text(figure: Figure, graph: GridGraph, width: float) -> Iterator[str]:

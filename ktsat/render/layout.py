@@ -75,7 +75,8 @@ def _body(title: str, panels: list[Drawing], reason: str) -> Drawing:
             body.place(panel, index * (widest + _GAP), top)
     if reason:
         body.height += _SPACE_ABOVE_REASON
-        body.write(reason, _REASON_SIZE)
+        for line in reason.split("\n"):
+            body.write(line, _REASON_SIZE)
     return body
 
 
@@ -91,7 +92,10 @@ def _panel(scene: Scene, figure: Figure, scale: Scale) -> Drawing:
     else:
         board = _board_of_shapes(scene, figure, view, cell)
     whole = Drawing(max(board.width, _NARROWEST_PANEL))
-    whole.write(figure.caption, _CAPTION_SIZE, bold=True)
+    heading, *more = figure.caption.split("\n")
+    whole.write(heading, _CAPTION_SIZE, bold=True)
+    for line in more:
+        whole.write(line, _CAPTION_SIZE)
     whole.place(board, 0, whole.height)
     whole.height += _SPACE
     add_legend(whole, figure, scene.path, coarse)

@@ -61,7 +61,7 @@ def test_every_start_to_8x8_is_settled(rows):
         ("6x6", {"start": (0, 0), "end": (0, 2)}, "colour-count", "both light"),
         ("8x8", {"piece": "camel"}, "in-pieces", "keeps its colour"),
         ("3x6", {}, "too-few-neighbours", "squares marked x"),
-        ("3x8", {"closed": True}, "weighing", "the best possible choice of moves"),
+        ("3x8", {"closed": True}, "weighing", "So it needs 6, and can get at most 4."),
         *((f"4x{n}", {"closed": True}, "too-many-pieces", "pieces") for n in (*range(6, 21), 100, 1001)),
         ("33x4", {"closed": True}, "too-many-pieces", "33 squares marked x"),
         (SHAPES / "needs_split.txt", {"closed": True}, "cases", "cases"),

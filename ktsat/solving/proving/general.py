@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import string
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from ktsat.core.choices import Argument
 from ktsat.core.figure import Figure, Mark
 from ktsat.core.proof import Refutation, Step
 from ktsat.core.words import listed
+from ktsat.solving.proving.story import Story, story_of
 from ktsat.solving.proving.weighing import Weighing
 from ktsat.solving.proving.window import Window
 
@@ -18,7 +20,9 @@ _CASES_SHOWN = 8
 
 
 def explain_weighing(weighing: Weighing) -> Refutation:
-    """A proof of one weighing."""
+    """A proof of one weighing: as a story if it can be told so, and else by its bare weights."""
+    if story := story_of(weighing):
+        return Refutation([weighing.step()], Argument.WEIGHING, story.numbered(), _figures_of(story))
     reason = _how_to_weigh([weighing])
     reason += f"That is {weighing.required():,}. "
     reason += f"But the best possible choice of moves is worth only {weighing.available():,}."
@@ -30,9 +34,38 @@ def explain_cases(cases: list[Weighing], steps: list[Step]) -> Refutation:
     reason = f"Any tour falls under one of {len(cases):,} cases"
     if len(cases) > _CASES_SHOWN:
         reason += f", of which the first {_CASES_SHOWN} are drawn"
-    reason += f". {_how_to_weigh(cases)}In every case, the best possible choice of moves is worth less."
-    figures = tuple(_figure(case, number) for number, case in enumerate(cases[:_CASES_SHOWN], 1))
-    return Refutation(steps, Argument.CASES, reason, figures)
+    shown = list(enumerate(cases[:_CASES_SHOWN], 1))
+    stories = [story_of(case) for _, case in shown]
+    told = [story for story in stories if story is not None]
+    if len(told) == len(shown):
+        reason += ". Each ends in a contradiction, as its picture tells."
+        figures = [
+            _figure_of_a_case(story, case, number) for story, (number, case) in zip(told, shown, strict=True)
+        ]
+    else:
+        reason += f". {_how_to_weigh(cases)}In every case, the best possible choice of moves is worth less."
+        figures = [_figure(case, number) for number, case in shown]
+    return Refutation(steps, Argument.CASES, reason, tuple(figures))
+
+
+def _figures_of(story: Story) -> tuple[Figure, ...]:
+    forcing, ending = story.forcing, story.ending
+    if len(story.steps) == 1:
+        return (ending,)
+    return (
+        replace(forcing, caption="What is forced, and what that rules out."),
+        replace(ending, caption=f"Why that leaves no tour: point {len(story.steps)}."),
+    )
+
+
+def _figure_of_a_case(story: Story, case: Weighing, number: int) -> Figure:
+    """One picture for the whole story. The moves that its count leans on are named in the words."""
+    return replace(
+        story.forcing,
+        marks=story.ending.marks,
+        numbers=story.ending.numbers,
+        caption=f"{_case_heading(case, number).strip()}\n{story.numbered()}",
+    )
 
 
 def _how_to_weigh(cases: list[Weighing]) -> str:
@@ -65,14 +98,18 @@ def _figure(weighing: Weighing, number: int = 1) -> Figure:
 
 def _caption(weighing: Weighing, number: int) -> str:
     window = weighing.window
-    caption = ""
-    if weighing.decisions:
-        decisions = listed(_decision(window, edge, is_used) for edge, is_used in weighing.decisions.items())
-        caption += f"Case {number}: {decisions}. "
+    caption = _case_heading(weighing, number)
     caption += f"Required {weighing.required():,}, available {weighing.available():,}."
     if weighing.weights[window.hub] != 0:
         caption += f" The hub weighs {weighing.weights[window.hub]:,}."
     return caption
+
+
+def _case_heading(weighing: Weighing, number: int) -> str:
+    if not weighing.decisions:
+        return ""
+    decisions = (_decision(weighing.window, edge, is_used) for edge, is_used in weighing.decisions.items())
+    return f"Case {number}: {listed(decisions)}. "
 
 
 def _decision(window: Window, edge: int, is_used: bool) -> str:
