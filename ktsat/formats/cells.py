@@ -12,8 +12,10 @@ import numpy as np
 from ktsat.core.board import Array, check_grid_size
 from ktsat.core.memory import need_memory
 
+Line = tuple[int, str]  # Its number in the file, and its text.
+
 BLANK = 0  # The code of an empty cell.
-HOLE_MARKS = (".", "-", "_", "·", "□", "⬜", "-1")
+HOLE_MARKS = (".", "-", "_", "·", "□", "⬜", "░", "○", "-1")
 
 # What is plainly one cell: a character, a whole number such as -1 or 3.0, or NumPy's 1.000e+00.
 ONE_CELL = re.compile(r"\S|-?[0-9]+(\.0*)?|-?[0-9](\.[0-9]+)?[eE]\+[0-9]{2}")
@@ -23,6 +25,8 @@ WIDE_MARK = re.compile(r"([.#_?-])\1{1,2}")
 _SCIENTIFIC = re.compile(r"-?[0-9](\.[0-9]+)?[eE]\+0[0-9]")
 # The zeros before a number, as in 007, or after it, as in 7.0 and 7,00.
 _IDLE_ZEROS = re.compile(r"^0+(?=\d)|(?<=\d)[.,]0*$")
+# What stands between separators of any kind.
+_TOKEN = re.compile(r'[^\s,;|"]+')
 
 _BYTES_PER_TOKEN = 100
 _COUNT_AT_ONCE = 1 << 20  # Cells. `bincount` makes a copy of eight bytes a cell.
@@ -66,6 +70,11 @@ class Cells:
         """The place of a cell with this code: the first, unless `nth` counts on from there."""
         row, col = np.argwhere(self.codes == code)[nth]
         return self.place(row, col)
+
+
+def tokens_of(text: str) -> list[str]:
+    """The cells of a line that are not empty, whatever parts them."""
+    return _TOKEN.findall(text)
 
 
 def check_room_for_tokens(rows: int, cols: int) -> None:

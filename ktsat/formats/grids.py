@@ -15,6 +15,7 @@ from ktsat.formats.cells import BLANK, Cells
 from ktsat.formats.decoding import tidy
 from ktsat.formats.labels import refuse_labels
 from ktsat.formats.lines import Found, find_lines
+from ktsat.formats.margins import without_margins
 from ktsat.formats.marks import MarkReader, Marks, legend, with_blank_rows
 from ktsat.formats.options import overridden
 from ktsat.formats.splitting import split_cells
@@ -39,7 +40,8 @@ def find_cells(text: str, spelling: Mapping[str, Any]) -> tuple[Found, MarkReade
     if _HEADLINE.search(text[:_HEADLINE_WITHIN]):
         raise InputError("this is an answer in words, which cannot be read back: save it with -o FILE.json")
     found = find_lines(tidy(text), square + hole)
-    return found, MarkReader(split_cells(found.lines, found.files), square, hole)
+    cells = without_margins(split_cells(found.lines, found.has_ranks), found)
+    return found, MarkReader(cells, square, hole)
 
 
 def _named_marks(marks: str | None) -> str:
@@ -49,14 +51,16 @@ def _named_marks(marks: str | None) -> str:
 def read_mask(text: str, spelling: Mapping[str, Any], in_progress: bool) -> Reading:
     """With `in_progress`, numbers from 1 up are the steps so far, and not a finished tour."""
     found, reader = find_cells(text, spelling)
-    if not found.files and found.options is None:
+    if not found.files and not found.has_axes and found.options is None:
         refuse_labels(reader.cells)
     marks = reader.as_mask(in_progress)
     cells = with_blank_rows(reader.cells, marks)
     notes = legend(cells, marks, "clues")
     plain_squares = marks.squares
     if spelling.get("invert"):
-        plain_squares = [BLANK, *marks.holes]
+        plain_squares = list(marks.holes)
+        if BLANK not in marks.squares:
+            plain_squares.append(BLANK)
         notes.append("then squares and holes were swapped")
     squares = cells.holding([*plain_squares, *marks.steps, *marks.ends.values()])
     question = overridden(_ends_and_clues(cells, marks), found.options or {})
@@ -87,11 +91,13 @@ def _places(cells: Cells, codes: list[int]) -> dict[int, Square]:
 
 def dropped_notes(found: Found) -> list[str]:
     """What became of the lines that are not the grid's."""
-    notes = []
+    notes = list(found.notes)
     if found.options:
         notes.append("options from its ktsat: line")
     dropped = [f"line {number} ({quoted(text.strip(), most=24)})" for number, text in found.dropped]
-    if found.files:
+    if found.has_axes:
+        dropped.insert(0, "the labels of rows or columns")
+    elif found.files:
         dropped.insert(0, "chess labels")
     if dropped:
         notes.append(f"dropped {listed(dropped, most=3)}")

@@ -7,7 +7,7 @@ import string
 
 from ktsat.core.board import Array
 from ktsat.core.errors import InputError
-from ktsat.formats.cells import Cells
+from ktsat.formats.cells import Cells, Line
 
 # What may stand between the letters of a line of files.
 _BETWEEN_FILES = re.compile(r'[\s,;|"]')
@@ -16,6 +16,27 @@ _BETWEEN_FILES = re.compile(r'[\s,;|"]')
 _RANK_AS_FIRST_CELL = r'^[\s|]*"?{rank}"? *(?P<tail>[,;|\t])'  # "| 8 | # |" or "8,#"
 _RANK_IN_FRONT = r"^ *{rank}(?P<tail>)"  # "8 # #" or "8##"
 _RANK_AT_THE_END = r'[,;|\t]? *"?(?<![0-9]){rank}"?(?P<tail>[\s|]*)$'  # "# # 8" or "| # | 8 |"
+# A label that is known to be a whole cell, perhaps with a colon: "| B |", "2:" or "0,".
+_LABEL_IN_FRONT = r'^[\s|]*"?{rank}"?[:)]?(?=[\s,;|]|$) *(?P<tail>[,;|\t]?)'
+
+
+def is_whole_numbering(cells: list[str]) -> bool:
+    """Whether the numbers among these cells run from 1 with no gap or repeat. Zeros do not count."""
+    numbers = [cell.removesuffix(".0").lstrip("0") for cell in cells if cell[0].isdigit()]
+    steps = [number for number in numbers if number]
+    return set(steps) == {str(step) for step in range(1, len(steps) + 1)}
+
+
+def without_edge(lines: list[Line], labels: list[str], is_left: bool) -> list[Line]:
+    """The lines without these labels, one from each. There are none if a label is not a cell of its own."""
+    pattern = _LABEL_IN_FRONT if is_left else _RANK_AT_THE_END
+    rest = []
+    for label, (number, text) in zip(labels, lines, strict=True):
+        found = re.search(pattern.format(rank=label), text)
+        if found is None:
+            return []
+        rest.append((number, _cut_out(found)))
+    return rest
 
 
 def is_line_of_files(line: str) -> bool:
@@ -80,6 +101,6 @@ def _counts_from(first: int, marks: list[str]) -> bool:
 
 def _labels_or_steps(kind: str, place: str) -> InputError:
     return InputError(
-        f"the numbers from {place} could be {kind} numbers or steps: remove them, "
-        "label the files a, b, c ... along an edge, or give clues with --clue"
+        f"the numbers from {place} could be {kind} numbers or steps: "
+        "remove them if they are labels, and otherwise put a line 'ktsat:' above the grid"
     )

@@ -8,10 +8,14 @@ from typing import Any
 
 from ktsat.core.errors import InputError
 from ktsat.core.words import quoted
-from ktsat.formats.labels import is_line_of_files
+from ktsat.formats.axes import labelled_table
+from ktsat.formats.borders import is_border, without_rules
+from ktsat.formats.cells import Line, tokens_of
+from ktsat.formats.fen import drawn_position
+from ktsat.formats.labels import is_line_of_files, is_whole_numbering
+from ktsat.formats.matrices import as_plain_matrix
 from ktsat.formats.options import parse_options_line
-
-Line = tuple[int, str]  # Its number in the file, and its text.
+from ktsat.formats.size_lines import count_size_lines
 
 # The `ktsat:` line and its options, perhaps as a comment, a quotation or a spreadsheet's cell.
 _OPTIONS = re.compile(r"""[\s#/;"'%>*`]*ktsat:(.*?)[\s,;"`]*$""", re.IGNORECASE)
@@ -19,8 +23,8 @@ _OPTIONS = re.compile(r"""[\s#/;"'%>*`]*ktsat:(.*?)[\s,;"`]*$""", re.IGNORECASE)
 _FENCE = re.compile(r"\s*(```|~~~)[\w ]*$")
 # The line under the header of a Markdown table: "|---|:-:|".
 _TABLE_RULE = re.compile(r"\s*\|?\s*:?-+:?\s*(\|\s*:?-+:?\s*)*\|?\s*$")
-# A level border of a drawn box: "+--+--+" or "┌──┬──┐".
-_BORDER = re.compile(r"\s*(\+(?:[-=]+\+)+|[┌├└╔╠╚┏┣┗][─━═┬┼┴╦╬╩┳╋┻┐┤┘╗╣╝┓┫┛]+)\s*$")
+# A name that is given the grid below it: "A =".
+_NAMING = re.compile(r"\s*[A-Za-z]\w* =\s*")
 # What may underline a title: "===" or "---".
 _UNDERLINE = re.compile(r"\s*(={3,}|-{3,})\s*$")
 # How a Markdown heading begins: "### Title".
@@ -33,16 +37,11 @@ _LETTERS = re.compile(r"[^\W\d_]{2,}")
 _CODE_BEFORE = re.compile(r"^ *(?=\w)(\w+ *= *)?([\w.]+\()?(?=\[\s*(\[|$))", re.MULTILINE)
 # The code after it: ", dtype=int8)".
 _CODE_AFTER = re.compile(r"(?<=\])(, *dtype=[\w.]+)?\);?\s*$")
-# A line that is only two numbers: "3x4", "# 3 x 4" or "3 4".
-_SIZE = re.compile(r"[#\s]*(?P<first>\d{1,9})(?P<between> *[x×] *| +)(?P<second>\d{1,9})\s*")
-# A digit that can only be part of a step, as 0 and 1 may be marks.
-_HIGH_DIGIT = re.compile(r"[2-9]")
 
-_PLAIN_BARS = str.maketrans("│┃║", "|||")
+_PLAIN_BARS = str.maketrans("│┃║┆┇┊┋╎╏", "|||||||||")
 _LETTERS_THAT_ARE_MARKS = "XxOoSsEe"
 _COMMON_MARKS = ("#", ".", "x", "X")
 _CODE_WITHIN = 10_000  # Characters from the top.
-_LONGEST_SIZE = 100  # Characters.
 
 
 @dataclass
@@ -52,18 +51,34 @@ class Found:
     lines: list[Line] = field(default_factory=list)  # Blank ones inside the grid included.
     options: dict[str, Any] | None = None  # None if there is no `ktsat:` line.
     dropped: list[Line] = field(default_factory=list)  # Titles and the like.
-    files: bool = False  # A line of chess files was dropped.
+    files: int = 0  # How many chess files a dropped line named.
+    has_ranks: bool = False  # The rows may still carry chess ranks.
+    has_axes: bool = False  # Other labels of rows or columns were dropped.
+    is_measured: bool = False  # Labels say how far the grid reaches.
+    size: list[int] = field(default_factory=list)  # The one or two numbers of a dropped size.
+    borders: list[int] = field(default_factory=list)  # The numbers of the lines that a box is drawn with.
+    notes: list[str] = field(default_factory=list)  # Anything else that the user should be told.
 
 
 def find_lines(text: str, marks: str) -> Found:
     """`marks` are the characters that the user has named, which therefore make no word."""
     found = Found()
-    lines, wordy = _sift(_without_code(text), marks, found)
+    plain_letter = re.compile(rf"[^\W\d_{_LETTERS_THAT_ARE_MARKS}{re.escape(marks)}]")  # One that is no mark.
+
+    def is_prose(line: str) -> bool:
+        return _has_words(_TRUTH_VALUE.sub("", line), plain_letter)
+
+    if position := drawn_position(text, is_prose):
+        rows, note = position
+        _sift(text, plain_letter, found)  # For its options.
+        return Found(list(enumerate(rows, 1)), found.options, is_measured=True, notes=[note])
+    lines, wordy = _sift(_without_code(as_plain_matrix(text, is_prose)), plain_letter, found)
     _keep_rows_with_slips(lines, wordy)
     found.dropped = [(number, line) for number, line in lines if number in wordy]
     found.lines = _without_table_rule(_between_titles(lines, wordy))
-    if _states_the_size([line for _, line in found.lines if line.strip()]):
-        found.dropped.append(found.lines.pop(0))
+    found.lines = without_rules(found.lines, found.borders, marks)
+    _drop_size(found)
+    _drop_axes(found, marks)
     return found
 
 
@@ -74,10 +89,8 @@ def _without_code(text: str) -> str:
     return _CODE_AFTER.sub("", text[: before.start()] + text[before.end() :])
 
 
-def _sift(text: str, marks: str, found: Found) -> tuple[list[Line], set[int]]:
+def _sift(text: str, plain_letter: re.Pattern[str], found: Found) -> tuple[list[Line], set[int]]:
     """The lines that may be rows, and the numbers of those with words. Options and files go into `found`."""
-    # Any letter that is no mark.
-    plain_letter = re.compile(rf"[^\W\d_{_LETTERS_THAT_ARE_MARKS}{re.escape(marks)}]")
     lines: list[Line] = []
     wordy: set[int] = set()
     for number, line in enumerate(text.split("\n"), 1):
@@ -90,13 +103,19 @@ def _sift(text: str, marks: str, found: Found) -> tuple[list[Line], set[int]]:
             if not plain_letter.search(_TRUTH_VALUE.sub("", line)):
                 line = _TRUTH_VALUE.sub(_as_digit, line)
             if is_line_of_files(line):
-                found.files = True
+                found.files = len("".join(tokens_of(line)))
                 continue
-            if any(map(plain_letter.search, _LETTERS.findall(line))):
+            if _has_words(line, plain_letter) or _NAMING.fullmatch(line):
                 wordy.add(number)
-        if not _FENCE.match(line) and not _BORDER.match(line):
+        if is_border(line):
+            found.borders.append(number)
+        elif not _FENCE.match(line):
             lines.append((number, line))
     return lines, wordy
+
+
+def _has_words(line: str, plain_letter: re.Pattern[str]) -> bool:
+    return any(map(plain_letter.search, _LETTERS.findall(line)))
 
 
 def _as_digit(truth_value: re.Match[str]) -> str:
@@ -219,18 +238,34 @@ def _is_table_rule(line: str, below: list[Line]) -> bool:
     return " " not in line and any(" " in text for _, text in below[:2])
 
 
-def _states_the_size(lines: list[str]) -> bool:
-    """Whether the first line is the size of what follows, as "3x4", "3 4" or a square's "5"."""
-    if len(lines) < 2:
-        return False
-    first, *rows = lines
-    if len(rows) > 1 and first.rstrip() == str(len(rows)):
-        is_wide_enough = min(map(len, rows)) >= len(rows)
-        return is_wide_enough and not any(map(_HIGH_DIGIT.search, rows))
-    size = _SIZE.fullmatch(first[:_LONGEST_SIZE])
-    if size is None or len(rows) not in (int(size["first"]), int(size["second"])):
-        return False
-    if size["between"].strip():  # "3x4" is a row itself, if x is one of the marks.
-        return not any("x" in row for row in rows)
-    # And so is "3 4", in a grid that is two cells wide.
-    return "#" not in first and max(len(row.split()) for row in rows) != 2
+def _drop_size(found: Found) -> None:
+    rows = [line for line in found.lines if line[1].strip() or "\t" in line[1]]
+    size_lines = rows[: count_size_lines([text for _, text in rows])]
+    if not size_lines:  # Rows of empty cells may be spacers, which the size does not count.
+        rows = [line for line in rows if line[1].strip(" \t,;")]
+        size_lines = rows[: count_size_lines([text for _, text in rows])]
+    if size_lines:
+        found.dropped += size_lines
+        found.size = [int(side) for _, text in size_lines for side in re.findall(r"\d{1,9}", text)]
+        found.lines = found.lines[found.lines.index(size_lines[-1]) + 1 :]
+
+
+def _drop_axes(found: Found, marks: str) -> None:
+    table = labelled_table(found.lines, found.files, marks)
+    if table is not None and any(tokens_of(text) for _, text in table.body):
+        found.lines = table.body
+        found.has_axes = True
+    if found.files or found.has_axes:
+        found.is_measured = True
+    found.has_ranks = found.files > 0 and not found.has_axes and not _is_bare_tour(found.lines)
+
+
+def _is_bare_tour(lines: list[Line]) -> bool:
+    """Whether every number is a step, although some may look like ranks."""
+    cells = [token for _, text in lines for token in tokens_of(text)]
+    return (
+        len(cells) > len(lines)
+        and all(map(str.isdigit, cells))
+        and "0" not in cells
+        and is_whole_numbering(cells)
+    )

@@ -11,8 +11,9 @@ import numpy as np
 from ktsat.core.errors import InputError
 from ktsat.core.words import listed, quoted
 from ktsat.formats.cells import BLANK, HOLE_MARKS, Cells
+from ktsat.formats.shades import square_of_two
 
-SQUARE_MARKS = tuple("#XxOo0@*■█⬛?")
+SQUARE_MARKS = tuple("#XxOo0@*■█⬛●?")
 
 _KNOWN_MARKS = (*SQUARE_MARKS, *HOLE_MARKS)
 _ROLE_OF_MARK = {"S": "start", "s": "start", "E": "end", "e": "end"}
@@ -28,6 +29,7 @@ class Marks:
     holes: list[int] = field(default_factory=list)
     steps: dict[int, int] = field(default_factory=dict)  # code -> number
     ends: dict[str, int] = field(default_factory=dict)  # "start" or "end" -> code
+    reason: str = ""  # Why the square's mark was taken for it, if that is not plain.
 
 
 class MarkReader:
@@ -108,12 +110,23 @@ class MarkReader:
             return Marks(squares=ones, holes=list(self.others.values()), ends=self.meanings.ends)
         else:
             self._settle_by_custom(in_progress)
+        if self._needs_blanks_as_squares():
+            self.meanings.squares = [BLANK]
         self._refuse_touching_digits()
         for code, step in self.meanings.steps.items():
             if self.counts[code] > 1:
                 place = self.cells.place_of(code, nth=1)
                 raise InputError(f"{place} repeats the clue {step}: keep one, or if it is a mark, {_CURE}")
         return self.meanings
+
+    def _needs_blanks_as_squares(self) -> bool:
+        """Whether no mark is a square, and a clue is too high for a board of the clues alone."""
+        meanings = self.meanings
+        if meanings.squares or not self.cells.has_blanks():
+            return False
+        return max(meanings.steps.values(), default=0) > self._count(
+            [*meanings.steps, *meanings.ends.values()]
+        )
 
     def _ones(self) -> int:
         """How many cells hold a 1, if that is the only number; and else 0."""
@@ -166,7 +179,8 @@ class MarkReader:
             self._refuse_touching_digits()
             raise InputError(
                 f"the numbers run from 1 to {len(steps)}, and no mark is plainly a square. Is this a finished "
-                f"tour (see ktsat check), or one in progress (see ktsat hint)? To solve it, {_CURE}"
+                "tour (see ktsat check), or one in progress (see ktsat hint)? "
+                "To solve it, write # on each empty square"
             )
 
     def _customary_square(self) -> str | None:
@@ -174,6 +188,9 @@ class MarkReader:
         by_rarity = sorted(self.others, key=lambda mark: self.counts[self.others[mark]])
         if len(by_rarity) == 1 and len(by_rarity[0]) == 1:  # A board needs squares, whatever their mark.
             return by_rarity[0]
+        if shade := square_of_two({mark: int(self.counts[code]) for mark, code in self.others.items()}):
+            square, self.meanings.reason = shade
+            return square
         for mark in by_rarity:
             if mark not in _KNOWN_MARKS:
                 self._refuse(mark, "is not a known mark")
@@ -228,7 +245,7 @@ class MarkReader:
 
 def with_blank_rows(cells: Cells, marks: Marks) -> Cells:
     """Settle whether the blank rows inside the grid are holes, or only spacing."""
-    if marks.holes:  # Holes have a mark, so blanks are not needed for them.
+    if marks.holes and BLANK not in marks.squares:  # Holes have a mark, so blanks are not needed for them.
         return _without_spacing(cells)
     gaps = set(cells.gaps)
     is_double_spaced = all(line + 1 in gaps for line in cells.lines[:-1])
@@ -263,7 +280,7 @@ def legend(cells: Cells, marks: Marks, numbers: str) -> list[str]:
         holes.append(BLANK)
     parts = []
     if marks.squares:
-        parts.append(f"{listed(map(name, marks.squares), 'or')} is a square")
+        parts.append(f"{listed(map(name, marks.squares), 'or')} is a square {marks.reason}".rstrip())
     if holes:
         parts.append(f"{listed(map(name, holes), 'or')} is a hole")
     parts += [f"{name(code)} is the {role}" for role, code in marks.ends.items()]

@@ -9,9 +9,8 @@ import csv
 import re
 
 from ktsat.core.errors import InputError
-from ktsat.formats.cells import ONE_CELL, Cells, check_room_for_tokens, from_tokens
+from ktsat.formats.cells import ONE_CELL, Cells, Line, check_room_for_tokens, from_tokens, tokens_of
 from ktsat.formats.labels import without_ranks
-from ktsat.formats.lines import Line
 from ktsat.formats.spacing import spaced_or_packed
 
 # A row in which each cell has brackets of its own: "[#][ ][12]".
@@ -24,6 +23,8 @@ _MATRIX_ROW = re.compile(r"\[([^\[\]]*)\]")
 _MATRIX_ITEM = re.compile(r"""\"[^"]*"|'[^']*'|[^\s,]+""")
 # All that a matrix consists of: rows, and the blanks, commas and brackets around them.
 _MATRIX_PART = re.compile(r"\[[^\[\]]*\]|[\s,\[\]]")
+# Rows of numbers with a semicolon between them: "1 4 7; 6 9 2".
+_ROWS_ON_ONE_LINE = re.compile(r"\d++( ++\d++)++( *+; *+\d++( ++\d++)++)++")
 
 _NESTING_WITHIN = 1000  # Characters. A matrix shows this early how deep it is nested.
 _DELIMITERS = "|;,"  # The first that occurs counts: a file of semicolons may have decimal commas.
@@ -32,6 +33,8 @@ _DELIMITERS = "|;,"  # The first that occurs counts: a file of semicolons may ha
 def split_cells(lines: list[Line], has_ranks: bool) -> Cells:
     """`has_ranks` says that the rows may carry chess ranks, which are dropped."""
     rows = _rows_among(lines)
+    if len(rows) > 1 and rows[-1][1].strip() == ";" and not any(";" in text for _, text in rows[:-1]):
+        rows.pop()  # It ends a statement.
     numbers = [number for number, _ in rows]
     texts = [text for _, text in rows]
     if has_ranks:
@@ -40,7 +43,10 @@ def split_cells(lines: list[Line], has_ranks: bool) -> Cells:
         return from_tokens(numbers, [[cell.strip() for cell in _BOX.findall(text)] for text in texts])
     if texts[0].lstrip().startswith("["):
         return _matrix(numbers, "\n".join(texts).strip())
-    cells = _delimited_or_not(numbers, _without_quotes(texts))
+    texts = _without_row_ends(_without_quotes(texts))
+    if len(texts) == 1 and _ROWS_ON_ONE_LINE.fullmatch(texts[0].strip()):
+        return from_tokens(numbers * (texts[0].count(";") + 1), list(map(tokens_of, texts[0].split(";"))))
+    cells = _delimited_or_not(numbers, texts)
     inside = {number for number, _ in lines if numbers[0] < number < numbers[-1]}
     cells.gaps = sorted(inside - set(numbers))
     return cells
@@ -48,8 +54,17 @@ def split_cells(lines: list[Line], has_ranks: bool) -> Cells:
 
 def _rows_among(lines: list[Line]) -> list[Line]:
     """Those that are not blank. Where tabs part the cells, a line of tabs is a row too."""
-    is_tabbed = any("\t" in text.strip() for _, text in lines)
+    is_tabbed = any("\t" in text.strip() for _, text in lines) or _is_sparse_sheet(lines)
     return [(number, text) for number, text in lines if text.strip() or (is_tabbed and "\t" in text)]
+
+
+def _is_sparse_sheet(lines: list[Line]) -> bool:
+    """Whether every line has the same tabs, around at most one cell, and a clue is among those."""
+    tabs = {text.count("\t") for _, text in lines}
+    if len(tabs) > 1 or 0 in tabs:
+        return False
+    cells = {text.strip() for _, text in lines} - {""}
+    return all(map(ONE_CELL.fullmatch, cells)) and any(map(str.isdigit, cells - {"0", "1"}))
 
 
 def _matrix(numbers: list[int], text: str) -> Cells:
@@ -80,6 +95,19 @@ def _without_quotes(texts: list[str]) -> list[str]:
     return texts
 
 
+def _without_row_ends(texts: list[str]) -> list[str]:
+    """Drop semicolons or commas that end rows of several cells, and part none."""
+    for separator in ";,":
+        if not any(separator in text for text in texts):
+            continue
+        bare = [text.rstrip(separator + " ") for text in texts]
+        if any(separator in text for text in bare):
+            break
+        if not all(ONE_CELL.fullmatch(text.strip()) for text in bare if text):
+            texts = bare
+    return texts
+
+
 def _all_enclosed(texts: list[str], mark: str) -> bool:
     return all(text.startswith(mark) and text.endswith(mark) for text in map(str.strip, texts))
 
@@ -105,7 +133,9 @@ def _delimiter_of(texts: list[str]) -> str | None:
     if any("\t" in text.strip() for text in texts):
         return "\t"
     # Tabs around a row of several marks are only indentation. Around a single cell, they say where it is.
-    if any("\t" in text for text in texts) and all(ONE_CELL.fullmatch(text.strip()) for text in texts):
+    if any("\t" in text for text in texts) and all(
+        map(ONE_CELL.fullmatch, filter(None, map(str.strip, texts)))
+    ):
         return "\t"
     return None
 
