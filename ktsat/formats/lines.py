@@ -172,6 +172,7 @@ def _between_titles(lines: list[Line], wordy: set[int]) -> list[Line]:
         for index, (number, line) in enumerate(lines)
         if line.strip() and number not in wordy and not _underlines_a_title(number, text_of, wordy)
     ]
+    rows = _without_spacers_among_titles(rows, lines, wordy)
     if not rows:
         raise _no_grid([(number, line) for number, line in lines if number in wordy])
     first, last = rows[0], rows[-1]
@@ -187,6 +188,17 @@ def _between_titles(lines: list[Line], wordy: set[int]) -> list[Line]:
                 "or if these are marks, name them with --square and --hole"
             )
     return lines[first : last + 1]
+
+
+def _without_spacers_among_titles(rows: list[int], lines: list[Line], wordy: set[int]) -> list[int]:
+    """Drop the rows of empty cells that a title parts from the grid. `rows` are indices into `lines`."""
+    filled = [index for index in rows if lines[index][1].strip(" \t,;")]
+    if not filled:
+        return rows
+    titles = [index for index, (number, _) in enumerate(lines) if number in wordy]
+    above = max((index for index in titles if index < filled[0]), default=-1)
+    below = min((index for index in titles if index > filled[-1]), default=len(lines))
+    return [index for index in rows if above < index < below]
 
 
 def _underlines_a_title(number: int, text_of: dict[int, str], wordy: set[int]) -> bool:

@@ -47,9 +47,16 @@ def split_cells(lines: list[Line], has_ranks: bool) -> Cells:
     if len(texts) == 1 and _ROWS_ON_ONE_LINE.fullmatch(texts[0].strip()):
         return from_tokens(numbers * (texts[0].count(";") + 1), list(map(tokens_of, texts[0].split(";"))))
     cells = _delimited_or_not(numbers, texts)
+    if _is_a_full_sheet(texts):  # Its rows of holes have separators too, so a blank line is none.
+        return cells
     inside = {number for number, _ in lines if numbers[0] < number < numbers[-1]}
     cells.gaps = sorted(inside - set(numbers))
     return cells
+
+
+def _is_a_full_sheet(texts: list[str]) -> bool:
+    separators = {text.count(",") + text.count(";") for text in texts}
+    return len(separators) == 1 and 0 not in separators
 
 
 def _rows_among(lines: list[Line]) -> list[Line]:
