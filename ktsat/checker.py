@@ -15,6 +15,7 @@ The words:
 Why a proof is sound. A circuit has two moves at each node, and at least two across each border. So its
 moves are worth at least "required". They are worth at most "available". If available < required, there is
 no circuit. A proof is one such weighing, or a split followed by a proof of each of its cases.
+The moves that the question asks to use or to avoid are decided from the start, as are those of given ends.
 Clues and other extra rules only remove tours, so a proof may ignore them.
 
 The file reads in order: the question, a weighing, a proof, a tour, the document.
@@ -87,6 +88,7 @@ class Question:
         self.use = self.read_moves(problem.get("use", []))
         self.avoid = self.read_moves(problem.get("avoid", []))
         need(self.use.isdisjoint(self.avoid), "a move is both used and avoided", BadInput)
+        need(self.avoid.isdisjoint(given_moves(self)), "the move from end to start is avoided", BadInput)
 
     def read_board(self, rows: Any) -> None:
         is_text = type(rows) is list and len(rows) > 0 and all(type(row) is str for row in rows)
@@ -343,7 +345,8 @@ def check_proof(question: Question, proof: Any) -> list[tuple[int, int]]:
     need(type(proof) is list, "a proof must be a list")
     need(len(proof) <= MAX_STEPS, f"past the limit of {MAX_STEPS:,} splits and weighings", BadInput)
     need(question.closed or question.size > 1, "a single square is an open tour")
-    decided = dict.fromkeys(given_moves(question), True)
+    decided = dict.fromkeys([*given_moves(question), *question.use], True)
+    decided |= dict.fromkeys(question.avoid, False)
     splits: list[Move] = []  # Those that lead to the case in hand.
     sums = []
     for number, step in enumerate(proof, 1):

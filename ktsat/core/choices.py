@@ -44,6 +44,7 @@ class Argument(Choice):
     """The kinds of reason that a proof can give. docs/proofs.md describes them."""
 
     TOO_FEW_MOVES = "too-few-moves"
+    TOO_MANY_MOVES = "too-many-moves"
     COLOUR_COUNT = "colour-count"
     IN_PIECES = "in-pieces"
     FORCED_LOOP = "forced-loop"

@@ -38,6 +38,9 @@ class Moves(NamedTuple):
     tails: Array
     heads: Array
 
+    def where(self, chosen: Array) -> Moves:
+        return Moves(self.tails[chosen], self.heads[chosen])
+
     def pairs(self) -> list[tuple[int, int]]:
         return list(zip(self.tails.tolist(), self.heads.tolist(), strict=True))
 

@@ -12,6 +12,7 @@ import numpy as np
 from ktsat.core.board import Array
 from ktsat.core.choices import PARTIAL_GOALS, Goal
 from ktsat.core.graph import MoveGraph, Moves, Symmetry
+from ktsat.core.rules.moves import MoveRule
 from ktsat.core.rules.rule import Rule
 
 AnyRule = TypeVar("AnyRule", bound=Rule)
@@ -63,8 +64,14 @@ class Instance:
         return None
 
     def plain(self) -> Instance:
-        """The part of the question that proofs can speak of: no rules, and no goal."""
-        return replace(self, rules=(), goal=None)
+        """The part of the question that weighings can speak of: its ends, and the moves to use or avoid."""
+        rules = tuple(rule for rule in self.rules if isinstance(rule, MoveRule))
+        return replace(self, rules=rules, goal=None)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether weighings can speak of all its rules. Stitching then keeps them too."""
+        return self.rules == self.plain().rules
 
     def clue_steps(self) -> list[tuple[int, int]]:
         """Each step whose node a rule gives, with that node."""
@@ -84,6 +91,42 @@ class Instance:
     def avoided_moves(self) -> Moves:
         """The moves that its rules keep out of every tour, each from its lower end."""
         return self.graph.moves_named(move for rule in self.rules for move in rule.avoided_moves())
+
+    def is_used(self, moves: Moves) -> Array:
+        """For each of these moves, whether every tour must make it."""
+        return self._is_among(moves, self.used_moves)
+
+    def is_avoided(self, moves: Moves) -> Array:
+        """For each of these moves, whether no tour may make it."""
+        return self._is_among(moves, self.avoided_moves)
+
+    def _is_among(self, moves: Moves, asked: Moves) -> Array:
+        if len(asked.tails) == 0:
+            return np.zeros(len(moves.tails), dtype=bool)
+        return np.isin(self.graph.move_keys(*moves), self.graph.move_keys(*asked))
+
+    def allowed(self, moves: Moves) -> Moves:
+        """Those of these moves that are not avoided."""
+        if len(self.avoided_moves.tails) == 0:
+            return moves
+        return moves.where(~self.is_avoided(moves))
+
+    def inner_used_moves(self) -> Moves:
+        """The used moves, less the return from a closed tour's given end, which the ends settle anyway."""
+        used, ends = self.used_moves, self.binding_ends
+        if not self.closed:
+            return used
+        return used.where(~(np.isin(used.tails, ends) & np.isin(used.heads, ends)))
+
+    def settled_counts(self) -> tuple[Array, Array]:
+        """The nodes at which moves are settled, and how many at each. Being a given end counts as one."""
+        ends = np.array(self.binding_ends, dtype=np.int64)
+        nodes, counts = np.unique(np.concatenate([*self.inner_used_moves(), ends]), return_counts=True)
+        return nodes, counts
+
+    def needed_nodes(self) -> Array:
+        """Those that even a tour which misses nodes must visit: the given ones, and those of used moves."""
+        return np.concatenate([self.given_nodes(), *self.used_moves])
 
     def given_nodes(self) -> Array:
         return np.array([node for _, node in self.given_steps()], dtype=np.int64)

@@ -18,7 +18,7 @@ from ktsat.core.instance import Instance
 from ktsat.core.piece import Piece, PieceLike
 from ktsat.core.rules import RULES
 from ktsat.core.rules.clues import read_steps
-from ktsat.core.rules.moves import written_moves
+from ktsat.core.rules.moves import move_label, written_moves
 from ktsat.core.rules.rule import Rule
 from ktsat.core.words import counted, quoted
 
@@ -169,6 +169,7 @@ class Problem(Drawable):
         self._check_ends()
         more_rules["magic"] = magic
         self._read_rules({"clues": steps, "symmetry": symmetry, "custom_rules": custom_rules, **more_rules})
+        self._check_the_return()
 
     def _check_ends(self) -> None:
         if self.end is None:
@@ -182,6 +183,13 @@ class Problem(Drawable):
             raise InputError(
                 "on a closed tour the end is the last square before the return, "
                 "so it needs a start one move away: give such a --start, or ask for --open"
+            )
+
+    def _check_the_return(self) -> None:
+        if self.closed and self.start and self.end and tuple(sorted([self.start, self.end])) in self.avoid:
+            raise InputError(
+                f"a closed tour returns from its end by {move_label((self.end, self.start), self.graph)}, "
+                "which is a move to avoid: drop that --avoid, or the --end"
             )
 
     def _read_rules(self, values: dict[str, Any]) -> None:
@@ -295,6 +303,12 @@ def describe(problem: Problem) -> str:
     if problem.rules:
         parts.append("with " + " and ".join(rule.words() for rule in problem.rules))
     return " ".join(parts)
+
+
+def on_board(problem: Problem, board: Board, **changes: Any) -> Problem:
+    """The same question on another board. A move that has lost a square needs no avoiding."""
+    avoid = [(a, b) for a, b in problem.avoid if a in board and b in board]
+    return problem.replace(board=board, avoid=avoid, **changes)
 
 
 def fixed_steps(problem: Problem) -> list[tuple[int, Square]]:

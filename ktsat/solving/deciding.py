@@ -20,6 +20,7 @@ from ktsat.core.words import listed
 from ktsat.solving import thresholds
 from ktsat.solving.engines.by_steps import STEPS, head_start
 from ktsat.solving.engines.engine import Answer, Certified, Job, Refuted, Toured
+from ktsat.solving.proving.asked import with_asked_moves
 from ktsat.solving.scheduler import schedule
 from ktsat.verifying.gate import verified_certificate, verified_proof, verified_tour
 
@@ -82,7 +83,7 @@ def _verified(problem: Problem, answer: Answer, budget: Budget, from_a_model: bo
     if isinstance(answer, Toured):
         return Result(problem=problem, status=Status.FOUND, tour=verified_tour(problem, answer.order, budget))
     if isinstance(answer, Refuted):
-        proof = verified_proof(problem, answer.refutation, budget)
+        proof = verified_proof(problem, with_asked_moves(problem.instance, answer.refutation), budget)
         return Result(
             problem=problem, status=Status.IMPOSSIBLE, proof=proof, reason=proof.reason, figures=proof.figures
         )

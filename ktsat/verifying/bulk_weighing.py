@@ -13,8 +13,9 @@ import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
-from ktsat.core.graph import LIGHT
+from ktsat.core.graph import LIGHT, Moves
 from ktsat.core.grid_graph import GridGraph
+from ktsat.core.instance import Instance
 from ktsat.core.problem import Problem
 from ktsat.core.proof import Step
 
@@ -38,6 +39,7 @@ def bulk_sums(problem: Problem, step: Step, budget: Budget) -> tuple[int, int] |
     if weighing is None:
         return None
     available = _from_moves(problem.graph, weighing, budget) + _from_ends(problem, weighing)
+    available += _from_asked_moves(problem.instance, weighing)
     of_squares = int(weighing.weights.sum(where=problem.board.cells, dtype=np.int64))
     return available, 2 * (of_squares + weighing.hub + int(weighing.tolls[-1]))
 
@@ -69,6 +71,20 @@ def _from_ends(problem: Problem, weighing: _Weighing) -> int:
         if square is not None:
             total += min(0, int(worths[square]))
     return total
+
+
+def _from_asked_moves(instance: Instance, weighing: _Weighing) -> int:
+    """A used move counts even if it is negative, and an avoided one does not even if it is positive."""
+    used = _worths(instance.inner_used_moves(), weighing)
+    avoided = _worths(instance.avoided_moves, weighing)
+    return int(used[used < 0].sum() - avoided[avoided > 0].sum())
+
+
+def _worths(moves: Moves, weighing: _Weighing) -> Array:
+    weights, regions_at = weighing.weights.ravel(), weighing.regions_at.ravel()
+    tails, heads = moves
+    worths = weights[tails] + weights[heads] + weighing.tolls[regions_at[tails] ^ regions_at[heads]]
+    return np.asarray(worths, dtype=np.int64)
 
 
 def _read(problem: Problem, step: Step) -> _Weighing | None:

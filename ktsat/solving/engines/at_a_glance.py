@@ -6,7 +6,16 @@ import itertools
 from collections.abc import Iterator
 
 from ktsat.core.choices import EngineChoice
-from ktsat.solving.engines.engine import ANY_RULE, NO_RULE, Denied, Engine, Job, Outcome, Toured, outcome_of
+from ktsat.solving.engines.engine import (
+    ANY_RULE,
+    PLAIN_RULES,
+    Denied,
+    Engine,
+    Job,
+    Outcome,
+    Toured,
+    outcome_of,
+)
 from ktsat.solving.proving.obvious import obvious_refutation
 from ktsat.verifying.tours import tour_fault
 
@@ -65,6 +74,6 @@ def _distances_clash(job: Job) -> bool:
     return False
 
 
-OBVIOUS = Engine("prover", NO_RULE, _always, _look_for_the_obvious)
+OBVIOUS = Engine("prover", PLAIN_RULES, _always, _look_for_the_obvious)
 RENUMBERING = Engine("renumbering", ANY_RULE, _if_there_is_a_lead, _renumber)
 DISTANCES = Engine("distances", ANY_RULE, _if_there_are_clues, _compare_clues)

@@ -13,7 +13,7 @@ from ktsat.solving import thresholds
 from ktsat.solving.engines.by_steering import STEERING
 from ktsat.solving.engines.engine import (
     ANY_RULE,
-    NO_RULE,
+    PLAIN_RULES,
     Denied,
     Engine,
     Job,
@@ -79,7 +79,7 @@ def _plain_turns(job: Job) -> Iterator[Outcome]:
 
 def _if_there_are_rules(job: Job) -> int:
     """However large the board, if no other engine takes those rules."""
-    if not job.instance.rules:
+    if job.instance.is_plain:
         return 0
     is_hopeless = job.instance.size > thresholds.MODEL_UP_TO
     return 0 if is_hopeless and STEERING.turns_a_round(job) else 1
@@ -114,6 +114,6 @@ def _portfolio() -> Iterator[dict[str, Any]]:
         conflicts = min(4 * conflicts, 1 << 60)
 
 
-CIRCUIT_FIRST = Engine("cpsat", NO_RULE, _if_small_or_asked_for, _plain_turns)
-CIRCUIT_LAST = Engine("cpsat", NO_RULE, _if_middling, _plain_turns)
+CIRCUIT_FIRST = Engine("cpsat", PLAIN_RULES, _if_small_or_asked_for, _plain_turns)
+CIRCUIT_LAST = Engine("cpsat", PLAIN_RULES, _if_middling, _plain_turns)
 CIRCUIT_WITH_RULES = Engine("cpsat", ANY_RULE, _if_there_are_rules, _turns_with_rules)

@@ -15,7 +15,16 @@ from ktsat.core.choices import EngineChoice
 from ktsat.core.instance import Instance
 from ktsat.core.proof import Refutation
 from ktsat.solving import thresholds
-from ktsat.solving.engines.engine import NO_RULE, Engine, Job, NotYet, Outcome, Refuted, Toured, outcome_of
+from ktsat.solving.engines.engine import (
+    PLAIN_RULES,
+    Engine,
+    Job,
+    NotYet,
+    Outcome,
+    Refuted,
+    Toured,
+    outcome_of,
+)
 from ktsat.solving.proving.obvious import obvious_refutation
 from ktsat.solving.stitching.stitcher import FIRST_EFFORT, Stitcher
 
@@ -28,7 +37,7 @@ _MOST_EFFORT = 1 << 26
 
 
 def quick_order(instance: Instance, budget: Budget) -> Array | None:
-    """A tour of a question without rules, if one comes easily. None says nothing about the board."""
+    """A tour of a plain question, if one comes easily. None says nothing about the board."""
     if instance.size < thresholds.STITCH_FROM or obvious_refutation(instance):
         return None
     stitcher = Stitcher(instance, budget)
@@ -108,4 +117,4 @@ def _mend(instance: Instance, stitcher: Stitcher, most_effort: int) -> Outcome:
     return NotYet()
 
 
-STITCHING = Engine("stitching", NO_RULE, _share, _turns)
+STITCHING = Engine("stitching", PLAIN_RULES, _share, _turns)

@@ -12,6 +12,7 @@ from ktsat.core.certificate import Certification
 from ktsat.core.choices import EngineChoice
 from ktsat.core.instance import Instance
 from ktsat.core.proof import Refutation
+from ktsat.core.rules.moves import MoveRule
 from ktsat.core.rules.rule import Rule
 
 if TYPE_CHECKING:
@@ -86,5 +87,5 @@ class Engine:
         return 0
 
 
-NO_RULE: tuple[type[Rule], ...] = ()
+PLAIN_RULES = (MoveRule,)  # Those that `Instance.plain` keeps.
 ANY_RULE = (Rule,)

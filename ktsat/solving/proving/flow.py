@@ -64,7 +64,7 @@ def _network(window: Window, source: int, sink: int) -> csr_array:
     leaves = window.heads == window.outside
     room = 2 - window.degrees(window.given)[:count]
     # The outside is not in the network: it takes a unit along every edge that leads there.
-    supply = np.maximum(0, room - window.degrees(leaves)[:count])
+    supply = np.maximum(0, room - window.degrees(leaves & ~window.given)[:count])
     free = ~leaves & ~window.given
     low, high = window.tails[free], window.heads[free]
     tails = np.concatenate([low, high, np.full(count, source), takers]).astype(np.int32)

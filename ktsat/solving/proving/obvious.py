@@ -1,4 +1,4 @@
-"""The arguments that take one pass over the board: too few moves, and the colour count.
+"""The arguments that take one pass over the board: too few moves, the colour count, and used moves that clash.
 
 These run on the largest boards, so they never list the moves, nor all the nodes of a grid.
 """
@@ -14,22 +14,24 @@ from ktsat.core.graph import DARK, LIGHT, MoveGraph
 from ktsat.core.instance import Instance
 from ktsat.core.proof import Refutation, Step
 from ktsat.core.words import counted
+from ktsat.solving.proving.asked import clashing_moves
 
 _POOREST_KEPT = 5  # Three dead ends make a proof, and two more may be the given ends.
 _COLOUR_NAMES = {LIGHT: "light", DARK: "dark"}
 
 
 def obvious_refutation(instance: Instance) -> Refutation | None:
-    """A proof by one of the two arguments, if either applies."""
+    """A proof by one of these arguments, if any applies."""
     if instance.size == 1 and not instance.closed:
         return None
-    return too_few_moves(instance) or colour_count(instance)
+    return clashing_moves(instance) or too_few_moves(instance) or colour_count(instance)
 
 
 def too_few_moves(instance: Instance) -> Refutation | None:
     """A square without moves, or more squares with only one than the tour has ends for."""
     graph = instance.graph
     degrees = graph.neighbour_counts(graph.present)
+    np.subtract.at(degrees, np.concatenate(instance.avoided_moves), 1)
     poor = np.flatnonzero((degrees < 2) & graph.present)
     if len(poor) == 0:
         return None
@@ -37,7 +39,7 @@ def too_few_moves(instance: Instance) -> Refutation | None:
     if degrees[poorest[0]] == 0:
         return _unreachable(instance, poorest[:1])
     if instance.closed:
-        return _dead_end(graph, poorest[:1])
+        return _dead_end(instance, poorest[:1])
     return _too_many_ends(instance, poorest)
 
 
@@ -45,16 +47,17 @@ def _unreachable(instance: Instance, square: Array) -> Refutation:
     graph = instance.graph
     reason = f"No {graph.mover}'s move joins {graph.labels(square)} to any other square, so no tour can "
     reason += "pass through it." if instance.closed else "visit both it and the rest."
-    figure = _with_their_moves(graph, square, "no move reaches it")
+    figure = _with_their_moves(instance, square, "no move reaches it")
     return Refutation([{"squares": _entries(graph, square, 1)}], Argument.TOO_FEW_MOVES, reason, (figure,))
 
 
-def _dead_end(graph: MoveGraph, square: Array) -> Refutation:
+def _dead_end(instance: Instance, square: Array) -> Refutation:
+    graph = instance.graph
     reason = (
         f"The square {graph.labels(square)} has only one move. "
         "A closed tour needs two at every square: one to arrive by, and another to leave by."
     )
-    figure = _with_their_moves(graph, square, "has only one move")
+    figure = _with_their_moves(instance, square, "has only one move")
     return Refutation([{"squares": _entries(graph, square, 1)}], Argument.TOO_FEW_MOVES, reason, (figure,))
 
 
@@ -73,7 +76,7 @@ def _too_many_ends(instance: Instance, dead_ends: Array) -> Refutation | None:
     elif len(given) == 2:
         reason += ", and both are given"
     step = {"squares": _entries(graph, squares, 1), "hub": -1}
-    figure = _with_their_moves(graph, squares, "has only one move")
+    figure = _with_their_moves(instance, squares, "has only one move")
     return Refutation([step], Argument.TOO_FEW_MOVES, f"{reason}.", (figure,))
 
 
@@ -82,8 +85,9 @@ def _entries(graph: MoveGraph, nodes: Array, weight: int) -> list[list[int]]:
     return [[*place, weight] for place in graph.coordinates(nodes).tolist()]
 
 
-def _with_their_moves(graph: MoveGraph, squares: Array, meaning: str) -> Figure:
-    tails, heads = graph.moves_from(squares)
+def _with_their_moves(instance: Instance, squares: Array, meaning: str) -> Figure:
+    graph = instance.graph
+    tails, heads = instance.allowed(graph.moves_from(squares))
     moves = tuple(zip(graph.names(tails), graph.names(heads), strict=True))
     return Figure((Mark("!", meaning, graph.names(squares)),), moves, moves_are="the only")
 

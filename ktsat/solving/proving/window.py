@@ -23,6 +23,7 @@ class Window:
     """Some squares, numbered afresh from 0. Then come the hub, and one node for all squares outside.
 
     Edge `e` joins `tails[e]` to the higher node `heads[e]`. The moves come first, and then the hub's edges.
+    A move that the question asks to avoid is no edge.
     """
 
     def __init__(self, instance: Instance, members: Array) -> None:
@@ -41,23 +42,24 @@ class Window:
         self.span = self.size + 2
         self.bound = self.hub if self.closed else self.hub + 1  # Each node below this has exactly two edges.
         self.ends = self.numbers_of(given_ends)
-        self.tails, self.heads = self._moves()
+        self.tails, self.heads, used = self._moves()
         self.move_count = len(self.tails)
         self.moves = slice(self.move_count)
         if not self.closed:
             self._join_the_hub()
-        self.given = self._given_edges()
+        self.given = self._edges_of_the_ends()  # A mask of the edges that the question puts into every tour.
+        self.given[self.moves] |= used
 
-    def _moves(self) -> tuple[Array, Array]:
-        """Each move that has an end in the window, once."""
+    def _moves(self) -> tuple[Array, Array, Array]:
+        """Each move that has an end in the window, once, and whether the question asks to use it."""
         # Numbers are stored less `outside`, so that the rest of a huge board stays zeros, which cost no memory.
         offsets = np.zeros(self.graph.span, dtype=np.int32)
         offsets[self.members] = np.arange(self.size) - self.outside
-        tails, heads = self.graph.moves_from(self.members)
-        tails = offsets[tails] + self.outside
-        heads = offsets[heads] + self.outside
+        moves = self.instance.allowed(self.graph.moves_from(self.members))
+        tails = offsets[moves.tails] + self.outside
+        heads = offsets[moves.heads] + self.outside
         forward = tails < heads
-        return tails[forward], heads[forward]
+        return tails[forward], heads[forward], self.instance.is_used(moves)[forward]
 
     def _join_the_hub(self) -> None:
         to_outside = 0 if self.whole else 2  # Both ends may lie there.
@@ -66,7 +68,7 @@ class Window:
             [self.heads, np.full(self.size, self.hub), np.full(to_outside, self.outside)]
         )
 
-    def _given_edges(self) -> Array:
+    def _edges_of_the_ends(self) -> Array:
         """A mask of the edges that the given ends put into every tour."""
         if self.closed:
             return np.asarray(np.isin(self.tails, self.ends) & np.isin(self.heads, self.ends))

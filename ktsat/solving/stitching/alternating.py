@@ -21,7 +21,7 @@ import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.solving.jit import helper, random_below
-from ktsat.solving.stitching.kernel_graph import HUB, NONE, KernelGraph, degree, distance, neighbour
+from ktsat.solving.stitching.kernel_graph import HUB, NONE, KernelGraph, degree, distance, must_stay, neighbour
 from ktsat.solving.stitching.links import is_linked
 
 # Goals, as bits. Any search ends at a gap, a slot that lacks a link. It may also end at its root or a free end.
@@ -109,7 +109,7 @@ def find_path(
                 if taker != root or links[2 * root] == NONE:  # To be both ends, the root must lack two links.
                     path[0] = taker
                     head = 1
-            elif goals & ROOT and is_linked(links, taker, root):
+            elif goals & ROOT and is_linked(links, taker, root) and not must_stay(graph, taker, root):
                 path[0] = taker
                 head = 1
             elif (
@@ -122,7 +122,8 @@ def find_path(
                 path[0] = links[2 * root + random_below(search.random, 2)]
                 path[1] = HUB
                 path[2] = taker
-                head = _LONGEST_HEAD
+                if not must_stay(graph, root, path[0]):
+                    head = _LONGEST_HEAD
             if head > 0:
                 length = _trace_back(search, entry, head)
                 if length > 0:
@@ -131,7 +132,7 @@ def find_path(
             # Otherwise the taker must give up one of its links, and the search goes on from the loser.
             for side in range(2):
                 loser = links[2 * taker + side]
-                if loser > HUB and not flags[loser] & QUEUED:
+                if loser > HUB and not flags[loser] & QUEUED and not must_stay(graph, taker, loser):
                     flags[loser] |= QUEUED
                     queue[ENTRY * queued] = loser
                     queue[ENTRY * queued + TAKER] = taker

@@ -22,11 +22,11 @@ from ktsat.solving.jit import helper, kernel
 from ktsat.solving.stitching.alternating import EXHAUSTED, GAP, Search, find_path
 from ktsat.solving.stitching.kernel_graph import (
     NONE,
-    SQUARE,
     KernelGraph,
     colour,
     degree,
     distance,
+    is_square,
     neighbour,
 )
 from ktsat.solving.stitching.links import is_linked, link, unlink
@@ -49,7 +49,7 @@ def cover_greedily(graph: KernelGraph, links: Array, first: int, last: int, gaps
     """Link each of these slots to those ahead that have room. List the gaps, and return how many they are."""
     count = 0
     for slot in range(first, last):
-        if graph.kinds[slot] != SQUARE or links[2 * slot + 1] != NONE:
+        if links[2 * slot + 1] != NONE or not is_square(graph, slot):
             continue
         for direction in range(graph.spare_directions, degree(graph, slot)):
             other = neighbour(graph, slot, direction)

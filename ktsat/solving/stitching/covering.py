@@ -19,10 +19,11 @@ from ktsat.solving.stitching.flow import NEAREST, OUT_OF_REACH, Flow, measure, p
 from ktsat.solving.stitching.kernel_graph import (
     HUB,
     NONE,
-    SQUARE,
     colours,
     degree,
+    is_square,
     kernel_graph,
+    must_stay,
     neighbour,
     node_in,
     slot_count,
@@ -55,7 +56,7 @@ class _Stage(NamedTuple):
 
 
 class Cover:
-    """The links on a graph, from none to two at every node."""
+    """The links on a graph, from none to two at every node. The used moves must not clash (proving/asked.py)."""
 
     def __init__(self, instance: Instance, budget: Budget) -> None:
         self.slots = slot_count(instance.graph)
@@ -73,6 +74,9 @@ class Cover:
         self.free_ends = 2 - len(instance.binding_ends) if self.has_hub else 0
         for end in instance.binding_ends:
             link(self.links, HUB, slot_of(self.graph, end))
+        used = instance.inner_used_moves()
+        for a, b in slot_of(self.graph, np.column_stack(used)).tolist():
+            link(self.links, a, b)
         self.trouble = np.empty(0, dtype=np.int64)  # The nodes at which the last step failed.
 
     def cover(self) -> bool:
@@ -111,7 +115,7 @@ class Cover:
         graph, links = self.graph, self.links
         random = np.random.default_rng(self.random)
         for slot in random.integers(self.slots, size=min(self.size // 2, _SCATTERED_LINKS)).tolist():
-            if graph.kinds[slot] != SQUARE or links[2 * slot] != NONE or degree(graph, slot) == 0:
+            if not is_square(graph, slot) or links[2 * slot] != NONE or degree(graph, slot) == 0:
                 continue
             other = int(neighbour(graph, slot, int(random.integers(degree(graph, slot)))))
             if other != NONE and links[2 * other] == NONE:
@@ -193,26 +197,37 @@ class Cover:
 
     def tie_ends(self, gaps: list[int]) -> bool:
         """Link the hub to the last gaps, first making two if it needs them. Say whether that worked."""
-        graph, links = self.graph, self.links
         if self.free_ends == 2 and len(gaps) == 0:
-            # Every slot has its links, so open a cycle.
-            slot = int(np.argmax(links != NONE)) // 2
-            gaps = [slot, int(links[2 * slot])]
-            unlink(links, *gaps)
+            gaps = self._open_a_cycle()
         elif self.free_ends == 2 and len(gaps) == 1:
-            # The gap has no links at all, and takes one from a neighbour.
-            lone = gaps[0]
-            around = [int(neighbour(graph, lone, direction)) for direction in range(degree(graph, lone))]
-            taker = max(around, default=NONE)
-            if taker == NONE:
-                return False
-            loser = int(links[2 * taker])
-            unlink(links, taker, loser)
-            link(links, taker, lone)
-            gaps = [lone, loser]
+            gaps = self._link_the_lone_gap(gaps[0])
+        if len(gaps) < self.free_ends:
+            return False
         for gap in gaps:
-            link(links, HUB, gap)
+            link(self.links, HUB, gap)
         return True
+
+    def _open_a_cycle(self) -> list[int]:
+        """Every slot has its links, so drop the first that may go. Return its two ends."""
+        links = self.links
+        for index in range(int(np.argmax(links != NONE)), len(links)):
+            slot, other = index // 2, int(links[index])
+            if other != NONE and not must_stay(self.graph, slot, other):
+                unlink(links, slot, other)
+                return [slot, other]
+        return []
+
+    def _link_the_lone_gap(self, lone: int) -> list[int]:
+        """The gap has no links at all, and takes one from a neighbour. Return it, and the loser of that link."""
+        graph, links = self.graph, self.links
+        around = {int(neighbour(graph, lone, direction)) for direction in range(degree(graph, lone))}
+        for taker in sorted(around - {NONE}, reverse=True):
+            for loser in links.reshape(-1, 2)[taker].tolist():
+                if not must_stay(graph, taker, loser):
+                    unlink(links, taker, loser)
+                    link(links, taker, lone)
+                    return [lone, loser]
+        return []
 
     # Where a cover falls short
 
@@ -243,7 +258,7 @@ class Cover:
             _, slots = self.explore(gap, self.size)
             reached.append(slots)
         needy = node_in(self.graph, np.unique(np.concatenate(reached)))
-        tails, heads = self.instance.graph.moves_from(needy)
+        tails, heads = self.instance.allowed(self.instance.graph.moves_from(needy))
         links_of_tails = self.links.reshape(-1, 2)[slot_of(self.graph, tails)]
         is_link = (links_of_tails == slot_of(self.graph, heads)[:, None]).any(axis=1)
         return needy, np.unique(heads[~is_link])

@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 from ktsat.core.board import Array
 from ktsat.solving.jit import kernel
-from ktsat.solving.stitching.kernel_graph import HUB, NONE, KernelGraph, degree, neighbour
+from ktsat.solving.stitching.kernel_graph import HUB, NONE, KernelGraph, degree, must_stay, neighbour
 from ktsat.solving.stitching.links import is_linked, link, unlink
 
 # A slot's nearness is this less its distance, so that 0, as in fresh memory, means out of reach.
@@ -52,7 +52,7 @@ def measure(graph: KernelGraph, links: Array, flow: Flow, at: int, queued: int, 
                 nearness[other] = near - 1
                 for side in range(2):
                     beyond = links[2 * other + side]
-                    if beyond > HUB and nearness[beyond] == OUT_OF_REACH:
+                    if beyond > HUB and nearness[beyond] == OUT_OF_REACH and not must_stay(graph, other, beyond):
                         nearness[beyond] = near - 2
                         queue[queued] = beyond
                         queued += 1
@@ -88,7 +88,7 @@ def push(graph: KernelGraph, links: Array, flow: Flow, count: int, wanted: int, 
                         break
                     for side in range(2):
                         beyond = links[2 * other + side]
-                        if nearness[beyond] > best:
+                        if nearness[beyond] > best and not must_stay(graph, other, beyond):
                             best, taker, loser = nearness[beyond], other, beyond
                 if taker == NONE:
                     break

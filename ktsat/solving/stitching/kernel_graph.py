@@ -10,6 +10,9 @@ the hub. A grid gets a margin, so that a move is one addition and never leaves t
     . . . . .        Across a seam, the margin is marked PAST_SEAM.
 
 Any other graph lists its moves. Its nodes stand in one row, after the two special slots.
+
+A move that the question asks to avoid leads to NONE. One that it asks to use is a link that no kernel may drop.
+Both are looked up in a sorted list, but only at slots of the kind RULED, so other slots pay nothing for them.
 """
 
 from __future__ import annotations
@@ -25,7 +28,10 @@ from ktsat.core.instance import Instance
 from ktsat.solving.jit import helper, inlined_helper, random_below
 
 NONE, HUB = 0, 1
-HOLE, SQUARE, PAST_SEAM = 0, 1, 2  # The kinds of slot.
+HOLE, SQUARE, PAST_SEAM, RULED = 0, 1, 2, 3  # The kinds of slot. RULED is a square with an asked move.
+AVOIDED, USED = 0, 1  # What is asked of a move.
+
+_SLOT_BITS = 31
 
 
 class KernelGraph(NamedTuple):
@@ -46,6 +52,7 @@ class KernelGraph(NamedTuple):
     spare_directions: int
     fixed_start: int  # The slots that must stay linked to the hub, or NONE.
     fixed_end: int
+    asked: Array  # The `_key` of each move that is avoided or used, in rising order.
 
 
 class _Padding(NamedTuple):
@@ -81,7 +88,23 @@ def kernel_graph(instance: Instance) -> KernelGraph:
         graph = graph._replace(fixed_start=int(slot_of(graph, instance.start)))
     if instance.end is not None:
         graph = graph._replace(fixed_end=int(slot_of(graph, instance.end)))
-    return graph
+    return _with_asked_moves(graph, instance)
+
+
+def _with_asked_moves(graph: KernelGraph, instance: Instance) -> KernelGraph:
+    used = instance.inner_used_moves()
+    if len(used.tails) == 0 and len(instance.avoided_moves.tails) == 0:
+        return graph
+    # A node with two settled moves can take no other. Saying so spares the searches that would find it out.
+    nodes, counts = instance.settled_counts()
+    at_full_nodes = instance.graph.moves_from(nodes[counts == 2])
+    shut_out = at_full_nodes.where(~instance.is_used(at_full_nodes))
+    keys = []
+    for moves, what in ((used, USED), (instance.avoided_moves, AVOIDED), (shut_out, AVOIDED)):
+        ends = slot_of(graph, np.stack(moves).astype(np.int64))
+        graph.kinds[ends] = RULED
+        keys.append(_key(ends.min(axis=0), ends.max(axis=0), what))
+    return graph._replace(asked=np.sort(np.concatenate(keys)))
 
 
 def _padded(grid: GridGraph) -> KernelGraph:
@@ -108,6 +131,7 @@ def _padded(grid: GridGraph) -> KernelGraph:
         spare_directions=len(offsets) // 2,  # One half of the directions undoes the other.
         fixed_start=NONE,
         fixed_end=NONE,
+        asked=np.empty(0, dtype=np.int64),
     )
 
 
@@ -131,6 +155,7 @@ def _listed(graph: MoveGraph) -> KernelGraph:
         spare_directions=0,
         fixed_start=NONE,
         fixed_end=NONE,
+        asked=np.empty(0, dtype=np.int64),
     )
 
 
@@ -171,16 +196,54 @@ def degree(graph: KernelGraph, slot: int) -> int:
 @inlined_helper
 def neighbour(graph: KernelGraph, slot: int, direction: int) -> int:
     """Where a direction below `degree` leads: to a square's slot, or to NONE."""
-    if not graph.is_grid:
-        return graph.moves[graph.starts[slot] + direction]  # type: ignore[no-any-return]
-    other: int = slot + graph.moves[direction]
+    other: int
+    if graph.is_grid:
+        other = slot + graph.moves[direction]
+    else:
+        other = graph.moves[graph.starts[slot] + direction]
     kind = graph.kinds[other]
+    if kind == SQUARE:
+        return other
     if kind == PAST_SEAM:
         row = (other // graph.width - graph.top) % graph.rows
         col = (other % graph.width - graph.left) % graph.cols
         other = (row + graph.top) * graph.width + col + graph.left
         kind = graph.kinds[other]
-    return other if kind == SQUARE else NONE
+    if kind == SQUARE or (kind == RULED and not is_asked(graph.asked, slot, other, AVOIDED)):
+        return other
+    return NONE
+
+
+@inlined_helper
+def must_stay(graph: KernelGraph, a: int, b: int) -> bool:
+    """Whether the link between two slots is a move that the question asks to use."""
+    return graph.kinds[a] == RULED and is_asked(graph.asked, a, b, USED)  # type: ignore[no-any-return]
+
+
+@helper
+def is_asked(asked: Array, a: int, b: int, what: int) -> bool:
+    """Whether the move is AVOIDED, or whether it is USED, by a binary search."""
+    key = _key(min(a, b), max(a, b), what)
+    low, high = 0, len(asked) - 1
+    while low < high:
+        middle = (low + high) // 2
+        if asked[middle] < key:
+            low = middle + 1
+        else:
+            high = middle
+    return asked[low] == key  # type: ignore[no-any-return]
+
+
+@helper
+def _key(lower: Any, higher: Any, what: int) -> Any:
+    """One number for a move and what is asked of it. It takes slots or arrays of them."""
+    return 2 * ((lower << _SLOT_BITS) + higher) + what
+
+
+@inlined_helper
+def is_square(graph: KernelGraph, slot: int) -> bool:
+    kind = graph.kinds[slot]
+    return kind == SQUARE or kind == RULED  # type: ignore[no-any-return]
 
 
 @helper

@@ -15,7 +15,7 @@ from __future__ import annotations
 
 from ktsat.core.board import Array
 from ktsat.solving.jit import helper, kernel
-from ktsat.solving.stitching.kernel_graph import HUB, NONE, KernelGraph, degree, neighbour, node_in
+from ktsat.solving.stitching.kernel_graph import HUB, NONE, KernelGraph, degree, must_stay, neighbour, node_in
 from ktsat.solving.stitching.links import link, onward, unlink
 
 
@@ -75,11 +75,13 @@ def _swap_across(graph: KernelGraph, links: Array, a: int, b: int) -> bool:
     """Make the swap in the picture, if the two have such links. Say whether they had."""
     for side in range(2):
         beside_a = links[2 * a + side]
-        if beside_a == HUB:
+        if beside_a == HUB or must_stay(graph, a, beside_a):
             continue
         for direction in range(degree(graph, beside_a)):
             beside_b = neighbour(graph, beside_a, direction)
             if beside_b == links[2 * b] or beside_b == links[2 * b + 1]:
+                if must_stay(graph, b, beside_b):
+                    continue
                 unlink(links, a, beside_a)
                 unlink(links, b, beside_b)
                 link(links, a, b)

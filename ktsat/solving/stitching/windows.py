@@ -40,7 +40,10 @@ def mend_window(stitcher: Stitcher, nodes: Array, conflicts: int) -> bool:
 
 
 def _moves_inside(stitcher: Stitcher, nodes: Array) -> list[Move]:
-    tails, heads = stitcher.instance.graph.moves_among(nodes)
+    """Those that may be taken or left. A used move stays linked, as if it lay outside."""
+    instance = stitcher.instance
+    moves = instance.allowed(instance.graph.moves_among(nodes))
+    tails, heads = moves.where(~instance.is_used(moves))
     return list(
         zip(slot_of(stitcher.graph, tails).tolist(), slot_of(stitcher.graph, heads).tolist(), strict=True)
     )

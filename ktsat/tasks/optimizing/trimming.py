@@ -19,7 +19,7 @@ from ktsat.core.budget import Budget
 from ktsat.core.errors import InputError
 from ktsat.core.grid_graph import NOWHERE, GridGraph
 from ktsat.core.problem import Problem
-from ktsat.solving.stitching.kernel_graph import HOLE, HUB, NONE, SQUARE, node_in, slot_of
+from ktsat.solving.stitching.kernel_graph import HOLE, HUB, NONE, SQUARE, is_square, node_in, slot_of
 from ktsat.solving.stitching.links import unlink
 from ktsat.solving.stitching.stitcher import FIRST_EFFORT, Stitcher
 from ktsat.solving.thresholds import STITCH_FROM
@@ -178,7 +178,7 @@ class Trimmer(Stitcher):
         return self._gaps_among([*pending, *spared])
 
     def _is_gap(self, slot: int) -> bool:
-        return bool(self.graph.kinds[slot] == SQUARE and self.links[2 * slot + 1] == NONE)
+        return bool(is_square(self.graph, slot) and self.links[2 * slot + 1] == NONE)
 
     def _gaps_among(self, slots: list[int]) -> Array:
         return np.array([slot for slot in set(slots) if self._is_gap(slot)], dtype=np.int64)

@@ -1,0 +1,196 @@
+"""Moves that the question asks for: used ones that clash among themselves, and naming those that a proof needs."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+
+from ktsat.core.board import Array
+from ktsat.core.choices import Argument
+from ktsat.core.figure import Figure, Mark, Move
+from ktsat.core.graph import LIGHT, MoveGraph, Moves
+from ktsat.core.instance import Instance
+from ktsat.core.memory import need_memory
+from ktsat.core.proof import Refutation, Step
+from ktsat.core.words import listed
+
+_BYTES_PER_LISTED_SQUARE = 150
+
+
+# Used moves that clash
+
+
+def clashing_moves(instance: Instance) -> Refutation | None:
+    """A proof, unless the used moves and the given ends form paths, or else one whole tour."""
+    return crowded_square(instance) or _used_loop(instance)
+
+
+def crowded_square(instance: Instance) -> Refutation | None:
+    """A square at which more than two moves are settled. It weighs -1."""
+    nodes, counts = instance.settled_counts()
+    crowded = nodes[counts > 2][:1]
+    if len(crowded) == 0:
+        return None
+    graph = instance.graph
+    reason = f"That is too many at {graph.labels(crowded)}: "
+    if crowded[0] not in instance.binding_ends:
+        reason += "a tour has only two moves at a square, one to arrive by and one to leave by."
+    elif instance.closed:
+        reason += "it has room for only one beside the move from the end back to the start."
+    else:
+        reason += "it is an end of the tour, and so has only one move."
+    figure = Figure((Mark("!", "has too many moves to use", graph.names(crowded)),))
+    step = {"squares": _weighted(graph, crowded, -1)}
+    return Refutation([step], Argument.TOO_MANY_MOVES, reason, (figure,))
+
+
+def _used_loop(instance: Instance) -> Refutation | None:
+    """Settled moves that close a loop early. Its nodes weigh -1, and one side of its border is a region."""
+    graph = instance.graph
+    loop = _first_loop(_settled_pairs(instance))
+    if loop is None or len(loop) == instance.size + _hub_count(instance):
+        return None
+    squares = np.array(sorted(set(loop) - {graph.hub}))
+    step: Step = {"squares": _weighted(graph, squares, -1)}
+    if graph.hub in loop:
+        need_memory(_BYTES_PER_LISTED_SQUARE * graph.size, "The proof", "Ask without one of the ends.")
+        region = np.setdiff1d(graph.nodes(), squares, assume_unique=True)  # No region can hold the hub.
+        step["hub"] = -1
+        reason = f"That joins the two ends after only {len(squares):,} of the {graph.size:,} squares."
+    else:
+        region = squares
+        reason = _loop_reason(instance, squares)
+    step["regions"] = [{"weight": 1, "squares": graph.coordinates(region).tolist()}]
+    figure = Figure((Mark("*", "joined by the moves to use", graph.names(squares)),))
+    return Refutation([step], Argument.FORCED_LOOP, reason, (figure,))
+
+
+def _hub_count(instance: Instance) -> int:
+    return 0 if instance.closed else 1
+
+
+def _loop_reason(instance: Instance, loop: Array) -> str:
+    if len(loop) == instance.size:
+        return "They close a loop of all the squares, which is one move more than an open tour has."
+    subject = "They"
+    if instance.closed and instance.end is not None and instance.end in loop:
+        subject = "With the move from the end back to the start, they"
+    return f"{subject} close a loop of {len(loop):,} squares, and leave out the other {instance.size - len(loop):,}."
+
+
+def _settled_pairs(instance: Instance) -> list[tuple[int, int]]:
+    """The used moves, and those that the given ends make."""
+    pairs = instance.inner_used_moves().pairs()
+    ends = instance.binding_ends
+    if not instance.closed:
+        pairs += [(end, instance.graph.hub) for end in ends]
+    elif ends:
+        pairs.append((ends[0], ends[1]))
+    return pairs
+
+
+def _first_loop(pairs: list[tuple[int, int]]) -> list[int] | None:
+    """The nodes of a loop among these edges, of which no node has more than two."""
+    beside: dict[int, list[int]] = defaultdict(list)
+    far_end: dict[int, int] = {}  # For each end of a path, its other end.
+    for a, b in pairs:
+        if far_end.get(a) == b:
+            return _path_from(a, beside)
+        beside[a].append(b)
+        beside[b].append(a)
+        one_end = far_end.pop(a, a)
+        other_end = far_end.pop(b, b)
+        far_end[one_end] = other_end
+        far_end[other_end] = one_end
+    return None
+
+
+def _path_from(end: int, beside: dict[int, list[int]]) -> list[int]:
+    path = [end, beside[end][0]]
+    while len(beside[path[-1]]) == 2:
+        one, other = beside[path[-1]]
+        path.append(other if one == path[-2] else one)
+    return path
+
+
+def _weighted(graph: MoveGraph, nodes: Array, weight: int) -> list[list[int]]:
+    return [[*place, weight] for place in graph.coordinates(nodes).tolist()]
+
+
+# Naming the moves that a proof leans on
+
+
+def with_asked_moves(instance: Instance, refutation: Refutation) -> Refutation:
+    """The same proof, whose words and figures show the asked moves that lower its available sums."""
+    graph, used, avoided = instance.graph, instance.used_moves, instance.avoided_moves
+    needs_used = np.zeros(len(used.tails), dtype=bool)
+    needs_avoided = np.zeros(len(avoided.tails), dtype=bool)
+    for step in refutation.steps:
+        if "split" not in step:
+            needs_used |= _worths(graph, step, used) < 0
+            needs_avoided |= _worths(graph, step, avoided) > 0
+    if not needs_used.any() and not needs_avoided.any():
+        return refutation
+    to_use = _named(graph, used.where(needs_used))
+    to_avoid = _named(graph, avoided.where(needs_avoided))
+    reason = _opening(graph, to_use, to_avoid) + refutation.reason
+    return replace(refutation, reason=reason, figures=_figures(refutation.figures, to_use, to_avoid))
+
+
+def _worths(graph: MoveGraph, step: Step, moves: Moves) -> Array:
+    """What each of these moves is worth in a weighing."""
+    if len(moves.tails) == 0:
+        return np.zeros(0, dtype=np.int64)
+    ends = np.concatenate(moves)
+    places = list(map(tuple, graph.coordinates(ends).tolist()))
+    extras = {tuple(place): extra for *place, extra in step.get("squares", ())}
+    weights = np.array([extras.get(place, 0) for place in places], dtype=np.int64)
+    weights += np.where(graph.colour(ends) == LIGHT, step.get("even", 0), step.get("odd", 0))
+    worths: Array = weights.reshape(2, -1).sum(axis=0)
+    for region in step.get("regions", ()):
+        squares = set(map(tuple, region["squares"]))
+        holds_tail, holds_head = np.array([place in squares for place in places]).reshape(2, -1)
+        worths[holds_tail != holds_head] += region["weight"]
+    return worths
+
+
+def _named(graph: MoveGraph, moves: Moves) -> tuple[Move, ...]:
+    return tuple(zip(graph.names(moves.tails), graph.names(moves.heads), strict=True))
+
+
+def _opening(graph: MoveGraph, to_use: tuple[Move, ...], to_avoid: tuple[Move, ...]) -> str:
+    words = ""
+    if len(to_avoid) == 1:
+        words += f"The tour must avoid {_in_words(graph, to_avoid)}, which therefore counts as no move. "
+    elif to_avoid:
+        words += f"The tour must avoid {_in_words(graph, to_avoid)}, which therefore count as no moves. "
+    if to_use:
+        words += f"The tour must use {_in_words(graph, to_use)}. "
+    return words
+
+
+def _in_words(graph: MoveGraph, moves: tuple[Move, ...]) -> str:
+    return listed(f"({graph.label(a)})-({graph.label(b)})" for a, b in moves)
+
+
+def _figures(
+    figures: tuple[Figure, ...], to_use: tuple[Move, ...], to_avoid: tuple[Move, ...]
+) -> tuple[Figure, ...]:
+    """Each figure with these moves; or one more figure, if their lines already mean something else."""
+    if not figures or (to_use and not all(map(_can_show_used_moves, figures))):
+        return (Figure(forced=to_use, unused=to_avoid, caption="The question.", moves_are="used"), *figures)
+    return tuple(
+        replace(figure, forced=_joined(figure.forced, to_use), unused=_joined(figure.unused, to_avoid))
+        for figure in figures
+    )
+
+
+def _can_show_used_moves(figure: Figure) -> bool:
+    return figure.moves_are in ("forced", "used")
+
+
+def _joined(drawn: tuple[Move, ...], more: tuple[Move, ...]) -> tuple[Move, ...]:
+    known = set(map(frozenset, drawn))
+    return (*drawn, *(move for move in more if frozenset(move) not in known))
