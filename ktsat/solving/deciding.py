@@ -49,7 +49,7 @@ def answer_of(
     choice: EngineChoice = EngineChoice.AUTO,
     model: TourModel | None = None,
 ) -> tuple[Answer, str]:
-    """First without the rules: a "no" then has a proof, and a tour is a lead for the engines that take them.
+    """First the plain question: a "no" then has a proof, and a tour is a lead for the engines of other rules.
 
     Only a dense puzzle is tried before that, as it is mostly solved sooner than its bare board is toured.
     """
@@ -62,7 +62,7 @@ def answer_of(
         return answer, engine
     if model is not None:
         return schedule(_job_of(model, budget))
-    if instance.rules:
+    if not instance.is_plain:
         return schedule(Job(replace(instance, goal=None), budget, choice, lead=answer.order))
     return answer, engine
 

@@ -17,6 +17,8 @@ from ktsat.core.proof import Refutation, Step
 from ktsat.core.words import listed
 
 _BYTES_PER_LISTED_SQUARE = 150
+# The words of these may lean on more moves than the stored weighing does.
+_TOLD_BY_FORCING = (Argument.FORCED_LOOP, Argument.WEIGHING, Argument.CASES)
 
 
 # Used moves that clash
@@ -125,17 +127,23 @@ def _weighted(graph: MoveGraph, nodes: Array, weight: int) -> list[list[int]]:
 def with_asked_moves(instance: Instance, refutation: Refutation) -> Refutation:
     """The same proof, whose words and figures show the asked moves that lower its available sums."""
     graph, used, avoided = instance.graph, instance.used_moves, instance.avoided_moves
+    if not instance.plain().rules:
+        return refutation
     needs_used = np.zeros(len(used.tails), dtype=bool)
     needs_avoided = np.zeros(len(avoided.tails), dtype=bool)
     for step in refutation.steps:
         if "split" not in step:
             needs_used |= _worths(graph, step, used) < 0
             needs_avoided |= _worths(graph, step, avoided) > 0
+    if refutation.argument in _TOLD_BY_FORCING:
+        needs_used |= _meet_marks(graph, used, refutation.figures)
+        needs_avoided |= _meet_marks(graph, avoided, refutation.figures)
     if not needs_used.any() and not needs_avoided.any():
         return refutation
     to_use = _named(graph, used.where(needs_used))
     to_avoid = _named(graph, avoided.where(needs_avoided))
-    reason = _opening(graph, to_use, to_avoid) + refutation.reason
+    joint = "\n" if "\n" in refutation.reason else " "  # Numbered steps each have a line.
+    reason = _opening(graph, to_use, to_avoid) + joint + refutation.reason
     return replace(refutation, reason=reason, figures=_figures(refutation.figures, to_use, to_avoid))
 
 
@@ -156,6 +164,14 @@ def _worths(graph: MoveGraph, step: Step, moves: Moves) -> Array:
     return worths
 
 
+def _meet_marks(graph: MoveGraph, moves: Moves, figures: tuple[Figure, ...]) -> Array:
+    """For each move, whether the figures mark one of its ends, or draw the move itself."""
+    marked = {square for figure in figures for mark in figure.marks for square in mark.squares}
+    drawn = {frozenset(move) for figure in figures for move in figure.forced}
+    meets = [not marked.isdisjoint(move) or frozenset(move) in drawn for move in _named(graph, moves)]
+    return np.array(meets, dtype=bool)
+
+
 def _named(graph: MoveGraph, moves: Moves) -> tuple[Move, ...]:
     return tuple(zip(graph.names(moves.tails), graph.names(moves.heads), strict=True))
 
@@ -167,8 +183,8 @@ def _opening(graph: MoveGraph, to_use: tuple[Move, ...], to_avoid: tuple[Move, .
     elif to_avoid:
         words += f"The tour must avoid {_in_words(graph, to_avoid)}, which therefore count as no moves. "
     if to_use:
-        words += f"The tour must use {_in_words(graph, to_use)}. "
-    return words
+        words += f"The tour must use {_in_words(graph, to_use)}."
+    return words.rstrip()
 
 
 def _in_words(graph: MoveGraph, moves: tuple[Move, ...]) -> str:

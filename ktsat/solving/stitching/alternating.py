@@ -21,7 +21,15 @@ import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.solving.jit import helper, random_below
-from ktsat.solving.stitching.kernel_graph import HUB, NONE, KernelGraph, degree, distance, must_stay, neighbour
+from ktsat.solving.stitching.kernel_graph import (
+    HUB,
+    NONE,
+    KernelGraph,
+    degree,
+    distance,
+    must_stay,
+    neighbour,
+)
 from ktsat.solving.stitching.links import is_linked
 
 # Goals, as bits. Any search ends at a gap, a slot that lacks a link. It may also end at its root or a free end.

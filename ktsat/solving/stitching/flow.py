@@ -52,7 +52,11 @@ def measure(graph: KernelGraph, links: Array, flow: Flow, at: int, queued: int, 
                 nearness[other] = near - 1
                 for side in range(2):
                     beyond = links[2 * other + side]
-                    if beyond > HUB and nearness[beyond] == OUT_OF_REACH and not must_stay(graph, other, beyond):
+                    if (
+                        beyond > HUB
+                        and nearness[beyond] == OUT_OF_REACH
+                        and not must_stay(graph, other, beyond)
+                    ):
                         nearness[beyond] = near - 2
                         queue[queued] = beyond
                         queued += 1
