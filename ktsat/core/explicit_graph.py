@@ -32,13 +32,31 @@ class ExplicitGraph(MoveGraph):
         self._store(np.unique(self._keys_of(both_ways[:, 0], both_ways[:, 1])))
         self._colours = self._colour_by_distance()
 
+    @classmethod
+    def of_moves(cls, moves: Moves, colours: Array) -> ExplicitGraph:
+        """A quicker way to a large graph, whose nodes are named by their numbers and have these colours.
+
+        Each move must be listed both ways. Loops and doubled moves are dropped.
+        """
+        graph = cls.__new__(cls)
+        graph._names = range(len(colours))
+        graph.present = np.ones(len(colours), dtype=bool)
+        keys = graph._keys_of(*moves)[moves.tails != moves.heads]
+        keys.sort(kind="stable")  # It gains by the runs that are in order already.
+        is_new = np.ones(len(keys), dtype=bool)
+        is_new[1:] = keys[1:] != keys[:-1]
+        graph._store(keys[is_new])
+        graph._colours = colours
+        return graph
+
     def _keys_of(self, tails: Array, heads: Array) -> Array:
         """One number for each move, which sorts by tail and then by head."""
         return np.asarray(tails.astype(np.int64) * self.span + heads)
 
     def _store(self, sorted_keys: Array) -> None:
         self._keys = sorted_keys
-        self._tails, self.targets = np.divmod(sorted_keys, self.span)
+        self._tails = sorted_keys // self.span
+        self.targets = sorted_keys - self._tails * self.span
         self.starts = np.searchsorted(self._tails, np.arange(self.span + 1))
         self.size = int(np.count_nonzero(self.present))
         self.most_moves = int(np.diff(self.starts).max())
@@ -65,6 +83,8 @@ class ExplicitGraph(MoveGraph):
         return list(self.targets[self.starts[node] : self.starts[node + 1]].tolist())
 
     def moves_from(self, nodes: Array) -> Moves:
+        if len(nodes) == self.span and np.array_equal(nodes, np.arange(self.span)):
+            return Moves(self._tails, self.targets)
         degrees = self.starts[nodes + 1] - self.starts[nodes]
         # Each node's moves are one run of `targets`, shifted to where it begins in the result.
         run_shifts = self.starts[nodes] - (np.cumsum(degrees) - degrees)
@@ -72,6 +92,8 @@ class ExplicitGraph(MoveGraph):
         return Moves(np.repeat(nodes, degrees), self.targets[places])
 
     def neighbour_counts(self, among: Array) -> Array:
+        if among is self.present:
+            return np.diff(self.starts)
         return np.bincount(self._tails[among[self.targets]], minlength=self.span)
 
     def are_moves(self, order: Array) -> Array:

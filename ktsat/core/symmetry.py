@@ -53,6 +53,51 @@ class Motion:
             col = len(self.cols) - 1 - col
         return self.rows.start + row, self.cols.start + col
 
+    def at_images(self, values: Array) -> Array:
+        """A grid in which each cell has the value of its image. Empty margins keep their own."""
+        part = slice(self.rows.start, self.rows.stop), slice(self.cols.start, self.cols.stop)
+        result = values.copy()
+        # Writing through a moved view undoes the motion.
+        _moved(result[part], self.recipe)[:] = values[part]
+        return result
+
+    def sectors(self, shape: tuple[int, ...]) -> list[Array]:
+        """Parts of a grid with straight cuts, each of which has just one of any cell and its images."""
+        down = _from_the_middle(shape[0], self.rows)[:, None]
+        right = _from_the_middle(shape[1], self.cols)[None, :]
+        if self.kind is SymmetryKind.HALF_TURN:
+            top = (down < 0) | ((down == 0) & (right <= 0))
+            left = (right < 0) | ((right == 0) & (down <= 0))
+            return [top, left]
+        if self.kind is SymmetryKind.QUARTER_TURN:
+            return [((down < 0) & (right <= 0)) | ((down == 0) & (right == 0))]
+        if self.recipe.transposes and self.recipe.flips_rows:
+            return [down <= -right]
+        if self.recipe.transposes:
+            return [down <= right]
+        if self.recipe.flips_rows:
+            return [np.broadcast_to(down <= 0, shape)]
+        return [np.broadcast_to(right <= 0, shape)]
+
+    def words(self) -> str:
+        """Such as "the half turn"."""
+        if self.kind is SymmetryKind.HALF_TURN:
+            return "the half turn"
+        if self.kind is SymmetryKind.QUARTER_TURN:
+            return "the quarter turn"
+        if self.recipe.transposes and self.recipe.flips_rows:
+            return "the mirror in the rising diagonal"
+        if self.recipe.transposes:
+            return "the mirror in the falling diagonal"
+        if self.recipe.flips_rows:
+            return "the mirror between top and bottom"
+        return "the mirror between left and right"
+
+
+def _from_the_middle(count: int, lines: range) -> Array:
+    """How far each of so many rows or columns is from the middle of these, in half squares."""
+    return 2 * np.arange(count, dtype=np.int32) - (lines[0] + lines[-1])
+
 
 def motions(board: Board, joins_rows: bool, joins_cols: bool) -> list[Motion]:
     """All that keep the board, the identity first. Empty margins do not count, except across a seam."""

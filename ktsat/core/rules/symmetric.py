@@ -13,7 +13,6 @@ from ktsat.core.rules.rule import Constrainable, Rule, Walk
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import IntVar
 
-    from ktsat.core.board import Array
     from ktsat.core.graph import MoveGraph, Symmetry
 
 _FEWEST_FOR_PARITY = 5  # Nodes. On a shorter circuit, a slide and a reflection can be one map.
@@ -65,12 +64,8 @@ class Symmetric(Rule):
         return True  # The image of a symmetric tour has a symmetry of the same kind.
 
     def fault(self, walk: Walk) -> str | None:
-        moves = _sorted_moves(walk, walk.order)
-        for symmetry in self.symmetries(walk.graph):
-            image = symmetry.image(walk.order)
-            # A path of one square has no moves, and must stay where it is.
-            if image[0] in walk.order and (_sorted_moves(walk, image) == moves).all():
-                return None
+        if any(_keeps(symmetry, walk) for symmetry in self.symmetries(walk.graph)):
+            return None
         return f"the tour has no {self.words()}"
 
     def constrain(self, model: Constrainable) -> None:
@@ -113,12 +108,14 @@ class Symmetric(Rule):
             model.cp_model.add(sum(fixed_moves) + fixed == 2).only_enforce_if(chosen)
 
 
-def _sorted_moves(walk: Walk, order: Array) -> Array:
-    """One number for each move along the order, whichever way it is made."""
+def _keeps(symmetry: Symmetry, walk: Walk) -> bool:
+    """Whether the walk's image is the walk again, either way round, and if it is closed from any step."""
     import numpy as np
 
-    tails, heads = order.astype(np.int64), np.roll(order, -1).astype(np.int64)
-    keys = np.minimum(tails, heads) * walk.graph.span + np.maximum(tails, heads)
-    if not walk.closed:
-        keys = keys[:-1]
-    return np.sort(keys)
+    order, image = walk.order, symmetry.image(walk.order)
+    for candidate in (image, image[::-1]):
+        if walk.closed:
+            candidate = np.roll(candidate, -np.argmax(candidate == order[0]))
+        if np.array_equal(candidate, order):
+            return True
+    return False
