@@ -10,6 +10,7 @@ from collections import deque
 from ktsat.core.errors import Bug
 from ktsat.solving.engines.at_a_glance import DISTANCES, OBVIOUS, RENUMBERING
 from ktsat.solving.engines.by_circuit import CIRCUIT_FIRST, CIRCUIT_LAST, CIRCUIT_WITH_RULES
+from ktsat.solving.engines.by_folding import FOLDING, PARITY
 from ktsat.solving.engines.by_steering import STEERING
 from ktsat.solving.engines.by_steps import STEPS
 from ktsat.solving.engines.by_stitching import STITCHING
@@ -23,6 +24,8 @@ ENGINES = [
     CIRCUIT_LAST,
     RENUMBERING,
     DISTANCES,
+    PARITY,
+    FOLDING,
     STEPS,
     STEERING,
     CIRCUIT_WITH_RULES,

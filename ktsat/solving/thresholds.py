@@ -39,6 +39,12 @@ STEER_MOST_CLUES = 200
 # Past MODEL_FIRST_UP_TO, steering is the likelier to succeed, and gets so many turns for each of CP-SAT's.
 STEERING_TURNS = 4
 
+# Below this, a folded graph may have too few nodes for a circuit.
+FOLD_FROM = 12
+
+# Past MODEL_FIRST_UP_TO, folding gets so many turns for each that CP-SAT has on the unfolded board.
+FOLDING_TURNS = 16
+
 # Up to here, a "no" ends with a nearby question that has a tour. Above, finding one would delay the answer.
 SUGGEST_UP_TO = 1000
 

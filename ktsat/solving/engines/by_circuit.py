@@ -10,6 +10,7 @@ from ktsat.checker import MAX_STEPS
 from ktsat.core.choices import EngineChoice
 from ktsat.core.errors import Undecided
 from ktsat.solving import thresholds
+from ktsat.solving.engines.by_folding import folds_it_whole
 from ktsat.solving.engines.by_steering import STEERING
 from ktsat.solving.engines.engine import (
     ANY_RULE,
@@ -82,6 +83,8 @@ def _if_there_are_rules(job: Job) -> int:
     if job.instance.is_plain:
         return 0
     is_hopeless = job.instance.size > thresholds.MODEL_UP_TO
+    if is_hopeless and folds_it_whole(job):
+        return 0
     return 0 if is_hopeless and STEERING.turns_a_round(job) else 1
 
 

@@ -1,0 +1,18 @@
+"""Symmetric tours: find one lap, over a half or a quarter of the squares, and unfold it.
+
+A motion that maps a circuit onto itself acts on it in one of two ways. (The hub makes an open tour a circuit.)
+
+    It slides it.       a ... b  a' ... b'       The lap's last square is a move from the image of its first.
+    It reverses it.     a ... b  b' ... a'       The lap runs between two *pivots*.
+
+A pivot is a square that stays in place, a move between a square and its image, or the hub.
+
+The files, in reading order:
+
+    fold       a motion of the board: its images, its fixed squares, and its seams
+    parity     which of the two ways counting leaves open, and the certificate if it leaves none
+    laps       what a lap must do, and how it unfolds into a tour
+    sectors    the quick search: stitch a lap on a half or a quarter of the board, as an ordinary grid
+    folded     the complete search: tour the graph in which each square is one node with its images
+    circuit    that graph for CP-SAT, on small boards
+"""
