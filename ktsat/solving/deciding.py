@@ -22,6 +22,7 @@ from ktsat.solving.engines.by_steps import STEPS, head_start
 from ktsat.solving.engines.engine import Answer, Certified, Job, Refuted, Toured
 from ktsat.solving.proving.asked import with_asked_moves
 from ktsat.solving.scheduler import schedule
+from ktsat.solving.symmetric_start import symmetric_answer
 from ktsat.verifying.gate import verified_certificate, verified_proof, verified_tour
 
 if TYPE_CHECKING:
@@ -52,11 +53,14 @@ def answer_of(
     """First the plain question: a "no" then has a proof, and a tour is a lead for the engines of other rules.
 
     Only a dense puzzle is tried before that, as it is mostly solved sooner than its bare board is toured.
+    So is a symmetric question, which has no use for a lead.
     """
     if model is None:
         solution = head_start(Job(instance, budget, choice))
         if solution is not None:
             return Toured(solution), STEPS.name
+        if early := symmetric_answer(Job(replace(instance, goal=None), budget, choice)):
+            return early
     answer, engine = schedule(Job(instance.plain(), budget, choice))
     if not isinstance(answer, Toured):
         return answer, engine
