@@ -3,7 +3,8 @@
 Exit 0: it holds. 1: it has a fault. 2: not a readable question. 3: the document has no certificate.
 
 checker.py verifies tours, and proofs that a board has none. This file verifies what hangs on a question's
-rules: "no tour keeps these clues, this symmetry or these sums", and "this tour is the only one".
+rules: "no tour keeps these clues, this symmetry or these sums", "this tour is the only one", and a hint's "the tour
+cannot be finished after this step".
 
 A certificate is a list of cases, and each case names an argument. It may lean on only some of the given
 steps, as leaving one out can only add tours. A symmetric tour is kept by one of a few motions of the board,
@@ -39,6 +40,7 @@ MAX_CELLS = 200_000_000
 MAX_LEAPS = 8
 MAX_LITERALS = 20_000_000  # In the clauses and lemmas of one case.
 MAX_PATHS = 3_000_000  # In one complete search.
+MAX_WEIGHED = 3_000_000  # Squares times weighings, in one proof about a remainder.
 
 
 class Fault(Exception):
@@ -155,6 +157,12 @@ class Question:
                 found.add((row, col))
         return sorted(found)
 
+    def step_beside(self, step: int, way: int) -> int:
+        """The next step if `way` is 1, and the one before if it is -1. A closed tour goes round."""
+        if self.closed:
+            return (step + way - 1) % self.size + 1
+        return step + way
+
     def changes_colour(self) -> bool:
         """True only if every move joins the two colours. A seam keeps them if the side is even."""
         if (self.wrap and self.width % 2 == 1) or (self.wrap == "torus" and self.height % 2 == 1):
@@ -197,6 +205,7 @@ class Case:
     ) -> None:
         self.question, self.given, self.known = question, given, known
         self.image: dict[Node, Node] | None = None
+        self.most_literals = MAX_LITERALS
 
     def moves_of(self, tour: list[Square]) -> set[frozenset[Node]]:
         circuit = [*tour, tour[0]] if self.question.closed else [HUB, *tour, HUB]
@@ -261,7 +270,8 @@ def by_distance(case: Case, _: dict[str, Any]) -> bool:
     taken = {square for _, square in given}
     if question.closed and len(given) > 1:
         given.append((given[0][0] + question.size, given[0][1]))
-    for (step, here), (later_step, there) in pairwise(given):
+    shortest_first = sorted(pairwise(given), key=lambda pair: pair[1][0] - pair[0][0])
+    for (step, here), (later_step, there) in shortest_first:
         seen, layer = taken - {there}, {here}
         for _step in range(step, later_step):
             if there in layer or not layer:
@@ -271,6 +281,31 @@ def by_distance(case: Case, _: dict[str, Any]) -> bool:
         if there not in layer:
             return True
     return False
+
+
+def by_dead_ends(case: Case, argument: dict[str, Any]) -> bool:
+    """A square that is not given has no move left; or more have just one than the tour has free ends."""
+    question, square_of = case.question, dict(case.given)
+    need(type(argument.get("squares")) is list and question.size > 1, "dead ends need their squares")
+    squares = {question.square(square) for square in argument["squares"]} - set(square_of.values())
+    settled = {0, *square_of, question.size + 1}
+    shut = {  # The tour's moves at these are known, and lead to other given squares.
+        square
+        for step, square in case.given
+        if question.step_beside(step, 1) in settled and question.step_beside(step, -1) in settled
+    }
+    moves_left = [len(set(question.neighbours(square)) - shut) for square in squares]
+    free_ends = 0 if question.closed else len({1, question.size} - settled)
+    return 0 in moves_left or moves_left.count(1) > free_ends
+
+
+def by_crowding(case: Case, argument: dict[str, Any]) -> bool:
+    """The steps of a crowd have fewer squares between them than they are many."""
+    formula = Formula(Case(case.question, case.given, None), {})
+    places = formula.places(formula.steps_in(argument.get("stretches")))
+    crowd = formula.steps_in(argument.get("crowd"))
+    need(set(crowd) <= set(places), "a crowd must lie within its stretches")
+    return len({square for step in crowd for square in places[step]}) < len(crowd)
 
 
 def by_parity(case: Case, _: dict[str, Any]) -> bool:
@@ -352,6 +387,98 @@ def by_search(case: Case, _: dict[str, Any]) -> bool:
     raise BadInput(f"past the limit of {MAX_PATHS:,} paths in a complete search")
 
 
+# What is left of a tour in progress. checker.py says what a weighing is, and why it is sound.
+
+
+def walked(given: list[tuple[int, Square]]) -> list[Square]:
+    """The given steps that run on from step 1."""
+    square_of = dict(given)
+    path: list[Square] = []
+    while len(path) + 1 in square_of:
+        path.append(square_of[len(path) + 1])
+    return path
+
+
+class Remainder:
+    """The rest of the tour is an open one, from the last square that was walked. If closed, it ends on the first."""
+
+    def __init__(self, case: Case) -> None:
+        question, path = case.question, walked(case.given)
+        need(max(len(path), 1) < question.size, "a remainder needs a tour that is not finished")
+        self.question = question
+        if question.closed:
+            need(len(path) >= 2, "the remainder of a closed tour needs its first move")
+            self.squares = set(question.squares()) - set(path[1:-1])
+            self.ends = [path[-1], path[0]]
+        else:
+            self.squares = set(question.squares()) - set(path[:-1])
+            self.ends = path[-1:] + [square for step, square in case.given if step == question.size]
+
+    def node(self, value: Any) -> Node:
+        need(value == HUB or self.question.square(value) in self.squares, "a square was walked already")
+        return HUB if value == HUB else tuple(value)
+
+    def weights(self, weighing: dict[str, Any]) -> dict[Node, int]:
+        bases = [weighing.get(key, 0) for key in ("even", "odd", HUB)]
+        extras = weighing.get("squares", [])
+        need(is_list_of(bases, int) and type(extras) is list, "weights must be integers")
+        weights: dict[Node, int] = {square: bases[colour(square)] for square in self.squares}
+        weights[HUB] = bases[2]
+        for entry in extras:
+            need(is_list_of(entry, int, 3), "a square's weight is 3 integers")
+            weights[self.node(entry[:2])] += entry[2]
+        return weights
+
+    def is_outweighed(self, weighing: dict[str, Any], decided: dict[frozenset[Node], bool]) -> bool:
+        """Whether the moves that are available are worth less than those of any circuit."""
+        weights, regions = self.weights(weighing), weighing.get("regions", [])
+        need(is_list_of(regions, dict), "regions must be a list")
+        regions_at: dict[Node, set[int]] = defaultdict(set)
+        for number, region in enumerate(regions):
+            need(
+                type(region.get("weight")) is int and region["weight"] > 0, "a region needs a weight above 0"
+            )
+            need(is_list_of(region.get("squares"), list) and region["squares"], "a region needs squares")
+            for square in region["squares"]:
+                regions_at[self.node(square)].add(number)
+        available = 0
+        for a in self.squares:
+            onward = [b for b in self.question.neighbours(a) if b > a and b in self.squares]
+            for b in (*onward, HUB):
+                crossed = regions_at[a] ^ regions_at[b]
+                worth = weights[a] + weights[b] + sum(regions[number]["weight"] for number in crossed)
+                if decided.get(frozenset((a, b)), worth > 0):
+                    available += worth
+        required = 2 * sum(weights.values()) + 2 * sum(region["weight"] for region in regions)
+        return bool(available < required)
+
+
+def by_remainder(case: Case, argument: dict[str, Any]) -> bool:
+    """Weighings and splits show that the squares which are left have no tour."""
+    proof = argument.get("proof")
+    need(type(proof) is list and is_list_of(proof, dict), "a remainder needs its proof")
+    weighed = case.question.size * len([step for step in argument["proof"] if "split" not in step])
+    need(weighed <= MAX_WEIGHED, f"past the limit of {MAX_WEIGHED:,} squares weighed", BadInput)
+    remainder = Remainder(case)
+    decided = {frozenset((end, HUB)): True for end in remainder.ends}
+    splits: list[frozenset[Node]] = []  # Those that lead to the case in hand: first used, and then unused.
+    for number, step in enumerate(argument["proof"], 1):
+        if "split" in step:
+            need(type(step["split"]) is list and len(step["split"]) == 2, "a split names two nodes")
+            move = frozenset(map(remainder.node, step["split"]))
+            need(move not in decided, f"step {number} splits on a move that is already decided")
+            splits.append(move)
+            decided[move] = True
+            continue
+        need(remainder.is_outweighed(step, decided), f"step {number} of the proof proves nothing")
+        while splits and not decided[splits[-1]]:
+            del decided[splits.pop()]
+        if not splits:
+            return True
+        decided[splits[-1]] = False
+    return False
+
+
 # The question as clauses. Variables are numbered in the order in which this file makes them.
 
 
@@ -379,7 +506,8 @@ class Formula:
 
     def spend(self, literals: int) -> None:
         self.literals += literals
-        need(self.literals <= MAX_LITERALS, f"past the limit of {MAX_LITERALS:,} literals", BadInput)
+        if self.literals > self.case.most_literals:
+            raise BadInput(f"past the limit of {self.case.most_literals:,} literals")
 
     def at_most(self, most: int, literals: list[int]) -> None:
         if len(literals) <= 8:
@@ -415,11 +543,6 @@ class Formula:
             steps.update(range(first, last + 1))
         return sorted(steps)
 
-    def step_beside(self, step: int, way: int) -> int:
-        if self.question.closed:
-            return (step + way - 1) % self.question.size + 1
-        return step + way
-
     def places(self, steps: list[int]) -> dict[int, set[Square]]:
         """Where each step can be: on a chain of free squares from the given steps before and after it."""
         given = dict(self.case.given)
@@ -427,12 +550,12 @@ class Formula:
         places = {step: {given[step]} for step in steps if step in given}
         for first in list(places):
             for way in (1, -1):
-                layer, step = {given[first]}, self.step_beside(first, way)
+                layer, step = {given[first]}, self.question.step_beside(first, way)
                 while step in wanted and step not in given:
                     layer = {other for square in layer for other in self.question.neighbours(square)} - taken
                     layer &= places.get(step, layer)
                     self.spend(len(layer))
-                    places[step], step = layer, self.step_beside(step, way)
+                    places[step], step = layer, self.question.step_beside(step, way)
         for step in wanted - places.keys():
             self.spend(self.question.size)
             places[step] = set(self.question.squares()) - taken
@@ -447,7 +570,7 @@ class Formula:
             self.at_most(1, list(here.values()))
             beside = [
                 self.at[other]
-                for other in (self.step_beside(step, 1), self.step_beside(step, -1))
+                for other in (self.question.step_beside(step, 1), self.question.step_beside(step, -1))
                 if other in self.at
             ]
             for square, literal in here.items():
@@ -494,13 +617,13 @@ class Formula:
         """Two given steps in a row make a move, and so does an end with the hub."""
         nodes: dict[int, Node] = {0: HUB, **dict(self.case.given), self.question.size + 1: HUB}
         for step, square in self.case.given:
-            for other in (self.step_beside(step, 1), self.step_beside(step, -1)):
+            for other in (self.question.step_beside(step, 1), self.question.step_beside(step, -1)):
                 if other in nodes and frozenset((square, nodes[other])) in self.uses:
                     self.add(self.move(square, nodes[other]))
 
     def tie_moves_to_steps(self) -> None:
         for step, here in self.at.items():
-            following = self.at.get(self.step_beside(step, 1), {})
+            following = self.at.get(self.question.step_beside(step, 1), {})
             for square, literal in here.items():
                 if not self.question.closed and step in (1, self.question.size):
                     self.add(-literal, self.move(square, HUB))
@@ -605,6 +728,9 @@ ARGUMENTS: dict[str, Callable[[Case, dict[str, Any]], bool]] = {
     "repeats": by_repeats,
     "colours": by_colours,
     "distance": by_distance,
+    "dead-ends": by_dead_ends,
+    "crowding": by_crowding,
+    "remainder": by_remainder,
     "parity": by_parity,
     "sums": by_sums,
     "search": by_search,
@@ -648,6 +774,18 @@ def check_certificate(question: Question, certificate: Any, known: list[Square] 
         need(motion in motions_done or not question.image_under(motion), "a motion has no case")
 
 
+def check_hint(question: Question, certificate: Any, step: Any, squares: Any) -> None:
+    """A hint says that the tour is lost by that step. So its certificate may lean on no step walked after it."""
+    path = walked(question.given)
+    need(type(step) is int and 1 <= step <= len(path), "the hint names no step that was walked")
+    need(squares == [list(path[step - 1])], "the hint's square is not that of its step")
+    leant_on = certificate.get("steps", [each for each, _ in question.given])
+    need(
+        not any(step < each <= len(path) for each in leant_on),
+        f"the certificate leans on steps that were walked after step {step}",
+    )
+
+
 def read_tour(question: Question, written: Any) -> list[Square]:
     """The tour that is said to be the only one. It must at least be one."""
     need(type(written) is list, "the only tour must be written out as squares")
@@ -674,14 +812,15 @@ def check_document(document: Any) -> str | None:
     question, certificate = Question(document.get("problem")), document.get("certificate")
     if certificate is None:
         return None
-    if document.get("status") == "impossible":
-        need(
-            document.get("tour") is None and document.get("route") is None,
-            "a document with a tour says there is none",
-        )
+    status = document.get("status")  # A saved verdict of `ktsat check` calls either claim valid.
+    if document.get("tour") is None and document.get("route") is None:
+        need(status in ("impossible", "valid"), "the document has no tour, but its status is not impossible")
         check_certificate(question, certificate)
+        if document.get("step") is not None:
+            check_hint(question, certificate, document["step"], document.get("squares"))
+            return f"Proved: the tour cannot be finished after step {document['step']}."
         return f"Proved: no tour of these {question.size} squares keeps the rules of the question."
-    need(document.get("status") == "found", "the status must be found or impossible")
+    need(status in ("found", "valid"), "the document has a tour, but its status is not found")
     check_certificate(question, certificate, read_tour(question, document.get("tour")))
     return f"Proved: this is the only tour of these {question.size} squares that keeps the rules of the question."
 

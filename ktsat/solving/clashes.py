@@ -1,70 +1,108 @@
-"""Paring clues that cannot all be met down to those that clash."""
+"""Giving a certificate to a claim that hangs on a question's rules, or saying why it has none."""
 
 from __future__ import annotations
 
-from dataclasses import replace
+import contextlib
+import threading
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
-from ktsat.core.board import Square
+from ktsat.certificate_checker import BadInput
 from ktsat.core.budget import Budget
-from ktsat.core.choices import EngineChoice, Status
+from ktsat.core.certificate import Certificate, Certification
+from ktsat.core.choices import Evidence
+from ktsat.core.errors import InputError, Undecided
 from ktsat.core.figure import Figure
 from ktsat.core.problem import Problem
 from ktsat.core.result import Result
-from ktsat.core.words import listed
-from ktsat.solving.deciding import decide
+from ktsat.core.tour import Tour
+from ktsat.solving import thresholds
+from ktsat.solving.certifying.cases import by_cases
+from ktsat.solving.certifying.crowding import crowd_certification, find_crowd
+from ktsat.solving.certifying.glance import glaring_clash
+from ktsat.solving.remainder import by_remainder
+from ktsat.verifying.gate import verified_certificate
 
-Clue = tuple[int, Square]
-
-_PARING_SECONDS = 1.5  # Or as long as the answer took, if that is more.
-_NOTICE_ABOVE = 2  # Seconds of paring.
+_NOTICE_AFTER = 1.0  # Seconds of certifying.
 
 
-def with_clashing_clues(result: Result, budget: Budget, choice: EngineChoice) -> Result:
-    """The same "no", with a reason that names only the clues which it needs."""
-    problem = result.problem
-    if problem.custom_rules or not problem.clues:
+@dataclass(frozen=True)
+class Backing:
+    """A checked certificate with its words, or else the words for why there is none."""
+
+    certificate: Certificate | None
+    reason: str
+    figures: tuple[Figure, ...] = ()
+
+
+def certify(problem: Problem, budget: Budget, only: Tour | None = None) -> Certification:
+    """What shows that there is no tour, or none but `only`. That must be known to be so.
+
+    Raises `BadInput` past a limit or for a rule that the checker does not know, and `Undecided`.
+    """
+    if only is None and (found := _plain_reason(problem, budget)):
+        return found
+    if problem.custom_rules:
+        raise BadInput("the checker does not know your own constraints")
+    return by_cases(problem, budget, only)
+
+
+def _plain_reason(problem: Problem, budget: Budget) -> Certification | None:
+    """One that a person can follow."""
+    instance = problem.instance
+    if not instance.given_steps():
+        return None
+    if found := glaring_clash(instance, budget):
+        return found
+    for longest in (thresholds.CROWD_STRETCHES_UP_TO, instance.size):
+        if crowd := find_crowd(instance, budget, longest, thresholds.CROWD_NODES):
+            return crowd_certification(instance, crowd, budget)
+    return by_remainder(problem, budget)
+
+
+def backing_of(
+    problem: Problem, budget: Budget, only: Tour | None = None, *, by_way_of: Problem | None = None
+) -> Backing:
+    """The claim is never lost here. `by_way_of` is the question with only the given steps to lean on."""
+    claim = "there is no tour" if only is None else "there is only one tour"
+    try:
+        with _notice_if_slow(budget, f"{claim}; looking for a certificate of that"):
+            found = certify(by_way_of or problem, budget, only)
+            if by_way_of is not None:
+                steps = [step for step, _ in by_way_of.instance.given_steps()]
+                found = replace(found, data={"steps": steps} | found.data)
+            return Backing(verified_certificate(problem, found, budget, only), found.reason, found.figures)
+    except (BadInput, InputError) as limit:
+        return Backing(None, f"There is no certificate: {limit}.")
+    except Undecided:
+        return Backing(None, "There is no certificate: the time limit ran out before one was ready.")
+    except MemoryError:
+        return Backing(None, "There is no certificate: memory ran out before one was ready.")
+
+
+def with_certificate(result: Result, budget: Budget) -> Result:
+    """If it is a "no" on the solver's word: the same with a certificate, or with why there is none."""
+    if result.evidence is not Evidence.SOLVER:
         return result
-    # The answer stands already, so a hard question about fewer clues must not hold it up.
-    seconds = max(_PARING_SECONDS, budget.elapsed)
-    if seconds > _NOTICE_ABOVE:
-        budget.notify("there is no tour; looking for the clues that are to blame")
-    parer = _Parer(problem, budget.part(seconds, quiet=True), choice)
-    parer.drop(parer.needed)
-    if not parer.needed:
-        others = listed(rule.words() for rule in parer.bare.rules)
-        return replace(result, reason=f"The solver finds no tour with {others}, whatever the clues.")
-    names = listed(
-        (f"step {step} at {problem.graph.label(square)}" for step, square in parer.needed), most=1000
-    )
-    reason = f"The solver finds that no tour has {names}."
-    if not parer.is_minimal:
-        reason += " Time ran out before these clues were pared down."
-    elif len(parer.needed) > 1:
-        reason += " Any fewer of these clues can be met."
-    numbers = tuple((square, step) for step, square in parer.needed)
-    return replace(result, reason=reason, figures=(Figure(numbers=numbers, caption="The clues that clash."),))
+    backing = backing_of(result.problem, budget)
+    if backing.certificate is None:
+        return replace(result, reason=f"{result.reason} {backing.reason}")
+    return replace(result, certificate=backing.certificate, reason=backing.reason, figures=backing.figures)
 
 
-class _Parer:
-    def __init__(self, problem: Problem, budget: Budget, choice: EngineChoice) -> None:
-        self.budget, self.choice = budget, choice
-        self.needed: list[Clue] = list(problem.clues)
-        self.bare = problem.replace(clues=())
-        self.is_minimal = True
-        # The start is a clue like any other, unless the end of a closed tour leans on it.
-        if problem.start and not (problem.closed and problem.end):
-            self.needed.insert(0, (1, problem.start))
-            self.bare = self.bare.replace(start=None)
+def words_on_uniqueness(backing: Backing) -> str:
+    """What "it is the only one" rests on."""
+    if backing.certificate is None:
+        return f"That rests on the solver's word. {backing.reason}"
+    return "The certificate of that was checked."
 
-    def drop(self, suspects: list[Clue]) -> None:
-        """Drop those that the clash does not need. Halves first: few of many clues are usually to blame."""
-        rest = [clue for clue in self.needed if clue not in suspects]
-        status = decide(self.bare.replace(clues=rest), self.budget, self.choice).status
-        if status is Status.IMPOSSIBLE:
-            self.needed = rest
-        elif status is Status.UNKNOWN:
-            self.is_minimal = False
-        elif len(suspects) > 1:
-            middle = (len(suspects) + 1) // 2
-            self.drop(suspects[:middle])
-            self.drop(suspects[middle:])
+
+@contextlib.contextmanager
+def _notice_if_slow(budget: Budget, notice: str) -> Iterator[None]:
+    timer = threading.Timer(_NOTICE_AFTER, budget.notify, [notice])
+    timer.daemon = True
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
+from ktsat.core.certificate import Certification
 from ktsat.core.choices import EngineChoice, Evidence, Status
-from ktsat.core.errors import Undecided, why_undecided
+from ktsat.core.errors import InputError, Undecided, why_undecided
 from ktsat.core.instance import Instance
 from ktsat.core.problem import Problem
 from ktsat.core.result import Result, stats_of
@@ -32,7 +33,10 @@ if TYPE_CHECKING:
 def decide(
     problem: Problem, budget: Budget, choice: EngineChoice = EngineChoice.AUTO, model: TourModel | None = None
 ) -> Result:
-    """A tour, a "no", or "unknown". With a `model`, the tour must be one of its solutions."""
+    """A tour, a "no", or "unknown". With a `model`, the tour must be one of its solutions.
+
+    It looks for no certificate, so a "no" that hangs on the rules may be only the solver's word.
+    """
     try:
         with _collector_paused(len(problem.board) > thresholds.PAUSE_COLLECTOR_ABOVE):
             answer, engine = answer_of(problem.instance, budget, choice, model)
@@ -92,21 +96,27 @@ def _verified(problem: Problem, answer: Answer, budget: Budget, from_a_model: bo
             problem=problem, status=Status.IMPOSSIBLE, proof=proof, reason=proof.reason, figures=proof.figures
         )
     if isinstance(answer, Certified):
-        found = answer.certification
-        certificate = verified_certificate(problem, found, budget)
-        return Result(
-            problem=problem,
-            status=Status.IMPOSSIBLE,
-            certificate=certificate,
-            reason=found.reason,
-            figures=found.figures,
-        )
+        return _certified(problem, answer.certification, budget)
     if from_a_model:
         problem = problem.replace(custom_rules=True)
     asked = "rules" if from_a_model else listed(rule.noun() for rule in problem.rules)
     return Result(
         problem=problem, status=Status.IMPOSSIBLE, evidence=Evidence.SOLVER, reason=denial_of(asked)
     )
+
+
+def _certified(problem: Problem, found: Certification, budget: Budget) -> Result:
+    """The "no" stands even if its certificate cannot be checked to the end."""
+    no = Result(
+        problem=problem,
+        status=Status.IMPOSSIBLE,
+        evidence=Evidence.SOLVER,
+        reason=found.reason,
+        figures=found.figures,
+    )
+    with contextlib.suppress(InputError, Undecided, MemoryError):
+        return replace(no, certificate=verified_certificate(problem, found, budget))
+    return no
 
 
 def denial_of(rules: str) -> str:

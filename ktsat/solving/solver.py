@@ -13,7 +13,7 @@ from ktsat.core.errors import Undecided
 from ktsat.core.problem import Problem
 from ktsat.core.result import Result, stats_of
 from ktsat.solving import thresholds
-from ktsat.solving.clashes import with_clashing_clues
+from ktsat.solving.clashes import with_certificate
 from ktsat.solving.deciding import decide
 from ktsat.solving.engines.by_stitching import quick_order
 from ktsat.verifying.gate import verified_tour
@@ -25,12 +25,12 @@ if TYPE_CHECKING:
 def settle(
     problem: Problem, budget: Budget, engine: str = EngineChoice.AUTO, *, model: TourModel | None = None
 ) -> Result:
-    """As `decide`, but a "no" also names a nearby question that has a tour, or the clues that clash."""
+    """As `decide`, but a "no" also names a nearby question that has a tour, or gets its certificate."""
     choice = choose(EngineChoice, "engine", engine)
     result = decide(problem, budget, choice, model)
     if result.status is not Status.IMPOSSIBLE:
         return result
-    result = _with_suggestion(result, budget) if result.proof else with_clashing_clues(result, budget, choice)
+    result = _with_suggestion(result, budget) if result.proof else with_certificate(result, budget)
     result.stats.update(stats_of(result.stats["engine"], budget))
     return result
 

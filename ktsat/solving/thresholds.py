@@ -45,6 +45,10 @@ FOLD_FROM = 12
 # Past MODEL_FIRST_UP_TO, folding gets so many turns for each that CP-SAT has on the unfolded board.
 FOLDING_TURNS = 16
 
+# Steps that crowd each other are sought in stretches of up to so many moves, and among so many nodes: half a second.
+CROWD_STRETCHES_UP_TO = 30
+CROWD_NODES = 200_000
+
 # Up to here, a "no" ends with a nearby question that has a tour. Above, finding one would delay the answer.
 SUGGEST_UP_TO = 1000
 

@@ -23,6 +23,7 @@ from ktsat.core.result import Result, stats_of
 from ktsat.core.rules.clues import Clues
 from ktsat.core.showing import Passage, StepGrid
 from ktsat.core.words import counted, square_names
+from ktsat.solving.clashes import with_certificate
 from ktsat.solving.deciding import decide
 from ktsat.tasks.optimizing.contest import MINIMISE, Contest
 from ktsat.tasks.optimizing.trimming import change_until_toured
@@ -84,7 +85,7 @@ def repair_board(problem: Problem, budget: Budget, change: str, keep: list[Squar
     repairer = _Repairer(problem, budget, Change(change), keep)
     contest = repairer.contest
     if change == Change.ADD and contest.problem.board == problem.board:
-        as_it_is = decide(problem, budget)
+        as_it_is = with_certificate(decide(problem, budget), budget)
         if as_it_is.status is Status.IMPOSSIBLE:
             return Repair._extending(as_it_is, reason=f"{_NO_ROOM} {as_it_is.reason}")
     why_stopped = None

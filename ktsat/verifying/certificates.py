@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from ktsat.certificate_checker import BadInput, Fault, Question, check_certificate
+from typing import Any
+
+from ktsat.certificate_checker import BadInput, Fault, Question, check_certificate, check_hint
 from ktsat.core.budget import Budget
 from ktsat.core.certificate import Certificate
 from ktsat.core.errors import InputError
@@ -15,6 +17,8 @@ _PULSES_A_REPORT = 1 << 10
 class TimedQuestion(Question):
     """The checker's question, with an eye on the clock."""
 
+    stage = "checking the certificate"
+
     def __init__(self, problem: Problem, budget: Budget) -> None:
         self.budget = budget
         self.pulses = 0
@@ -23,7 +27,7 @@ class TimedQuestion(Question):
     def pulse(self) -> None:
         self.pulses += 1
         if self.pulses % _PULSES_A_REPORT == 0:
-            self.budget.report("checking the certificate")
+            self.budget.report(self.stage)
 
 
 def certificate_fault(claim: Certificate, budget: Budget | None = None) -> str | None:
@@ -37,4 +41,13 @@ def certificate_fault(claim: Certificate, budget: Budget | None = None) -> str |
         return str(fault)
     except BadInput as error:
         raise InputError(str(error)) from None
+    return None
+
+
+def hint_fault(certificate: Certificate, step: Any, squares: Any) -> str | None:
+    """What keeps a certificate that holds from showing that the tour is lost by this step, on this square."""
+    try:
+        check_hint(Question(problem_fields(certificate.problem)), certificate.data, step, squares)
+    except Fault as fault:
+        return str(fault)
     return None

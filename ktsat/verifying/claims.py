@@ -19,6 +19,7 @@ from ktsat.core.tour import Tour
 from ktsat.core.words import counted
 from ktsat.formats.document import as_stored, problem_from
 from ktsat.formats.routes import cells_from, tour_cells
+from ktsat.verifying.certificates import hint_fault
 from ktsat.verifying.judging import (
     Asked,
     faulty,
@@ -92,6 +93,8 @@ def _claim_of(value: Result | Tour | Proof) -> Claim:
         fields["proof"] = _steps_of(value.proof)
     if value.certificate is not None:
         fields["certificate"] = as_stored(value.certificate.data)
+    if value.tour is None and value.certificate is not None:
+        return Claim(problem, None, as_stored(value._stored()) | fields)
     if value.tour is None:
         return Claim(problem, None, fields)
     order = on_grid(problem.graph, _order_of(value.tour), value.tour.problem.graph)
@@ -138,7 +141,7 @@ def _judge(claim: Claim, asked: Asked) -> Verdict:
     if claim.fields.get("certificate") is not None:
         if claim.status not in _STATUSES_WITH_A_PROOF:
             raise Fault("the document holds a certificate and no tour, but its status is not impossible")
-        return valid_certified_no(claim.problem, claim.fields["certificate"], asked)
+        return _judge_certified_no(claim, asked)
     if claim.status == Status.VALID:
         return nothing_to_verify(
             claim.problem, "this is a verdict on several answers, and holds none of them"
@@ -146,6 +149,18 @@ def _judge(claim: Claim, asked: Asked) -> Verdict:
     if claim.fields.get("evidence") == Evidence.CHECKED:
         raise Fault("the document claims to be checked, but holds no tour or proof")
     return nothing_to_verify(claim.problem, "the document holds no tour and no proof")
+
+
+def _judge_certified_no(claim: Claim, asked: Asked) -> Verdict:
+    """A hint also names the step by which the tour was lost."""
+    verdict = valid_certified_no(claim.problem, claim.fields["certificate"], asked)
+    step = claim.fields.get("step")
+    if step is None:
+        return verdict
+    assert verdict.certificate is not None
+    if fault := hint_fault(verdict.certificate, step, claim.fields.get("squares")):
+        raise Fault(fault)
+    return _adding(verdict, f"It shows that the tour cannot be finished after step {step}.")
 
 
 def _judge_tour(claim: Claim, order: Array, asked: Asked) -> Verdict:

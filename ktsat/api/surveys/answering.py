@@ -13,6 +13,7 @@ from ktsat.core.result import Result
 from ktsat.formats.content import Content
 from ktsat.formats.document import FORMAT, document_text
 from ktsat.formats.masks import problem_in, with_question
+from ktsat.solving.clashes import with_certificate
 from ktsat.solving.deciding import decide
 from ktsat.solving.rereading import with_other_readings
 from ktsat.tasks.counting.counter import count_tours
@@ -49,7 +50,7 @@ def problem_of(case: Case) -> Problem:
 
 def _result_of(problem: Problem, task: Task, budget: Budget) -> Result:
     if task.counting is None:
-        return with_other_readings(decide(problem, budget), budget)
+        return with_other_readings(with_certificate(decide(problem, budget), budget), budget)
     directed, up_to_symmetry, memory = task.counting
     if isinstance(memory, Share):
         memory = memory_of(memory)

@@ -1,23 +1,30 @@
-"""Engines of one cheap turn, which settle the easy cases before any search."""
+"""Engines of a cheap turn or two, which settle the easy cases before any search."""
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Iterator
 
 from ktsat.core.choices import EngineChoice
+from ktsat.solving import thresholds
+from ktsat.solving.certifying.crowding import find_crowd
+from ktsat.solving.certifying.glance import glaring_clash
 from ktsat.solving.engines.engine import (
     ANY_RULE,
     PLAIN_RULES,
     Denied,
     Engine,
     Job,
+    NotYet,
     Outcome,
     Toured,
     outcome_of,
 )
 from ktsat.solving.proving.obvious import obvious_refutation
 from ktsat.verifying.tours import tour_fault
+
+# The first look for a crowd comes before every search, so it sees only so many nodes.
+_FIRST_NODES = 1000
+_FIRST_NODES_A_CLUE = 4
 
 
 def _always(job: Job) -> int:
@@ -45,33 +52,15 @@ def _if_there_are_clues(job: Job) -> int:
 
 
 def _compare_clues(job: Job) -> Iterator[Outcome]:
-    if job.instance.end_clashes() or _colours_clash(job) or _distances_clash(job):
+    """Only whoever shows the "no" needs its certificate, so none is handed in."""
+    instance, budget = job.instance, job.budget
+    longest = thresholds.CROWD_STRETCHES_UP_TO
+    first_allowance = _FIRST_NODES + _FIRST_NODES_A_CLUE * len(instance.clue_steps())
+    if glaring_clash(instance, budget) or find_crowd(instance, budget, longest, first_allowance):
         yield Denied()
-
-
-def _colours_clash(job: Job) -> bool:
-    """Where every move changes colour, all odd steps fall on one colour: the commoner, if there is one."""
-    graph = job.instance.graph
-    if not graph.changes_colour:
-        return False
-    colours_of_step_1 = {int(graph.colour(node) + step - 1) % 2 for step, node in job.instance.given_steps()}
-    commoner = graph.commoner_colour()
-    if commoner is not None:
-        colours_of_step_1.add(commoner)
-    return len(colours_of_step_1) > 1
-
-
-def _distances_clash(job: Job) -> bool:
-    """Whether two clues in a row are more moves apart than steps."""
-    instance = job.instance
-    given = instance.given_steps()
-    if instance.closed and len(given) > 1:
-        given.append(given[0])
-    for (step, here), (later_step, there) in itertools.pairwise(given):
-        job.budget.check()
-        if not instance.graph.may_reach(here, there, (later_step - step) % instance.size):
-            return True
-    return False
+    yield NotYet()
+    if find_crowd(instance, budget, longest, thresholds.CROWD_NODES):
+        yield Denied()
 
 
 OBVIOUS = Engine("prover", PLAIN_RULES, _always, _look_for_the_obvious)

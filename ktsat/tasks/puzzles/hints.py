@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import bisect
 import itertools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ktsat.core.board import Square
@@ -15,9 +15,12 @@ from ktsat.core.figure import Figure, Mark
 from ktsat.core.problem import Problem, fixed_steps
 from ktsat.core.result import Result, stats_of
 from ktsat.core.rules.clues import Clues
+from ktsat.solving.clashes import backing_of
 from ktsat.solving.deciding import decide
+from ktsat.solving.remainder import remainder, walked_path
 from ktsat.solving.solver import settle
 from ktsat.tasks.puzzles.deducing import MAX_SQUARES, Deducer
+from ktsat.verifying.certificates import hint_fault
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -48,6 +51,13 @@ class Hint(Result):
             return "The tour is finished."
         return "No step is plainly forced."
 
+    def _is_checked(self) -> bool:
+        if not super()._is_checked():
+            return False
+        if self.certificate is None or self.step is None:
+            return True
+        return hint_fault(self.certificate, self.step, [list(square) for square in self.squares]) is None
+
     def _stored(self) -> dict[str, Any]:
         return {"summary": self.headline, "step": self.step, "squares": self.squares}
 
@@ -70,9 +80,7 @@ class _Adviser:
     def __init__(self, problem: Problem, budget: Budget) -> None:
         self.problem, self.budget = problem, budget
         self.given = dict(fixed_steps(problem))
-        self.walked: list[Square] = []
-        while len(self.walked) + 1 in self.given:
-            self.walked.append(self.given[len(self.walked) + 1])
+        self.walked = walked_path(problem)
         self.later = {step: square for step, square in self.given.items() if step > len(self.walked)}
 
     def hint(self, status: Status, reason: str | None, step: int | None = None, *squares: Square) -> Hint:
@@ -105,7 +113,21 @@ class _Adviser:
             reason = f"It is no {self.problem.piece}'s move from step {step - 1}."
         else:
             reason = f"Up to step {step - 1} it still could be."
-        return self.hint(Status.IMPOSSIBLE, reason, step, square)
+        return self._certified(self.hint(Status.IMPOSSIBLE, reason, step, square), walked[:step])
+
+    def _certified(self, hint: Hint, path: list[Square]) -> Hint:
+        """The certificate leans only on this path and the later clues."""
+        backing = backing_of(self.problem, self.budget, by_way_of=self._with_only(path))
+        is_no_move = len(path) > 1 and path[-1] not in self.problem.neighbours(path[-2])
+        if backing.certificate is not None and is_no_move:  # The hint has said all.
+            return replace(hint, certificate=backing.certificate, stats=stats_of("hint", self.budget))
+        return replace(
+            hint,
+            certificate=backing.certificate,
+            reason=f"{hint.reason} {backing.reason}",
+            figures=hint.figures + backing.figures,
+            stats=stats_of("hint", self.budget),
+        )
 
     def next_step(self) -> Hint:
         size = len(self.problem.board)
@@ -153,12 +175,9 @@ class _Adviser:
         problem = self.problem
         needs_the_whole_tour = any(not isinstance(rule, Clues) for rule in problem.rules)
         if len(path) < 2 or len(path) == len(problem.board) or needs_the_whole_tour:
-            return problem.replace(start=None, end=None, clues=dict(enumerate(path, 1)) | self.later)
-        clues = {step - len(path) + 1: square for step, square in self.later.items()}
-        if problem.closed:
-            # The tour must get back to its first square, which therefore stays, as the end.
-            board = problem.board.without(path[1:-1])
-            return problem.replace(board=board, closed=False, start=path[-1], end=path[0], clues=clues)
-        board = problem.board.without(path[:-1])
-        end = clues.pop(len(board), None)
-        return problem.replace(board=board, start=path[-1], end=end, clues=clues)
+            return self._with_only(path)
+        return remainder(problem, path, self.later)
+
+    def _with_only(self, path: list[Square]) -> Problem:
+        """The question as it was when no more than this path had been walked."""
+        return self.problem.replace(start=None, end=None, clues=dict(enumerate(path, 1)) | self.later)

@@ -12,6 +12,7 @@ from ktsat.core.errors import Undecided
 from ktsat.core.result import Result, stats_of
 from ktsat.core.showing import Passage, StepGrid
 from ktsat.core.tour import Tour
+from ktsat.solving.clashes import backing_of, words_on_uniqueness
 from ktsat.tasks.counting.listing import another_tour
 
 
@@ -43,10 +44,16 @@ def with_uniqueness(first: Result, budget: Budget) -> Uniqueness:
         second = another_tour(first.tour, budget)
     except Undecided as stop:
         return Uniqueness._extending(first, reason=f"Whether it is the only one is undecided. {stop}")
-    stats = stats_of(first.stats["engine"], budget)
     if second is None:
-        reason = "It is the only one: a complete search finds no other."
-        return Uniqueness._extending(first, unique=True, reason=reason, stats=stats)
+        backing = backing_of(first.problem, budget, only=first.tour)
+        return Uniqueness._extending(
+            first,
+            unique=True,
+            certificate=backing.certificate,
+            reason=f"It is the only one: a complete search finds no other. {words_on_uniqueness(backing)}",
+            stats=stats_of(first.stats["engine"], budget),
+        )
+    stats = stats_of(first.stats["engine"], budget)
     return Uniqueness._extending(
         first, unique=False, second=second, reason="It is not the only one.", stats=stats
     )

@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ktsat.core.budget import Budget
-from ktsat.core.choices import Method, Status
+from ktsat.core.choices import Evidence, Method, Status
 from ktsat.core.display import player_frame
 from ktsat.core.figure import Figure
 from ktsat.core.problem import Problem, describe
 from ktsat.core.result import Result, stats_of
 from ktsat.core.showing import LessonStep, Passage, Scene, StepGrid, Walkthrough, path_through
 from ktsat.core.words import with_article
+from ktsat.solving.clashes import with_certificate
 from ktsat.solving.deciding import decide
 from ktsat.verifying.gate import verified_tour
 from ktsat.verifying.tours import tour_fault
@@ -90,7 +91,7 @@ def conclude(
 
 def _failed(attempt: Lesson, fault: str, budget: Budget) -> Lesson:
     """A method's failure says nothing about the board, so the solver is asked."""
-    truth = decide(attempt.problem, budget)
+    truth = with_certificate(decide(attempt.problem, budget), budget)
     opening = ""
     if len(attempt.steps) == len(attempt.problem.board):
         opening = f"It visits every square, but {fault}. "
@@ -98,12 +99,16 @@ def _failed(attempt: Lesson, fault: str, budget: Budget) -> Lesson:
         reason = opening + "A tour exists all the same: the method missed it."
         return replace(attempt, reason=reason, tour_exists=True)
     if truth.status == Status.IMPOSSIBLE:
+        reason = opening + "No method could do better: there is no such tour, and ktsat solve says why."
+        if truth.evidence is Evidence.SOLVER:
+            reason += f" {truth.reason}"
         return replace(
             attempt,
             status=Status.IMPOSSIBLE,
             evidence=truth.evidence,
             proof=truth.proof,
-            reason=opening + "No method could do better: there is no such tour, and ktsat solve says why.",
+            certificate=truth.certificate,
+            reason=reason,
             tour_exists=False,
         )
     return replace(attempt, reason=opening + "Whether a tour exists anyway is undecided.")

@@ -1,0 +1,59 @@
+"""What is left of a question once its first steps are walked: a smaller board, which proofs can speak of."""
+
+from __future__ import annotations
+
+from ktsat.core.board import Square
+from ktsat.core.budget import Budget
+from ktsat.core.certificate import Certification
+from ktsat.core.problem import Problem, fixed_steps
+from ktsat.solving.deciding import answer_of
+from ktsat.solving.engines.engine import Refuted
+
+
+def walked_path(problem: Problem) -> list[Square]:
+    """The given steps that run on from step 1."""
+    given = dict(fixed_steps(problem))
+    path: list[Square] = []
+    while len(path) + 1 in given:
+        path.append(given[len(path) + 1])
+    return path
+
+
+def remainder(problem: Problem, path: list[Square], later: dict[int, Square]) -> Problem:
+    """The open tour that goes on from the path's last square and meets the later steps. It has no other rule."""
+    clues = {step - len(path) + 1: square for step, square in later.items()}
+    if problem.closed:
+        # The tour must get back to its first square, which therefore stays, as the end.
+        board = problem.board.without(path[1:-1])
+        end: Square | None = path[0]
+    else:
+        board = problem.board.without(path[:-1])
+        end = clues.pop(len(board), None)
+    return Problem(
+        board,
+        piece=problem.piece,
+        wrap=problem.wrap,
+        start=path[-1] if path else None,
+        end=end,
+        clues=clues,
+        chess_names=problem.chess_names,
+    )
+
+
+def by_remainder(problem: Problem, budget: Budget) -> Certification | None:
+    """A proof that the walked path cannot be finished, whatever the other rules."""
+    path, size = walked_path(problem), len(problem.board)
+    last = {step: square for step, square in fixed_steps(problem) if step == size and not problem.closed}
+    settles_a_move = len(path) >= 2 if problem.closed else bool(path or last)
+    if not settles_a_move or len(path) == size:
+        return None
+    answer, _ = answer_of(remainder(problem, path, last).instance, budget.part(quiet=True))
+    if not isinstance(answer, Refuted):
+        return None
+    proof = answer.refutation
+    data = {"steps": [*range(1, len(path) + 1), *last], "cases": [{"by": "remainder", "proof": proof.steps}]}
+    if len(path) < 2:
+        return Certification(data, proof.reason, proof.figures)
+    goal = " back to step 1" if problem.closed else ""
+    reason = f"The squares that are left have no tour from step {len(path)}{goal}. {proof.reason}"
+    return Certification(data, reason, proof.figures)
