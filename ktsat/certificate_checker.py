@@ -167,7 +167,15 @@ class Question:
         """True only if every move joins the two colours. A seam keeps them if the side is even."""
         if (self.wrap and self.width % 2 == 1) or (self.wrap == "torus" and self.height % 2 == 1):
             return False
-        return all(colour(shift) == 1 for shift in self.shifts)
+        return all(colour(shift) == 1 for shift in self.shifts if self.may_be_a_move(*shift))
+
+    def may_be_a_move(self, down: int, right: int) -> bool:
+        """False if the shift always leaves the grid, or goes right round it."""
+        if self.wrap == "torus":
+            down %= self.height
+        if self.wrap:
+            right %= self.width
+        return (down, right) != (0, 0) and abs(down) < self.height and abs(right) < self.width
 
     def image_under(self, motion: Motion) -> dict[Node, Node] | None:
         """Where the motion takes each square, if it keeps the board. Empty margins count only at a seam."""

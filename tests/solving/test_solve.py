@@ -152,8 +152,8 @@ def test_a_time_out_is_unknown_and_has_no_truth_value():
 
 def test_clues_that_clash_are_pared_down():
     result = ktsat.solve("6x6", clues={3: (0, 0), 5: (5, 5), 20: (2, 3), 30: (3, 0)})
-    assert (result.status, result.evidence) == ("impossible", "solver")
-    assert "no tour has step 3 at 0,0 and step 5 at 5,5." in result.reason
+    assert (result.status, result.evidence) == ("impossible", "checked")
+    assert "No tour has step 3 at 0,0 and step 5 at 5,5." in result.reason
 
 
 @pytest.mark.parametrize("size", ["12x12", "100x100"])

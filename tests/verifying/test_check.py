@@ -122,7 +122,9 @@ def test_lists_and_arrays():
 
 
 def test_the_solvers_word_is_nothing_to_verify():
-    assert ktsat.check(ktsat.solve("5x5", clues={1: (0, 0), 2: (0, 1)})).status == "empty"
+    model = ktsat.build_model("5x5", start=(0, 0))
+    model.cp_model.add(model.step((0, 1)) == 2)
+    assert ktsat.check(ktsat.solve(model)).status == "empty"
 
 
 @pytest.mark.parametrize("compact", [False, True])

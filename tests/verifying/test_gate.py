@@ -212,8 +212,14 @@ def test_a_result_with_nothing_in_it(status):
     assert_unknown(result, "no tour or proof")
 
 
+def on_the_solvers_word():
+    model = ktsat.build_model("5x5", start=(0, 0))
+    model.cp_model.add(model.step((0, 1)) == 2)
+    return ktsat.solve(model)
+
+
 def test_the_solvers_own_word_is_still_given():
-    assert "rests on the solver's word" in str(ktsat.solve("5x5", clues={1: (0, 0), 2: (0, 1)}))
+    assert "rests on the solver's word" in str(on_the_solvers_word())
 
 
 def test_only_the_gate_sets_the_seal():
@@ -248,7 +254,8 @@ ANSWERS = {
     "repair": lambda: ktsat.repair("3x7", closed=True),
     "tour's verdict": lambda: ktsat.check(ktsat.solve("3x4")),
     "count": lambda: ktsat.count("3x4"),
-    "solver's word": lambda: ktsat.solve("5x5", clues={1: (0, 0), 2: (0, 1)}),
+    "solver's word": on_the_solvers_word,
+    "certificate": lambda: ktsat.solve("5x5", clues={1: (0, 0), 2: (0, 1)}),
 }
 
 

@@ -133,7 +133,7 @@ def _needed_steps(instance: Instance, crowd: Crowd, budget: Budget) -> dict[int,
 def _in_words(instance: Instance, crowd: Crowd, room: list[int]) -> str:
     graph, steps = instance.graph, listed(map(str, crowd.steps))
     if not room:
-        return f"No square is left for step {steps}: it must lie on a chain of free squares that joins it to them."
+        return f"No square is left for step {steps}: no chain of free squares of the right length leads through it."
     if len(room) == 1:
         return f"Steps {steps} can each be only on {graph.labels(room)}, and one square takes one step."
     squares = counted(len(room), "square")

@@ -100,7 +100,7 @@ def _dead_ends(instance: Instance, given: list[Given]) -> Certification | None:
         for neighbour in shut.keys() & graph.neighbours(node):
             steps |= {shut[neighbour], *instance.steps_beside(shut[neighbour])}
     squares = tuple(graph.name(node) for node in stranded)
-    argument = {"by": "dead-ends", "squares": [list(square) for square in squares]}
+    argument = {"by": "dead-ends", "squares": graph.coordinates(np.array(stranded)).tolist()}
     blamed = [(step, node_of[step]) for step in steps]
     return clash(graph, blamed, argument, why, (Mark("X", "a dead end", squares),))
 

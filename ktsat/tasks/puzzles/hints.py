@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import bisect
 import itertools
 from dataclasses import dataclass, replace
 from typing import Any
@@ -74,6 +73,14 @@ def give_hint(problem: Problem, budget: Budget) -> Hint:
         return adviser.hint(Status.UNKNOWN, str(stop))
 
 
+def _joined(progress: Figure, reasons: tuple[Figure, ...]) -> tuple[Figure, ...]:
+    """One figure where the reason's fits on the tour in progress, as the live board has room for only one."""
+    if len(reasons) != 1 or not set(reasons[0].numbers) <= set(progress.numbers):
+        return (progress, *reasons)
+    marks = progress.marks + reasons[0].marks
+    return (replace(reasons[0], marks=marks, numbers=progress.numbers, caption=""),)
+
+
 class _Adviser:
     """It parts the given steps into the path that was `walked` from step 1, and the `later` clues."""
 
@@ -100,20 +107,34 @@ class _Adviser:
 
     def where_it_went_wrong(self) -> Hint:
         walked = self.walked
-        # A path that cannot be finished stays so as it grows, so halving finds the shortest.
-        step = bisect.bisect_left(
-            range(len(walked)), True, key=lambda length: not self.can_finish(walked[:length])
-        )
+        step, is_earliest = self._shortest_lost_path()
         if step == 0:
             return Hint._extending(settle(self.problem, self.budget))
         square = walked[step - 1]
-        if step == 1:
+        if not is_earliest:
+            reason = "It may have been lost sooner: the time limit ran out first."
+        elif step == 1:
             reason = "It can from another start."
         elif square not in self.problem.neighbours(walked[step - 2]):
             reason = f"It is no {self.problem.piece}'s move from step {step - 1}."
         else:
             reason = f"Up to step {step - 1} it still could be."
         return self._certified(self.hint(Status.IMPOSSIBLE, reason, step, square), walked[:step])
+
+    def _shortest_lost_path(self) -> tuple[int, bool]:
+        """Its length, and whether there was time to rule out all shorter ones."""
+        # A path that cannot be finished stays so as it grows, so halving finds the shortest.
+        shortest, longest = 0, len(self.walked)
+        while shortest < longest:
+            middle = (shortest + longest) // 2
+            try:
+                if self.can_finish(self.walked[:middle]):
+                    shortest = middle + 1
+                else:
+                    longest = middle
+            except Undecided:
+                return longest, False
+        return longest, True
 
     def _certified(self, hint: Hint, path: list[Square]) -> Hint:
         """The certificate leans only on this path and the later clues."""
@@ -125,7 +146,7 @@ class _Adviser:
             hint,
             certificate=backing.certificate,
             reason=f"{hint.reason} {backing.reason}",
-            figures=hint.figures + backing.figures,
+            figures=_joined(hint.figures[0], backing.figures),
             stats=stats_of("hint", self.budget),
         )
 
