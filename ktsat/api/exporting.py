@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Unpack
 
 from ktsat.api.model import Model
+from ktsat.api.solving import move_graph
 from ktsat.core.board import Square
 from ktsat.core.budget import Budget
 from ktsat.core.choices import ExportFormat, choose
@@ -66,7 +67,7 @@ def exported(
 def _graphml(problem: Problem, strict: bool) -> bytes:
     import networkx as nx
 
-    network = problem.graph.to_networkx(Budget(), named=True)
+    network = move_graph(problem)
     network.graph["question"] = options_line(problem)
     for (row, col), attributes in network.nodes(data=True):
         attributes.update(row=row, col=col)

@@ -12,12 +12,15 @@ import traitlets
 from ktsat.core.board import Array, Board, Square
 from ktsat.core.budget import Budget
 from ktsat.core.errors import InputError
-from ktsat.core.figure import Figure
+from ktsat.core.figure import Figure, Move
 from ktsat.core.grid_graph import GridGraph
+from ktsat.core.instance import Instance
+from ktsat.core.piece import Piece
 from ktsat.core.problem import Problem, fixed_steps
 from ktsat.core.result import Result
 from ktsat.formats.document import rows_of
 from ktsat.render.html import asset, canvas_data, main_figure
+from ktsat.render.scene import with_moves_of
 from ktsat.solving.solver import settle
 from ktsat.tasks.puzzles.hints import give_hint
 from ktsat.verifying.tours import tour_fault
@@ -170,13 +173,14 @@ def _nodes_played(question: _Question) -> Array:
 
 
 def _edited(original: Problem, question: _Question) -> Problem:
-    """The original question with the user's edits. A start, end or clue goes when its square does."""
+    """The original question with the user's edits. A start, end, clue or move goes when its square does."""
     board = _board_of(question)
     start = _if_on(board, question["start"])
     end = _if_on(board, original.end)
     if end == start:
         end = None
     clues = [(step, square) for step, square in original.clues if square in board and step <= len(board)]
+    graph = GridGraph(board, Piece(question["piece"]), original.wrap)
     return original.replace(
         board=board,
         closed=question["closed"],
@@ -184,8 +188,15 @@ def _edited(original: Problem, question: _Question) -> Problem:
         start=start,
         end=end,
         clues=clues,
+        use=_still_moves(original.use, graph),
+        avoid=_still_moves(original.avoid, graph),
         reading=None,
     )
+
+
+def _still_moves(moves: tuple[Move, ...], graph: GridGraph) -> list[Move]:
+    """Those that the piece can make on the board as it is."""
+    return [(a, b) for a, b in moves if a in graph.board and b in graph.squares_beside(a)]
 
 
 def _if_on(board: Board, place: list[int] | Square | None) -> Square | None:
@@ -220,7 +231,7 @@ def _progress(problem: Problem, played: Array) -> _Answer:
     """How the game stands. The browser draws the path itself, so as not to wait for this."""
     is_tour = False
     if len(played) != problem.graph.size:
-        headline = _words_underway(problem.graph, played.tolist())
+        headline = _words_underway(problem.instance, played.tolist())
     elif fault := tour_fault(problem.instance, played):
         headline = f"Every square is visited, but {fault}."
     else:
@@ -228,20 +239,27 @@ def _progress(problem: Problem, played: Array) -> _Answer:
         is_tour = True
     visited = problem.graph.names(played)
     clues_ahead = tuple((square, step) for step, square in fixed_steps(problem) if square not in visited)
-    board = canvas_data(problem, Figure(numbers=clues_ahead), None, closed=is_tour)
+    board = canvas_data(problem, with_moves_of(problem, Figure(numbers=clues_ahead)), None, closed=is_tour)
     return _Answer(board=board, headline=headline, reason="")
 
 
-def _words_underway(graph: GridGraph, played: list[int]) -> str:
+def _words_underway(instance: Instance, played: list[int]) -> str:
+    graph = instance.graph
     if not played:
         return "Click a square to begin."
     so_far = f"{len(played)} of {graph.size} squares"
-    if set(graph.neighbours(played[-1])) <= set(played):
+    if set(instance.allowed(graph.moves_from(np.array(played[-1:]))).heads.tolist()) <= set(played):
         return f"Stuck after {so_far}. Undo, or ask for a hint."
     return f"{so_far}. Yellow: the onward moves from each square in reach."
 
 
 def _complaint(error: Exception, last_board: dict[str, Any]) -> _Answer:
     words = str(error) if isinstance(error, InputError) else f"a bug in ktsat: {error!r}"
-    bare_board: dict[str, Any] = last_board | {"path": [], "marks": [], "forced": [], "numbers": []}
+    bare_board: dict[str, Any] = last_board | {
+        "path": [],
+        "marks": [],
+        "forced": [],
+        "unused": [],
+        "numbers": [],
+    }
     return _Answer(board=bare_board, headline=f"{words[0].upper()}{words[1:]}.", reason="")

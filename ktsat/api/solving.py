@@ -120,10 +120,11 @@ def move_graph(board: Source, **question: Unpack[Question]) -> nx.Graph:
 
     Args:
         board: A size such as `"8x8"`, a path, the text of a mask, a `Board` or a `Problem`.
-        **question: The question. Only its piece and its wrap change the graph.
+        **question: The question. Only its piece and its wrap change the nodes and edges.
 
     Returns:
-        An undirected NetworkX graph whose nodes are `(row, col)`.
+        An undirected NetworkX graph whose nodes are `(row, col)`. The edge of a move to use has the
+        attribute `use`, and that of a move to avoid has `avoid`. Both are True.
 
     Raises:
         InputError: The board cannot be read, or an argument is invalid.
@@ -132,7 +133,11 @@ def move_graph(board: Source, **question: Unpack[Question]) -> nx.Graph:
     >>> move_graph("8x8").number_of_edges()
     168
     """
-    return as_problem(board, question).graph.to_networkx(Budget(), named=True)
+    problem = as_problem(board, question)
+    network = problem.graph.to_networkx(Budget(), named=True)
+    network.add_edges_from(problem.use, use=True)
+    network.add_edges_from(problem.avoid, avoid=True)
+    return network
 
 
 def build_model(board: Source, **question: Unpack[Question]) -> Model:

@@ -65,13 +65,15 @@ class Instance:
 
     def plain(self) -> Instance:
         """The part of the question that weighings can speak of: its ends, and the moves to use or avoid."""
+        if self.is_plain and self.goal is None:
+            return self  # It may have worked out its moves already.
         rules = tuple(rule for rule in self.rules if isinstance(rule, MoveRule))
         return replace(self, rules=rules, goal=None)
 
     @property
     def is_plain(self) -> bool:
         """Whether weighings can speak of all its rules. Stitching then keeps them too."""
-        return self.rules == self.plain().rules
+        return all(isinstance(rule, MoveRule) for rule in self.rules)
 
     def clue_steps(self) -> list[tuple[int, int]]:
         """Each step whose node a rule gives, with that node."""

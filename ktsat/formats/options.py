@@ -24,6 +24,7 @@ SPELLING_KEYS = ("square", "hole", "invert", "size", "encoding")
 
 _KEYS_BESIDE_RULES = ("closed", "start", "end", "piece", "wrap")
 _PIECE_HELP = "a name such as zebra, a leap such as 1,4, or a mix such as 1,2+0,3"
+_WORDS_A_BATCH = 200
 _LONGEST_COMPLAINT = 200  # Characters. argparse repeats what it could not read, however long.
 
 
@@ -149,7 +150,9 @@ def parse_options_line(text: str, line: int) -> dict[str, Any]:
     add_question_options(parser)
     parser.add_argument("--goal", choices=tuple(Goal))  # So that a path which misses squares reads back.
     try:
-        options = parser.parse_args(shlex.split(text))
+        options = argparse.Namespace()
+        for words in _in_batches(shlex.split(text)):
+            parser.parse_args(words, options)
         question = question_of(options)
     except ValueError as error:
         complaint = str(error)[:_LONGEST_COMPLAINT]
@@ -157,6 +160,16 @@ def parse_options_line(text: str, line: int) -> dict[str, Any]:
     if options.goal is not None:
         question["goal"] = options.goal
     return question
+
+
+def _in_batches(words: list[str]) -> list[list[str]]:
+    """The words, cut before flags. argparse's time grows with the square of the flags in one call."""
+    batches: list[list[str]] = [[]]
+    for word in words:
+        if word.startswith("--") and len(batches[-1]) >= _WORDS_A_BATCH:
+            batches.append([])
+        batches[-1].append(word)
+    return batches
 
 
 def options_line(problem: Problem) -> str:

@@ -4,7 +4,8 @@ Nodes count from 1: the squares in reading order, then any hubs. The first hub i
 the last hub to every square that may be a free end. With one end given, these are two hubs, joined to each other.
 A hub with only two neighbours forces both of its edges, even in a solver that reads nothing but the graph.
 
-TSPLIB can also force edges by name, in its FIXED_EDGES_SECTION. That holds clues which run on from the start.
+TSPLIB can also force edges by name, in its FIXED_EDGES_SECTION. That holds the moves to use, and clues which run
+on from the start. A move to avoid is left out of the edges.
 """
 
 from __future__ import annotations
@@ -18,9 +19,11 @@ import numpy as np
 from ktsat.checker import Fault
 from ktsat.core.board import Array
 from ktsat.core.errors import InputError
+from ktsat.core.graph import Moves
 from ktsat.core.instance import Instance
 from ktsat.core.problem import Problem, describe
 from ktsat.core.rules.clues import Clues
+from ktsat.core.rules.moves import MoveRule
 from ktsat.core.tour import CHUNK
 from ktsat.core.words import listed
 from ktsat.formats.digits import digits, joined
@@ -49,7 +52,7 @@ def _node_count(instance: Instance) -> int:
 def hcp_text(problem: Problem) -> Iterator[str]:
     """The file, in pieces."""
     instance = problem.instance
-    opening = _opening(instance)
+    fixed = _fixed_moves(instance)
     if _node_count(instance) < 3:
         raise InputError("TSPLIB's cycles have at least three nodes, and this board is too small")
     squares = problem.graph.nodes()
@@ -64,17 +67,30 @@ def hcp_text(problem: Problem) -> Iterator[str]:
     )
     yield from _edges(instance, squares)
     yield "-1\n"
-    if len(opening):
-        numbers = _numbers(opening, squares)
-        yield f"FIXED_EDGES_SECTION\n{_lines(numbers[:-1], numbers[1:])}-1\n"
+    if len(fixed.tails):
+        yield f"FIXED_EDGES_SECTION\n{_lines(_numbers(fixed.tails, squares), _numbers(fixed.heads, squares))}-1\n"
     yield "DISPLAY_DATA_SECTION\n"
     yield from _places(problem, squares)
     yield "EOF\n"
 
 
+def _fixed_moves(instance: Instance) -> Moves:
+    """Those of the opening, and the other moves to use."""
+    opening = _opening(instance)
+    walked = Moves(opening[:-1], opening[1:])
+    is_avoided = instance.is_avoided(walked)
+    if is_avoided.any():
+        step = int(is_avoided.argmax()) + 1
+        raise InputError(f"steps {step} and {step + 1} make a move to avoid, so TSPLIB has no edge to fix")
+    used = instance.inner_used_moves()
+    keys = instance.graph.move_keys
+    others = used.where(~np.isin(keys(*used), keys(*walked)))
+    return Moves(np.concatenate([walked.tails, others.tails]), np.concatenate([walked.heads, others.heads]))
+
+
 def _opening(instance: Instance) -> Array:
-    """The start and the clues that run on from it, if there are clues. Any other rule is refused."""
-    others = [rule.words() for rule in instance.rules if not isinstance(rule, Clues)]
+    """The start and the clues that run on from it, if there are clues. A rule that TSPLIB cannot hold is refused."""
+    others = [rule.words() for rule in instance.rules if not isinstance(rule, Clues | MoveRule)]
     if others:
         raise InputError(f"TSPLIB cannot hold {listed(others, 'or')}: ask without, or export --to cpsat")
     clues = instance.clue_steps()
@@ -99,7 +115,7 @@ def _edges(instance: Instance, squares: Array) -> Iterator[str]:
     has_a_free_end = not instance.closed and len(given_ends) < 2
     for first in range(0, len(squares), CHUNK):
         some = squares[first : first + CHUNK]
-        tails, heads = instance.graph.moves_from(some)
+        tails, heads = instance.allowed(instance.graph.moves_from(some))
         forward = tails < heads
         yield _lines(_numbers(tails[forward], squares), _numbers(heads[forward], squares))
         if has_a_free_end:

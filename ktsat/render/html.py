@@ -18,7 +18,7 @@ from ktsat.core.showing import LessonStep, Scene
 from ktsat.formats.document import rows_of
 from ktsat.render import drawing as d
 from ktsat.render.layout import picture_of
-from ktsat.render.scene import as_result
+from ktsat.render.scene import as_result, with_moves_of
 from ktsat.render.svg import as_svg
 
 _PLAYER_UP_TO = 4_000_000  # Cells.
@@ -86,7 +86,10 @@ def asset(name: str) -> str:
 
 def main_figure(scene: Scene) -> Figure:
     """A canvas has room for one figure only."""
-    return scene.figures[0] if scene.figures else Figure()
+    figure = scene.figures[0] if scene.figures else Figure()
+    if scene.path is None and scene.shows_clues:
+        return with_moves_of(scene.problem, figure)
+    return figure
 
 
 def canvas_data(problem: Problem, figure: Figure, path: Array | None, closed: bool) -> dict[str, Any]:
@@ -100,6 +103,7 @@ def canvas_data(problem: Problem, figure: Figure, path: Array | None, closed: bo
         "closed": closed,
         "marks": _marks(graph, figure),
         "forced": [graph.nodes_named(move).tolist() for move in figure.forced],
+        "unused": [graph.nodes_named(move).tolist() for move in figure.unused],
         "numbers": [[graph.node(square), number] for square, number in figure.numbers],
         "ramp": d.ramp(np.linspace(0, 1, _RAMP_SHADES)).tolist(),
         "colours": {

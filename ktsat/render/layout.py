@@ -11,7 +11,7 @@ from ktsat.render import drawing as d
 from ktsat.render.drawing import Drawing
 from ktsat.render.legend import add_legend
 from ktsat.render.panels import Panel, pixel_panel
-from ktsat.render.scene import View, as_result, view_of
+from ktsat.render.scene import View, as_result, view_of, with_moves_of
 
 _MARGIN = 16  # Round the page.
 _GAP = 24  # Between two panels side by side.
@@ -106,6 +106,8 @@ def _panel(scene: Scene, figure: Figure, scale: Scale) -> Drawing:
 def _with_question(figure: Figure, scene: Scene) -> Figure:
     """The figure with the given steps; or if those would be in the way, with the two ends."""
     problem = scene.problem
+    if scene.shows_clues:
+        figure = with_moves_of(problem, figure)
     if scene.shows_clues and not figure.marks:
         return replace(figure, numbers=tuple((square, step) for step, square in fixed_steps(problem)))
     marked = {square for mark in figure.marks for square in mark.squares}

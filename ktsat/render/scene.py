@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ktsat.core.board import Board, Square
 from ktsat.core.choices import Status
@@ -86,3 +86,10 @@ def _lines_in_view(marked: list[int], size: int, most: int) -> range:
         return range(min(most, _UNMARKED_VIEW))
     first = max(0, min(marked) - _BORDER)
     return range(first, min(size, first + most, max(marked) + _BORDER + 1))
+
+
+def with_moves_of(problem: Problem, figure: Figure) -> Figure:
+    """The figure with the question's moves to use and to avoid, unless it has lines of its own."""
+    if figure.forced or figure.unused:
+        return figure
+    return replace(figure, forced=problem.use, unused=problem.avoid, moves_are="used")

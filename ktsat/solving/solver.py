@@ -38,7 +38,7 @@ def settle(
 def _with_suggestion(result: Result, budget: Budget) -> Result:
     """End the reason with the nearest question that has a tour, if one comes easily."""
     problem = result.problem
-    if len(problem.board) > thresholds.SUGGEST_UP_TO or problem.rules or problem.goal:
+    if len(problem.board) > thresholds.SUGGEST_UP_TO or not problem.instance.is_plain or problem.goal:
         return result
     with contextlib.suppress(Undecided):
         for nearby, words in _nearby_questions(problem):
@@ -51,6 +51,10 @@ def _with_suggestion(result: Result, budget: Budget) -> Result:
 
 def _nearby_questions(problem: Problem) -> Iterator[tuple[Problem, str]]:
     """The nearest first, each with what to say if it has a tour."""
+    if problem.use:
+        yield problem.replace(use=()), "A tour exists if no move has to be used."
+    if problem.avoid:
+        yield problem.replace(avoid=()), "A tour exists if no move has to be avoided."
     if problem.end:
         yield problem.replace(end=None), "A tour exists that ends elsewhere."
     if problem.closed:

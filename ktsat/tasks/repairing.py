@@ -18,13 +18,15 @@ from ktsat.core.budget import Budget
 from ktsat.core.choices import Change, Evidence, Goal, Status
 from ktsat.core.errors import InputError, Undecided, why_undecided
 from ktsat.core.figure import Figure, Mark
-from ktsat.core.problem import Problem, describe, fixed_steps
+from ktsat.core.problem import Problem, describe, on_board
 from ktsat.core.result import Result, stats_of
 from ktsat.core.rules.clues import Clues
+from ktsat.core.rules.moves import MoveRule
 from ktsat.core.showing import Passage, StepGrid
 from ktsat.core.words import counted, square_names
 from ktsat.solving.clashes import with_certificate
 from ktsat.solving.deciding import decide
+from ktsat.solving.proving.asked import crowded_square
 from ktsat.tasks.optimizing.contest import MINIMISE, Contest
 from ktsat.tasks.optimizing.trimming import change_until_toured
 from ktsat.tasks.optimizing.widening import widen
@@ -80,8 +82,11 @@ class Repair(Result):
 
 def repair_board(problem: Problem, budget: Budget, change: str, keep: list[Square]) -> Repair:
     for rule in problem.rules:
-        if not isinstance(rule, Clues):
+        if not isinstance(rule, Clues | MoveRule):
             raise InputError(f"repair does not keep {rule.words()}: drop {rule.flag}")
+    if crowded_square(problem.instance):
+        as_it_is = decide(problem, budget)
+        return Repair._extending(as_it_is, reason=f"{as_it_is.reason} No change of squares mends that.")
     repairer = _Repairer(problem, budget, Change(change), keep)
     contest = repairer.contest
     if change == Change.ADD and contest.problem.board == problem.board:
@@ -109,7 +114,7 @@ def repair_board(problem: Problem, budget: Budget, change: str, keep: list[Squar
 class _Repairer:
     def __init__(self, problem: Problem, budget: Budget, change: Change, keep: list[Square]) -> None:
         self.problem, self.budget, self.change = problem, budget, change
-        self.keep = [*keep, *(square for _, square in fixed_steps(problem))]
+        self.keep = [*keep, *problem.graph.names(problem.instance.needed_nodes())]
         widest = problem.replace(board=self._possible_squares(), goal=Goal.LONGEST)
         self.contest = Contest(widest, budget, MINIMISE, self._changes, 0)
 
@@ -136,7 +141,7 @@ class _Repairer:
             return
         if as_it_is.status is Status.IMPOSSIBLE:
             contest.raise_bound(1)
-        if not self.problem.rules:
+        if self.problem.instance.is_plain:
             self._by_the_cover()
         if contest.settled:
             return
@@ -166,12 +171,13 @@ class _Repairer:
         contest, graph = self.contest, self.problem.graph
         model = TourModel(contest.problem.instance, self.budget)
         changes: list[Any] = []
+        keep = set(self.keep)
         for node, visited in model.visits.items():
             if not graph.present[node]:
                 changes.append(visited)
                 continue
             changes.append(1 - visited)
-            if self.change is Change.ADD or graph.name(node) in self.keep:
+            if self.change is Change.ADD or graph.name(node) in keep:
                 model.cp_model.add_bool_or([visited])
         parameters = {"linearization_level": 2}
         if contest.tour is not None and self.budget.time_limit is None:
@@ -191,7 +197,7 @@ def _repaired(problem: Problem, contest: Contest, order: Array, stats: dict[str,
     return Repair(
         problem=problem,
         status=Status.REPAIRED,
-        tour=verified_tour(problem.replace(board=Board(after), reading=None), order),
+        tour=verified_tour(on_board(problem, Board(after), reading=None), order),
         reason=_reason(contest, remove, add),
         figures=(Figure(marks),) if marks else (),
         remove=remove,

@@ -18,6 +18,7 @@ from ktsat.core.budget import Budget
 from ktsat.core.choices import Status
 from ktsat.core.errors import InputError, Undecided
 from ktsat.core.figure import Figure, Mark
+from ktsat.core.graph import Moves
 from ktsat.core.problem import Problem, describe
 from ktsat.core.proof import Proof
 from ktsat.core.result import Result, stats_of
@@ -28,6 +29,7 @@ from ktsat.solving.engines.by_stitching import quick_order
 from ktsat.solving.solver import settle
 from ktsat.verifying.gate import verified_tour
 from ktsat.verifying.proofs import proof_fault
+from ktsat.verifying.tours import tour_fault
 
 _OPEN, _YES, _NO = 0, 1, 2  # What is known of a node.
 _FIRST_SECONDS = 0.5
@@ -102,11 +104,8 @@ class _Mapper:
 
     def fill(self, first: Tour) -> None:
         self._rule_out_by_colour()
-        if self.has_no_given_step and not self.instance.rules and not first.closed:
-            # One closed tour would settle every square.
-            loop = quick_order(self.problem.replace(closed=True).instance, self.budget)
-            if loop is not None:
-                first = verified_tour(self.problem, loop)
+        if self.has_no_given_step and self.instance.is_plain and not self.problem.closed:
+            self._learn_from_a_loop(first)
         self._learn(first)
         # Under a time limit, no hard square may use up the time of the easy ones.
         seconds = math.inf if self.budget.time_limit is None else _FIRST_SECONDS
@@ -116,6 +115,18 @@ class _Mapper:
                     self.budget.report("mapping", done, len(pending))
                     self._settle(node, self.budget.part(seconds, quiet=True))
             seconds *= 4
+
+    def _learn_from_a_loop(self, first: Tour) -> None:
+        """One closed tour settles every square: it can be cut open at any move that need not be used."""
+        closed = self.problem.replace(closed=True)
+        if tour_fault(closed.instance, first.cells) is not None:
+            loop = quick_order(closed.instance, self.budget)
+            if loop is None:
+                return
+            verified_tour(closed, loop)
+        nodes, counts = self.instance.settled_counts()
+        self.known[self.graph.present] = _YES
+        self.known[nodes[counts == 2]] = _NO
 
     def _note(self, nodes: Array, verdict: int) -> None:
         for symmetry in self.symmetries:
@@ -146,7 +157,7 @@ class _Mapper:
         if any(proof_fault(asked, proof.steps) is None for proof in self.proofs[-_PROOFS_RETRIED:]):
             self._note(np.array([node]), _NO)
             return
-        if not asked.rules:
+        if asked.instance.is_plain:
             order = quick_order(asked.instance, self.budget.part(quiet=True))
             if order is not None:
                 self._learn(verified_tour(asked, order))
@@ -172,8 +183,15 @@ class _Mapper:
             self._note(order, _YES)
         else:
             self._note(order[[0, -1]], _YES)
-        if not self.problem.closed and not self.instance.rules:
+        if not self.problem.closed and self.instance.is_plain:
             self._rotate(order)
+
+    def _permitted(self, order: Array, pivots: Array) -> Array:
+        """The pivots whose rotation makes no avoided move and drops no used one. Pivot 1 changes nothing."""
+        made = Moves(np.full_like(pivots, order[0]), order[pivots])
+        dropped = Moves(order[pivots - 1], order[pivots])
+        breaks_a_rule = self.instance.is_avoided(made) | self.instance.is_used(dropped)
+        return np.asarray(pivots[~breaks_a_rule | (pivots == 1)])
 
     def _rotate(self, order: Array) -> None:
         """Pósa's rotations: join the loose end to a neighbour further on, and reverse the stretch before that."""
@@ -183,6 +201,7 @@ class _Mapper:
             if self.has_no_given_step and self.chance.random() < 0.1:
                 order = order[::-1].copy()
             pivots = np.flatnonzero(np.isin(order, self.graph.neighbours(order[0])))
+            pivots = self._permitted(order, pivots)
             promising = pivots[self.known[order[pivots - 1]] == _OPEN].tolist()
             pivot = self.chance.choice(promising or pivots.tolist())
             order[:pivot] = order[:pivot][::-1].copy()

@@ -8,7 +8,7 @@ from ktsat.core.board import Board
 from ktsat.core.budget import Budget
 from ktsat.core.choices import Status
 from ktsat.core.errors import InputError, Undecided
-from ktsat.core.problem import Problem
+from ktsat.core.problem import Problem, on_board
 from ktsat.core.result import Result
 from ktsat.formats.content import Content
 from ktsat.formats.document import FORMAT, document_text
@@ -44,7 +44,7 @@ def problem_of(case: Case) -> Problem:
     else:
         problem = Problem(Board.rectangle(*source), **case.options)
     if case.removed:
-        return problem.replace(board=problem.board.without(case.removed))
+        return on_board(problem, problem.board.without(case.removed))
     return problem
 
 

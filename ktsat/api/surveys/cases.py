@@ -14,6 +14,7 @@ from ktsat.core.board import Board, Square
 from ktsat.core.errors import InputError, Undecided
 from ktsat.core.piece import Piece
 from ktsat.core.problem import Problem, fixed_steps
+from ktsat.core.symmetry import Motion
 from ktsat.core.words import square_name
 from ktsat.formats.content import Content, load_content
 from ktsat.formats.document import problem_fields
@@ -145,12 +146,24 @@ def _removals(problem: Problem, how_many: int) -> Iterator[tuple[Square, ...]]:
         yield ()
         return
     given = [square for _, square in fixed_steps(problem)]
-    motions = [each for each in problem.graph.motions() if all(each(square) == square for square in given)]
-    free = [square for square in problem.board if square not in given]
+    motions = [
+        motion
+        for motion in problem.graph.motions()
+        if all(motion(square) == square for square in given) and _keeps_the_asked_moves(motion, problem)
+    ]
+    needed = set(problem.graph.names(problem.instance.needed_nodes()))
+    free = [square for square in problem.board if square not in needed]
     for removed in itertools.combinations(free, how_many):
         images = (tuple(sorted(map(motion, removed))) for motion in motions)
         if all(removed <= image for image in images):
             yield removed
+
+
+def _keeps_the_asked_moves(motion: Motion, problem: Problem) -> bool:
+    for moves in (problem.use, problem.avoid):
+        if {frozenset(map(motion, move)) for move in moves} != set(map(frozenset, moves)):
+            return False
+    return True
 
 
 def _name(rows: int, cols: int, removed: tuple[Square, ...]) -> str:

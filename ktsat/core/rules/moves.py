@@ -28,7 +28,9 @@ class MoveRule(Rule):
 
     @classmethod
     def read(cls, value: Any, graph: MoveGraph) -> Self | None:
-        pairs = [cls._nodes_of(move, graph) for move in written_moves(value, cls.keyword)]
+        role = f"in a move to {cls.keyword},"
+        moves = written_moves(value, cls.keyword)
+        pairs = [(graph.node(graph.locate(a, role)), graph.node(graph.locate(b, role))) for a, b in moves]
         rule = cls.of(pairs, graph)
         if rule is not None:
             rule._refuse_what_is_no_move(graph)
@@ -41,10 +43,6 @@ class MoveRule(Rule):
         if not distinct:
             return None
         return cls(tuple((graph.name(a), graph.name(b)) for a, b in distinct))
-
-    @classmethod
-    def _nodes_of(cls, move: tuple[Any, Any], graph: MoveGraph) -> list[int]:
-        return [graph.node(graph.locate(end, f"in a move to {cls.keyword},")) for end in move]
 
     def _refuse_what_is_no_move(self, graph: MoveGraph) -> None:
         ends = graph.nodes_named(end for move in self.moves for end in move)

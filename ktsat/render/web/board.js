@@ -9,6 +9,7 @@
 //   closed    Whether the path returns to its start.
 //   marks     Each is { symbol, meaning, fill, ink, cells }.
 //   forced    Moves to draw in ink, as [from, to].
+//   unused    Moves that the tour may not make, likewise. They are drawn in the colour of the end.
 //   numbers   Numbers to write on squares, as [cell, number].
 //   ramp      64 colours as [red, green, blue], from the first step to the last.
 //   colours   { light, dark, edge, ink, start, end }.
@@ -147,6 +148,7 @@ function drawFigure(painter, board, path) {
     for (const cell of mark.cells) painter.box(cell, mark.fill, RADIUS.mark * painter.size);
   }
   for (const [from, to] of board.forced) painter.move(from, to, board.colours.ink);
+  for (const [from, to] of board.unused) painter.move(from, to, board.colours.end);
   const numbers = new Map(board.numbers);
   const taken = new Set([...numbers.keys(), ...path]);
   for (const mark of board.marks) {

@@ -34,9 +34,13 @@ function isSame(one, other) {
   return JSON.stringify(one) === JSON.stringify(other);
 }
 
-// The unvisited squares that lie one move from the end of a path.
+// The unvisited squares that lie one move from the end of a path, but not a move to avoid.
 function nextSquares(board, path) {
   const landings = new Set(leapsOf(board).map((leap) => landing(board, path.at(-1), leap)));
+  for (const [one, other] of board.unused) {
+    if (one === path.at(-1)) landings.delete(other);
+    if (other === path.at(-1)) landings.delete(one);
+  }
   return [...landings].filter((cell) => cell !== null && !path.includes(cell));
 }
 
@@ -102,7 +106,7 @@ class LiveView {
     const { rows, mode, path, closed } = this.question;
     const isAnswered = this.isAnswered();
     const board = { ...this.answer.board, rows, editable: mode === "edit" };
-    if (!isAnswered) Object.assign(board, { path: [], marks: [], forced: [], numbers: [] });
+    if (!isAnswered) Object.assign(board, { path: [], marks: [], forced: [], unused: [], numbers: [] });
     if (mode === "play") {
       board.path = path;
       board.closed = closed && isAnswered && board.closed;

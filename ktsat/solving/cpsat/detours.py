@@ -34,7 +34,7 @@ def lengthened(
     places = np.flatnonzero(np.isin(ring, window) | (ring == hub))
     if len(places) < 2:
         return None
-    moves = instance.graph.moves_among(window)
+    moves = instance.allowed(instance.graph.moves_among(window))
     stretches = _stretches(ring, places.tolist())
     network = nx.Graph(zip(moves.tails.tolist(), moves.heads.tolist(), strict=True))
     for stand_in, stretch in stretches.items():
@@ -49,6 +49,8 @@ def lengthened(
     for end in instance.binding_ends:
         if (hub, end) in arcs:
             model.add(arcs[hub, end] + arcs[end, hub] == 1)
+    for a, b in moves.where(instance.is_used(moves)).pairs():
+        model.add(arcs[a, b] + arcs[b, a] == 1)
     if instance.goal is Goal.LONGEST_UNCROSSED:
         _forbid_crossings(model, instance, arcs, moves, stretches)
     visited_today = [node for node in ring[places].tolist() if node in visits]

@@ -196,11 +196,9 @@ def degree(graph: KernelGraph, slot: int) -> int:
 @inlined_helper
 def neighbour(graph: KernelGraph, slot: int, direction: int) -> int:
     """Where a direction below `degree` leads: to a square's slot, or to NONE."""
-    other: int
-    if graph.is_grid:
-        other = slot + graph.moves[direction]
-    else:
-        other = graph.moves[graph.starts[slot] + direction]
+    other: int = (
+        slot + graph.moves[direction] if graph.is_grid else graph.moves[graph.starts[slot] + direction]
+    )
     kind = graph.kinds[other]
     if kind == SQUARE:
         return other
@@ -217,7 +215,7 @@ def neighbour(graph: KernelGraph, slot: int, direction: int) -> int:
 @inlined_helper
 def must_stay(graph: KernelGraph, a: int, b: int) -> bool:
     """Whether the link between two slots is a move that the question asks to use."""
-    return graph.kinds[a] == RULED and is_asked(graph.asked, a, b, USED)  # type: ignore[no-any-return]
+    return graph.kinds[a] == RULED and is_asked(graph.asked, a, b, USED)
 
 
 @helper

@@ -63,8 +63,10 @@ def _tidy(number: float) -> float:
 
 
 def best_by_model(problem: Problem, model: TourModel, budget: Budget, choice: EngineChoice) -> BestFound:
-    # Without the rules first, so that a board with no tour at all gets its proof.
-    bare = decide(problem.replace(**{rule.keyword: rule.absent for rule in problem.rules}), budget, choice)
+    # The plain question first, so that it gets its proof if it has no tour.
+    kept = problem.instance.plain().rules
+    dropped = {rule.keyword: rule.absent for rule in problem.rules if rule not in kept}
+    bare = decide(problem.replace(**dropped), budget, choice)
     if bare.proof is not None:
         proof = checked_proof(replace(bare.proof, problem=problem))
         return BestFound._extending(bare, problem=problem, proof=proof)

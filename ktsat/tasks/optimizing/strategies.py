@@ -63,7 +63,7 @@ def _is_large(problem: Problem) -> bool:
 def improve(contest: Contest) -> None:
     """Turns and crossings: anneal the tour in hand."""
     problem = contest.problem
-    if problem.rules or len(problem.board) <= _POLISH_ABOVE or contest.tour is None:
+    if not problem.instance.is_plain or len(problem.board) <= _POLISH_ABOVE or contest.tour is None:
         _take_turns(contest, None)
         return
     polisher = Polisher(problem, contest.tour.cells, contest.budget)
@@ -90,10 +90,10 @@ def improve(contest: Contest) -> None:
 def lengthen(contest: Contest) -> None:
     """The longest path: drop squares until there is a tour, then win them back window by window."""
     problem, budget = contest.problem, contest.budget
-    if problem.rules:
+    if not problem.instance.is_plain:
         _take_turns(contest, None)
         return
-    order, lost = change_until_toured(problem, budget, problem.instance.given_nodes(), adding=False)
+    order, lost = change_until_toured(problem, budget, problem.instance.needed_nodes(), adding=False)
     contest.raise_bound(contest.least_cost + lost)
     contest.offer(order)
     if not _is_large(problem):

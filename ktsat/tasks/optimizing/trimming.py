@@ -18,7 +18,8 @@ from ktsat.core.board import Array, Board
 from ktsat.core.budget import Budget
 from ktsat.core.errors import InputError
 from ktsat.core.grid_graph import NOWHERE, GridGraph
-from ktsat.core.problem import Problem
+from ktsat.core.problem import Problem, on_board
+from ktsat.solving.proving.asked import clashing_moves
 from ktsat.solving.stitching.kernel_graph import HOLE, HUB, NONE, SQUARE, is_square, node_in, slot_of
 from ktsat.solving.stitching.links import unlink
 from ktsat.solving.stitching.stitcher import FIRST_EFFORT, Stitcher
@@ -45,9 +46,12 @@ def change_until_toured(
         if cells.sum() < STITCH_FROM:
             break
         try:
-            trimmer = Trimmer(problem.replace(board=Board(cells), goal=None), budget, kept, adding)
+            changed = on_board(problem, Board(cells), goal=None)
         except InputError:
             break
+        if clashing_moves(changed.instance):
+            break
+        trimmer = Trimmer(changed, budget, kept, adding)
         if turn == 0:
             bound = trimmer.fewest_changes
             if not adding:

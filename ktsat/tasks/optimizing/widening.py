@@ -22,7 +22,7 @@ def widen(contest: Contest, chance: random.Random, windows: int, keep: Iterable[
     if contest.tour is None or (instance.closed and instance.end is not None):
         return
     order = contest.tour.cells
-    required = np.concatenate([graph.nodes_named(keep), instance.given_nodes()])
+    required = np.concatenate([graph.nodes_named(keep), instance.needed_nodes()])
     least_gain = 2 if instance.closed else 1  # A loop mostly grows by two squares at once.
     for _ in range(windows):
         contest.report()

@@ -50,16 +50,33 @@ class _Walker:
         self.centre = ((board.rows - 1) / 2, (board.cols - 1) / 2)
         self.steps = [LessonStep(start, "Begin here.")]
         self.visited = {start}
+        self.avoided = set(map(frozenset, problem.avoid))
+        self.partners: dict[Square, list[Square]] = {}  # The other ends of each square's moves to use.
+        for a, b in problem.use:
+            self.partners.setdefault(a, []).append(b)
+            self.partners.setdefault(b, []).append(a)
 
     def onward(self, square: Square) -> list[Square]:
-        """The unvisited squares one move away."""
-        return [other for other in self.problem.neighbours(square) if other not in self.visited]
+        """The unvisited squares one move away, by the moves that the question leaves open."""
+        unvisited = [other for other in self.problem.neighbours(square) if other not in self.visited]
+        if not self.partners and not self.avoided:
+            return unvisited
+        asked_for = [other for other in unvisited if other in self.partners.get(square, ())]
+        if asked_for:
+            return asked_for
+        return [other for other in unvisited if self._is_free(square, other)]
+
+    def _is_free(self, square: Square, other: Square) -> bool:
+        """A square with two moves to use can be entered only by one of those."""
+        return frozenset((square, other)) not in self.avoided and len(self.partners.get(other, ())) < 2
 
     def step_to_one_of(self, in_reach: list[Square]) -> None:
         counts = {square: len(self.onward(square)) for square in sorted(in_reach)}
         fewest = min(counts.values())
         tied = [square for square, count in counts.items() if count == fewest]
-        if len(tied) > 1:
+        if tied[0] in self.partners.get(self.steps[-1].square, ()):
+            why = "The question asks for this move."
+        elif len(tied) > 1:
             moves = counted(fewest, "onward move")
             why = f"{len(tied)} squares tie with {moves}, and {_WHY_IT_WINS[self.tie_break]}."
         elif len(counts) > 1:
