@@ -76,8 +76,6 @@ def test_removals_are_up_to_symmetry():
         ({"rows": 3, "cols": 3, "wrap": "sphere"}, "unknown wrap"),
         ({"board": "3x3", "invert": True}, "folder of masks"),
         ({"board": "3x3", "directed": True}, "add --count"),
-        ({"board": "3x4", "count": True, "symmetry": "mirror"}, "not counted"),
-        ({"rows": 3, "cols": 4, "count": True, "symmetry": "mirror"}, "not counted"),
     ],
 )
 def test_a_mistake_that_every_case_shares_is_refused_at_once(arguments, message):
@@ -85,13 +83,13 @@ def test_a_mistake_that_every_case_shares_is_refused_at_once(arguments, message)
         ktsat.survey(**arguments)
 
 
-def test_a_mask_that_cannot_be_counted_costs_one_case(tmp_path):
+def test_each_mask_is_counted_under_its_own_rules(tmp_path):
     (tmp_path / "plain.txt").write_text("####\n" * 3)
     (tmp_path / "symmetric.txt").write_text("ktsat: --symmetry mirror\n" + "####\n" * 3)
     with ThreadPoolExecutor(1) as executor:
         plain, symmetric = ktsat.survey(masks=tmp_path, count=True, executor=executor).table
     assert plain == ("plain.txt", "8")
-    assert "not counted" in symmetric[1]
+    assert symmetric == ("symmetric.txt", "0")
 
 
 def test_a_bad_mask_costs_one_case_and_names_stay_text(cli):

@@ -63,9 +63,20 @@ def test_the_other_verbs_keep_it():
     assert ktsat.hint("3x4", start=(0, 0), early=(1, 0)).status == "impossible"
 
 
-@pytest.mark.parametrize(
-    "command", ["count 5x5", "list 5x5", "repair 5x5", "puzzle 5x5", "export 5x5 --to hcp"]
-)
+@pytest.mark.parametrize("closed", [False, True])
+def test_each_numbering_that_keeps_it_is_counted_listed_and_drawn(closed):
+    case = rectangle(3, 4, leaps=[(0, 1)], closed=closed)
+    fitting = [tour for tour in case.numberings() if (0, 1) in tour[:6]]
+    problem = case.problem().replace(early=(0, 1))
+    counted = ktsat.count(problem)
+    assert counted.value == len(fitting)
+    assert closed or counted.closing == len([tour for tour in fitting if case.joined(tour[0], tour[-1])])
+    assert counted.convention == "each numbering that fits the question is one tour"
+    assert sorted(map(tuple, ktsat.tours(problem))) == sorted(fitting)
+    assert set(map(tuple, ktsat.tours(problem, sample=5))) <= set(fitting)
+
+
+@pytest.mark.parametrize("command", ["repair 5x5", "puzzle 5x5", "export 5x5 --to hcp"])
 def test_a_verb_that_cannot_keep_it_says_so(cli, command):
     done = cli(f"{command} --early 2,2")
     assert done.code == 2

@@ -258,15 +258,9 @@ def test_list_on_the_command_line(cli):
     assert cli("list 4x4").code == cli("list 4x4 --sample 2").code == 1
 
 
-@pytest.mark.parametrize(
-    ("rule", "message"),
-    [
-        ({"symmetry": "half-turn"}, "symmetric tours .* --up-to-symmetry"),
-        ({"custom_rules": True}, "custom rules"),
-    ],
-)
-def test_other_rules_are_refused_at_once(rule, message):
-    problem = ktsat.Problem(ktsat.Board.rectangle(6, 6), closed=True, **rule)
+def test_custom_rules_are_refused_at_once():
+    problem = ktsat.Problem(ktsat.Board.rectangle(6, 6), closed=True, custom_rules=True)
+    message = "custom rules"
     with pytest.raises(ktsat.InputError, match=message):
         count_tours(problem, Budget(), False, False, 10**9, None)
     with pytest.raises(ktsat.InputError, match=message):

@@ -17,10 +17,10 @@ from ktsat.core.instance import Instance
 from ktsat.core.rules.clues import Clues
 from ktsat.solving.jit import Runner, as_view
 from ktsat.tasks.counting.circuits import circuits_of
+from ktsat.tasks.counting.enumerating import every_tour
 from ktsat.tasks.counting.frontier import MAX_SLOTS
 from ktsat.tasks.counting.plan import plan_halves
 from ktsat.tasks.counting.sampling import sampled_orders
-from ktsat.tasks.counting.search import every_tour
 from ktsat.tasks.counting.tally import Counting
 
 MEMORY = 10**9

@@ -3,8 +3,9 @@
 - counter, listing and sampling are the three verbs. Only they know of boards; the rest see an `Instance`.
 - conventions says when two tours count as one.
 - tally splits a count into parts, circuits makes a graph of each, and methods chooses how to count it.
+- folding makes the smaller graphs on which symmetric tours are counted.
 - frontier teaches the sweep, which orders, plan, layers and sweep prepare and run.
 - pairings teaches the join of a sweep's two halves, which joining runs.
-- branching and stepping meet the tours one by one, and search runs them.
+- branching and stepping meet the tours one by one, search runs them, and enumerating holds them to the rules.
 - checkpoint and threads serve long counts.
 """

@@ -77,9 +77,9 @@ def branching_of(circuits: Circuits) -> Branching:
     return state
 
 
-def used_edges(state: Branching) -> list[tuple[int, int]]:
+def used_edges(state: Branching) -> list[int]:
     """The circuit at which the search has paused."""
-    return list(state.ends.reshape(-1, 2)[state.status == USED].tolist())
+    return list(np.flatnonzero(state.status == USED).tolist())
 
 
 @kernel

@@ -5,13 +5,13 @@ Nodes are renumbered by their index in `graph.nodes()`. Checkpoints rest on the 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from ktsat.core.board import Array
-from ktsat.core.graph import DARK, LIGHT
+from ktsat.core.graph import DARK, LIGHT, Moves
 from ktsat.core.instance import Instance, order_along
 
 Edge = tuple[int, int]
@@ -55,9 +55,30 @@ class Circuits:
         """Whether some node has too few edges for any circuit."""
         return bool(self.degrees().min() < 2)
 
+    def restricted(self, *, forced: Iterable[Edge] = (), missing: Iterable[Edge] = ()) -> Circuits:
+        """Those of its circuits that use some edges and not others. It has no odd or doubled edges."""
+        needed = {self.edges[edge] for edge in self.forced}.union(forced)
+        unwanted = set(missing)
+        fewer = Circuits(self.nodes, self.squares, self.places)
+        if needed.isdisjoint(unwanted):
+            fewer.edges = [edge for edge in self.edges if edge not in unwanted]
+            fewer.forced = {index for index, edge in enumerate(fewer.edges) if edge in needed}
+        return fewer
+
 
 def circuits_of(instance: Instance) -> Circuits:
-    """One circuit for each tour, clues aside."""
+    """One circuit for each tour that keeps to the ends, and to the moves to use and to avoid."""
+    used = edges_of(instance.used_moves, instance)
+    avoided = edges_of(instance.avoided_moves, instance)
+    return _circuits_with_the_ends(instance).restricted(forced=used, missing=avoided)
+
+
+def edges_of(moves: Moves, instance: Instance) -> list[Edge]:
+    nodes = instance.graph.nodes()
+    return list(Moves(np.searchsorted(nodes, moves.tails), np.searchsorted(nodes, moves.heads)).pairs())
+
+
+def _circuits_with_the_ends(instance: Instance) -> Circuits:
     graph = instance.graph
     nodes = graph.nodes()
     circuits = Circuits(graph.size, graph.size, graph.places(nodes))
@@ -94,97 +115,3 @@ def order_of(instance: Instance, edges: Iterable[Edge]) -> Array:
     order = order_along(instance.graph.nodes(), edges)
     fitted = instance.renumbered(order)
     return order if fitted is None else fitted
-
-
-# A symmetry that maps a circuit onto itself either turns it like a wheel, or reflects it and so reverses its
-# direction. Either way a part of the circuit gives the whole, and can be counted on a smaller graph: the
-# quotient, which has one node for each orbit (a node with all its images).
-
-
-def turned(circuits: Circuits, symmetry: Array) -> Circuits | None:
-    """One circuit for each that the symmetry turns. None if it can turn none.
-
-    Such a circuit folds into a circuit of the orbits. One round of that must not close it, nor leave part of
-    the graph out, and so must change sheets an odd number of times.
-    """
-    orbits = _Orbits(circuits, symmetry)
-    if orbits.fixed:
-        return None
-    folded = orbits.quotient()
-    folded.odd = set()
-    for a, b in orbits.one_edge_of_each():
-        if orbits.of[a] == orbits.of[b]:
-            continue
-        if (orbits.sheet[a] + orbits.sheet[b]) % 2 == 1:
-            folded.odd.add(len(folded.edges))
-        folded.edges.append((orbits.of[a], orbits.of[b]))
-    return folded
-
-
-def reflected(circuits: Circuits, symmetry: Array) -> Circuits | None:
-    """One circuit for each that the symmetry reflects. None if it can reflect none.
-
-    Such a circuit meets its axis twice, each time at a fixed node or in a move that is its own image. It folds
-    into a path between those two places, which one more node, the axis, closes.
-    """
-    orbits = _Orbits(circuits, symmetry)
-    if max(orbits.sheet) > 1 or len(orbits.fixed) > 2:
-        return None
-    folded = orbits.quotient()
-    axis = folded.nodes
-    folded.nodes += 1
-    for a, b in orbits.one_edge_of_each():
-        if a in orbits.fixed and b in orbits.fixed:
-            continue
-        if orbits.of[a] != orbits.of[b]:
-            folded.edges.append((orbits.of[a], orbits.of[b]))
-        elif len(orbits.fixed) < 2:
-            folded.edges.append((orbits.of[a], axis))
-    for node in orbits.fixed:
-        folded.add_forced((orbits.of[node], axis))
-    return folded
-
-
-class _Orbits:
-    """The orbits of a symmetry of order 2 or 4, numbered in the order of their first nodes."""
-
-    def __init__(self, circuits: Circuits, symmetry: Array) -> None:
-        self._circuits = circuits
-        self._image: list[int] = [*symmetry.tolist(), *range(circuits.squares, circuits.nodes)]
-        self._firsts: list[int] = []
-        self.of: dict[int, int] = {}  # Each node's orbit.
-        self.sheet = [0] * circuits.nodes  # How often the symmetry is applied to reach it from the first.
-        for node in range(circuits.nodes):
-            if node not in self.of:
-                self._add_orbit(node)
-        self.fixed = [node for node in self._firsts if self._image[node] == node]
-
-    def _add_orbit(self, first: int) -> None:
-        node = first
-        sheet = 0
-        while node not in self.of:
-            self.of[node] = len(self._firsts)
-            self.sheet[node] = sheet
-            node = self._image[node]
-            sheet += 1
-        self._firsts.append(first)
-
-    def quotient(self) -> Circuits:
-        """A node for each orbit, at the place of its first, and as yet no edges."""
-        squares = [node for node in self._firsts if node < self._circuits.squares]
-        folded = Circuits(len(self._firsts), len(squares), None)
-        if self._circuits.places is not None:
-            rows, cols = self._circuits.places
-            folded.places = rows[squares], cols[squares]
-        return folded
-
-    def one_edge_of_each(self) -> Iterator[Edge]:
-        """The first of each set of edges that the symmetry maps onto each other."""
-        seen: set[frozenset[int]] = set()
-        for edge in self._circuits.edges:
-            if frozenset(edge) not in seen:
-                yield edge
-            a, b = edge
-            while frozenset((a, b)) not in seen:
-                seen.add(frozenset((a, b)))
-                a, b = self._image[a], self._image[b]

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import hashlib
+from dataclasses import replace
 
 import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.core.instance import Instance
+from ktsat.tasks.step_maps import permutations
 
 
 def fixes_numbering(instance: Instance) -> bool:
     """Whether the question tells a tour from its reverse. The start of a closed tour alone does not."""
-    return bool(instance.clue_steps() or instance.binding_ends)
+    return bool(instance.clue_steps() or instance.binding_ends) or not instance.ignores_numbering
 
 
 def symmetry_group(instance: Instance, up_to_symmetry: bool) -> list[Array]:
@@ -20,17 +22,11 @@ def symmetry_group(instance: Instance, up_to_symmetry: bool) -> list[Array]:
 
     Each is a distinct permutation of the indices into `graph.nodes()`.
     """
-    nodes = instance.graph.nodes()
     if not up_to_symmetry:
-        return [np.arange(len(nodes))]
-    given = []
-    if fixes_numbering(instance):
-        given = [node for _, node in instance.given_steps()]
-    distinct = {}
-    for symmetry in instance.graph.symmetries_fixing(given):
-        permutation = np.searchsorted(nodes, symmetry.image(nodes))
-        distinct[permutation.tobytes()] = permutation
-    return list(distinct.values())
+        return [np.arange(instance.size)]
+    if not fixes_numbering(instance):
+        instance = replace(instance, start=None)  # It only says where the numbering of a closed tour begins.
+    return permutations(instance.graph, instance.symmetries())
 
 
 class TourKeys:

@@ -21,6 +21,7 @@ from ktsat.solving.deciding import decide
 from ktsat.solving.proving.obvious import obvious_refutation
 from ktsat.tasks.counting.checkpoint import Checkpoint
 from ktsat.tasks.counting.conventions import convention_in_words
+from ktsat.tasks.counting.enumerating import filtering_rules
 from ktsat.tasks.counting.tally import Counting, Shortcuts, Tally
 from ktsat.tasks.counting.tally import refuse_uncountable as refuse_uncountable
 from ktsat.verifying.gate import verified_proof
@@ -89,7 +90,7 @@ def count_tours(
     checkpoint = Checkpoint()
     if path is not None:
         checkpoint.keep_in(path, problem_fields(problem))
-    counting = Counting(problem.instance, budget, memory, checkpoint, _CheckedProofs(problem, budget))
+    counting = Counting(problem.instance, budget, memory, checkpoint, CheckedProofs(problem, budget))
     convention = convention_in_words(problem.instance, directed, up_to_symmetry)
     try:
         tally = counting.tally(directed=directed, up_to_symmetry=up_to_symmetry)
@@ -122,8 +123,8 @@ def _explained(tally: Tally, convention: str) -> str:
     return f"{reason} Of these, {_with_commas(tally.closing)} {verb} a move from closing."
 
 
-class _CheckedProofs(Shortcuts):
-    """A part has no tours if the verifier passes a proof of that."""
+class CheckedProofs(Shortcuts):
+    """A part has no tours if the verifier passes a proof or a certificate of that."""
 
     def __init__(self, problem: Problem, budget: Budget) -> None:
         self._problem = problem
@@ -137,9 +138,10 @@ class _CheckedProofs(Shortcuts):
         return True
 
     def refute_with_effort(self, instance: Instance) -> bool:
-        if instance.size <= _PROVE_ABOVE:
+        if instance.size <= _PROVE_ABOVE and not filtering_rules(instance):
             return False
-        return decide(self._without_clues(instance), self._budget.part(_PROVING_SECONDS)).proof is not None
+        result = decide(self._without_clues(instance), self._budget.part(_PROVING_SECONDS))
+        return result.proof is not None or result.certificate is not None
 
     def _without_clues(self, instance: Instance) -> Problem:
         start = None if instance.start is None else instance.graph.name(instance.start)

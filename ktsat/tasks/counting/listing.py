@@ -17,7 +17,7 @@ from ktsat.core.problem import Problem
 from ktsat.core.tour import Tour
 from ktsat.solving.deciding import decide, order_by_model
 from ktsat.tasks.counting.conventions import TourKeys, fixes_numbering
-from ktsat.tasks.counting.search import every_tour
+from ktsat.tasks.counting.enumerating import every_tour
 from ktsat.tasks.counting.tally import refuse_uncountable
 from ktsat.verifying.gate import verified_tour
 

@@ -8,13 +8,12 @@ from __future__ import annotations
 
 from ktsat.core.budget import Budget
 from ktsat.core.errors import Undecided
-from ktsat.core.instance import Instance
 from ktsat.tasks.counting.checkpoint import SEARCH, SWEEP, Checkpoint
 from ktsat.tasks.counting.circuits import Circuits
 from ktsat.tasks.counting.layers import Sweeper
 from ktsat.tasks.counting.orders import best_order
 from ktsat.tasks.counting.plan import TOO_WIDE
-from ktsat.tasks.counting.search import search_by_edges, search_by_steps
+from ktsat.tasks.counting.search import search_by_edges
 from ktsat.tasks.counting.sweep import count_by_sweep
 
 _NARROW = 18  # Up to this frontier a sweep is the better way, however sparse the graph.
@@ -30,10 +29,6 @@ class Methods:
         self._memory = memory
         self._checkpoint = checkpoint
         self.name = SEARCH  # SWEEP, once any part has been swept.
-
-    def count_numberings(self, instance: Instance) -> int:
-        """The tours that fit the clues. A sweep knows nothing of steps."""
-        return search_by_steps(instance, self._budget).count(self._checkpoint)
 
     def count_circuits(self, circuits: Circuits) -> int:
         if circuits.has_a_dead_end():

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import bisect
+import itertools
 import random
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -14,18 +16,19 @@ from ktsat.core.errors import Undecided
 from ktsat.core.instance import Instance
 from ktsat.core.problem import Problem
 from ktsat.core.tour import Tour
-from ktsat.solving.proving.obvious import obvious_refutation
-from ktsat.tasks.counting.circuits import Circuits, circuits_of, order_of
+from ktsat.tasks.counting.circuits import order_of
 from ktsat.tasks.counting.conventions import TourKeys
+from ktsat.tasks.counting.counter import CheckedProofs
+from ktsat.tasks.counting.enumerating import every_tour, filtering_rules, folded_graphs
+from ktsat.tasks.counting.folding import Folding
 from ktsat.tasks.counting.frontier import NO_EDGE, TRACE_TO
 from ktsat.tasks.counting.layers import Layer, Sweeper
 from ktsat.tasks.counting.orders import best_order
 from ktsat.tasks.counting.plan import TOO_WIDE, Plan, plan_whole
-from ktsat.tasks.counting.search import every_tour
-from ktsat.tasks.counting.tally import refuse_uncountable
+from ktsat.tasks.counting.tally import is_refuted, refuse_uncountable
 from ktsat.verifying.gate import verified_tour
 
-Draw = Callable[[random.Random], Array]
+Draw = Callable[[random.Random], list[Array]]  # One tour, or none if the draw must be made again.
 
 _SWEEP_FROM = 4  # Nodes.
 _BYTES_PER_ARRAY = 120  # Beside its contents.
@@ -35,17 +38,21 @@ _COPIES_TO_SORT = 3  # A trace is held in pieces, in one, and sorted.
 def sampled_tours(problem: Problem, budget: Budget, up_to_symmetry: bool, memory: int) -> Iterator[Tour]:
     """Without end, unless there are no tours. A rule that sampling does not take is refused at once."""
     refuse_uncountable(problem.instance)
-    if obvious_refutation(problem.instance) is not None:
-        return iter(())
-    orders = sampled_orders(problem.instance, budget, up_to_symmetry, memory)
-    return (verified_tour(problem, order) for order in orders)
+    return _verified_draws(problem, budget, up_to_symmetry, memory)
+
+
+def _verified_draws(problem: Problem, budget: Budget, up_to_symmetry: bool, memory: int) -> Iterator[Tour]:
+    if is_refuted(problem.instance, CheckedProofs(problem, budget)):
+        return
+    for order in sampled_orders(problem.instance, budget, up_to_symmetry, memory):
+        yield verified_tour(problem, order)
 
 
 def sampled_orders(instance: Instance, budget: Budget, up_to_symmetry: bool, memory: int) -> Iterator[Array]:
     """The same, on any move graph."""
     refuse_uncountable(instance)
     sweeper = Sweeper(budget, memory)
-    if instance.clue_steps() or instance.size < _SWEEP_FROM:
+    if instance.clue_steps() or filtering_rules(instance) or instance.size < _SWEEP_FROM:
         draw = _from_a_list(instance, sweeper)
     else:
         draw = _from_a_sweep(instance, sweeper)
@@ -55,9 +62,9 @@ def sampled_orders(instance: Instance, budget: Budget, up_to_symmetry: bool, mem
     chance = random.Random(budget.seed)
     while True:
         budget.check()
-        order = draw(chance)
-        if keys.leads_its_class(order):  # So large classes are no likelier than small ones.
-            yield order
+        for order in draw(chance):
+            if keys.leads_its_class(order):  # So large classes are no likelier than small ones.
+                yield order
 
 
 def _from_a_list(instance: Instance, sweeper: Sweeper) -> Draw | None:
@@ -69,23 +76,36 @@ def _from_a_list(instance: Instance, sweeper: Sweeper) -> Draw | None:
         sweeper.budget.report(f"searching, {len(orders):,} found")
     if not orders:
         return None
-    return lambda chance: chance.choice(orders)
+    return lambda chance: [chance.choice(orders)]
 
 
 def _from_a_sweep(instance: Instance, sweeper: Sweeper) -> Draw | None:
-    circuits = circuits_of(instance)
-    if circuits.has_a_dead_end():
+    graphs = [each for each in folded_graphs(instance) if not each[0].circuits.has_a_dead_end()]
+    histories = [_history_of(folding, sweeper) for folding, _ in graphs]
+    firsts = [0, *itertools.accumulate(history.total for history in histories)]  # Of each one's numbers.
+    total = firsts.pop()
+    if total == 0:
         return None
+
+    def draw(chance: random.Random) -> list[Array]:
+        rank = chance.randrange(total)
+        index = bisect.bisect_right(firsts, rank) - 1
+        folding, sieve = graphs[index]
+        edges = histories[index].circuit(rank - firsts[index])
+        return sieve.tours(order_of(instance, folding.unfolded(edges)))
+
+    return draw
+
+
+def _history_of(folding: Folding, sweeper: Sweeper) -> _History:
+    circuits = folding.circuits
     order, width = best_order(circuits, sweeper.budget)
     if width >= TOO_WIDE:
         raise Undecided(
             f"Sampling needs the tables of a count, and a frontier of {width:,} squares is too wide for them. "
             "Without --sample, ktsat list still gives distinct tours."
         )
-    history = _History(circuits, plan_whole(circuits, order), sweeper)
-    if history.total == 0:
-        return None
-    return lambda chance: order_of(instance, history.circuit(chance.randrange(history.total)))
+    return _History(folding, plan_whole(circuits, order), sweeper)
 
 
 class _Arrivals(NamedTuple):
@@ -98,8 +118,10 @@ class _Arrivals(NamedTuple):
 class _History:
     """A sweep that keeps every layer and transition, and so can give each of its circuits a number."""
 
-    def __init__(self, circuits: Circuits, plan: Plan, sweeper: Sweeper) -> None:
-        self._circuits = circuits
+    def __init__(self, folding: Folding, plan: Plan, sweeper: Sweeper) -> None:
+        self._name = folding.name
+        self._parity = folding.circuits.parity
+        self._last_row = 0
         self._plan = plan
         self._layers = [Layer.first(plan)]
         self._arrivals: list[_Arrivals] = []
@@ -110,22 +132,27 @@ class _History:
         for number, step in enumerate(steps, 1):
             sweeper.budget.report(f"sweeping, {len(layers[-1].rows):,} states", number, len(steps))
             traces: list[Array] = []
-            layers.append(sweeper.advance(layers[-1], step, ("layer", number), traces))
+            layers.append(sweeper.advance(layers[-1], step, (self._name, "layer", number), traces))
             if len(layers[-1].rows) == 0:
                 return 0
             sweeper.hold("sorting", _COPIES_TO_SORT * sum(trace.nbytes for trace in traces))
             arrivals = _sorted_by_target(np.concatenate(traces))
             self._arrivals.append(arrivals)
-            sweeper.hold(("arrivals", number), arrivals.trace.nbytes + arrivals.starts.nbytes)
-        return layers[-1].count(0)
+            sweeper.hold((self._name, "arrivals", number), arrivals.trace.nbytes + arrivals.starts.nbytes)
+        # After the last step, a state is nothing but its parity.
+        rows = np.flatnonzero(layers[-1].rows[:, 0] == self._parity)
+        if len(rows) == 0:
+            return 0
+        self._last_row = int(rows[0])
+        return layers[-1].count(self._last_row)
 
-    def circuit(self, rank: int) -> list[tuple[int, int]]:
+    def circuit(self, rank: int) -> list[int]:
         """The edges of the circuit of this number, by a walk back from the last state.
 
         A state's count is the sum of its predecessors'. So each of those takes its share of the numbers.
         """
         edges = []
-        row = 0
+        row = self._last_row
         for index in reversed(range(len(self._arrivals))):
             trace, starts = self._arrivals[index]
             for source, _, *taken in trace[starts[row] : starts[row + 1]].tolist():
@@ -135,7 +162,7 @@ class _History:
                     edges += [self._plan.edges[index][each] for each in taken if each != NO_EDGE]
                     break
                 rank -= share
-        return [self._circuits.edges[edge] for edge in edges]
+        return edges
 
 
 def _sorted_by_target(trace: Array) -> _Arrivals:

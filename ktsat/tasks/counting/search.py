@@ -9,10 +9,11 @@ from ktsat.core.board import Array
 from ktsat.core.budget import Budget
 from ktsat.core.instance import Instance
 from ktsat.solving.jit import Runner
-from ktsat.tasks.counting.branching import EXHAUSTED, FOUND, Branching, branch, branching_of, used_edges
+from ktsat.tasks.counting.branching import EXHAUSTED, FOUND, Branching, branch, branching_of
 from ktsat.tasks.counting.checkpoint import SEARCH, Checkpoint
-from ktsat.tasks.counting.circuits import Circuits, circuits_of, order_of
-from ktsat.tasks.counting.stepping import Stepping, path_from_step_one, step_on, stepping_of
+from ktsat.tasks.counting.circuits import Circuits
+from ktsat.tasks.counting.stepping import Stepping, step_on, stepping_of
+from ktsat.tasks.step_maps import StepMap
 
 State = TypeVar("State", Branching, Stepping)
 
@@ -25,6 +26,7 @@ _COMPILE_AFTER = 40 * _FULL_SLICE
 _PLAIN_WORK = 20_000
 _COMPILED_WORK = 20_000_000
 _WORK_A_TURN = 50
+_FINDS_A_REPORT = 200  # Where each find is weighed.
 
 
 class Search(Generic[State]):
@@ -40,17 +42,29 @@ class Search(Generic[State]):
         self._found = 0
         self._effort = 0
 
-    def count(self, checkpoint: Checkpoint) -> int:
+    def count(self, checkpoint: Checkpoint, weigh: Callable[[State], int] | None = None) -> int:
+        """How many finds there are, or else the sum of their weights."""
         saved, arrays = checkpoint.resume()
         if saved:
             self._state = self._state._replace(**{name: array.copy() for name, array in arrays.items()})
             self._found = saved["found"]
-        while self._slice(pause_at_each=False) != EXHAUSTED:
+        while self._go_on(weigh) != EXHAUSTED:
             if checkpoint.path is not None:
                 copies = {name: array.copy() for name, array in self._state._asdict().items()}
                 checkpoint.offer({"method": SEARCH, "found": self._found}, copies)
             self._report()
         return self._found
+
+    def _go_on(self, weigh: Callable[[State], int] | None) -> int:
+        if weigh is None:
+            return self._slice(pause_at_each=False)
+        for _ in range(_FINDS_A_REPORT):
+            outcome = self._slice(pause_at_each=True)
+            if outcome != FOUND:
+                break
+            self._found += weigh(self._state) - 1  # The slice has counted it as one.
+            self._budget.check()
+        return outcome
 
     def count_within(self, slices: int) -> int | None:
         """None if so many slices are not enough."""
@@ -60,11 +74,11 @@ class Search(Generic[State]):
             self._report()
         return None
 
-    def each(self, read: Callable[[State], Array]) -> Iterator[Array | None]:
-        """What `read` makes of the state at each find, and None after each slice that found nothing."""
+    def each(self, read: Callable[[State], list[Array]]) -> Iterator[list[Array]]:
+        """What `read` makes of the state at each find, and nothing after each slice without one."""
         while (outcome := self._slice(pause_at_each=True)) != EXHAUSTED:
             self._budget.check()
-            yield read(self._state) if outcome == FOUND else None
+            yield read(self._state) if outcome == FOUND else []
 
     def _slice(self, pause_at_each: bool) -> int:
         self._run.compiled = self._effort >= _COMPILE_AFTER
@@ -83,21 +97,6 @@ def search_by_edges(circuits: Circuits, budget: Budget) -> Search[Branching]:
     return Search(branch, branching_of(circuits), budget)
 
 
-def search_by_steps(instance: Instance, budget: Budget) -> Search[Stepping]:
-    """The question must have clues."""
-    return Search(step_on, stepping_of(instance), budget)
-
-
-def every_tour(instance: Instance, budget: Budget) -> Iterator[Array | None]:
-    """The order of each tour once, and None after each slice of work that found none."""
-    nodes = instance.graph.nodes()
-    if instance.size == 1:
-        if not instance.closed:
-            yield nodes
-    elif instance.clue_steps():
-        earliest = min(step for step, _ in instance.given_steps())
-        by_steps = search_by_steps(instance, budget)
-        yield from by_steps.each(lambda state: nodes[path_from_step_one(state, earliest, len(nodes))])
-    else:
-        by_edges = search_by_edges(circuits_of(instance), budget)
-        yield from by_edges.each(lambda state: order_of(instance, used_edges(state)))
+def search_by_steps(instance: Instance, budget: Budget, step_map: StepMap | None = None) -> Search[Stepping]:
+    """The question must have clues. With a map of the steps, it finds only the tours that are symmetric in that way."""
+    return Search(step_on, stepping_of(instance, step_map), budget)

@@ -2,7 +2,8 @@
 
 The search goes round the circuit from the earliest given step, which is at depth 0, and back to it. The hub of an
 open tour is just another given step. A move is not tried if the next given node would be out of reach, or if
-it leaves some node without a way in and out. Checkpoints hold the arrays under their names here.
+it leaves some node without a way in and out. In a symmetric tour, a step whose twin has been taken has no
+choice. Checkpoints hold the arrays under their names here.
 """
 
 from __future__ import annotations
@@ -16,11 +17,13 @@ from ktsat.core.instance import Instance
 from ktsat.core.memory import need_memory
 from ktsat.solving.jit import inlined_helper, kernel
 from ktsat.tasks.counting.branching import EXHAUSTED, FOUND, PAUSED
+from ktsat.tasks.counting.circuits import edges_of
+from ktsat.tasks.step_maps import StepMap
 
 FREE = -1  # A depth whose node is not given.
 OVER = -1  # The depth of a search that has ended.
 
-_OTHER_ARRAYS = 10  # Beside the tables of distances, each with a word for every node.
+_OTHER_ARRAYS = 14  # Beside the tables of distances, each with a word for every node.
 _BYTES_A_WORD = 8
 
 
@@ -34,6 +37,10 @@ class Stepping(NamedTuple):
     deadlines: Array  # For each depth, the next that is given.
     tables: Array  # For each depth, where the distances to that next node begin.
     distances: Array
+    partners: Array  # Two a node: the other ends of the moves that it must use, or FREE.
+    images: Array  # Of each node, under the tour's symmetry.
+    sources: Array  # For each depth, the one whose node has its image there.
+    earliest: Array  # One number: the step at depth 0.
     exits: Array  # How many of a node's neighbours can still be joined to it.
     visited: Array
     path: Array  # The node at each depth.
@@ -41,17 +48,17 @@ class Stepping(NamedTuple):
     depth: Array  # One number.
 
 
-def stepping_of(instance: Instance) -> Stepping:
+def stepping_of(instance: Instance, step_map: StepMap | None = None) -> Stepping:
     size = instance.size
-    beside = instance.graph.adjacency()
-    nodes = instance.graph.nodes()
-    steps = instance.given_steps()
+    beside = _allowed_neighbours(instance)
+    steps = _given_steps(instance, step_map)
     need_memory(
         _BYTES_A_WORD * size * (len(steps) + _OTHER_ARRAYS),
         "Searching with so many clues",
         "Try a smaller board.",
     )
-    node_at = {step: int(np.searchsorted(nodes, node)) for step, node in steps}
+    node_at = dict(steps)
+    earliest = min(node_at)
     distances = [_distances(beside, node) for node in node_at.values()]
     distances.append([0] * (size + 1))  # The hub is always in reach.
     if not instance.closed:
@@ -64,7 +71,9 @@ def stepping_of(instance: Instance) -> Stepping:
     given_depths = np.flatnonzero(given != FREE)
     deadlines = given_depths[np.searchsorted(given_depths, np.arange(length + 1))]
     degrees = np.array([len(others) for others in beside])
-    may_succeed = length > 2 and _are_consistent(instance)
+    partners = _partners(instance, length)
+    may_succeed = length > 2 and _are_consistent(instance, steps) and max(map(len, partners)) <= 2
+    images, sources = _images_and_sources(step_map, length, earliest)
     state = Stepping(
         starts=np.append(0, np.cumsum(degrees)),
         neighbours=np.array([other for others in beside for other in others], dtype=np.int64),
@@ -73,6 +82,10 @@ def stepping_of(instance: Instance) -> Stepping:
         deadlines=deadlines,
         tables=tables[deadlines],
         distances=np.array(distances).ravel(),
+        partners=np.array([[*others, FREE, FREE][:2] for others in partners], dtype=np.int64).ravel(),
+        images=images,
+        sources=sources,
+        earliest=np.array([earliest]),
         exits=degrees,
         visited=np.zeros(length, dtype=np.int64),
         path=np.zeros(length, dtype=np.int64),
@@ -84,6 +97,50 @@ def stepping_of(instance: Instance) -> Stepping:
     state.cursors[0] = state.starts[root]
     state.visited[root] = 1
     return state
+
+
+def _allowed_neighbours(instance: Instance) -> list[list[int]]:
+    beside = instance.graph.adjacency()
+    for a, b in edges_of(instance.avoided_moves, instance):
+        beside[a].remove(b)
+        beside[b].remove(a)
+    return beside
+
+
+def _partners(instance: Instance, length: int) -> list[list[int]]:
+    partners: list[list[int]] = [[] for _ in range(length)]
+    for a, b in edges_of(instance.used_moves, instance):
+        partners[a].append(b)
+        partners[b].append(a)
+    return partners
+
+
+def _given_steps(instance: Instance, step_map: StepMap | None) -> list[tuple[int, int]]:
+    """Each with the index of its node. In a symmetric tour, a given step gives its twins."""
+    nodes = instance.graph.nodes()
+    steps = [(step, int(np.searchsorted(nodes, node))) for step, node in instance.given_steps()]
+    if step_map is None:
+        return steps
+    known = set(steps)
+    for step, node in steps:
+        twin = step_map.twin(step - 1) + 1, int(step_map.symmetry[node])
+        if twin not in known:
+            known.add(twin)
+            steps.append(twin)
+    return steps
+
+
+def _images_and_sources(step_map: StepMap | None, length: int, earliest: int) -> tuple[Array, Array]:
+    """The hub is its own image, and so is every node of a tour that need not be symmetric."""
+    images = np.arange(length)
+    sources = np.arange(length)
+    if step_map is not None:
+        size = len(step_map.symmetry)
+        images[:size] = step_map.symmetry
+        depths = np.roll(np.arange(length), earliest - 1)  # Of each step, from 0.
+        for step in range(size):
+            sources[depths[step_map.twin(step)]] = depths[step]
+    return images, sources
 
 
 def _by_depth(node_at: dict[int, int], length: int, table_length: int) -> tuple[Array, Array]:
@@ -100,15 +157,15 @@ def _by_depth(node_at: dict[int, int], length: int, table_length: int) -> tuple[
     return given, tables
 
 
-def _are_consistent(instance: Instance) -> bool:
+def _are_consistent(instance: Instance, given: list[tuple[int, int]]) -> bool:
     """Whether the given steps are distinct, on distinct nodes, and on colours that alternate if they must."""
     graph = instance.graph
-    given = instance.given_steps()
     steps = {step for step, _ in given}
     nodes = {node for _, node in given}
     if len(steps) < len(given) or len(nodes) < len(given):
         return False
-    phases = {(step + graph.colour(node)) % 2 for step, node in given}
+    colours = graph.colour(graph.nodes())
+    phases = {(step + int(colours[node])) % 2 for step, node in given}
     return len(phases) == 1 or not graph.changes_colour
 
 
@@ -126,9 +183,9 @@ def _distances(beside: list[list[int]], source: int) -> list[int]:
     return [*distances, 0]
 
 
-def path_from_step_one(state: Stepping, earliest_step: int, size: int) -> Array:
+def path_from_step_one(state: Stepping, size: int) -> Array:
     """The tour at which the search has paused, without the hub."""
-    return np.roll(state.path, earliest_step - 1)[:size]
+    return np.roll(state.path, state.earliest[0] - 1)[:size]
 
 
 @kernel
@@ -150,6 +207,8 @@ def step_on(state: Stepping, work: int, pause_at_each: bool) -> tuple[int, int]:
         other = state.neighbours[cursors[depth]]
         cursors[depth] += 1
         wanted = state.given[depth + 1]
+        if depth > 0 and not _joins_its_partners(state, node, path[depth - 1], other):
+            continue
         if depth + 1 == len(path):  # Only the move that closes the circuit is missing.
             if other == wanted:
                 found += 1
@@ -161,7 +220,7 @@ def step_on(state: Stepping, work: int, pause_at_each: bool) -> tuple[int, int]:
         if state.visited[other]:
             continue
         belongs_here = state.reserved[other] == 0 if wanted == FREE else other == wanted
-        if not belongs_here:
+        if not (belongs_here and _suits_the_symmetry(state, other, depth + 1)):
             continue
         if state.distances[state.tables[depth + 1] + other] > state.deadlines[depth + 1] - (depth + 1):
             continue
@@ -177,6 +236,32 @@ def step_on(state: Stepping, work: int, pause_at_each: bool) -> tuple[int, int]:
     if depth == OVER:
         return EXHAUSTED, found
     return PAUSED, found
+
+
+@inlined_helper
+def _joins_its_partners(state: Stepping, node: int, before: int, after: int) -> bool:
+    """The node at depth 0 is never asked, but the other ends of its moves are."""
+    for index in range(2 * node, 2 * node + 2):
+        partner = state.partners[index]
+        if partner != FREE and partner != before and partner != after:
+            return False
+    return True
+
+
+@inlined_helper
+def _suits_the_symmetry(state: Stepping, node: int, depth: int) -> bool:
+    source = state.sources[depth]
+    image = state.images[node]
+    if source == depth:
+        return bool(image == node)
+    if source < depth:
+        return bool(state.images[state.path[source]] == node)
+    # It is the first of its twins, so all its images must still be free.
+    if image == node:
+        return False
+    while image != node and not state.visited[image]:
+        image = state.images[image]
+    return bool(image == node)
 
 
 @inlined_helper

@@ -7,13 +7,18 @@ symmetries, of the number of tours that each maps onto themselves. Of the 9,862 
 identity keeps all, the half turn 78, each quarter turn 10 and the four mirrors none:
 (9862 + 78 + 10 + 10) / 8 = 1245.
 
+A question that asks for a symmetry has no part for all the tours. Each term of that mean is then of the tours
+that have the symmetry asked for as well. Clues, and rules that only their `fault` can judge, are left to a search.
+
 Checkpoints hold the parts by name, so those names must stay.
 """
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
+from functools import cached_property, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,27 +27,21 @@ from ktsat.core.budget import Budget
 from ktsat.core.errors import InputError
 from ktsat.core.instance import Instance
 from ktsat.core.rules.clues import Clues
-from ktsat.core.rules.symmetric import Symmetric
+from ktsat.core.rules.custom import CustomRules
 from ktsat.tasks.counting.checkpoint import Checkpoint
-from ktsat.tasks.counting.circuits import Circuits, circuits_of, reflected, turned
+from ktsat.tasks.counting.circuits import Circuits, circuits_of
 from ktsat.tasks.counting.conventions import TourKeys, fixes_numbering, symmetry_group
+from ktsat.tasks.counting.enumerating import TINY, Branch, branches, every_tour, filtering_rules
+from ktsat.tasks.counting.folding import IDENTITY, Group, Members, foldings
 from ktsat.tasks.counting.methods import Methods
-from ktsat.tasks.counting.search import every_tour
-
-TAKES = (Clues,)  # The rules under which tours can be counted, listed and sampled.
-
-_TINY = 8  # Nodes. Folding so few by a symmetry can leave too little for a circuit, so they are listed.
+from ktsat.tasks.counting.search import search_by_steps
+from ktsat.tasks.step_maps import wanted_symmetries
 
 
 def refuse_uncountable(instance: Instance) -> None:
-    """Raise `InputError` if the question has a rule that counting does not take."""
-    for rule in instance.rules:
-        if isinstance(rule, Symmetric):
-            raise InputError(
-                "symmetric tours can be solved for, but not counted or listed: see --up-to-symmetry"
-            )
-        if not isinstance(rule, TAKES):
-            raise InputError(f"tours with {rule.words()} can be solved for, but not counted or listed")
+    """Raise `InputError` if the question has rules that only a user's model knows."""
+    if (rule := instance.rule(CustomRules)) is not None:
+        raise InputError(f"tours with {rule.words()} can be solved for, but not counted or listed")
 
 
 class Tally(NamedTuple):
@@ -58,6 +57,15 @@ class Shortcuts:
 
     def refute_with_effort(self, instance: Instance) -> bool:
         return False
+
+
+def is_refuted(instance: Instance, shortcuts: Shortcuts) -> bool:
+    """Effort is spent here only on a question that takes several parts, or the meeting of every tour."""
+    if shortcuts.refute_at_a_glance(instance):
+        return True
+    if wanted_symmetries(instance) or filtering_rules(instance):
+        return shortcuts.refute_with_effort(instance)
+    return False
 
 
 class Counting:
@@ -84,17 +92,37 @@ class Counting:
         return self._methods.name
 
     def tally(self, *, directed: bool = False, up_to_symmetry: bool = False) -> Tally:
-        if self._instance.size <= _TINY:
+        instance = self._instance
+        directed = directed and not fixes_numbering(instance)
+        if instance.size <= TINY:
             return self._by_listing(directed, up_to_symmetry)
-        group = symmetry_group(self._instance, up_to_symmetry)
-        if self._instance.closed:
-            return self._closed_classes(directed, group)
-        return self._open_classes(directed, group)
+        if is_refuted(instance, self._shortcuts):
+            return Tally(0, None if instance.closed else 0)
+        if filtering_rules(instance):
+            return self._by_filtering(directed, up_to_symmetry)
+        group = symmetry_group(instance, up_to_symmetry)
+        if instance.clue_steps():
+            return self._by_steps(len(group))
+        return self._by_burnside(directed, group)
+
+    def _with_closing(self, tours: int, count_closing: Callable[[], int]) -> Tally:
+        instance = self._instance
+        if instance.closed:
+            return Tally(tours, None)
+        if instance.start is not None and instance.end is not None:
+            closes = instance.end in instance.graph.neighbours(instance.start)
+            return Tally(tours, tours if closes else 0)
+        loops = replace(instance, closed=True, start=None, end=None, rules=())
+        if tours == 0 or self._shortcuts.refute_at_a_glance(loops):
+            return Tally(tours, 0)
+        return Tally(tours, count_closing())
+
+    # Tour by tour
 
     def _by_listing(self, directed: bool, up_to_symmetry: bool) -> Tally:
         instance = self._instance
         orders = [order for order in every_tour(instance, self._budget) if order is not None]
-        if directed and not fixes_numbering(instance):
+        if directed:
             orders += [order[::-1] for order in orders]
         keys = TourKeys(instance, directed=directed, up_to_symmetry=up_to_symmetry)
         classes = {keys.key(order): order for order in orders}
@@ -103,58 +131,113 @@ class Counting:
         closing = [order for order in classes.values() if instance.closes(order)]
         return Tally(len(classes), len(closing))
 
-    # Burnside's sums. A symmetry that keeps a numbering, or the direction of a path, would have to fix every
-    # node. So of numbered tours and of directed paths, only the identity keeps any.
+    def _by_filtering(self, directed: bool, up_to_symmetry: bool) -> Tally:
+        """Each class is counted by the tour that leads it."""
+        keys = TourKeys(self._instance, directed=directed, up_to_symmetry=up_to_symmetry)
 
-    def _closed_classes(self, directed: bool, group: list[Array]) -> Tally:
-        kept = self._tours("tours", self._instance)
-        if kept == 0 or fixes_numbering(self._instance):
-            return Tally(kept // len(group), None)
-        for index, symmetry in enumerate(group[1:], 1):
-            circuits = circuits_of(self._instance)
-            kept += self._folded(f"turned {index}", turned(circuits, symmetry))
-            if not directed:  # A reflection reverses the direction.
-                kept += self._folded(f"reflected {index}", reflected(circuits, symmetry))
-        if directed:
-            kept *= 2
-        return Tally(kept // len(group), None)
+        def classes_led(order: Array) -> int:
+            ways = [order, order[::-1]] if directed else [order]
+            return len([way for way in ways if keys.leads_its_class(way)])
 
-    def _open_classes(self, directed: bool, group: list[Array]) -> Tally:
-        kept = self._tours("tours", self._instance)
-        if kept == 0:
-            return Tally(0, 0)
-        closing = self._closing(kept)
-        if fixes_numbering(self._instance):
-            return Tally(kept // len(group), closing // len(group))
-        if directed:
-            return Tally(2 * kept // len(group), 2 * closing // len(group))
-        for index, symmetry in enumerate(group[1:], 1):
-            kept += self._folded(f"reflected {index}", reflected(circuits_of(self._instance), symmetry))
-            if closing:
-                closing += self._closing_and_reflected(f"closing, reflected {index}", symmetry)
-        return Tally(kept // len(group), closing // len(group))
+        convention = f"directed {directed}, up to symmetry {up_to_symmetry}"
+        tours = self._searched(convention, classes_led)
+        closing = self._where_it_closes(classes_led)
+        return self._with_closing(tours, lambda: self._searched(f"{convention}, closing", closing))
 
-    def _closing(self, tours: int) -> int:
-        """How many of the open tours are a move from closing."""
+    def _by_steps(self, symmetries: int) -> Tally:
+        """No symmetry but the identity keeps a numbering, so all classes are of one size."""
         instance = self._instance
-        if instance.start is not None and instance.end is not None:
-            return tours if instance.end in instance.graph.neighbours(instance.start) else 0
-        if (clues := instance.rule(Clues)) is not None:
-            if instance.end is not None:
-                steps = dict(clues.steps) | {instance.size: instance.graph.name(instance.end)}
-                clues = Clues(tuple(sorted(steps.items())))
-            return self._tours("closing", replace(instance, closed=True, end=None, rules=(clues,)))
-        # Each is a closed tour less one move: any move, or one of the two at the given end.
-        loops = self._tours("closing", replace(instance, closed=True, start=None, end=None))
-        if instance.binding_ends:
-            return loops * 2
-        return loops * instance.size
+        tours = (
+            self._searched("numberings") if wanted_symmetries(instance) else self._tours("tours", instance)
+        )
+        return self._with_closing(tours // symmetries, lambda: self._closing_numberings() // symmetries)
 
-    def _closing_and_reflected(self, part: str, symmetry: Array) -> int:
-        """A reflected loop meets its axis twice, at a node or in a move. It can be opened at each such move."""
-        loops = circuits_of(replace(self._instance, closed=True))
-        fixed_nodes = int(np.count_nonzero(symmetry == np.arange(len(symmetry))))
-        return self._folded(part, reflected(loops, symmetry)) * (2 - fixed_nodes)
+    def _closing_numberings(self) -> int:
+        instance = self._instance
+        if (
+            len(instance.rules) > 1
+        ):  # The closing move is no move of the tour, as it would be of a closed one.
+            return self._searched("closing", self._where_it_closes(lambda order: 1))
+        steps = {step: instance.graph.name(node) for step, node in instance.given_steps() if step > 1}
+        clues = Clues(tuple(sorted(steps.items())))
+        return self._tours("closing", replace(instance, closed=True, end=None, rules=(clues,)))
+
+    def _where_it_closes(self, weigh: Callable[[Array], int]) -> Callable[[Array], int]:
+        return lambda order: weigh(order) if self._instance.closes(order) else 0
+
+    def _searched(self, part: str, weigh: Callable[[Array], int] | None = None) -> int:
+        """How many tours there are, or else the sum of their weights."""
+        return sum(
+            self._checkpoint.count_part(f"{part}: {branch.name}", partial(self._count_branch, branch, weigh))
+            for branch in branches(self._instance, self._budget)
+        )
+
+    def _count_branch(self, branch: Branch, weigh: Callable[[Array], int] | None) -> int:
+        def weigh_the_find(state: Any) -> int:
+            tours = branch.tours_at(state)
+            return len(tours) if weigh is None else sum(map(weigh, tours))
+
+        if weigh is None and branch.sieve.passes_all:
+            return branch.search.count(self._checkpoint)
+        return branch.search.count(self._checkpoint, weigh_the_find)
+
+    # Burnside's sums
+
+    @cached_property
+    def _group(self) -> Group:
+        return Group(self._instance.graph)
+
+    def _by_burnside(self, directed: bool, symmetries: list[Array]) -> Tally:
+        def classes(count_kept: Callable[[Members, Members], int]) -> int:
+            kept = self._kept_by(IDENTITY, directed, count_kept)
+            # A symmetry that keeps a numbering would have to fix every node.
+            if kept > 0 and not fixes_numbering(self._instance):
+                for symmetry in symmetries[1:]:
+                    kept += self._kept_by(self._group.number(symmetry), directed, count_kept)
+            if directed:
+                kept *= 2
+            return kept // len(symmetries)
+
+        return self._with_closing(classes(self._tours_kept), lambda: classes(self._closing_kept))
+
+    def _kept_by(self, symmetry: int, directed: bool, count_kept: Callable[[Members, Members], int]) -> int:
+        """The tours of the question that a symmetry maps onto themselves; if directed, without reversing them."""
+        wanted = [self._group.number(each) for each in wanted_symmetries(self._instance)]
+        turning = frozenset([symmetry] if directed else [])
+        overlaps = self._group.overlaps(symmetry, wanted)
+        return sum(times * count_kept(members, turning) for members, times in overlaps.items())
+
+    def _tours_kept(self, members: Members, turning: Members) -> int:
+        """The tours that all the members keep, and that none of `turning` reverses."""
+        if members == {IDENTITY}:
+            return self._tours("tours", self._instance)
+        return self._folded("", circuits_of(self._instance), members, turning)
+
+    def _closing_kept(self, members: Members, turning: Members) -> int:
+        """The same, of the open tours that are a move from closing. The ends of each are each other's images."""
+        if members == {IDENTITY}:
+            return self._closing()
+        graph = self._instance.graph
+        nodes = graph.nodes()
+        images = nodes[self._group.symmetries[max(members)]]
+        is_beside_its_image = graph.are_moves(np.column_stack((nodes, images)).ravel())[::2]
+        hub = len(nodes)
+        other_ends = [(node, hub) for node in np.flatnonzero(~is_beside_its_image).tolist()]
+        circuits = circuits_of(self._instance).restricted(missing=other_ends)
+        return self._folded("closing paths, ", circuits, members, turning)
+
+    def _closing(self) -> int:
+        """Each is a closed tour less a move that it need not use, or has a move to avoid between its ends."""
+        instance = self._instance
+        ends = set(instance.binding_ends)  # One at most.
+        loops = self._tours("closing", replace(instance, closed=True, start=None, end=None))
+        cuts = 2 if ends else instance.size
+        uncut = [move for move in instance.used_moves.pairs() if ends.issubset(move)]
+        closing = loops * (cuts - len(uncut))
+        for a, b in instance.avoided_moves.pairs():
+            if ends.issubset((a, b)):
+                closing += self._tours(f"from {a} to {b}", replace(instance, start=a, end=b))
+        return closing
 
     # The parts
 
@@ -167,10 +250,13 @@ class Counting:
         if self._checkpoint.method is None and self._shortcuts.refute_with_effort(instance):
             return 0
         if instance.clue_steps():
-            return self._methods.count_numberings(instance)
+            return search_by_steps(instance, self._budget).count(self._checkpoint)
         return self._methods.count_circuits(circuits_of(instance))
 
-    def _folded(self, part: str, circuits: Circuits | None) -> int:
-        if circuits is None:
-            return 0
-        return self._checkpoint.count_part(part, lambda: self._methods.count_circuits(circuits))
+    def _folded(self, prefix: str, circuits: Circuits, members: Members, turning: Members) -> int:
+        total = 0
+        for folding in foldings(circuits, self._group, members):
+            if turning.isdisjoint(folding.reflections):
+                count = partial(self._methods.count_circuits, folding.circuits)
+                total += self._checkpoint.count_part(prefix + folding.name, count)
+        return total

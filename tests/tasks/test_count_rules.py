@@ -1,0 +1,242 @@
+"""Counting, listing and sampling under a symmetry, moves to use and avoid, and magic sums."""
+
+import random
+from collections import Counter
+from dataclasses import replace
+from functools import cache
+
+import pytest
+from brute import SYMMETRIC, Case, maps_of, rectangle
+
+import ktsat
+
+WAZIR, KING = [(0, 1)], [(0, 1), (1, 1)]
+KINDS = ("half-turn", "quarter-turn", "mirror")
+
+
+def ring(rows, cols, **question):
+    squares = [(r, c) for r in range(rows) for c in range(cols) if r in (0, rows - 1) or c in (0, cols - 1)]
+    return Case(rows, cols, squares, **question)
+
+
+# Among them are tours with two and four mirrors, and tours that a half turn reflects.
+BOARDS = [
+    *SYMMETRIC,
+    *(
+        make(*size, leaps=leaps, closed=closed)
+        for closed in (False, True)
+        for make, size, leaps in (
+            (ring, (4, 4), KING),
+            (ring, (3, 5), KING),
+            (ring, (5, 5), WAZIR),
+            (ring, (3, 4), [(0, 1), (1, 2)]),
+            (ring, (3, 3), [(1, 2)]),
+            (rectangle, (2, 3), KING),
+            (rectangle, (3, 5), WAZIR),
+        )
+    ),
+    ring(4, 4, leaps=[(0, 1), (3, 3)], closed=True),
+    ring(4, 4, leaps=[(0, 1), (1, 3)], closed=True),
+]
+
+
+@cache
+def numberings(board):
+    return list(BOARDS[board].numberings())
+
+
+def maps_by_kind(case):
+    last_row, last_col = case.rows - 1, case.cols - 1
+    kinds = {
+        "half-turn": [lambda r, c: (last_row - r, last_col - c)],
+        "quarter-turn": [],
+        "mirror": [lambda r, c: (last_row - r, c), lambda r, c: (r, last_col - c)],
+    }
+    if case.rows == case.cols:
+        kinds["quarter-turn"] += [lambda r, c: (c, last_row - r)]
+        kinds["mirror"] += [lambda r, c: (c, r), lambda r, c: (last_col - c, last_row - r)]
+    return {kind: [{each: move(*each) for each in case.squares} for move in kinds[kind]] for kind in kinds}
+
+
+def image_of(moves, image):
+    return {frozenset(image[square] for square in move) for move in moves}
+
+
+@cache
+def symmetric_numberings(board, kind):
+    case = BOARDS[board]
+    if kind is None:
+        return numberings(board)
+    images = maps_by_kind(case)[kind]
+    has_it = cache(lambda moves: any(image_of(moves, image) == moves for image in images))
+    return [path for path in numberings(board) if has_it(case.moves(path))]
+
+
+def random_question(board, kind, chance):
+    """Ends, clues and moves that some tour suggests, and the numberings that fit them."""
+    case = replace(BOARDS[board])
+    paths = symmetric_numberings(board, kind)
+    path = chance.choice(paths or numberings(board) or [tuple(case.squares)])
+    if chance.random() < 0.35:
+        case.start = path[0]
+    if chance.random() < 0.25 and (not case.closed or (case.start and case.joined(path[0], path[-1]))):
+        case.end = path[-1]
+    if chance.random() < 0.35:
+        case.clues = {
+            step: path[step - 1] for step in chance.sample(range(2, len(path)), chance.randint(1, 2))
+        }
+    every = {frozenset((a, b)) for a in case.squares for b in case.squares if case.joined(a, b)}
+    made = sorted(every & case.moves(path), key=sorted)
+    unmade = sorted(every - case.moves(path), key=sorted)
+    use = set(chance.sample(made, min(len(made), chance.choice([0, 0, 1, 2]))))
+    avoid = set(chance.sample(unmade, min(len(unmade), chance.choice([0, 0, 1, 3]))))
+    if chance.random() < 0.4:  # So that a symmetry keeps them.
+        image = chance.choice(list(maps_of(case)))
+        use |= image_of(use, image)
+        avoid = (avoid | image_of(avoid, image)) - use
+    given = {1: case.start, len(path): case.end, **case.clues}
+    paths = [
+        path for path in paths if all(square in (None, path[step - 1]) for step, square in given.items())
+    ]
+    return (
+        case,
+        use,
+        avoid,
+        [path for path in paths if use <= case.moves(path) and not avoid & case.moves(path)],
+    )
+
+
+def class_key(case, use, avoid, directed, up_to_symmetry, numbered=False):
+    numbered = numbered or case.clues or case.end or (case.start and not case.closed)
+    given = [each for each in (case.start, case.end, *case.clues.values()) if each and numbered]
+    images = [
+        image
+        for image in maps_of(case)
+        if all(image[square] == square for square in given)
+        and (image_of(use, image), image_of(avoid, image)) == (use, avoid)
+    ]
+
+    def form(path):
+        if numbered or (directed and not case.closed):
+            return path
+        return frozenset(zip(path, path[1:] + path[:1], strict=True)) if directed else case.moves(path)
+
+    images = images if up_to_symmetry else images[:1]
+    return lambda path: frozenset(form(tuple(image[square] for square in path)) for image in images)
+
+
+def hold_to_the_brute_force(case, use, avoid, paths, numbered=False, **rules):
+    problem = case.problem().replace(use=map(tuple, use), avoid=map(tuple, avoid), **rules)
+    for directed, classes in ((False, False), (False, True), (True, True)):
+        key = class_key(case, use, avoid, directed, classes, numbered)
+        expected = {key(path): case.joined(path[0], path[-1]) for path in paths}
+        closing = None if case.closed else sum(expected.values())
+        counted = ktsat.count(problem, directed=directed, up_to_symmetry=classes)
+        assert (counted.value, counted.closing) == (len(expected), closing), (
+            case,
+            use,
+            avoid,
+            rules,
+            directed,
+        )
+        if not directed and len(expected) < 100:
+            listed = [key(tuple(tour)) for tour in ktsat.tours(problem, up_to_symmetry=classes)]
+            assert Counter(listed) == Counter(list(expected)), (case, use, avoid, rules)
+    drawn = {key(tuple(tour)) for tour in ktsat.tours(problem, sample=3)}
+    assert drawn <= set(expected) and bool(drawn) == bool(expected)
+
+
+@pytest.mark.parametrize("board", range(len(BOARDS)))
+def test_symmetries_and_moves_agree_with_brute_force(board, seed=0):
+    chance = random.Random(f"{board} {seed}")
+    for kind in KINDS:
+        if maps_by_kind(BOARDS[board])[kind]:
+            paths = symmetric_numberings(board, kind)
+            if seed == 0:
+                hold_to_the_brute_force(BOARDS[board], set(), set(), paths, symmetry=kind)
+            hold_to_the_brute_force(*random_question(board, kind, chance), symmetry=kind)
+    hold_to_the_brute_force(*random_question(board, None, chance))
+
+
+@pytest.mark.parametrize(
+    ("board", "symmetry", "tours", "classes"),
+    [
+        ("8x8", "half-turn", 2_432_932, 608_233),
+        ("8x8", "quarter-turn", 0, 0),
+        ("8x8", "mirror", 0, 0),
+        ("6x6", "half-turn", 78, 22),
+        ("6x6", "quarter-turn", 10, 5),
+    ],
+)
+def test_published_counts(board, symmetry, tours, classes):
+    assert ktsat.count(board, closed=True, symmetry=symmetry).value == tours
+    assert ktsat.count(board, closed=True, symmetry=symmetry, up_to_symmetry=True).value == classes
+
+
+@pytest.mark.parametrize(("cols", "classes"), [(10, 4), (12, 0), (14, 24), (16, 24), (18, 276), (20, 176)])
+def test_symmetric_strips_as_in_oeis_a169768(cols, classes):
+    """No closed knight's tour of these has both kinds."""
+    options = {"closed": True, "up_to_symmetry": True}
+    counts = [ktsat.count(f"3x{cols}", symmetry=kind, **options).value for kind in ("half-turn", "mirror")]
+    assert sum(counts) == classes
+
+
+def test_a_tour_with_two_mirrors_is_drawn_no_more_often():
+    problem = rectangle(4, 4, leaps=WAZIR, closed=True).problem()
+    case = rectangle(4, 4, closed=True)
+    drawn = Counter(case.moves(tuple(tour)) for tour in ktsat.tours(problem, symmetry="mirror", sample=1200))
+    assert len(drawn) == 6  # Two are an H, with two mirrors, and four a U.
+    assert all(150 < times < 250 for times in drawn.values())
+
+
+def is_magic(path):
+    for axis in (0, 1):
+        sums = Counter()
+        for step, square in enumerate(path, 1):
+            sums[square[axis]] += step
+        if len(set(sums.values())) > 1:
+            return False
+    return True
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        rectangle(3, 3, leaps=KING),
+        rectangle(3, 3, leaps=[(0, 1), (1, 2)]),
+        rectangle(3, 3, leaps=[(0, 1), (1, 2)], closed=True),
+        rectangle(3, 3, leaps=[(0, 1), (1, 2)], start=(0, 1)),
+        rectangle(3, 3, leaps=[(0, 1), (1, 2)], clues={5: (1, 1)}),
+        rectangle(2, 4, leaps=[(0, 1), (1, 1), (1, 2)], closed=True),
+    ],
+)
+def test_magic_numberings_agree_with_brute_force(case):
+    paths = [path for path in case.numberings() if is_magic(path)]
+    hold_to_the_brute_force(case, set(), set(), paths, numbered=True, magic=True)
+
+
+@pytest.mark.parametrize(
+    ("options", "count"),
+    [({"up_to_symmetry": True}, 22), ({"clues": {9: (0, 0)}}, 2 * 78)],
+)
+def test_a_symmetric_count_goes_on_from_its_checkpoint(options, count, tmp_path):
+    class Stop(Exception):
+        pass
+
+    def stop(progress):
+        reports.append(progress)
+        if len(reports) == 8:
+            raise Stop
+
+    reports = []
+    options |= {"closed": True, "symmetry": "half-turn", "checkpoint": tmp_path / "count.ckpt"}
+    with pytest.raises(Stop):
+        ktsat.count("6x6", progress=stop, **options)
+    assert ktsat.count("6x6", **options).value == count
+
+
+def test_on_the_command_line(cli):
+    assert cli("count 6x6 --closed --symmetry quarter-turn").out.startswith("10 closed knight's tours")
+    cli("list 6x6 --closed --symmetry half-turn --up-to-symmetry -o all.jsonl")
+    assert "all 22" in cli("check all.jsonl --closed --symmetry half-turn").out
+    assert "78" in cli("survey --rows 6 --cols 6 --closed --count --symmetry half-turn --workers 1").out
