@@ -26,6 +26,7 @@ from ktsat.core.rules.symmetric import Symmetric
 from ktsat.core.showing import Mask, Passage, Scene, Sheet, puzzle_passages
 from ktsat.core.tour import Tour
 from ktsat.core.words import counted
+from ktsat.solving.clashes import backing_of, words_on_uniqueness
 from ktsat.solving.solver import settle
 from ktsat.tasks.puzzles.deducing import MAX_SQUARES, Deducer
 from ktsat.verifying.gate import verified_tour
@@ -56,8 +57,11 @@ class Puzzle(Result):
 
     def _body(self, verbose: bool) -> Iterator[Passage]:
         if self.tour is None:
-            return super()._body(verbose)
-        return puzzle_passages(self.problem, self.tour, verbose)
+            yield from super()._body(verbose)
+            return
+        if self.reason:
+            yield self.reason
+        yield from puzzle_passages(self.problem, self.tour, verbose)
 
     def _scene(self) -> Scene:
         return replace(super()._scene(), path=None, path_closes=False)
@@ -222,8 +226,16 @@ def _rating(deducer: Deducer, clues: dict[int, Square]) -> Difficulty:
 
 def _puzzle(problem: Problem, solution: list[Square], difficulty: Difficulty, budget: Budget) -> Puzzle:
     tour = verified_tour(problem, problem.graph.nodes_named(solution))
-    stats = stats_of("puzzle", budget)
-    return Puzzle(problem=problem, status=Status.FOUND, tour=tour, difficulty=difficulty, stats=stats)
+    backing = backing_of(problem, budget, only=tour)
+    return Puzzle(
+        problem=problem,
+        status=Status.FOUND,
+        tour=tour,
+        certificate=backing.certificate,
+        reason=None if backing.certificate else f"It has only one solution. {words_on_uniqueness(backing)}",
+        difficulty=difficulty,
+        stats=stats_of("puzzle", budget),
+    )
 
 
 def _no_puzzle(problem: Problem, reason: str, budget: Budget) -> Puzzle:
