@@ -30,13 +30,13 @@ def count(
     """Count the tours exactly.
 
     Tours that differ only in direction, or in where a closed tour's numbering begins, are one. Where the
-    question fixes the numbering, as a clue does, each numbering that fits is one tour.
+    question fixes the numbering, as a clue or `magic` does, each numbering that fits is one tour.
 
     Args:
         board: A size such as `"8x8"`, a path, the text of a mask, a `Board` or a `Problem`.
         directed: Whether a tour and its reverse are two.
         up_to_symmetry: Whether the rotations and reflections of a tour are one. Only those count that keep
-            the board and every given step.
+            the board, every given step, and the moves to use and to avoid.
         memory: The most to use, in bytes or as a text such as `"8G"`. None is nine tenths of what is free.
         checkpoint: A file in which the work is saved now and then. The same call goes on from it.
         **options: The question and the effort.
@@ -49,11 +49,13 @@ def count(
         - `convention`: Which tours count as one, in words.
 
     Raises:
-        InputError: The board cannot be read, an argument is invalid, the question has a `symmetry`, or the
-            checkpoint is damaged or belongs to another count.
+        InputError: The board cannot be read, an argument is invalid, or the checkpoint is damaged or
+            belongs to another count.
 
     >>> count("5x6", closed=True).value
     8
+    >>> count("6x6", closed=True, symmetry="quarter-turn").value
+    10
     """
     from ktsat.tasks.counting.counter import count_tours, parse_memory
 
@@ -86,7 +88,7 @@ def tours(
         A lazy iterator of `Tour`, which is empty if there is none.
 
     Raises:
-        InputError: The board cannot be read, an argument is invalid, or the question has a `symmetry`.
+        InputError: The board cannot be read, or an argument is invalid.
         Undecided: Time or memory ran out. The iterator raises it, so that a short list never passes for a
             whole one.
 

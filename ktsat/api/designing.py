@@ -102,6 +102,8 @@ def puzzle(
 ) -> Puzzle:
     """Make a puzzle of numbered clues that has exactly one solution. Another `seed` makes another.
 
+    The question's rules, such as a `symmetry`, are part of the puzzle: no other tour keeps both them and the clues.
+
     Args:
         board: A size such as `"8x8"`, a path, the text of a mask, a `Board` or a `Problem`. The ends and
             clues that you give are kept.
@@ -118,7 +120,7 @@ def puzzle(
 
     Raises:
         InputError: There is not exactly one of `board` and `shape`, the board cannot be read or is too large,
-            an argument is invalid, or the question has a `symmetry`.
+            or an argument is invalid.
 
     >>> puzzle("5x5", difficulty="easy").difficulty
     'easy'

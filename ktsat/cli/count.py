@@ -4,6 +4,7 @@ Exit 0: a number, 0 included. 3: out of time or memory.
 
 examples:
   ktsat count 6x6 --closed
+  ktsat count 8x8 --closed --symmetry half-turn
   ktsat count 5x5 --up-to-symmetry --checkpoint count.ckpt
 """
 

@@ -60,6 +60,7 @@ def test_the_other_verbs_keep_it():
     fitting = [tour for tour in case.numberings() if (0, 1) in tour[:6]]
     assert set(ktsat.starts("3x4", early=(0, 1)).starts) == {tour[0] for tour in fitting}
     assert tuple(ktsat.optimize("3x4", "fewest-turns", early=(0, 1)).tour) in fitting
+    assert tuple(ktsat.puzzle("3x4", early=(0, 1)).tour) in fitting
     assert ktsat.hint("3x4", start=(0, 0), early=(1, 0)).status == "impossible"
 
 
@@ -76,7 +77,7 @@ def test_each_numbering_that_keeps_it_is_counted_listed_and_drawn(closed):
     assert set(map(tuple, ktsat.tours(problem, sample=5))) <= set(fitting)
 
 
-@pytest.mark.parametrize("command", ["repair 5x5", "puzzle 5x5", "export 5x5 --to hcp"])
+@pytest.mark.parametrize("command", ["repair 5x5", "export 5x5 --to hcp"])
 def test_a_verb_that_cannot_keep_it_says_so(cli, command):
     done = cli(f"{command} --early 2,2")
     assert done.code == 2

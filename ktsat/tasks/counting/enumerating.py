@@ -96,7 +96,9 @@ def every_tour(instance: Instance, budget: Budget) -> Iterator[Array | None]:
         return
     for branch in branches(instance, budget):
         for tours in branch.search.each(branch.tours_at):
-            yield from tours or [None]
+            yield from tours
+            if not tours:
+                yield None
 
 
 def branches(instance: Instance, budget: Budget) -> Iterator[Branch]:

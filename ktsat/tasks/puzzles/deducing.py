@@ -5,26 +5,30 @@ medium  Also: a step can be only where a chain of free squares links it to the s
         after it. If that leaves one square for a step, or one step for a square, it goes there.
 hard    Also: where a step has two squares left, try one, and rule it out if the rules above get stuck.
 
-A set of squares is an integer, with one bit a square in reading order. Steps count from 0 in here.
+At every difficulty, a move to avoid is no move, and a move to use is made where only one step is left for it. A
+placed step places its image, once the tour has only one way left to be symmetric. Other rules play no part.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from ktsat.core.board import Square
 from ktsat.core.budget import Budget
 from ktsat.core.choices import Difficulty
 from ktsat.core.problem import Problem
 from ktsat.core.words import listed
+from ktsat.tasks.puzzles.narrowing import Cause, Contradiction, Narrowing
+from ktsat.tasks.puzzles.squares import Squares, at_most_one
 
 MAX_SQUARES = 2500
-_REMEMBERED_SETS = 200_000
 
-Placed = dict[int, int]  # The one square of each step that has been placed.
-Places = list[int]  # For each step, the squares where it may be.
+_WHY = {
+    Cause.MOVES: "no other free square has a chain of free squares to the steps placed before and after",
+    Cause.NO_OTHER_STEP: "some step must visit that square, and no other step can reach it",
+    Cause.MOVE_TO_USE: "anywhere else, the tour would miss a move that it must use",
+}
 
 
 @dataclass(frozen=True)
@@ -35,198 +39,131 @@ class Deduction:
     why: str
 
 
-class _Pass(NamedTuple):
-    """What came of applying each medium rule once."""
-
-    changed: bool
-    claimed: list[int]  # The steps that were placed because some square had no other.
-
-
-def _at_most_one(squares: int) -> bool:
-    return squares & (squares - 1) == 0
-
-
-def _each(squares: int) -> Iterator[int]:
-    while squares:
-        lowest = squares & -squares
-        yield lowest
-        squares ^= lowest
-
-
 class Deducer:
+    """Its clues are a mapping from steps, counted from 1, to squares."""
+
     def __init__(self, problem: Problem, budget: Budget) -> None:
-        self.label = problem.graph.label
-        graph = problem.graph
-        self.budget, self.closed, self.size = budget, problem.closed, graph.size
-        self.squares = graph.names(graph.nodes())
-        self.bits = {square: 1 << index for index, square in enumerate(self.squares)}
-        self.everywhere = (1 << self.size) - 1
-        self._beside = [
-            [other - 1 for other in problem.instance.steps_beside(step + 1)] for step in range(self.size)
-        ]
-        # For a set of squares, those that are a move from it. It begins with the single squares.
-        self._reach = {
-            1 << index: sum(1 << other for other in others) for index, others in enumerate(graph.adjacency())
-        }
+        self._label = problem.graph.label
+        self._squares = Squares(problem.instance)
+        self._budget = budget
 
     def solves(self, clues: Mapping[int, Square], difficulty: str) -> bool:
         """Every deduction is sound, so a puzzle that this solves has no other solution."""
-        placed = self._placed(clues)
-        for _ in self._easy_steps(placed):
-            pass
-        if len(placed) == self.size or difficulty == Difficulty.EASY:
-            return len(placed) == self.size
-        places = self._places(placed)
-        is_consistent = self._narrow(places)
-        while is_consistent and difficulty == Difficulty.HARD and (failure := self._failed_guess(places)):
-            step, wrong = failure
-            places[step] ^= wrong
-            is_consistent = self._narrow(places)
-        return is_consistent and all(map(_at_most_one, places))
+        try:
+            narrowing = self._given(clues, Difficulty(difficulty))
+            narrowing.deduce()
+        except Contradiction:
+            return False
+        return narrowing.is_solved
+
+    def _given(self, clues: Mapping[int, Square], difficulty: Difficulty) -> Narrowing:
+        narrowing = Narrowing(self._squares, difficulty, self._budget)
+        for step, square in clues.items():
+            narrowing.restrict(step - 1, self._squares.bits[square])
+        free = self._squares.everywhere - sum(self._squares.bits[square] for square in clues.values())
+        for step in range(self._squares.size):
+            if step + 1 not in clues:
+                narrowing.restrict(step, free)
+        return narrowing
+
+    # Making a puzzle
+
+    def needed(
+        self, solution: Sequence[Square], given: Iterable[int], steps: list[int], difficulty: Difficulty
+    ) -> list[int]:
+        """What is left of some steps, once each in turn has been dropped if the others solve the puzzle without it.
+
+        To deduce anew for each step would repeat nearly all the work. So the steps are halved, and each half is
+        judged on top of all that follows from the other. This is Junker's QuickXplain.
+        """
+        answer = [self._squares.bits[square] for square in solution]
+        judged = 0
+
+        def adding(known: Narrowing, clues: Iterable[int]) -> Narrowing:
+            more = known.copy()
+            for step in clues:
+                more.restrict(step - 1, answer[step - 1])
+            more.deduce(answer)
+            return more
+
+        def needed_among(known: Narrowing, some: list[int]) -> list[int]:
+            nonlocal judged
+            self._budget.report("dropping clues", judged, len(steps))
+            if known.is_solved or len(some) <= 1:
+                judged += len(some)
+                return [] if known.is_solved else some
+            early, late = some[: len(some) // 2], some[len(some) // 2 :]
+            kept = needed_among(adding(known, late), early)
+            return kept + needed_among(adding(known, kept) if kept else known, late)
+
+        return needed_among(adding(Narrowing(self._squares, difficulty, self._budget), given), steps)
+
+    # Hints
 
     def next_step(self, clues: Mapping[int, Square]) -> Deduction | None:
         """The simplest deduction there is, for clues that have a solution."""
-        placed = self._placed(clues)
-        places = self._places(placed)
-        return (
-            self._easy_deduction(placed)
-            or self._medium_deduction(placed, places)
-            or self._hard_deduction(places)
-        )
-
-    def _placed(self, clues: Mapping[int, Square]) -> Placed:
-        return {step - 1: self.bits[square] for step, square in clues.items()}
-
-    def _places(self, placed: Placed) -> Places:
-        free = self.everywhere - sum(placed.values())
-        return [placed.get(step, free) for step in range(self.size)]
-
-    def _square(self, bit: int) -> Square:
-        return self.squares[bit.bit_length() - 1]
-
-    # Easy
-
-    def _easy_steps(self, placed: Placed) -> Iterator[tuple[int, int]]:
-        """Place every step that has one square, and yield each with its square."""
-        free = self.everywhere - sum(placed.values())
-        has_progressed = True
-        while has_progressed:
-            has_progressed = False
-            frontier = {other for step in placed for other in self._beside[step]} - placed.keys()
-            for step in sorted(frontier):
-                options = free
-                for other in self._beside[step]:
-                    if other in placed:
-                        options &= self._reach[placed[other]]
-                if options and _at_most_one(options):
-                    placed[step] = options
-                    free ^= options
-                    has_progressed = True
-                    yield step, options
-
-    def _easy_deduction(self, placed: Placed) -> Deduction | None:
-        for step, square in self._easy_steps(dict(placed)):
-            known = [str(other + 1) for other in self._beside[step] if other in placed]
-            noun = "step" if len(known) == 1 else "steps"
-            why = f"it is the only free square a move from {noun} {listed(known)}"
-            return Deduction(step + 1, self._square(square), Difficulty.EASY, why)
-        return None
-
-    # Medium
-
-    def _narrow(self, places: Places) -> bool:
-        """Apply the medium rules until they change nothing. False if they meet a contradiction."""
-        while outcome := self._one_pass(places):
-            if not outcome.changed:
-                return True
-        return False
-
-    def _one_pass(self, places: Places) -> _Pass | None:
-        self.budget.check()
-        before = places.copy()
-        self._keep_chains(places)
-        claimed = self._share_out_squares(places)
-        return None if claimed is None else _Pass(places != before, claimed)
-
-    def _keep_chains(self, places: Places) -> None:
-        """A step must be a move from some place of the step before, and of the step after."""
-        first = 0 if self.closed else 1  # On a closed tour, index -1 is the step before step 0.
-        for step in range(first, self.size):
-            places[step] &= self._spread(places[step - 1])
-        for step in reversed(range(first, self.size)):
-            places[step - 1] &= self._spread(places[step])
-
-    def _spread(self, squares: int) -> int:
-        reach = self._reach.get(squares)
-        if reach is None:
-            reach = 0
-            for square in _each(squares):
-                reach |= self._reach[square]
-            if len(self._reach) < _REMEMBERED_SETS:
-                self._reach[squares] = reach
-        return reach
-
-    def _share_out_squares(self, places: Places) -> list[int] | None:
-        """Each square has exactly one step. Return the steps that a square claimed; None for a contradiction."""
-        taken = wanted = wanted_twice = 0
-        for squares in places:
-            if _at_most_one(squares):
-                if not squares or taken & squares:
-                    return None
-                taken |= squares
-            wanted_twice |= wanted & squares
-            wanted |= squares
-        if wanted != self.everywhere:
+        try:
+            return self._easy_deduction(clues) or self._harder_deduction(clues)
+        except Contradiction:
             return None
-        wanted_once = wanted & ~wanted_twice
-        claimed = []
-        for step, squares in enumerate(places):
-            if _at_most_one(squares):
-                continue
-            claimants = squares & wanted_once
-            if not claimants:
-                places[step] = squares & ~taken
-            elif _at_most_one(claimants):
-                places[step] = claimants
-                claimed.append(step)
-            else:
-                return None
-        return claimed
 
-    def _medium_deduction(self, placed: Placed, places: Places) -> Deduction | None:
-        while outcome := self._one_pass(places):
-            for step, squares in enumerate(places):
-                if _at_most_one(squares) and step not in placed and step not in outcome.claimed:
-                    why = "no other free square has a chain of free squares to the steps placed before and after"
-                    return Deduction(step + 1, self._square(squares), Difficulty.MEDIUM, why)
-            for step in set(outcome.claimed) - set(placed):
-                why = "some step must visit that square, and no other step can reach it"
-                return Deduction(step + 1, self._square(places[step]), Difficulty.MEDIUM, why)
-            if not outcome.changed:
-                break
+    def _easy_deduction(self, clues: Mapping[int, Square]) -> Deduction | None:
+        narrowing = self._given(clues, Difficulty.EASY)
+        for rule in (narrowing.follow_moves, narrowing.share_out_squares, narrowing.one_pass):
+            rule()
+            if found := self._newly_placed(narrowing, clues, Difficulty.EASY):
+                return found
         return None
 
-    # Hard
-
-    def _failed_guess(self, places: Places) -> tuple[int, int] | None:
-        """A step with two squares left, and the one of them that fails."""
-        for step, squares in enumerate(places):
-            if squares.bit_count() != 2:
-                continue
-            for guess in _each(squares):
-                trial = places.copy()
-                trial[step] = guess
-                if not self._narrow(trial):
-                    return step, guess
-        return None
-
-    def _hard_deduction(self, places: Places) -> Deduction | None:
-        failure = self._failed_guess(places)
+    def _harder_deduction(self, clues: Mapping[int, Square]) -> Deduction | None:
+        narrowing = self._given(clues, Difficulty.MEDIUM)
+        while narrowing.has_news:
+            narrowing.one_pass()
+            if found := self._newly_placed(narrowing, clues, Difficulty.MEDIUM):
+                return found
+        failure = narrowing.failed_guess()
         if failure is None:
             return None
         step, wrong = failure
         why = (
-            f"its only other place is ({self.label(self._square(wrong))}), "
+            f"its only other place is ({self._label(self._squares.names[wrong])}), "
             "which leaves a step with no square, or a square with no step"
         )
-        return Deduction(step + 1, self._square(places[step] ^ wrong), Difficulty.HARD, why)
+        return Deduction(step + 1, self._squares.names[narrowing.places[step] ^ wrong], Difficulty.HARD, why)
+
+    def _newly_placed(
+        self, narrowing: Narrowing, clues: Mapping[int, Square], difficulty: Difficulty
+    ) -> Deduction | None:
+        """Of the steps that have one square left and are no clues, the one with the plainest cause."""
+        placed = [
+            (narrowing.causes.get(step, Cause.MOVES), step)
+            for step, squares in enumerate(narrowing.places)
+            if at_most_one(squares) and step + 1 not in clues
+        ]
+        if not placed:
+            return None
+        cause, step = min(placed)
+        if cause is Cause.SYMMETRY:
+            why = _by_symmetry(narrowing, step)
+        elif cause is Cause.MOVES and difficulty is Difficulty.EASY:
+            why = _by_one_move(
+                [other + 1 for other in self._squares.steps_beside[step] if other + 1 in clues]
+            )
+        else:
+            why = _WHY[cause]
+        return Deduction(step + 1, self._squares.names[narrowing.places[step]], difficulty, why)
+
+
+def _by_one_move(known: list[int]) -> str:
+    if not known:
+        return "it is the only free square"
+    noun = "step" if len(known) == 1 else "steps"
+    return f"it is the only free square a move from {noun} {listed(map(str, known))}"
+
+
+def _by_symmetry(narrowing: Narrowing, step: int) -> str:
+    (way,) = narrowing.ways
+    source = next(other for other in range(len(narrowing.places)) if way.steps.twin(other) == step)
+    if source == step:
+        return "the tour's symmetry keeps that step where it is, and no other square that it can reach stays in place"
+    return f"the tour's symmetry makes it the image of step {source + 1}"

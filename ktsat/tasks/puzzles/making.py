@@ -1,7 +1,8 @@
 """`puzzle`: numbered clues with exactly one solution.
 
 A puzzle begins as a whole tour, with every step a clue. Clues are then dropped for as long as deduction can
-still fill in the rest. A deduction never guesses, so the solution stays the only one.
+still fill in the rest. A deduction never guesses, so the solution stays the only one that keeps the
+puzzle's rules.
 """
 
 from __future__ import annotations
@@ -21,8 +22,6 @@ from ktsat.core.errors import InputError, Undecided
 from ktsat.core.piece import Piece
 from ktsat.core.problem import Problem, describe, fixed_steps
 from ktsat.core.result import Result, stats_of
-from ktsat.core.rules.clues import Clues
-from ktsat.core.rules.symmetric import Symmetric
 from ktsat.core.showing import Mask, Passage, Scene, Sheet, puzzle_passages
 from ktsat.core.tour import Tour
 from ktsat.core.words import counted
@@ -90,7 +89,7 @@ def make_puzzle(problem: Problem, budget: Budget, difficulty: Difficulty | str |
             solved = settle(problem, budget.part(seed=chance.randrange(1, _SEEDS), quiet=True))
             if solved.tour is None:
                 return Puzzle._extending(solved)
-            clues = _needed_clues(solved.tour, wanted, deducer, chance, budget)
+            clues = _needed_clues(solved.tour, wanted, deducer, chance)
             rating = _rating(deducer, clues)
             if rating == wanted or (asked is None and attempt >= _TRIES_AT_MEDIUM):
                 return _puzzle(_with_clues(problem, clues), list(solved.tour), rating, budget)
@@ -103,31 +102,23 @@ def make_puzzle(problem: Problem, budget: Budget, difficulty: Difficulty | str |
 def _refuse_unsuited(problem: Problem) -> None:
     if len(problem.board) > MAX_SQUARES:
         raise InputError(f"a puzzle of {len(problem.board):,} squares is past the limit of {MAX_SQUARES:,}")
-    for rule in problem.rules:
-        if isinstance(rule, Symmetric):
-            raise InputError("a puzzle's clues must settle it alone: drop --symmetry")
-        if not isinstance(rule, Clues):
-            raise InputError(f"a puzzle's clues must settle it alone: it cannot have {rule.words()}")
 
 
 def _needed_clues(
-    solution: Tour, wanted: Difficulty, deducer: Deducer, chance: random.Random, budget: Budget
+    solution: Tour, wanted: Difficulty, deducer: Deducer, chance: random.Random
 ) -> dict[int, Square]:
     """What is left of the steps, once each that deduction can do without has been dropped."""
-    clues = dict(enumerate(solution, 1))
-    given = {step for step, _ in fixed_steps(solution.problem)}
-    order = chance.sample(list(clues), len(clues))
+    squares = list(solution)
+    given = [step for step, _ in fixed_steps(solution.problem)]
+    order = chance.sample(range(1, len(squares) + 1), len(squares))
     # The start is the last clue to go, as solvers like to have it.
     order.remove(1)
     order.append(1)
+    kept = [step for step in order if step not in given]
     for level in _passes(wanted):
-        for done, step in enumerate(order):
-            budget.report(f"dropping clues, {len(clues):,} left", done, len(order))
-            if step in clues and step not in given:
-                square = clues.pop(step)
-                if not deducer.solves(clues, level):
-                    clues[step] = square
-    return clues
+        kept = deducer.needed(squares, given, kept, level)
+    steps = sorted([*given, *kept]) or [1]  # Only a board of one square needs no clue.
+    return {step: squares[step - 1] for step in steps}
 
 
 def _passes(wanted: Difficulty) -> list[Difficulty]:
