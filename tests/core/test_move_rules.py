@@ -76,7 +76,7 @@ def test_both_checkers_judge_a_tour(tmp_path):
         changed = json.loads(json.dumps(document | {"problem": document["problem"] | changes}))
         with pytest.raises(checker.Fault):
             checker.check_document(changed)
-        assert ktsat.check(list(result.tour), question(closed=True, **changes)).status == "invalid"
+        assert ktsat.check(list(result.tour), question(closed=True, **changes)).status == "faulty"
 
 
 def test_starts_agree_with_the_brute_force():
@@ -135,7 +135,7 @@ def test_tsplib_fixes_and_drops_edges_and_tours_read_back(tmp_path):
     ktsat.export(problem, "hcp", tmp_path / "board.hcp")
     edges, _, rest = (tmp_path / "board.hcp").read_text().partition("FIXED_EDGES_SECTION\n")
     assert rest.startswith("15 23\n-1\n") and "\n15 23\n" in edges and "\n8 16\n" not in edges
-    for asked, status in ((problem, "valid"), (question(closed=True, use=[AVOID], avoid=[]), "invalid")):
+    for asked, status in ((problem, "valid"), (question(closed=True, use=[AVOID], avoid=[]), "faulty")):
         nodes = " ".join(str(6 * row + col + 1) for row, col in ktsat.solve(asked).tour)
         (tmp_path / "board.tour").write_text(f"TOUR_SECTION\n{nodes}\n-1\nEOF\n")
         assert ktsat.check(tmp_path / "board.tour", problem).status == status
