@@ -93,8 +93,9 @@ def _csv(sheet: Sheet) -> Iterator[str]:
 
 def _tour_csv(tour: Tour) -> Iterator[str]:
     problem = tour.problem
-    if problem.piece != Piece() or problem.wrap or problem.instance.may_miss_nodes:
-        yield _options_cell(problem)  # The numbers alone would not read back as a tour.
+    is_unusual = problem.piece != Piece() or problem.wrap or problem.instance.may_miss_nodes
+    if is_unusual or problem.use or problem.avoid:
+        yield _options_cell(problem)  # The numbers alone would not read back as this tour and its question.
     yield from numbered_rows(tour, ",")
 
 

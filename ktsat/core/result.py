@@ -199,6 +199,11 @@ class Posed(Result):
     def _passages(self, verbose: bool) -> Iterator[Passage]:
         yield Mask(self.problem, bare=self.bare, summary=self.headline)
 
+    def _sheet(self) -> Sheet:
+        if self.problem.rules:  # The board alone would read back as another question.
+            return Mask(self.problem)
+        return super()._sheet()
+
     def _stored(self) -> dict[str, Any]:
         return {"summary": self.headline, "bare": self.bare}
 

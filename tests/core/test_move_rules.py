@@ -9,7 +9,11 @@ import pytest
 
 import ktsat
 from ktsat import checker
+from ktsat.api.surveys.answering import problem_of
+from ktsat.api.surveys.cases import Plan
+from ktsat.core.budget import Budget
 from ktsat.core.problem import on_board
+from ktsat.tasks.optimizing.polishing import Polisher
 
 USE, AVOID = ((2, 2), (3, 4)), ((1, 1), (2, 3))
 ASKED = {"use": [USE], "avoid": [AVOID]}
@@ -80,7 +84,7 @@ def test_both_checkers_judge_a_tour(tmp_path):
 
 
 def test_starts_agree_with_the_brute_force():
-    for rows, cols, leaps in ((3, 4, [(1, 2)]), (3, 4, [(0, 1)]), (3, 3, [(0, 1), (1, 1)])):
+    for rows, cols, leaps in ((3, 4, [(1, 2)]), (3, 4, [(0, 1)]), (2, 4, [(0, 1), (1, 1)])):
         case = brute.rectangle(rows, cols, leaps=leaps)
         tours = list(case.numberings())
         use = list(itertools.pairwise(tours[0][3:6]))
@@ -98,6 +102,11 @@ def test_a_hint_keeps_them():
     assert ktsat.hint("6x6", start=(0, 0), avoid=["0,0:1,2"]).squares == ((2, 1),)
 
 
+def test_a_hint_on_a_large_board_keeps_them():
+    found = ktsat.hint("30x30", start=(9, 9), clues={2: (10, 11)}, use=["10,11:11,13"])
+    assert (found.step, found.squares) == (3, ((11, 13),))
+
+
 def test_warnsdorffs_rule_keeps_them():
     lesson = ktsat.teach("warnsdorff", question((8, 8)))
     assert keeps([step.square for step in lesson.steps])
@@ -110,6 +119,26 @@ def test_the_longest_path_and_a_repair_keep_them():
         assert repair.value == 1 and keeps([*repair.tour, repair.tour[0]])
     assert ktsat.repair("8x8", closed=True, avoid=["a1:b3"]).value == 2
     assert ktsat.repair("30x30", use=["d4:b3", "d4:b5", "d4:c2"]).proof.checked
+
+
+def test_no_path_has_three_moves_at_a_square():
+    result = ktsat.optimize("300x300", "longest", use=["d4:b3", "d4:b5", "d4:c2"])
+    assert result.status == "impossible" and "too many at (d4)" in result.reason
+
+
+def test_annealing_keeps_them():
+    problem = question((12, 12), goal="fewest-turns")
+    polisher = Polisher(problem, ktsat.solve(question((12, 12))).tour.cells, Budget())
+    polisher.stitcher.run.compiled = False
+    for _ in polisher.cool(20):
+        pass
+    assert polisher.gain > 0 and keeps(problem.graph.names(polisher.cells()))
+
+
+def test_a_survey_removes_no_square_of_a_used_move_and_takes_no_symmetry_that_breaks_one():
+    plan = Plan((), (), [], question((3, 3), use=["0,0:1,2"], avoid=["0,1:2,2"]), 1, [None], {})
+    boards = [problem_of(case).board for case in plan]
+    assert len(boards) == 7 and all((0, 0) in board and (1, 2) in board for board in boards)
 
 
 def test_a_move_that_loses_a_square_needs_no_avoiding():

@@ -13,6 +13,7 @@ from ktsat.core.geometry import goal_value
 from ktsat.core.problem import Problem, describe
 from ktsat.core.result import Result, stats_of, status_of
 from ktsat.core.words import counted
+from ktsat.solving.proving.asked import crowded_square, with_asked_moves
 from ktsat.solving.solver import settle
 from ktsat.tasks.optimizing.bounds import easy_bound
 from ktsat.tasks.optimizing.contest import MAXIMISE, MINIMISE, Contest
@@ -49,6 +50,17 @@ class Optimum(Result):
 def optimize_tour(problem: Problem, budget: Budget) -> Optimum:
     goal = problem.goal
     assert goal is not None
+    if problem.instance.may_miss_nodes and (crowded := crowded_square(problem.instance)):
+        # A proof speaks only of full tours, but its words hold for any path.
+        words = with_asked_moves(problem.instance, crowded)
+        return Optimum(
+            problem=problem,
+            status=Status.IMPOSSIBLE,
+            evidence=Evidence.SOLVER,
+            reason=words.reason,
+            figures=words.figures,
+            stats=stats_of("optimizer", budget),
+        )
     sign = MINIMISE if goal.is_minimised else MAXIMISE
     contest = Contest(problem, budget, sign, partial(goal_value, problem.instance), easy_bound(problem))
     why_stopped, was_interrupted = None, False

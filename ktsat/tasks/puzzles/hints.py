@@ -14,6 +14,7 @@ from ktsat.core.figure import Figure, Mark
 from ktsat.core.problem import Problem, fixed_steps
 from ktsat.core.result import Result, stats_of
 from ktsat.core.rules.clues import Clues
+from ktsat.core.rules.moves import MoveRule
 from ktsat.solving.clashes import backing_of
 from ktsat.solving.deciding import decide
 from ktsat.solving.remainder import remainder, walked_path
@@ -194,10 +195,19 @@ class _Adviser:
     def _what_is_left(self, path: list[Square]) -> Problem:
         """If it can be, a smaller board with a start, which the fast methods and the proofs can take."""
         problem = self.problem
+        if self._is_about_moves_alone() and 2 <= len(path) < len(problem.board):
+            use = [*problem.use, *itertools.pairwise(path)]
+            return problem.replace(start=path[0], end=self.later.get(len(problem.board)), clues=(), use=use)
         needs_the_whole_tour = any(not isinstance(rule, Clues) for rule in problem.rules)
         if len(path) < 2 or len(path) == len(problem.board) or needs_the_whole_tour:
             return self._with_only(path)
         return remainder(problem, path, self.later)
+
+    def _is_about_moves_alone(self) -> bool:
+        """Whether the question has moves to use or avoid, and no other rule but the path that was walked."""
+        rules = [rule for rule in self.problem.rules if not isinstance(rule, Clues)]
+        has_later_clues = any(step < len(self.problem.board) for step in self.later)
+        return bool(rules) and all(isinstance(rule, MoveRule) for rule in rules) and not has_later_clues
 
     def _with_only(self, path: list[Square]) -> Problem:
         """The question as it was when no more than this path had been walked."""
