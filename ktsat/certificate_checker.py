@@ -347,32 +347,50 @@ def by_parity(case: Case, _: dict[str, Any]) -> bool:
     return not may_slide and not may_reflect
 
 
+def colours_by_line(question: Question) -> list[dict[int, list[int]]]:
+    """For the rows that have squares, and then for such columns: how many of each colour there are in each."""
+    text = "".join(question.rows)
+    columns = (text[col :: question.width] for col in range(question.width))
+    families = []
+    for lines in (question.rows, columns):
+        families.append(
+            {
+                index: [line[(index + wanted) % 2 :: 2].count("#") for wanted in (0, 1)]
+                for index, line in enumerate(lines)
+                if "#" in line
+            }
+        )
+    return families
+
+
 def by_sums(case: Case, _: dict[str, Any]) -> bool:
     """The rows cannot share out the steps evenly, or the columns cannot."""
-    question, squares = case.question, case.question.squares()
+    question = case.question
     need(question.magic, "an argument by sums needs a magic question")
     total = question.size * (question.size + 1) // 2
-    lengths = line_sums((1, square) for square in squares)
-    if any(total % len(lines) != 0 for lines in lengths):
+    rows, columns = colours_by_line(question)
+    if total % len(rows) != 0 or total % len(columns) != 0:
         return True
     # A line of one square has that step as its sum, and no two steps are equal.
-    if any(lines.count(1) > 1 for lines in lengths):
+    if any(list(map(sum, lines.values())).count(1) > 1 for lines in (rows, columns)):
         return True
     if not question.changes_colour():
         return False
     # The odd steps have one colour, which tells whether each line's sum is odd.
-    parities_fit = False
-    for odd_colour in (0, 1):
-        odd_steps = line_sums((1 if colour(square) == odd_colour else 0, square) for square in squares)
-        if all(count % 2 == (total // len(lines)) % 2 for lines in odd_steps for count in lines):
-            parities_fit = True
+    parities_fit = any(
+        all(
+            counts[odd_colour] % 2 == (total // len(lines)) % 2
+            for lines in (rows, columns)
+            for counts in lines.values()
+        )
+        for odd_colour in (0, 1)
+    )
     # Take a full rectangle with even sides. Its even rows hold half the total, and so do its even columns. So
     # the even steps fall into two sets of equal sum, and each of these sums is even.
-    is_even_rectangle = question.size == len(lengths[0]) * len(lengths[1]) and all(
-        sum(1 for line in lines if line % 2 == 0) * 2 == len(lines)
-        for lines in ({row for row, _ in squares}, {col for _, col in squares})
+    is_even_rectangle = question.size == len(rows) * len(columns) and all(
+        sum(1 for index in lines if index % 2 == 0) * 2 == len(lines) for lines in (rows, columns)
     )
-    even_steps = sum(range(2, question.size + 1, 2))
+    even_steps = (question.size // 2) * (question.size // 2 + 1)
     return not parities_fit or (is_even_rectangle and even_steps % 4 != 0)
 
 

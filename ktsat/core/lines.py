@@ -63,3 +63,31 @@ class Lines:
 
 def rows_and_columns(graph: MoveGraph) -> tuple[Lines, Lines]:
     return Lines(graph, ROWS), Lines(graph, COLUMNS)
+
+
+def magic_in_words(graph: MoveGraph, order: Array, opening: str = "It is") -> str | None:
+    """A sentence that gives the sums, if the steps along this order have one in all rows and one in all columns."""
+    rows = Lines(graph, ROWS)
+    row_sum = _common_sum(rows, order)
+    if row_sum is None:
+        return None
+    columns = Lines(graph, COLUMNS)
+    column_sum = _common_sum(columns, order)
+    if column_sum is None:
+        return None
+    if row_sum != column_sum:
+        return f"{opening} semi-magic: every row adds up to {row_sum:,}, and every column to {column_sum:,}."
+    if _diagonal_sums(rows, columns, order) == {row_sum}:
+        return f"{opening} fully magic: every row, every column and both diagonals add up to {row_sum:,}."
+    return f"{opening} semi-magic: every row and every column adds up to {row_sum:,}."
+
+
+def _common_sum(lines: Lines, order: Array) -> int | None:
+    sums = lines.step_sums(order)
+    return int(sums[0]) if (sums == sums[0]).all() else None
+
+
+def _diagonal_sums(rows: Lines, columns: Lines, order: Array) -> set[int]:
+    """Those of a board with as many rows as columns."""
+    row, column, steps = rows.of(order), columns.of(order), np.arange(1, len(order) + 1)
+    return {int(steps[row == column].sum()), int(steps[row + column == len(rows) - 1].sum())}

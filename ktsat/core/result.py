@@ -12,6 +12,7 @@ from ktsat.core.choices import Evidence, Status
 from ktsat.core.display import Drawable
 from ktsat.core.errors import InputError
 from ktsat.core.figure import Figure
+from ktsat.core.lines import magic_in_words
 from ktsat.core.problem import Problem, describe
 from ktsat.core.proof import Proof
 from ktsat.core.showing import Diagram, Mask, Paragraph, Passage, Scene, Sheet, StatusAndBoard, StepGrid
@@ -130,13 +131,21 @@ class Result(Drawable):
     def _body(self, verbose: bool) -> Iterator[Passage]:
         """The text below the headline."""
         if self.tour is not None:
-            if self.reason:
-                yield self.reason
+            words = self._reason_and_sums()
+            if words:
+                yield words
             yield StepGrid(self.tour, lists_moves=verbose)
             return
         if self.reason:
             yield Paragraph(self.reason)
         yield from self._diagrams()
+
+    def _reason_and_sums(self) -> str | None:
+        """The reason, and what the lines add up to if the tour was asked to be magic."""
+        if self.tour is None or not self.problem.magic:
+            return self.reason
+        sentences = (self.reason, magic_in_words(self.tour.problem.graph, self.tour.cells))
+        return " ".join(sentence for sentence in sentences if sentence)
 
     def _diagrams(self) -> Iterator[Passage]:
         """The figures, and what a "no" rests on."""
@@ -158,7 +167,7 @@ class Result(Drawable):
         return Scene(
             self.problem,
             self.headline,
-            self.reason,
+            self._reason_and_sums(),
             self.figures,
             path=None if self.tour is None else self.tour.cells,
             path_closes=self.tour is not None and self.problem.closed,

@@ -19,6 +19,7 @@ from ktsat.core.result import Result, stats_of
 from ktsat.core.rules.custom import CustomRules
 from ktsat.core.words import listed
 from ktsat.solving import thresholds
+from ktsat.solving.engines.by_magic import SUMS, ruled_out_by_sums
 from ktsat.solving.engines.by_steps import STEPS, head_start
 from ktsat.solving.engines.engine import Answer, Certified, Job, Refuted, Toured
 from ktsat.solving.proving.asked import with_asked_moves
@@ -57,9 +58,14 @@ def answer_of(
     """First the plain question: a "no" then has a proof, and a tour is a lead for the engines of other rules.
 
     Only a dense puzzle is tried before that, as it is mostly solved sooner than its bare board is toured.
-    So is a symmetric question, which has no use for a lead.
+    So is a symmetric question, which has no use for a lead. And a large board is not toured only to learn
+    that its lines cannot have magic sums.
     """
     if model is None:
+        if instance.size > thresholds.MODEL_FIRST_UP_TO:
+            certified = ruled_out_by_sums(Job(instance, budget, choice))
+            if certified is not None:
+                return certified, SUMS.name
         solution = head_start(Job(instance, budget, choice))
         if solution is not None:
             return Toured(solution), STEPS.name

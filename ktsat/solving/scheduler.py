@@ -11,6 +11,7 @@ from ktsat.core.errors import Bug
 from ktsat.solving.engines.at_a_glance import DISTANCES, OBVIOUS, RENUMBERING
 from ktsat.solving.engines.by_circuit import CIRCUIT_FIRST, CIRCUIT_LAST, CIRCUIT_WITH_RULES
 from ktsat.solving.engines.by_folding import FOLDING, PARITY
+from ktsat.solving.engines.by_magic import MAGIC_SEARCH, SUMS
 from ktsat.solving.engines.by_steering import STEERING
 from ktsat.solving.engines.by_steps import STEPS
 from ktsat.solving.engines.by_stitching import STITCHING
@@ -24,9 +25,11 @@ ENGINES = [
     CIRCUIT_LAST,
     RENUMBERING,
     DISTANCES,
+    SUMS,
     PARITY,
     FOLDING,
     STEPS,
+    MAGIC_SEARCH,
     STEERING,
     CIRCUIT_WITH_RULES,
 ]

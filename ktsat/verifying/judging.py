@@ -21,6 +21,7 @@ from ktsat.formats.masks import with_question
 from ktsat.verifying.certificates import certificate_fault
 from ktsat.verifying.gate import checked_certificate, checked_proof, checked_tour
 from ktsat.verifying.proofs import proof_fault
+from ktsat.verifying.remarks import remarks_on
 from ktsat.verifying.tours import tour_fault
 from ktsat.verifying.verdict import Verdict
 
@@ -58,7 +59,7 @@ def valid_tour(problem: Problem, order: Array, asked: Asked = NOTHING_MORE, firs
     tour = checked_tour(problem, order, first_step)
     if question != problem:
         _hold_tour_against(question, tour, first_step)
-    reason = f"Valid: {_tour_in_words(tour)}."
+    reason = " ".join([f"Valid: {_tour_in_words(tour)}.", *remarks_on(tour, first_step)])
     if problem.custom_rules:
         reason += " Its custom rules are not in the document, and were not checked."
     return Verdict(problem=problem, status=Status.VALID, tour=tour, reason=reason, _passed=True)

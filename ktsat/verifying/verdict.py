@@ -26,5 +26,8 @@ class Verdict(Result):
     def _body(self, verbose: bool) -> Iterator[Passage]:
         return iter(())
 
+    def _reason_and_sums(self) -> str | None:
+        return self.reason  # It has remarked on them already.
+
     def _stored(self) -> dict[str, Any]:
         return {"summary": self.headline}

@@ -58,7 +58,10 @@ class Magic(Rule):
             sums = lines.step_sums(walk.order)
             other = int((sums != sums[0]).argmax())
             if sums[other] != sums[0]:
-                return f"{lines.label(0)} adds up to {sums[0]:,}, but {lines.label(other)} to {sums[other]:,}"
+                fault = (
+                    f"{lines.label(0)} adds up to {sums[0]:,}, but {lines.label(other)} to {sums[other]:,}"
+                )
+                return fault if walk.first_step == 1 else f"with steps numbered from 1, {fault}"
         return None
 
     def constrain(self, model: Constrainable) -> None:
