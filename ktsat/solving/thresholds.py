@@ -21,14 +21,20 @@ COMPILED_STITCHING_TURNS = 8
 # What holds a cycle shut can lie far from it. Up to here, one search of the whole board for that is affordable.
 WHOLE_PROOF_UP_TO = 400_000
 
-# With a clue for every so many steps, or more clues, a puzzle is dense: the step-by-square model suits it best.
-DENSE_STEPS_A_CLUE = 12
+# The step-by-square model gets no turns where more steps than this lie between two clues.
+STEPS_GAP_UP_TO = 100
+
+# It takes at most so many pairs of a step and a square.
+MOST_CANDIDATES = 5_000_000
+
+# If a missing step lies, on average, in a gap of at most so many, a puzzle is dense: that model suits it best.
+DENSE_GAP_UP_TO = 30
 
 # On a dense puzzle, that model gets so many turns in a round.
 DENSE_TURNS = 20
 
 # It gets so many before the board is toured without its clues, which a board with no tour must wait for.
-HEAD_START_TURNS = 4
+HEAD_START_TURNS = 10
 
 # Up to here, CP-SAT takes clues in its stride, and steering is not tried.
 STEER_ABOVE = 80

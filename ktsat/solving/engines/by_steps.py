@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 from collections.abc import Iterator
 
@@ -10,7 +11,9 @@ from ktsat.core.choices import EngineChoice
 from ktsat.core.instance import Instance
 from ktsat.core.rules.clues import Clues
 from ktsat.solving import thresholds
-from ktsat.solving.engines.engine import Denied, Engine, Job, Outcome, outcome_of
+from ktsat.solving.engines.engine import Denied, Engine, Job, Outcome, Toured, outcome_of
+from ktsat.solving.proving.obvious import obvious_refutation
+from ktsat.solving.sat.building import TooLarge
 from ktsat.solving.sat.search import solutions
 
 
@@ -20,27 +23,46 @@ def is_dense(instance: Instance) -> bool:
         return False
     if not all(isinstance(rule, Clues) for rule in instance.rules):
         return False
-    return instance.size <= thresholds.DENSE_STEPS_A_CLUE * len(instance.given_steps())
+    gaps = _gaps(instance)
+    # Each gap weighs as much as it is long, so that one long gap is not lost among many short ones.
+    return sum(gap * gap for gap in gaps) <= thresholds.DENSE_GAP_UP_TO * sum(gaps)
+
+
+def _gaps(instance: Instance) -> list[int]:
+    """The lengths of the runs of steps that are not given."""
+    given = sorted({step for step, _ in instance.given_steps()})
+    bounds = [*given, given[0] + instance.size] if instance.closed else [0, *given, instance.size + 1]
+    return [later - earlier - 1 for earlier, later in itertools.pairwise(bounds)]
 
 
 def head_start(job: Job) -> Array | None:
     """A solution of a dense puzzle, if a few turns find one. Any "no" is left to the usual order of engines."""
     if not (is_dense(job.instance) and STEPS.turns_a_round(job)):
         return None
-    turns = itertools.islice(solutions(job.instance, job.budget), thresholds.HEAD_START_TURNS)
-    return next((order for order in turns if order is not None), None)
+    if obvious_refutation(job.instance.plain()) is not None:
+        return None
+    # With a seed of its own, as the engine's later turns would otherwise repeat these.
+    budget = job.budget.part(seed=job.budget.seed + thresholds.HEAD_START_TURNS)
+    for outcome in itertools.islice(_turns(Job(job.instance, budget)), thresholds.HEAD_START_TURNS):
+        if isinstance(outcome, Toured):
+            return outcome.order
+    return None
 
 
 def _share(job: Job) -> int:
-    if job.choice is EngineChoice.CPSAT or not is_dense(job.instance):
+    instance = job.instance
+    if job.choice is EngineChoice.CPSAT or instance.may_miss_nodes or not instance.clue_steps():
         return 0
-    return thresholds.DENSE_TURNS
+    if is_dense(instance):
+        return thresholds.DENSE_TURNS
+    return 1 if max(_gaps(instance)) <= thresholds.STEPS_GAP_UP_TO else 0
 
 
 def _turns(job: Job) -> Iterator[Outcome]:
-    for order in solutions(job.instance, job.budget):
-        yield outcome_of(order)
-    yield Denied()
+    with contextlib.suppress(TooLarge):  # The other engines go on.
+        for order in solutions(job.instance, job.budget):
+            yield outcome_of(order)
+        yield Denied()
 
 
 STEPS = Engine("steps", (Clues,), _share, _turns)

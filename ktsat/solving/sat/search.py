@@ -1,45 +1,58 @@
-"""The solutions of a puzzle, one after another."""
+"""The solutions of a puzzle, put together from those of its parts.
+
+The instance must give a step. No rule is looked at but for the steps that it gives. Each function raises
+`TooLarge`, a kind of `Undecided`, if the clues leave too many candidates.
+"""
 
 from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
 
+import numpy as np
+
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
 from ktsat.core.instance import Instance
-from ktsat.solving.sat.cadical import Cadical, Clause
-from ktsat.solving.sat.candidates import Candidates, Contradiction
-
-_CONFLICTS_A_TURN = 5000
+from ktsat.solving import thresholds
+from ktsat.solving.sat.parts import Remainder, remainder_of
+from ktsat.solving.sat.portfolio import solutions_of
 
 
 def solutions(instance: Instance, budget: Budget, other_than: Array | None = None) -> Iterator[Array | None]:
     """The order of each tour that fits the given steps, once, and None after each turn that found none.
 
-    The instance must give a step. No other rule is looked at. When this ends, there are no more tours.
+    When this ends, there are no more. `other_than` is the order of a tour that is to be left out.
     """
-    try:
-        candidates = Candidates(instance, budget)
-    except Contradiction:
+    remainder = remainder_of(instance, budget, thresholds.MOST_CANDIDATES)
+    if remainder is None:
         return
-    numbers = itertools.count(1)
-    at = [{square: next(numbers) for square in sorted(squares)} for squares in candidates.squares]
-    clauses = list(_clauses(candidates, at, numbers))
-    if not all(clauses):
-        return
-    solver = Cadical(clauses, budget)
-    nodes = instance.graph.nodes()
-    while (verdict := solver.solve(_CONFLICTS_A_TURN)) is not False:
-        if verdict is None:
-            yield None
-            continue
-        true = solver.true_variables()
-        chosen = [(square, each) for row in at for square, each in row.items() if each in true]
-        order = nodes[[square for square, _ in chosen]]
-        if other_than is None or (order != other_than).any():
-            yield order
-        solver.add([-each for _, each in chosen])
+    found: list[list[Array]] = [[] for _ in remainder.parts]
+    is_one_known = other_than is not None and _fits(instance, other_than)
+    if other_than is not None and is_one_known:
+        found = [[np.searchsorted(part.nodes, other_than[part.steps])] for part in remainder.parts]
+    searches = [
+        solutions_of(part.trellis, budget, known) for part, known in zip(remainder.parts, found, strict=True)
+    ]
+    if not is_one_known:
+        for search, own in zip(searches, found, strict=True):
+            for solution in search:
+                if solution is not None:
+                    own.append(solution)
+                    break
+                yield None
+            if not own:
+                return
+        yield _joined(remainder, tuple(own[0] for own in found))
+    for index, search in enumerate(searches):
+        for solution in search:
+            if solution is None:
+                yield None
+                continue
+            found[index].append(solution)
+            for choice in itertools.product(*found[:index], [solution], *found[index + 1 :]):
+                budget.check()
+                yield _joined(remainder, choice)
 
 
 def other_solution(instance: Instance, known: Array, budget: Budget) -> Array | None:
@@ -47,20 +60,37 @@ def other_solution(instance: Instance, known: Array, budget: Budget) -> Array | 
     return next((order for order in solutions(instance, budget, known) if order is not None), None)
 
 
-def _clauses(candidates: Candidates, at: list[dict[int, int]], numbers: Iterator[int]) -> Iterator[Clause]:
-    columns: list[Clause] = [[] for _ in at]
-    for step, row in enumerate(at):
-        for square, variable in row.items():
-            columns[square].append(variable)
-            for other in candidates.beside(step):
-                yield [
-                    -variable,
-                    *(at[other][each] for each in candidates.neighbours[square] if each in at[other]),
-                ]
-    for group in [*(list(row.values()) for row in at), *columns]:
-        yield group
-        while len(group) > 5:
-            either = next(numbers)
-            yield from ([-a, -b] for a, b in itertools.combinations([*group[:3], -either], 2))
-            group = [*group[3:], either]
-        yield from ([-a, -b] for a, b in itertools.combinations(group, 2))
+def count_solutions(instance: Instance, budget: Budget, most_in_a_part: int, most_turns: int) -> int | None:
+    """How many tours fit the given steps. None if a part has too many, or too many turns find none."""
+    remainder = remainder_of(instance, budget, thresholds.MOST_CANDIDATES)
+    if remainder is None:
+        return 0
+    total = 1
+    idle_turns = 0
+    for part in remainder.parts:
+        count = 0
+        for solution in solutions_of(part.trellis, budget, []):
+            if solution is None:
+                idle_turns += 1
+            else:
+                count += 1
+            if count > most_in_a_part or idle_turns > most_turns:
+                return None
+        if count == 0:
+            return 0
+        total *= count
+    return total
+
+
+def _fits(instance: Instance, order: Array) -> bool:
+    if instance.closed and not instance.closes(order):
+        return False
+    return all(order[step - 1] == node for step, node in instance.given_steps())
+
+
+def _joined(remainder: Remainder, choice: tuple[Array, ...]) -> Array:
+    """The tour with this solution of each part."""
+    order = remainder.order.copy()
+    for part, solution in zip(remainder.parts, choice, strict=True):
+        order[part.steps] = part.nodes[solution]
+    return order
