@@ -262,6 +262,18 @@ def by_repeats(case: Case, _: dict[str, Any]) -> bool:
     return min(len(steps), len(squares)) < len(case.given)
 
 
+def by_moves(case: Case, _: dict[str, Any]) -> bool:
+    """Given steps in a row make a move to avoid, or with the moves to use give a square more than two."""
+    question, square_of = case.question, dict(case.given)
+    if question.closed and 1 in square_of:
+        square_of[question.size + 1] = square_of[1]
+    elif not question.closed:
+        square_of |= {0: HUB, question.size + 1: HUB}
+    made = {frozenset((square_of[step], square_of[step + 1])) for step in square_of if step + 1 in square_of}
+    moves_at = Counter(node for move in made | set(map(frozenset, question.use)) for node in move)
+    return not made.isdisjoint(map(frozenset, question.avoid)) or max(moves_at.values(), default=0) > 2
+
+
 def by_colours(case: Case, _: dict[str, Any]) -> bool:
     """Colours take turns, so all odd steps have one colour: the commoner, if there is one."""
     question = case.question
@@ -487,6 +499,9 @@ def by_remainder(case: Case, argument: dict[str, Any]) -> bool:
     need(weighed <= MAX_WEIGHED, f"past the limit of {MAX_WEIGHED:,} squares weighed", BadInput)
     remainder = Remainder(case)
     decided = {frozenset((end, HUB)): True for end in remainder.ends}
+    behind = set(map(frozenset, pairwise(walked(case.given))))
+    decided |= dict.fromkeys(set(map(frozenset, case.question.use)) - behind, True)
+    decided |= dict.fromkeys(map(frozenset, case.question.avoid), False)
     splits: list[frozenset[Node]] = []  # Those that lead to the case in hand: first used, and then unused.
     for number, step in enumerate(argument["proof"], 1):
         if "split" in step:
@@ -752,6 +767,7 @@ def by_clauses(case: Case, argument: dict[str, Any]) -> bool:
 
 ARGUMENTS: dict[str, Callable[[Case, dict[str, Any]], bool]] = {
     "repeats": by_repeats,
+    "moves": by_moves,
     "colours": by_colours,
     "distance": by_distance,
     "dead-ends": by_dead_ends,

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import itertools
+
 from ktsat.core.board import Square
 from ktsat.core.budget import Budget
 from ktsat.core.certificate import Certification
 from ktsat.core.problem import Problem, fixed_steps
 from ktsat.solving.deciding import answer_of
 from ktsat.solving.engines.engine import Refuted
+from ktsat.solving.proving.asked import with_asked_moves
 
 
 def walked_path(problem: Problem) -> list[Square]:
@@ -20,7 +23,10 @@ def walked_path(problem: Problem) -> list[Square]:
 
 
 def remainder(problem: Problem, path: list[Square], later: dict[int, Square]) -> Problem:
-    """The open tour that goes on from the path's last square and meets the later steps. It has no other rule."""
+    """The open tour that goes on from the path's last square and meets the later steps.
+
+    Of the other rules, it has only the moves to use or avoid between the squares that are left.
+    """
     clues = {step - len(path) + 1: square for step, square in later.items()}
     if problem.closed:
         # The tour must get back to its first square, which therefore stays, as the end.
@@ -29,6 +35,7 @@ def remainder(problem: Problem, path: list[Square], later: dict[int, Square]) ->
     else:
         board = problem.board.without(path[:-1])
         end = clues.pop(len(board), None)
+    behind = set(map(frozenset, itertools.pairwise(path)))
     return Problem(
         board,
         piece=problem.piece,
@@ -36,6 +43,8 @@ def remainder(problem: Problem, path: list[Square], later: dict[int, Square]) ->
         start=path[-1] if path else None,
         end=end,
         clues=clues,
+        use=[(a, b) for a, b in problem.use if a in board and b in board and {a, b} not in behind],
+        avoid=[(a, b) for a, b in problem.avoid if a in board and b in board],
         chess_names=problem.chess_names,
     )
 
@@ -47,10 +56,11 @@ def by_remainder(problem: Problem, budget: Budget) -> Certification | None:
     settles_a_move = len(path) >= 2 if problem.closed else bool(path or last)
     if not settles_a_move or len(path) == size:
         return None
-    answer, _ = answer_of(remainder(problem, path, last).instance, budget.part(quiet=True))
+    rest = remainder(problem, path, last).instance
+    answer, _ = answer_of(rest, budget.part(quiet=True))
     if not isinstance(answer, Refuted):
         return None
-    proof = answer.refutation
+    proof = with_asked_moves(rest, answer.refutation)
     data = {"steps": [*range(1, len(path) + 1), *last], "cases": [{"by": "remainder", "proof": proof.steps}]}
     if len(path) < 2:
         return Certification(data, proof.reason, proof.figures)

@@ -3,17 +3,20 @@
 import itertools
 import json
 import random
+from dataclasses import replace
 
 import brute
 import numpy as np
 import pytest
 
 import ktsat
-from ktsat import checker
+from ktsat import certificate_checker, checker
 from ktsat.core.budget import Budget
 from ktsat.formats.document import problem_fields
+from ktsat.solving.certifying.asked import clash_with_moves
 from ktsat.solving.engines.by_stitching import quick_order
 from ktsat.solving.proving.prover import Prover
+from ktsat.solving.remainder import by_remainder
 from ktsat.verifying.bulk_weighing import bulk_sums
 from ktsat.verifying.proofs import proof_fault
 
@@ -150,3 +153,31 @@ def test_stitching_keeps_many_moves_and_a_chain(question):
     case = brute.rectangle(30, 30, **question)
     assert result.stats["engine"] == "stitching"
     assert case.accepts(result.tour) and keeps(case, result.tour, use, avoid)
+
+
+@pytest.mark.parametrize("asked", [{"avoid": ["3,3:4,5"]}, {"use": ["3,3:5,4"]}, {"use": ["1,2:2,4"]}])
+def test_a_walked_path_that_clashes_with_them_has_a_certificate(asked):
+    walk = {"start": (1, 2), "clues": {2: (3, 3), 3: (4, 5)}}
+    result = ktsat.solve("40x40", **walk, **asked)
+    assert result.status == "impossible" and result.evidence == "checked"
+    assert result.certificate.data["cases"] == [{"by": "moves"}]
+
+
+def test_certificates_that_lean_on_them_hold_only_where_there_is_no_tour():
+    passed = 0
+    for case, use, avoid in questions(60):
+        path = next(case.numberings())
+        for length in range(2, min(5, len(path))):
+            clued = replace(case, start=path[0], end=None, clues=dict(enumerate(path[1:length], 2)))
+            problem = clued.problem().replace(use=use, avoid=avoid)
+            has_a_tour = any(keeps(clued, tour, use, avoid) for tour in clued.numberings())
+            question = certificate_checker.Question(problem_fields(problem))
+            given = certificate_checker.Case(question, list(enumerate(path[:length], 1)), None)
+            clashes = certificate_checker.by_moves(given, {})
+            assert not (clashes and has_a_tour)
+            found = clash_with_moves(problem.instance) or by_remainder(problem, Budget())
+            assert (found is None) == has_a_tour
+            if found is not None:
+                certificate_checker.check_certificate(question, found.data)
+                passed += 1
+    assert passed > 20

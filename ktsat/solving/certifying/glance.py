@@ -1,4 +1,4 @@
-"""Clashes of given steps that one pass finds: repeats, colours, distance and dead ends."""
+"""Clashes of given steps that one pass finds: repeats, asked moves, colours, distance and dead ends."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from ktsat.core.certificate import Certification
 from ktsat.core.figure import Mark
 from ktsat.core.instance import Instance
 from ktsat.core.words import counted, with_article
+from ktsat.solving.certifying.asked import clash_with_moves
 from ktsat.solving.certifying.wording import Given, clash
 
 
@@ -18,6 +19,7 @@ def glaring_clash(instance: Instance, budget: Budget) -> Certification | None:
     given = sorted(instance.given_steps())
     return (
         _repeats(instance, given)
+        or clash_with_moves(instance)
         or _colours(instance, given)
         or _distance(instance, given, budget)
         or _dead_ends(instance, given)
