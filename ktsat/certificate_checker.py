@@ -264,7 +264,8 @@ def by_repeats(case: Case, _: dict[str, Any]) -> bool:
 
 def by_moves(case: Case, _: dict[str, Any]) -> bool:
     """Given steps in a row make a move to avoid, or with the moves to use give a square more than two."""
-    question, square_of = case.question, dict(case.given)
+    question = case.question
+    square_of: dict[int, Node] = dict(case.given)
     if question.closed and 1 in square_of:
         square_of[question.size + 1] = square_of[1]
     elif not question.closed:
