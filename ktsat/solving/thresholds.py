@@ -39,7 +39,10 @@ HEAD_START_TURNS = 10
 # Up to here, CP-SAT takes clues in its stride, and steering is not tried.
 STEER_ABOVE = 80
 
-# Each try of steering looks at every clue, so it takes at most so many.
+# Paths between clues need room to grow. Steering is tried only if some stretch has so many moves.
+STEER_GAP_FROM = 20
+
+# Each try of steering a whole tour looks at every clue, so that takes at most so many.
 STEER_MOST_CLUES = 200
 
 # Past MODEL_FIRST_UP_TO, steering is the likelier to succeed, and gets so many turns for each of CP-SAT's.

@@ -12,6 +12,7 @@ from ktsat.core.budget import Budget
 from ktsat.core.explicit_graph import ExplicitGraph
 from ktsat.core.instance import Instance
 from ktsat.solving import jit
+from ktsat.solving.stitching.growing import grown
 from ktsat.solving.stitching.steering import steered
 from ktsat.solving.stitching.stitcher import FIRST_EFFORT, Stitcher
 from ktsat.tasks.optimizing.polishing import Polisher
@@ -127,3 +128,10 @@ def test_steer(compared, closed):
     instance = problem(12, 12, closed=closed, clues={50: (3, 3), 100: (8, 8)}).instance
     steered(instance, stitch(instance.plain()), Budget(), turn=0)
     assert "steer" in compared
+
+
+@pytest.mark.parametrize("question", [{}, {"closed": True, "piece": "king"}])
+def test_grow(compared, question):
+    instance = problem(12, 12, clues={50: (3, 3), 100: (8, 8)}, **question).instance
+    assert grown(instance, Budget(), patience=200) is not None
+    assert compared >= {"spread", "rework", "read_path"}

@@ -1,4 +1,4 @@
-"""The engine for a few clues on a large board. It finds tours, and can never say no."""
+"""The engine for clues with long gaps between them. It finds tours, and can never say no."""
 
 from __future__ import annotations
 
@@ -7,13 +7,19 @@ from collections.abc import Iterator
 
 from ktsat.core.board import Array
 from ktsat.core.choices import EngineChoice
+from ktsat.core.instance import Instance
 from ktsat.core.rules.clues import Clues
 from ktsat.solving import thresholds
 from ktsat.solving.engines.by_stitching import quick_order
 from ktsat.solving.engines.engine import Engine, Job, Outcome, outcome_of
+from ktsat.solving.stitching.growing import grown
 from ktsat.solving.stitching.peeling import peel
 from ktsat.solving.stitching.steering import steered
 
+_PATIENCE, _MOST_PATIENCE = 50, 400  # Rounds of growing without progress. Past that, a fresh start is better.
+_GROWING_ALONE = (
+    2  # The first turns, which mostly suffice. They load the compiled loops only if the job is long.
+)
 _PEELINGS = 20  # Tries at a walk that leaves a board with a tour.
 
 
@@ -21,19 +27,39 @@ def _share(job: Job) -> int:
     instance = job.instance
     if job.lead is None or job.choice is EngineChoice.CPSAT:
         return 0
-    if instance.size <= thresholds.STEER_ABOVE or len(instance.clue_steps()) > thresholds.STEER_MOST_CLUES:
+    if instance.size <= thresholds.STEER_ABOVE or _longest_gap(instance) < thresholds.STEER_GAP_FROM:
         return 0
     if instance.size <= thresholds.MODEL_FIRST_UP_TO:
         return 1
     return thresholds.STEERING_TURNS
 
 
+def _longest_gap(instance: Instance) -> int:
+    steps = sorted([1, instance.size, *(step for step, _ in instance.clue_steps())])
+    return max(later - step for step, later in itertools.pairwise(steps))
+
+
 def _turns(job: Job) -> Iterator[Outcome]:
+    has_few_clues = len(job.instance.clue_steps()) <= thresholds.STEER_MOST_CLUES
+    seeds = itertools.count(job.budget.seed)
     for turn in itertools.count():
-        yield outcome_of(_one_turn(job, turn))
+        order = _grow(job, turn, seeds)
+        if order is None and has_few_clues and turn >= _GROWING_ALONE:
+            order = _steer(job, turn - _GROWING_ALONE)
+        yield outcome_of(order)
 
 
-def _one_turn(job: Job, turn: int) -> Array | None:
+def _grow(job: Job, turn: int, seeds: Iterator[int]) -> Array | None:
+    """Each turn makes one attempt more than the last, and with more patience."""
+    patience = min(_PATIENCE * (turn + 1), _MOST_PATIENCE)
+    for seed in itertools.islice(seeds, turn + 1):
+        order = grown(job.instance, job.budget.part(seed=seed), patience, compiled=turn >= _GROWING_ALONE)
+        if order is not None:
+            return order
+    return None
+
+
+def _steer(job: Job, turn: int) -> Array | None:
     """Walk the short stretches between clues, if there are any, and steer a tour of the rest."""
     instance = job.instance
     for attempt in range(_PEELINGS):

@@ -8,6 +8,8 @@ The kernels, in reading order:
     merge                  join cycles that run side by side
     cycles, mend           join the rest
     annealing, steering    rework a finished tour, for a goal or for clues
+    routing, strands,      join clues by short paths, and grow those into a tour
+    reworking
 
-`covering.Cover` and `stitcher.Stitcher` run them, in slices and under a budget.
+`covering.Cover`, `stitcher.Stitcher` and `growing.grown` run them, in slices and under a budget.
 """

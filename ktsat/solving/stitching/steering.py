@@ -1,4 +1,6 @@
-"""Meeting a few clues on a large board: rework a tour until each clue's node has its step.
+"""Meeting a few clues where growing.py cannot: rework a tour until each clue's node has its step.
+
+This is slower, but its changes need no short cycles in the graph, and it begins with every node visited.
 
 The clues cut the tour into stretches, each of which must have a given length. Where two stretches run side by
 side, a local change moves nodes from one to the other:

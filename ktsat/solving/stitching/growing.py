@@ -1,0 +1,192 @@
+"""Clues with long gaps: join them by short paths, and let those grow until they fill the board.
+
+    1 - - - 9 . . .          1 - o   9 - o            routing.py    finds the paths, so the clues are in order
+    . . . . | . . .   into       |   |   |            reworking.py  grows them, and evens out their lengths
+    . . . . 14. . .              o - o   o - ...
+
+Where every move changes colour, a path can take in vacant nodes only in pairs, one of each colour. So the last
+ones must find each other: the board slopes down towards those of one colour, and the others drift there.
+Where progress stops, the nodes that stay vacant get dearer, and the changes run hotter around them and along
+the stretches that stay wrong. Failure proves nothing.
+"""
+
+from __future__ import annotations
+
+import random
+
+import numpy as np
+
+from ktsat.core.board import Array
+from ktsat.core.budget import Budget
+from ktsat.core.graph import MoveGraph
+from ktsat.core.instance import Instance
+from ktsat.core.memory import need_memory
+from ktsat.solving.jit import Runner, random_state
+from ktsat.solving.stitching.covering import CURE
+from ktsat.solving.stitching.kernel_graph import NONE, SQUARE, KernelGraph, kernel_graph, node_in, slot_count
+from ktsat.solving.stitching.reworking import rework
+from ktsat.solving.stitching.routing import (
+    UNREACHED,
+    Router,
+    Stretch,
+    missing_moves,
+    new_flood,
+    spread,
+    stretches_of,
+)
+from ktsat.solving.stitching.strands import (
+    NO_STRETCH,
+    VACANCIES,
+    VACANT,
+    WRONG,
+    Strands,
+    read_path,
+)
+from ktsat.solving.thresholds import COMPILE_FROM
+
+_BYTES_PER_SLOT = 130
+_WORK_A_NODE = 30  # In each round.
+_SLICE = 1 << 22  # Work between two looks at the budget.
+_PLAIN_WORK = 1_000_000  # By then, plain Python has taken as long as loading the compiled loops does.
+
+# Costs, in units of the least heat. All were found by measuring.
+_RENT = 1.0
+_EDGE_RENT = 3.0  # Added in proportion to the moves that a node lacks, as it is hard to take in.
+_STIFFNESS = 10.0  # Divided by a stretch's length, so that the long ones give way.
+_RIGID = 1e6  # A stretch of one move has nothing to gain by changing.
+# A node or a stretch earns one complaint in each round without progress. What one complaint adds:
+_MORE_RENT, _MORE_HEAT = 1.0, 0.35
+_MEMORY = 0.95  # The share of the complaints that outlasts a round.
+
+
+def grown(instance: Instance, budget: Budget, patience: int, *, compiled: bool = False) -> Array | None:
+    """One attempt at a tour that meets the clues. It gives up after `patience` rounds without progress."""
+    need_memory(_BYTES_PER_SLOT * slot_count(instance.graph), "Meeting clues on this board", CURE)
+    chance = random.Random(budget.seed)
+    stretches = stretches_of(instance, chance)
+    if stretches is None:
+        return None
+    graph = kernel_graph(instance)
+    run = Runner(budget, compiled=compiled or instance.size >= COMPILE_FROM)
+    routes = Router(instance.graph, graph, run, stretches).route_all(chance)
+    if routes is None:
+        return None
+    grower = _Grower(instance.graph, graph, run, _strands(graph, stretches, routes, budget.seed))
+    if not grower.grow(patience, chance):
+        return None
+    return instance.renumbered(grower.order())
+
+
+def _strands(graph: KernelGraph, stretches: list[Stretch], routes: list[Array], seed: int) -> Strands:
+    slots = len(graph.kinds)
+    after = np.zeros(slots, dtype=np.int32)
+    labels = np.where(graph.kinds == SQUARE, VACANT, NO_STRETCH).astype(np.int32)
+    pinned = np.zeros(slots, dtype=np.uint8)
+    labels[routes[-1][-1]] = NO_STRETCH  # Unless the tour is closed, and the first route begins there.
+    for stretch, route in enumerate(routes):
+        after[route[:-1]] = route[1:]
+        labels[route[:-1]] = stretch
+        pinned[route[[0, -1]]] = 1
+    firsts = np.array([route[0] for route in routes], dtype=np.int32)
+    wanted = np.array([stretch.moves for stretch in stretches], dtype=np.int64)
+    excess = np.array([len(route) - 1 for route in routes], dtype=np.int64) - wanted
+    vacancies, places = _list_of(labels == VACANT)
+    wrong, wrong_places = _list_of(excess != 0)
+    return Strands(
+        after=after,
+        labels=labels,
+        pinned=pinned,
+        rents=np.zeros(slots),
+        heights=np.zeros(slots, dtype=np.int32),
+        slot_heats=np.ones(slots),
+        vacancies=vacancies,
+        places=places,
+        firsts=firsts,
+        stiffness=np.where(wanted == 1, _RIGID, _STIFFNESS / wanted),
+        heats=np.ones(len(stretches)),
+        excess=excess,
+        wrong=wrong,
+        wrong_places=wrong_places,
+        cursors=firsts.copy(),
+        beside=np.zeros(slots, dtype=np.int32),
+        piece=np.zeros(slots, dtype=np.int32),
+        counts=np.array([np.count_nonzero(labels == VACANT), np.count_nonzero(excess), 0], dtype=np.int64),
+        random=random_state(seed),
+    )
+
+
+def _list_of(members: Array) -> tuple[Array, Array]:
+    """The indices that are true, in an array with room for all; and each one's place in that."""
+    found = np.flatnonzero(members)
+    items = np.zeros(len(members), dtype=np.int32)
+    places = np.zeros(len(members), dtype=np.int32)
+    items[: len(found)] = found
+    places[found] = np.arange(len(found))
+    return items, places
+
+
+class _Grower:
+    """Runs the kernel in rounds, and sets the costs between them."""
+
+    def __init__(self, moves: MoveGraph, graph: KernelGraph, run: Runner, strands: Strands) -> None:
+        self.moves = moves
+        self.graph = graph
+        self.run = run
+        self.strands = strands
+        slots = len(graph.kinds)
+        self.flood = new_flood(slots)._replace(costs=strands.heights)
+        self.first_rents = _RENT + _EDGE_RENT * missing_moves(moves, graph) / moves.most_moves
+        self.slot_complaints = np.zeros(slots)
+        self.stretch_complaints = np.zeros(len(strands.firsts))
+        strands.rents[:] = self.first_rents
+
+    def grow(self, patience: int, chance: random.Random) -> bool:
+        """Say whether every stretch has come to its length. Then no node is vacant."""
+        strands, size = self.strands, self.moves.size
+        work = _WORK_A_NODE * size
+        least_misfit = 2 * size
+        rounds = last_progress = 0
+        while strands.counts[WRONG] > 0:
+            misfit = int(np.abs(strands.excess).sum() + strands.counts[VACANCIES])
+            if misfit < least_misfit:
+                least_misfit = misfit
+                last_progress = rounds
+            elif rounds - last_progress > patience:
+                return False
+            else:
+                self._complain(warmth=_MORE_HEAT * chance.random() ** 2)  # Most rounds stay cool.
+            if rounds * work > _PLAIN_WORK:
+                self.run.compiled = True
+            self._slope_towards(colour=rounds % 2)
+            for done in range(0, work, _SLICE):
+                self.run.budget.report("growing paths between the clues", size - least_misfit // 2, size)
+                self.run(rework, self.graph, strands, min(_SLICE, work - done))
+            rounds += 1
+        return True
+
+    def _vacant(self) -> Array:
+        return self.strands.vacancies[: self.strands.counts[VACANCIES]]
+
+    def _complain(self, warmth: float) -> None:
+        strands = self.strands
+        self.slot_complaints *= _MEMORY
+        self.slot_complaints[self._vacant()] += 1
+        strands.rents[:] = self.first_rents + _MORE_RENT * self.slot_complaints
+        strands.slot_heats[:] = 1 + warmth * self.slot_complaints
+        self.stretch_complaints *= _MEMORY
+        self.stretch_complaints[strands.excess != 0] += 1
+        strands.heats[:] = 1 + warmth * self.stretch_complaints
+
+    def _slope_towards(self, colour: int) -> None:
+        """Make each slot's height its distance from the nearest vacant one of this colour."""
+        if not self.moves.changes_colour:
+            return
+        vacant = self._vacant()
+        sources = vacant[self.moves.colour(node_in(self.graph, vacant)) == colour]
+        self.flood.costs[:] = UNREACHED
+        self.run(spread, self.graph, self.flood, sources, NONE)
+
+    def order(self) -> Array:
+        path = np.empty(self.moves.size, dtype=np.int32)
+        self.run(read_path, self.strands, int(self.strands.firsts[0]), path)
+        return np.asarray(node_in(self.graph, path))

@@ -1,0 +1,210 @@
+"""A short path from each clue to the next, no two of which share a node. growing.py makes a tour of them.
+
+The shortest stretches are routed first, as they have the least choice. A route pays a toll for passing beside
+a clue, the edge or another route, so that it leaves room for the later ones. One that finds no way runs over
+others, which are then routed anew, and the place gets dearer for all. See McMurchie and Ebeling,
+"PathFinder: a negotiation-based performance-driven router for FPGAs", 1995.
+"""
+
+from __future__ import annotations
+
+import itertools
+import random
+from collections import deque
+from typing import NamedTuple
+
+import numpy as np
+
+from ktsat.core.board import Array
+from ktsat.core.graph import MoveGraph
+from ktsat.core.instance import Instance
+from ktsat.solving.jit import Runner, kernel
+from ktsat.solving.stitching.kernel_graph import NONE, KernelGraph, degree, neighbour, node_in, slot_of
+
+UNREACHED = -1
+_BARRED = -1  # As a toll.
+_NOBODY = -1  # As the owner of a slot.
+_CROWDING_TOLL, _OVERRUN_TOLL = 2, 8  # In moves.
+_ROUTINGS_A_STRETCH = 6
+_LONGEST_WALK = 2000  # Moves, to a free end.
+
+
+class Stretch(NamedTuple):
+    """The part of a tour from one given node to the next."""
+
+    first: int
+    last: int
+    moves: int
+
+
+class Flood(NamedTuple):
+    """The room of a search for the cheapest ways."""
+
+    tolls: Array  # For each slot, what entering it costs beyond the move.
+    costs: Array  # For each slot, the cost of the way to it, or UNREACHED.
+    before: Array  # For each slot, the one before it on that way.
+    queue: Array  # A ring.
+
+
+def new_flood(slots: int) -> Flood:
+    return Flood(*(np.zeros(slots, dtype=np.int32) for _ in Flood._fields))
+
+
+@kernel
+def spread(graph: KernelGraph, flood: Flood, sources: Array, target: int) -> None:
+    """Find the cheapest ways from the sources, until the target has one. A slot waits out its toll in the queue."""
+    tolls, costs, before, queue = flood
+    room = len(queue)
+    for index in range(len(sources)):
+        queue[index] = sources[index]
+        costs[sources[index]] = 0
+    head = 0
+    tail = len(sources)
+    clock = 0
+    while head < tail and costs[target] == UNREACHED:
+        layer_end = tail
+        while head < layer_end:
+            slot = queue[head % room]
+            head += 1
+            if costs[slot] > clock:
+                queue[tail % room] = slot
+                tail += 1
+                continue
+            for direction in range(degree(graph, slot)):
+                other = neighbour(graph, slot, direction)
+                if other != NONE and costs[other] == UNREACHED and tolls[other] != _BARRED:
+                    costs[other] = clock + 1 + tolls[other]
+                    before[other] = slot
+                    queue[tail % room] = other
+                    tail += 1
+        clock += 1
+
+
+def stretches_of(instance: Instance, chance: random.Random) -> list[Stretch] | None:
+    """The stretches in their order. A free end is put somewhere. None if they cannot be told so simply."""
+    given = dict(instance.given_steps())
+    if len(set(given.values())) < len(instance.given_steps()):  # The end clashes with a clue.
+        return None
+    if instance.closed:
+        if len(given) < 2:
+            return None
+        given[min(given) + instance.size] = given[min(given)]
+    else:
+        for end, nearest in ((1, min(given)), (instance.size, max(given))):
+            if end not in given:
+                node = _free_end(instance, given[nearest], abs(end - nearest), set(given.values()), chance)
+                if node is None:
+                    return None
+                given[end] = node
+    pairs = itertools.pairwise(sorted(given))
+    return [Stretch(given[step], given[later], later - step) for step, later in pairs]
+
+
+def _free_end(
+    instance: Instance, node: int, moves: int, taken: set[int], chance: random.Random
+) -> int | None:
+    """Where a random walk from a clue ends. It is an even number short of `moves`, to end on the right colour."""
+    for _ in range(chance.randrange(2 - moves % 2, min(moves, _LONGEST_WALK) + 1, 2)):
+        choices = [each for each in instance.graph.neighbours(node) if each not in taken]
+        if not choices:
+            return None
+        node = chance.choice(choices)
+    return node
+
+
+def missing_moves(moves: MoveGraph, graph: KernelGraph) -> Array:
+    """For each slot, how many moves it has fewer than the node with the most."""
+    missing = np.zeros(len(graph.kinds), dtype=np.int32)
+    nodes = moves.nodes()
+    exits = moves.neighbour_counts(moves.present)[nodes]
+    missing[slot_of(graph, nodes)] = exits.max() - exits
+    return missing
+
+
+class Router:
+    """Finds the routes. It knows nodes by their slots."""
+
+    def __init__(self, moves: MoveGraph, graph: KernelGraph, run: Runner, stretches: list[Stretch]) -> None:
+        self.moves = moves
+        self.graph = graph
+        self.run = run
+        self.stretches = stretches
+        slots = len(graph.kinds)
+        self.flood = new_flood(slots)
+        self.owners = np.full(slots, _NOBODY, dtype=np.int32)
+        self.quarrels = np.zeros(slots, dtype=np.int32)  # How often a route has been run over here.
+        self.routes: dict[int, Array] = {}
+        self.pins = slot_of(graph, np.unique([[each.first, each.last] for each in stretches]))
+
+        # How many of each slot's moves are missing or lead to something taken.
+        self.crowding = missing_moves(moves, graph)
+        self._crowd(self.pins, 2)  # A clue needs two of its moves.
+
+    def route_all(self, chance: random.Random) -> list[Array] | None:
+        """Each stretch's slots from first to last, on no more moves than it has. None proves nothing."""
+        count = len(self.stretches)
+        urgency = [each.moves * (1 + chance.random()) for each in self.stretches]
+        waiting = deque(sorted(range(count), key=lambda index: urgency[index]))
+        for _ in range(_ROUTINGS_A_STRETCH * count):
+            self.run.budget.report("joining the clues", len(self.routes), count)
+            index = waiting.popleft()
+            route = self._route(self.stretches[index])
+            if route is None:
+                return None
+            inner = route[1:-1]
+            overrun = inner[self.owners[inner] != _NOBODY]
+            self.quarrels[overrun] += 1
+            for other in np.unique(self.owners[overrun]).tolist():
+                self._lift(other)
+                waiting.appendleft(other)
+            self._lay(index, route)
+            if not waiting:
+                return [self.routes[index] for index in range(count)]
+        return None
+
+    def _route(self, stretch: Stretch) -> Array | None:
+        """The most considerate route that is short enough."""
+        ends = np.array([stretch.first, stretch.last])
+        if stretch.moves == 1 and self.moves.are_moves(ends).all():  # There may be thousands of these.
+            return np.asarray(slot_of(self.graph, ends), dtype=np.int32)
+        taken = self.owners != _NOBODY
+        for tolls in (_CROWDING_TOLL * self.crowding + self.quarrels, self.quarrels):
+            route = self._cheapest(stretch, np.where(taken, _BARRED, tolls))
+            if route is not None:
+                return route
+        for tolls in (_OVERRUN_TOLL * taken + self.quarrels, taken, np.zeros_like(taken)):
+            route = self._cheapest(stretch, tolls)
+            if route is not None:
+                return route
+        return None
+
+    def _cheapest(self, stretch: Stretch, tolls: Array) -> Array | None:
+        first, last = slot_of(self.graph, stretch.first), slot_of(self.graph, stretch.last)
+        flood = self.flood
+        flood.tolls[:] = tolls
+        flood.tolls[self.pins] = _BARRED
+        flood.tolls[last] = 0
+        flood.costs[:] = UNREACHED
+        self.run(spread, self.graph, flood, np.array([first], dtype=np.int32), last)
+        if flood.costs[last] == UNREACHED:
+            return None
+        route = [last]
+        while route[-1] != first:
+            route.append(int(flood.before[route[-1]]))
+        if len(route) - 1 > stretch.moves:
+            return None
+        return np.array(route[::-1], dtype=np.int32)
+
+    def _lay(self, index: int, route: Array) -> None:
+        self.routes[index] = route
+        self.owners[route[1:-1]] = index
+        self._crowd(route[1:-1], 1)
+
+    def _lift(self, index: int) -> None:
+        inner = self.routes.pop(index)[1:-1]
+        self.owners[inner] = _NOBODY
+        self._crowd(inner, -1)
+
+    def _crowd(self, slots: Array, amount: int) -> None:
+        beside = self.moves.moves_from(node_in(self.graph, slots.astype(np.int64))).heads
+        np.add.at(self.crowding, slot_of(self.graph, beside), amount)
