@@ -106,16 +106,15 @@ def test_a_tour_with_two_mirrors_is_drawn_no_more_often():
 @pytest.mark.parametrize(
     "case",
     [
-        rectangle(3, 3, leaps=KING),
-        rectangle(3, 3, leaps=[(0, 1), (1, 2)]),
-        rectangle(3, 3, leaps=[(0, 1), (1, 2)], closed=True),
-        rectangle(3, 3, leaps=[(0, 1), (1, 2)], start=(0, 1)),
-        rectangle(3, 3, leaps=[(0, 1), (1, 2)], clues={5: (1, 1)}),
-        rectangle(2, 4, leaps=[(0, 1), (1, 1), (1, 2)], closed=True),
+        rectangle(2, 4, leaps=KING),
+        rectangle(2, 6, leaps=KING, closed=True, start=(1, 5)),
+        rectangle(2, 6, leaps=KING, clues={6: (0, 0)}),
+        rectangle(2, 4, leaps=[(0, 1), (1, 2), (1, 3)], closed=True),
     ],
 )
 def test_magic_numberings_agree_with_brute_force(case):
     paths = [path for path in case.numberings() if is_magic(path)]
+    assert paths
     hold_to_the_brute_force(case, set(), set(), paths, numbered=True, magic=True)
 
 

@@ -4,7 +4,7 @@ import random
 
 import pytest
 from brute import rectangle
-from brute_rules import BOARDS, KINDS, is_magic, maps_by_kind, random_question
+from brute_rules import BOARDS, KINDS, KING, is_magic, maps_by_kind, random_question
 
 import ktsat
 from ktsat.core.budget import Budget
@@ -73,7 +73,7 @@ def test_a_symmetry_saves_clues():
 
 
 def test_a_magic_puzzle():
-    case = rectangle(3, 3, leaps=[(0, 1), (1, 2)])
+    case = rectangle(2, 4, leaps=KING)
     made = ktsat.puzzle(case.problem(), magic=True, difficulty="easy")
     magic = [path for path in case.numberings() if is_magic(path)]
     assert fitting(magic, dict(fixed_steps(made.problem))) == [tuple(made.tour)]

@@ -1,7 +1,7 @@
 """`list`: distinct tours, one after another.
 
 The search is complete, but can wander for long between two tours. While it does, the solver fills in, with a
-new seed each time.
+new seed each time. Where a rule filters the tours, the solver's are hard won, so their images and reverses follow them.
 """
 
 from __future__ import annotations
@@ -17,9 +17,10 @@ from ktsat.core.problem import Problem
 from ktsat.core.tour import Tour
 from ktsat.solving.deciding import decide, order_by_model
 from ktsat.tasks.counting.conventions import TourKeys, fixes_numbering
-from ktsat.tasks.counting.enumerating import every_tour
+from ktsat.tasks.counting.enumerating import every_tour, filtering_rules
 from ktsat.tasks.counting.tally import refuse_uncountable
 from ktsat.verifying.gate import verified_tour
+from ktsat.verifying.tours import tour_fault
 
 _SEARCH_UP_TO = 400  # Squares. Above, the solver gives the first tours.
 _REPEATS = 5  # When the solver gives so many known tours in a row, it has run dry.
@@ -51,6 +52,7 @@ class _Listing:
             if self._admit(tour.cells):
                 repeats = 0
                 yield tour
+                yield from self._relatives(tour)
             else:
                 repeats += 1
         yield from self._searched()
@@ -71,9 +73,21 @@ class _Listing:
                 return
             if self._admit(tour.cells):
                 yield tour
+                yield from self._relatives(tour)
             else:
                 idle = 0
                 patience *= 2
+
+    def _relatives(self, tour: Tour) -> Iterator[Tour]:
+        """Those of a tour's images and their reverses that answer the question, and are new."""
+        instance = self._problem.instance
+        if not filtering_rules(instance):
+            return
+        for symmetry in instance.graph.symmetries():
+            image = symmetry.image(tour.cells).astype(tour.cells.dtype)
+            for order in (image, image[::-1]):
+                if self._remembers_all() and tour_fault(instance, order) is None and self._admit(order):
+                    yield verified_tour(self._problem, order)
 
     def _remembers_all(self) -> bool:
         """Only so long can a tour from the solver be known to be new."""
