@@ -72,8 +72,7 @@ class Question:
             "the problem is missing, or has unknown keys",
             BadInput,
         )
-        may_miss_squares = problem.get("goal") in ("longest", "longest-uncrossed")
-        need(not may_miss_squares, "a certificate speaks only of full tours", BadInput)
+        self.may_miss_squares = problem.get("goal") in ("longest", "longest-uncrossed")
         self.read_board(problem)
         self.closed, self.magic = problem.get("closed"), problem.get("magic", False)
         need(is_list_of([self.closed, self.magic], bool), "closed and magic are true or false", BadInput)
@@ -327,6 +326,37 @@ def by_crowding(case: Case, argument: dict[str, Any]) -> bool:
     crowd = formula.steps_in(argument.get("crowd"))
     need(set(crowd) <= set(places), "a crowd must lie within its stretches")
     return len({square for step in crowd for square in places[step]}) < len(crowd)
+
+
+def by_no_way(case: Case, _: dict[str, Any]) -> bool:
+    """Not even a path that misses squares will do: nothing joins the given squares, or no loop passes them."""
+    question, given = case.question, sorted({square for _, square in case.given})
+    if not given:  # Each piece of a graph without loops has one move fewer than it has squares.
+        squares = question.squares()
+        moves = sum(len(question.neighbours(square)) for square in squares) // 2
+        return bool(question.closed) and moves == question.size - len(pieces(question, squares, set()))
+    if len(pieces(question, given, set())) > 1:
+        return True
+    # A loop leaves its first square and comes back by two neighbours, which the rest of it joins.
+    first = case.given[0][1]
+    beside = question.neighbours(first)
+    return bool(question.closed) and len(pieces(question, beside, {first})) == len(beside)
+
+
+def pieces(question: Question, squares: list[Square], removed: set[Square]) -> list[list[Square]]:
+    """The connected pieces of the board that hold these squares, once some others are removed."""
+    seen, found = set(removed), []
+    for first in squares:
+        if first in seen:
+            continue
+        seen.add(first)
+        piece = [first]
+        for square in piece:
+            fresh = set(question.neighbours(square)) - seen
+            seen |= fresh
+            piece += fresh
+        found.append(piece)
+    return found
 
 
 def by_parity(case: Case, _: dict[str, Any]) -> bool:
@@ -774,6 +804,7 @@ ARGUMENTS: dict[str, Callable[[Case, dict[str, Any]], bool]] = {
     "dead-ends": by_dead_ends,
     "crowding": by_crowding,
     "remainder": by_remainder,
+    "no-way": by_no_way,
     "parity": by_parity,
     "sums": by_sums,
     "search": by_search,
@@ -794,6 +825,9 @@ def check_certificate(question: Question, certificate: Any, known: list[Square] 
     need(
         is_list_of(steps, int) and is_list_of(arguments, dict) and arguments, "a certificate needs its cases"
     )
+    if question.may_miss_squares:
+        is_about_paths = known is None and arguments == [{"by": "no-way"}]
+        need(is_about_paths, "this certificate speaks only of full tours, and the goal needs none")
     kept = set(steps)
     case = Case(question, [(step, square) for step, square in question.given if step in kept], known)
     motions_done = []
@@ -862,6 +896,8 @@ def check_document(document: Any) -> str | None:
         if document.get("step") is not None:
             check_hint(question, certificate, document["step"], document.get("squares"))
             return f"Proved: the tour cannot be finished after step {document['step']}."
+        if question.may_miss_squares:
+            return "Proved: no path keeps the rules of the question, even with any squares left out."
         return f"Proved: no tour of these {question.size} squares keeps the rules of the question."
     need(status in ("found", "valid"), "the document has a tour, but its status is not found")
     check_certificate(question, certificate, read_tour(question, document.get("tour")))

@@ -44,8 +44,9 @@ def solve(
         **options: The question and the effort. A `Model` has its question built in.
 
     Returns:
-        A `Result` whose status is `"found"`, with a `tour`; `"impossible"`, with a `proof` unless it rests on
-        the solver's word; or `"unknown"`, if time or memory ran out. With `unique`, it adds:
+        A `Result` whose status is `"found"`, with a `tour`; `"impossible"`, with a `proof` or a
+        `certificate` unless it rests on the solver's word; or `"unknown"`, if time or memory ran out. With
+        `unique`, the only tour has a `certificate` too, and it adds:
 
         - `unique`: True if there is exactly one tour, False if there is none or several, None if undecided.
         - `second`: Another tour, or None.
@@ -103,7 +104,7 @@ def prove(board: Source, *, engine: str = "auto", **options: Unpack[Options]) ->
 
     Returns:
         A `Result`, as from `solve`. Its `proof` is None if there is a tour, if the question is undecided, or
-        if "impossible" rests on the solver's word.
+        if "impossible" rests on a `certificate` or on the solver's word.
 
     Raises:
         InputError: The board cannot be read, or an argument is invalid.

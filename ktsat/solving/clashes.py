@@ -7,7 +7,7 @@ import threading
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from ktsat.certificate_checker import BadInput
+from ktsat.certificate_checker import BadInput, Case, by_no_way
 from ktsat.core.budget import Budget
 from ktsat.core.certificate import Certificate, Certification
 from ktsat.core.choices import Evidence
@@ -21,6 +21,7 @@ from ktsat.solving.certifying.cases import by_cases
 from ktsat.solving.certifying.crowding import crowd_certification, find_crowd
 from ktsat.solving.certifying.glance import glaring_clash
 from ktsat.solving.remainder import by_remainder
+from ktsat.verifying.certificates import TimedQuestion
 from ktsat.verifying.gate import verified_certificate
 
 _NOTICE_AFTER = 1.0  # Seconds of certifying.
@@ -40,11 +41,27 @@ def certify(problem: Problem, budget: Budget, only: Tour | None = None) -> Certi
 
     Raises `BadInput` past a limit or for a rule that the checker does not know, and `Undecided`.
     """
+    if problem.instance.may_miss_nodes:
+        return _no_way(problem, budget)
     if only is None and (found := _plain_reason(problem, budget)):
         return found
     if problem.custom_rules:
         raise BadInput("the checker does not know your own constraints")
     return by_cases(problem, budget, only)
+
+
+def _no_way(problem: Problem, budget: Budget) -> Certification:
+    """For a goal that lets a path miss squares. All other arguments count on a full tour."""
+    question = TimedQuestion(problem, budget)
+    if not by_no_way(Case(question, question.given, None), {}):
+        raise BadInput("it is a claim about the best path, and the board's connections alone do not show it")
+    if not problem.closed:
+        reason = "No moves join the given squares."
+    elif question.given:
+        reason = "No loop passes through the given squares, whichever others are left out."
+    else:
+        reason = "The moves on this board form no loop at all, whichever squares are left out."
+    return Certification({"cases": [{"by": "no-way"}]}, reason)
 
 
 def _plain_reason(problem: Problem, budget: Budget) -> Certification | None:

@@ -32,8 +32,6 @@ class TimedQuestion(Question):
 
 def certificate_fault(claim: Certificate, budget: Budget | None = None) -> str | None:
     """The first thing that keeps it from showing what it says. Past the checker's limits it raises `InputError`."""
-    if claim.problem.instance.may_miss_nodes:
-        return f"a certificate speaks only of full tours, and the goal {claim.problem.goal} needs none"
     known = None if claim.only is None else list(claim.only)
     try:
         check_certificate(TimedQuestion(claim.problem, budget or Budget()), claim.data, known)

@@ -154,6 +154,8 @@ def _judge(claim: Claim, asked: Asked) -> Verdict:
 def _judge_certified_no(claim: Claim, asked: Asked) -> Verdict:
     """A hint also names the step by which the tour was lost."""
     verdict = valid_certified_no(claim.problem, claim.fields["certificate"], asked)
+    if claim.problem.instance.may_miss_nodes:
+        verdict = _adding(verdict, "Nor is there one with any squares left out.")
     step = claim.fields.get("step")
     if step is None:
         return verdict

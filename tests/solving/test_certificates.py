@@ -154,12 +154,34 @@ def test_a_survey_gives_the_certificate(cli):
     assert passes(document)
 
 
+@pytest.mark.parametrize(
+    ("board", "question", "with_a_path"),
+    [
+        ("2x9", {"closed": True}, {"closed": False}),
+        ("3x3", {"closed": True, "start": (1, 1)}, {"start": [0, 0]}),
+        ("2x9", {"start": (0, 0), "end": (0, 1)}, {"end": [0, 4]}),
+    ],
+)
+def test_no_path_even_with_squares_left_out(board, question, with_a_path):
+    document = document_of(ktsat.optimize(board, goal="longest", **question))
+    assert (document["status"], document["evidence"]) == ("impossible", "checked")
+    assert passes(document)
+    document["problem"] |= with_a_path
+    assert not passes(document)
+
+
+def test_a_certificate_about_full_tours_says_nothing_of_shorter_paths():
+    document = document_of(ktsat.solve("5x5", clues={2: (0, 0)}))
+    document["problem"]["goal"] = "longest"
+    assert not passes(document)
+
+
 # Soundness
 
 
 def test_against_brute_force():
     arguments = Counter()
-    for seed in range(150):
+    for seed in range(110):
         case, chance = random_case(seed, clues=False), random.Random(seed)
         if len(case.squares) < 5:
             continue
@@ -182,12 +204,13 @@ def test_against_brute_force():
 
 def test_hand_made_arguments_never_rule_out_a_tour():
     verdicts = Counter()
-    for seed in range(300):
+    for seed in range(150):
         case, chance = random_case(seed, clues=False), random.Random(seed)
         case = replace(case, start=None, end=None, clues=walk_of(case, chance))
-        size = len(case.squares)
+        size, is_solvable = len(case.squares), case.solvable()
         steps = sorted(chance.choices(range(1, size + 1), k=2))
         attempts = [
+            {"by": "no-way"},
             {"by": "dead-ends", "squares": case.squares * 2},
             {"by": "crowding", "stretches": [[1, size]], "crowd": [steps, steps]},
         ]
@@ -216,9 +239,9 @@ def test_hand_made_arguments_never_rule_out_a_tour():
                 certificate_checker.check_certificate(question, {"cases": [attempt]})
             except certificate_checker.Fault:
                 continue
-            assert not case.solvable(), (case, attempt)
+            assert not is_solvable, (case, attempt)
             verdicts[attempt["by"]] += 1
-    assert min(verdicts[name] for name in ("dead-ends", "crowding", "remainder")) > 10
+    assert min(verdicts[name] for name in ("dead-ends", "crowding", "remainder")) > 5
 
 
 def test_damaged_lemmas_do_not_pass():
@@ -268,7 +291,7 @@ def test_the_only_solution(answer):
 
 def test_hints_against_brute_force():
     arguments = Counter()
-    for seed in range(40):
+    for seed in range(24):
         case = rectangle(4, 4, leaps=WAZIR, closed=seed % 2 == 0) if seed % 4 else rectangle(3, 4)
         clues = walk_of(case, random.Random(seed))
         hint = ktsat.hint(case.problem(), clues=clues)

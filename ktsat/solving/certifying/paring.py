@@ -10,23 +10,26 @@ from ktsat.core.errors import Undecided
 from ktsat.solving.certifying.refuting import Ending, Lemmas, Refuter
 from ktsat.solving.certifying.stretches import as_ranges
 
-_ALLOWANCE = 400_000  # Literals, in all the formulas that are tried.
+_ALLOWANCE = 600_000  # Literals, in all the formulas that are tried.
 _LITERALS_A_TRY = 2000  # What a try costs beside its formula.
-_CONFLICTS_A_TRY = 300
+_CONFLICTS_A_TRY = 1000
 
 
 def pared(case: Case, found: Lemmas, budget: Budget) -> tuple[list[int], Lemmas]:
     """Fewer given steps that still clash, with their lemmas."""
-    parer = _Parer(case, found, budget)
-    with contextlib.suppress(Undecided):
+    with contextlib.ExitStack() as solvers, contextlib.suppress(Undecided):
+        parer = _Parer(case, found, budget, solvers)
         parer.narrow()
         parer.drop(parer.needed)
-    return parer.needed, parer.found
+        if parer.best is not None:
+            return parer.needed, parer.best.lemmas()
+    return [step for step, _ in case.given], found
 
 
 class _Parer:
-    def __init__(self, case: Case, found: Lemmas, budget: Budget) -> None:
-        self.case, self.found, self.budget = case, found, budget
+    def __init__(self, case: Case, found: Lemmas, budget: Budget, solvers: contextlib.ExitStack) -> None:
+        self.case, self.found, self.budget, self.solvers = case, found, budget, solvers
+        self.best: Refuter | None = None  # The last that was refuted. Only its lemmas are trimmed.
         self.needed = [step for step, _ in case.given]
         self.step_beside = case.question.step_beside
         self.allowance = _ALLOWANCE
@@ -45,7 +48,7 @@ class _Parer:
                     if beside in given:
                         break
                     beside = self.step_beside(beside, way)
-        if not self._holds(sorted(given & spoken_of), spoken_of) and spoken_of != self.steps:
+        if not self._holds(sorted(given & spoken_of), spoken_of):
             self._holds(self.needed, spoken_of)
 
     def drop(self, suspects: list[int]) -> None:
@@ -72,6 +75,8 @@ class _Parer:
         """Whether these given steps clash within these steps. If so, they take the place of the others."""
         kept = set(given)
         steps = self._anchored(kept, steps)
+        if given == self.needed and steps == self.steps:
+            return True
         case = Case(self.case.question, [each for each in self.case.given if each[0] in kept], None)
         case.most_literals = self.allowance
         variables = {"stretches": as_ranges(steps), "moves": self.found.argument.get("moves", False)}
@@ -80,10 +85,9 @@ class _Parer:
         except BadInput:
             self.allowance = 0
             return False
-        with contextlib.closing(refuter):
-            self.allowance -= refuter.formula.literals + _LITERALS_A_TRY + len(self.case.given)
-            if refuter.run(_CONFLICTS_A_TRY) is not Ending.REFUTED:
-                return False
-            self.found = refuter.lemmas()
-        self.needed, self.steps = given, steps
+        self.solvers.callback(refuter.close)
+        self.allowance -= refuter.formula.literals + _LITERALS_A_TRY + len(self.case.given)
+        if refuter.run(_CONFLICTS_A_TRY) is not Ending.REFUTED:
+            return False
+        self.best, self.needed, self.steps = refuter, given, steps
         return True

@@ -13,6 +13,7 @@ from ktsat.core.geometry import goal_value
 from ktsat.core.problem import Problem, describe
 from ktsat.core.result import Result, stats_of, status_of
 from ktsat.core.words import counted
+from ktsat.solving.clashes import with_certificate
 from ktsat.solving.proving.asked import crowded_square, with_asked_moves
 from ktsat.solving.solver import settle
 from ktsat.tasks.optimizing.bounds import easy_bound
@@ -102,9 +103,10 @@ def _outcome(contest: Contest, goal: Goal, why_stopped: str | None, stats: dict[
     if why_stopped or not contest.settled:
         return Optimum(problem=problem, status=Status.UNKNOWN, reason=why_stopped, stats=stats)
     reason = "CP-SAT finds none, even with any squares left out."
-    return Optimum(
+    none = Optimum(
         problem=problem, status=Status.IMPOSSIBLE, evidence=Evidence.SOLVER, reason=reason, stats=stats
     )
+    return Optimum._extending(with_certificate(none, contest.budget))
 
 
 def _reason(contest: Contest, goal: Goal) -> str:
