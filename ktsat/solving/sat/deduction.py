@@ -54,7 +54,7 @@ def _clear_of_forced_moves(trellis: Trellis) -> Array:
     has_no_choice = np.bincount(ends.ravel(), minlength=trellis.size + 1) <= 2
     has_no_choice[:-1] &= ~may_be_an_end
     has_no_choice[-1] = False
-    is_forced = has_no_choice[ends].any(axis=0)
+    is_forced = has_no_choice[ends[0]] | has_no_choice[ends[1]]
     forced_at = np.bincount(ends[:, is_forced].ravel(), minlength=trellis.size)
 
     # A link, with the best of the links on the far side of each of its squares, must make all that is forced there.

@@ -6,6 +6,7 @@ new seed each time. Where a rule filters the tours, the solver's are hard won, s
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 from collections.abc import Iterator
 
@@ -16,7 +17,11 @@ from ktsat.core.errors import Undecided
 from ktsat.core.problem import Problem
 from ktsat.core.tour import Tour
 from ktsat.solving.deciding import decide, order_by_model
+from ktsat.solving.engines.by_steps import is_dense
+from ktsat.solving.sat.building import TooLarge
+from ktsat.solving.sat.search import other_solution
 from ktsat.tasks.counting.conventions import TourKeys, fixes_numbering
+from ktsat.tasks.counting.dense import OtherSolutions, suits_the_model
 from ktsat.tasks.counting.enumerating import every_tour, filtering_rules
 from ktsat.tasks.counting.tally import refuse_uncountable
 from ktsat.verifying.gate import verified_tour
@@ -44,6 +49,24 @@ class _Listing:
         self._seeds = itertools.count(budget.seed)
 
     def tours(self) -> Iterator[Tour]:
+        if suits_the_model(self._problem.instance):
+            return self._of_a_dense_puzzle()
+        return self._solved_and_searched()
+
+    def _of_a_dense_puzzle(self) -> Iterator[Tour]:
+        first = self._solve()
+        if first is None:
+            return
+        self._admit(first.cells)
+        yield first
+        others = OtherSolutions(self._problem.instance, first.cells, self._budget, most=_REMEMBERED - 1)
+        for order in others:
+            if self._admit(order):
+                yield verified_tour(self._problem, order)
+        if not others.are_all:
+            yield from self._searched()
+
+    def _solved_and_searched(self) -> Iterator[Tour]:
         repeats = 0
         while self._problem.instance.size > _SEARCH_UP_TO and repeats < _REPEATS and self._remembers_all():
             tour = self._solve()
@@ -111,6 +134,10 @@ class _Listing:
 
 def another_tour(tour: Tour, budget: Budget) -> Tour | None:
     """A tour of the same question that `count` would tell from this one, if there is one. Any rule will do."""
+    if is_dense(tour.problem.instance):
+        with contextlib.suppress(TooLarge):
+            order = other_solution(tour.problem.instance, tour.cells, budget)
+            return None if order is None else verified_tour(tour.problem, order)
     if tour.problem.rules:
         return _another_by_model(tour, budget)
     keys = TourKeys(tour.problem.instance)

@@ -31,6 +31,7 @@ from ktsat.core.rules.custom import CustomRules
 from ktsat.tasks.counting.checkpoint import Checkpoint
 from ktsat.tasks.counting.circuits import Circuits, circuits_of
 from ktsat.tasks.counting.conventions import TourKeys, fixes_numbering, symmetry_group
+from ktsat.tasks.counting.dense import count_by_model
 from ktsat.tasks.counting.enumerating import TINY, Branch, branches, every_tour, filtering_rules
 from ktsat.tasks.counting.folding import IDENTITY, Group, Members, foldings
 from ktsat.tasks.counting.methods import Methods
@@ -247,8 +248,11 @@ class Counting:
         return self._checkpoint.count_part(part, lambda: self._count_tours(instance))
 
     def _count_tours(self, instance: Instance) -> int:
-        if self._checkpoint.method is None and self._shortcuts.refute_with_effort(instance):
-            return 0
+        if self._checkpoint.method is None:
+            if self._shortcuts.refute_with_effort(instance):
+                return 0
+            if (count := count_by_model(instance, self._budget)) is not None:
+                return count
         if instance.clue_steps():
             return search_by_steps(instance, self._budget).count(self._checkpoint)
         return self._methods.count_circuits(circuits_of(instance))

@@ -1,0 +1,49 @@
+"""Puzzles with many clues, which the step-by-square model counts and lists far sooner than a search does.
+
+That model slows down with each solution that it has met, so one with very many is left to the search after all.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+from collections.abc import Iterator
+
+from ktsat.core.board import Array
+from ktsat.core.budget import Budget
+from ktsat.core.instance import Instance
+from ktsat.solving.engines.by_steps import is_dense
+from ktsat.solving.sat.building import TooLarge
+from ktsat.solving.sat.search import count_solutions, solutions
+
+_SEARCH_UP_TO = 64  # Squares. Up to here, the search is quick whatever the clues.
+_SOLUTIONS_A_SQUARE = 50  # The larger the board, the less hope there is in the search.
+_MOST_IDLE_TURNS = 200
+
+
+def suits_the_model(instance: Instance) -> bool:
+    return instance.size > _SEARCH_UP_TO and is_dense(instance)
+
+
+def count_by_model(instance: Instance, budget: Budget) -> int | None:
+    """The number of numberings, or None if that is left to the search."""
+    if not suits_the_model(instance):
+        return None
+    try:
+        return count_solutions(instance, budget, _SOLUTIONS_A_SQUARE * instance.size, _MOST_IDLE_TURNS)
+    except TooLarge:
+        return None
+
+
+class OtherSolutions:
+    """The solutions beside a known one, up to a limit. Once they are read, `are_all` says if that was all."""
+
+    def __init__(self, instance: Instance, known: Array, budget: Budget, most: int) -> None:
+        self._orders = (order for order in solutions(instance, budget, known) if order is not None)
+        self._most = min(most, _SOLUTIONS_A_SQUARE * instance.size)
+        self.are_all = False
+
+    def __iter__(self) -> Iterator[Array]:
+        with contextlib.suppress(TooLarge):
+            yield from itertools.islice(self._orders, self._most)
+            self.are_all = next(self._orders, None) is None
