@@ -27,7 +27,8 @@ def remainder(problem: Problem, path: list[Square], later: dict[int, Square]) ->
 
     Of the other rules, it has only the moves to use or avoid between the squares that are left.
     """
-    clues = {step - len(path) + 1: square for step, square in later.items()}
+    moves_made = len(path[1:])
+    clues = {step - moves_made: square for step, square in later.items()}
     if problem.closed:
         # The tour must get back to its first square, which therefore stays, as the end.
         board = problem.board.without(path[1:-1])

@@ -5,6 +5,7 @@ import random
 import shutil
 import subprocess
 import sys
+import threading
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -84,6 +85,12 @@ def test_a_reason_that_a_person_can_follow(board, question, argument, words):
     assert (result.status, argument_of(result)) == ("impossible", argument)
     assert words in result.reason
     assert result.figures[0].numbers
+    assert passes(document_of(result))
+
+
+def test_a_clue_for_the_last_step_is_weighed_like_an_end():
+    result = ktsat.solve("4x8", clues={32: (1, 3)})
+    assert argument_of(result) == "remainder"
     assert passes(document_of(result))
 
 
@@ -337,6 +344,22 @@ def test_a_no_outlives_the_time_for_its_certificate(monkeypatch):
     only = ktsat.solve("2x9", piece="wazir", closed=True, unique=True)
     assert only.unique
     assert "rests on the solver's word" in only.reason
+
+
+def test_a_notice_gives_the_no_while_its_certificate_is_sought(monkeypatch):
+    certify, noticed = clashes.certify, threading.Event()
+
+    def slowly(problem, budget, only):
+        assert noticed.wait(60)
+        return certify(problem, budget, only)
+
+    def listen(news):
+        if news.notice and news.stage.startswith("there is no tour"):
+            noticed.set()
+
+    monkeypatch.setattr(clashes, "certify", slowly)
+    monkeypatch.setattr(clashes, "_NOTICE_AFTER", 0)
+    assert ktsat.solve("5x5", clues={2: (0, 0)}, progress=listen).evidence == "checked"
 
 
 def test_past_the_limit_it_says_so(monkeypatch):

@@ -17,7 +17,7 @@ _CONFLICTS_A_TRY = 1000
 
 def pared(case: Case, found: Lemmas, budget: Budget) -> tuple[list[int], Lemmas]:
     """Fewer given steps that still clash, with their lemmas."""
-    with contextlib.ExitStack() as solvers, contextlib.suppress(Undecided):
+    with contextlib.ExitStack() as solvers, contextlib.suppress(Undecided, BadInput):
         parer = _Parer(case, found, budget, solvers)
         parer.narrow()
         parer.drop(parer.needed)

@@ -6,9 +6,13 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
-from ktsat.certificate_checker import HUB, Case, Clause, Formula, Node
+from ktsat.certificate_checker import HUB, BadInput, Case, Clause, Formula, Node
 from ktsat.core.budget import Budget
 from ktsat.solving.certifying.trimming import needed_of
+
+MOST_IN_REGIONS = (
+    300_000  # Squares. On a long, thin board their number can grow with the square of its length.
+)
 
 _CONFLICTS_A_SLICE = 500  # Ctrl-C and the time limit wait for one slice.
 _PROPAGATIONS_A_SLICE = 2_000_000
@@ -54,7 +58,7 @@ class Refuter:
         return int(self.solver.accum_stats()["conflicts"]) + self.covers * _CONFLICTS_A_COVER
 
     def run(self, conflicts: int) -> Ending:
-        """Search until the work so far is about so many conflicts."""
+        """Search until the work so far is about so many conflicts. Raises `BadInput` past a limit."""
         while self.conflicts < conflicts:
             self.budget.report("looking for a certificate")
             self.solver.conf_budget(min(_CONFLICTS_A_SLICE, conflicts))
@@ -78,6 +82,8 @@ class Refuter:
         for region in sorted(sorted(map(list, cycle)) for cycle in cycles):
             self.regions.append(region)
             self.solver.add_clause(self.formula.border(region))
+        if sum(map(len, self.regions)) > MOST_IN_REGIONS:
+            raise BadInput(f"past the limit of {MOST_IN_REGIONS:,} squares in regions")
         return True
 
     def lemmas(self) -> Lemmas:
