@@ -16,6 +16,7 @@ from ktsat.core.rules.clues import Clues
 from ktsat.core.rules.moves import MoveRule
 from ktsat.core.rules.symmetric import Symmetric
 from ktsat.solving import thresholds
+from ktsat.solving.engines.by_steering import STEERING
 from ktsat.solving.engines.by_stitching import STITCHING, quick_order
 from ktsat.solving.engines.engine import (
     ANY_RULE,
@@ -35,9 +36,8 @@ from ktsat.solving.folding.parity import parity_certification
 from ktsat.solving.folding.sectors import lap_question
 from ktsat.solving.proving.obvious import obvious_refutation
 
-Laps = Iterator[
-    Array | None
-]  # A lap or None for each turn. It ends only once it has shown that there is no lap.
+# A lap or None for each turn. It ends only once it has shown that there is no lap.
+Laps = Iterator[Array | None]
 
 _TRIES_A_DOMAIN = 2
 
@@ -99,7 +99,7 @@ def _laps(way: Way, job: Job) -> Laps:
         return
     searches = []
     if may_stitch:
-        searches.append(_by_stitching(folded, instance, job.budget))
+        searches += [_by_stitching(folded, instance, job.budget), _in_sectors(way, job.budget)]
     if not may_stitch or instance.size <= thresholds.MODEL_UP_TO:
         searches.append(_by_circuit(folded, instance, job.budget))
     for search in itertools.cycle(searches):
@@ -110,17 +110,29 @@ def _laps(way: Way, job: Job) -> Laps:
 
 
 def _lap_within(way: Way, domain: Array, budget: Budget) -> Array | None:
-    if way.used_moves() or way.avoided_moves():
-        return None
     random = np.random.default_rng(budget.seed % 2**32)
     for _ in range(_TRIES_A_DOMAIN):
         question = lap_question(way, domain, random)
         if question is None:
-            return None
-        lap = quick_order(question, budget)
+            continue
+        lap = quick_order(question.plain(), budget)
         if lap is not None:
-            return lap
+            return lap if question.is_plain else _steered(Job(question, budget, lead=lap))
     return None
+
+
+def _steered(job: Job) -> Array | None:
+    """A lap that meets its clues, if one turn of steering finds one."""
+    if not STEERING.turns_a_round(job):
+        return None
+    outcome = next(STEERING.turns(job), None)
+    return outcome.order if isinstance(outcome, Toured) else None
+
+
+def _in_sectors(way: Way, budget: Budget) -> Laps:
+    for turn in itertools.count(1):
+        for sector in way.fold.sectors:
+            yield _lap_within(way, sector, budget.part(seed=budget.seed + turn))
 
 
 def _by_stitching(folded: Folded, instance: Instance, budget: Budget) -> Laps:

@@ -12,6 +12,7 @@ The files, in reading order:
     fold       a motion of the board: its images, its fixed squares, and its seams
     parity     which of the two ways counting leaves open, and the certificate if it leaves none
     laps       what a lap must do, and how it unfolds into a tour
+    carrying   how a half or a quarter of the board takes in clues and moves to use
     sectors    the quick search: stitch a lap on a half or a quarter of the board, as an ordinary grid
     folded     the complete search: tour the graph in which each square is one node with its images
     circuit    that graph for CP-SAT, on small boards

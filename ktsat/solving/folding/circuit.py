@@ -25,13 +25,10 @@ def _ask_for_odd_turns(model: TourModel, folded: Folded) -> None:
     possible = folded.turns_between(tails, heads)
     may_be_even = np.asarray(possible[::2].any(axis=0))
     may_be_odd = possible[1::2].any(axis=0)
-    threaded = set(map(frozenset, folded.used_between_nodes()))
     odd_moves = []
     for index in np.flatnonzero(may_be_odd).tolist():
         a, b = int(tails[index]), int(heads[index])
-        if frozenset((a, b)) in threaded:  # It is made by way of its stand-ins.
-            odd_moves.append(model.cp_model.new_constant(1))
-        elif may_be_even[index]:
+        if may_be_even[index]:
             odd_moves.append(model.cp_model.new_bool_var(""))
             model.cp_model.add_implication(odd_moves[-1], model.uses(a, b))
         else:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -35,16 +36,31 @@ class Way:
             return int(self.fold.image[instance.end])
         return instance.start
 
-    def used_moves(self) -> list[Move]:
-        """The moves that the tour must make, and with them it must make their images."""
+    @cached_property
+    def used(self) -> set[Move]:
+        """The moves that the tour must make, with their images, each in both directions."""
         moves = self.instance.used_moves.pairs()
         if self.instance.closed and self.instance.binding_ends:
             start, end = self.instance.binding_ends
             moves.append((start, end))
-        return moves
+        return self._with_images(moves)
 
-    def avoided_moves(self) -> list[Move]:
-        return self.instance.avoided_moves.pairs()
+    @cached_property
+    def used_orbits(self) -> list[Move]:
+        """Just one of each such move and its images."""
+        return [move for move in sorted(self.used) if move == min(self._with_images([move]))]
+
+    @cached_property
+    def avoided(self) -> set[Move]:
+        """The moves that the tour must not make, with their images, each in both directions."""
+        return self._with_images(self.instance.avoided_moves.pairs())
+
+    def _with_images(self, moves: list[Move]) -> set[Move]:
+        found = set()
+        for images in self.fold.orbit(np.array(moves, dtype=np.int64).reshape(-1, 2)):
+            for a, b in images.tolist():
+                found |= {(a, b), (b, a)}
+        return found
 
     def unfolded(self, lap: Array) -> Array:
         """The whole tour, not yet numbered to fit the ends."""

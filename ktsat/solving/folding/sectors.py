@@ -13,6 +13,9 @@ import numpy as np
 from ktsat.core.board import Array
 from ktsat.core.graph import LIGHT
 from ktsat.core.instance import Instance
+from ktsat.core.rules.clues import Clues
+from ktsat.core.rules.moves import Avoid, Use
+from ktsat.solving.folding.carrying import lap_clues, squares_of_used_moves, traded_in, with_lanes_to
 from ktsat.solving.folding.fold import Fold
 from ktsat.solving.folding.laps import Way
 from ktsat.solving.folding.parity import swapped_moves_needed
@@ -28,30 +31,57 @@ class _Ends(NamedTuple):
 def lap_question(way: Way, domain: Array, random: np.random.Generator) -> Instance | None:
     """A question on about this domain, all of whose answers are laps. None if no ends are found for it."""
     fold, graph = way.fold, way.fold.graph
+    if way.used & way.avoided:
+        return None
     if way.outer_end is not None and not domain[way.outer_end]:
         domain = domain[fold.image]
+    in_use = squares_of_used_moves(way, domain)
+    domain = traded_in(fold, domain, in_use)
     seam = random.permutation(fold.seam(domain))
-    choices = _ends_of_slides(fold, domain, seam) if way.slides else _pivots(way, domain, seam)
-    if graph.changes_colour:
-        surplus = _light_surplus(fold, domain)
-        choices = _fitting_colours(fold, choices, surplus)
-    if not choices:
+    ends = _chosen_ends(way, domain, seam)
+    if ends is None:
         return None
-    ends = choices[0]
+    clues = lap_clues(way, domain, ends.first, ends.last, random) if way.instance.clue_steps() else {}
+    clue_nodes = np.array(list(clues.values()), dtype=np.int64)
+    kept = np.concatenate([in_use, clue_nodes, [end for end in ends if end is not None]])
+    domain = with_lanes_to(fold, domain, clue_nodes, kept, random)
     if graph.changes_colour and fold.swaps_colours:
-        spare = seam[~np.isin(seam, [end for end in ends if end is not None])]
-        domain = _traded(fold, domain, spare, _excess(fold, ends, surplus))
-    return Instance(graph.without(graph.present & ~domain), start=ends.first, end=ends.last)
+        spare = seam[domain[seam] & ~np.isin(seam, kept)]
+        domain = _levelled(fold, domain, spare, _excess(fold, ends, _light_surplus(fold, domain)))
+    if not domain[kept].all():
+        return None
+    return _question_on(way, domain, ends, clues)
 
 
-def _ends_of_slides(fold: Fold, domain: Array, seam: Array) -> list[_Ends]:
+def _question_on(way: Way, domain: Array, ends: _Ends, clues: dict[int, int]) -> Instance:
+    graph = way.fold.graph.without(~domain)
+    rules = (
+        Use.of([(a, b) for a, b in way.used if domain[a] and domain[b]], graph),
+        Avoid.of([(a, b) for a, b in way.avoided if domain[a] and domain[b]], graph),
+        Clues.of({step: graph.name(node) for step, node in clues.items() if step > 1}),
+    )
+    start = clues.get(1) if ends.first is None else ends.first
+    return Instance(
+        graph, start=start, end=ends.last, rules=tuple(rule for rule in rules if rule is not None)
+    )
+
+
+def _chosen_ends(way: Way, domain: Array, seam: Array) -> _Ends | None:
+    fold = way.fold
+    choices = _ends_of_slides(way, domain, seam) if way.slides else _pivots(way, domain, seam)
+    if fold.graph.changes_colour:
+        choices = _fitting_colours(fold, choices, _light_surplus(fold, domain))
+    return choices[0] if choices else None
+
+
+def _ends_of_slides(way: Way, domain: Array, seam: Array) -> list[_Ends]:
     """The last square must be a move from the image of the first."""
-    firsts = seam[:_SEAM_SAMPLE]
-    ends = []
-    for first, image in zip(firsts.tolist(), fold.image[firsts].tolist(), strict=True):
-        ends += [
-            _Ends(first, last) for last in fold.graph.neighbours(image) if domain[last] and last != first
-        ]
+    fold, ends = way.fold, []
+    for first in seam[:_SEAM_SAMPLE].tolist():
+        image = int(fold.image[first])
+        for last in fold.graph.neighbours(image):
+            if domain[last] and last != first and (image, last) not in way.avoided:
+                ends.append(_Ends(first, last))
     return ends
 
 
@@ -60,11 +90,10 @@ def _pivots(way: Way, domain: Array, seam: Array) -> list[_Ends]:
     swapped = []
     if swapped_moves_needed(way.instance, way.fold) > 0:
         swapped = way.fold.beside_their_images(seam)[:_SEAM_SAMPLE].tolist()
-    if not way.instance.closed:
-        first, lasts = way.outer_end, fixed + swapped
-    else:
-        first, *lasts = fixed + swapped
-    return [_Ends(first, last) for last in lasts if last != first]
+    pivots = fixed + [node for node in swapped if (node, way.fold.image[node]) not in way.avoided]
+    if way.instance.closed:
+        return [_Ends(pivots[0], last) for last in pivots[1:]]
+    return [_Ends(way.outer_end, last) for last in pivots if last != way.outer_end]
 
 
 # Colours
@@ -95,7 +124,7 @@ def _excess(fold: Fold, ends: _Ends, surplus: int) -> int:
     return (surplus - wanted) // 2
 
 
-def _traded(fold: Fold, domain: Array, spare: Array, excess: int) -> Array:
+def _levelled(fold: Fold, domain: Array, spare: Array, excess: int) -> Array:
     """The domain, with so many squares of its seam given up for their images, which have the other colour."""
     if excess == 0:
         return domain
@@ -107,7 +136,4 @@ def _traded(fold: Fold, domain: Array, spare: Array, excess: int) -> Array:
     images = np.stack(fold.orbit(givers)[1:])
     takers = images[moves_in[images].argmax(axis=0), np.arange(len(givers))]
     best = np.argsort(-moves_in[takers].astype(np.int64), kind="stable")[: abs(excess)]
-    traded = domain.copy()
-    traded[givers[best]] = False
-    traded[takers[best]] = True
-    return traded
+    return traded_in(fold, domain, takers[best])
