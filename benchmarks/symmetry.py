@@ -4,6 +4,8 @@ Each figure is the least CPU time of a few runs, verifying included. The target 
 """
 
 import argparse
+import itertools
+import random
 import re
 import time
 from collections.abc import Callable, Iterator
@@ -17,7 +19,9 @@ from ktsat.core.board import Array
 
 HALF, QUARTER, MIRROR = "half-turn", "quarter-turn", "mirror"
 CLOSED: dict[str, Any] = {"closed": True}
-TIME_LIMIT = 30
+PERIODS = {HALF: 2, QUARTER: 4, MIRROR: 2}
+MOTIONS: dict[str, Callable[[Array], Array]] = {HALF: np.flip, QUARTER: np.rot90, MIRROR: np.fliplr}
+TIME_LIMIT = 8
 REPEATS = 3
 PATIENCE = 1.0  # Seconds, after which no further run begins.
 
@@ -36,8 +40,7 @@ def full(rows: int, cols: int) -> Callable[[], Array]:
 
 def with_odd_laps(cells: Array, symmetry: str) -> Array:
     """A motion that swaps the colours needs a lap of odd length. If need be, drop one square and its images."""
-    period = 4 if symmetry == QUARTER else 2
-    if cells.sum() // period % 2 == 1:
+    if cells.sum() // PERIODS[symmetry] % 2 == 1:
         return cells
     from scipy.ndimage import uniform_filter
 
@@ -48,11 +51,8 @@ def with_odd_laps(cells: Array, symmetry: str) -> Array:
 
 
 def with_images(cells: Array, symmetry: str) -> Array:
-    if symmetry == MIRROR:
-        return np.asarray(cells | np.fliplr(cells))
-    cells = cells | np.rot90(cells, 2)
-    if symmetry == QUARTER:
-        cells = cells | np.rot90(cells)
+    for _ in range(PERIODS[symmetry] - 1):
+        cells = cells | MOTIONS[symmetry](cells)
     return cells
 
 
@@ -70,17 +70,33 @@ def tiled(tile: Array, symmetry: str) -> Array:
     return cells if symmetry == HALF else with_odd_laps(cells, symmetry)
 
 
-def levelled(cells: Array) -> Array:
-    """The tile with a plain block in its last corner, less any squares there that tip the colours."""
-    cells = cells.copy()
-    cells[-40:, -40:] = True
-    colour = np.indices(cells.shape).sum(axis=0) % 2
-    surplus = int((cells & (colour == 0)).sum() - (cells & (colour == 1)).sum())
-    spots = np.zeros_like(cells)
-    spots[-36:-18:3, -36:-4:3] = True
-    commoner = 0 if surplus > 0 else 1
-    cells.flat[np.flatnonzero(spots & (colour == commoner))[: abs(surplus)]] = False
-    return cells
+def grown(squares: int, holes: float, symmetry: str) -> Array:
+    """A board planted round a symmetric tour, by detours and their images. Any straight cut of it is ragged."""
+    side = boards.even_side(squares / (1 - holes)) // 4 * 4 + 2
+    chance = random.Random(1)
+    free = ~with_images(np.random.default_rng(1).random((side, side)) < holes / PERIODS[symmetry], symmetry)
+    core = ktsat.solve("6x6" if symmetry != MIRROR else "7x6", closed=True, symmetry=symmetry).tour
+    assert core is not None
+    margin = side // 2 - 3
+    loop = [(row + margin, col + margin) for row, col in core]
+    orbits = np.arange(side * side).reshape(side, side)
+    for _ in range(PERIODS[symmetry]):
+        orbits = np.minimum(orbits, MOTIONS[symmetry](orbits))
+    orbit_of = {(row, col): int(orbits[row, col]) for row, col in [*np.argwhere(free).tolist(), *loop]}
+    taken = {orbit_of[square] for square in loop}
+    moves = list(itertools.pairwise(loop[: len(loop) // PERIODS[symmetry] + 1]))
+    while moves:
+        pick = chance.randrange(len(moves))
+        moves[pick], moves[-1] = moves[-1], moves[pick]
+        here, there = moves.pop()
+        for down, right in chance.sample(boards.KNIGHT, len(boards.KNIGHT)):
+            a, b = (here[0] + down, here[1] + right), (there[0] + down, there[1] + right)
+            pair = {orbit_of[square] for square in (a, b) if square in orbit_of}
+            if len(pair - taken) == 2:
+                taken |= pair
+                moves += [(here, a), (a, b), (b, there)]
+                break
+    return np.isin(orbits, list(taken))
 
 
 def rectangles(squares: int) -> Iterator[Case]:
@@ -121,17 +137,16 @@ def _masks(squares: int, symmetry: str) -> Iterator[Case]:
     def maze(lane: int) -> Array:
         return tiled(boards.maze(share, lane, seed=1), symmetry)
 
-    def planted(holes: float) -> Array:
-        return tiled(levelled(boards.planted(share, holes, seed=1)), symmetry)
-
     share = squares // (2 if symmetry == MIRROR else 4)
     yield Case("disc", symmetry, lambda: ring(0.0), CLOSED)
     yield Case("ring", symmetry, lambda: ring(0.6), CLOSED)
     yield Case("maze 6", symmetry, lambda: maze(6), CLOSED)
     yield Case("maze 6, upright", symmetry, lambda: maze(6).T, CLOSED, is_slow=True)
     yield Case("maze 5", symmetry, lambda: maze(5), CLOSED, is_slow=True)
-    yield Case("planted 10%", symmetry, lambda: planted(0.1), CLOSED, is_slow=symmetry != HALF)
-    yield Case("planted 30%", symmetry, lambda: planted(0.3), CLOSED, is_slow=True)
+    yield Case(
+        "planted 10%", symmetry, lambda: grown(squares, 0.1, symmetry), CLOSED, is_slow=symmetry != HALF
+    )
+    yield Case("planted 30%", symmetry, lambda: grown(squares, 0.3, symmetry), CLOSED, is_slow=True)
 
 
 def timed(board: ktsat.Board, question: dict[str, Any]) -> tuple[float, str]:

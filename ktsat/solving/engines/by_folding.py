@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -33,6 +34,7 @@ from ktsat.solving.folding.fold import folds_of
 from ktsat.solving.folding.folded import Folded
 from ktsat.solving.folding.laps import Way, ways_of
 from ktsat.solving.folding.parity import parity_certification
+from ktsat.solving.folding.reusing import order_like
 from ktsat.solving.folding.sectors import lap_question
 from ktsat.solving.proving.obvious import obvious_refutation
 
@@ -40,6 +42,8 @@ from ktsat.solving.proving.obvious import obvious_refutation
 Laps = Iterator[Array | None]
 
 _TRIES_A_DOMAIN = 2
+_TRIES_TO_MEND = 6
+_LATER_SEEDS = 1 << 20
 
 
 def _if_symmetric(job: Job) -> int:
@@ -71,6 +75,8 @@ def _turns(job: Job) -> Iterator[Outcome]:
     folds = folds_of(instance)
     if any(fold.moves_nothing for fold in folds):
         return
+    if job.lead is not None:  # The first seeds had their turns before the lead was sought.
+        job = replace(job, budget=job.budget.part(seed=job.budget.seed + _LATER_SEEDS))
     searches = deque((way, _laps(way, job)) for way in ways_of(instance, folds))
     while searches:
         way, laps = searches.popleft()
@@ -112,7 +118,7 @@ def _laps(way: Way, job: Job) -> Laps:
 def _lap_within(way: Way, domain: Array, budget: Budget) -> Array | None:
     random = np.random.default_rng(budget.seed % 2**32)
     for _ in range(_TRIES_A_DOMAIN):
-        question = lap_question(way, domain, random)
+        question = lap_question(way, domain, random, near_ends=False)
         if question is None:
             continue
         lap = quick_order(question.plain(), budget)
@@ -143,13 +149,22 @@ def _by_stitching(folded: Folded, instance: Instance, budget: Budget) -> Laps:
             yield None
             continue
         path, is_a_lap = folded.lifted(outcome.order)
-        if is_a_lap:
-            yield path
+        yield path if is_a_lap else _mended(folded.way, path, budget.part(seed=budget.seed + turn))
+
+
+def _mended(way: Way, path: Array, budget: Budget) -> Array | None:
+    """A lap on the squares of a path that does not unfold: give it other ends, and keep most of its moves."""
+    domain = np.zeros(way.fold.graph.span, dtype=bool)
+    domain[path] = True
+    random = np.random.default_rng(budget.seed % 2**32)
+    for attempt in range(_TRIES_TO_MEND):
+        question = lap_question(way, domain, random, near_ends=attempt % 2 == 0)
+        if question is None:
             continue
-        # Its squares are a domain that is known to have a tour, so it is likely to have a lap too.
-        domain = np.zeros(folded.fold.graph.span, dtype=bool)
-        domain[path] = True
-        yield _lap_within(folded.way, domain, budget.part(seed=budget.seed + turn))
+        lap = order_like(path, question.plain(), budget)
+        if lap is not None:
+            return lap
+    return None
 
 
 def _by_circuit(folded: Folded, instance: Instance, budget: Budget) -> Laps:

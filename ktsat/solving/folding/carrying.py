@@ -12,10 +12,12 @@ _UNREACHED = np.iinfo(np.int32).max
 
 
 def traded_in(fold: Fold, domain: Array, nodes: Array) -> Array:
-    """The domain with these nodes in place of their images."""
+    """The domain with these nodes in place of their images. Of two that are images of each other, the first."""
+    images = np.stack(fold.orbit(nodes))
+    _, firsts = np.unique(images.min(axis=0), return_index=True)
     traded = domain.copy()
-    traded[np.concatenate(fold.orbit(nodes))] = False
-    traded[nodes] = True
+    traded[images] = False
+    traded[nodes[firsts]] = True
     return traded
 
 

@@ -21,6 +21,7 @@ from ktsat.solving.folding.laps import Way
 from ktsat.solving.folding.parity import swapped_moves_needed
 
 _SEAM_SAMPLE = 256  # Squares among whose moves the one that closes a lap is chosen.
+_NEAR_SAMPLE = 16
 
 
 class _Ends(NamedTuple):
@@ -28,7 +29,7 @@ class _Ends(NamedTuple):
     last: int
 
 
-def lap_question(way: Way, domain: Array, random: np.random.Generator) -> Instance | None:
+def lap_question(way: Way, domain: Array, random: np.random.Generator, *, near_ends: bool) -> Instance | None:
     """A question on about this domain, all of whose answers are laps. None if no ends are found for it."""
     fold, graph = way.fold, way.fold.graph
     if way.used & way.avoided:
@@ -38,7 +39,7 @@ def lap_question(way: Way, domain: Array, random: np.random.Generator) -> Instan
     in_use = squares_of_used_moves(way, domain)
     domain = traded_in(fold, domain, in_use)
     seam = random.permutation(fold.seam(domain))
-    ends = _chosen_ends(way, domain, seam)
+    ends = _chosen_ends(way, domain, _nearest_their_images(fold, seam) if near_ends else seam)
     if ends is None:
         return None
     clues = lap_clues(way, domain, ends.first, ends.last, random) if way.instance.clue_steps() else {}
@@ -66,6 +67,13 @@ def _question_on(way: Way, domain: Array, ends: _Ends, clues: dict[int, int]) ->
     )
 
 
+def _nearest_their_images(fold: Fold, seam: Array) -> Array:
+    """A few nodes of the seam, in its order. A slide's lap that starts at one of them ends close by."""
+    gaps = np.subtract(fold.graph.places(seam), fold.graph.places(fold.image[seam]))
+    nearest = np.argsort(np.abs(gaps).sum(axis=0), kind="stable")[:_NEAR_SAMPLE]
+    return np.asarray(seam[np.sort(nearest)])
+
+
 def _chosen_ends(way: Way, domain: Array, seam: Array) -> _Ends | None:
     fold = way.fold
     choices = _ends_of_slides(way, domain, seam) if way.slides else _pivots(way, domain, seam)
@@ -90,7 +98,7 @@ def _pivots(way: Way, domain: Array, seam: Array) -> list[_Ends]:
     swapped = []
     if swapped_moves_needed(way.instance, way.fold) > 0:
         swapped = way.fold.beside_their_images(seam)[:_SEAM_SAMPLE].tolist()
-    pivots = fixed + [node for node in swapped if (node, way.fold.image[node]) not in way.avoided]
+    pivots = fixed + [node for node in swapped if (node, int(way.fold.image[node])) not in way.avoided]
     if way.instance.closed:
         return [_Ends(pivots[0], last) for last in pivots[1:]]
     return [_Ends(way.outer_end, last) for last in pivots if last != way.outer_end]
