@@ -162,6 +162,11 @@ class Question:
             return (step + way - 1) % self.size + 1
         return step + way
 
+    def moves_among(self, pairs: Iterable[tuple[Square, Square]]) -> list[tuple[Square, Square]]:
+        """Those that are moves. Most are ruled out by the rows between them, which saves time."""
+        drops = {down % self.height for down, _ in self.shifts}
+        return [(a, b) for a, b in pairs if (b[0] - a[0]) % self.height in drops and b in self.neighbours(a)]
+
     def changes_colour(self) -> bool:
         """True only if every move joins the two colours. A seam keeps them if the side is even."""
         if (self.wrap and self.width % 2 == 1) or (self.wrap == "torus" and self.height % 2 == 1):
@@ -362,22 +367,23 @@ def pieces(question: Question, squares: list[Square], removed: set[Square]) -> l
 def by_parity(case: Case, _: dict[str, Any]) -> bool:
     """A motion that keeps a circuit either slides it along itself or reflects it, and neither can be."""
     need(case.image, "an argument by parity needs a motion")
-    question, image = case.question, dict(case.image or {})
-    if all(image[square] == square for square in image):
+    question, image = case.question, case.image or {}
+    fixed = [square for square, moved in image.items() if moved == square]
+    if len(fixed) == question.size:
         return False
-    period = 2 if all(image[image[square]] == square for square in image) else 4
-    fixed = [square for square in image if image[square] == square]
+    period = 4 if question.symmetry == "quarter-turn" else 2
     fixed_nodes = len(fixed) if question.closed else len(fixed) + 1  # The hub never moves.
 
     # A slide moves every node on by the same odd multiple of size / period steps.
     may_slide = fixed_nodes == 0 and question.size % period == 0
     if may_slide and question.changes_colour():
         slide = question.size // period
-        may_slide = all(colour(image[square]) == (colour(square) + slide) % 2 for square in image)
+        may_slide = all(colour(moved) == (colour(square) + slide) % 2 for square, moved in image.items())
 
     # A reflection undoes itself, and fixes exactly two things: nodes, or moves whose ends it swaps.
-    swappable_moves = len([square for square in image if image[square] in question.neighbours(square)]) // 2
-    may_reflect = period == 2 and fixed_nodes <= 2 <= fixed_nodes + swappable_moves
+    may_reflect = period == 2 and fixed_nodes <= 2
+    if may_reflect:
+        may_reflect = fixed_nodes + len(question.moves_among(image.items())) // 2 >= 2
     if not question.closed:  # It fixes the hub, and so turns the numbering round.
         step_of = {square: step for step, square in case.given}
         square_of = dict(case.given)

@@ -57,7 +57,7 @@ class ExplicitGraph(MoveGraph):
         self._keys = sorted_keys
         self._tails = sorted_keys // self.span
         self.targets = sorted_keys - self._tails * self.span
-        self.starts = np.searchsorted(self._tails, np.arange(self.span + 1))
+        self.starts = _run_starts(self._tails, self.span)
         self.size = int(np.count_nonzero(self.present))
         self.most_moves = int(np.diff(self.starts).max())
 
@@ -78,6 +78,19 @@ class ExplicitGraph(MoveGraph):
         rest.present[nodes] = False
         rest._store(self._keys[rest.present[self._tails] & rest.present[self.targets]])
         return rest
+
+    def split_by_colours(self) -> tuple[ExplicitGraph, Moves]:
+        """The graph of the moves that change colour, and each other move once."""
+        changes = self._changes_colour()
+        rest = copy.copy(self)
+        rest._keys, rest._tails, rest.targets = (
+            self._keys[changes],
+            self._tails[changes],
+            self.targets[changes],
+        )
+        others = Moves(self._tails, self.targets).where(~changes)
+        rest.starts = self.starts - _run_starts(others.tails, self.span)
+        return rest, others.where(others.tails < others.heads)
 
     def neighbours(self, node: int) -> list[int]:
         return list(self.targets[self.starts[node] : self.starts[node + 1]].tolist())
@@ -102,7 +115,11 @@ class ExplicitGraph(MoveGraph):
 
     @property
     def changes_colour(self) -> bool:
-        return bool((self._colours[self._tails] != self._colours[self.targets]).all())
+        return bool(self._changes_colour().all())
+
+    def _changes_colour(self) -> Array:
+        """For each move."""
+        return np.asarray(np.repeat(self._colours, np.diff(self.starts)) != self._colours[self.targets])
 
     def colour(self, nodes: Any) -> Any:
         return self._colours[nodes]
@@ -125,6 +142,8 @@ class ExplicitGraph(MoveGraph):
         return tuple(self._names[node] for node in nodes.tolist())
 
     def node(self, name: Name) -> int:
+        if isinstance(self._names, range):  # It needs no table.
+            return self._names.index(name)
         return self._numbers[name]
 
     def locate(self, written: Any, role: str) -> Name:
@@ -140,3 +159,8 @@ class ExplicitGraph(MoveGraph):
 
     def places(self, nodes: Array) -> None:
         return None
+
+
+def _run_starts(tails: Array, span: int) -> Array:
+    """Where each node's run begins among these sorted tails, and where the last ends."""
+    return np.append(0, np.cumsum(np.bincount(tails, minlength=span)))

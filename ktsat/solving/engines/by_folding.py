@@ -18,7 +18,7 @@ from ktsat.core.rules.moves import MoveRule
 from ktsat.core.rules.symmetric import Symmetric
 from ktsat.solving import thresholds
 from ktsat.solving.engines.by_steering import STEERING
-from ktsat.solving.engines.by_stitching import STITCHING, quick_order
+from ktsat.solving.engines.by_stitching import quick_order, stitching_turns
 from ktsat.solving.engines.engine import (
     ANY_RULE,
     Certified,
@@ -33,10 +33,12 @@ from ktsat.solving.engines.engine import (
 from ktsat.solving.folding.fold import folds_of
 from ktsat.solving.folding.folded import Folded
 from ktsat.solving.folding.laps import Way, ways_of
+from ktsat.solving.folding.levelling import LevellingStitcher
 from ktsat.solving.folding.parity import parity_certification
 from ktsat.solving.folding.reusing import order_like
 from ktsat.solving.folding.sectors import lap_question
 from ktsat.solving.proving.obvious import obvious_refutation
+from ktsat.solving.stitching.stitcher import Stitcher
 
 # A lap or None for each turn. It ends only once it has shown that there is no lap.
 Laps = Iterator[Array | None]
@@ -142,7 +144,9 @@ def _in_sectors(way: Way, budget: Budget) -> Laps:
 
 
 def _by_stitching(folded: Folded, instance: Instance, budget: Budget) -> Laps:
-    for turn, outcome in enumerate(STITCHING.turns(Job(instance, budget))):
+    has_odd_moves = folded.fold.graph.changes_colour and folded.fold.swaps_colours
+    kind = LevellingStitcher if has_odd_moves else Stitcher
+    for turn, outcome in enumerate(stitching_turns(Job(instance, budget), kind)):
         if isinstance(outcome, Refuted):
             return
         if not isinstance(outcome, Toured):

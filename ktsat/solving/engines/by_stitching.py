@@ -58,12 +58,12 @@ def _share(job: Job) -> int:
     return thresholds.COMPILED_STITCHING_TURNS
 
 
-def _turns(job: Job) -> Iterator[Outcome]:
+def stitching_turns(job: Job, kind: type[Stitcher] = Stitcher) -> Iterator[Outcome]:
     """Each turn starts afresh, with another seed and twice the effort."""
     instance = job.instance
     for turn in itertools.count():
         budget = job.budget.part(seed=job.budget.seed + turn)
-        stitcher = Stitcher(instance, budget)
+        stitcher = kind(instance, budget)
         if stitcher.cover():
             stitcher.merge()
             effort = max(2000, 8 * instance.size) * 2**turn
@@ -117,4 +117,4 @@ def _mend(instance: Instance, stitcher: Stitcher, most_effort: int) -> Outcome:
     return NotYet()
 
 
-STITCHING = Engine("stitching", PLAIN_RULES, _share, _turns)
+STITCHING = Engine("stitching", PLAIN_RULES, _share, stitching_turns)

@@ -15,6 +15,7 @@ The files, in reading order:
     carrying   how a half or a quarter of the board takes in clues and moves to use
     sectors    the quick search: stitch a lap on a half or a quarter of the board, as an ordinary grid
     folded     the complete search: tour the graph in which each square is one node with its images
+    levelling  how that graph is covered, where the motion swaps the colours
     reusing    how a circuit of that graph that unfolds into several is mended
     circuit    that graph for CP-SAT, on small boards
 """

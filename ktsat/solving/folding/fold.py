@@ -8,6 +8,7 @@ import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.core.choices import SymmetryKind
+from ktsat.core.graph import Moves
 from ktsat.core.grid_graph import GridGraph
 from ktsat.core.instance import Instance
 from ktsat.core.memory import need_memory
@@ -57,6 +58,18 @@ class Fold:
     def seam(self, domain: Array) -> Array:
         """The nodes of a domain that have a move out of it."""
         return np.flatnonzero(domain & (self.graph.neighbour_counts(self.graph.present & ~domain) > 0))
+
+    def moves_from(self, domain: Array) -> Moves:
+        """Every move that starts in a domain. For so many nodes, shifting the whole grid is the quickest way."""
+        graph, nodes = self.graph, np.flatnonzero(domain).astype(np.int32)
+        # Counted from 1, as `shifted` gives 0 off the grid.
+        numbers = np.where(graph.present, np.arange(1, graph.span + 1, dtype=np.int32), 0)
+        shape = graph.board.cells.shape
+        table = np.empty((len(nodes), graph.most_moves), dtype=np.int32)
+        for column, beside in enumerate(graph.shifted(numbers.reshape(shape))):
+            table[:, column] = beside[domain.reshape(shape)]
+        is_move = table > 0
+        return Moves(np.repeat(nodes, graph.neighbour_counts(graph.present)[nodes]), table[is_move] - 1)
 
     def are_joined(self, tails: Array, heads: Array) -> Array:
         """For each pair, whether it is a move."""

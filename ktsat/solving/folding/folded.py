@@ -69,14 +69,14 @@ class Folded:
             stand_in = np.full_like(neighbours, len(colours))
             tails = np.concatenate([tails, neighbours, stand_in])
             heads = np.concatenate([heads, stand_in, neighbours])
-            colours = np.append(colours, DARK if LIGHT in colours[neighbours] else LIGHT)
+            colours = np.append(colours, np.int8(DARK if LIGHT in colours[neighbours] else LIGHT))
         return ExplicitGraph.of_moves(Moves(tails, heads), colours)
 
     def _folded_moves(self) -> Moves:
         graph = self.fold.graph
         size = _BYTES_PER_MOVE * len(self.squares) * graph.most_moves
         need_memory(size, "The folded graph of this board", "Try a smaller board.")
-        tails, heads = graph.moves_from(self.squares)
+        tails, heads = self.fold.moves_from(self.fold.sectors[0])
         if self.way.avoided:
             allowed = ~_are_among(tails, heads, self.way.avoided)
             tails, heads = tails[allowed], heads[allowed]

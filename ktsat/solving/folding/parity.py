@@ -8,7 +8,6 @@ import numpy as np
 
 from ktsat.core.certificate import Certification
 from ktsat.core.figure import Figure, Mark
-from ktsat.core.grid_graph import GridGraph
 from ktsat.core.instance import Instance
 from ktsat.core.words import counted
 from ktsat.solving.folding.fold import Fold
@@ -29,7 +28,7 @@ def why_no_slide(instance: Instance, fold: Fold) -> str | None:
     if len(fold.fixed) > 0:
         return f"it leaves {fold.graph.labels(fold.fixed[:1])} in place"
     steps = instance.size // fold.period
-    if not _colours_take_turns(fold.graph) or fold.swaps_colours == (steps % 2 == 1):
+    if not fold.graph.changes_colour or fold.swaps_colours == (steps % 2 == 1):
         return None
     slide = f"that would move each square on by {counted(steps, 'step')}"
     if fold.swaps_colours:
@@ -37,11 +36,6 @@ def why_no_slide(instance: Instance, fold: Fold) -> str | None:
             f"{slide}, an even number, and so to its own colour, but each square's image has the other colour"
         )
     return f"{slide}, an odd number, and so to the other colour, but each square's image has its own colour"
-
-
-def _colours_take_turns(graph: GridGraph) -> bool:
-    """The checker also counts the leaps that are too long for the board."""
-    return graph.changes_colour and all(sum(leap) % 2 == 1 for leap in graph.piece.shifts())
 
 
 def why_no_reversal(instance: Instance, fold: Fold) -> str | None:
@@ -96,23 +90,18 @@ def _words_of_clash(instance: Instance, fold: Fold, clash: list[tuple[int, int]]
     )
 
 
-def rules_out(instance: Instance, fold: Fold) -> bool:
+def _rules_out(instance: Instance, fold: Fold) -> bool:
     if fold.moves_nothing:
         return False
     return why_no_slide(instance, fold) is not None and why_no_reversal(instance, fold) is not None
 
 
-def parity_case(fold: Fold) -> dict[str, object]:
-    """The case of a certificate, for a motion that parity rules out."""
-    return {"by": "parity", "motion": list(fold.motion.recipe)}
-
-
 def parity_certification(instance: Instance, folds: list[Fold]) -> Certification | None:
     """The certificate, if parity rules out every one of these motions."""
-    if not folds or not all(rules_out(instance, fold) for fold in folds):
+    if not folds or not all(_rules_out(instance, fold) for fold in folds):
         return None
     return Certification(
-        {"cases": [parity_case(fold) for fold in folds]},
+        {"cases": [{"by": "parity", "motion": list(fold.motion.recipe)} for fold in folds]},
         _reason(instance, folds),
         tuple(_figure(instance, fold) for fold in folds),
     )
@@ -155,4 +144,4 @@ def _figure(instance: Instance, fold: Fold) -> Figure:
     if image == node:
         return Figure((mark("=", "stays in place", [node]),), caption=caption)
     marks = (mark("A", "a square", [node]), mark("B", "its image", [image]))
-    return Figure(marks, colours=instance.closed and _colours_take_turns(graph), caption=caption)
+    return Figure(marks, colours=instance.closed and graph.changes_colour, caption=caption)

@@ -20,7 +20,7 @@ from ktsat.solving.folding.fold import Fold
 from ktsat.solving.folding.laps import Way
 from ktsat.solving.folding.parity import swapped_moves_needed
 
-_SEAM_SAMPLE = 256  # Squares among whose moves the one that closes a lap is chosen.
+_SEAM_SAMPLE = 64  # Squares among whose moves the one that closes a lap is chosen.
 _NEAR_SAMPLE = 16
 
 

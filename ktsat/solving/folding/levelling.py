@@ -1,0 +1,93 @@
+"""Covering a folded graph in which colours take turns, except on the seam.
+
+A motion that swaps the colours folds some moves into *odd* ones, which join two nodes of one colour. The flow
+of stitching/flow.py cannot run over those, and without it each far gap costs a search of the whole graph. So
+choose the odd links first, so many that the gaps of the two colours are level, and let the flow do the rest.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from ktsat.core.board import Array
+from ktsat.core.explicit_graph import ExplicitGraph
+from ktsat.core.graph import DARK, LIGHT, Moves
+from ktsat.core.rules.moves import Use
+from ktsat.solving.stitching.covering import Cover
+from ktsat.solving.stitching.kernel_graph import HUB, colours, must_stay, node_in, slot_of
+from ktsat.solving.stitching.links import is_linked, link, unlink
+from ktsat.solving.stitching.stitcher import Stitcher
+
+_NEARBY_STAGES = 2
+_STAGES_TO_THE_FLOW = 4
+_ROUNDS = 3
+_FEW_LINKS = 2  # For so few, searches are cheaper than another round.
+
+
+class _PartialCover(Cover):
+    """It goes on with the links of another cover, through only the first stages."""
+
+    def lay(self, links: Array, stages: int) -> Array:
+        """Return the gaps."""
+        self.links, self._stage_count = links, stages
+        return self.greatest_cover()
+
+    def _stages(self) -> Iterator[Any]:
+        return islice(super()._stages(), self._stage_count)
+
+
+class LevellingStitcher(Stitcher):
+    """A stitcher for such a graph."""
+
+    def cover(self) -> bool:
+        graph = self.instance.graph
+        assert isinstance(graph, ExplicitGraph)
+        even_graph, odd_moves = graph.split_by_colours()
+        nearby = _PartialCover(self.instance, self.budget)
+        for turn in range(_ROUNDS):
+            gaps = nearby.lay(self.links, _NEARBY_STAGES)
+            if self.wanted(gaps) <= (0 if turn == 0 else _FEW_LINKS):
+                break
+            self._level(gaps, odd_moves)
+            # The odd links are no moves of the even graph, and must stay.
+            staying = [move for move in odd_moves.pairs() if is_linked(self.links, *self._slots(move))]
+            use = Use.of(staying + self.instance.used_moves.pairs(), graph)
+            even = replace(self.instance, graph=even_graph, rules=() if use is None else (use,))
+            _PartialCover(even, self.budget).lay(self.links, _STAGES_TO_THE_FLOW)
+        return super().cover()
+
+    def _slots(self, move: tuple[int, int]) -> tuple[int, int]:
+        return slot_of(self.graph, move[0]), slot_of(self.graph, move[1])
+
+    def _level(self, gaps: Array, odd_moves: Moves) -> None:
+        """Link odd moves of the colour that lacks more links. Each makes two gaps of the other colour."""
+        graph, lacking = self.instance.graph, self._lacking(gaps)
+        is_light = colours(self.graph, graph, gaps) == LIGHT
+        surplus = int(lacking[is_light].sum() - lacking[~is_light].sum())
+        needier = LIGHT if surplus > 0 else DARK
+        wanted = abs(surplus) // 2
+        candidates = np.column_stack(odd_moves.where(graph.colour(odd_moves.tails) == needier))
+        for move in np.random.default_rng(self.random).permutation(candidates).tolist():
+            if wanted == 0:
+                break
+            a, b = self._slots(move)
+            losers = self._loser_at(a), self._loser_at(b)
+            if losers[0] is not None and losers[1] is not None and not is_linked(self.links, a, b):
+                unlink(self.links, a, losers[0])
+                unlink(self.links, b, losers[1])
+                link(self.links, a, b)
+                wanted -= 1
+
+    def _loser_at(self, slot: int) -> int | None:
+        """A slot of the other colour whose link to this one may be dropped."""
+        colour = self.instance.graph.colour
+        for other in self.links.reshape(-1, 2)[slot].tolist():
+            may_go = other > HUB and not must_stay(self.graph, slot, other)
+            if may_go and colour(node_in(self.graph, other)) != colour(node_in(self.graph, slot)):
+                return int(other)
+        return None
