@@ -18,14 +18,18 @@ from ktsat.core.board import Array
 from ktsat.core.explicit_graph import ExplicitGraph
 from ktsat.core.graph import DARK, LIGHT, Moves
 from ktsat.core.rules.moves import Use
+from ktsat.solving.stitching.alternating import ENTRY
+from ktsat.solving.stitching.cover import Filling, fill_gaps
 from ktsat.solving.stitching.covering import Cover
-from ktsat.solving.stitching.kernel_graph import HUB, colours, must_stay, node_in, slot_of
+from ktsat.solving.stitching.kernel_graph import HUB, NONE, colours, must_stay, node_in, slot_of
 from ktsat.solving.stitching.links import is_linked, link, unlink
 from ktsat.solving.stitching.stitcher import Stitcher
 
 _NEARBY_STAGES = 2
 _STAGES_TO_THE_FLOW = 4
 _ROUNDS = 3
+_SHAKES = 12
+_MOST_SHAKEN_GAPS = 64
 _FEW_LINKS = 2  # For so few, searches are cheaper than another round.
 
 
@@ -45,6 +49,44 @@ class LevellingStitcher(Stitcher):
     """A stitcher for such a graph."""
 
     def cover(self) -> bool:
+        self._cover_by_the_flow()
+        for _ in range(_SHAKES):
+            gaps = self.greatest_cover(give_up=True)
+            if self.wanted(gaps) <= 0:
+                return self.tie_ends(gaps.tolist())
+            if len(gaps) > _MOST_SHAKEN_GAPS:
+                return False
+            for gap in gaps.tolist():
+                self._shake(gap)
+        return super().cover()
+
+    def _shake(self, gap: int) -> None:
+        """Move a gap to a random place that it can reach.
+
+        A way to another gap that turns back at the seam mostly meets itself, and the search then misses it.
+        """
+        if self.links[2 * gap + 1] != NONE:
+            return
+        search = self.new_search(self.size)
+        filling = Filling(
+            np.array([gap], dtype=np.int32), np.zeros(1, dtype=bool), self.size, aimed=False, work=1
+        )
+        _, made = self.run(fill_gaps, self.graph, self.links, search, filling, 0, 1)
+        if made > 0:
+            return
+        entries = search.queue.reshape(-1, ENTRY)
+        entry, steps = int(np.random.default_rng(self.random).integers(search.work[0])), []
+        while entry > 0:
+            loser, taker, entry = entries[entry].tolist()
+            steps.append((taker, loser))
+        for taker, loser in reversed(steps):
+            if taker == gap or is_linked(self.links, gap, taker) or not is_linked(self.links, taker, loser):
+                break
+            unlink(self.links, taker, loser)
+            link(self.links, gap, taker)
+            gap = loser
+
+    def _cover_by_the_flow(self) -> None:
         graph = self.instance.graph
         assert isinstance(graph, ExplicitGraph)
         even_graph, odd_moves = graph.split_by_colours()
@@ -59,7 +101,6 @@ class LevellingStitcher(Stitcher):
             use = Use.of(staying + self.instance.used_moves.pairs(), graph)
             even = replace(self.instance, graph=even_graph, rules=() if use is None else (use,))
             _PartialCover(even, self.budget).lay(self.links, _STAGES_TO_THE_FLOW)
-        return super().cover()
 
     def _slots(self, move: tuple[int, int]) -> tuple[int, int]:
         return slot_of(self.graph, move[0]), slot_of(self.graph, move[1])
