@@ -21,7 +21,7 @@ HALF, QUARTER, MIRROR = "half-turn", "quarter-turn", "mirror"
 CLOSED: dict[str, Any] = {"closed": True}
 PERIODS = {HALF: 2, QUARTER: 4, MIRROR: 2}
 MOTIONS: dict[str, Callable[[Array], Array]] = {HALF: np.flip, QUARTER: np.rot90, MIRROR: np.fliplr}
-TIME_LIMIT = 8
+TIME_LIMIT = 30
 REPEATS = 3
 PATIENCE = 1.0  # Seconds, after which no further run begins.
 

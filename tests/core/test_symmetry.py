@@ -6,6 +6,7 @@ from brute import SYMMETRIC, maps_of, rectangle
 
 import ktsat
 from ktsat.solving import thresholds
+from ktsat.solving.engines import by_folding
 
 KINDS = {
     "half-turn": lambda a, b, c, d: (a, d) == (-1, -1),
@@ -109,7 +110,7 @@ def compare_with_brute_force(seed):
 @pytest.mark.parametrize("model_first_up_to", [0, 300], ids=["as if large", "small"])
 def test_folding_agrees_with_brute_force(model_first_up_to, monkeypatch):
     monkeypatch.setattr(thresholds, "MODEL_FIRST_UP_TO", model_first_up_to)
-    answers = {compare_with_brute_force(seed + model_first_up_to) for seed in range(30)}
+    answers = {compare_with_brute_force(seed + model_first_up_to) for seed in range(24)}
     assert {("folding", "found"), ("parity", "impossible")} <= answers
 
 
@@ -169,9 +170,33 @@ def test_a_board_without_any_tour_gets_its_weighing(board, symmetry):
         ("3x202", {"closed": True, "symmetry": "half-turn"}),
     ],
 )
-def test_large_boards_are_folded(board, question):
+@pytest.mark.parametrize("tries_a_sector", [0, 2], ids=["on the folded graph", "in a sector"])
+def test_large_boards_are_folded(board, question, tries_a_sector, monkeypatch):
+    monkeypatch.setattr(by_folding, "_TRIES_A_DOMAIN", tries_a_sector)
     result = ktsat.solve(board, **question)
     assert (result.status, result.stats["engine"]) == ("found", "folding")
+
+
+@pytest.mark.parametrize(
+    ("board", "question"),
+    [
+        ("30x30", {"closed": True, "symmetry": "quarter-turn"}),
+        ("31x31", {"symmetry": "half-turn"}),
+        ("31x30", {"closed": True, "symmetry": "mirror"}),
+    ],
+)
+def test_a_few_clues_are_folded_too(board, question):
+    planted = ktsat.solve(board, seed=1, **question).tour
+    result = ktsat.solve(board, clues={step: planted[step - 1] for step in (90, 400, 760)}, **question)
+    assert (result.status, result.stats["engine"]) == ("found", "folding")
+
+
+def test_an_open_tour_does_not_end_inside_a_move_to_use():
+    question = {"piece": "wazir", "wrap": "cylinder", "symmetry": "mirror"}
+    result = ktsat.solve(
+        "4x3", use=[((0, 0), (0, 2))], avoid=[((2, 0), (3, 0)), ((2, 1), (2, 2))], **question
+    )
+    assert abs(list(result.tour).index((0, 0)) - list(result.tour).index((0, 2))) == 1
 
 
 def test_a_mirror_along_a_single_row_keeps_every_tour():

@@ -58,7 +58,10 @@ def _wrong_pivots(instance: Instance, fold: Fold) -> str:
     fixed = counted(len(fold.fixed), "square")
     if swapped_moves_needed(instance, fold) < 0:
         return f"that would leave {pivots} in place, but it leaves {fixed} in place"
-    swapped = counted(len(fold.swapped), f"{fold.graph.mover}'s move")
+    move = f"{fold.graph.mover}'s move"
+    if len(fold.fixed) == 0 and len(fold.swapped) == 0:
+        return f"that would leave {pivots} in place, but no square is its own image, or a {move} from it"
+    swapped = counted(len(fold.swapped), move)
     return (
         f"that would leave {pivots} in place, but on the whole board it leaves {fixed} and {swapped} in place"
     )

@@ -51,7 +51,10 @@ def lap_question(way: Way, domain: Array, random: np.random.Generator, *, near_e
         domain = _levelled(fold, domain, spare, _excess(fold, ends, _light_surplus(fold, domain)))
     if not domain[kept].all():
         return None
-    return _question_on(way, domain, ends, clues)
+    question = _question_on(way, domain, ends, clues)
+    given = question.given_steps()
+    clashes = len({step for step, _ in given}) < len(given) or len({node for _, node in given}) < len(given)
+    return None if clashes else question
 
 
 def _question_on(way: Way, domain: Array, ends: _Ends, clues: dict[int, int]) -> Instance:
