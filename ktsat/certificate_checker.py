@@ -443,11 +443,28 @@ def by_sums(case: Case, _: dict[str, Any]) -> bool:
     return not parities_fit or (is_even_rectangle and even_steps % 4 != 0)
 
 
+def sums_are_out_of_reach(path: list[Square], lines: list[dict[int, list[int]]], size: int) -> bool:
+    """Whether some line gets too much even from the lowest steps that are left, or too little from the highest."""
+    for axis, colours_in in enumerate(lines):
+        sums = dict.fromkeys(colours_in, 0)
+        empty = {line: sum(colours) for line, colours in colours_in.items()}
+        for step, square in enumerate(path, 1):
+            sums[square[axis]] += step
+            empty[square[axis]] -= 1
+        share = size * (size + 1) // 2 // len(sums)
+        for line, count in empty.items():
+            spread = count * (count - 1) // 2
+            if not count * (len(path) + 1) + spread <= share - sums[line] <= count * size - spread:
+                return True
+    return False
+
+
 def by_search(case: Case, _: dict[str, Any]) -> bool:
     """The board is so small that every path can be tried."""
     question, given = case.question, dict(case.given)
     need(question.size <= 100, "past the limit of 100 squares for a complete search", BadInput)
     beside = {square: question.neighbours(square) for square in question.squares()}
+    lines = colours_by_line(question)
     paths = [[square] for square in beside]
     for _path in range(MAX_PATHS):
         if not paths:
@@ -455,6 +472,8 @@ def by_search(case: Case, _: dict[str, Any]) -> bool:
         question.pulse()
         path = paths.pop()
         if given.get(len(path), path[-1]) != path[-1]:
+            continue
+        if question.magic and sums_are_out_of_reach(path, lines, question.size):
             continue
         if len(path) == question.size and case.allows(path) and not case.is_known(path):
             return False

@@ -23,7 +23,7 @@ class Lines:
         self.total = graph.size * (graph.size + 1) // 2  # Of all the steps of a full tour.
         lengths = np.zeros(0, dtype=np.int64)
         for nodes in self.slices():
-            counts = np.bincount(self._places(nodes), minlength=len(lengths))
+            counts = np.bincount(_places(graph, nodes)[axis], minlength=len(lengths))
             counts[: len(lengths)] += lengths
             lengths = counts
         self.places = np.flatnonzero(lengths)  # The row or column of the board that each line is.
@@ -40,7 +40,7 @@ class Lines:
 
     def of(self, nodes: Array) -> Array:
         """The line of each node."""
-        return np.asarray(self._index_at[self._places(nodes)])
+        return np.asarray(self._index_at[_places(self.graph, nodes)[self.axis]])
 
     def step_sums(self, order: Array) -> Array:
         """For each line, the sum of the steps, counted from 1, at which this order visits it."""
@@ -54,11 +54,12 @@ class Lines:
         """A line as it stands in a message: "row 3"."""
         return f"{self.noun} {self.places[line]}"
 
-    def _places(self, nodes: Array) -> Array:
-        places = self.graph.places(nodes)
-        if places is None:
-            raise InputError("this graph has no rows and columns to add up: drop --magic")
-        return places[self.axis]
+
+def _places(graph: MoveGraph, nodes: Array) -> tuple[Array, Array]:
+    places = graph.places(nodes)
+    if places is None:
+        raise InputError("this graph has no rows and columns to add up: drop --magic")
+    return places
 
 
 def rows_and_columns(graph: MoveGraph) -> tuple[Lines, Lines]:
@@ -67,6 +68,8 @@ def rows_and_columns(graph: MoveGraph) -> tuple[Lines, Lines]:
 
 def magic_in_words(graph: MoveGraph, order: Array, opening: str = "It is") -> str | None:
     """A sentence that gives the sums, if the steps along this order have one in all rows and one in all columns."""
+    if _two_rows_differ(graph, order):
+        return None
     rows = Lines(graph, ROWS)
     row_sum = _common_sum(rows, order)
     if row_sum is None:
@@ -80,6 +83,13 @@ def magic_in_words(graph: MoveGraph, order: Array, opening: str = "It is") -> st
     if _diagonal_sums(rows, columns, order) == {row_sum}:
         return f"{opening} fully magic: every row, every column and both diagonals add up to {row_sum:,}."
     return f"{opening} semi-magic: every row and every column adds up to {row_sum:,}."
+
+
+def _two_rows_differ(graph: MoveGraph, order: Array) -> bool:
+    """A quick way to tell most tours from magic ones: compare the rows in which the tour begins and ends."""
+    rows = _places(graph, order)[ROWS]
+    first, last = (np.flatnonzero(rows == row) + 1 for row in (rows[0], rows[-1]))
+    return bool(first.sum() != last.sum())
 
 
 def _common_sum(lines: Lines, order: Array) -> int | None:

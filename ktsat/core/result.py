@@ -144,7 +144,7 @@ class Result(Drawable):
         """The reason, and what the lines add up to if the tour was asked to be magic."""
         if self.tour is None or not self.problem.magic:
             return self.reason
-        sentences = (self.reason, magic_in_words(self.tour.problem.graph, self.tour.cells))
+        sentences = (magic_in_words(self.tour.problem.graph, self.tour.cells), self.reason)
         return " ".join(sentence for sentence in sentences if sentence)
 
     def _diagrams(self) -> Iterator[Passage]:

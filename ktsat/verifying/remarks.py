@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from ktsat.core.choices import SymmetryKind
 from ktsat.core.lines import magic_in_words
 from ktsat.core.rules.rule import Walk
 from ktsat.core.rules.symmetric import Symmetric
 from ktsat.core.tour import Tour
 from ktsat.core.words import listed
+
+_MOVES_SAMPLED = 64
 
 
 def remarks_on(tour: Tour, first_step: int = 1) -> list[str]:
@@ -20,15 +24,32 @@ def remarks_on(tour: Tour, first_step: int = 1) -> list[str]:
 
 
 def _symmetry_in_words(tour: Tour) -> str | None:
-    kinds = _kinds_of_symmetry(tour, tour.closed)
+    likely = _likely_kinds(tour)
+    kinds = _kinds_kept(tour, likely, tour.closed)
     if not kinds:
         return None
     symmetry = f"{listed(kinds)} symmetry"
-    if tour.closed and not tour.problem.closed and kinds != _kinds_of_symmetry(tour, closed=False):
+    if tour.closed and not tour.problem.closed and kinds != _kinds_kept(tour, kinds, closed=False):
         return f"With the move that closes it, it has {symmetry}."
     return f"It has {symmetry}."
 
 
-def _kinds_of_symmetry(tour: Tour, closed: bool) -> list[SymmetryKind]:
+def _likely_kinds(tour: Tour) -> list[SymmetryKind]:
+    """Those that map a few of its moves onto moves of its own. That rules out most tours at little cost."""
+    graph, length = tour.problem.graph, len(tour)
+    step_of = np.zeros(graph.span, dtype=np.int32)  # A missed square can only let a wrong kind through.
+    step_of[tour.cells] = np.arange(length, dtype=np.int32)
+    firsts = np.arange(0, length - 1, max(1, length // _MOVES_SAMPLED))
+    moves = tour.cells[np.stack([firsts, firsts + 1])]
+    likely = set()
+    for symmetry in graph.symmetries()[1:]:
+        tails, heads = step_of[symmetry.image(moves)]
+        gaps = abs(tails - heads)
+        if ((gaps == 1) | (gaps == length - 1)).all():
+            likely.add(symmetry.kind)
+    return [kind for kind in SymmetryKind if kind in likely]
+
+
+def _kinds_kept(tour: Tour, kinds: list[SymmetryKind], closed: bool) -> list[SymmetryKind]:
     walk = Walk(tour.problem.graph, tour.cells, closed)
-    return [kind for kind in SymmetryKind if Symmetric(kind).fault(walk) is None]
+    return [kind for kind in kinds if Symmetric(kind).fault(walk) is None]

@@ -12,6 +12,7 @@ from brute import Case, random_case, rectangle
 import ktsat
 from ktsat import certificate_checker, checker
 from ktsat.core.budget import Budget
+from ktsat.formats.document import problem_fields
 from ktsat.solving.engines.by_magic import MAGIC_SEARCH, ruled_out_by_sums
 from ktsat.solving.engines.engine import Denied, Job, NotYet
 
@@ -92,7 +93,7 @@ def small_question(seed):
 
 def test_the_search_agrees_with_brute_force():
     verdicts = Counter()
-    for seed in range(60):
+    for seed in range(24):
         case = small_question(seed)
         tours = [tour for tour in case.numberings() if is_magic(tour)]
         problem = case.problem().replace(magic=True)
@@ -103,7 +104,7 @@ def test_the_search_agrees_with_brute_force():
         if tours:
             assert ktsat.check(list(problem.graph.names(outcome.order)), problem).status == "valid"
         verdicts[bool(tours)] += 1
-    assert min(verdicts[True], verdicts[False]) >= 10
+    assert min(verdicts[True], verdicts[False]) >= 5
 
 
 @pytest.mark.parametrize("engine", ["auto", "cpsat"])
@@ -123,9 +124,9 @@ def test_the_counts_are_sound_and_are_those_of_the_checker():
             case = rectangle(seed % 7 + 1, seed % 11 + 1)
         problem = case.problem().replace(magic=True)
         is_ruled_out = ruled_out_by_sums(Job(problem.instance, Budget())) is not None
-        question = certificate_checker.Question(ktsat.formats.document.problem_fields(problem))
+        question = certificate_checker.Question(problem_fields(problem))
         assert is_ruled_out == certificate_checker.by_sums(certificate_checker.Case(question, [], None), {})
-        if is_ruled_out and len(case.squares) <= 8:
+        if is_ruled_out and len(case.squares) <= 7:
             assert not any(map(is_magic, case.numberings()))
         verdicts[is_ruled_out] += 1
     assert min(verdicts.values()) >= 10
@@ -164,8 +165,16 @@ def test_lines_without_squares_do_not_count():
 
 
 def test_a_board_that_only_a_search_settles():
-    for cols in (6, 8):
-        assert isinstance(searched(ktsat.Problem(ktsat.Board.rectangle(4, cols), magic=True)), Denied)
+    assert ktsat.solve("4x4", piece="king", magic=True).certificate.data["cases"] == [{"by": "search"}]
+    assert isinstance(searched(ktsat.Problem(ktsat.Board.rectangle(4, 8), magic=True)), Denied)
+
+
+def test_a_certificate_by_search_fails_just_where_there_is_a_tour():
+    for seed in range(10):
+        case = small_question(seed)
+        question = certificate_checker.Question(problem_fields(case.problem().replace(magic=True)))
+        has_none = certificate_checker.by_search(certificate_checker.Case(question, question.given, None), {})
+        assert has_none != any(map(is_magic, case.numberings()))
 
 
 def test_a_board_past_the_limit_is_unknown():

@@ -22,9 +22,16 @@ from ktsat.solving.magic.sums import certificate_by_sums
 
 _PLAIN_TRIES = 20_000  # They settle the smallest boards in less time than numba takes to load.
 _TRIES_A_CALL = 400_000  # Some hundredths of a second, compiled.
-_FIRST_CALLS = 8  # For each search in the first turn. Each later turn doubles them.
-_COMPLETE_SHARE = 3  # It makes one run where each guess makes three kinds.
-_RUNS = (200_000, 10_000)  # Tries from one fresh start. The long suit the knight, and the short the king.
+_FIRST_CALLS = 4  # For each search in the first turn. Each later turn doubles them.
+
+# How many times so many calls some searches get.
+_NARROWEST_SHARE = 8  # The narrowest guess that is left is the likeliest to succeed.
+_FRESH_SHARE = 2
+_COMPLETE_SHARE = 4
+
+# Tries from one fresh start.
+_RUN_BY_QUARTES = 400_000
+_RUN_BY_STEPS = 10_000
 
 
 def _asks_for_magic(job: Job) -> bool:
@@ -71,7 +78,8 @@ def _search(job: Job) -> Iterator[Outcome]:
     for turn in itertools.count():
         calls = _FIRST_CALLS * 2**turn
         for search in searches:
-            yield from map(Toured, _tours_by_guess(search, job, calls))
+            share = _NARROWEST_SHARE if search is searches[0] else 1
+            yield from map(Toured, _tours_by_guess(search, job, calls * share))
         searches = [search for search in searches if not search.is_exhausted]
         yield from _verdict(complete, _keep_going(complete, job, calls * _COMPLETE_SHARE))
         yield NotYet()
@@ -93,12 +101,12 @@ def _tours_by_guess(search: Search, job: Job, calls: int) -> Iterator[Array]:
     if search.is_exhausted:
         return
     fresh = copy.copy(search)
-    for tries in _RUNS:
-        for _ in range(calls * _TRIES_A_CALL // tries):
-            fresh.restart()
-            order = _one_call(fresh, job, tries)
-            if order is not None:
-                yield order
+    tries = _RUN_BY_STEPS if search.tables.stride_length == 1 else _RUN_BY_QUARTES
+    for _ in range(_FRESH_SHARE * calls * _TRIES_A_CALL // tries):
+        fresh.restart()
+        order = _one_call(fresh, job, tries)
+        if order is not None:
+            yield order
 
 
 def _keep_going(search: Search, job: Job, calls: int) -> Array | None:

@@ -80,9 +80,8 @@ def patterns(layout: Layout) -> list[Pattern]:
     single_steps, no_twins = steps[:, None], Twins(steps, steps)
     symmetric = list(_twins(layout))
     guesses = []
-    for quartes in _families_of_quartes(layout):
-        for twins in (*symmetric, no_twins):
-            guesses.append(Pattern(quartes, twins, _digits(steps, twins, in_quartes=True)))
+    for twins, quartes in _families_of_quartes(layout, [*symmetric, no_twins]):
+        guesses.append(Pattern(quartes, twins, _digits(steps, twins, in_quartes=True)))
     for twins in symmetric:
         guesses.append(Pattern(single_steps, twins, _digits(steps, twins, in_quartes=False)))
     possible = [guess for guess in guesses if _can_be_shared(guess.digits, layout)]
@@ -107,19 +106,37 @@ def _digits(steps: Array, twins: Twins, in_quartes: bool) -> Array:
     return np.array(digits)
 
 
-def _families_of_quartes(layout: Layout) -> Iterator[Array]:
-    """Those that close into a loop; and then all, if there are more."""
+def _families_of_quartes(layout: Layout, all_twins: list[Twins]) -> Iterator[tuple[Twins, Array]]:
+    """For each kind of twins, the quartes that close into a loop; and then all, if there are more."""
+    quartes = _quartes(layout)
+    is_loop = layout.joined()[quartes[:, 0], quartes[:, -1]]
+    wider = []
+    for twins in all_twins:
+        is_chosen = is_loop.copy()
+        if twins.slides:
+            # With loops alone in a middle block, as on 12x12, the places cannot come out even.
+            is_chosen |= _blocks_of(quartes[:, 0], layout) == _blocks_of(twins.of_node[quartes[:, 0]], layout)
+        if is_chosen.any():
+            yield twins, quartes[is_chosen]
+        if not is_chosen.all():
+            wider.append((twins, quartes))
+    yield from wider
+
+
+def _blocks_of(nodes: Array, layout: Layout) -> Array:
+    """A number for the block of each node."""
+    return layout.row_of[nodes] // QUARTE * layout.column_count + layout.column_of[nodes] // QUARTE
+
+
+def _quartes(layout: Layout) -> Array:
+    """A row for each, in either direction. There are none unless the board is cut into whole blocks."""
     is_of_blocks = layout.row_count % QUARTE == 0 and layout.column_count % QUARTE == 0
-    if not is_of_blocks or layout.size % (2 * QUARTE) != 0:
-        return
-    quartes = [[node] for node in range(layout.size)]
+    paths = []
+    if is_of_blocks and layout.size % (2 * QUARTE) == 0:
+        paths = [[node] for node in range(layout.size)]
     for _ in range(QUARTE - 1):
-        quartes = [[*path, node] for path in quartes for node in _ways_on(path, layout)]
-    loops = [path for path in quartes if path[0] in layout.beside[path[-1]]]
-    if loops:
-        yield np.array(loops)
-    if len(quartes) > len(loops):
-        yield np.array(quartes)
+        paths = [[*path, node] for path in paths for node in _ways_on(path, layout)]
+    return np.array(paths, dtype=np.int64).reshape(-1, QUARTE)
 
 
 def _ways_on(path: list[int], layout: Layout) -> Iterator[int]:
