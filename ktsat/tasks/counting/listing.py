@@ -159,6 +159,11 @@ def _another_by_model(tour: Tour, budget: Budget) -> Tour | None:
         made = [model.arcs[tail, head] for tail, head in moves]
     else:
         made = [model.uses(tail, head) for tail, head in moves]
+    if fixes_numbering(instance) and instance.closed and not instance.given_steps():
+        # The same moves, numbered from another square, are another tour.
+        begins_alike = model.cp_model.new_bool_var("")
+        model.cp_model.add(model.step(int(tour.cells[0])) != 1).only_enforce_if(~begins_alike)
+        made.append(begins_alike)
     model.cp_model.add_bool_or([~move for move in made])
     order = order_by_model(model, budget)
     if order is None:
