@@ -78,6 +78,7 @@ def test_symmetries_and_moves_agree_with_brute_force(board, seed=0):
         ("8x8", "half-turn", 2_432_932, 608_233),
         ("8x8", "quarter-turn", 0, 0),
         ("8x8", "mirror", 0, 0),
+        ("12x12", "quarter-turn", 0, 0),
         ("6x6", "half-turn", 78, 22),
         ("6x6", "quarter-turn", 10, 5),
     ],

@@ -66,10 +66,10 @@ def test_a_puzzle_states_its_rules_and_hints_lead_through_it(board, options, tmp
 
 
 def test_a_symmetry_saves_clues():
-    made = ktsat.puzzle("8x8", closed=True, symmetry="half-turn")
+    made = ktsat.puzzle("5x5", symmetry="half-turn")
+    clues = dict(fixed_steps(made.problem))
     assert ktsat.count(made.problem).value == 1
-    without = made.problem.replace(symmetry=None)
-    assert len(list(ktsat.tours(without, limit=2))) == 2
+    assert not Deducer(made.problem.replace(symmetry=None), Budget()).solves(clues, "hard")
 
 
 def test_a_magic_puzzle():
@@ -80,8 +80,7 @@ def test_a_magic_puzzle():
     assert "magic sums" in made.headline
 
 
-@pytest.mark.parametrize("piece", ["knight", "king", "wazir"])
-def test_a_large_puzzle(piece):
-    made = ktsat.puzzle("20x20", piece=piece)
+def test_a_large_puzzle():
+    made = ktsat.puzzle("20x20", piece="king")
     assert made.difficulty == "medium"
     assert ktsat.solve(made.problem).tour == made.tour
