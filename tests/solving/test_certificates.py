@@ -20,6 +20,8 @@ from ktsat.solving.certifying import cases
 
 SAMPLES = ROOT / "tests/samples/ktsat-2"
 CROSSING = {9: (0, 0), 16: (7, 7), 35: (2, 6), 39: (6, 2)}
+CROWDED = {1: (0, 1), 4: (3, 3), 8: (0, 0), 13: (1, 3), 16: (3, 0), 22: (3, 1), 25: (4, 4)}
+FAR_FROM_A_CORNER = {1: (2, 1), 4: (4, 1), 10: (3, 0), 14: (0, 0), 18: (1, 2), 20: (3, 4), 25: (3, 2)}
 WAZIR = [(0, 1)]
 # On 5x5 these have no tour, and no short argument shows it.
 SUBTLE = {"piece": "wazir", "clues": {2: (2, 3), 8: (4, 3), 14: (0, 1), 23: (3, 1)}}
@@ -77,6 +79,8 @@ def walk_of(case, chance):
             "Steps 13 and 37 can each be only on (4,4)",
         ),
         ("6x6", {"piece": "king", "clues": {5: (3, 2), 27: (5, 0), 31: (1, 4)}}, "crowding", "for step 28"),
+        ("5x5", {"piece": "king", "clues": CROWDED}, "crowding", "only 5 squares between them"),
+        ("5x5", {"piece": "king", "clues": FAR_FROM_A_CORNER}, "crowding", "No step can be on (0,4)"),
         ("6x6", {"closed": True, "clues": {9: (3, 3), 10: (1, 2), 11: (0, 4)}}, "dead-ends", "left at (0,0)"),
     ],
 )

@@ -178,7 +178,7 @@ def test_clues_near_an_end_or_each_other(closed, steps):
 
 def test_clues_that_plainly_clash_on_a_large_board():
     for clues in ({10: (0, 0), 20: (90, 90)}, {10: (0, 0), 900: (0, 1)}):
-        assert "Any fewer of these clues can be met" in ktsat.solve("100x100", clues=clues).reason
+        assert ktsat.solve("100x100", clues=clues).certificate.data["steps"] == sorted(clues)
 
 
 @pytest.mark.parametrize(("step", "status"), [(400, "impossible"), (401, "found")])
