@@ -45,6 +45,9 @@ STEER_GAP_FROM = 20
 # Each try of steering a whole tour looks at every clue, so that takes at most so many.
 STEER_MOST_CLUES = 200
 
+# From here, steering a whole tour has a turn before paths are grown, and one more for each doubling of the size.
+STEER_TOUR_FIRST_FROM = 25_000
+
 # Past MODEL_FIRST_UP_TO, steering is the likelier to succeed, and gets so many turns for each of CP-SAT's.
 STEERING_TURNS = 4
 

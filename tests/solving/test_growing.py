@@ -100,3 +100,10 @@ def test_an_explicit_graph():
 def test_it_gives_up_where_there_is_no_tour(question):
     instance = ktsat.Problem(ktsat.Board.rectangle(12, 12), **question).instance
     assert grown(instance, Budget(), patience=5) is None
+
+
+def test_a_huge_board_is_not_grown_for_one_clue():
+    news = []
+    result = ktsat.solve("400x400", clues={1: (0, 0), 50_001: (200, 200)}, progress=news.append)
+    assert result.tour[50_000] == (200, 200)
+    assert not any("growing" in each.stage for each in news)

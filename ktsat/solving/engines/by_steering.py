@@ -40,12 +40,18 @@ def _longest_gap(instance: Instance) -> int:
 
 
 def _turns(job: Job) -> Iterator[Outcome]:
+    """Growing is the surer way. But it costs the whole board, so on a huge one a tour is steered first."""
     has_few_clues = len(job.instance.clue_steps()) <= thresholds.STEER_MOST_CLUES
+    steering_turns = itertools.count()
+    if has_few_clues:
+        head_start = (job.instance.size // thresholds.STEER_TOUR_FIRST_FROM).bit_length()
+        for turn in itertools.islice(steering_turns, head_start):
+            yield outcome_of(_steer(job, turn))
     seeds = itertools.count(job.budget.seed)
     for turn in itertools.count():
         order = _grow(job, turn, seeds)
         if order is None and has_few_clues and turn >= _GROWING_ALONE:
-            order = _steer(job, turn - _GROWING_ALONE)
+            order = _steer(job, next(steering_turns))
         yield outcome_of(order)
 
 

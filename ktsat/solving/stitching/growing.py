@@ -23,7 +23,15 @@ from ktsat.core.instance import Instance
 from ktsat.core.memory import need_memory
 from ktsat.solving.jit import Runner, random_state
 from ktsat.solving.stitching.covering import CURE
-from ktsat.solving.stitching.kernel_graph import NONE, SQUARE, KernelGraph, kernel_graph, node_in, slot_count
+from ktsat.solving.stitching.kernel_graph import (
+    NONE,
+    SQUARE,
+    KernelGraph,
+    kernel_graph,
+    node_in,
+    slot_count,
+    slot_of,
+)
 from ktsat.solving.stitching.reworking import rework
 from ktsat.solving.stitching.routing import (
     UNREACHED,
@@ -36,6 +44,7 @@ from ktsat.solving.stitching.routing import (
 )
 from ktsat.solving.stitching.strands import (
     NO_STRETCH,
+    UNLISTED,
     VACANCIES,
     VACANT,
     WRONG,
@@ -49,11 +58,13 @@ _WORK_A_NODE = 30  # In each round.
 _SLICE = 1 << 22  # Work between two looks at the budget.
 _PLAIN_WORK = 1_000_000  # By then, plain Python has taken as long as loading the compiled loops does.
 
-# Costs, in units of the least heat. All were found by measuring.
+# Costs, in units of the usual heat. All were found by measuring.
 _RENT = 1.0
 _EDGE_RENT = 3.0  # Added in proportion to the moves that a node lacks, as it is hard to take in.
 _STIFFNESS = 10.0  # Divided by a stretch's length, so that the long ones give way.
 _RIGID = 1e6  # A stretch of one move has nothing to gain by changing.
+# A stretch of more moves runs cooler, as the nodes that it shed would be too far apart to pair up again.
+_WARM_UP_TO, _LEAST_HEAT = 300, 0.1
 # A node or a stretch earns one complaint in each round without progress. What one complaint adds:
 _MORE_RENT, _MORE_HEAT = 1.0, 0.35
 _MEMORY = 0.95  # The share of the complaints that outlasts a round.
@@ -71,13 +82,16 @@ def grown(instance: Instance, budget: Budget, patience: int, *, compiled: bool =
     routes = Router(instance.graph, graph, run, stretches).route_all(chance)
     if routes is None:
         return None
-    grower = _Grower(instance.graph, graph, run, _strands(graph, stretches, routes, budget.seed))
+    strands = _strands(instance.graph, graph, stretches, routes, budget.seed)
+    grower = _Grower(instance.graph, graph, run, strands)
     if not grower.grow(patience, chance):
         return None
     return instance.renumbered(grower.order())
 
 
-def _strands(graph: KernelGraph, stretches: list[Stretch], routes: list[Array], seed: int) -> Strands:
+def _strands(
+    moves: MoveGraph, graph: KernelGraph, stretches: list[Stretch], routes: list[Array], seed: int
+) -> Strands:
     slots = len(graph.kinds)
     after = np.zeros(slots, dtype=np.int32)
     labels = np.where(graph.kinds == SQUARE, VACANT, NO_STRETCH).astype(np.int32)
@@ -90,7 +104,10 @@ def _strands(graph: KernelGraph, stretches: list[Stretch], routes: list[Array], 
     firsts = np.array([route[0] for route in routes], dtype=np.int32)
     wanted = np.array([stretch.moves for stretch in stretches], dtype=np.int64)
     excess = np.array([len(route) - 1 for route in routes], dtype=np.int64) - wanted
-    vacancies, places = _list_of(labels == VACANT)
+    is_near = np.zeros(slots, dtype=bool)
+    is_near[slot_of(graph, moves.moves_from(node_in(graph, np.concatenate(routes))).heads)] = True
+    is_listed = is_near & (labels == VACANT)
+    vacancies, places = _list_of(is_listed)
     wrong, wrong_places = _list_of(excess != 0)
     return Strands(
         after=after,
@@ -103,14 +120,14 @@ def _strands(graph: KernelGraph, stretches: list[Stretch], routes: list[Array], 
         places=places,
         firsts=firsts,
         stiffness=np.where(wanted == 1, _RIGID, _STIFFNESS / wanted),
-        heats=np.ones(len(stretches)),
+        heats=np.clip(_WARM_UP_TO / wanted, _LEAST_HEAT, 1),
         excess=excess,
         wrong=wrong,
         wrong_places=wrong_places,
         cursors=firsts.copy(),
         beside=np.zeros(slots, dtype=np.int32),
         piece=np.zeros(slots, dtype=np.int32),
-        counts=np.array([np.count_nonzero(labels == VACANT), np.count_nonzero(excess), 0], dtype=np.int64),
+        counts=np.array([np.count_nonzero(is_listed), np.count_nonzero(excess), 0], dtype=np.int64),
         random=random_state(seed),
     )
 
@@ -119,7 +136,7 @@ def _list_of(members: Array) -> tuple[Array, Array]:
     """The indices that are true, in an array with room for all; and each one's place in that."""
     found = np.flatnonzero(members)
     items = np.zeros(len(members), dtype=np.int32)
-    places = np.zeros(len(members), dtype=np.int32)
+    places = np.full(len(members), UNLISTED, dtype=np.int32)
     items[: len(found)] = found
     places[found] = np.arange(len(found))
     return items, places
@@ -136,6 +153,7 @@ class _Grower:
         slots = len(graph.kinds)
         self.flood = new_flood(slots)._replace(costs=strands.heights)
         self.first_rents = _RENT + _EDGE_RENT * missing_moves(moves, graph) / moves.most_moves
+        self.first_heats = strands.heats.copy()
         self.slot_complaints = np.zeros(slots)
         self.stretch_complaints = np.zeros(len(strands.firsts))
         strands.rents[:] = self.first_rents
@@ -175,7 +193,7 @@ class _Grower:
         strands.slot_heats[:] = 1 + warmth * self.slot_complaints
         self.stretch_complaints *= _MEMORY
         self.stretch_complaints[strands.excess != 0] += 1
-        strands.heats[:] = 1 + warmth * self.stretch_complaints
+        strands.heats[:] = self.first_heats * (1 + warmth * self.stretch_complaints)
 
     def _slope_towards(self, colour: int) -> None:
         """Make each slot's height its distance from the nearest vacant one of this colour."""

@@ -102,9 +102,9 @@ def _try_detour(graph: KernelGraph, strands: Strands, first: int) -> bool:
                     cost += strands.heights[after[leave]] - strands.heights[first]
                 if cost < allowed:
                     vacate_between(strands, leave, rejoin)
-                    take_in(strands, leave, last)
+                    take_in(graph, strands, leave, first)
                     if last != first:
-                        take_in(strands, leave, first)
+                        take_in(graph, strands, first, last)
                     lengthen(strands, stretch, gained - skipped)
                     return True
             if strands.pinned[rejoin]:

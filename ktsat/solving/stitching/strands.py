@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from ktsat.core.board import Array
 from ktsat.solving.jit import helper, inlined_helper, kernel
+from ktsat.solving.stitching.kernel_graph import KernelGraph, degree, neighbour
 
 VACANT, NO_STRETCH = -1, -2  # As labels. The second is for the last slot of an open tour, and for no node.
+UNLISTED = -1
 VACANCIES, WRONG, WORK = 0, 1, 2  # The places in `Strands.counts`.
 
 _MISS = 1.0  # What each move too many or too few costs, beside the spring. It keeps a right length right.
@@ -22,8 +24,8 @@ class Strands(NamedTuple):
     rents: Array  # For each slot, what it costs to leave it vacant.
     heights: Array  # For each slot. A vacancy that moves by one place prefers to go down.
     slot_heats: Array  # For each slot, the heat of the tries around it while it is vacant.
-    vacancies: Array  # A list of the vacant slots.
-    places: Array  # For each vacant slot, its place in that list.
+    vacancies: Array  # A list of the vacant slots, without those that no path has come near.
+    places: Array  # For each vacant slot, its place in that list, or UNLISTED.
     firsts: Array  # For each stretch, its first slot.
     stiffness: Array  # For each stretch, the cost of being one move off.
     heats: Array  # For each stretch, the heat of the tries along it.
@@ -60,8 +62,12 @@ def lengthen(strands: Strands, stretch: int, gain: int) -> None:
 
 
 @inlined_helper
-def take_in(strands: Strands, host: int, slot: int) -> None:
-    """Put a vacant slot after the host."""
+def take_in(graph: KernelGraph, strands: Strands, host: int, slot: int) -> None:
+    """Put a listed vacant slot after the host, and list its vacant neighbours."""
+    for direction in range(degree(graph, slot)):
+        other = neighbour(graph, slot, direction)
+        if strands.labels[other] == VACANT and strands.places[other] == UNLISTED:
+            _list_as_vacant(strands, other)
     strands.after[slot] = strands.after[host]
     strands.after[host] = slot
     strands.labels[slot] = strands.labels[host]
@@ -73,12 +79,17 @@ def take_in(strands: Strands, host: int, slot: int) -> None:
 def vacate_between(strands: Strands, leave: int, rejoin: int) -> None:
     slot = strands.after[leave]
     while slot != rejoin:
-        strands.labels[slot] = VACANT
-        strands.vacancies[strands.counts[VACANCIES]] = slot
-        strands.places[slot] = strands.counts[VACANCIES]
-        strands.counts[VACANCIES] += 1
+        _list_as_vacant(strands, slot)
         slot = strands.after[slot]
     strands.after[leave] = rejoin
+
+
+@inlined_helper
+def _list_as_vacant(strands: Strands, slot: int) -> None:
+    strands.labels[slot] = VACANT
+    strands.vacancies[strands.counts[VACANCIES]] = slot
+    strands.places[slot] = strands.counts[VACANCIES]
+    strands.counts[VACANCIES] += 1
 
 
 @helper
