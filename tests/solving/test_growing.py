@@ -12,6 +12,7 @@ from ktsat.core.budget import Budget
 from ktsat.core.explicit_graph import ExplicitGraph
 from ktsat.core.instance import Instance
 from ktsat.core.rules.clues import Clues
+from ktsat.solving import thresholds
 from ktsat.solving.stitching.growing import grown
 
 LEAPS = {"knight": {(1, 2)}, "king": {(0, 1), (1, 1)}, "wazir": {(0, 1)}}
@@ -102,8 +103,9 @@ def test_it_gives_up_where_there_is_no_tour(question):
     assert grown(instance, Budget(), patience=5) is None
 
 
-def test_a_huge_board_is_not_grown_for_one_clue():
+def test_on_a_huge_board_a_tour_is_steered_first(monkeypatch):
+    monkeypatch.setattr(thresholds, "STEER_TOUR_FIRST_FROM", 100)
     news = []
-    result = ktsat.solve("400x400", clues={1: (0, 0), 50_001: (200, 200)}, progress=news.append)
-    assert result.tour[50_000] == (200, 200)
-    assert not any("growing" in each.stage for each in news)
+    result = ktsat.solve("20x20", clues={1: (0, 0), 201: (10, 10)}, progress=news.append)
+    assert result.tour[200] == (10, 10)
+    assert next(each.stage for each in news if "the clues" in each.stage) == "steering towards the clues"
