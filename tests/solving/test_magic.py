@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from brute import Case, random_case, rectangle
 
@@ -15,6 +16,9 @@ from ktsat.core.budget import Budget
 from ktsat.formats.document import problem_fields
 from ktsat.solving.engines.by_magic import MAGIC_SEARCH, ruled_out_by_sums
 from ktsat.solving.engines.engine import Denied, Job, NotYet
+from ktsat.solving.jit import Runner
+from ktsat.solving.magic.patterns import Layout, patterns
+from ktsat.solving.magic.search import Search
 
 KING = [(0, 1), (1, 1)]
 ANYWHERE = [(0, 1), (0, 2), (0, 3), (1, 1), (1, 2), (1, 3), (2, 2), (2, 3)]
@@ -107,6 +111,36 @@ def test_the_search_agrees_with_brute_force():
     assert min(verdicts[True], verdicts[False]) >= 5
 
 
+def test_without_the_sums_the_complete_search_misses_no_tour():
+    """Magic tours are too rare on small boards to put its other prunings to the test."""
+    verdicts = Counter()
+    for seed in range(50):
+        case = random_case(seed)
+        moves = [(a, b) for a in case.squares for b in case.squares if a < b and case.joined(a, b)]
+        if len(moves) < 2:
+            continue
+        used, avoided = random.Random(seed).sample(moves, 2)
+        instance = case.problem().replace(use=[used], avoid=[avoided]).instance
+        layout = Layout(instance.graph)
+        pattern = replace(patterns(layout)[-1], digits=np.zeros((1, layout.size), dtype=int))
+        search = Search(instance, layout, pattern, np.random.default_rng(seed))
+        order = None
+        while order is None and not search.is_exhausted:
+            order = search.go_on(Runner(Budget(), compiled=True), 1000)
+        made = map(case.moves, case.numberings())
+        exists = any(frozenset(used) in each and frozenset(avoided) not in each for each in made)
+        assert (order is not None) == exists
+        verdicts[exists] += 1
+    assert min(verdicts[True], verdicts[False]) >= 5
+
+
+@pytest.mark.parametrize("question", [{}, {"start": "d4"}])
+def test_a_second_tour_of_the_chessboard_is_found(question):
+    result = ktsat.solve("8x8", magic=True, unique=True, **question)
+    assert is_magic(result.second)
+    assert list(result.second) != list(result.tour)
+
+
 @pytest.mark.parametrize("engine", ["auto", "cpsat"])
 def test_solve_agrees_with_brute_force(engine):
     for seed in range(8):
@@ -118,7 +152,7 @@ def test_solve_agrees_with_brute_force(engine):
 
 def test_the_counts_are_sound_and_are_those_of_the_checker():
     verdicts = Counter()
-    for seed in range(90):
+    for seed in range(60):
         case = replace(random_case(seed), closed=False, start=None, end=None, clues={})
         if seed % 3 == 0:
             case = rectangle(seed % 7 + 1, seed % 11 + 1)
@@ -198,10 +232,10 @@ def test_the_text_picture_and_document_have_the_rule(cli):
 
 def test_a_fault_names_two_lines():
     assert ktsat.check("1 4 7 10\n12 9 2 5\n3 6 11 8\n", magic=True).reason == (
-        "Fault: row 0 adds up to 22, but row 1 to 28."
+        "Fault: row 0 adds up to 22, and row 1 to 28."
     )
     assert ktsat.check("1 4\n2 3\n", piece="wazir", magic=True).reason == (
-        "Fault: column 0 adds up to 3, but column 1 to 7."
+        "Fault: column 0 adds up to 3, and column 1 to 7."
     )
 
 

@@ -59,7 +59,7 @@ class Magic(Rule):
             other = int((sums != sums[0]).argmax())
             if sums[other] != sums[0]:
                 fault = (
-                    f"{lines.label(0)} adds up to {sums[0]:,}, but {lines.label(other)} to {sums[other]:,}"
+                    f"{lines.label(0)} adds up to {sums[0]:,}, and {lines.label(other)} to {sums[other]:,}"
                 )
                 return fault if walk.first_step == 1 else f"with steps numbered from 1, {fault}"
         return None

@@ -125,7 +125,9 @@ def _families_of_quartes(layout: Layout, all_twins: list[Twins]) -> Iterator[tup
 
 def _blocks_of(nodes: Array, layout: Layout) -> Array:
     """A number for the block of each node."""
-    return layout.row_of[nodes] // QUARTE * layout.column_count + layout.column_of[nodes] // QUARTE
+    return np.asarray(
+        layout.row_of[nodes] // QUARTE * layout.column_count + layout.column_of[nodes] // QUARTE
+    )
 
 
 def _quartes(layout: Layout) -> Array:

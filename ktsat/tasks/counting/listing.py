@@ -53,6 +53,17 @@ class _Listing:
             return self._of_a_dense_puzzle()
         return self._solved_and_searched()
 
+    def lucky_other(self, known: Tour) -> Tour | None:
+        """An image of a tour, or what the solver finds with a few more seeds. None says nothing."""
+        self._admit(known.cells)
+        for relative in self._relatives(known):
+            return relative
+        for _ in range(_REPEATS):
+            tour = self._solve()
+            if tour is not None and self._admit(tour.cells):
+                return tour
+        return None
+
     def _of_a_dense_puzzle(self) -> Iterator[Tour]:
         first = self._solve()
         if first is None:
@@ -138,6 +149,10 @@ def another_tour(tour: Tour, budget: Budget) -> Tour | None:
         with contextlib.suppress(TooLarge):
             order = other_solution(tour.problem.instance, tour.cells, budget)
             return None if order is None else verified_tour(tour.problem, order)
+    if tour.problem.magic:
+        other = _Listing(tour.problem, budget, up_to_symmetry=False).lucky_other(tour)
+        if other is not None:
+            return other
     if tour.problem.rules:
         return _another_by_model(tour, budget)
     keys = TourKeys(tour.problem.instance)
