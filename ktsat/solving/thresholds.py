@@ -34,7 +34,7 @@ DENSE_GAP_UP_TO = 30
 DENSE_TURNS = 20
 
 # It gets so many before the board is toured without its clues, which a board with no tour must wait for.
-HEAD_START_TURNS = 10
+HEAD_START_TURNS = 5
 
 # Up to here, CP-SAT takes clues in its stride, and steering is not tried.
 STEER_ABOVE = 80

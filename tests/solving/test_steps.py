@@ -11,7 +11,7 @@ import ktsat
 from ktsat.core.budget import Budget
 from ktsat.solving import thresholds
 from ktsat.solving.deciding import decide
-from ktsat.solving.sat import portfolio
+from ktsat.solving.sat import guessing, portfolio
 from ktsat.solving.sat.search import count_solutions, other_solution, solutions
 
 KING = [(0, 1), (1, 1)]
@@ -70,10 +70,13 @@ def test_it_finds_just_the_tours_of_the_brute_force():
 
 @pytest.mark.parametrize("closed", [False, True])
 def test_guesses_and_the_thorough_search_share_out_the_solutions(monkeypatch, closed):
-    monkeypatch.setattr(portfolio, "_SMALL_UP_TO", 0)
-    monkeypatch.setattr(portfolio, "_STYLES", [portfolio._Style(0.9, 0.3)])
-    monkeypatch.setattr(portfolio, "_FIRST_CONFLICTS", 3)
-    monkeypatch.setattr(portfolio, "_CONFLICTS_MORE_A_ROUND", 1)
+    style = guessing.Style(boldness=0.9, rounds=10, unlikely_below=0.15)
+    monkeypatch.setattr(guessing, "_SMALL_UP_TO", 0)
+    monkeypatch.setattr(guessing, "_MOST_WIDENINGS", 1)
+    monkeypatch.setattr(
+        portfolio, "_GUESSES", [(guessing.Assuming, style, 2), (guessing.Narrowing, style, 3)]
+    )
+    monkeypatch.setattr(portfolio, "_THOROUGH_CONFLICTS", 3)
     case = rectangle(3, 4, leaps=KING, closed=closed, start=(0, 0), clues={6: (1, 3)})
     assert listed(case.problem()) == sorted(case.numberings())
 

@@ -13,7 +13,7 @@ def deduced(trellis: Trellis, budget: Budget) -> Trellis | None:
     """What is left when no rule strikes out any more, or None if a step or a square has no candidate left."""
     while True:
         budget.check()
-        if not (trellis.per_step().all() and trellis.per_square().all()):
+        if not trellis.has_room():
             return None
         candidates = _linked_both_ways(trellis) & _clear_of_singles(trellis)
         links = _leading_on(trellis)

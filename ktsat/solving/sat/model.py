@@ -62,7 +62,8 @@ class Model(ABC):
 
     def forbid(self, solution: Array) -> None:
         chosen = np.flatnonzero(solution[self.trellis.steps] == self.trellis.squares)
-        self._solver.add_clause((-1 - chosen).tolist())
+        if len(chosen) == len(solution):  # Or else it needs a candidate that this trellis lacks.
+            self._solver.add_clause((-1 - chosen).tolist())
 
 
 class ThoroughModel(Model):

@@ -45,6 +45,10 @@ class Trellis:
     def per_square(self, weights: Array | None = None) -> Array:
         return np.bincount(self.squares, weights, self.size)
 
+    def has_room(self) -> bool:
+        """Whether each step and each square has a candidate."""
+        return bool(self.per_step().all() and self.per_square().all())
+
     def arriving(self, weights: Array | None = None) -> Array:
         """For each candidate, the number of links that lead to it, or the sum of their weights."""
         return np.bincount(self.heads, weights, len(self.steps))
