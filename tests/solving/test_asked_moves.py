@@ -181,3 +181,17 @@ def test_certificates_that_lean_on_them_hold_only_where_there_is_no_tour():
                 certificate_checker.check_certificate(question, found.data)
                 passed += 1
     assert passed > 20
+
+
+@pytest.mark.parametrize("closed", [False, True])
+def test_steering_keeps_them_beside_clues(closed):
+    planted = [(col, 19 - row) for row, col in ktsat.solve("20x20", closed=closed).tour]
+    moves = list(itertools.pairwise(planted))
+    use, clues = [*moves[99:103], moves[250]], {101: planted[100], 300: planted[299]}
+    avoid = [
+        move for move in sorted(ktsat.move_graph("20x20").edges)[200::40] if {*move} not in map(set, moves)
+    ]
+    result = ktsat.solve("20x20", closed=closed, clues=clues, use=use, avoid=avoid)
+    case = brute.rectangle(20, 20, closed=closed, clues=clues)
+    assert result.stats["engine"] == "steering"
+    assert case.accepts(result.tour) and keeps(case, result.tour, use, avoid)

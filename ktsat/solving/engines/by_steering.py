@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import itertools
+import random
 from collections.abc import Iterator
 
 from ktsat.core.board import Array
+from ktsat.core.budget import Budget
 from ktsat.core.choices import EngineChoice
 from ktsat.core.instance import Instance
 from ktsat.core.rules.clues import Clues
+from ktsat.core.rules.moves import MoveRule, Use
 from ktsat.solving import thresholds
 from ktsat.solving.engines.by_stitching import quick_order
 from ktsat.solving.engines.engine import Engine, Job, Outcome, outcome_of
 from ktsat.solving.stitching.growing import grown
 from ktsat.solving.stitching.peeling import peel
 from ktsat.solving.stitching.steering import steered
+from ktsat.verifying.tours import tour_fault
 
 _PATIENCE, _MOST_PATIENCE = 50, 400  # Rounds of growing without progress. Past that, a fresh start is better.
 _GROWING_ALONE = (
@@ -59,10 +63,26 @@ def _grow(job: Job, turn: int, seeds: Iterator[int]) -> Array | None:
     """Each turn makes one attempt more than the last, and with more patience."""
     patience = min(_PATIENCE * (turn + 1), _MOST_PATIENCE)
     for seed in itertools.islice(seeds, turn + 1):
-        order = grown(job.instance, job.budget.part(seed=seed), patience, compiled=turn >= _GROWING_ALONE)
-        if order is not None:
+        order = _grown(job.instance, job.budget.part(seed=seed), patience, compiled=turn >= _GROWING_ALONE)
+        # Steps in a row are joined without a search, and so perhaps by a move to avoid.
+        if order is not None and tour_fault(job.instance, order) is None:
             return order
     return None
+
+
+def _grown(instance: Instance, budget: Budget, patience: int, *, compiled: bool) -> Array | None:
+    """Growing keeps off the moves to avoid. Moves to use become clues, with a first tour as the guide."""
+    if instance.rule(Use) is None:
+        return grown(instance, budget, patience, compiled=compiled)
+    from ktsat.solving.stitching.pinning import pinned, without_used_moves  # It loads NetworkX.
+
+    guide = grown(without_used_moves(instance), budget, patience, compiled=compiled)
+    if guide is None:
+        return None
+    by_clues = pinned(instance, guide, random.Random(budget.seed))
+    if by_clues is None:
+        return None
+    return grown(by_clues, budget, patience, compiled=compiled)
 
 
 def _steer(job: Job, turn: int) -> Array | None:
@@ -70,6 +90,8 @@ def _steer(job: Job, turn: int) -> Array | None:
     instance = job.instance
     for attempt in range(_PEELINGS):
         budget = job.budget.part(seed=job.budget.seed + _PEELINGS * turn + attempt)
+        if instance.rule(MoveRule) is not None:
+            break  # The walks know nothing of moves to use or avoid.
         peeled = peel(instance, budget.seed)
         if peeled is None:
             break
@@ -87,4 +109,4 @@ def _steer(job: Job, turn: int) -> Array | None:
     return steered(instance, lead, budget, turn)
 
 
-STEERING = Engine("steering", (Clues,), _share, _turns)
+STEERING = Engine("steering", (Clues, MoveRule), _share, _turns)

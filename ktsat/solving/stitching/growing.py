@@ -25,6 +25,7 @@ from ktsat.solving.jit import Runner, random_state
 from ktsat.solving.stitching.covering import CURE
 from ktsat.solving.stitching.kernel_graph import (
     NONE,
+    RULED,
     SQUARE,
     KernelGraph,
     kernel_graph,
@@ -94,7 +95,7 @@ def _strands(
 ) -> Strands:
     slots = len(graph.kinds)
     after = np.zeros(slots, dtype=np.int32)
-    labels = np.where(graph.kinds == SQUARE, VACANT, NO_STRETCH).astype(np.int32)
+    labels = np.where(np.isin(graph.kinds, (SQUARE, RULED)), VACANT, NO_STRETCH).astype(np.int32)
     pinned = np.zeros(slots, dtype=np.uint8)
     labels[routes[-1][-1]] = NO_STRETCH  # Unless the tour is closed, and the first route begins there.
     for stretch, route in enumerate(routes):
