@@ -17,6 +17,7 @@ from ktsat.solving.engines.by_stitching import quick_order
 from ktsat.solving.engines.engine import Engine, Job, Outcome, outcome_of
 from ktsat.solving.stitching.growing import grown
 from ktsat.solving.stitching.peeling import peel
+from ktsat.solving.stitching.pinning import pinned, with_forced_ends, without_used_moves
 from ktsat.solving.stitching.steering import steered
 from ktsat.verifying.tours import tour_fault
 
@@ -72,14 +73,14 @@ def _grow(job: Job, turn: int, seeds: Iterator[int]) -> Array | None:
 
 def _grown(instance: Instance, budget: Budget, patience: int, *, compiled: bool) -> Array | None:
     """Growing keeps off the moves to avoid. Moves to use become clues, with a first tour as the guide."""
+    chance = random.Random(budget.seed)
+    instance = with_forced_ends(instance, chance)
     if instance.rule(Use) is None:
         return grown(instance, budget, patience, compiled=compiled)
-    from ktsat.solving.stitching.pinning import pinned, without_used_moves  # It loads NetworkX.
-
     guide = grown(without_used_moves(instance), budget, patience, compiled=compiled)
     if guide is None:
         return None
-    by_clues = pinned(instance, guide, random.Random(budget.seed))
+    by_clues = pinned(instance, guide, chance)
     if by_clues is None:
         return None
     return grown(by_clues, budget, patience, compiled=compiled)
@@ -90,7 +91,7 @@ def _steer(job: Job, turn: int) -> Array | None:
     instance = job.instance
     for attempt in range(_PEELINGS):
         budget = job.budget.part(seed=job.budget.seed + _PEELINGS * turn + attempt)
-        if instance.rule(MoveRule) is not None:
+        if instance.plain().rules:
             break  # The walks know nothing of moves to use or avoid.
         peeled = peel(instance, budget.seed)
         if peeled is None:

@@ -1,4 +1,4 @@
-"""Moves to use, turned into clues, for the methods that know only clues.
+"""Moves to use or avoid, turned into clues and ends, for the methods that know only clues.
 
 A tour that meets the clues says about when each square can be visited. So each chain of used moves gets steps
 in a row, from the step at which that tour visits one of its squares. It is a guess, and failure proves nothing.
@@ -10,13 +10,36 @@ import random
 from collections.abc import Iterator
 from dataclasses import replace
 
-import networkx as nx
 import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.core.instance import Instance
 from ktsat.core.rules.clues import Clues
 from ktsat.core.rules.moves import Avoid, Use
+
+
+def with_forced_ends(instance: Instance, chance: random.Random) -> Instance:
+    """A node that the moves to avoid leave with one move must be an end. Guess which."""
+    graph = instance.graph
+    touched = np.unique(np.concatenate(instance.avoided_moves))
+    if instance.closed or len(touched) == 0:
+        return instance
+    nodes, degrees = np.unique(instance.allowed(graph.moves_from(touched)).tails, return_counts=True)
+    for node in np.setdiff1d(nodes[degrees == 1], instance.given_nodes()).tolist():
+        guesses = []
+        if instance.start is None:
+            guesses.append(replace(instance, start=node))
+        if instance.end is None:
+            guesses.append(replace(instance, end=node))
+        instance = chance.choice([guess for guess in guesses if _colours_agree(guess)] or [instance])
+    return instance
+
+
+def _colours_agree(instance: Instance) -> bool:
+    """Where colours take turns, all odd steps have one colour."""
+    graph = instance.graph
+    parities = {int(graph.colour(node) + step) % 2 for step, node in instance.given_steps()}
+    return not graph.changes_colour or len(parities) == 1
 
 
 def without_used_moves(instance: Instance) -> Instance:
@@ -50,6 +73,8 @@ def pinned(instance: Instance, guide: Array, chance: random.Random) -> Instance 
 
 def _chains(instance: Instance) -> Iterator[list[int]]:
     """The nodes along each chain of used moves."""
+    import networkx as nx
+
     network = nx.Graph(instance.used_moves.pairs())
     for nodes in nx.connected_components(network):
         first = min(nodes, key=lambda node: (network.degree[node], node))
