@@ -45,7 +45,7 @@ def row(board: str, question: dict[str, Any], seeds: int, peer_cap: float) -> st
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=100, help="for each question of the target")
-    parser.add_argument("--further-seeds", type=int, default=3, help="for each of the other questions")
+    parser.add_argument("--further-seeds", type=int, default=1, help="for each of the other questions")
     parser.add_argument("--peer-cap", type=float, default=5, help="the seconds that CP-SAT gets")
     options = parser.parse_args()
     ktsat.solve("8x8", magic=True)
