@@ -139,6 +139,15 @@ def test_a_symmetric_count_goes_on_from_its_checkpoint(options, count, tmp_path)
     assert ktsat.count("6x6", **options).value == count
 
 
+def test_a_move_splits_the_solutions_of_a_dense_puzzle():
+    clues = {step: square for step, square in enumerate(ktsat.solve("10x10").tour, 1) if step % 4 == 1}
+    solutions = [rectangle(10, 10).moves(tuple(tour)) for tour in ktsat.tours("10x10", clues=clues)]
+    move = min(solutions[0] - solutions[1], key=sorted)
+    using = len([moves for moves in solutions if move in moves])
+    assert ktsat.count("10x10", clues=clues, use=[tuple(move)]).value == using
+    assert len(list(ktsat.tours("10x10", clues=clues, avoid=[tuple(move)]))) == len(solutions) - using
+
+
 def test_on_the_command_line(cli):
     assert cli("count 6x6 --closed --symmetry quarter-turn").out.startswith("10 closed knight's tours")
     cli("list 6x6 --closed --symmetry half-turn --up-to-symmetry -o all.jsonl")

@@ -8,10 +8,13 @@ from __future__ import annotations
 import contextlib
 import itertools
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
 from ktsat.core.instance import Instance
+from ktsat.core.rules.clues import Clues
+from ktsat.core.rules.rule import Walk
 from ktsat.solving.engines.by_steps import is_dense
 from ktsat.solving.sat.building import TooLarge
 from ktsat.solving.sat.search import count_solutions, solutions
@@ -33,6 +36,20 @@ def count_by_model(instance: Instance, budget: Budget) -> int | None:
         return count_solutions(instance, budget, _SOLUTIONS_A_SQUARE * instance.size, _MOST_IDLE_TURNS)
     except TooLarge:
         return None
+
+
+def filtered_solutions(instance: Instance, budget: Budget) -> list[Array] | None:
+    """The tours of a puzzle that has other rules too, picked from those of its clues. None leaves it to the search."""
+    clues = instance.rule(Clues)
+    if clues is None or len(instance.rules) == 1:
+        return None
+    clues_alone = replace(instance, rules=(clues,))
+    count = count_by_model(clues_alone, budget)
+    if count is None or count > _SOLUTIONS_A_SQUARE * instance.size:
+        return None
+    orders = [order for order in solutions(clues_alone, budget) if order is not None]
+    walks = [Walk(instance.graph, order, instance.closed) for order in orders]
+    return [walk.order for walk in walks if all(rule.fault(walk) is None for rule in instance.rules)]
 
 
 class OtherSolutions:

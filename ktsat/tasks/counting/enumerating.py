@@ -23,6 +23,7 @@ from ktsat.core.rules.rule import Rule, Walk
 from ktsat.core.rules.symmetric import Symmetric
 from ktsat.tasks.counting.branching import Branching, used_edges
 from ktsat.tasks.counting.circuits import circuits_of, order_of
+from ktsat.tasks.counting.dense import filtered_solutions
 from ktsat.tasks.counting.folding import Folding, Group, foldings, unfolded
 from ktsat.tasks.counting.search import Search, search_by_edges, search_by_steps
 from ktsat.tasks.counting.stepping import Stepping, path_from_step_one
@@ -93,6 +94,9 @@ def every_tour(instance: Instance, budget: Budget) -> Iterator[Array | None]:
     if instance.size == 1:
         if not instance.closed:
             yield from Sieve(instance, []).tours(instance.graph.nodes())
+        return
+    if (orders := filtered_solutions(instance, budget)) is not None:
+        yield from orders
         return
     for branch in branches(instance, budget):
         for tours in branch.search.each(branch.tours_at):

@@ -15,7 +15,7 @@ Checkpoints hold the parts by name, so those names must stay.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any, NamedTuple
@@ -31,7 +31,7 @@ from ktsat.core.rules.custom import CustomRules
 from ktsat.tasks.counting.checkpoint import Checkpoint
 from ktsat.tasks.counting.circuits import Circuits, circuits_of
 from ktsat.tasks.counting.conventions import TourKeys, fixes_numbering, symmetry_group
-from ktsat.tasks.counting.dense import count_by_model
+from ktsat.tasks.counting.dense import count_by_model, filtered_solutions
 from ktsat.tasks.counting.enumerating import TINY, Branch, branches, every_tour, filtering_rules
 from ktsat.tasks.counting.folding import IDENTITY, Group, Members, foldings
 from ktsat.tasks.counting.methods import Methods
@@ -96,9 +96,11 @@ class Counting:
         instance = self._instance
         directed = directed and not fixes_numbering(instance)
         if instance.size <= TINY:
-            return self._by_listing(directed, up_to_symmetry)
+            return self._by_listing(every_tour(instance, self._budget), directed, up_to_symmetry)
         if is_refuted(instance, self._shortcuts):
             return Tally(0, None if instance.closed else 0)
+        if (orders := filtered_solutions(instance, self._budget)) is not None:
+            return self._by_listing(orders, directed, up_to_symmetry)
         if filtering_rules(instance):
             return self._by_filtering(directed, up_to_symmetry)
         group = symmetry_group(instance, up_to_symmetry)
@@ -120,9 +122,9 @@ class Counting:
 
     # Tour by tour
 
-    def _by_listing(self, directed: bool, up_to_symmetry: bool) -> Tally:
+    def _by_listing(self, found: Iterable[Array | None], directed: bool, up_to_symmetry: bool) -> Tally:
         instance = self._instance
-        orders = [order for order in every_tour(instance, self._budget) if order is not None]
+        orders = [order for order in found if order is not None]
         if directed:
             orders += [order[::-1] for order in orders]
         keys = TourKeys(instance, directed=directed, up_to_symmetry=up_to_symmetry)
