@@ -55,6 +55,7 @@ class ExplicitGraph(MoveGraph):
 
     def _store(self, sorted_keys: Array) -> None:
         self._keys = sorted_keys
+        self._known_changes: Array | None = None
         self._tails = sorted_keys // self.span
         self.targets = sorted_keys - self._tails * self.span
         self.starts = _run_starts(self._tails, self.span)
@@ -88,6 +89,7 @@ class ExplicitGraph(MoveGraph):
             self._tails[changes],
             self.targets[changes],
         )
+        rest._known_changes = changes[changes]
         others = Moves(self._tails, self.targets).where(~changes)
         rest.starts = self.starts - _run_starts(others.tails, self.span)
         return rest, others.where(others.tails < others.heads)
@@ -119,7 +121,11 @@ class ExplicitGraph(MoveGraph):
 
     def _changes_colour(self) -> Array:
         """For each move."""
-        return np.asarray(np.repeat(self._colours, np.diff(self.starts)) != self._colours[self.targets])
+        if self._known_changes is None:
+            self._known_changes = (
+                np.repeat(self._colours, np.diff(self.starts)) != self._colours[self.targets]
+            )
+        return self._known_changes
 
     def colour(self, nodes: Any) -> Any:
         return self._colours[nodes]

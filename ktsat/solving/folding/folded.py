@@ -31,7 +31,7 @@ class Folded:
 
     def __init__(self, way: Way) -> None:
         self.way, self.fold = way, way.fold
-        self.squares = np.flatnonzero(self.fold.sectors[0])
+        self.squares = np.flatnonzero(self.fold.sectors[0]).astype(np.int32)
         self.node_of = np.zeros(self.fold.graph.span, dtype=np.int32)  # For each square of the board.
         for images in self.fold.orbit(self.squares):
             self.node_of[images] = np.arange(len(self.squares), dtype=np.int32)
@@ -94,7 +94,8 @@ class Folded:
         starts = self.squares[tails]
         allowed, used = [], []
         for ends in self.fold.orbit(self.squares[heads]):
-            allowed.append(self.fold.are_joined(starts, ends) & ~_are_among(starts, ends, self.way.avoided))
+            is_avoided = _are_among(starts, ends, self.way.avoided)
+            allowed.append(self.fold.are_joined(starts, ends) & ~is_avoided)
             used.append(_are_among(starts, ends, self.way.used))
         return np.where(np.any(used, axis=0), used, allowed)
 

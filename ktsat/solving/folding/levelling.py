@@ -34,18 +34,22 @@ _FEW_LINKS = 2  # For so few, searches are cheaper than another round.
 
 
 class _PartialCover(Cover):
-    """It goes on with the links of another cover, through only the first stages."""
+    """It can stop after the first stages."""
 
-    def lay(self, links: Array, stages: int) -> Array:
-        """Return the gaps."""
-        self.links, self._stage_count = links, stages
-        return self.greatest_cover()
+    _stage_count: int | None = None
+
+    def lay(self, stages: int) -> Array:
+        """Go on from the links that there are, and return the gaps."""
+        self._stage_count = stages
+        gaps = self.greatest_cover()
+        self._stage_count = None
+        return gaps
 
     def _stages(self) -> Iterator[Any]:
         return islice(super()._stages(), self._stage_count)
 
 
-class LevellingStitcher(Stitcher):
+class LevellingStitcher(_PartialCover, Stitcher):
     """A stitcher for such a graph."""
 
     def cover(self) -> bool:
@@ -90,9 +94,8 @@ class LevellingStitcher(Stitcher):
         graph = self.instance.graph
         assert isinstance(graph, ExplicitGraph)
         even_graph, odd_moves = graph.split_by_colours()
-        nearby = _PartialCover(self.instance, self.budget)
         for turn in range(_ROUNDS):
-            gaps = nearby.lay(self.links, _NEARBY_STAGES)
+            gaps = self.lay(_NEARBY_STAGES)
             if self.wanted(gaps) <= (0 if turn == 0 else _FEW_LINKS):
                 break
             self._level(gaps, odd_moves)
@@ -100,7 +103,9 @@ class LevellingStitcher(Stitcher):
             staying = [move for move in odd_moves.pairs() if is_linked(self.links, *self._slots(move))]
             use = Use.of(staying + self.instance.used_moves.pairs(), graph)
             even = replace(self.instance, graph=even_graph, rules=() if use is None else (use,))
-            _PartialCover(even, self.budget).lay(self.links, _STAGES_TO_THE_FLOW)
+            even_cover = _PartialCover(even, self.budget)
+            even_cover.links = self.links
+            even_cover.lay(_STAGES_TO_THE_FLOW)
 
     def _slots(self, move: tuple[int, int]) -> tuple[int, int]:
         return slot_of(self.graph, move[0]), slot_of(self.graph, move[1])

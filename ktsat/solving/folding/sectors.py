@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ktsat.core.board import Array
+from ktsat.core.board import Array, Board
 from ktsat.core.graph import LIGHT
+from ktsat.core.grid_graph import GridGraph
 from ktsat.core.instance import Instance
 from ktsat.core.rules.clues import Clues
 from ktsat.core.rules.moves import Avoid, Use
@@ -57,8 +58,12 @@ def lap_question(way: Way, domain: Array, random: np.random.Generator, *, near_e
     return None if clashes else question
 
 
+def _graph_on(fold: Fold, domain: Array) -> GridGraph:
+    return fold.graph.on(Board(domain.reshape(fold.graph.board.cells.shape)))
+
+
 def _question_on(way: Way, domain: Array, ends: _Ends, clues: dict[int, int]) -> Instance:
-    graph = way.fold.graph.without(~domain)
+    graph = _graph_on(way.fold, domain)
     rules = (
         Use.of([(a, b) for a, b in way.used if domain[a] and domain[b]], graph),
         Avoid.of([(a, b) for a, b in way.avoided if domain[a] and domain[b]], graph),
@@ -111,7 +116,7 @@ def _pivots(way: Way, domain: Array, seam: Array) -> list[_Ends]:
 
 
 def _light_surplus(fold: Fold, domain: Array) -> int:
-    light, dark = fold.graph.without(~domain).colour_counts()
+    light, dark = _graph_on(fold, domain).colour_counts()
     return light - dark
 
 

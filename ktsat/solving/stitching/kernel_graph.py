@@ -142,8 +142,8 @@ def _listed(graph: MoveGraph) -> KernelGraph:
     tails, heads = graph.moves_from(graph.nodes())
     return KernelGraph(
         kinds=kinds,
-        moves=heads.astype(np.int64) + left,
-        starts=np.searchsorted(tails + left, np.arange(width + 1)).astype(np.int64),
+        moves=np.add(heads, left, dtype=np.int64),
+        starts=np.pad(np.cumsum(np.bincount(tails, minlength=graph.span), dtype=np.int64), (left + 1, 0)),
         is_grid=False,
         joins_rows=False,
         joins_cols=False,
