@@ -221,6 +221,10 @@ class MoveGraph(ABC):
     def locate(self, written: Any, role: str) -> Name:
         """The name of the node that a user means. `role`, such as "the start", opens the `InputError`."""
 
+    def locate_nodes(self, written: list[Any], role: str) -> Array:
+        """The nodes that a user means, as `locate` finds them."""
+        return self.nodes_named(self.locate(each, role) for each in written)
+
     @abstractmethod
     def label(self, name: Name) -> str:
         """A name as it stands in a message: "2,3"."""

@@ -5,6 +5,7 @@ A node is its cell's number, `row * cols + col`.
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 from functools import cached_property, partial
 from typing import Any
@@ -214,6 +215,16 @@ class GridGraph(MoveGraph):
                 example += " (ROW,COL from 0 at the top left)"
             raise InputError(f"{role} {self.label(square)} is a hole: choose a square, such as {example}")
         return square
+
+    def locate_nodes(self, written: list[Any], role: str) -> Array:
+        """Plain pairs of integers are taken all at once, as there may be many thousands."""
+        if set(map(type, written)) == {tuple} and set(map(len, written)) == {2}:
+            numbers = list(itertools.chain.from_iterable(written))
+            if set(map(type, numbers)) == {int} and min(numbers) >= 0:
+                rows, cols = numbers[0::2], numbers[1::2]
+                if max(rows) < self.rows and max(cols) < self.cols and self.board.cells[rows, cols].all():
+                    return self.cells_at(np.array(rows), np.array(cols))
+        return super().locate_nodes(written, role)
 
     def label(self, name: Square) -> str:
         if self.chess_names:

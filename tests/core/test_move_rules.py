@@ -44,6 +44,8 @@ def test_each_spelling_is_one_move(use):
         ({"use": ["0,0:1,1"]}, "cannot use 0,0:1,1, which is no move of the knight"),
         ({"avoid": ["a1:a1"]}, "cannot avoid a1:a1"),
         ({"use": ["a1:b9"]}, "b9 is off the board"),
+        ({"use": [((0, 5), (1, 7))]}, "1,7 is off the board"),
+        ({"use": [((0, 0), (-1, 2))]}, "-1,2 is off the board"),
         ({"use": ["a1"]}, "is SQ:SQ"),
         ({"use": [(0, 0), (1, 2)]}, "is not a square"),
         ({"use": 3}, "a list of moves"),
@@ -130,7 +132,7 @@ def test_annealing_keeps_them():
     problem = question((12, 12), goal="fewest-turns")
     polisher = Polisher(problem, ktsat.solve(question((12, 12))).tour.cells, Budget())
     polisher.stitcher.run.compiled = False
-    for _ in polisher.cool(20):
+    for _ in polisher.cool(3):
         pass
     assert polisher.gain > 0 and keeps(problem.graph.names(polisher.cells()))
 

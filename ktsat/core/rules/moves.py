@@ -28,29 +28,33 @@ class MoveRule(Rule):
 
     @classmethod
     def read(cls, value: Any, graph: MoveGraph) -> Self | None:
-        role = f"in a move to {cls.keyword},"
-        moves = written_moves(value, cls.keyword)
-        pairs = [(graph.node(graph.locate(a, role)), graph.node(graph.locate(b, role))) for a, b in moves]
-        rule = cls.of(pairs, graph)
-        if rule is not None:
-            rule._refuse_what_is_no_move(graph)
-        return rule
+        written = [end for move in written_moves(value, cls.keyword) for end in move]
+        if not written:
+            return None
+        ends = graph.locate_nodes(written, f"in a move to {cls.keyword},")
+        cls._refuse_what_is_no_move(ends, graph)
+        return cls.of(ends.reshape(-1, 2).tolist(), graph)
 
     @classmethod
     def of(cls, pairs: Iterable[Sequence[int]], graph: MoveGraph) -> Self | None:
         """From pairs of nodes that are known to be moves."""
-        distinct = sorted({(min(pair), max(pair)) for pair in pairs})
-        if not distinct:
-            return None
-        return cls(tuple((graph.name(a), graph.name(b)) for a, b in distinct))
+        import numpy as np
 
-    def _refuse_what_is_no_move(self, graph: MoveGraph) -> None:
-        ends = graph.nodes_named(end for move in self.moves for end in move)
+        ends = np.array(list(pairs), dtype=np.int64).reshape(-1, 2)
+        if len(ends) == 0:
+            return None
+        _, firsts = np.unique(graph.move_keys(ends[:, 0], ends[:, 1]), return_index=True)
+        lower, higher = np.sort(ends[firsts], axis=1).T
+        return cls(tuple(zip(graph.names(lower), graph.names(higher), strict=True)))
+
+    @classmethod
+    def _refuse_what_is_no_move(cls, ends: Array, graph: MoveGraph) -> None:
         are_moves = graph.are_moves(ends)[::2]
         if not are_moves.all():
-            move = move_label(self.moves[are_moves.argmin()], graph)
+            one, other = graph.names(ends.reshape(-1, 2)[are_moves.argmin()])
+            move = move_label((one, other), graph)
             raise InputError(
-                f"cannot {self.keyword} {move}, which is no move of the {graph.mover}: "
+                f"cannot {cls.keyword} {move}, which is no move of the {graph.mover}: "
                 "give two squares that are one move apart"
             )
 
