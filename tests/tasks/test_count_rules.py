@@ -148,6 +148,12 @@ def test_a_move_splits_the_solutions_of_a_dense_puzzle():
     assert len(list(ktsat.tours("10x10", clues=clues, avoid=[tuple(move)]))) == len(solutions) - using
 
 
+def test_a_symmetric_puzzle_past_the_search_has_one_solution():
+    made = ktsat.puzzle("10x10", closed=True, symmetry="half-turn", difficulty="easy")
+    assert ktsat.count(made.problem).value == 1
+    assert list(ktsat.tours(made.problem)) == [made.tour]
+
+
 def test_on_the_command_line(cli):
     assert cli("count 6x6 --closed --symmetry quarter-turn").out.startswith("10 closed knight's tours")
     cli("list 6x6 --closed --symmetry half-turn --up-to-symmetry -o all.jsonl")

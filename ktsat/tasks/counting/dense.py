@@ -18,6 +18,8 @@ from ktsat.core.rules.rule import Walk
 from ktsat.solving.engines.by_steps import is_dense
 from ktsat.solving.sat.building import TooLarge
 from ktsat.solving.sat.search import count_solutions, solutions
+from ktsat.tasks.counting.stepping import steps_with_twins
+from ktsat.tasks.step_maps import StepMap, step_maps, wanted_symmetries
 
 _SEARCH_UP_TO = 64  # Squares. Up to here, the search is quick whatever the clues.
 _SOLUTIONS_A_SQUARE = 50  # The larger the board, the less hope there is in the search.
@@ -40,16 +42,32 @@ def count_by_model(instance: Instance, budget: Budget) -> int | None:
 
 def filtered_solutions(instance: Instance, budget: Budget) -> list[Array] | None:
     """The tours of a puzzle that has other rules too, picked from those of its clues. None leaves it to the search."""
-    clues = instance.rule(Clues)
-    if clues is None or len(instance.rules) == 1:
+    if instance.size <= _SEARCH_UP_TO or instance.rule(Clues) is None or len(instance.rules) == 1:
         return None
-    clues_alone = replace(instance, rules=(clues,))
-    count = count_by_model(clues_alone, budget)
-    if count is None or count > _SOLUTIONS_A_SQUARE * instance.size:
-        return None
-    orders = [order for order in solutions(clues_alone, budget) if order is not None]
-    walks = [Walk(instance.graph, order, instance.closed) for order in orders]
+    orders: dict[bytes, Array] = {}  # A tour with two mirrors comes twice.
+    for puzzle in _with_clues_alone(instance):
+        count = count_by_model(puzzle, budget)
+        if count is None or count > _SOLUTIONS_A_SQUARE * instance.size:
+            return None
+        orders |= {order.tobytes(): order for order in solutions(puzzle, budget) if order is not None}
+    walks = [Walk(instance.graph, order, instance.closed) for order in orders.values()]
     return [walk.order for walk in walks if all(rule.fault(walk) is None for rule in instance.rules)]
+
+
+def _with_clues_alone(instance: Instance) -> Iterator[Instance]:
+    """Each tour solves one of these. There is one for each way to be symmetric, where each clue gives its twins."""
+    symmetries = wanted_symmetries(instance)
+    ways: list[StepMap | None] = [None]
+    if symmetries:
+        ways = [way for symmetry in symmetries for way in step_maps(instance, symmetry)]
+    nodes = instance.graph.nodes()
+    for way in ways:
+        steps = steps_with_twins(instance, way)
+        node_at = {step: int(nodes[index]) for step, index in steps}
+        if len(set(node_at.values())) == len(steps):  # Otherwise a twin clashes with a given step.
+            start = node_at.pop(1, None)
+            clues = Clues(tuple((step, instance.graph.name(node_at[step])) for step in sorted(node_at)))
+            yield replace(instance, start=start, rules=(clues,))
 
 
 class OtherSolutions:

@@ -51,7 +51,7 @@ class Stepping(NamedTuple):
 def stepping_of(instance: Instance, step_map: StepMap | None = None) -> Stepping:
     size = instance.size
     beside = _allowed_neighbours(instance)
-    steps = _given_steps(instance, step_map)
+    steps = steps_with_twins(instance, step_map)
     need_memory(
         _BYTES_A_WORD * size * (len(steps) + _OTHER_ARRAYS),
         "Searching with so many clues",
@@ -115,7 +115,7 @@ def _partners(instance: Instance, length: int) -> list[list[int]]:
     return partners
 
 
-def _given_steps(instance: Instance, step_map: StepMap | None) -> list[tuple[int, int]]:
+def steps_with_twins(instance: Instance, step_map: StepMap | None) -> list[tuple[int, int]]:
     """Each with the index of its node. In a symmetric tour, a given step gives its twins."""
     nodes = instance.graph.nodes()
     steps = [(step, int(np.searchsorted(nodes, node))) for step, node in instance.given_steps()]
