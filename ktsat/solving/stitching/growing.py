@@ -65,7 +65,7 @@ _EDGE_RENT = 3.0  # Added in proportion to the moves that a node lacks, as it is
 _STIFFNESS = 10.0  # Divided by a stretch's length, so that the long ones give way.
 _RIGID = 1e6  # A stretch of one move has nothing to gain by changing.
 # A stretch of more moves runs cooler, as the nodes that it shed would be too far apart to pair up again.
-_WARM_UP_TO, _LEAST_HEAT = 300, 0.1
+_WARM_UP_TO, _LEAST_HEAT = 30, 0.1
 # A node or a stretch earns one complaint in each round without progress. What one complaint adds:
 _MORE_RENT, _MORE_HEAT = 1.0, 0.35
 _MEMORY = 0.95  # The share of the complaints that outlasts a round.
