@@ -33,14 +33,14 @@ class Reading(NamedTuple):
     notes: list[str]  # How it was understood, for the user to see.
 
 
-def find_cells(text: str, spelling: Mapping[str, Any]) -> tuple[Found, MarkReader]:
+def find_cells(text: str, spelling: Mapping[str, Any], in_progress: bool = False) -> tuple[Found, MarkReader]:
     """The steps that a mask and a numbered grid share."""
     square = _named_marks(spelling.get("square"))
     hole = _named_marks(spelling.get("hole"))
     if _HEADLINE.search(text[:_HEADLINE_WITHIN]):
         raise InputError("this is an answer in words, which cannot be read back: save it with -o FILE.json")
     found = find_lines(tidy(text), square + hole)
-    cells = without_margins(split_cells(found.lines, found.has_ranks), found)
+    cells = without_margins(split_cells(found.lines, found.has_ranks), found, in_progress)
     return found, MarkReader(cells, square, hole)
 
 
@@ -50,7 +50,7 @@ def _named_marks(marks: str | None) -> str:
 
 def read_mask(text: str, spelling: Mapping[str, Any], in_progress: bool) -> Reading:
     """With `in_progress`, numbers from 1 up are the steps so far, and not a finished tour."""
-    found, reader = find_cells(text, spelling)
+    found, reader = find_cells(text, spelling, in_progress)
     if not found.files and not found.has_axes and found.options is None:
         refuse_labels(reader.cells)
     marks = reader.as_mask(in_progress)

@@ -13,7 +13,7 @@ from ktsat.formats.lines import Found
 _SEPARATORS = ",;\t"
 
 
-def without_margins(cells: Cells, found: Found) -> Cells:
+def without_margins(cells: Cells, found: Found, in_progress: bool) -> Cells:
     """Without the spacer rows beside a title, which are added to `found.dropped`, and trailing separators."""
     if not cells.has_blanks() or not cells.codes.any() or found.is_measured:
         return cells
@@ -25,7 +25,7 @@ def without_margins(cells: Cells, found: Found) -> Cells:
         cells = _as_wide_as_stated(cells, found.size)
         if len(cells.lines) in found.size:
             spacers = []
-    elif _is_puzzle(cells):
+    elif _is_puzzle(cells, in_progress):
         spacers = _spacers_of_puzzle(cells, spacers, found)
     elif found.options is None:  # Under its own line of options, ktsat writes every column.
         cells = _without_last_columns(cells)
@@ -46,14 +46,14 @@ def _spacers(cells: Cells, found: Found) -> list[Line]:
     return [(number, text_of[number]) for number in spacers if number in text_of]
 
 
-def _is_puzzle(cells: Cells) -> bool:
-    """Whether it holds only clues, and too few for a board of their own. Its empty cells are then squares."""
+def _is_puzzle(cells: Cells, in_progress: bool) -> bool:
+    """Whether its empty cells are squares: it holds only the steps so far, or too few clues for a board."""
     marks = [mark for mark in cells.marks if mark]
     numbers = [int(mark) for mark in marks if mark.isdecimal() and len(mark) < len(str(cells.codes.size)) + 2]
     ends = [mark for mark in marks if mark in ("S", "s", "E", "e")]
     if "0" in marks or len(numbers) + len(ends) < len(marks):
         return False
-    return max(numbers, default=0) > int(np.count_nonzero(cells.codes))
+    return in_progress or max(numbers, default=0) > int(np.count_nonzero(cells.codes))
 
 
 def _spacers_of_puzzle(cells: Cells, empty: list[Line], found: Found) -> list[Line]:

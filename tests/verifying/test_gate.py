@@ -17,7 +17,7 @@ import ktsat
 from ktsat.core.errors import Bug
 from ktsat.core.figure import Figure, Mark
 from ktsat.core.proof import Refutation
-from ktsat.solving import scheduler
+from ktsat.solving import scheduler, thresholds
 from ktsat.solving.engines.engine import ANY_RULE, Engine, Refuted, Toured
 
 TOUR = [0, 6, 8, 1, 7, 9, 2, 11, 5, 3, 10, 4]  # Of 3x4. It does not close.
@@ -38,6 +38,7 @@ def engine_says(monkeypatch):
     def install(outcome):
         engine = Engine("stand-in", ANY_RULE, share=lambda job: 1, turns=lambda job: iter([outcome]))
         monkeypatch.setattr(scheduler, "ENGINES", [engine])
+        monkeypatch.setattr(thresholds, "HEAD_START_TURNS", 0)
 
     return install
 

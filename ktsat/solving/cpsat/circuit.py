@@ -19,7 +19,7 @@ _MOVES_A_SLICE = 4096
 
 
 def check_room(arcs: int) -> None:
-    cure = "Without --engine cpsat, clues or symmetry, a large board needs no such model."
+    cure = "Without --engine cpsat, a large board mostly needs no such model."
     need_memory(arcs * _BYTES_PER_ARC, "One CP-SAT model of this board", cure)
 
 
