@@ -104,6 +104,7 @@ def test_moves_to_use_and_avoid():
     assert min(verdicts[True], verdicts[False]) > 20
 
 
+@pytest.mark.slow
 def test_symmetry():
     ends = [{}, {"start": (0, 0)}, {"clues": {2: (0, 1)}}]
     cases = [replace(case, **given) for case in SYMMETRIC for given in ends] + [
@@ -164,6 +165,7 @@ def test_sums(rows, cols, is_ruled_out):
     assert holds(problem_of(rectangle(rows, cols), magic=True), {"by": "sums"}) == is_ruled_out
 
 
+@pytest.mark.slow
 def test_sums_never_rule_out_a_magic_tour():
     def is_magic(tour):
         lines = [Counter(), Counter()]
@@ -183,6 +185,7 @@ def test_sums_never_rule_out_a_magic_tour():
     assert magic
 
 
+@pytest.mark.slow
 def test_the_only_tour():
     verdicts = Counter()
     for case in map(random_case, range(300)):

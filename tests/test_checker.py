@@ -27,6 +27,7 @@ def test_the_sums_are_those_of_the_definition():
         assert checker.weigh(question, weighing, decided) == expected, case
 
 
+@pytest.mark.slow
 def test_no_proof_passes_for_a_solvable_question():
     cases = [random_case(seed, clues=False) for seed in range(400)]
     real = [result.proof.steps for case in cases if (result := ktsat.solve(case.problem())).proof]

@@ -32,6 +32,7 @@ def wait_for_lines(path, number):
         time.sleep(0.01)
 
 
+@pytest.mark.slow
 def test_schwenks_theorem(cli):
     done = cli("survey --rows 1..30 --cols 1..30 --closed -o all.jsonl -o all.csv -o all.png")
     assert (done.code, cli("check all.jsonl --closed").code) == (0, 0)
@@ -103,6 +104,7 @@ def test_a_bad_mask_costs_one_case_and_names_stay_text(cli):
     assert ",'=SUM(A1).txt," in Path("out.csv").read_text()
 
 
+@pytest.mark.slow
 def test_a_second_run_does_only_what_is_missing(cli):
     cli(f"{SMALL} -o whole.jsonl")
     whole = Path("whole.jsonl").read_bytes()
@@ -130,6 +132,7 @@ def test_other_files_are_refused_and_kept(cli):
     assert Path("out.jsonl").read_bytes() == sample
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mishap", ["ctrl-c", "kill", "dead worker", "full disk"])
 def test_nothing_is_lost_or_repeated(mishap, tmp_path):
     import resource

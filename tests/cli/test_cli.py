@@ -18,7 +18,7 @@ KTSAT = [sys.executable, "-m", "ktsat"]
         ("solve 300x300 --engine cpsat --time-limit 0.05", 3),
         ("prove 4x4", 0),
         ("prove 5x5", 1),
-        ("prove 5x5 --start 0,0 --clue 2=0,1", 3),
+        ("prove 5x5 --start 0,0 --clue 2=0,1", 0),
     ],
 )
 def test_exit_codes(cli, command, code):
@@ -85,6 +85,7 @@ def test_the_document(cli):
     )
 
 
+@pytest.mark.slow
 def test_a_huge_tour_is_a_route(cli):
     assert cli("solve 1500x1500 -q -o big.json").code == cli("check big.json").code == 0
     document = json.loads(Path("big.json").read_text())

@@ -41,6 +41,7 @@ def test_without_the_compiler_the_answer_is_the_same():
     assert solved(NUMBA_DISABLE_JIT="1").stdout == solved().stdout
 
 
+@pytest.mark.slow
 def test_a_damaged_cache_is_mended(tmp_path):
     assert "compiling" in solved(NUMBA_CACHE_DIR=str(tmp_path)).stderr
     (index,), (code,) = tmp_path.rglob("*walk*.nbi"), tmp_path.rglob("*label_cycles*.nbc")

@@ -34,7 +34,8 @@ SLOW = [
     "starts 4x5000",
     "repair 4x1000 --closed --clue 500=0,100",
     "puzzle 50x50 --difficulty hard",
-    "hint 60x60 --symmetry half-turn --clue 900=5,5",
+    "hint 8x10 --magic",
+    "solve 2x2000 --closed --piece wazir --unique",
     "teach warnsdorff 500x500",
     "export 300x300 --to cpsat",
 ]
@@ -60,6 +61,7 @@ def test_no_utf_8_a_closed_pipe_and_an_unwritable_output(command, folder, cli):
     assert (done.code, "cannot write" in done.err) == (2, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", SLOW)
 def test_ctrl_c(command, tmp_path):
     line = [*KTSAT, *command.split(), "-q", "-o", "out.txt"]
@@ -92,6 +94,7 @@ def test_limits_under_a_cap_on_memory(command, code, word):
     assert word in done.stdout + done.stderr
 
 
+@pytest.mark.slow
 def test_it_works_where_no_cache_can_be_written():
     code = """
 import numba.core.caching

@@ -171,6 +171,7 @@ def test_pictures(mode, tmp_path):
     assert len(ktsat.read(tmp_path / "shape.png", invert=True).board) == 800
 
 
+@pytest.mark.slow
 def test_saved_questions_and_tours_read_back(tmp_path):
     for seed in range(200):
         problem = random_case(seed).problem()
@@ -199,6 +200,7 @@ TEXTS = st.lists(
 DAMAGED = st.tuples(st.integers(0, 70), st.binary(max_size=4)).map(lambda cut: _png()[: cut[0]] + cut[1])
 
 
+@pytest.mark.slow
 @settings(max_examples=2500)
 @given(data=TEXTS | TEXTS | TEXTS | st.binary(max_size=20) | DAMAGED)
 def test_any_file_gives_a_result_or_a_clear_error(data, tmp_path):

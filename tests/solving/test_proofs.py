@@ -39,6 +39,7 @@ def true_starts(rows, cols):
     return [(row, col) for row, col in squares if (row + col) % 2 == 0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rows", range(1, 9))
 def test_every_start_to_8x8_is_settled(rows):
     for cols in range(rows, 9):

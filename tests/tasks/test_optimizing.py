@@ -96,6 +96,7 @@ def test_an_interrupt_returns_the_best_so_far_on_a_large_board(goal, question):
     assert result.value > first if goal == "most-crossings" else result.value < first
 
 
+@pytest.mark.slow
 def test_long_paths_on_large_boards():
     loop = ktsat.optimize("101x101", "longest", closed=True)
     assert (loop.value, loop.optimal) == (10_200, True)

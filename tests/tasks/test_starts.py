@@ -20,6 +20,7 @@ def test_published_starts(board, starts):
     assert len(ktsat.starts(board).starts) == starts
 
 
+@pytest.mark.slow
 def test_starts_agree_with_brute_force():
     for case in map(random_case, range(2000, 2200)):
         if not (case.start and case.end):
