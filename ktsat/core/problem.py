@@ -20,7 +20,7 @@ from ktsat.core.rules import RULES
 from ktsat.core.rules.clues import read_steps
 from ktsat.core.rules.moves import move_label, written_moves
 from ktsat.core.rules.rule import Rule
-from ktsat.core.words import counted, quoted
+from ktsat.core.words import counted, listed, quoted
 
 CluesLike = Mapping[int, SquareLike] | Iterable[tuple[int, SquareLike]]
 MovesLike = Iterable[tuple[SquareLike, SquareLike] | str]
@@ -301,7 +301,7 @@ def describe(problem: Problem) -> str:
         preposition = "to" if problem.start else "ending at"
         parts.append(f"{preposition} {problem.graph.label(problem.end)}")
     if problem.rules:
-        parts.append("with " + " and ".join(rule.words() for rule in problem.rules))
+        parts.append("with " + listed(rule.words() for rule in problem.rules))
     return " ".join(parts)
 
 
