@@ -52,6 +52,7 @@ VERBS = (
 )
 
 _interrupted = threading.Event()
+_REPEAT_AFTER = 0.05  # Seconds, for the callback that dropped an interrupt to end.
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -143,12 +144,21 @@ def _interrupt(*_: object) -> NoReturn:
     raise KeyboardInterrupt
 
 
+def _repeat_a_dropped_interrupt(dropped: sys.UnraisableHookArgs) -> None:
+    """Python drops what is raised in a finalizer or a callback from C, and Ctrl-C can land in those."""
+    if dropped.exc_type is KeyboardInterrupt:
+        threading.Timer(_REPEAT_AFTER, signal.raise_signal, [signal.SIGTERM]).start()
+    else:
+        sys.__unraisablehook__(dropped)
+
+
 def run() -> NoReturn:
     """`main` as a whole process: with its signals, and a quick exit."""
     # A program that is told to end tidies up as it does on Ctrl-C.
     signal.signal(signal.SIGTERM, _interrupt)
     if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:
         signal.signal(signal.SIGINT, _interrupt)
+    sys.unraisablehook = _repeat_a_dropped_interrupt
     # ktsat multiplies no matrices, and starting a pool of threads for that takes time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -25,6 +25,7 @@ import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
+from ktsat.solving.interrupts import interrupt_kept
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -98,7 +99,8 @@ def as_view(value: Any) -> Any:
 def compiled_form(function: Callable[..., T], args: tuple[Any, ...], budget: Budget) -> Callable[..., T]:
     """The kernel in machine code, for arguments like these. The budget's clock stops while it is made."""
     if function not in _loaded:
-        with _compiling, _announcing(budget), budget.paused():
+        # numba and LLVM drop an exception that is raised in one of their callbacks.
+        with interrupt_kept(), _compiling, _announcing(budget), budget.paused():
             _loaded[function] = _compile_kernel(function, args)
     return _loaded[function]  # type: ignore[no-any-return]
 

@@ -1,5 +1,6 @@
 """Every verb, when its surroundings fail it."""
 
+import contextlib
 import os
 import signal
 import subprocess
@@ -8,6 +9,9 @@ import time
 
 import pytest
 from brute import ROOT
+
+import ktsat
+from ktsat.solving import jit
 
 KTSAT = [sys.executable, "-m", "ktsat"]
 QUICK = [
@@ -68,11 +72,50 @@ def test_ctrl_c(command, tmp_path):
     with subprocess.Popen(line, cwd=tmp_path, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
         time.sleep(1.5)
         process.send_signal(signal.SIGINT)
-        assert (process.wait(60), process.stderr.read(), os.listdir(tmp_path)) == (
-            130,
-            b"ktsat: interrupted\n",
-            [],
-        )
+        try:
+            code = process.wait(60)
+        finally:
+            process.kill()
+        assert (code, process.stderr.read(), os.listdir(tmp_path)) == (130, b"ktsat: interrupted\n", [])
+
+
+IN_A_FINALIZER = """
+import signal, time
+from ktsat.cli import main, solve
+
+class Doomed:
+    def __del__(self):
+        signal.raise_signal(signal.SIGINT)
+
+def run(options):
+    Doomed()
+    for _ in range(500):
+        time.sleep(0.01)
+    return 0
+
+solve.run = run
+main.run()
+"""
+
+
+def test_ctrl_c_in_a_finalizer_is_not_lost():
+    done = subprocess.run([sys.executable, "-c", IN_A_FINALIZER, "solve", "8x8"], capture_output=True)
+    assert (done.returncode, done.stderr) == (130, b"ktsat: interrupted\n")
+
+
+def test_ctrl_c_that_the_compiler_swallows_is_not_lost(monkeypatch):
+    def compile_kernel(function, args):
+        with contextlib.suppress(KeyboardInterrupt):
+            signal.raise_signal(signal.SIGINT)
+
+    monkeypatch.setattr(jit, "_loaded", {})
+    monkeypatch.setattr(jit, "_compile_kernel", compile_kernel)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            ktsat.solve("100x100")
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 @pytest.mark.parametrize(
