@@ -15,6 +15,7 @@ from ktsat.core.instance import Instance
 from ktsat.core.memory import need_memory
 from ktsat.core.proof import Refutation, Step
 from ktsat.core.words import listed
+from ktsat.solving.proving.entries import entries_of
 
 _BYTES_PER_LISTED_SQUARE = 150
 # The words of these may lean on more moves than the stored weighing does.
@@ -44,7 +45,7 @@ def crowded_square(instance: Instance) -> Refutation | None:
     else:
         reason += "it is an end of the tour, and so has only one move."
     figure = Figure((Mark("!", "has too many moves to use", graph.names(crowded)),))
-    step = {"squares": _weighted(graph, crowded, -1)}
+    step = {"squares": entries_of(graph, crowded, -1)}
     return Refutation([step], Argument.TOO_MANY_MOVES, reason, (figure,))
 
 
@@ -55,7 +56,7 @@ def _used_loop(instance: Instance) -> Refutation | None:
     if loop is None or len(loop) == instance.size + _hub_count(instance):
         return None
     squares = np.array(sorted(set(loop) - {graph.hub}))
-    step: Step = {"squares": _weighted(graph, squares, -1)}
+    step: Step = {"squares": entries_of(graph, squares, -1)}
     if graph.hub in loop:
         need_memory(_BYTES_PER_LISTED_SQUARE * graph.size, "The proof", "Ask without one of the ends.")
         region = np.setdiff1d(graph.nodes(), squares, assume_unique=True)  # No region can hold the hub.
@@ -115,10 +116,6 @@ def _path_from(end: int, beside: dict[int, list[int]]) -> list[int]:
         one, other = beside[path[-1]]
         path.append(other if one == path[-2] else one)
     return path
-
-
-def _weighted(graph: MoveGraph, nodes: Array, weight: int) -> list[list[int]]:
-    return [[*place, weight] for place in graph.coordinates(nodes).tolist()]
 
 
 # Naming the moves that a proof leans on

@@ -10,11 +10,12 @@ import numpy as np
 from ktsat.core.board import Array
 from ktsat.core.choices import Argument
 from ktsat.core.figure import Figure, Mark
-from ktsat.core.graph import DARK, LIGHT, MoveGraph
+from ktsat.core.graph import DARK, LIGHT
 from ktsat.core.instance import Instance
 from ktsat.core.proof import Refutation, Step
 from ktsat.core.words import counted
 from ktsat.solving.proving.asked import clashing_moves
+from ktsat.solving.proving.entries import entries_of
 
 _POOREST_KEPT = 5  # Three dead ends make a proof, and two more may be the given ends.
 _COLOUR_NAMES = {LIGHT: "light", DARK: "dark"}
@@ -48,7 +49,7 @@ def _unreachable(instance: Instance, square: Array) -> Refutation:
     reason = f"No {graph.mover}'s move joins {graph.labels(square)} to any other square, so no tour can "
     reason += "pass through it." if instance.closed else "visit both it and the rest."
     figure = _with_their_moves(instance, square, "no move reaches it")
-    return Refutation([{"squares": _entries(graph, square, 1)}], Argument.TOO_FEW_MOVES, reason, (figure,))
+    return Refutation([{"squares": entries_of(graph, square, 1)}], Argument.TOO_FEW_MOVES, reason, (figure,))
 
 
 def _dead_end(instance: Instance, square: Array) -> Refutation:
@@ -58,7 +59,7 @@ def _dead_end(instance: Instance, square: Array) -> Refutation:
         "A closed tour needs two at every square: one to arrive by, and another to leave by."
     )
     figure = _with_their_moves(instance, square, "has only one move")
-    return Refutation([{"squares": _entries(graph, square, 1)}], Argument.TOO_FEW_MOVES, reason, (figure,))
+    return Refutation([{"squares": entries_of(graph, square, 1)}], Argument.TOO_FEW_MOVES, reason, (figure,))
 
 
 def _too_many_ends(instance: Instance, dead_ends: Array) -> Refutation | None:
@@ -75,14 +76,9 @@ def _too_many_ends(instance: Instance, dead_ends: Array) -> Refutation | None:
         reason += f", and {graph.labels(given)} is one already"
     elif len(given) == 2:
         reason += ", and both are given"
-    step = {"squares": _entries(graph, squares, 1), "hub": -1}
+    step = {"squares": entries_of(graph, squares, 1), "hub": -1}
     figure = _with_their_moves(instance, squares, "has only one move")
     return Refutation([step], Argument.TOO_FEW_MOVES, f"{reason}.", (figure,))
-
-
-def _entries(graph: MoveGraph, nodes: Array, weight: int) -> list[list[int]]:
-    """The entries of a step that give these nodes one weight."""
-    return [[*place, weight] for place in graph.coordinates(nodes).tolist()]
 
 
 def _with_their_moves(instance: Instance, squares: Array, meaning: str) -> Figure:
@@ -121,8 +117,8 @@ def _colour_step(instance: Instance, major: int) -> Step:
     else:
         nodes = graph.nodes()
         is_light = graph.colour(nodes) == LIGHT
-        light = _entries(graph, nodes[is_light], light_weight)
-        dark = _entries(graph, nodes[~is_light], -light_weight)
+        light = entries_of(graph, nodes[is_light], light_weight)
+        dark = entries_of(graph, nodes[~is_light], -light_weight)
         step = {"squares": light + dark}
     if not instance.closed:
         step["hub"] = -1
