@@ -14,27 +14,45 @@ The general argument is by clauses. This file writes the question as clauses tha
 certificate then adds lemmas, one by one. A lemma is accepted if denying it contradicts the clauses so far by
 unit propagation alone (Goldberg and Novikov, 2003). So every tour satisfies the lemmas too, and once the
 clauses contradict each other, there is no tour.
+
+Only `Grid` and `Graph` know what a board looks like. The arguments ask them for squares, neighbours, colours,
+motions and lines.
 """
 
 import json
+import math
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
-from itertools import combinations, pairwise
+from collections.abc import Callable, Iterable, Iterator
+from itertools import combinations, pairwise, permutations, product
+from operator import add, mul, sub
 from typing import Any
 
-Square = tuple[int, int]
+Square = tuple[int, ...]  # (row, col), or (layer, row, col), or on a graph (its place among the nodes,).
 Node = Any  # A square, or HUB.
-Motion = tuple[bool, bool, bool]  # Whether it transposes, then flips the rows, then flips the columns.
+Motion = tuple[int, ...]  # As in MOTIONS or BOX_MOTIONS.
+Lines = dict[Square, list[int]]  # Parallel lines, with how many squares of each colour they have.
 Clause = list[int]  # One of these literals is true. Variables count from 1, and -v says that v is false.
 
 HUB = "hub"  # It joins the two ends of an open tour, which makes that a circuit.
-KEYS = {"rows", "leaps", "wrap", "closed", "start", "end", "clues", "symmetry", "goal", "custom_rules"}
-KEYS |= {"use", "avoid", "magic"}
+KEYS = {"closed", "start", "end", "clues", "goal", "custom_rules", "use", "avoid"}
+# Whether it transposes, then flips the rows, then flips the columns.
 MOTIONS: dict[str, list[Motion]] = {
     "half-turn": [(False, True, True)],
     "quarter-turn": [(True, False, True)],  # A quarter turn one way implies the other.
     "mirror": [(False, False, True), (False, True, False), (True, False, False), (True, True, True)],
+}
+# Where the image takes its layer, its row and its column from: 1 is the layer, and -3 the column flipped.
+BOX_MOTIONS: dict[str, list[Motion]] = {
+    "half-turn": [
+        *[(1, -2, -3), (-1, 2, -3), (-1, -2, 3)],
+        *[(-1, 3, 2), (-1, -3, -2), (3, -2, 1), (-3, -2, -1), (2, 1, -3), (-2, -1, -3)],
+    ],
+    "quarter-turn": [(1, 3, -2), (3, 2, -1), (2, -1, 3)],
+    "mirror": [
+        *[(-1, 2, 3), (1, -2, 3), (1, 2, -3)],
+        *[(1, 3, 2), (1, -3, -2), (3, 2, 1), (-3, 2, -1), (2, 1, 3), (-2, -1, 3)],
+    ],
 }
 MAX_CELLS = 200_000_000
 MAX_LEAPS = 8
@@ -60,6 +78,177 @@ def is_list_of(value: Any, kind: type, length: int | None = None) -> bool:
     return type(value) is list and length in (None, len(value)) and all(type(each) is kind for each in value)
 
 
+# The board
+
+
+class Grid:
+    """Squares in rows and columns, and the leaps between them. A box has layers too, and no seams."""
+
+    keys = KEYS | {"rows", "layers", "leaps", "wrap", "symmetry", "magic"}
+
+    def __init__(self, problem: dict[str, Any]) -> None:
+        rows, layers, self.wrap = problem.get("rows", ""), problem.get("layers", 1), problem.get("wrap")
+        need(is_list_of(rows, str) and rows, "rows must be text", BadInput)
+        need(type(layers) is int and layers > 0 and len(rows) % layers == 0, "layers must be alike", BadInput)
+        self.height, self.width = len(rows) // layers, len(rows[0])
+        need(len(rows) * self.width <= MAX_CELLS, f"past the limit of {MAX_CELLS:,} cells", BadInput)
+        are_alike = all(len(row) == self.width and set(row) <= {"#", "."} for row in rows)
+        need(are_alike, "rows must be alike, of # and .", BadInput)
+        need(self.wrap in (None, "cylinder", "torus", "mobius", "klein"), "unknown wrap", BadInput)
+        self.joins_rows, self.twists = self.wrap in ("torus", "klein"), self.wrap in ("mobius", "klein")
+        self.sides, self.motions = [self.height, self.width], MOTIONS
+        if "layers" in problem:
+            need(self.wrap is None, "a box has no wrap", BadInput)
+            self.sides, self.motions = [layers, *self.sides], BOX_MOTIONS
+        self.rows: dict[Square, str] = dict(zip(product(*map(range, self.sides[:-1])), rows, strict=True))
+        self.size = sum(row.count("#") for row in rows)
+        self.light = sum(marks[sum(row) % 2 :: 2].count("#") for row, marks in self.rows.items())
+        self.read_leaps(problem.get("leaps", ""))
+
+    def read_leaps(self, leaps: Any) -> None:
+        is_piece = type(leaps) is list and 0 < len(leaps) <= MAX_LEAPS
+        need(is_piece, f"a piece is 1 to {MAX_LEAPS} leaps", BadInput)
+        need(all(is_list_of(leap, int, 2) for leap in leaps), "a leap is 2 integers", BadInput)
+        self.shifts: set[Square] = set()
+        for a, b in leaps:
+            for leap in ((a, b), (a, -b), (-a, b), (-a, -b)):
+                self.shifts.update(permutations((*leap, 0)[: len(self.sides)]))
+
+    def read(self, value: Any) -> Square | None:
+        return tuple(value) if is_list_of(value, int, len(self.sides)) and self.has(tuple(value)) else None
+
+    def written(self, square: Square) -> list[Any]:
+        return list(square)
+
+    def has(self, place: Square) -> bool:
+        return (
+            0 <= place[-1] < self.width
+            and place[:-1] in self.rows
+            and self.rows[place[:-1]][place[-1]] == "#"
+        )
+
+    def squares(self) -> Iterator[Square]:
+        for row, marks in self.rows.items():
+            yield from ((*row, col) for col, mark in enumerate(marks) if mark == "#")
+
+    def neighbours(self, square: Square) -> list[Square]:
+        places = [tuple(map(add, square, shift)) for shift in self.shifts]
+        if self.wrap:
+            places = [self.across_the_seams(*place) for place in places]
+        return sorted(set(filter(self.has, places)) - {square})
+
+    def across_the_seams(self, row: int, col: int) -> Square:
+        crossings, col = divmod(col, self.width)
+        if self.twists and crossings % 2 == 1:
+            row = self.height - 1 - row
+        return (row % self.height if self.joins_rows else row), col
+
+    def moves_among(self, pairs: Iterable[tuple[Square, Square]]) -> list[tuple[Square, Square]]:
+        """Those that are moves. On a wrapped board most are ruled out by their columns, which no seam flips."""
+        if not self.wrap:
+            return [(a, b) for a, b in pairs if tuple(map(sub, b, a)) in self.shifts and a != b]
+        rights = {right % self.width for _, right in self.shifts}
+        return [(a, b) for a, b in pairs if (b[1] - a[1]) % self.width in rights and b in self.neighbours(a)]
+
+    def colour(self, square: Square) -> int:
+        return sum(square) % 2
+
+    def plainly_changes_colour(self) -> bool:
+        """Every leap changes colour, and no seam does. A twist takes row r to row height - 1 - r."""
+        seams = [self.height] if self.joins_rows else []
+        if self.wrap:
+            seams.append(self.width + self.height - 1 if self.twists else self.width)
+        return all(seam % 2 == 0 for seam in seams) and all(sum(shift) % 2 == 1 for shift in self.shifts)
+
+    def image_under(self, motion: Motion) -> dict[Node, Node] | None:
+        """Where the motion takes each square, if it keeps the board. Empty margins count only at a seam."""
+        if self.motions is MOTIONS:
+            transposes, flips_rows, flips_cols = motion
+            if transposes and self.wrap not in (None, "torus"):
+                return None
+            row, col = (2, 1) if transposes else (1, 2)
+            motion = (-row if flips_rows else row, -col if flips_cols else col)
+        squares = list(self.squares())
+        places = list(zip(*squares, strict=True))
+        spans = [range(min(along), max(along) + 1) for along in places]
+        if self.joins_rows or self.twists:
+            spans[0] = range(self.height)
+        if self.wrap:
+            spans[1] = range(self.width)
+        moved = []
+        for span, source in zip(spans, motion, strict=True):
+            old_span, new_span = spans[abs(source) - 1], span if source > 0 else span[::-1]
+            if len(old_span) != len(new_span):
+                return None
+            moved.append([new_span[place - old_span.start] for place in places[abs(source) - 1]])
+        image: dict[Node, Node] = dict(zip(squares, zip(*moved, strict=True), strict=True))
+        return image if all(map(image.__contains__, image.values())) else None
+
+    def lines(self) -> list[Lines]:
+        """For each axis, the lines along it that have squares. They are named as by `line_of`."""
+        text, families = "".join(self.rows.values()), []
+        strides = [math.prod(self.sides[axis + 1 :]) for axis in range(len(self.sides))]
+        for axis, (side, stride) in enumerate(zip(self.sides, strides, strict=True)):
+            lines = {}
+            for line in product(*map(range, line_of(tuple(self.sides), axis))):
+                first = sum(map(mul, line, line_of(tuple(strides), axis)))
+                marks = text[first : first + side * stride : stride]
+                if "#" in marks:
+                    lines[line] = [marks[(sum(line) + wanted) % 2 :: 2].count("#") for wanted in (0, 1)]
+            families.append(lines)
+        return families
+
+
+def line_of(square: Square, axis: int) -> Square:
+    """The line through it along this axis, named by the other coordinates."""
+    return square[:axis] + square[axis + 1 :]
+
+
+class Graph:
+    """Listed nodes and edges. Inside a certificate a node is [name], so that none is taken for the hub."""
+
+    keys = KEYS | {"nodes", "edges"}
+
+    def __init__(self, problem: dict[str, Any]) -> None:
+        self.names, edges = problem["nodes"], problem.get("edges", "")
+        are_names = type(self.names) is list and set(map(type, self.names)) <= {int, str, list}
+        need(are_names, "a node is an integer, a text or a list", BadInput)
+        self.nodes = {repr(name): (place,) for place, name in enumerate(self.names)}  # True is not 1.
+        self.size = len(self.names)
+        need(len(self.nodes) == self.size, "two nodes have one name", BadInput)
+        need(is_list_of(edges, list), "edges must be a list of pairs", BadInput)
+        self.beside: dict[Square, set[Square]] = {node: set() for node in self.nodes.values()}
+        for edge in edges:
+            need(len(edge) == 2 and set(map(repr, edge)) <= self.nodes.keys(), "an edge is 2 nodes", BadInput)
+            a, b = (self.nodes[repr(name)] for name in edge)
+            self.beside[a].add(b)
+            self.beside[b].add(a)
+        self.colours: dict[Square, int] = {}  # Any will do: an argument by colours first tests every edge.
+        for piece in pieces(self.neighbours, self.squares(), set()):
+            for node in piece:
+                colour = self.colours.setdefault(node, 0)
+                self.colours |= dict.fromkeys(self.beside[node].difference(self.colours), 1 - colour)
+        self.light = self.size - sum(self.colours.values())
+
+    def read(self, value: Any) -> Square | None:
+        return self.nodes.get(repr(value[0])) if type(value) is list and len(value) == 1 else None
+
+    def written(self, square: Square) -> list[Any]:
+        return [self.names[square[0]]]
+
+    def squares(self) -> list[Square]:
+        return list(self.beside)
+
+    def neighbours(self, square: Square) -> list[Square]:
+        return sorted(self.beside[square] - {square})
+
+    def colour(self, square: Square) -> int:
+        return self.colours[square]
+
+    def plainly_changes_colour(self) -> bool:
+        return False
+
+
 # The question
 
 
@@ -67,64 +256,45 @@ class Question:
     """The board and its rules. `given` holds (step, square), for the ends and the clues alike."""
 
     def __init__(self, problem: Any) -> None:
-        need(
-            type(problem) is dict and set(problem) <= KEYS,
-            "the problem is missing, or has unknown keys",
-            BadInput,
-        )
+        need(type(problem) is dict, "the problem is missing", BadInput)
+        self.board = Graph(problem) if "nodes" in problem else Grid(problem)
+        need(set(problem) <= self.board.keys, "the problem has unknown keys", BadInput)
+        self.size = self.board.size
+        need(self.size, "the board has no squares", BadInput)
+        self.noun = "node" if "nodes" in problem else "square"
         self.may_miss_squares = problem.get("goal") in ("longest", "longest-uncrossed")
-        self.read_board(problem)
         self.closed, self.magic = problem.get("closed"), problem.get("magic", False)
         need(is_list_of([self.closed, self.magic], bool), "closed and magic are true or false", BadInput)
         self.symmetry = problem.get("symmetry")
         need(self.symmetry in (None, *MOTIONS), "unknown symmetry", BadInput)
+        self.motions = self.grid.motions[self.symmetry] if self.symmetry else []
         self.use = self.read_moves(problem.get("use", []))
         self.avoid = self.read_moves(problem.get("avoid", []))
         self.read_given_steps(problem)
 
-    def read_board(self, problem: dict[str, Any]) -> None:
-        self.rows, leaps, self.wrap = problem.get("rows", ""), problem.get("leaps", ""), problem.get("wrap")
-        need(is_list_of(self.rows, str) and self.rows, "rows must be text", BadInput)
-        self.height, self.width = len(self.rows), len(self.rows[0])
-        need(self.height * self.width <= MAX_CELLS, f"past the limit of {MAX_CELLS:,} cells", BadInput)
-        for row in self.rows:
-            need(
-                len(row) == self.width and set(row) <= {"#", "."}, "rows must be alike, of # and .", BadInput
-            )
-        self.size = sum(row.count("#") for row in self.rows)
-        need(self.size, "the board has no squares", BadInput)
-        need(self.wrap in (None, "cylinder", "torus"), "wrap must be null, cylinder or torus", BadInput)
-        need(
-            type(leaps) is list and 0 < len(leaps) <= MAX_LEAPS,
-            f"a piece is 1 to {MAX_LEAPS} leaps",
-            BadInput,
-        )
-        self.shifts = set()
-        for leap in leaps:
-            need(is_list_of(leap, int, 2), "a leap is 2 integers", BadInput)
-            for down, right in (leap, leap[::-1]):
-                self.shifts |= {(down, right), (down, -right), (-down, right), (-down, -right)}
+    @property
+    def grid(self) -> Grid:
+        """Only a grid has motions and lines, and only its keys let a question ask for them."""
+        assert isinstance(self.board, Grid)
+        return self.board
 
     def read_moves(self, moves: Any) -> list[tuple[Square, Square]]:
         need(
             is_list_of(moves, list) and all(len(move) == 2 for move in moves), "a move is 2 squares", BadInput
         )
-        pairs = [(self.square(a, BadInput), self.square(b, BadInput)) for a, b in moves]
+        pairs = [(self.named(a, BadInput), self.named(b, BadInput)) for a, b in moves]
         need(all(b in self.neighbours(a) for a, b in pairs), "a move to use or avoid is no move", BadInput)
         return pairs
 
     def read_given_steps(self, problem: dict[str, Any]) -> None:
         clues = problem.get("clues", [])
-        need(
-            type(clues) is list and all(is_list_of(clue, int, 3) for clue in clues),
-            "a clue is 3 integers",
-            BadInput,
-        )
-        given = {(step, self.square([row, col], BadInput)) for step, row, col in clues}
+        are_clues = is_list_of(clues, list) and all(is_list_of(clue[:1], int, 1) for clue in clues)
+        need(are_clues, f"a clue is a step and its {self.noun}", BadInput)
+        given = {(clue[0], self.square(clue[1:], BadInput)) for clue in clues}
         need(all(1 <= step <= self.size for step, _ in given), "a clue names no step of the board", BadInput)
         for step, key in ((1, "start"), (self.size, "end")):
             if problem.get(key) is not None:
-                given.add((step, self.square(problem[key], BadInput)))
+                given.add((step, self.named(problem[key], BadInput)))
         self.given = sorted(given)
         self.has_clues = len(clues) > 0
 
@@ -132,29 +302,22 @@ class Question:
         """Called all through a long check, so that a program which imports this file can show progress."""
 
     def square(self, value: Any, error: type[Exception] = Fault) -> Square:
-        need(is_list_of(value, int, 2) and self.has(*value), f"{ascii(value)[:40]} is not a square", error)
-        return value[0], value[1]
+        """From its coordinates, as a certificate writes them."""
+        square = self.board.read(value)
+        if square is None:
+            raise error(f"{ascii(value)[:40]} is not a {self.noun}")
+        return square
 
-    def has(self, row: int, col: int) -> bool:
-        return 0 <= row < self.height and 0 <= col < self.width and self.rows[row][col] == "#"
+    def named(self, name: Any, error: type[Exception] = Fault) -> Square:
+        """From its name, as the rest of a document writes it."""
+        return self.square([name] if isinstance(self.board, Graph) else name, error)
 
     def squares(self) -> list[Square]:
-        return [
-            (row, col) for row, marks in enumerate(self.rows) for col, mark in enumerate(marks) if mark == "#"
-        ]
+        return list(self.board.squares())
 
     def neighbours(self, square: Square) -> list[Square]:
         self.pulse()
-        found = set()
-        for down, right in self.shifts:
-            row, col = square[0] + down, square[1] + right
-            if self.wrap == "torus":
-                row %= self.height
-            if self.wrap:
-                col %= self.width
-            if self.has(row, col) and (row, col) != square:
-                found.add((row, col))
-        return sorted(found)
+        return self.board.neighbours(square)
 
     def step_beside(self, step: int, way: int) -> int:
         """The next step if `way` is 1, and the one before if it is -1. A closed tour goes round."""
@@ -162,51 +325,14 @@ class Question:
             return (step + way - 1) % self.size + 1
         return step + way
 
-    def moves_among(self, pairs: Iterable[tuple[Square, Square]]) -> list[tuple[Square, Square]]:
-        """Those that are moves. Most are ruled out by the rows between them, which saves time."""
-        drops = {down % self.height for down, _ in self.shifts}
-        return [(a, b) for a, b in pairs if (b[0] - a[0]) % self.height in drops and b in self.neighbours(a)]
-
     def changes_colour(self) -> bool:
-        """True only if every move joins the two colours. A seam keeps them if the side is even."""
-        if (self.wrap and self.width % 2 == 1) or (self.wrap == "torus" and self.height % 2 == 1):
-            return False
-        return all(colour(shift) == 1 for shift in self.shifts if self.may_be_a_move(*shift))
-
-    def may_be_a_move(self, down: int, right: int) -> bool:
-        """False if the shift always leaves the grid, or goes right round it."""
-        if self.wrap == "torus":
-            down %= self.height
-        if self.wrap:
-            right %= self.width
-        return (down, right) != (0, 0) and abs(down) < self.height and abs(right) < self.width
-
-    def image_under(self, motion: Motion) -> dict[Node, Node] | None:
-        """Where the motion takes each square, if it keeps the board. Empty margins count only at a seam."""
-        transposes, flips_rows, flips_cols = motion
-        squares = self.squares()
-        rows = [0, self.height - 1] if self.wrap == "torus" else [row for row, _ in squares]
-        cols = [0, self.width - 1] if self.wrap else [col for _, col in squares]
-        top, bottom, left, right = min(rows), max(rows), min(cols), max(cols)
-        if transposes and (self.wrap == "cylinder" or bottom - top != right - left):
-            return None
-        image: dict[Node, Node] = {}
-        for square in squares:
-            row, col = square
-            if transposes:
-                row, col = col - left + top, row - top + left
-            if flips_rows:
-                row = top + bottom - row
-            if flips_cols:
-                col = left + right - col
-            if not self.has(row, col):
-                return None
-            image[square] = (row, col)
-        return image
-
-
-def colour(square: Square) -> int:
-    return (square[0] + square[1]) % 2
+        """Whether every move joins the two colours."""
+        colour = self.board.colour
+        return self.board.plainly_changes_colour() or all(
+            colour(square) != colour(other)
+            for square in self.board.squares()
+            for other in self.neighbours(square)
+        )
 
 
 class Case:
@@ -234,7 +360,7 @@ class Case:
             return False
         if self.image and self.moves_of([self.image[square] for square in tour]) != moves:
             return False
-        return not question.magic or all(are_equal(sums) for sums in line_sums(enumerate(tour, 1)))
+        return not question.magic or all(has_one_sum(tour, axis) for axis in range(len(tour[0])))
 
     def is_known(self, tour: list[Square]) -> bool:
         """Under clues, each numbering is a tour of its own. Otherwise a tour is its moves."""
@@ -243,18 +369,11 @@ class Case:
         return self.moves_of(tour) == self.moves_of(self.known)
 
 
-def line_sums(numbered: Iterable[tuple[int, Square]]) -> tuple[list[int], list[int]]:
-    """The sums of the rows, and those of the columns, that have squares."""
-    rows: Counter[int] = Counter()
-    cols: Counter[int] = Counter()
-    for number, (row, col) in numbered:
-        rows[row] += number
-        cols[col] += number
-    return list(rows.values()), list(cols.values())
-
-
-def are_equal(numbers: Iterable[int]) -> bool:
-    return len(set(numbers)) <= 1
+def has_one_sum(tour: list[Square], axis: int) -> bool:
+    sums: Counter[Square] = Counter()
+    for step, square in enumerate(tour, 1):
+        sums[line_of(square, axis)] += step
+    return len(set(sums.values())) == 1
 
 
 # The short arguments. Each says whether it rules out the case.
@@ -281,12 +400,11 @@ def by_moves(case: Case, _: dict[str, Any]) -> bool:
 
 def by_colours(case: Case, _: dict[str, Any]) -> bool:
     """Colours take turns, so all odd steps have one colour: the commoner, if there is one."""
-    question = case.question
-    colours_of_step_1 = {(colour(square) + step - 1) % 2 for step, square in case.given}
-    light = sum(marks[row % 2 :: 2].count("#") for row, marks in enumerate(question.rows))
+    question, light = case.question, case.question.board.light
+    colours_of_step_1 = {(question.board.colour(square) + step - 1) % 2 for step, square in case.given}
     if 2 * light != question.size:
         colours_of_step_1.add(0 if 2 * light > question.size else 1)
-    return question.changes_colour() and len(colours_of_step_1) > 1
+    return len(colours_of_step_1) > 1 and question.changes_colour()
 
 
 def by_distance(case: Case, _: dict[str, Any]) -> bool:
@@ -339,16 +457,20 @@ def by_no_way(case: Case, _: dict[str, Any]) -> bool:
     if not given:  # Each piece of a graph without loops has one move fewer than it has squares.
         squares = question.squares()
         moves = sum(len(question.neighbours(square)) for square in squares) // 2
-        return bool(question.closed) and moves == question.size - len(pieces(question, squares, set()))
-    if len(pieces(question, given, set())) > 1:
+        return bool(question.closed) and moves == question.size - len(
+            pieces(question.neighbours, squares, set())
+        )
+    if len(pieces(question.neighbours, given, set())) > 1:
         return True
     # A loop leaves its first square and comes back by two neighbours, which the rest of it joins.
     first = case.given[0][1]
     beside = question.neighbours(first)
-    return bool(question.closed) and len(pieces(question, beside, {first})) == len(beside)
+    return bool(question.closed) and len(pieces(question.neighbours, beside, {first})) == len(beside)
 
 
-def pieces(question: Question, squares: list[Square], removed: set[Square]) -> list[list[Square]]:
+def pieces(
+    neighbours: Callable[[Square], list[Square]], squares: list[Square], removed: set[Square]
+) -> list[list[Square]]:
     """The connected pieces of the board that hold these squares, once some others are removed."""
     seen, found = set(removed), []
     for first in squares:
@@ -357,7 +479,7 @@ def pieces(question: Question, squares: list[Square], removed: set[Square]) -> l
         seen.add(first)
         piece = [first]
         for square in piece:
-            fresh = set(question.neighbours(square)) - seen
+            fresh = set(neighbours(square)) - seen
             seen |= fresh
             piece += fresh
         found.append(piece)
@@ -377,13 +499,13 @@ def by_parity(case: Case, _: dict[str, Any]) -> bool:
     # A slide moves every node on by the same odd multiple of size / period steps.
     may_slide = fixed_nodes == 0 and question.size % period == 0
     if may_slide and question.changes_colour():
-        slide = question.size // period
+        slide, colour = question.size // period, question.board.colour
         may_slide = all(colour(moved) == (colour(square) + slide) % 2 for square, moved in image.items())
 
     # A reflection undoes itself, and fixes exactly two things: nodes, or moves whose ends it swaps.
     may_reflect = period == 2 and fixed_nodes <= 2
     if may_reflect:
-        may_reflect = fixed_nodes + len(question.moves_among(image.items())) // 2 >= 2
+        may_reflect = fixed_nodes + len(question.grid.moves_among(image.items())) // 2 >= 2
     if not question.closed:  # It fixes the hub, and so turns the numbering round.
         step_of = {square: step for step, square in case.given}
         square_of = dict(case.given)
@@ -396,32 +518,16 @@ def by_parity(case: Case, _: dict[str, Any]) -> bool:
     return not may_slide and not may_reflect
 
 
-def colours_by_line(question: Question) -> list[dict[int, list[int]]]:
-    """For the rows that have squares, and then for such columns: how many of each colour there are in each."""
-    text = "".join(question.rows)
-    columns = (text[col :: question.width] for col in range(question.width))
-    families = []
-    for lines in (question.rows, columns):
-        families.append(
-            {
-                index: [line[(index + wanted) % 2 :: 2].count("#") for wanted in (0, 1)]
-                for index, line in enumerate(lines)
-                if "#" in line
-            }
-        )
-    return families
-
-
 def by_sums(case: Case, _: dict[str, Any]) -> bool:
-    """The rows cannot share out the steps evenly, or the columns cannot."""
+    """The lines along some axis cannot share out the steps evenly."""
     question = case.question
     need(question.magic, "an argument by sums needs a magic question")
     total = question.size * (question.size + 1) // 2
-    rows, columns = colours_by_line(question)
-    if total % len(rows) != 0 or total % len(columns) != 0:
+    families = question.grid.lines()
+    if any(total % len(lines) != 0 for lines in families):
         return True
     # A line of one square has that step as its sum, and no two steps are equal.
-    if any(list(map(sum, lines.values())).count(1) > 1 for lines in (rows, columns)):
+    if any(list(map(sum, lines.values())).count(1) > 1 for lines in families):
         return True
     if not question.changes_colour():
         return False
@@ -429,28 +535,28 @@ def by_sums(case: Case, _: dict[str, Any]) -> bool:
     parities_fit = any(
         all(
             counts[odd_colour] % 2 == (total // len(lines)) % 2
-            for lines in (rows, columns)
+            for lines in families
             for counts in lines.values()
         )
         for odd_colour in (0, 1)
     )
     # Take a full rectangle with even sides. Its even rows hold half the total, and so do its even columns. So
     # the even steps fall into two sets of equal sum, and each of these sums is even.
-    is_even_rectangle = question.size == len(rows) * len(columns) and all(
-        sum(1 for index in lines if index % 2 == 0) * 2 == len(lines) for lines in (rows, columns)
-    )
+    is_rectangle = len(families) == 2 and question.size == math.prod(map(len, families))
+    are_even = all(sum(1 for line in lines if line[0] % 2 == 0) * 2 == len(lines) for lines in families)
     even_steps = (question.size // 2) * (question.size // 2 + 1)
-    return not parities_fit or (is_even_rectangle and even_steps % 4 != 0)
+    return not parities_fit or (is_rectangle and are_even and even_steps % 4 != 0)
 
 
-def sums_are_out_of_reach(path: list[Square], lines: list[dict[int, list[int]]], size: int) -> bool:
+def sums_are_out_of_reach(path: list[Square], families: list[Lines], size: int) -> bool:
     """Whether some line gets too much even from the lowest steps that are left, or too little from the highest."""
-    for axis, colours_in in enumerate(lines):
-        sums = dict.fromkeys(colours_in, 0)
-        empty = {line: sum(colours) for line, colours in colours_in.items()}
+    for axis, lines in enumerate(families):
+        sums = dict.fromkeys(lines, 0)
+        empty = {line: sum(colours) for line, colours in lines.items()}
         for step, square in enumerate(path, 1):
-            sums[square[axis]] += step
-            empty[square[axis]] -= 1
+            line = line_of(square, axis)
+            sums[line] += step
+            empty[line] -= 1
         share = size * (size + 1) // 2 // len(sums)
         for line, count in empty.items():
             spread = count * (count - 1) // 2
@@ -464,7 +570,7 @@ def by_search(case: Case, _: dict[str, Any]) -> bool:
     question, given = case.question, dict(case.given)
     need(question.size <= 100, "past the limit of 100 squares for a complete search", BadInput)
     beside = {square: question.neighbours(square) for square in question.squares()}
-    lines = colours_by_line(question)
+    families = question.grid.lines() if question.magic else []
     paths = [[square] for square in beside]
     for _path in range(MAX_PATHS):
         if not paths:
@@ -473,7 +579,7 @@ def by_search(case: Case, _: dict[str, Any]) -> bool:
         path = paths.pop()
         if given.get(len(path), path[-1]) != path[-1]:
             continue
-        if question.magic and sums_are_out_of_reach(path, lines, question.size):
+        if sums_are_out_of_reach(path, families, question.size):
             continue
         if len(path) == question.size and case.allows(path) and not case.is_known(path):
             return False
@@ -509,18 +615,21 @@ class Remainder:
             self.ends = path[-1:] + [square for step, square in case.given if step == question.size]
 
     def node(self, value: Any) -> Node:
-        need(value == HUB or self.question.square(value) in self.squares, "a square was walked already")
-        return HUB if value == HUB else tuple(value)
+        node = HUB if value == HUB else self.question.square(value)
+        need(node == HUB or node in self.squares, "a square was walked already")
+        return node
 
     def weights(self, weighing: dict[str, Any]) -> dict[Node, int]:
         bases = [weighing.get(key, 0) for key in ("even", "odd", HUB)]
         extras = weighing.get("squares", [])
         need(is_list_of(bases, int) and type(extras) is list, "weights must be integers")
-        weights: dict[Node, int] = {square: bases[colour(square)] for square in self.squares}
+        weights: dict[Node, int] = {
+            square: bases[self.question.board.colour(square)] for square in self.squares
+        }
         weights[HUB] = bases[2]
         for entry in extras:
-            need(is_list_of(entry, int, 3), "a square's weight is 3 integers")
-            weights[self.node(entry[:2])] += entry[2]
+            need(type(entry) is list and is_list_of(entry[-1:], int, 1), "a square's weight is an integer")
+            weights[self.node(entry[:-1])] += entry[-1]
         return weights
 
     def is_outweighed(self, weighing: dict[str, Any], decided: dict[frozenset[Node], bool]) -> bool:
@@ -859,11 +968,8 @@ def check_certificate(question: Question, certificate: Any, known: list[Square] 
     for number, argument in enumerate(arguments, 1):
         motion = argument.get("motion")
         if motion is not None:
-            need(
-                motion in map(list, MOTIONS.get(question.symmetry, [])),
-                f"case {number} has a motion not asked for",
-            )
-            case.image = question.image_under(tuple(motion))
+            need(motion in map(list, question.motions), f"case {number} has a motion not asked for")
+            case.image = question.grid.image_under(tuple(map(int, motion)))
             need(case.image, f"the motion of case {number} does not keep the board")
         else:
             need(len(arguments) == 1, f"case {number} needs a motion")
@@ -872,15 +978,16 @@ def check_certificate(question: Question, certificate: Any, known: list[Square] 
         if motion is None:
             return
         motions_done.append(tuple(motion))
-    for motion in MOTIONS[question.symmetry]:
-        need(motion in motions_done or not question.image_under(motion), "a motion has no case")
+    for motion in question.motions:
+        need(motion in motions_done or not question.grid.image_under(motion), "a motion has no case")
 
 
 def check_hint(question: Question, certificate: Any, step: Any, squares: Any) -> None:
     """A hint says that the tour is lost by that step. So its certificate may lean on no step walked after it."""
     path = walked(question.given)
     need(type(step) is int and 1 <= step <= len(path), "the hint names no step that was walked")
-    need(squares == [list(path[step - 1])], "the hint's square is not that of its step")
+    is_its_square = type(squares) is list and list(map(question.named, squares)) == [path[step - 1]]
+    need(is_its_square, "the hint's square is not that of its step")
     leant_on = certificate.get("steps", [each for each, _ in question.given])
     need(
         not any(step < each <= len(path) for each in leant_on),
@@ -891,13 +998,13 @@ def check_hint(question: Question, certificate: Any, step: Any, squares: Any) ->
 def read_tour(question: Question, written: Any) -> list[Square]:
     """The tour that is said to be the only one. It must at least be one."""
     need(type(written) is list, "the only tour must be written out as squares")
-    tour = [question.square(square) for square in written]
+    tour = [question.named(name) for name in written]
     need(len(set(tour)) == len(tour) == question.size, "the tour does not visit every square once")
     need(all(b in question.neighbours(a) for a, b in pairwise(tour)), "a step of the tour is no move")
     case = Case(question, question.given, None)
     keeps_the_rules = question.symmetry is None and case.allows(tour)
-    for motion in MOTIONS.get(question.symmetry, []):
-        case.image = question.image_under(motion)
+    for motion in question.motions:
+        case.image = question.grid.image_under(motion)
         if case.image and case.allows(tour):
             keeps_the_rules = True
     need(keeps_the_rules, "the tour breaks a rule")
@@ -907,13 +1014,14 @@ def read_tour(question: Question, written: Any) -> list[Square]:
 def check_document(document: Any) -> str | None:
     """Restate what the certificate shows. None if there is none."""
     need(
-        type(document) is dict and document.get("format") in ("ktsat/1", "ktsat/2"),
+        type(document) is dict and document.get("format") in ("ktsat/1", "ktsat/2", "ktsat/3"),
         "not a ktsat document",
         BadInput,
     )
     question, certificate = Question(document.get("problem")), document.get("certificate")
     if certificate is None:
         return None
+    board = f"these {question.size} {question.noun}s"
     status = document.get("status")  # A saved verdict of `ktsat check` calls either claim valid.
     if document.get("tour") is None and document.get("route") is None:
         need(status in ("impossible", "valid"), "the document has no tour, but its status is not impossible")
@@ -922,11 +1030,13 @@ def check_document(document: Any) -> str | None:
             check_hint(question, certificate, document["step"], document.get("squares"))
             return f"Proved: the tour cannot be finished after step {document['step']}."
         if question.may_miss_squares:
-            return "Proved: no path keeps the rules of the question, even with any squares left out."
-        return f"Proved: no tour of these {question.size} squares keeps the rules of the question."
+            return (
+                f"Proved: no path keeps the rules of the question, even with any {question.noun}s left out."
+            )
+        return f"Proved: no tour of {board} keeps the rules of the question."
     need(status in ("found", "valid"), "the document has a tour, but its status is not found")
     check_certificate(question, certificate, read_tour(question, document.get("tour")))
-    return f"Proved: this is the only tour of these {question.size} squares that keeps the rules of the question."
+    return f"Proved: this is the only tour of {board} that keeps the rules of the question."
 
 
 def main(paths: list[str]) -> int:

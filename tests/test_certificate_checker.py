@@ -46,7 +46,7 @@ def refutation(problem, motion=None, known=None, **variables):
     """An argument by clauses, if a SAT solver finds that they have no solution. Regions are added as needed."""
     question = checker.Question(problem)
     case = checker.Case(question, question.given, known)
-    case.image = motion and question.image_under(motion)
+    case.image = motion and question.grid.image_under(motion)
     formula, regions = checker.Formula(case, variables), []
     while True:
         with Glucose4(
@@ -115,7 +115,7 @@ def test_symmetry():
         problem = problem_of(case, symmetry=kind)
         question = checker.Question(problem)
         for motion in motions:
-            image = question.image_under(motion)
+            image = question.grid.image_under(motion)
             if image is None or len(case.squares) < 2:
                 continue
             assert image in maps_of(case)

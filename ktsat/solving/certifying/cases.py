@@ -11,8 +11,7 @@ import functools
 from collections.abc import Iterator
 from typing import Any
 
-from ktsat.certificate_checker import MOTIONS, BadInput, Case, by_parity, by_search, by_sums
-from ktsat.core.board import Square
+from ktsat.certificate_checker import BadInput, Case, Square, by_parity, by_search, by_sums
 from ktsat.core.budget import Budget
 from ktsat.core.certificate import Certification
 from ktsat.core.errors import Bug
@@ -85,9 +84,9 @@ class _Certifier:
         return case
 
     def _by_motions(self) -> Iterator[dict[str, Any]]:
-        for motion in MOTIONS[self.question.symmetry]:
+        for motion in self.question.motions:
             case = self._case()
-            case.image = self.question.image_under(motion)
+            case.image = self.question.grid.image_under(motion)
             if case.image:
                 yield {"motion": list(motion), **self._with_a_motion(case)}
 

@@ -41,7 +41,7 @@ class Refuter:
 
         self.variables, self.budget = variables, budget
         self.formula = Formula(case, variables)
-        self.regions: list[list[list[int]]] = []
+        self.regions: list[list[list[Any]]] = []
         self.covers = 0
         self.solver = Glucose4(with_proof=True)
         for number, clause in enumerate(self.formula.clauses):
@@ -79,7 +79,8 @@ class Refuter:
             return False
         self.covers += 1
         cycles.remove(max(cycles, key=lambda cycle: (HUB in cycle, len(cycle))))
-        for region in sorted(sorted(map(list, cycle)) for cycle in cycles):
+        for cycle in sorted(map(sorted, cycles)):
+            region = list(map(self.formula.question.board.written, cycle))
             self.regions.append(region)
             self.solver.add_clause(self.formula.border(region))
         if sum(map(len, self.regions)) > MOST_IN_REGIONS:
