@@ -3,6 +3,8 @@
 Exit 0: the tour or proof holds. 1: it has a fault. 2: not a readable question. 3: nothing to verify.
 
 The words:
+    square     One of a flat board or a box, or a node of a graph. A proof writes it as its coordinates:
+               [row, col], [layer, row, col] or [name].
     node       A square, or the hub: one more node, joined to every square, if the tour is open.
                With it, every tour is a circuit through all the nodes.
     region     Some squares, but not all the nodes. Its border is the moves with one end in it.
@@ -18,27 +20,29 @@ no circuit. A proof is one such weighing, or a split followed by a proof of each
 The moves that the question asks to use or to avoid are decided from the start, as are those of given ends.
 Clues and other extra rules only remove tours, so a proof may ignore them.
 
-The file reads in order: the question, a weighing, a proof, a tour, the document.
+The file reads in order: three kinds of board, the question, a weighing, a proof, a tour, the document.
 """
 
 import json
 import string
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
 HUB = "hub"
-EVEN, ODD = 0, 1  # The colours of squares, by row + col.
+EVEN, ODD = 0, 1  # The colours of squares, by the sum of their coordinates.
 KEYS = {"rows", "leaps", "wrap", "closed", "start", "end", "clues", "symmetry", "goal", "custom_rules"}
-KEYS |= {"use", "avoid", "magic"}
+KEYS |= {"use", "avoid", "magic", "layers", "nodes", "edges"}
+WRAPS = (None, "cylinder", "torus", "mobius", "klein")
+FORMATS = ("ktsat/1", "ktsat/2", "ktsat/3")
 DIGITS = string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/"
 MAX_CELLS = 200_000_000
 MAX_STEPS = 1_000_000
 MAX_LEAPS = 8
 
-Node = Any  # (row, col) or HUB
+Node = Any  # A tuple of coordinates, the text of a graph's name, or HUB.
 Move = frozenset[Node]  # Its two ends.
 Decided = dict[Move, bool]  # True for a used move, and False for an unused one.
 
@@ -65,75 +69,243 @@ def lists_of_integers(value: Any, length: int) -> bool:
     return type(value) is list and all(integers(each, length) for each in value)
 
 
+def lists_of(value: Any, length: int) -> bool:
+    return type(value) is list and all(type(each) is list and len(each) == length for each in value)
+
+
+# Three kinds of board
+
+
+class Grid:
+    """A flat board, whose sides may be joined. Its rows have # for a square, and . for a hole."""
+
+    axes = 2
+
+    def __init__(self, problem: dict[str, Any]) -> None:
+        rows, leaps, self.wrap = problem.get("rows", []), problem.get("leaps", []), problem.get("wrap")
+        is_text = type(rows) is list and len(rows) > 0 and all(type(row) is str for row in rows)
+        need(is_text, "rows must be text", BadInput)
+        self.rows: list[str] = rows
+        self.height, self.width = len(rows), len(rows[0])
+        self.cells = self.height * self.width
+        need(self.cells <= MAX_CELLS, f"past the limit of {MAX_CELLS:,} cells", BadInput)
+        is_drawn = all(len(row) == self.width == row.count("#") + row.count(".") for row in rows)
+        need(is_drawn, "rows must be of one length, and hold only # and .", BadInput)
+        self.size = sum(row.count("#") for row in rows)
+        is_piece = lists_of_integers(leaps, 2) and 0 < len(leaps) <= MAX_LEAPS and [0, 0] not in leaps
+        need(is_piece, f"a piece is 1 to {MAX_LEAPS} leaps", BadInput)
+        need(self.wrap in WRAPS, "wrap must be null, cylinder, torus, mobius or klein", BadInput)
+        self.shifts: set[Any] = set()  # Each is (rows down, columns to the right).
+        for a, b in leaps:
+            self.shifts |= {(a, b), (a, -b), (-a, b), (-a, -b), (b, a), (b, -a), (-b, a), (-b, -a)}
+        self.words = f"squares on a {self.height}x{self.width} {self.wrap or 'board'} with leaps {leaps}"
+
+    def fold(self, row: int, col: int) -> tuple[int, int]:
+        """Where a place really is, if the board's sides are joined."""
+        if self.wrap is None:
+            return row, col
+        laps, col = divmod(col, self.width)
+        if self.wrap in ("mobius", "klein") and laps % 2 == 1:
+            row = self.height - 1 - row
+        if self.wrap in ("torus", "klein"):
+            row %= self.height
+        return row, col
+
+    def shifted(self, place: Node, shift: Any) -> Node:
+        return self.fold(place[0] + shift[0], place[1] + shift[1])
+
+    def landings(self, place: Node) -> list[Node]:
+        """The places one move away, each once. A leap right round a wrapped board is no move."""
+        row, col = place
+        places = [(row + down, col + right) for down, right in self.shifts]
+        if self.wrap is None:
+            return places
+        return list({self.fold(r, c) for r, c in places} - {place})
+
+    def squares(self, places: Iterable[Node]) -> list[Node]:
+        """Those of the places that are squares of the board."""
+        rows, height, width = self.rows, self.height, self.width
+        return [(r, c) for r, c in places if 0 <= r < height and 0 <= c < width and rows[r][c] == "#"]
+
+    def place(self, coordinates: Any) -> Node | None:
+        return tuple(coordinates) if integers(coordinates, self.axes) else None
+
+    def colour(self, square: Node) -> int:
+        return int(sum(square) % 2)
+
+    def lines(self) -> list[tuple[Node, str]]:
+        """Each row, after the coordinates that its cells share."""
+        return [((r,), row) for r, row in enumerate(self.rows)]
+
+    def index(self, square: Node) -> int:
+        """A number of its own, below `cells`."""
+        return int(square[0] * self.width + square[1])
+
+    def count_squares(self, colour: int) -> int:
+        return sum(row[(sum(line) + colour) % 2 :: 2].count("#") for line, row in self.lines())
+
+    def count_moves(self, from_colour: int, to_colour: int) -> int:
+        """How many moves lead from one colour to another.
+
+        A board may have 10^8 squares, so this takes a whole row at a time, as an integer whose bit c stands
+        for column c. Slide the row in which a move lands until each landing lies under the square that it is
+        reached from. The bits that the two rows then share are the moves.
+        """
+        if self.wrap is None and all((from_colour + sum(shift)) % 2 != to_colour for shift in self.shifts):
+            return 0
+        targets = self.rows_as_bits(to_colour)
+        if self.wrap:  # Past its last column, a row goes on with the row beyond the seam.
+            beyond = {line: targets[self.fold(line[0], self.width)[:1]] for line in targets}
+            targets = {line: bits | (beyond[line] << self.width) for line, bits in targets.items()}
+        total = 0
+        for line, origins in self.rows_as_bits(from_colour).items():
+            for landing in self.landings((*line, 0)):
+                bits, right = targets.get(landing[:-1], 0), landing[-1]
+                if abs(right) < self.width:
+                    total += (origins & (bits >> right if right >= 0 else bits << -right)).bit_count()
+        return total
+
+    def rows_as_bits(self, colour: int) -> dict[Node, int]:
+        """For each row, the integer whose bit c is set if column c holds a square of this colour."""
+        columns = int("01" * self.width, 2), int("10" * self.width, 2)  # The even ones, and the odd ones.
+        bits = {}
+        for line, row in self.lines():
+            squares = int(row[::-1].replace("#", "1").replace(".", "0"), 2)
+            bits[line] = squares & columns[(sum(line) + colour) % 2]
+        return bits
+
+
+class Box(Grid):
+    """Its rows come layer after layer. A leap runs in any two axes."""
+
+    axes = 3
+
+    def __init__(self, problem: dict[str, Any]) -> None:
+        super().__init__(problem)
+        self.layers = problem["layers"]
+        is_cut = type(self.layers) is int and self.layers > 0 and len(self.rows) % self.layers == 0
+        need(is_cut and self.wrap is None, "a box has layers of equal height, and no wrap", BadInput)
+        self.height //= self.layers
+        self.shifts = {shift for a, b in self.shifts for shift in ((0, a, b), (a, 0, b), (a, b, 0))}
+        self.words = (
+            f"squares in a {self.layers}x{self.height}x{self.width} box with leaps {problem['leaps']}"
+        )
+
+    def shifted(self, place: Node, shift: Any) -> Node:
+        return place[0] + shift[0], place[1] + shift[1], place[2] + shift[2]
+
+    def landings(self, place: Node) -> list[Node]:
+        layer, row, col = place
+        return [(layer + deeper, row + down, col + right) for deeper, down, right in self.shifts]
+
+    def squares(self, places: Iterable[Node]) -> list[Node]:
+        layers, height, width = self.layers, self.height, self.width
+        inside = [(k, r, c) for k, r, c in places if 0 <= k < layers and 0 <= r < height and 0 <= c < width]
+        return [(k, r, c) for k, r, c in inside if self.rows[k * height + r][c] == "#"]
+
+    def lines(self) -> list[tuple[Node, str]]:
+        return [(divmod(r, self.height), row) for r, row in enumerate(self.rows)]
+
+    def index(self, square: Node) -> int:
+        return int((square[0] * self.height + square[1]) * self.width + square[2])
+
+
+class Graph:
+    """Listed nodes and edges. Here a node is the text of its name, quotes and all, and counts as even."""
+
+    axes = 1
+
+    def __init__(self, problem: dict[str, Any]) -> None:
+        nodes, edges = problem["nodes"], problem.get("edges", [])
+        need(type(nodes) is list and lists_of(edges, 2), "a graph lists its nodes and edges", BadInput)
+        of_grids = [key for key in ("rows", "layers", "leaps", "wrap", "magic") if key in problem]
+        need(not of_grids, f"a graph has no {of_grids}", BadInput)
+        self.numbers = {repr(name): number for number, name in enumerate(nodes)}
+        need(len(self.numbers) == len(nodes), "a node is listed twice", BadInput)
+        self.size = self.cells = len(nodes)
+        self.beside: dict[Node, set[Node]] = {node: set() for node in self.numbers}
+        for edge in edges:
+            a, b = map(repr, edge)
+            need(a in self.beside and b in self.beside and a != b, "an edge joins two of the nodes", BadInput)
+            self.beside[a].add(b)
+            self.beside[b].add(a)
+        self.words = f"nodes in a graph with {self.count_moves(EVEN, EVEN) // 2} edges"
+
+    def landings(self, place: Node) -> set[Node]:
+        return self.beside[place]
+
+    def squares(self, places: Iterable[Node]) -> list[Node]:
+        return [place for place in places if place in self.beside]
+
+    def place(self, coordinates: Any) -> Node | None:
+        return repr(coordinates[0]) if lists_of([coordinates], 1) else None
+
+    def colour(self, square: Node) -> int:
+        return EVEN
+
+    def index(self, square: Node) -> int:
+        return self.numbers[square]
+
+    def count_squares(self, colour: int) -> int:
+        return self.size if colour == EVEN else 0
+
+    def count_moves(self, from_colour: int, to_colour: int) -> int:
+        return sum(map(len, self.beside.values())) if from_colour == to_colour == EVEN else 0
+
+
+def read_board(problem: dict[str, Any]) -> Grid | Graph:
+    if "nodes" in problem:
+        return Graph(problem)
+    need("edges" not in problem, "edges need nodes", BadInput)
+    return Box(problem) if "layers" in problem else Grid(problem)
+
+
 # The question
 
 
 class Question:
-    """The "problem" of a document: a board, a piece, and what is asked of the tour."""
+    """The "problem" of a document: a board, and what is asked of the tour."""
 
     def __init__(self, problem: Any) -> None:
         need(type(problem) is dict, "the document has no problem", BadInput)
         unknown = sorted(set(problem) - KEYS)
         need(not unknown, f"unknown keys in the problem: {unknown}", BadInput)
-        self.read_board(problem.get("rows"))
-        self.read_piece(problem.get("leaps"), problem.get("wrap"))
+        self.board = read_board(problem)
+        self.size = self.board.size
+        need(self.size > 0, "the board has no squares", BadInput)
         self.closed = problem.get("closed")
         need(type(self.closed) is bool, "closed must be true or false", BadInput)
         self.read_ends(problem.get("start"), problem.get("end"))
         self.magic = problem.get("magic", False)
         need(type(self.magic) is bool, "magic must be true or false", BadInput)
         clues = problem.get("clues", [])
-        need(lists_of_integers(clues, 3), "a clue is 3 integers", BadInput)
-        self.clues = [(step, self.square([row, col], BadInput)) for step, row, col in clues]
+        are_clues = lists_of(clues, 1 + self.board.axes) and all(type(clue[0]) is int for clue in clues)
+        need(are_clues, "a clue is a step and the coordinates of a square", BadInput)
+        self.clues = [(clue[0], self.square(clue[1:], BadInput)) for clue in clues]
         self.use = self.read_moves(problem.get("use", []))
         self.avoid = self.read_moves(problem.get("avoid", []))
         need(self.use.isdisjoint(self.avoid), "a move is both used and avoided", BadInput)
         need(self.avoid.isdisjoint(given_moves(self)), "the move from end to start is avoided", BadInput)
 
-    def read_board(self, rows: Any) -> None:
-        is_text = type(rows) is list and len(rows) > 0 and all(type(row) is str for row in rows)
-        need(is_text, "rows must be text", BadInput)
-        self.rows: list[str] = rows  # With # for a square, and . for a hole.
-        self.height, self.width = len(rows), len(rows[0])
-        need(self.height * self.width <= MAX_CELLS, f"past the limit of {MAX_CELLS:,} cells", BadInput)
-        is_drawn = all(len(row) == self.width == row.count("#") + row.count(".") for row in rows)
-        need(is_drawn, "rows must be of one length, and hold only # and .", BadInput)
-        self.size = sum(row.count("#") for row in self.rows)
-        need(self.size > 0, "the board has no squares", BadInput)
-
-    def read_piece(self, leaps: Any, wrap: Any) -> None:
-        is_piece = lists_of_integers(leaps, 2) and 0 < len(leaps) <= MAX_LEAPS and [0, 0] not in leaps
-        need(is_piece, f"a piece is 1 to {MAX_LEAPS} leaps", BadInput)
-        need(wrap in (None, "cylinder", "torus"), "wrap must be null, cylinder or torus", BadInput)
-        self.leaps = leaps
-        self.wrap = wrap
-        self.shifts: set[tuple[int, int]] = set()  # Each is (rows down, columns to the right).
-        for a, b in leaps:
-            for down, right in ((a, b), (a, -b), (-a, b), (-a, -b), (b, a), (b, -a), (-b, a), (-b, -a)):
-                self.shifts.add(self.fold(down, right))
-        self.shifts.discard((0, 0))  # A leap right round a wrapped board is no move.
-
     def read_ends(self, start: Any, end: Any) -> None:
-        self.start = None if start is None else self.square(start, BadInput)
-        self.end = None if end is None else self.square(end, BadInput)
+        self.start = None if start is None else self.named(start, BadInput)
+        self.end = None if end is None else self.named(end, BadInput)
         if self.end is None:
             return
         need(self.end != self.start or self.size == 1, "the ends are one square", BadInput)
         if self.closed:
-            are_joined = self.start is not None and self.end in self.neighbours(self.start)
+            are_joined = self.start is not None and self.end in self.board.landings(self.start)
             need(are_joined, "the end of a closed tour needs a start one move away", BadInput)
 
     def read_moves(self, pairs: Any) -> set[Move]:
-        are_pairs = type(pairs) is list and all(type(pair) is list and len(pair) == 2 for pair in pairs)
-        need(are_pairs, "a move to use or avoid is 2 squares", BadInput)
-        moves = [(self.square(a, BadInput), self.square(b, BadInput)) for a, b in pairs]
-        need(all(b in self.neighbours(a) for a, b in moves), "a move to use or avoid is no move", BadInput)
+        need(lists_of(pairs, 2), "a move to use or avoid is 2 squares", BadInput)
+        moves = [(self.named(a, BadInput), self.named(b, BadInput)) for a, b in pairs]
+        are_moves = all(b in self.board.landings(a) for a, b in moves)
+        need(are_moves, "a move to use or avoid is no move", BadInput)
         return set(map(frozenset, moves))
 
     def __str__(self) -> str:
-        kind = "closed" if self.closed else "open"
-        text = f"{kind} tour of {self.size} squares"
-        text += f" on a {self.height}x{self.width} {self.wrap or 'board'} with leaps {self.leaps}"
+        text = f"{'closed' if self.closed else 'open'} tour of {self.size} {self.board.words}"
         if self.start is not None:
             text += f" from {self.start}"
         if self.end is not None:
@@ -148,34 +320,20 @@ class Question:
             text += f" that avoids {len(self.avoid)} given moves"
         return text
 
-    def fold(self, row: int, col: int) -> tuple[int, int]:
-        """Where a place really is, if the board's sides are joined."""
-        if self.wrap == "torus":
-            return row % self.height, col % self.width
-        if self.wrap == "cylinder":
-            return row, col % self.width
-        return row, col
+    def square(self, coordinates: Any, error: type[Exception] = Fault) -> Node:
+        """The square that a proof or a clue means."""
+        place = self.board.place(coordinates)
+        if place is None or not self.board.squares([place]):
+            raise error(f"{ascii(coordinates)[:40]} is not a square of the board")
+        return place
 
-    def squares(self, cells: list[Node]) -> list[Node]:
-        """Those of the places that are squares of the board."""
-        rows, height, width = self.rows, self.height, self.width
-        return [(r, c) for r, c in cells if 0 <= r < height and 0 <= c < width and rows[r][c] == "#"]
-
-    def square(self, value: Any, error: type[Exception] = Fault) -> Node:
-        """The square that a document writes as [row, col]."""
-        if type(value) is list and len(value) == 2:
-            row, col = value
-            if type(row) is int and type(col) is int and self.squares([(row, col)]):
-                return row, col
-        raise error(f"{ascii(value)[:40]} is not a square of the board")
+    def named(self, value: Any, error: type[Exception] = Fault) -> Node:
+        """The square that a tour, an end or a move means. There, a graph's node is its bare name."""
+        return self.square([value] if isinstance(self.board, Graph) else value, error)
 
     def neighbours(self, square: Node) -> list[Node]:
         """The nodes one move away."""
-        row, col = square
-        landings = [(row + down, col + right) for down, right in self.shifts]
-        if self.wrap:
-            landings = [self.fold(r, c) for r, c in landings]
-        nodes = self.squares(landings)
+        nodes = self.board.squares(self.board.landings(square))
         if not self.closed:
             nodes.append(HUB)
         return nodes
@@ -183,56 +341,14 @@ class Question:
     @cached_property
     def colours(self) -> list[int]:
         """How many squares are even, and how many odd."""
-        even = sum(row[r % 2 :: 2].count("#") for r, row in enumerate(self.rows))
-        return [even, self.size - even]
+        return [self.board.count_squares(EVEN), self.board.count_squares(ODD)]
 
     @cached_property
     def moves(self) -> list[int]:
         """How many moves join two even squares, an even and an odd one, and two odd ones."""
+        count = self.board.count_moves
         # A move within one colour is counted from both of its ends.
-        return [
-            count_moves(self, EVEN, EVEN) // 2,
-            count_moves(self, EVEN, ODD),
-            count_moves(self, ODD, ODD) // 2,
-        ]
-
-
-def count_moves(question: Question, from_colour: int, to_colour: int) -> int:
-    """How many moves lead from one colour to another.
-
-    A board may have 10^8 squares, so this takes a whole row at a time, as an integer whose bit c stands for
-    column c. Slide the row in which a shift lands until each landing lies under the square that it is
-    reached from. The bits that the two rows then share are the moves.
-    """
-    shifts = [(down, right) for down, right in question.shifts if abs(right) < question.width]
-    if not question.wrap:  # Without a seam, the shift alone tells the colour that it lands on.
-        shifts = [(down, right) for down, right in shifts if (from_colour + down + right) % 2 == to_colour]
-    if not shifts:
-        return 0
-    origins = rows_as_bits(question, from_colour)
-    targets = rows_as_bits(question, to_colour)
-    if question.wrap:  # Past the last column, the row begins again.
-        targets = [bits | (bits << question.width) for bits in targets]
-    total = 0
-    for down, right in shifts:
-        for row in range(question.height):
-            target_row, _ = question.fold(row + down, 0)
-            if 0 <= target_row < question.height:
-                slid = targets[target_row] >> right if right >= 0 else targets[target_row] << -right
-                total += (origins[row] & slid).bit_count()
-    return total
-
-
-def rows_as_bits(question: Question, colour: int) -> list[int]:
-    """For each row, the integer whose bit c is set if column c holds a square of this colour."""
-    even_columns = int("01" * question.width, 2)
-    odd_columns = int("10" * question.width, 2)
-    rows = []
-    for r, row in enumerate(question.rows):
-        squares = int(row[::-1].replace("#", "1").replace(".", "0"), 2)
-        columns = even_columns if r % 2 == colour else odd_columns
-        rows.append(squares & columns)
-    return rows
+        return [count(EVEN, EVEN) // 2, count(EVEN, ODD), count(ODD, ODD) // 2]
 
 
 # A weighing
@@ -249,8 +365,10 @@ class Weighing:
         self.hub: int = step.get(HUB, 0)
         need(integers([self.even, self.odd, self.hub], 3), "weights must be integers")
         entries = step.get("squares", [])
-        need(lists_of_integers(entries, 3), "a square's weight is 3 integers")
-        self.extras: dict[Node, int] = {question.square([row, col]): extra for row, col, extra in entries}
+        are_entries = lists_of(entries, question.board.axes + 1) and all(type(e[-1]) is int for e in entries)
+        need(are_entries, "a square's weight is its coordinates and an integer")
+        self.extras: dict[Node, int] = {question.square(entry[:-1]): entry[-1] for entry in entries}
+        self.colour = question.board.colour
         need(len(self.extras) == len(entries), "a square is weighed twice")
         regions = step.get("regions", [])
         need(type(regions) is list, "regions must be a list")
@@ -264,8 +382,7 @@ class Weighing:
     def base(self, node: Node) -> int:
         if node == HUB:
             return self.hub
-        row, col = node
-        return self.even if (row + col) % 2 == EVEN else self.odd
+        return self.even if self.colour(node) == EVEN else self.odd
 
 
 def read_region(question: Question, region: Any) -> set[Node]:
@@ -397,15 +514,17 @@ def read_split(question: Question, step: dict[str, Any], number: int) -> Move:
 def follow(question: Question, route: Any) -> Iterator[list[int]]:
     """The squares of a compact route: one base64 digit a move, as an index into its offsets."""
     need(type(route) is dict and type(route.get("moves")) is str, "a route needs its moves as text")
-    need(lists_of_integers(route.get("offsets"), 2), "an offset is 2 integers")
+    board = question.board
+    if isinstance(board, Graph):
+        raise Fault("a tour of a graph has no route")
+    need(lists_of_integers(route.get("offsets"), board.axes), f"an offset is {board.axes} integers")
     offset_of = dict(zip(DIGITS, route["offsets"], strict=False))
-    row, col = question.square(route.get("from"))
-    yield [row, col]
+    place = question.square(route.get("from"))
+    yield list(place)
     for digit in route["moves"]:
         need(digit in offset_of, "a move of the route names no offset")
-        down, right = offset_of[digit]
-        row, col = question.fold(row + down, col + right)
-        yield [row, col]
+        place = board.shifted(place, offset_of[digit])
+        yield list(place)
 
 
 def check_tour(question: Question, squares: Any) -> None:
@@ -413,9 +532,9 @@ def check_tour(question: Question, squares: Any) -> None:
     need(isinstance(squares, list | Iterator), "a tour must be a list")
     given = [(1, question.start), (question.size, question.end), *question.clues]
     unmet = {(step, square) for step, square in given if square is not None}
-    visited = bytearray(question.height * question.width)  # One byte a cell, row after row.
-    row_sums: Counter[int] = Counter()
-    column_sums: Counter[int] = Counter()
+    board = question.board
+    visited = bytearray(board.cells)
+    line_sums: list[Counter[Node]] = [Counter() for _ in range(board.axes)]  # Of the lines along each axis.
     asked = question.use | question.avoid
     made: set[Move] = set()  # Those of the moves to use or avoid that the tour makes.
     first: Node = None
@@ -423,27 +542,26 @@ def check_tour(question: Question, squares: Any) -> None:
     step = 0
     for value in squares:
         step += 1
-        square = question.square(value)
-        row, col = square
-        cell = row * question.width + col
+        square = question.named(value)
+        cell = board.index(square)
         if visited[cell]:
             raise Fault(f"step {step} visits {square} again")
         visited[cell] = True
         if step == 1:
             first = square
-        elif question.fold(row - last[0], col - last[1]) not in question.shifts:
+        elif square not in board.landings(last):
             raise Fault(f"step {step} is no move")
         if asked and frozenset((last, square)) in asked:
             made.add(frozenset((last, square)))
         unmet.discard((step, square))
         if question.magic:
-            row_sums[row] += step
-            column_sums[col] += step
+            for axis, sums in enumerate(line_sums):
+                sums[square[:axis] + square[axis + 1 :]] += step
         last = square
     need(step == question.size, f"the tour visits {step} of {question.size} squares")
     need(not unmet, f"the tour misses these given steps: {sorted(unmet)[:5]}")
-    need(len(set(row_sums.values())) <= 1, "the rows differ in their sums")
-    need(len(set(column_sums.values())) <= 1, "the columns differ in their sums")
+    for sums, lines in zip(reversed(line_sums), ("rows", "columns", "pillars"), strict=False):
+        need(len(set(sums.values())) <= 1, f"the {lines} differ in their sums")
     if question.closed:
         need(step > 2 and first in question.neighbours(last), "the tour does not close")
         made.add(frozenset((last, first)))
@@ -456,8 +574,8 @@ def check_tour(question: Question, squares: Any) -> None:
 
 def check_document(document: Any) -> str | None:
     """Restate what the document shows. None if it holds neither a full tour nor a proof."""
-    is_ours = type(document) is dict and document.get("format") in ("ktsat/1", "ktsat/2")
-    need(is_ours, "not a ktsat/1 or ktsat/2 document", BadInput)
+    is_ours = type(document) is dict and document.get("format") in FORMATS
+    need(is_ours, "not a document of ktsat/1 to ktsat/3", BadInput)
     question = Question(document.get("problem"))
     status = document.get("status")
     tour = document.get("tour")

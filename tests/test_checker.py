@@ -100,7 +100,7 @@ def test_malformed_proofs(proof, fault):
         ({"start": [0, 4]}, "not a square"),
         ({"start": [0, 0], "end": [0, 0]}, "one square"),
         ({"closed": True, "end": [0, 0]}, "one move away"),
-        ({"clues": [[2, 0]]}, "3 integers"),
+        ({"clues": [[2, 0]]}, "a clue is a step"),
     ],
 )
 def test_malformed_questions(change, refusal):

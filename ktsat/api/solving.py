@@ -10,6 +10,7 @@ from ktsat.api.model import Model
 from ktsat.core.budget import Budget
 from ktsat.core.choices import EngineChoice, choose
 from ktsat.core.errors import InputError
+from ktsat.core.graph_board import GraphBoard
 from ktsat.core.problem import Question
 from ktsat.core.result import Result
 from ktsat.formats.masks import Source, as_problem
@@ -124,8 +125,9 @@ def move_graph(board: Source, **question: Unpack[Question]) -> nx.Graph:
         **question: The question. Only its piece and its wrap change the nodes and edges.
 
     Returns:
-        An undirected NetworkX graph whose nodes are `(row, col)`. The edge of a move to use has the
-        attribute `use`, and that of a move to avoid has `avoid`. Both are True.
+        An undirected NetworkX graph whose nodes are the squares, which any verb takes as a board.
+        The edge of a move to use has the attribute `use`, and that of a move to avoid has `avoid`.
+        Both are True.
 
     Raises:
         InputError: The board cannot be read, or an argument is invalid.
@@ -136,6 +138,9 @@ def move_graph(board: Source, **question: Unpack[Question]) -> nx.Graph:
     """
     problem = as_problem(board, question)
     network = problem.graph.to_networkx(Budget(), named=True)
+    if isinstance(problem.board, GraphBoard) and problem.board.positions is not None:
+        for name, position in zip(problem.board, problem.board.positions.tolist(), strict=True):
+            network.nodes[name]["pos"] = tuple(position)
     network.add_edges_from(problem.use, use=True)
     network.add_edges_from(problem.avoid, avoid=True)
     return network

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import operator
 import re
 from collections.abc import Iterable, Iterator
@@ -12,32 +13,40 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ktsat.core.choices import is_whole_number
 from ktsat.core.display import Drawable
 from ktsat.core.errors import InputError
 from ktsat.core.words import counted, quoted, square_name
 
 Square = tuple[int, int]
-SquareLike = Square | str
+Name = Any  # What users call a square or a node: (row, col), (layer, row, col), or any hashable in a graph.
+SquareLike = Name  # Or any way to write one, such as "2,3" or "a1".
 Array = NDArray[Any]
 
 MAX_CELLS = 200_000_000
 
 _ROW_AND_COLUMN = re.compile(r"[\s(\[]*(-?\d{1,18})\s*,\s*(-?\d{1,18})[\s)\]]*")
+_LAYER_ROW_AND_COLUMN = re.compile(r"[\s(\[]*(-?\d{1,18})\s*,\s*(-?\d{1,18})\s*,\s*(-?\d{1,18})[\s)\]]*")
 _CHESS_NAME = re.compile(r"([a-z]{1,7})(\d{1,18})")
 
 
-def check_grid_size(rows: int, cols: int) -> None:
-    if rows < 1 or cols < 1:
-        raise InputError(f"a {rows}x{cols} board has no squares: give at least one row and one column")
-    if rows * cols > MAX_CELLS:
-        raise InputError(f"a {rows}x{cols} grid is past the limit of {MAX_CELLS:,} cells")
+def check_grid_size(*sides: int) -> None:
+    """The sides are rows and columns, or layers, rows and columns."""
+    size = "x".join(map(str, sides))
+    if min(sides) < 1:
+        least = "one row and one column" if len(sides) == 2 else "one layer, one row and one column"
+        raise InputError(f"a {size} board has no squares: give at least {least}")
+    if math.prod(map(int, sides)) > MAX_CELLS:
+        raise InputError(f"a {size} grid is past the limit of {MAX_CELLS:,} cells")
 
 
 class Board(Drawable):
     """An immutable grid of squares and holes. Squares are `(row, col)`, from 0 at the top left.
 
+    A board of three dimensions is a box, or a solid cut from one. Its squares are `(layer, row, col)`.
+
     Args:
-        cells: A two-dimensional array, with a square wherever it is true or above 0.
+        cells: An array of two or three dimensions, with a square wherever it is true or above 0.
 
     Raises:
         InputError: It is no such array, has no squares, or is past the limit on cells.
@@ -52,8 +61,10 @@ class Board(Drawable):
             array = np.asarray(cells)
         except ValueError:
             raise InputError("the rows of a board must all have the same length") from None
-        if array.ndim != 2 or array.dtype.kind not in "biuf":
-            raise InputError("a board is a two-dimensional array of booleans or numbers")
+        if array.ndim not in (2, 3) or array.dtype.kind not in "biuf":
+            raise InputError(
+                "a board is a two-dimensional array of booleans or numbers, and a box has three dimensions"
+            )
         check_grid_size(*array.shape)
         if array.dtype == bool:
             self._cells = np.array(array, order="C")
@@ -81,17 +92,36 @@ class Board(Drawable):
         return cls(np.broadcast_to(True, (rows, cols)))
 
     @classmethod
-    def from_array(cls, array: ArrayLike) -> Board:
-        """A board from an array or from nested lists.
+    def box(cls, layers: int, rows: int, cols: int) -> Board:
+        """A box without holes. A leap runs in any two of its axes.
 
         Args:
-            array: It has a square wherever it is true or above 0. NaN and -1 are holes.
+            layers: Its depth.
+            rows: The height of a layer.
+            cols: The width of a layer.
 
         Returns:
             The board.
 
         Raises:
-            InputError: The array is not two-dimensional, has no squares, or is past the limit on cells.
+            InputError: A side is below 1, or the box is past the limit on cells.
+        """
+        check_grid_size(layers, rows, cols)
+        return cls(np.broadcast_to(True, (layers, rows, cols)))
+
+    @classmethod
+    def from_array(cls, array: ArrayLike) -> Board:
+        """A board from an array or from nested lists.
+
+        Args:
+            array: It has a square wherever it is true or above 0. NaN and -1 are holes. With three
+                dimensions, the first is that of the layers.
+
+        Returns:
+            The board.
+
+        Raises:
+            InputError: It has neither two nor three dimensions, has no squares, or is past the limit on cells.
         """
         return cls(array)
 
@@ -101,14 +131,24 @@ class Board(Drawable):
         return self._cells
 
     @property
+    def layers(self) -> int | None:
+        """The depth of a box, or None if the board is flat."""
+        return len(self._cells) if self._cells.ndim == 3 else None
+
+    @property
+    def outline(self) -> str:
+        """Its size as text, such as `"8x8"` or `"4x4x4"`."""
+        return "x".join(map(str, self._cells.shape))
+
+    @property
     def rows(self) -> int:
         """Its height, holes included."""
-        return int(self._cells.shape[0])
+        return int(self._cells.shape[-2])
 
     @property
     def cols(self) -> int:
         """Its width, holes included."""
-        return int(self._cells.shape[1])
+        return int(self._cells.shape[-1])
 
     def without(self, squares: Iterable[SquareLike]) -> Board:
         """This board with more holes.
@@ -138,18 +178,21 @@ class Board(Drawable):
         """
         return self._changed(squares, True)
 
-    def locate(self, name: SquareLike) -> Square:
+    def locate(self, name: SquareLike) -> Name:
         """The cell that a name stands for, be it a square or a hole.
 
         Args:
-            name: `(row, col)`, `"row,col"`, or a chess name such as `"a1"`.
+            name: `(row, col)`, `"row,col"`, or a chess name such as `"a1"`. In a box, `(layer, row, col)` or
+                `"layer,row,col"`.
 
         Returns:
-            Its `(row, col)`.
+            Its `(row, col)`, or its `(layer, row, col)`.
 
         Raises:
             InputError: It is no such name, or is off the grid.
         """
+        if self.layers is not None:
+            return self._locate_in_box(name)
         row, col = _parse_square(name, self.rows)
         if not (0 <= row < self.rows and 0 <= col < self.cols):
             if is_chess_name(name):
@@ -161,6 +204,19 @@ class Board(Drawable):
                 f"rows run from 0 to {self.rows - 1}, and columns from 0 to {self.cols - 1}"
             )
         return row, col
+
+    def _locate_in_box(self, name: SquareLike) -> Name:
+        cell = _parse_triple(name)
+        if cell is None:
+            raise InputError(f"{quoted(name)} is not a square of a box: write LAYER,ROW,COL, each from 0")
+        if not self._is_cell(cell):
+            last = square_name([side - 1 for side in self._cells.shape])
+            raise InputError(f"{square_name(cell)} is outside the box, which runs from 0,0,0 to {last}")
+        return cell
+
+    def _is_cell(self, place: tuple[int, ...]) -> bool:
+        sides = self._cells.shape
+        return len(place) == len(sides) and min(place) >= 0 and all(map(operator.lt, place, sides))
 
     def _changed(self, squares: Iterable[SquareLike], value: bool) -> Board:
         cells = self._cells.copy()
@@ -175,14 +231,14 @@ class Board(Drawable):
     def __len__(self) -> int:
         return self._size
 
-    def __iter__(self) -> Iterator[Square]:
-        for row, line in enumerate(self._cells):
-            for col in np.flatnonzero(line).tolist():
-                yield row, col
+    def __iter__(self) -> Iterator[Name]:
+        for line in np.ndindex(self._cells.shape[:-1]):
+            for col in np.flatnonzero(self._cells[line]).tolist():
+                yield *line, col
 
-    def __contains__(self, square: Square) -> bool:
-        row, col = square
-        return 0 <= row < self.rows and 0 <= col < self.cols and bool(self._cells[row, col])
+    def __contains__(self, square: Name) -> bool:
+        place = tuple(square)
+        return self._is_cell(place) and bool(self._cells[place])
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Board):
@@ -193,7 +249,7 @@ class Board(Drawable):
         return hash((self._cells.shape, np.packbits(self._cells).tobytes()))
 
     def __repr__(self) -> str:
-        return f"<Board {self.rows}x{self.cols}, {counted(len(self), 'square')}>"
+        return f"<Board {self.outline}, {counted(len(self), 'square')}>"
 
 
 def squares_of(cells: Array, cols: int) -> tuple[Square, ...]:
@@ -219,6 +275,19 @@ def _parse_pair(pair: Any) -> Square | None:
         return operator.index(row), operator.index(col)
     except (TypeError, ValueError):
         return None
+
+
+def _parse_triple(name: Any) -> tuple[int, ...] | None:
+    if isinstance(name, str):
+        found = _LAYER_ROW_AND_COLUMN.fullmatch(name)
+        return None if found is None else tuple(map(int, found.groups()))
+    try:
+        layer, row, col = name
+    except (TypeError, ValueError):
+        return None
+    if not all(map(is_whole_number, (layer, row, col))):
+        return None
+    return int(layer), int(row), int(col)
 
 
 def _parse_text(text: str, rows: int) -> Square | None:

@@ -57,6 +57,23 @@ class Argument(Choice):
 class Wrap(Choice):
     CYLINDER = "cylinder"
     TORUS = "torus"
+    MOBIUS = "mobius"
+    KLEIN = "klein"
+
+    @property
+    def joins_rows(self) -> bool:
+        """Whether the top is joined to the bottom. Every wrap joins left to right."""
+        return self in (Wrap.TORUS, Wrap.KLEIN)
+
+    @property
+    def twists(self) -> bool:
+        """Whether left is joined to right upside down."""
+        return self in (Wrap.MOBIUS, Wrap.KLEIN)
+
+    @property
+    def surface(self) -> str:
+        """What the board is then called."""
+        return {Wrap.MOBIUS: "Möbius strip", Wrap.KLEIN: "Klein bottle"}.get(self, self.value)
 
 
 class EngineChoice(Choice):

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -13,14 +14,18 @@ from numpy.typing import ArrayLike
 from ktsat.core.board import Array
 from ktsat.core.errors import InputError
 from ktsat.core.graph import DARK, MoveGraph, Moves, Name, Symmetry
-from ktsat.core.words import quoted
+from ktsat.core.node_names import as_json, as_name, label_of, spellings_of, stored_names
+from ktsat.core.words import listed, quoted
 
 
 class ExplicitGraph(MoveGraph):
     """Node `n` has the neighbours `targets[starts[n] : starts[n + 1]]`, in rising order."""
 
     is_chequered = False
-    mover = "piece"
+    mover = "tour"
+    a_move = "an edge"
+    noun = "node"
+    whole = "graph"
 
     def __init__(self, names: Sequence[Name], edges: ArrayLike) -> None:
         """`edges` are pairs of indices into `names`. Loops and doubled edges are dropped."""
@@ -152,16 +157,72 @@ class ExplicitGraph(MoveGraph):
             return self._names.index(name)
         return self._numbers[name]
 
+    def has(self, name: Any) -> bool:
+        try:
+            return bool(self.present[self._numbers[name]])
+        except (KeyError, TypeError):
+            return False
+
     def locate(self, written: Any, role: str) -> Name:
-        if written not in self._numbers or not self.present[self.node(written)]:
-            raise InputError(f"{role} {quoted(written)} is no node of the graph")
-        return written
+        """The name itself, or else its label, as the command line gives it."""
+        if isinstance(written, list | np.ndarray):
+            written = tuple(written)
+        if self.has(written):
+            return self.name(self.node(written))
+        if isinstance(written, str):
+            for spelling in spellings_of(written):
+                if self.has(self._labelled.get(spelling)):
+                    return self._labelled[spelling]
+        example = self.label(self.name(self.first_node()))
+        raise InputError(f"{role} {quoted(written)} is no node of the graph: choose one, such as {example}")
+
+    @cached_property
+    def _labelled(self) -> dict[str, Name]:
+        return {label_of(name): name for name in reversed(self._names)}
 
     def label(self, name: Name) -> str:
-        return str(name)
+        return label_of(name)
+
+    def labels(self, nodes: Iterable[int]) -> str:
+        """Only a tuple needs brackets to stand in a sentence."""
+        names = map(self.name, nodes)
+        return listed(f"({label_of(name)})" if isinstance(name, tuple) else label_of(name) for name in names)
+
+    @cached_property
+    def _stored_names(self) -> list[Any]:
+        return stored_names(self._names)
+
+    @cached_property
+    def _stored_numbers(self) -> dict[Any, int]:
+        return {plain: node for node, plain in enumerate(self._stored_names)}
+
+    def stored(self, name: Name) -> Any:
+        return as_json(self._stored_names[self.node(name)])
+
+    def from_stored(self, stored: Any) -> Name:
+        with contextlib.suppress(KeyError, TypeError, RecursionError):
+            return self.name(self._stored_numbers[as_name(stored)])
+        raise InputError(f"{quoted(stored)} is no node of the graph")
 
     def coordinates(self, nodes: Array) -> Array:
-        return nodes[:, None]
+        if self._names == range(self.span):
+            return nodes[:, None]
+        stored = (as_json(self._stored_names[node]) for node in nodes.tolist())
+        return np.fromiter(stored, object, len(nodes))[:, None]
+
+    def from_coordinates(self, row: list[Any]) -> Name:
+        if not isinstance(row, list | tuple) or len(row) != 1:
+            raise InputError(f"{quoted(row)} is no node of the graph")
+        return self.from_stored(row[0])
+
+    def as_array(self, nodes: Array) -> Array:
+        """Integers, and tuples of so many integers, make an array of integers. Others stay objects."""
+        names = self.names(nodes)
+        with contextlib.suppress(ValueError):
+            array = np.array(names)
+            if array.dtype.kind == "i":
+                return array
+        return np.fromiter(names, object, len(names))
 
     def places(self, nodes: Array) -> None:
         return None

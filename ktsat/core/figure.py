@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from ktsat.core.board import Square
+from ktsat.core.board import Name
 
-Move = tuple[Square, Square]
+Move = tuple[Name, Name]
 
 
 @dataclass(frozen=True)
@@ -13,7 +13,7 @@ class Mark:
 
     symbol: str
     meaning: str
-    squares: tuple[Square, ...]
+    squares: tuple[Name, ...]
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Figure:
     marks: tuple[Mark, ...] = ()
     forced: tuple[Move, ...] = ()
     unused: tuple[Move, ...] = ()
-    numbers: tuple[tuple[Square, int], ...] = ()
+    numbers: tuple[tuple[Name, int], ...] = ()
     colours: bool = False  # Show which squares are light and which are dark.
     caption: str = ""
     moves_are: str = "forced"  # What the first kind of moves are called.

@@ -3,7 +3,7 @@
 A node is an integer below `span`. Not every such integer need be a node: on a grid, the holes are skipped.
 Whoever needs a neighbour, a colour, a symmetry or a square's name asks here, and never works it out.
 
-There are two forms. `GridGraph` stores no edges, and so serves 10^8 squares. `ExplicitGraph` lists them.
+`GridGraph` and `BoxGraph` store no edges, and so serve 10^8 squares. `ExplicitGraph` lists them.
 """
 
 from __future__ import annotations
@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 import numpy as np
 
 from ktsat.core.board import Array
+from ktsat.core.board import Name as Name
 from ktsat.core.budget import Budget
 from ktsat.core.choices import SymmetryKind
 from ktsat.core.memory import need_memory
@@ -23,8 +24,6 @@ from ktsat.core.words import listed
 
 if TYPE_CHECKING:
     import networkx as nx
-
-Name = Any  # What users call a node. On a grid it is (row, col).
 
 LIGHT, DARK = 0, 1
 SLICE = 4096  # So many nodes' moves stay in the processor's cache.
@@ -49,7 +48,7 @@ class Moves(NamedTuple):
 class Symmetry:
     """A map of the nodes onto themselves that keeps the moves."""
 
-    kind: SymmetryKind | None  # None for the identity.
+    kind: SymmetryKind | None  # None for the identity, and for any other that no rule asks for.
     image: Callable[[Array], Array]
 
 
@@ -60,6 +59,9 @@ class MoveGraph(ABC):
     size: int  # How many nodes there are.
     most_moves: int  # No node has more.
     mover: str  # Who moves, for the words of a reason: "knight".
+    a_move: str  # Such as "a knight's move", or "an edge".
+    noun: str  # What a node is called: "square" or "node".
+    whole: str  # What all of them are called: "board" or "graph".
     is_chequered: bool  # Whether the checker knows the colours, so that a proof may weigh a whole colour.
 
     @property
@@ -234,8 +236,28 @@ class MoveGraph(ABC):
         return listed(f"({self.label(self.name(node))})" for node in nodes)
 
     @abstractmethod
+    def stored(self, name: Name) -> Any:
+        """A name as a document holds it."""
+
+    def stored_all(self, names: Iterable[Name]) -> list[Any]:
+        """Many names, ready to be written as JSON."""
+        return [self.stored(name) for name in names]
+
+    @abstractmethod
+    def from_stored(self, stored: Any) -> Name:
+        """The name that a document means. Raises `InputError`."""
+
+    @abstractmethod
     def coordinates(self, nodes: Array) -> Array:
-        """A row of integers for each node, by which a document names it: on a grid, its row and column."""
+        """A row for each node, by which a proof names it: its row and column, or in a graph its stored name."""
+
+    def from_coordinates(self, row: list[Any]) -> Name:
+        """The name that a row of `coordinates` stands for. Raises `InputError`."""
+        return self.from_stored(row)
+
+    def as_array(self, nodes: Array) -> Array:
+        """Their names, as NumPy best holds them."""
+        return self.coordinates(nodes)
 
     @abstractmethod
     def places(self, nodes: Array) -> tuple[Array, Array] | None:

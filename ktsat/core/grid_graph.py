@@ -1,6 +1,6 @@
-"""The move graph of a leaper on a grid. The arithmetic of moves and seams stands here, and in the checker.
+"""The move graph of a leaper on a flat grid, whose edges may be joined.
 
-A node is its cell's number, `row * cols + col`.
+The arithmetic of moves and seams stands here, and in the checker. A node is its cell's number, `row * cols + col`.
 """
 
 from __future__ import annotations
@@ -12,49 +12,48 @@ from typing import Any
 
 import numpy as np
 
-from ktsat.core.board import Array, Board, Square, SquareLike, chess_name, squares_of
+from ktsat.core.board import Array, Board, Square, chess_name, squares_of
 from ktsat.core.choices import Wrap
 from ktsat.core.errors import InputError
-from ktsat.core.graph import SLICE, MoveGraph, Moves, Symmetry
+from ktsat.core.graph import MoveGraph, Symmetry
+from ktsat.core.leaper_graph import NOWHERE as NOWHERE
+from ktsat.core.leaper_graph import LeaperGraph
 from ktsat.core.piece import Piece
 from ktsat.core.symmetry import Motion, motions
 from ktsat.core.words import square_name
 
 Shift = tuple[int, int]  # Rows down, and columns to the right.
 
-NOWHERE = -1  # Where a shift lands that leaves the board.
 
-
-class GridGraph(MoveGraph):
-    is_chequered = True
+class GridGraph(LeaperGraph):
+    offsets: tuple[Shift, ...]  # Unless `may_double`, no two land on one cell.
 
     def __init__(
         self, board: Board, piece: Piece, wrap: Wrap | None = None, chess_names: bool = False
     ) -> None:
-        self.board, self.piece, self.wrap = board, piece, wrap
+        super().__init__(board, piece)
+        self.wrap = wrap
         self.chess_names = chess_names  # Whether `label` says "a1".
-        self.rows, self.cols = board.rows, board.cols
         self.joins_cols = wrap is not None  # The last column lies beside the first.
-        self.joins_rows = wrap is Wrap.TORUS
-        self.present = board.cells.ravel()
-        self.size = len(board)
-        self.mover = str(piece)
-        self.offsets = self._offsets()  # The shifts that a move can make. No two land on one cell.
+        self.joins_rows = wrap is not None and wrap.joins_rows
+        self.twists = wrap is not None and wrap.twists  # What passes from one to the other turns upside down.
+        # So many columns on, a wrapped board repeats.
+        self._period = 2 * self.cols if self.twists else self.cols
+        self.offsets = self._offsets()
         self.most_moves = len(self.offsets)
-
-    def without(self, nodes: Array) -> GridGraph:
-        cells = self.board.cells.copy()
-        cells.flat[nodes] = False
-        return self.on(Board(cells))
+        # Whether the board is so narrow that, from some rows, two offsets land on one cell, or one goes nowhere.
+        self.may_double = self.twists and 2 * self.reach[1] >= self.cols
 
     def on(self, board: Board) -> GridGraph:
-        """The same piece and seams on another board."""
         return GridGraph(board, self.piece, self.wrap, self.chess_names)
 
     # Shifts and seams
 
     def wrapped(self, row: Any, col: Any) -> tuple[Any, Any]:
         """Where a place past a seam really is. It takes numbers or arrays."""
+        if self.twists:
+            half_twists = col // self.cols % 2
+            row = row + half_twists * (self.rows - 1 - 2 * row)
         if self.joins_rows:
             row = row % self.rows
         if self.joins_cols:
@@ -63,11 +62,11 @@ class GridGraph(MoveGraph):
 
     def shortest(self, down: Any, right: Any) -> tuple[Any, Any]:
         """The shortest shift that lands where this one does. It takes numbers or arrays."""
-        middle_row, middle_col = self.rows // 2, self.cols // 2
+        middle_row, middle_col = self.rows // 2, self._period // 2
         if self.joins_rows:
             down = (down + middle_row) % self.rows - middle_row
         if self.joins_cols:
-            right = (right + middle_col) % self.cols - middle_col
+            right = (right + middle_col) % self._period - middle_col
         return down, right
 
     def cells_at(self, rows: Array, cols: Array) -> Array:
@@ -79,7 +78,7 @@ class GridGraph(MoveGraph):
     def _offsets(self) -> tuple[Shift, ...]:
         shifts = {self.shortest(down, right) for down, right in self.piece.shifts()} - {(0, 0)}
         fitting = (
-            (down, right) for down, right in shifts if abs(down) < self.rows and abs(right) < self.cols
+            (down, right) for down, right in shifts if abs(down) < self.rows and abs(right) < self._period
         )
         return tuple(sorted(fitting))
 
@@ -96,78 +95,112 @@ class GridGraph(MoveGraph):
         """The squares one move away."""
         row, col = square
         landings = [self.wrapped(row + down, col + right) for down, right in self.offsets]
-        return [landing for landing in landings if landing in self.board]
+        if self.may_double:
+            landings = [landing for landing in dict.fromkeys(landings) if landing != square]
+        rows, cols, cells = self.rows, self.cols, self.board.cells
+        return [(r, c) for r, c in landings if 0 <= r < rows and 0 <= c < cols and cells[r, c]]
 
     def neighbours(self, node: int) -> list[int]:
         return [self.node(square) for square in self.squares_beside(self.name(node))]
 
     def landings(self, cells: Array) -> Array:
-        """A row for each cell and a column for each offset: the square that it leads to, or NOWHERE."""
         offsets = np.array(self.offsets, dtype=np.int32).reshape(-1, 2)
         rows, cols = self.places(cells.astype(np.int32))
         targets = self.cells_at(rows[:, None] + offsets[:, 0], cols[:, None] + offsets[:, 1])
+        if self.may_double:
+            targets[self._doubles[rows]] = NOWHERE
         return np.where(self.present[targets], targets, NOWHERE)
 
-    def moves_from(self, nodes: Array) -> Moves:
-        tails, heads = [], []
-        for first in range(0, max(1, len(nodes)), SLICE):
-            some = nodes[first : first + SLICE]
-            table = self.landings(some)
-            is_move = table != NOWHERE
-            tails.append(np.repeat(some, np.count_nonzero(is_move, axis=1)))
-            heads.append(table[is_move])
-        return Moves(np.concatenate(tails), np.concatenate(heads))
+    @cached_property
+    def _doubles(self) -> Array:
+        """For each row and offset, whether it lands where an earlier offset does, or where it began."""
+        rows = np.arange(self.rows, dtype=np.int32)
+        doubles = np.zeros((self.rows, len(self.offsets)), dtype=bool)
+        earlier = [rows * self.cols]
+        for index, (down, right) in enumerate(self.offsets):
+            cells = self.cells_at(rows + down, np.full_like(rows, right))
+            for others in earlier:
+                doubles[:, index] |= cells == others
+            earlier.append(cells)
+        return doubles
+
+    def cells_along(self, origin: int, shifts: Array) -> Array:
+        row, col = self.name(origin)
+        down, right = shifts.T
+        cols = col + np.cumsum(right)
+        if self.twists:  # After an odd number of laps, down is up.
+            down = np.where((cols - right) // self.cols % 2 == 1, -down, down)
+        return self.cells_at(row + np.cumsum(down), cols)
 
     def shifted(self, values: Array) -> Iterator[Array]:
-        """For each offset, the grid of the values that lie one such move away. Off the grid they are 0."""
         top, left = self.reach
         padded = np.zeros((self.rows + 2 * top, self.cols + 2 * left), dtype=values.dtype)
         padded[top : top + self.rows, left : left + self.cols] = values
         # Past a seam, the padding repeats the far side.
         if self.joins_cols and left:
-            padded[:, :left] = padded[:, self.cols : self.cols + left]
-            padded[:, -left:] = padded[:, left : 2 * left]
+            far_side = padded[::-1] if self.twists else padded
+            padded[:, :left] = far_side[:, self.cols : self.cols + left]
+            padded[:, -left:] = far_side[:, left : 2 * left]
         if self.joins_rows and top:
             padded[:top] = padded[self.rows : self.rows + top]
             padded[-top:] = padded[top : 2 * top]
-        for down, right in self.offsets:
-            yield padded[top + down : top + down + self.rows, left + right : left + right + self.cols]
+        for index, (down, right) in enumerate(self.offsets):
+            beside = padded[top + down : top + down + self.rows, left + right : left + right + self.cols]
+            if self.may_double:
+                beside = beside.copy()
+                beside[self._doubles[:, index]] = 0
+            yield beside
 
-    def neighbour_counts(self, among: Array) -> Array:
-        ones = among.reshape(self.rows, self.cols).view(np.uint8)
-        total = np.zeros_like(ones)
-        for beside in self.shifted(ones):
-            total += beside
-        return total.ravel()
+    def shifts_between(self, tails: Array, heads: Array) -> tuple[Array, Array]:
+        """Rows down and columns to the right, from each tail. If the two are a move apart, it is an offset."""
+        return self._shifts(self._rows_and_cols(tails), self._rows_and_cols(heads))
 
-    def _shift_keys(self, order: Array) -> Array:
-        """One number for the shift of each step along these cells."""
-        rows = order // self.cols
-        cols = order - rows * self.cols
-        return np.asarray(self._key(*self.shortest(np.diff(rows), np.diff(cols))))
+    def _rows_and_cols(self, cells: Array) -> tuple[Array, Array]:
+        rows = cells // self.cols
+        return rows, cells - rows * self.cols  # NumPy's remainder would divide a second time.
+
+    def _shifts(self, tails: tuple[Array, Array], heads: tuple[Array, Array]) -> tuple[Array, Array]:
+        (tail_rows, tail_cols), (head_rows, head_cols) = tails, heads
+        down, right = self.shortest(head_rows - tail_rows, head_cols - tail_cols)
+        if self.twists:  # What is no move on the flat may be one across the seam.
+            across = np.flatnonzero(~self._are_offsets(down, right))
+            turned = self.rows - 1 - head_rows[across]
+            down[across], right[across] = self.shortest(turned - tail_rows[across], right[across] + self.cols)
+        return down, right
+
+    def _shifts_along(self, order: Array) -> tuple[Array, Array]:
+        rows, cols = self._rows_and_cols(order)
+        return self._shifts((rows[:-1], cols[:-1]), (rows[1:], cols[1:]))
 
     def _key(self, down: Any, right: Any) -> Any:
-        # Distinct shifts have distinct keys, as a shift to the right is less than `cols` either way.
+        # Distinct shifts have distinct keys, as a shift to the right lies in a range of 2 * `cols`.
         return down * (2 * self.cols) + right
 
-    def are_moves(self, order: Array) -> Array:
-        keys = self._shift_keys(order)
-        is_move = np.zeros(len(keys), dtype=bool)
+    def _are_offsets(self, down: Array, right: Array) -> Array:
+        keys = self._key(down, right)
+        found = np.zeros(len(keys), dtype=bool)
         for offset in self.offsets:
-            is_move |= keys == self._key(*offset)
+            found |= keys == self._key(*offset)
+        return found
+
+    def are_moves(self, order: Array) -> Array:
+        is_move = self._are_offsets(*self._shifts_along(order))
+        if self.may_double:
+            is_move &= order[:-1] != order[1:]
         return is_move
 
     def offset_indices(self, order: Array) -> Array:
-        """For each step along these cells, all of which must be moves, which of `offsets` it takes."""
         sorted_keys = np.array([self._key(*offset) for offset in self.offsets], dtype=np.int64)
-        return np.searchsorted(sorted_keys, self._shift_keys(order))
+        return np.searchsorted(sorted_keys, np.asarray(self._key(*self._shifts_along(order))))
 
     # Colours and symmetries
 
     @cached_property
     def changes_colour(self) -> bool:
         """Judged by the piece and the seams alone."""
-        if self.joins_cols and self.cols % 2 == 1:
+        # A lap of the board must bring a square back to its colour. Turning it over moves it by rows - 1.
+        lap = self.cols + self.rows - 1 if self.twists else self.cols
+        if self.joins_cols and lap % 2 == 1:
             return False
         if self.joins_rows and self.rows % 2 == 1:
             return False
@@ -183,6 +216,8 @@ class GridGraph(MoveGraph):
 
     def motions(self) -> list[Motion]:
         """The symmetries, as maps of `(row, col)`."""
+        if self.twists:  # The twist is about the grid's own middle row, and no transpose keeps it.
+            return [each for each in motions(self.board, True, True) if not each.recipe.transposes]
         return motions(self.board, self.joins_rows, self.joins_cols)
 
     def symmetries(self) -> list[Symmetry]:
@@ -204,17 +239,10 @@ class GridGraph(MoveGraph):
         row, col = name
         return row * self.cols + col
 
-    def locate(self, written: SquareLike, role: str) -> Square:
-        try:
-            square = self.board.locate(written)
-        except InputError as error:
-            raise InputError(f"{role} {error}") from None
-        if square not in self.board:
-            example = self.label(self.name(self.first_node()))
-            if not self.chess_names:
-                example += " (ROW,COL from 0 at the top left)"
-            raise InputError(f"{role} {self.label(square)} is a hole: choose a square, such as {example}")
-        return square
+    def _example(self) -> str:
+        if self.chess_names:
+            return super()._example()
+        return f"{super()._example()} (ROW,COL from 0 at the top left)"
 
     def locate_nodes(self, written: list[Any], role: str) -> Array:
         """Plain pairs of integers are taken all at once, as there may be many thousands."""
@@ -241,5 +269,11 @@ class GridGraph(MoveGraph):
 def as_grid(graph: MoveGraph, purpose: str) -> GridGraph:
     """The graph, for work that needs its squares to stand in rows and columns."""
     if not isinstance(graph, GridGraph):
-        raise InputError(f"{purpose} needs a board of rows and columns")
+        raise InputError(
+            f"{purpose} needs a flat board of rows and columns, and this is {_what_it_is(graph)}"
+        )
     return graph
+
+
+def _what_it_is(graph: MoveGraph) -> str:
+    return "a box" if isinstance(graph, LeaperGraph) else "a graph"

@@ -6,14 +6,17 @@ import itertools
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypedDict
+from typing import TYPE_CHECKING, Any, TypedDict
 
-from ktsat.core.board import Board, Square, SquareLike, is_chess_name
+from ktsat.core.board import Board, Name, SquareLike, is_chess_name
+from ktsat.core.box_graph import BoxGraph
 from ktsat.core.choices import Goal, SymmetryKind, Wrap, choose
 from ktsat.core.display import Drawable
 from ktsat.core.doubts import Doubts
 from ktsat.core.errors import InputError
-from ktsat.core.grid_graph import GridGraph
+from ktsat.core.graph import MoveGraph
+from ktsat.core.graph_board import AnyBoard, GraphBoard, is_network, marked_edges
+from ktsat.core.grid_graph import GridGraph, as_grid
 from ktsat.core.instance import Instance
 from ktsat.core.piece import Piece, PieceLike
 from ktsat.core.rules import RULES
@@ -21,6 +24,9 @@ from ktsat.core.rules.clues import read_steps
 from ktsat.core.rules.moves import move_label, written_moves
 from ktsat.core.rules.rule import Rule
 from ktsat.core.words import counted, listed, quoted
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 CluesLike = Mapping[int, SquareLike] | Iterable[tuple[int, SquareLike]]
 MovesLike = Iterable[tuple[SquareLike, SquareLike] | str]
@@ -32,6 +38,7 @@ class Question(TypedDict, total=False):
     """The keyword arguments that say what is asked. Each overrides what a mask file says.
 
     A square is `(row, col)` from 0 at the top left, the text `"row,col"`, or a chess name such as `"a1"`.
+    In a box it is `(layer, row, col)`, and in a graph it is a node.
 
     Attributes:
         closed (bool): Whether the last square must be a move from the first. Defaults to False.
@@ -47,8 +54,8 @@ class Question(TypedDict, total=False):
         avoid (pairs or texts): Moves that the tour must not make, written in the same way. Defaults to ().
         piece (Piece, str or leaps): A name such as `"zebra"`, a text such as `"1,2+0,3"`, one leap or several.
             Defaults to "knight".
-        wrap (str or None): `"cylinder"` joins left to right, and `"torus"` also top to bottom.
-            Defaults to None.
+        wrap (str or None): `"cylinder"` joins left to right, and `"torus"` also top to bottom. `"mobius"`
+            joins left to right upside down, and `"klein"` also top to bottom. Defaults to None.
         symmetry (str or None): `"half-turn"`, `"quarter-turn"` or `"mirror"`: it must map the tour's moves
             onto themselves. Defaults to None.
         magic (bool): Whether the steps must have one sum in all rows that have squares, and one in all such
@@ -72,7 +79,8 @@ class Problem(Drawable):
     """An immutable question. Each argument is also an attribute, with squares as `(row, col)`.
 
     Args:
-        board: The squares to visit.
+        board: The squares to visit, or an undirected NetworkX graph. A graph is copied, and takes no piece or
+            wrap. Its edges whose attribute `use` or `avoid` is True join those rules.
         closed: Whether the last square must be a move from the first.
         start: The first square.
         end: The last square. On a closed tour it needs a start one move away.
@@ -82,7 +90,7 @@ class Problem(Drawable):
             sorted pairs.
         avoid: Moves that the tour must not make, likewise.
         piece: A `Piece`, or anything that makes one.
-        wrap: `"cylinder"`, `"torus"` or None.
+        wrap: `"cylinder"`, `"torus"`, `"mobius"`, `"klein"` or None.
         symmetry: `"half-turn"`, `"quarter-turn"`, `"mirror"` or None.
         magic: Whether all rows must have one sum, and all columns one.
         goal: What `optimize` was asked for.
@@ -100,13 +108,13 @@ class Problem(Drawable):
     (7, 0)
     """
 
-    board: Board
+    board: AnyBoard
     closed: bool
-    start: Square | None
-    end: Square | None
-    clues: tuple[tuple[int, Square], ...]
-    use: tuple[tuple[Square, Square], ...]
-    avoid: tuple[tuple[Square, Square], ...]
+    start: Name | None
+    end: Name | None
+    clues: tuple[tuple[int, Name], ...]
+    use: tuple[tuple[Name, Name], ...]
+    avoid: tuple[tuple[Name, Name], ...]
     piece: Piece
     wrap: Wrap | None
     symmetry: SymmetryKind | None
@@ -116,12 +124,12 @@ class Problem(Drawable):
     reading: str | None = field(compare=False)
     chess_names: bool = field(compare=False)
     rules: tuple[Rule, ...] = field(init=False)  # Those that are asked for, in the order of RULES.
-    graph: GridGraph = field(init=False, compare=False)
+    graph: MoveGraph = field(init=False, compare=False)
     _doubts: Doubts | None = field(init=False, compare=False)  # How else its file could have been read.
 
     def __init__(
         self,
-        board: Board,
+        board: AnyBoard | nx.Graph,
         *,
         closed: bool = False,
         start: SquareLike | None = None,
@@ -139,25 +147,31 @@ class Problem(Drawable):
         chess_names: bool = False,
         **more_rules: Any,
     ) -> None:
-        if not isinstance(board, Board):
-            raise InputError(f"a Problem needs a Board, not {quoted(board)}")
         if closed not in (True, False):
             raise InputError(f"closed must be True or False, not {quoted(closed)}")
         if isinstance(clues, Iterator):  # They are read twice.
             clues = list(clues)
         moves = {"use": written_moves(use, "use"), "avoid": written_moves(avoid, "avoid")}
+        if is_network(board):
+            network, board = board, GraphBoard.of(board)
+            for keyword, written in moves.items():
+                written += marked_edges(network, keyword)
+        if not isinstance(board, AnyBoard):
+            raise InputError(f"a Problem needs a Board or a NetworkX graph, not {quoted(board)}")
         named = itertools.chain([start, end], _squares_in(clues), *moves["use"], *moves["avoid"])
-        chess_names = chess_names or any(map(is_chess_name, named))
+        is_flat = isinstance(board, Board) and board.layers is None
+        chess_names = is_flat and (chess_names or any(map(is_chess_name, named)))
         more_rules |= moves
         seams = None if wrap is None else choose(Wrap, "wrap", wrap)
-        graph = GridGraph(board, Piece(piece), seams, chess_names)
+        piece = Piece(piece)
+        graph = _graph_of(board, piece, seams, chess_names)
         steps = read_steps(clues, graph, None if start is None else graph.locate(start, "the start"))
         # The class is frozen, so its fields are set through the instance's dictionary.
         vars(self).update(
             board=board,
             graph=graph,
-            piece=graph.piece,
-            wrap=graph.wrap,
+            piece=piece,
+            wrap=seams,
             closed=bool(closed),
             start=steps.pop(1, None),
             end=None if end is None else graph.locate(end, "the end"),
@@ -186,7 +200,7 @@ class Problem(Drawable):
             )
 
     def _check_the_return(self) -> None:
-        if self.closed and self.start and self.end and tuple(sorted([self.start, self.end])) in self.avoid:
+        if self.closed and {(self.start, self.end), (self.end, self.start)}.intersection(self.avoid):
             raise InputError(
                 f"a closed tour returns from its end by {move_label((self.end, self.start), self.graph)}, "
                 "which is a move to avoid: drop that --avoid, or the --end"
@@ -239,21 +253,24 @@ class Problem(Drawable):
         vars(self)["_doubts"] = doubts
         return self
 
-    def neighbours(self, square: Square) -> list[Square]:
+    def neighbours(self, square: Name) -> list[Name]:
         """Where the piece can go.
 
         Args:
-            square: A `(row, col)`.
+            square: A `(row, col)`, a square of a box, or a node of a graph.
 
         Returns:
             The squares one move away.
         """
-        return self.graph.squares_beside(square)
+        graph = self.graph
+        if isinstance(graph, GridGraph):  # It takes any place, even one off the board.
+            return graph.squares_beside(square)
+        return [graph.name(node) for node in graph.neighbours(graph.node(graph.locate(square, "the name")))]
 
     @property
     def offsets(self) -> tuple[tuple[int, int], ...]:
-        """The `(rows, cols)` that a move can shift by. On a wrapped board no two land on one cell."""
-        return self.graph.offsets
+        """The `(rows, cols)` that a move can shift by, on a flat board. On a cylinder or torus no two agree."""
+        return as_grid(self.graph, "a list of offsets").offsets
 
     def shortest(self, down: int, right: int) -> tuple[int, int]:
         """A shift as it looks after wrapping.
@@ -265,7 +282,7 @@ class Problem(Drawable):
         Returns:
             The shortest shift that lands on the same cell.
         """
-        return self.graph.shortest(down, right)
+        return as_grid(self.graph, "a shift").shortest(down, right)
 
     @cached_property
     def instance(self) -> Instance:
@@ -276,6 +293,20 @@ class Problem(Drawable):
 
     def __repr__(self) -> str:
         return f"<Problem: {describe(self)}>"
+
+
+def _graph_of(board: AnyBoard, piece: Piece, wrap: Wrap | None, chess_names: bool) -> MoveGraph:
+    if isinstance(board, Board) and board.layers is None:
+        return GridGraph(board, piece, wrap, chess_names)
+    if isinstance(board, Board):
+        if wrap is not None:
+            raise InputError(f"only a flat board can be wrapped, and this is a box: drop --wrap {wrap}")
+        return BoxGraph(board, piece)
+    if wrap is not None:
+        raise InputError(f"a graph has no sides to join: drop --wrap {wrap}")
+    if piece != Piece():
+        raise InputError(f"a graph's edges are its moves, so it takes no piece: drop --piece {piece.name}")
+    return board.graph
 
 
 def _squares_in(clues: CluesLike) -> list[SquareLike]:
@@ -290,27 +321,36 @@ def _squares_in(clues: CluesLike) -> list[SquareLike]:
 
 def describe(problem: Problem) -> str:
     """The question as a noun phrase: "closed knight's tour of the 8x8 board from 0,0"."""
-    board = problem.board
-    kind = "closed" if problem.closed else "open"
-    parts = [f"{kind} {problem.piece}'s tour of the {board.rows}x{board.cols} {problem.wrap or 'board'}"]
-    if len(board) < board.cells.size:
-        parts.append(f"({counted(len(board), 'square')})")
-    if problem.start:
+    parts = ["closed" if problem.closed else "open", _tour_of_what(problem)]
+    if problem.start is not None:
         parts.append(f"from {problem.graph.label(problem.start)}")
-    if problem.end:
-        preposition = "to" if problem.start else "ending at"
+    if problem.end is not None:
+        preposition = "ending at" if problem.start is None else "to"
         parts.append(f"{preposition} {problem.graph.label(problem.end)}")
     if problem.rules:
         parts.append("with " + listed(rule.words() for rule in problem.rules))
     return " ".join(parts)
 
 
-def on_board(problem: Problem, board: Board, **changes: Any) -> Problem:
+def _tour_of_what(problem: Problem) -> str:
+    board = problem.board
+    if isinstance(board, GraphBoard):
+        return f"tour of the graph ({board.extent})"
+    shape = "board" if board.layers is None else "box"
+    if problem.wrap is not None:
+        shape = problem.wrap.surface
+    words = f"{problem.piece}'s tour of the {board.outline} {shape}"
+    if len(board) < board.cells.size:
+        words += f" ({counted(len(board), 'square')})"
+    return words
+
+
+def on_board(problem: Problem, board: AnyBoard, **changes: Any) -> Problem:
     """The same question on another board. A move that has lost a square needs no avoiding."""
     avoid = [(a, b) for a, b in problem.avoid if a in board and b in board]
     return problem.replace(board=board, avoid=avoid, **changes)
 
 
-def fixed_steps(problem: Problem) -> list[tuple[int, Square]]:
+def fixed_steps(problem: Problem) -> list[tuple[int, Name]]:
     """Every step whose square the question gives, the ends of a full tour included."""
     return [(step, problem.graph.name(node)) for step, node in problem.instance.given_steps()]

@@ -6,12 +6,14 @@ from typing import Any, Self
 
 import numpy as np
 
+from ktsat.core.board import Board, Name
 from ktsat.core.budget import Budget
 from ktsat.core.certificate import Certificate
 from ktsat.core.choices import Evidence, Status
 from ktsat.core.display import Drawable
 from ktsat.core.errors import InputError
 from ktsat.core.figure import Figure
+from ktsat.core.graph_board import AnyBoard, GraphBoard
 from ktsat.core.lines import magic_in_words
 from ktsat.core.problem import Problem, describe
 from ktsat.core.proof import Proof
@@ -76,12 +78,12 @@ class Result(Drawable):
 
     def _repair_gives(self, repaired: Problem) -> bool:
         """Whether that question differs from this one by just the squares that the document lists."""
-        before, after = self.problem.board.cells, repaired.board.cells
-        if before.shape != after.shape:
+        changes = _changes(self.problem.board, repaired.board)
+        if changes is None:
             return False
         stored = self._stored()
-        for key, changed in (("remove", before & ~after), ("add", after & ~before)):
-            if set(stored.get(key, ())) != {(row, col) for row, col in np.argwhere(changed).tolist()}:
+        for key, changed in zip(("remove", "add"), changes, strict=True):
+            if set(map(self.problem.graph.from_stored, stored.get(key, ()))) != changed:
                 return False
         try:
             return self.problem.replace(board=repaired.board) == repaired
@@ -201,9 +203,11 @@ class Posed(Result):
     @property
     def headline(self) -> str:
         board = self.problem.board
-        if self.bare:
-            return f"{board.rows}x{board.cols}, {counted(len(board), 'square')}"
-        return f"Find {with_article(describe(self.problem))}."
+        if not self.bare:
+            return f"Find {with_article(describe(self.problem))}."
+        if isinstance(board, GraphBoard):
+            return f"A graph of {board.extent}"
+        return f"{board.outline}, {counted(len(board), 'square')}"
 
     def _passages(self, verbose: bool) -> Iterator[Passage]:
         yield Mask(self.problem, bare=self.bare, summary=self.headline)
@@ -215,6 +219,19 @@ class Posed(Result):
 
     def _stored(self) -> dict[str, Any]:
         return {"summary": self.headline, "bare": self.bare}
+
+
+def _changes(before: AnyBoard, after: AnyBoard) -> tuple[set[Name], set[Name]] | None:
+    """The squares that are gone and those that are new, or None if more than that has changed."""
+    if isinstance(before, Board) and isinstance(after, Board):
+        if before.cells.shape != after.cells.shape:
+            return None
+        gone, new = np.argwhere(before.cells & ~after.cells), np.argwhere(after.cells & ~before.cells)
+        return set(map(tuple, gone.tolist())), set(map(tuple, new.tolist()))
+    removed = set(before) - set(after)
+    if len(removed) == len(before) or before.without(removed) != after:
+        return None
+    return removed, set()
 
 
 def status_of(tour: Tour) -> Status:

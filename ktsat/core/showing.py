@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from ktsat.core.board import Array, Board, Square
+from ktsat.core.board import Array, Name
 from ktsat.core.choices import Status
 from ktsat.core.figure import Figure
+from ktsat.core.graph_board import AnyBoard
 from ktsat.core.problem import Problem
 from ktsat.core.tour import Tour
 
@@ -23,7 +24,7 @@ class StepGrid:
 
     tour: Tour
     lists_moves: bool = False  # Each step also gets a line of its own.
-    removed: tuple[Square, ...] = ()  # Holes that were squares before a repair.
+    removed: tuple[Name, ...] = ()  # Holes that were squares before a repair.
     bare: bool = False  # The numbers alone, whatever the screen, with no line of options.
 
 
@@ -41,14 +42,14 @@ class Diagram:
     """A figure on its board."""
 
     figure: Figure
-    board: Board
+    board: AnyBoard
 
 
 @dataclass(frozen=True)
 class LessonStep:
     """One square of a path, and why a hand method goes there."""
 
-    square: Square
+    square: Name
     why: str
     onward: tuple[tuple[int, int, int], ...] = ()  # Each square in reach, as row, column and onward moves.
 
@@ -57,7 +58,7 @@ class LessonStep:
 class Walkthrough:
     """A lesson's steps, a line each, below the figures that they speak of."""
 
-    board: Board
+    board: AnyBoard
     steps: tuple[LessonStep, ...]
     figures: tuple[Figure, ...] = ()
     draws_each_step: bool = False
@@ -68,7 +69,7 @@ class StatusAndBoard:
     """The spreadsheet of an answer that has no tour."""
 
     status: Status
-    board: Board
+    board: AnyBoard
 
 
 # One part of an answer's text. A string is one line, as it is.

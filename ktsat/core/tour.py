@@ -7,25 +7,27 @@ from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 
-from ktsat.core.board import Array, Square
+from ktsat.core.board import Array, Board, Name
 from ktsat.core.display import Drawable
+from ktsat.core.errors import InputError
 from ktsat.core.problem import Problem, describe
 
 if TYPE_CHECKING:
     import networkx as nx
 
 CHUNK = 1 << 16  # Long tours are handled in pieces that stay in the cache and take little memory.
+_HASHED = 10_000  # Squares.
 
 
-class Tour(Drawable, Sequence[Square]):
-    """An immutable sequence of `(row, col)`.
+class Tour(Drawable, Sequence[Name]):
+    """An immutable sequence of squares: `(row, col)`, `(layer, row, col)` in a box, or a graph's own nodes.
 
     ktsat makes these. One made by hand is only a claim: it is verified when it is printed, drawn or saved,
     and `ktsat.check` judges it.
 
     Args:
         problem: The question that it answers.
-        cells: The squares in order, each as `row * cols + col`.
+        cells: The squares in order, each as `row * cols + col`: its index among the cells, or a graph's nodes.
     """
 
     def __init__(self, problem: Problem, cells: Array) -> None:
@@ -57,21 +59,27 @@ class Tour(Drawable, Sequence[Square]):
         """The squares in order.
 
         Returns:
-            An array of shape `(squares, 2)`.
+            An array of shape `(squares, 2)`, or `(squares, 3)` for a box. For a graph, an array of its nodes.
         """
-        return self.problem.graph.coordinates(self.cells)
+        return self.problem.graph.as_array(self.cells)
 
     def to_grid(self) -> Array:
         """The step of each square.
 
         Returns:
             An array in the shape of the board. Steps count from 1, and holes are 0.
+
+        Raises:
+            InputError: The board is a graph, which has no shape.
         """
-        grid = np.zeros(self.problem.board.cells.size, dtype=np.int32)
+        board = self.problem.board
+        if not isinstance(board, Board):
+            raise InputError("a tour of a graph has no grid: take its nodes with list(tour)")
+        grid = np.zeros(board.cells.size, dtype=np.int32)
         for first in range(0, len(self), CHUNK):
             cells = self.cells[first : first + CHUNK]
             grid[cells] = np.arange(first + 1, first + 1 + len(cells))
-        return grid.reshape(self.problem.board.cells.shape)
+        return grid.reshape(board.cells.shape)
 
     def to_networkx(self) -> nx.DiGraph:
         """The moves.
@@ -93,15 +101,15 @@ class Tour(Drawable, Sequence[Square]):
         return len(self.cells)
 
     @overload
-    def __getitem__(self, index: int) -> Square: ...
+    def __getitem__(self, index: int) -> Name: ...
     @overload
-    def __getitem__(self, index: slice) -> list[Square]: ...
-    def __getitem__(self, index: int | slice) -> Square | list[Square]:
+    def __getitem__(self, index: slice) -> list[Name]: ...
+    def __getitem__(self, index: int | slice) -> Name | list[Name]:
         if isinstance(index, slice):
             return list(self.problem.graph.names(self.cells[index]))
         return self.problem.graph.name(self.cells[index])
 
-    def __iter__(self) -> Iterator[Square]:
+    def __iter__(self) -> Iterator[Name]:
         for first in range(0, len(self), CHUNK):
             yield from self[first : first + CHUNK]
 
@@ -109,7 +117,7 @@ class Tour(Drawable, Sequence[Square]):
         return isinstance(other, Tour) and np.array_equal(self.to_numpy(), other.to_numpy())
 
     def __hash__(self) -> int:
-        return hash(self.to_numpy().tobytes())
+        return hash((len(self), *self[:_HASHED]))
 
     def __repr__(self) -> str:
         return f"<Tour: {describe(self.problem)}>"

@@ -17,7 +17,7 @@ def with_article(phrase: str) -> str:
 
 
 def square_name(square: Sequence[int]) -> str:
-    return f"{square[0]},{square[1]}"
+    return ",".join(map(str, square))
 
 
 def listed(items: Iterable[str], joint: str = "and", most: int = 8) -> str:

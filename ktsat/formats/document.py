@@ -1,26 +1,31 @@
-"""The JSON document, formats ktsat/1 and ktsat/2. docs/formats.md describes it, and routes.py has its tours."""
+"""The JSON document, formats ktsat/1 to ktsat/3. docs/formats.md describes it, and routes.py has its tours."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ktsat.checker import BadInput, Question
-from ktsat.core.board import Board, Square
+from ktsat.core.board import Board, Name
 from ktsat.core.errors import InputError
 from ktsat.core.figure import Figure, Mark, Move
+from ktsat.core.graph import MoveGraph
+from ktsat.core.graph_board import AnyBoard, GraphBoard
+from ktsat.core.grid_graph import GridGraph
+from ktsat.core.node_names import as_name
 from ktsat.core.problem import Problem
 from ktsat.core.result import Result
 from ktsat.core.rules import RULES
 from ktsat.core.tour import Tour
-from ktsat.core.words import quoted
+from ktsat.core.words import listed, quoted
 from ktsat.formats.routes import route_text, squares_text
 
 FORMAT = "ktsat/1"
-FORMATS = (FORMAT, "ktsat/2")
+FORMATS = (FORMAT, "ktsat/2", "ktsat/3")
 _RULES_OF_FORMAT_1 = {"clues", "symmetry", "custom_rules"}
 COMPACT_ABOVE = 2_000_000  # Squares. A longer tour is stored as a route.
 
@@ -32,28 +37,38 @@ _WIDEST_SYMBOL = 2  # Characters.
 
 
 def rows_of(board: Board) -> list[str]:
-    """The board as rows of `#` and `.`."""
+    """The board as rows of `#` and `.`. Those of a box come layer after layer."""
     text = board.cells.tobytes().translate(_MARK_OF_BYTE).decode()
     return [text[first : first + board.cols] for first in range(0, len(text), board.cols)]
 
 
 def problem_fields(problem: Problem) -> dict[str, Any]:
     """A document's "problem". Surveys and checkpoints know a question by it, so keys and order must stay."""
+    graph = problem.graph
     fields: dict[str, Any] = {
-        "rows": rows_of(problem.board),
-        "leaps": [list(leap) for leap in problem.piece.leaps],
-        "wrap": problem.wrap,
+        **_board_fields(problem),
         "closed": problem.closed,
-        "start": None if problem.start is None else list(problem.start),
-        "end": None if problem.end is None else list(problem.end),
+        "start": None if problem.start is None else graph.stored(problem.start),
+        "end": None if problem.end is None else graph.stored(problem.end),
         "clues": [],
         "symmetry": None,
         "goal": problem.goal,
         "custom_rules": False,
     }
     for rule in problem.rules:  # Any rule but those above has its key only where it is asked for.
-        fields[rule.keyword] = rule.stored()
+        fields[rule.keyword] = rule.stored(graph)
     return fields
+
+
+def _board_fields(problem: Problem) -> dict[str, Any]:
+    board = problem.board
+    if isinstance(board, GraphBoard):
+        nodes = problem.graph.stored_all(board)
+        return {"nodes": nodes, "edges": [[nodes[a], nodes[b]] for a, b in board.edges.tolist()]}
+    fields: dict[str, Any] = {"rows": rows_of(board)}
+    if board.layers is not None:
+        fields["layers"] = board.layers
+    return fields | {"leaps": [list(leap) for leap in problem.piece.leaps], "wrap": problem.wrap}
 
 
 def document_text(result: Result, compact: bool = False) -> Iterator[str]:
@@ -61,16 +76,26 @@ def document_text(result: Result, compact: bool = False) -> Iterator[str]:
     yield "{" + _members(_before_tour(result)) + ',"tour":'
     if result.tour is None:
         yield "null"
-    elif result.certificate is None and (compact or len(result.tour) > COMPACT_ABOVE):
-        yield 'null,"route":'
-        yield from route_text(result.tour)
     else:
-        yield from squares_text(result.tour)
+        may_be_a_route = result.certificate is None and (compact or len(result.tour) > COMPACT_ABOVE)
+        yield from _tour_text(result.tour, may_be_a_route)
     yield "," + _members(_after_tour(result)) + "}\n"
+
+
+def _tour_text(tour: Tour, may_be_a_route: bool) -> Iterator[str]:
+    route = route_text(tour) if may_be_a_route else None
+    if route is None:
+        yield from squares_text(tour)
+    else:
+        yield 'null,"route":'
+        yield from route
 
 
 def _format_of(result: Result) -> str:
     """The oldest that can hold it, so that older checkers read all that they can."""
+    graph = result.problem.graph
+    if not isinstance(graph, GridGraph) or graph.twists:
+        return FORMATS[2]
     has_newer_rules = any(rule.keyword not in _RULES_OF_FORMAT_1 for rule in result.problem.rules)
     if has_newer_rules or result.certificate is not None:
         return FORMATS[1]
@@ -95,9 +120,25 @@ def _after_tour(result: Result) -> dict[str, Any]:
         fields["certificate"] = result.certificate.data
     fields |= result._stored()
     if result.figures:
-        fields["figures"] = result.figures
+        fields["figures"] = [_with_stored_names(figure, result.problem.graph) for figure in result.figures]
+    board = result.problem.board
+    if isinstance(board, GraphBoard) and board.positions is not None:
+        fields["positions"] = board.positions.tolist()
     fields["stats"] = result.stats
     return fields
+
+
+def _with_stored_names(figure: Figure, graph: MoveGraph) -> Figure:
+    def stored(names: Iterable[Any]) -> Any:
+        return graph.stored_all(names)
+
+    return replace(
+        figure,
+        marks=tuple(replace(mark, squares=stored(mark.squares)) for mark in figure.marks),
+        forced=tuple(map(stored, figure.forced)),
+        unused=tuple(map(stored, figure.unused)),
+        numbers=tuple((graph.stored(name), number) for name, number in figure.numbers),
+    )
 
 
 def _members(fields: dict[str, Any]) -> str:
@@ -111,7 +152,7 @@ def _dumps(value: Any) -> str:
 
 def _as_list_or_dict(value: Any) -> Any:
     if isinstance(value, Tour):
-        return list(value)
+        return value.problem.graph.stored_all(value)
     return vars(value)  # A figure, or another small dataclass.
 
 
@@ -149,16 +190,13 @@ def problem_from(document: Any) -> Problem:
     _check_format(document)
     fields = document.get("problem")
     _check_fields(fields)
-    return Problem(
-        _board_from(fields["rows"]),
-        piece=fields["leaps"],
-        wrap=fields.get("wrap"),
-        closed=fields["closed"],
-        start=fields.get("start"),
-        end=fields.get("end"),
-        goal=fields.get("goal"),
-        **_rule_keywords(fields),
-    )
+    board = _board_from(fields, document.get("positions"))
+    bare = Problem(board, piece=fields.get("leaps", "knight"), wrap=fields.get("wrap"))
+    ends = {
+        key: bare.graph.from_stored(fields[key]) for key in ("start", "end") if fields.get(key) is not None
+    }
+    rules = _rule_keywords(fields, bare.graph)
+    return bare.replace(closed=fields["closed"], goal=fields.get("goal"), **ends, **rules)
 
 
 def _check_format(document: Any) -> None:
@@ -167,7 +205,7 @@ def _check_format(document: Any) -> None:
         return
     if isinstance(found, str) and found.startswith("ktsat/"):
         raise InputError(
-            f"the format {quoted(found)} is not {' or '.join(FORMATS)}: a newer ktsat may read it"
+            f"the format {quoted(found)} is not {listed(FORMATS, 'or')}: a newer ktsat may read it"
         )
     raise InputError(f'this JSON is no ktsat document: it lacks "format": "{FORMAT}"')
 
@@ -186,18 +224,32 @@ def _malformed(cause: str) -> InputError:
     return InputError(f"the document's problem is malformed: {cause}")
 
 
-def _board_from(rows: list[str]) -> Board:
-    marks = np.frombuffer("".join(rows).encode(), np.uint8)
-    return Board(marks.reshape(len(rows), -1) == ord("#"))
+def _board_from(fields: dict[str, Any], positions: Any) -> AnyBoard:
+    if "nodes" in fields:
+        return _graph_from(fields["nodes"], fields["edges"], positions)
+    rows = fields["rows"]
+    cells = np.frombuffer("".join(rows).encode(), np.uint8).reshape(len(rows), -1) == ord("#")
+    if "layers" in fields:
+        cells = cells.reshape(fields["layers"], -1, cells.shape[1])
+    return Board(cells)
 
 
-def _rule_keywords(fields: dict[str, Any]) -> dict[str, Any]:
+def _graph_from(nodes: list[Any], edges: list[list[Any]], positions: Any) -> GraphBoard:
+    try:
+        number_of = {as_name(stored): number for number, stored in enumerate(nodes)}
+    except (TypeError, RecursionError):
+        raise _malformed("a node's name is an integer, a text or a list of those") from None
+    ends = [number_of[as_name(end)] for edge in edges for end in edge]
+    return GraphBoard(tuple(number_of), ends, positions)
+
+
+def _rule_keywords(fields: dict[str, Any], graph: MoveGraph) -> dict[str, Any]:
     keywords = {}
     for kind in RULES:
         if kind.keyword not in fields:
             continue
         try:
-            keywords[kind.keyword] = kind.from_stored(fields[kind.keyword])
+            keywords[kind.keyword] = kind.from_stored(fields[kind.keyword], graph)
         except (TypeError, ValueError, LookupError):
             raise _malformed(f"{kind.keyword} cannot be {quoted(fields[kind.keyword])}") from None
     return keywords
@@ -235,5 +287,5 @@ def _move_from(ends: Any, problem: Problem) -> Move:
     return tail, head
 
 
-def _square_from(stored: Any, problem: Problem) -> Square:
-    return problem.board.locate(tuple(stored))
+def _square_from(stored: Any, problem: Problem) -> Name:
+    return problem.graph.from_stored(stored)

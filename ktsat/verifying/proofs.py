@@ -24,11 +24,18 @@ class _TimedQuestion(Question):
         self.lookups = 0
         super().__init__(problem_fields(problem))
 
-    def squares(self, cells: list[Node]) -> list[Node]:
+    def square(self, coordinates: object, error: type[Exception] = Fault) -> Node:
+        self._pulse()
+        return super().square(coordinates, error)
+
+    def neighbours(self, square: Node) -> list[Node]:
+        self._pulse()
+        return super().neighbours(square)
+
+    def _pulse(self) -> None:
         self.lookups += 1
         if self.lookups % _LOOKUPS_A_REPORT == 0:
             self.budget.report("checking the proof")
-        return Question.squares(self, cells)
 
 
 def proof_fault(problem: Problem, steps: object, budget: Budget | None = None) -> str | None:

@@ -30,11 +30,11 @@ class LastRow(Rule):
     def value(self):
         return self.row
 
-    def stored(self):
+    def stored(self, graph):
         return {"row": self.row}
 
     @classmethod
-    def from_stored(cls, stored):
+    def from_stored(cls, stored, graph):
         return stored["row"]
 
     @classmethod

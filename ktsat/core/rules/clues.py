@@ -39,12 +39,14 @@ class Clues(Rule):
     def value(self) -> tuple[tuple[int, Name], ...]:
         return self.steps
 
-    def stored(self) -> list[list[int]]:
-        return [[step, *square] for step, square in self.steps]
+    def stored(self, graph: MoveGraph) -> list[list[Any]]:
+        """Each step, followed by its square's coordinates."""
+        places = graph.coordinates(graph.nodes_named(name for _, name in self.steps)).tolist()
+        return [[step, *place] for (step, _), place in zip(self.steps, places, strict=True)]
 
     @classmethod
-    def from_stored(cls, stored: Any) -> list[tuple[int, Name]]:
-        return [(step, tuple(square)) for step, *square in stored]
+    def from_stored(cls, stored: Any, graph: MoveGraph) -> list[tuple[int, Name]]:
+        return [(step, graph.from_coordinates(place)) for step, *place in stored]
 
     @classmethod
     def add_option(cls, group: argparse._ArgumentGroup) -> None:
@@ -103,7 +105,7 @@ def read_steps(clues: Any, graph: MoveGraph, start: Name | None = None) -> dict[
     for step, square in written:
         if not is_whole_number(step) or not 1 <= int(step) <= graph.size:
             raise InputError(
-                f"clue {quoted(step)} is no step of this board: steps run from 1 to {graph.size}"
+                f"clue {quoted(step)} is no step of this {graph.whole}: steps run from 1 to {graph.size}"
             )
         name = graph.locate(square, f"clue {step} at")
         if name_of.setdefault(int(step), name) != name:

@@ -54,8 +54,8 @@ class MoveRule(Rule):
             one, other = graph.names(ends.reshape(-1, 2)[are_moves.argmin()])
             move = move_label((one, other), graph)
             raise InputError(
-                f"cannot {cls.keyword} {move}, which is no move of the {graph.mover}: "
-                "give two squares that are one move apart"
+                f"cannot {cls.keyword} {move}, which is not {graph.a_move}: "
+                f"give two {graph.noun}s that are one move apart"
             )
 
     @classmethod
@@ -70,12 +70,12 @@ class MoveRule(Rule):
     def value(self) -> tuple[tuple[Name, Name], ...]:
         return self.moves
 
-    def stored(self) -> list[list[list[int]]]:
-        return [[list(a), list(b)] for a, b in self.moves]
+    def stored(self, graph: MoveGraph) -> list[list[Any]]:
+        return [[graph.stored(a), graph.stored(b)] for a, b in self.moves]
 
     @classmethod
-    def from_stored(cls, stored: Any) -> list[tuple[Name, Name]]:
-        return [(tuple(a), tuple(b)) for a, b in stored]
+    def from_stored(cls, stored: Any, graph: MoveGraph) -> list[tuple[Name, Name]]:
+        return [(graph.from_stored(a), graph.from_stored(b)) for a, b in stored]
 
     @classmethod
     def add_option(cls, group: argparse._ArgumentGroup) -> None:

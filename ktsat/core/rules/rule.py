@@ -85,12 +85,12 @@ class Rule(ABC):
     def value(self) -> Any:
         """The value of the keyword that asks for this rule."""
 
-    def stored(self) -> Any:
+    def stored(self, graph: MoveGraph) -> Any:
         """Its JSON."""
         return self.value
 
     @classmethod
-    def from_stored(cls, stored: Any) -> Any:
+    def from_stored(cls, stored: Any, graph: MoveGraph) -> Any:
         """The value of the keyword, from the JSON."""
         return stored
 

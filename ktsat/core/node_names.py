@@ -1,0 +1,72 @@
+"""A graph's nodes may be any hashable values. Here they become text for messages, and JSON for documents."""
+
+from __future__ import annotations
+
+import numbers
+import re
+from collections.abc import Sequence
+from typing import Any
+
+_LONGEST_LABEL = 60  # Characters.
+_ROUND_A_TUPLE = re.compile(r"[\s()\[\]'\"]")
+
+
+def label_of(name: Any) -> str:
+    """A name as it stands in a message. A tuple is written as a square is: "2,3"."""
+    text = ",".join(map(label_of, name)) if isinstance(name, tuple) and name else _text_of(name)
+    if not text.strip() or not text.isprintable():
+        text = repr(text)
+    if len(text) > _LONGEST_LABEL:
+        return text[: _LONGEST_LABEL - 3] + "..."
+    return text
+
+
+def spellings_of(text: str) -> list[str]:
+    """The labels that a user's text may mean: "(2, 3)" is "2,3"."""
+    return [text, text.strip(), _ROUND_A_TUPLE.sub("", text)]
+
+
+def _text_of(name: Any) -> str:
+    if isinstance(name, frozenset):  # The order of its own text changes from run to run.
+        return "{" + ", ".join(sorted(map(_text_of, name))) + "}"
+    return str(name)
+
+
+def stored_names(names: Sequence[Any]) -> list[Any]:
+    """Each name as an integer, a text or a tuple of those. No two are equal."""
+    if set(map(type, names)) <= {int, str}:
+        return list(names)
+    stored = [_plain(name) for name in names]
+    # A name that JSON holds as it is comes first, and any other that falls on it gives way.
+    taken = {plain for plain, name in zip(stored, names, strict=True) if plain == name}
+    for index, name in enumerate(names):
+        if stored[index] == name:
+            continue
+        while stored[index] in taken:
+            stored[index] = f"{_text_of(stored[index])} #{index}"
+        taken.add(stored[index])
+    return stored
+
+
+def _plain(name: Any) -> Any:
+    if isinstance(name, tuple):
+        return tuple(map(_plain, name))
+    if isinstance(name, numbers.Integral):
+        return int(name)
+    return _text_of(name)
+
+
+def as_name(stored: Any) -> Any:
+    """What JSON holds, with tuples for its lists. Raises `TypeError` if that is no stored name."""
+    if type(stored) in (int, str):
+        return stored
+    if type(stored) in (list, tuple):
+        return tuple(map(as_name, stored))
+    raise TypeError("a node's name is an integer, a text or a list of those")
+
+
+def as_json(plain: Any) -> Any:
+    """A stored name, with lists for its tuples."""
+    if type(plain) is tuple:
+        return list(map(as_json, plain))
+    return plain

@@ -1,0 +1,109 @@
+"""The move graphs of boxes and surfaces, and the checker's, against arithmetic of their own."""
+
+import itertools
+import random
+
+import networkx as nx
+import numpy as np
+import pytest
+
+import ktsat
+from ktsat import checker
+from ktsat.core.graph import Moves
+from ktsat.formats.document import problem_fields, problem_from
+
+PIECES = ["knight", "king", "zebra", "0,3", "2,2+0,1", "1,9"]
+
+
+def on_surface(square, shift, rows, cols, wrap):
+    """Walk there a column at a time, turning over at each twisted seam."""
+    (row, col), (down, right) = square, shift
+    row += down
+    for _ in range(abs(right)):
+        col += 1 if right > 0 else -1
+        if wrap and not 0 <= col < cols:
+            col %= cols
+            if wrap in ("mobius", "klein"):
+                row = rows - 1 - row
+    return (row % rows if wrap in ("torus", "klein") else row), col
+
+
+def true_moves(problem):
+    squares, moves = set(problem.board), set()
+    for square, (a, b) in itertools.product(squares, problem.piece.shifts()):
+        if len(square) == 2:
+            landings = [on_surface(square, (a, b), *problem.board.cells.shape, problem.wrap)]
+        else:
+            landings = [tuple(np.add(square, shift).tolist()) for shift in ((0, a, b), (a, 0, b), (a, b, 0))]
+        moves |= {(square, landing) for landing in landings if landing in squares and landing != square}
+    return moves
+
+
+def random_problem(seed, wrap):
+    chance = random.Random(seed)
+    sides = [chance.randint(1, 4) for _ in range(3)] if wrap == "box" else chance.choices(range(1, 8), k=2)
+    cells = np.random.default_rng(seed).random(sides) < chance.choice([0.8, 1])
+    cells.flat[0] = True
+    return ktsat.Problem(
+        ktsat.Board(cells), piece=chance.choice(PIECES), wrap=None if wrap == "box" else wrap
+    )
+
+
+@pytest.mark.parametrize("wrap", [None, "cylinder", "torus", "mobius", "klein", "box"])
+def test_every_way_to_ask_gives_the_true_moves(wrap):
+    for seed in range(30):
+        problem = random_problem(seed, wrap)
+        graph, moves, squares = problem.graph, true_moves(problem), list(problem.board)
+        listed = graph.moves_from(graph.nodes())
+        assert sorted(zip(*map(graph.names, listed), strict=True)) == sorted(moves), seed
+        assert sorted((a, b) for a in squares for b in problem.neighbours(a)) == sorted(moves), seed
+        pairs = list(itertools.product(squares, repeat=2))
+        judged = graph.are_moves(graph.nodes_named(itertools.chain(*pairs)))[::2]
+        assert set(itertools.compress(pairs, judged)) == moves, seed
+        counts = graph.neighbour_counts(graph.present)
+        assert counts[graph.present].tolist() == [len(problem.neighbours(each)) for each in squares], seed
+        kinds = [sum(a) % 2 + sum(b) % 2 for a, b in moves]
+        assert not graph.changes_colour or set(kinds) <= {1}, seed
+        for symmetry in graph.symmetries():
+            assert set(Moves(*map(symmetry.image, listed)).pairs()) == set(listed.pairs()), seed
+
+        question = checker.Question(problem_fields(problem.replace(closed=True)))
+        assert sorted((a, b) for a in squares for b in question.neighbours(a)) == sorted(moves), seed
+        assert question.moves == [kinds.count(kind) // 2 for kind in range(3)], seed
+        assert tuple(question.colours) == graph.colour_counts(), seed
+
+
+def test_a_cube_has_48_symmetries():
+    kinds = [each.kind for each in ktsat.Problem(ktsat.Board.box(3, 3, 3)).graph.symmetries()]
+    assert [kinds.count(kind) for kind in ("half-turn", "quarter-turn", "mirror", None)] == [9, 6, 9, 24]
+
+
+def test_any_hashable_is_a_node_and_is_stored_under_a_name_of_its_own():
+    names = [0, "0", "hub", "", (0, 1), (0, (1, "a")), frozenset({1, 2}), "{1, 2}", 1.5, "1.5", "a\nb"]
+    network = nx.cycle_graph(names)
+    network.add_edges_from([(0, 0), ("hub", "", {"use": True})])
+    problem = ktsat.Problem(network, start=0, end="0,1", clues={3: frozenset({1, 2})})
+    assert (problem.start, problem.end, problem.use) == (0, (0, 1), (("hub", ""),))
+    fields = problem_fields(problem)
+    assert fields["nodes"][:6] == [0, "0", "hub", "", [0, 1], [0, [1, "a"]]]
+    assert len(set(map(repr, fields["nodes"]))) == len(fields["edges"]) == len(names)
+    assert problem_fields(problem_from({"format": "ktsat/3", "problem": fields})) == fields
+
+
+@pytest.mark.parametrize(
+    ("board", "question", "complaint"),
+    [
+        (nx.DiGraph([(0, 1)]), {}, "directed"),
+        (nx.Graph(), {}, "no nodes"),
+        (nx.path_graph(3), {"piece": "zebra"}, "takes no piece"),
+        (nx.path_graph(3), {"wrap": "torus"}, "no sides"),
+        (nx.path_graph(3), {"start": 7}, "the start 7 is no node"),
+        (nx.path_graph(3), {"use": [(0, 2)]}, "not an edge"),
+        (ktsat.Board.box(2, 3, 4), {"wrap": "klein"}, "this is a box"),
+        (ktsat.Board.box(2, 3, 4), {"start": "1,1"}, "LAYER,ROW,COL"),
+        (ktsat.Board.box(2, 3, 4), {"start": "2,1,1"}, "outside the box"),
+    ],
+)
+def test_what_makes_no_sense_is_refused(board, question, complaint):
+    with pytest.raises(ktsat.InputError, match=complaint):
+        ktsat.Problem(board, **question)
