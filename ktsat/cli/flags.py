@@ -7,24 +7,30 @@ from ktsat.formats.options import add_question_options
 
 
 def add_board_options(
-    parser: argparse.ArgumentParser, positional: bool = True, several_pieces: bool = False
+    parser: argparse.ArgumentParser,
+    positional: bool = True,
+    several_pieces: bool = False,
+    layers_help: str = "cut the rows into N layers, for a box",
 ) -> None:
     """The board, how to read it, and the question. Without `positional`, only --mask names a board."""
     if positional:
         parser.add_argument(
             "board",
             nargs="?",
-            metavar="ROWSxCOLS|FILE",
-            help="a size, or a mask or picture; - is standard input",
+            metavar="SIZE|FILE",
+            help="8x8, a box such as 4x4x4, or a mask, picture or graph file; - is standard input",
         )
     group = parser.add_argument_group("reading a mask")
-    group.add_argument("--mask", metavar="FILE", help="the board: # is a square, and . a hole")
+    group.add_argument(
+        "--mask", metavar="FILE", help="the board: # is a square, and . a hole; or a graph file"
+    )
     group.add_argument("--square", metavar="CHARS", help="the marks that are squares")
     group.add_argument("--hole", metavar="CHARS", help="the marks that are holes")
     group.add_argument("--invert", action="store_true", help="swap squares and holes")
     group.add_argument(
         "--size", metavar="ROWSxCOLS", help="scale a picture, or fold one line; 40x or x40 gives one side"
     )
+    group.add_argument("--layers", metavar="N", help=layers_help)
     group.add_argument("--encoding", metavar="NAME", help="of a text, such as cp437; by default, detected")
     add_question_options(parser, several_pieces)
 

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
 def problem_of(options: argparse.Namespace, in_progress: bool = False) -> Problem:
     """The question. With `in_progress`, a mask may be a tour that is partly numbered."""
-    from ktsat.formats.masks import SIZE, as_problem, read_file
+    from ktsat.formats.masks import as_problem, read_file
+    from ktsat.formats.sizes import BOARD_SIZE
 
     sources = [source for source in (options.board, options.mask) if source is not None]
     if len(sources) != 1:
@@ -24,10 +25,10 @@ def problem_of(options: argparse.Namespace, in_progress: bool = False) -> Proble
     spelling = spelling_of(options)
     # After --mask, a file wins over the size that its name spells.
     is_a_mask_file = options.mask is not None and os.path.exists(source)
-    if is_a_mask_file or not SIZE.fullmatch(source):
+    if is_a_mask_file or not BOARD_SIZE.fullmatch(source):
         return read_file(source, spelling | question_of(options), in_progress)
     if options.file is not None:  # The answer to be checked or drawn has an encoding and marks too.
-        for key in ("encoding", "square", "hole"):
+        for key in ("encoding", "square", "hole", "layers"):
             spelling.pop(key, None)
     if spelling:
         raise InputError(f"--{min(spelling)} is for reading a file, and {source} is a size")
@@ -41,6 +42,7 @@ def spelling_of(options: argparse.Namespace) -> dict[str, Any]:
         "hole": options.hole,
         "invert": options.invert,
         "size": options.size,
+        "layers": options.layers,
         "encoding": options.encoding,
     }
     return {key: value for key, value in spelling.items() if value}

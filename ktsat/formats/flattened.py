@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 import math
-from typing import Any
 
-import numpy as np
-
-from ktsat.core.board import Board
+from ktsat.core.board import Array
 from ktsat.core.errors import InputError
 from ktsat.core.words import listed
 from ktsat.formats.grids import Reading
@@ -22,20 +19,7 @@ def folded(reading: Reading, size: SizeLike) -> Reading:
     if min(rows, cols) > 1:
         raise InputError(f"--size is for a picture or a text of one line, and this text has {rows} rows")
     shape = _shape(size, reading.squares.size)
-
-    def moved(square: Any) -> Any:
-        if not isinstance(square, tuple):  # It is named on the ktsat: line, and so is on the folded board.
-            return square
-        row, col = np.unravel_index(max(square), shape)
-        return int(row), int(col)
-
-    question = dict(reading.question)
-    for role in question.keys() & {"start", "end"}:
-        question[role] = moved(question[role])
-    question["clues"] = [(step, moved(square)) for step, square in question.get("clues", ())]
-    return Reading(
-        reading.squares.reshape(shape), question, [*reading.notes, f"folded into rows of {shape[1]}"]
-    )
+    return reading.reshaped(shape, f"folded into rows of {shape[1]}")
 
 
 def _shape(size: SizeLike, cells: int) -> tuple[int, int]:
@@ -63,10 +47,10 @@ def _squarest_shapes(cells: int) -> str | None:
     return None
 
 
-def flattened_advice(board: Board) -> str | None:
+def flattened_advice(squares: Array) -> str | None:
     """What to say beside a "no" on a board that may be such a line."""
-    cells = board.cells.size
-    if min(board.rows, board.cols) > 1 or cells < _SHORTEST:
+    cells = squares.size
+    if squares.ndim > 2 or min(squares.shape) > 1 or cells < _SHORTEST:
         return None
     shapes = _squarest_shapes(cells)
     if shapes is None:

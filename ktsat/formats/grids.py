@@ -14,6 +14,7 @@ from ktsat.core.words import counted, listed, quoted
 from ktsat.formats.cells import BLANK, Cells
 from ktsat.formats.decoding import tidy
 from ktsat.formats.labels import refuse_labels
+from ktsat.formats.layers import box_shape, layers_of, without_separators
 from ktsat.formats.lines import Found, find_lines
 from ktsat.formats.margins import without_margins
 from ktsat.formats.marks import MarkReader, Marks, legend, with_blank_rows
@@ -32,6 +33,21 @@ class Reading(NamedTuple):
     question: dict[str, Any]  # The keywords that the file itself gives.
     notes: list[str]  # How it was understood, for the user to see.
 
+    def reshaped(self, shape: tuple[int, ...], note: str) -> Reading:
+        """The same cells in the same order. What is drawn in them moves along."""
+
+        def moved(square: Any) -> Any:
+            if not isinstance(square, tuple):  # It is named on the ktsat: line, and so is on the new board.
+                return square
+            cell = np.ravel_multi_index(square, self.squares.shape)
+            return tuple(map(int, np.unravel_index(cell, shape)))
+
+        question = dict(self.question)
+        for role in question.keys() & {"start", "end"}:
+            question[role] = moved(question[role])
+        question["clues"] = [(step, moved(square)) for step, square in question.get("clues", ())]
+        return Reading(self.squares.reshape(shape), question, [*self.notes, note])
+
 
 def find_cells(text: str, spelling: Mapping[str, Any], in_progress: bool = False) -> tuple[Found, MarkReader]:
     """The steps that a mask and a numbered grid share."""
@@ -39,7 +55,7 @@ def find_cells(text: str, spelling: Mapping[str, Any], in_progress: bool = False
     hole = _named_marks(spelling.get("hole"))
     if _HEADLINE.search(text[:_HEADLINE_WITHIN]):
         raise InputError("this is an answer in words, which cannot be read back: save it with -o FILE.json")
-    found = find_lines(tidy(text), square + hole)
+    found = find_lines(tidy(text), square + hole, has_layers=spelling.get("layers") is not None)
     cells = without_margins(split_cells(found.lines, found.has_ranks), found, in_progress)
     return found, MarkReader(cells, square, hole)
 
@@ -54,7 +70,11 @@ def read_mask(text: str, spelling: Mapping[str, Any], in_progress: bool) -> Read
     if not found.files and not found.has_axes and found.options is None:
         refuse_labels(reader.cells)
     marks = reader.as_mask(in_progress)
-    cells = with_blank_rows(reader.cells, marks)
+    layers = layers_of(spelling, found.options)
+    if layers is None or spelling.get("size"):
+        cells = with_blank_rows(reader.cells, marks)
+    else:
+        cells = without_separators(reader.cells, marks, found, layers)
     notes = legend(cells, marks, "clues")
     plain_squares = marks.squares
     if spelling.get("invert"):
@@ -65,6 +85,16 @@ def read_mask(text: str, spelling: Mapping[str, Any], in_progress: bool) -> Read
     squares = cells.holding([*plain_squares, *marks.steps, *marks.ends.values()])
     question = overridden(_ends_and_clues(cells, marks), found.options or {})
     return Reading(squares, question, notes + dropped_notes(found))
+
+
+def in_layers(reading: Reading, spelling: Mapping[str, Any]) -> Reading:
+    """As a box, if the user or the file's line of options asks for that."""
+    layers = layers_of(spelling, reading.question)
+    if layers is None:
+        return reading
+    question = {key: value for key, value in reading.question.items() if key != "layers"}
+    shape = box_shape(reading.squares, layers)
+    return reading._replace(question=question).reshaped(shape, f"cut into {counted(layers, 'layer')}")
 
 
 def _ends_and_clues(cells: Cells, marks: Marks) -> dict[str, Any]:
@@ -106,4 +136,4 @@ def dropped_notes(found: Found) -> list[str]:
 
 def reading_line(name: str, board: Board, notes: list[str]) -> str:
     """The line that tells the user how a file was understood."""
-    return f"Read {name}: {board.rows}x{board.cols}, {counted(len(board), 'square')}; {', '.join(notes)}."
+    return f"Read {name}: {board.outline}, {counted(len(board), 'square')}; {', '.join(notes)}."

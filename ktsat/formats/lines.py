@@ -29,6 +29,8 @@ _NAMING = re.compile(r"\s*[A-Za-z]\w* =\s*")
 _UNDERLINE = re.compile(r"\s*(={3,}|-{3,})\s*$")
 # How a Markdown heading begins: "### Title".
 _HEADING = re.compile(r"#+ +\w")
+# The heading of a layer: "Layer 2", "## level 2:" or "z = 2".
+_LAYER_HEADING = re.compile(r"[\W_]*(layer|level|floor|plane|slice|z)[ =:]*\d{1,9}\W*", re.IGNORECASE)
 # The words that programs print for 1 and 0.
 _TRUTH_VALUE = re.compile(r"\b(true|false|null|none)\b", re.IGNORECASE)
 # Two or more letters in a row.
@@ -60,7 +62,7 @@ class Found:
     notes: list[str] = field(default_factory=list)  # Anything else that the user should be told.
 
 
-def find_lines(text: str, marks: str) -> Found:
+def find_lines(text: str, marks: str, has_layers: bool = False) -> Found:
     """`marks` are the characters that the user has named, which therefore make no word."""
     found = Found()
     plain_letter = re.compile(rf"[^\W\d_{_LETTERS_THAT_ARE_MARKS}{re.escape(marks)}]")  # One that is no mark.
@@ -73,8 +75,10 @@ def find_lines(text: str, marks: str) -> Found:
         _sift(text, plain_letter, found)  # For its options.
         return Found(list(enumerate(rows, 1)), found.options, is_measured=True, notes=[note])
     lines, wordy = _sift(_without_code(as_plain_matrix(text, is_prose)), plain_letter, found)
+    if has_layers or "layers" in (found.options or {}):
+        lines = _without_headings(lines, wordy, found)
     _keep_rows_with_slips(lines, wordy)
-    found.dropped = [(number, line) for number, line in lines if number in wordy]
+    found.dropped = sorted(found.dropped + [(number, line) for number, line in lines if number in wordy])
     found.lines = _without_table_rule(_between_titles(lines, wordy))
     found.lines = without_rules(found.lines, found.borders, marks)
     _drop_size(found)
@@ -123,6 +127,14 @@ def _as_digit(truth_value: re.Match[str]) -> str:
 
 
 # Titles
+
+
+def _without_headings(lines: list[Line], wordy: set[int], found: Found) -> list[Line]:
+    """A blank line takes the place of each layer's heading."""
+    found.dropped = [(number, line) for number, line in lines if _LAYER_HEADING.fullmatch(line)]
+    headings = {number for number, _ in found.dropped}
+    wordy -= headings
+    return [(number, "" if number in headings else line) for number, line in lines]
 
 
 def _keep_rows_with_slips(lines: list[Line], wordy: set[int]) -> None:

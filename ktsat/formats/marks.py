@@ -254,7 +254,8 @@ def with_blank_rows(cells: Cells, marks: Marks) -> Cells:
     if not cells.has_blanks():
         raise InputError(
             f"line {cells.gaps[0]} is blank inside the grid: "
-            "remove it, or if it is a row of holes, fill it with full stops"
+            "remove it, or if it is a row of holes, fill it with full stops. "
+            "If it parts the layers of a box, give --layers"
         )
     codes = np.insert(cells.codes, np.searchsorted(cells.lines, cells.gaps), BLANK, axis=0)
     return Cells(cells.marks, codes, sorted([*cells.lines, *gaps]), cells.first_column, cells.pitch)

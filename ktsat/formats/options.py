@@ -17,13 +17,15 @@ from ktsat.core.rules.clues import Clues
 from ktsat.core.rules.rule import Rule
 
 if TYPE_CHECKING:
+    from ktsat.core.graph import MoveGraph
     from ktsat.core.problem import Problem
 
 # The keywords that say how a file is to be read.
-SPELLING_KEYS = ("square", "hole", "invert", "size", "encoding")
+SPELLING_KEYS = ("square", "hole", "invert", "size", "layers", "encoding")
 
 _KEYS_BESIDE_RULES = ("closed", "start", "end", "piece", "wrap")
 _PIECE_HELP = "a name such as zebra, a leap such as 1,4, or a mix such as 1,2+0,3"
+_WRAP_HELP = "cylinder joins left to right, and mobius upside down; torus and klein add top to bottom"
 _WORDS_A_BATCH = 200
 _LONGEST_COMPLAINT = 200  # Characters. argparse repeats what it could not read, however long.
 
@@ -82,12 +84,13 @@ def overridden(own: Mapping[str, Any], question: Mapping[str, Any]) -> dict[str,
 def add_question_options(parser: argparse.ArgumentParser, several_pieces: bool = False) -> None:
     """Add a flag for each keyword of the question. One that is not given is None."""
     group = parser.add_argument_group(
-        "the question", "SQ is ROW,COL from 0 at the top left, or a chess name."
+        "the question",
+        "SQ is ROW,COL from 0 at the top left, or a chess name.\nIn a box it is LAYER,ROW,COL, and in a graph a node.",
     )
     _add_ends(group)
     Clues.add_option(group)  # They name squares, so they stand beside the ends.
     _add_piece(group, several_pieces)
-    group.add_argument("--wrap", choices=(*Wrap, "none"), help="a cylinder joins left to right")
+    group.add_argument("--wrap", choices=(*Wrap, "none"), help=_WRAP_HELP)
     for kind in _rules_with_options():
         if kind is not Clues:
             kind.add_option(group)
@@ -145,10 +148,11 @@ class _LineParser(argparse.ArgumentParser):
 
 
 def parse_options_line(text: str, line: int) -> dict[str, Any]:
-    """The keywords in what follows `ktsat:` on this line of a file."""
+    """The keywords in what follows `ktsat:` on this line of a file. Of them, `layers` is for reading."""
     parser = _LineParser(add_help=False, allow_abbrev=False)
     add_question_options(parser)
     parser.add_argument("--goal", choices=tuple(Goal))  # So that a path which misses squares reads back.
+    parser.add_argument("--layers", type=int)
     try:
         options = argparse.Namespace()
         for words in _in_batches(shlex.split(text)):
@@ -159,6 +163,8 @@ def parse_options_line(text: str, line: int) -> dict[str, Any]:
         raise InputError(f"line {line} may hold only options of the question: {complaint!a}") from None
     if options.goal is not None:
         question["goal"] = options.goal
+    if options.layers is not None:
+        question["layers"] = options.layers
     return question
 
 
@@ -174,22 +180,42 @@ def _in_batches(words: list[str]) -> list[list[str]]:
 
 def options_line(problem: Problem) -> str:
     """The line that asks this question of a mask. Its flags come in the order of `--help`."""
+    from ktsat.core.board import Board
+
     graph = problem.graph
-    words = ["ktsat:", "--closed" if problem.closed else "--open"]
+    words = ["ktsat:"]
+    if isinstance(problem.board, Board) and problem.board.layers is not None:
+        words += ["--layers", str(problem.board.layers)]
+    words.append("--closed" if problem.closed else "--open")
     if problem.start is not None:
-        words += ["--start", graph.label(problem.start)]
+        words.append(_flag("--start", graph.label(problem.start)))
     if problem.end is not None:
-        words += ["--end", graph.label(problem.end)]
+        words.append(_flag("--end", graph.label(problem.end)))
     clues = problem.instance.rule(Clues)
     if clues is not None:
-        words += clues.options(graph)
+        words += _flags_of(clues, graph)
     if problem.piece.name != "knight":
         words += ["--piece", problem.piece.name]
     if problem.wrap is not None:
         words += ["--wrap", problem.wrap]
     for rule in problem.rules:
         if rule is not clues:
-            words += rule.options(graph)
+            words += _flags_of(rule, graph)
     if problem.goal is not None:
         words += ["--goal", problem.goal]
     return " ".join(words)
+
+
+def _flag(flag: str, value: str) -> str:
+    """The flag with its value, which for a node may be any text."""
+    joint = "=" if value.startswith("-") else " "
+    return f"{flag}{joint}{shlex.quote(value)}"
+
+
+def _flags_of(rule: Rule, graph: MoveGraph) -> list[str]:
+    """A rule may give a flag and its value as one text."""
+    parted = (words.partition(" ") for words in rule.options(graph))
+    return [
+        _flag(flag, value) if value and flag == rule.flag else flag + gap + value
+        for flag, gap, value in parted
+    ]

@@ -1,11 +1,12 @@
-"""Sizes as people write them: both sides of a board, or for --size, one side alone."""
+"""Sizes as people write them: all sides of a board, or for --size, one side alone."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from ktsat.core.board import check_grid_size
+from ktsat.core.board import Board, check_grid_size
 from ktsat.core.errors import InputError
 from ktsat.core.words import quoted
 
@@ -13,6 +14,8 @@ SizeLike = str | int | tuple[int, int]
 
 # Rows and columns: "8x8", "8 × 8" or "8*8". A minus sign matches too, so as to be refused as a size.
 SIZE = re.compile(r"\s*(-?\d{1,30})\s*[xX×*]\s*(-?\d{1,30})\s*")
+# The size of a board, which for a box has its layers first: "8x8" or "4x4x4".
+BOARD_SIZE = re.compile(r"\s*-?\d{1,30}(\s*[xX×*]\s*-?\d{1,30})+\s*")
 # One side: "40x", "x40" or "40".
 _ONE_SIDE = re.compile(r"(?P<rows>\d{1,30})\s*[xX×*]|[xX×*]\s*(?P<cols>\d{1,30})|(?P<longer>\d{1,30})")
 
@@ -23,6 +26,20 @@ class Sides(NamedTuple):
     rows: int | None = None
     cols: int | None = None
     longer: int | None = None
+
+
+def board_of_size(size: str) -> Board:
+    """The full board of a text that matches `BOARD_SIZE`."""
+    return full_board([int(side) for side in re.findall(r"-?\d+", size)])
+
+
+def full_board(sides: Sequence[int]) -> Board:
+    """A rectangle or a box."""
+    if len(sides) == 2:
+        return Board.rectangle(*sides)
+    if len(sides) == 3:
+        return Board.box(*sides)
+    raise InputError(f"a board has two or three sides, not {len(sides)}: write ROWSxCOLS or LAYERSxROWSxCOLS")
 
 
 def parse_size(size: SizeLike) -> tuple[int, int]:

@@ -1,0 +1,47 @@
+"""Graph files, which are known by their content; and a question on a graph as text."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+
+from ktsat.core.graph_board import GraphBoard
+from ktsat.core.problem import Problem
+from ktsat.formats.dimacs import dimacs_text, is_dimacs, read_dimacs
+from ktsat.formats.document import FORMATS, problem_fields
+from ktsat.formats.edge_lists import GraphReading
+from ktsat.formats.graphml import is_graphml, read_graphml
+from ktsat.formats.hcp import is_tsplib, read_hcp
+
+# How each format is known, and how it is read.
+_READERS = ((is_graphml, read_graphml), (is_dimacs, read_dimacs), (is_tsplib, read_hcp))
+# A Markdown fence, as when a file is pasted from a chat or a page.
+_FENCE = re.compile(r"([\s\ufeff]*+)```\w*")
+
+
+def is_graph_file(text: str) -> bool:
+    text = _unfenced(text)
+    return any(is_known(text) for is_known, _ in _READERS)
+
+
+def read_graph(text: str) -> GraphReading:
+    """For a text that `is_graph_file`."""
+    text = _unfenced(text)
+    return next(read(text) for is_known, read in _READERS if is_known(text))
+
+
+def _unfenced(text: str) -> str:
+    """The fence's own line stays, blank, so that messages count lines rightly."""
+    if fence := _FENCE.match(text):
+        return fence[1] + text[fence.end() :].rstrip().removesuffix("```")
+    return text
+
+
+def graph_text(problem: Problem, board: GraphBoard) -> Iterator[str]:
+    """Text that reads back as the same question: DIMACS if that can name the nodes, and else a document."""
+    if all(type(name) is int and name == number for number, name in enumerate(board, 1)):
+        yield from dimacs_text(problem, board.edges + 1)
+        return
+    document = {"format": FORMATS[-1], "problem": problem_fields(problem)}
+    yield json.dumps(document, separators=(",", ":")) + "\n"
