@@ -96,7 +96,7 @@ def find_path(
         if aim != NONE:
             away = distance(graph, slot, aim)
             closest = min(closest, away)
-            if away > closest + _FRONT * graph.top:  # The top margin is about as deep as a move is long.
+            if away > closest + _FRONT * graph.leap:
                 entry += 1
                 continue
         directions = degree(graph, slot)

@@ -28,6 +28,7 @@ from ktsat.solving.stitching.kernel_graph import (
     distance,
     is_square,
     neighbour,
+    tier,
 )
 from ktsat.solving.stitching.links import is_linked, link, unlink
 
@@ -103,8 +104,8 @@ def _nearest_partner(graph: KernelGraph, links: Array, gaps: Array, at: int) -> 
         stop = min(max(at + way * _NEARBY_GAPS, -1), len(gaps))
         for index in range(at, stop, way):
             other = gaps[index]
-            if 2 * abs(other - gap) > least * graph.width:
-                break  # The rows between already make it further than the nearest.
+            if 2 * abs(other - gap) > least * tier(graph):
+                break  # The tiers between already make it further than the nearest.
             if links[2 * other + 1] == NONE and colour(graph, other) != colour(graph, gap):
                 away = distance(graph, gap, other)
                 if away < least:

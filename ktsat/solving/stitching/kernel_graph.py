@@ -9,6 +9,9 @@ the hub. A grid gets a margin, so that a move is one addition and never leaves t
     . # # . #        Without a seam, one margin serves both the row after it and the row before.
     . . . . .        Across a seam, the margin is marked PAST_SEAM.
 
+A box is such a grid too. Its layers lie one below another, with rows of margin between them, and with whole
+layers of margin before the first and after the last.
+
 Any other graph lists its moves. Its nodes stand in one row, after the two special slots.
 
 A move that the question asks to avoid leads to NONE. One that it asks to use is a link that no kernel may drop.
@@ -22,6 +25,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ktsat.core.board import Array
+from ktsat.core.box_graph import BoxGraph
 from ktsat.core.graph import MoveGraph
 from ktsat.core.grid_graph import GridGraph
 from ktsat.core.instance import Instance
@@ -30,6 +34,7 @@ from ktsat.solving.jit import helper, inlined_helper, random_below
 NONE, HUB = 0, 1
 HOLE, SQUARE, PAST_SEAM, RULED = 0, 1, 2, 3  # The kinds of slot. RULED is a square with an asked move.
 AVOIDED, USED = 0, 1  # What is asked of a move.
+FLAT = 0  # As a pitch.
 
 _SLOT_BITS = 31
 
@@ -43,11 +48,14 @@ class KernelGraph(NamedTuple):
     is_grid: bool
     joins_rows: bool
     joins_cols: bool
+    twists: bool  # Whether the seam between the last column and the first turns the rows upside down.
     width: int  # Slots a row, margins included.
-    rows: int
+    rows: int  # In a box, those of one layer.
     cols: int
     top: int  # The margins.
     left: int
+    pitch: int  # In a box, the rows from one layer to the next. Otherwise FLAT.
+    leap: int  # About how long a move is.
     # A scan of all slots may leave out the first, or the last, so many directions, and still see each move.
     spare_directions: int
     fixed_start: int  # The slots that must stay linked to the hub, or NONE.
@@ -60,9 +68,10 @@ class _Padding(NamedTuple):
     width: int
     top: int
     left: int
+    pitch: int = FLAT
 
 
-def _padding(grid: GridGraph) -> _Padding:
+def _grid_padding(grid: GridGraph) -> _Padding:
     down, right = grid.reach
     top = down + 1  # The extra row holds the two special slots.
     left = max(right, 1)
@@ -72,18 +81,34 @@ def _padding(grid: GridGraph) -> _Padding:
     return _Padding(grid.rows + 2 * top, width, top, left)
 
 
+def _box_padding(box: BoxGraph) -> _Padding:
+    deep, down, right = box.reach
+    pitch = (box.rows + down) | 1  # An odd one makes the colours of the stacked layers those of the box.
+    top = deep * pitch + down + 1
+    left = max(right, 1)
+    return _Padding(box.layers * pitch + 2 * top, left + box.cols, top, left, pitch)
+
+
 def slot_count(graph: MoveGraph) -> int:
     """How many slots the graph takes, found without making them."""
     if isinstance(graph, GridGraph):
-        padding = _padding(graph)
-        return padding.height * padding.width
-    return HUB + 1 + graph.span
+        padding = _grid_padding(graph)
+    elif isinstance(graph, BoxGraph):
+        padding = _box_padding(graph)
+    else:
+        return HUB + 1 + graph.span
+    return padding.height * padding.width
 
 
 def kernel_graph(instance: Instance) -> KernelGraph:
     """The instance's graph and ends. A closed tour with a given last move is an open one between its ends."""
     moves = instance.graph
-    graph = _padded(moves) if isinstance(moves, GridGraph) else _listed(moves)
+    if isinstance(moves, GridGraph):
+        graph = _padded(moves)
+    elif isinstance(moves, BoxGraph):
+        graph = _stacked(moves)
+    else:
+        graph = _listed(moves)
     if instance.start in instance.binding_ends:
         graph = graph._replace(fixed_start=int(slot_of(graph, instance.start)))
     if instance.end is not None:
@@ -108,31 +133,33 @@ def _with_asked_moves(graph: KernelGraph, instance: Instance) -> KernelGraph:
 
 
 def _padded(grid: GridGraph) -> KernelGraph:
-    height, width, top, left = _padding(grid)
+    padding = _grid_padding(grid)
+    height, width, top, left, _ = padding
     kinds = np.zeros((height, width), dtype=np.uint8)
     if grid.joins_rows:
         kinds[:] = PAST_SEAM
     elif grid.joins_cols:
         kinds[top : top + grid.rows] = PAST_SEAM
     kinds[top : top + grid.rows, left : left + grid.cols] = grid.board.cells
-    offsets = sorted(down * width + right for down, right in grid.offsets)
-    return KernelGraph(
-        kinds=kinds.ravel(),
-        moves=np.array(offsets, dtype=np.int64),
-        starts=np.empty(0, dtype=np.int64),
-        is_grid=True,
+    offsets = [down * width + right for down, right in grid.offsets]
+    graph = _laid_out(kinds, padding, grid.rows, grid.cols, offsets)
+    return graph._replace(
         joins_rows=grid.joins_rows,
         joins_cols=grid.joins_cols,
-        width=width,
-        rows=grid.rows,
-        cols=grid.cols,
-        top=top,
-        left=left,
-        spare_directions=len(offsets) // 2,  # One half of the directions undoes the other.
-        fixed_start=NONE,
-        fixed_end=NONE,
-        asked=np.empty(0, dtype=np.int64),
+        twists=grid.twists,
+        # A move down across a twisted seam is undone by another move down.
+        spare_directions=0 if grid.twists else graph.spare_directions,
     )
+
+
+def _stacked(box: BoxGraph) -> KernelGraph:
+    padding = _box_padding(box)
+    height, width, top, left, pitch = padding
+    kinds = np.zeros((height, width), dtype=np.uint8)
+    layers = kinds[top : height - top].reshape(box.layers, pitch, width)
+    layers[:, : box.rows, left:] = box.board.cells
+    offsets = [(deep * pitch + down) * width + right for deep, down, right in box.offsets]
+    return _laid_out(kinds, padding, box.rows, box.cols, offsets)._replace(leap=max(box.reach) + 1)
 
 
 def _listed(graph: MoveGraph) -> KernelGraph:
@@ -140,19 +167,31 @@ def _listed(graph: MoveGraph) -> KernelGraph:
     kinds = np.zeros(width, dtype=np.uint8)
     kinds[left:] = graph.present
     tails, heads = graph.moves_from(graph.nodes())
-    return KernelGraph(
-        kinds=kinds,
+    return _laid_out(kinds, _Padding(1, width, 0, left), 1, graph.span, [])._replace(
         moves=np.add(heads, left, dtype=np.int64),
         starts=np.pad(np.cumsum(np.bincount(tails, minlength=graph.span), dtype=np.int64), (left + 1, 0)),
         is_grid=False,
+    )
+
+
+def _laid_out(kinds: Array, padding: _Padding, rows: int, cols: int, offsets: list[int]) -> KernelGraph:
+    """A grid without seams, of which nothing is asked."""
+    return KernelGraph(
+        kinds=kinds.ravel(),
+        moves=np.array(sorted(offsets), dtype=np.int64),
+        starts=np.empty(0, dtype=np.int64),
+        is_grid=True,
         joins_rows=False,
         joins_cols=False,
-        width=width,
-        rows=1,
-        cols=graph.span,
-        top=0,
-        left=left,
-        spare_directions=0,
+        twists=False,
+        width=padding.width,
+        rows=rows,
+        cols=cols,
+        top=padding.top,
+        left=padding.left,
+        pitch=padding.pitch,
+        leap=padding.top,
+        spare_directions=len(offsets) // 2,  # One half of the directions undoes the other.
         fixed_start=NONE,
         fixed_end=NONE,
         asked=np.empty(0, dtype=np.int64),
@@ -164,7 +203,10 @@ def _listed(graph: MoveGraph) -> KernelGraph:
 
 def slot_of(graph: KernelGraph, node: Any) -> Any:
     """The slot of one node, or of each in an array."""
-    return (node // graph.cols + graph.top) * graph.width + node % graph.cols + graph.left
+    row = node // graph.cols
+    if graph.pitch != FLAT:
+        row = row + row // graph.rows * (graph.pitch - graph.rows)
+    return (row + graph.top) * graph.width + node % graph.cols + graph.left
 
 
 @helper
@@ -172,7 +214,10 @@ def node_in(graph: KernelGraph, slot: Any) -> Any:
     """The node in one slot, or in each of an array. For the hub it is negative."""
     row = slot // graph.width
     col = slot - row * graph.width
-    return (row - graph.top) * graph.cols + col - graph.left
+    row = row - graph.top
+    if graph.pitch != FLAT:
+        row = row - row // graph.pitch * (graph.pitch - graph.rows)
+    return row * graph.cols + col - graph.left
 
 
 def colours(graph: KernelGraph, moves: MoveGraph, slots: Array) -> Array:
@@ -195,7 +240,10 @@ def degree(graph: KernelGraph, slot: int) -> int:
 
 @inlined_helper
 def neighbour(graph: KernelGraph, slot: int, direction: int) -> int:
-    """Where a direction below `degree` leads: to a square's slot, or to NONE."""
+    """Where a direction below `degree` leads: to another square's slot, or to NONE.
+
+    On a twisted board of few columns, two directions may lead to one slot.
+    """
     other: int = (
         slot + graph.moves[direction] if graph.is_grid else graph.moves[graph.starts[slot] + direction]
     )
@@ -204,9 +252,11 @@ def neighbour(graph: KernelGraph, slot: int, direction: int) -> int:
         return other
     if kind == PAST_SEAM:
         row = (other // graph.width - graph.top) % graph.rows
-        col = (other % graph.width - graph.left) % graph.cols
-        other = (row + graph.top) * graph.width + col + graph.left
-        kind = graph.kinds[other]
+        col = other % graph.width - graph.left
+        if graph.twists and col // graph.cols % 2 == 1:
+            row = graph.rows - 1 - row
+        other = (row + graph.top) * graph.width + col % graph.cols + graph.left
+        kind = HOLE if other == slot else graph.kinds[other]
     if kind == SQUARE or (kind == RULED and not is_asked(graph.asked, slot, other, AVOIDED)):
         return other
     return NONE
@@ -265,15 +315,26 @@ def colour(graph: KernelGraph, slot: Any) -> Any:
 
 @helper
 def distance(graph: KernelGraph, a: int, b: int) -> int:
-    """About twice the straight distance, and no less than twice the rows between. It ignores seams."""
-    down = abs(a // graph.width - b // graph.width)
+    """About twice the straight distance, and no less than twice the tiers between. It ignores seams."""
+    row_a, row_b = a // graph.width - graph.top, b // graph.width - graph.top
+    deep = 0
+    if graph.pitch != FLAT:
+        deep = abs(row_a // graph.pitch - row_b // graph.pitch)
+        row_a, row_b = row_a % graph.pitch, row_b % graph.pitch
+    down = abs(row_a - row_b)
     right = abs(a % graph.width - b % graph.width)
-    return down + right + max(down, right)
+    return deep + down + right + max(deep, down, right)
+
+
+@helper
+def tier(graph: KernelGraph) -> int:
+    """The slots of a row; or in a box, of a layer."""
+    return graph.width * max(graph.pitch, 1)
 
 
 @helper
 def place(graph: KernelGraph, slot: int) -> tuple[int, int]:
-    """The slot's row and column on the board."""
+    """The slot's row and column on a board of one layer."""
     return slot // graph.width - graph.top, slot % graph.width - graph.left
 
 
@@ -282,6 +343,8 @@ def slot_at(graph: KernelGraph, row: int, col: int) -> int:
     """The slot of the cell at a place, which may lie past a seam. Off the board it is NONE."""
     if graph.joins_rows:
         row %= graph.rows
+    if graph.twists and col // graph.cols % 2 == 1:
+        row = graph.rows - 1 - row
     if graph.joins_cols:
         col %= graph.cols
     if 0 <= row < graph.rows and 0 <= col < graph.cols:
