@@ -10,6 +10,7 @@ from collections import deque
 from ktsat.core.errors import Bug
 from ktsat.solving.engines.at_a_glance import DISTANCES, OBVIOUS, RENUMBERING
 from ktsat.solving.engines.by_circuit import CIRCUIT_FIRST, CIRCUIT_LAST, CIRCUIT_WITH_RULES
+from ktsat.solving.engines.by_cuts import CUTS
 from ktsat.solving.engines.by_folding import FOLDING, PARITY
 from ktsat.solving.engines.by_magic import MAGIC_SEARCH, SUMS
 from ktsat.solving.engines.by_steering import STEERING
@@ -22,6 +23,7 @@ ENGINES = [
     OBVIOUS,
     CIRCUIT_FIRST,
     STITCHING,
+    CUTS,
     CIRCUIT_LAST,
     RENUMBERING,
     DISTANCES,

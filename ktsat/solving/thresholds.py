@@ -6,6 +6,9 @@ STITCH_FROM = 4
 # Up to here, CP-SAT tours the whole board in milliseconds, so it has the first turn.
 MODEL_FIRST_UP_TO = 300
 
+# A graph may be dense, and then its model is large. It has that turn only up to so many edges.
+MODEL_FIRST_EDGES_UP_TO = 1500
+
 # Past this, one CP-SAT model of the whole board is hopeless, and gets no turns while another engine can run.
 MODEL_UP_TO = 20_000
 
@@ -18,8 +21,14 @@ COMPILE_FROM = 2000
 # One turn of CP-SAT on thousands of squares costs as much as so many fresh starts of compiled stitching.
 COMPILED_STITCHING_TURNS = 8
 
+# CaDiCaL with cuts takes a graph of at most so many edges. Past this, it reads few covers in a minute.
+CUTS_EDGES_UP_TO = 50_000
+
 # What holds a cycle shut can lie far from it. Up to here, one search of the whole board for that is affordable.
 WHOLE_PROOF_UP_TO = 400_000
+
+# Up to here, that search comes before any mending if merging has left only tiny cycles.
+SHATTERED_PROOF_UP_TO = 4_000_000
 
 # The step-by-square model gets no turns where more steps than this lie between two clues.
 STEPS_GAP_UP_TO = 100

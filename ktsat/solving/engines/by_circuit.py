@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ktsat.checker import MAX_STEPS
 from ktsat.core.choices import EngineChoice
@@ -22,13 +22,18 @@ from ktsat.solving.engines.engine import (
     Outcome,
     Refuted,
     Toured,
+    listed_edges,
     outcome_of,
 )
+
+if TYPE_CHECKING:
+    from ktsat.solving.proving.prover import Prover
 
 
 def _if_small_or_asked_for(job: Job) -> int:
     size = job.instance.size
-    is_small = size <= thresholds.MODEL_FIRST_UP_TO or size < thresholds.STITCH_FROM
+    is_dense = listed_edges(job) > thresholds.MODEL_FIRST_EDGES_UP_TO
+    is_small = (size <= thresholds.MODEL_FIRST_UP_TO and not is_dense) or size < thresholds.STITCH_FROM
     return 1 if is_small or job.choice is EngineChoice.CPSAT else 0
 
 
@@ -65,17 +70,21 @@ def _plain_turns(job: Job) -> Iterator[Outcome]:
             if classic := prover.classic():
                 yield Refuted(classic)
         if ending is Ending.INFEASIBLE:
-            # Its word is not enough: it has been wrong before.
-            found = prover.linear(MAX_STEPS)
-            if found is None:
-                raise Undecided(
-                    f"CP-SAT finds no tour, but a proof would be past the limit of {MAX_STEPS:,} steps."
-                )
-            yield outcome_of(found)
+            yield proof_after_a_no(prover, "CP-SAT")
         elif fits_an_lp:
             yield outcome_of(prover.linear(8 * 3**turn))
         else:
             yield NotYet()
+
+
+def proof_after_a_no(prover: Prover, solver_name: str) -> Outcome:
+    """A solver's word is not enough: they have been wrong before."""
+    found = prover.linear(MAX_STEPS)
+    if found is None:
+        raise Undecided(
+            f"{solver_name} finds no tour, but a proof would be past the limit of {MAX_STEPS:,} steps."
+        )
+    return outcome_of(found)
 
 
 def _if_there_are_rules(job: Job) -> int:

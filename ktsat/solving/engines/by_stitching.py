@@ -23,6 +23,7 @@ from ktsat.solving.engines.engine import (
     Outcome,
     Refuted,
     Toured,
+    listed_edges,
     outcome_of,
 )
 from ktsat.solving.proving.obvious import obvious_refutation
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
 _QUICK_EFFORT = 16 * FIRST_EFFORT
 _WINDOWS_FROM_EFFORT = 64 * FIRST_EFFORT  # Below this, more local search is cheaper than loading CP-SAT.
 _MOST_EFFORT = 1 << 26
+_SHARD = 5  # Nodes. Merged cycles are seldom so short on average.
 
 
 def quick_order(instance: Instance, budget: Budget) -> Array | None:
@@ -53,7 +55,7 @@ def _share(job: Job) -> int:
     size = job.instance.size
     if job.choice is EngineChoice.CPSAT or size < thresholds.STITCH_FROM:
         return 0
-    if size < thresholds.COMPILE_FROM:
+    if size < thresholds.COMPILE_FROM or 0 < listed_edges(job) <= thresholds.CUTS_EDGES_UP_TO:
         return 1
     return thresholds.COMPILED_STITCHING_TURNS
 
@@ -66,12 +68,21 @@ def stitching_turns(job: Job, kind: type[Stitcher] = Stitcher) -> Iterator[Outco
         stitcher = kind(instance, budget)
         if stitcher.cover():
             stitcher.merge()
+            if turn == 0 and _is_shattered(stitcher) and (found := _prover(instance, budget).classic()):
+                yield Refuted(found)
             effort = max(2000, 8 * instance.size) * 2**turn
             yield _mend(instance, stitcher, min(effort, _MOST_EFFORT))
         else:
             yield outcome_of(_why_no_cover(instance, stitcher))
         if turn == 0 and thresholds.MODEL_FIRST_UP_TO < instance.size <= thresholds.WHOLE_PROOF_UP_TO:
             yield outcome_of(_prover(instance, job.budget).classic())
+
+
+def _is_shattered(stitcher: Stitcher) -> bool:
+    """Whether hardly any cycles have merged, as in a 2x2xN box. One try at each costs more than a proof does."""
+    if not thresholds.COMPILE_FROM <= stitcher.size <= thresholds.SHATTERED_PROOF_UP_TO:
+        return False
+    return stitcher.size < _SHARD * stitcher.cycles
 
 
 def _prover(instance: Instance, budget: Budget, nodes: Array | None = None) -> Prover:

@@ -10,6 +10,7 @@ from ktsat.core.board import Array
 from ktsat.core.budget import Budget
 from ktsat.core.certificate import Certification
 from ktsat.core.choices import EngineChoice
+from ktsat.core.explicit_graph import ExplicitGraph
 from ktsat.core.instance import Instance
 from ktsat.core.proof import Refutation
 from ktsat.core.rules.moves import MoveRule
@@ -72,6 +73,12 @@ class Job:
     choice: EngineChoice = EngineChoice.AUTO
     lead: Array | None = None  # A tour that ignores the rules, to begin from.
     model: TourModel | None = None  # The model to solve, if the caller has one with more in it.
+
+
+def listed_edges(job: Job) -> int:
+    """How many edges its graph lists. A board lists none: its size and its piece say how hard it is."""
+    graph = job.instance.graph
+    return len(graph.targets) // 2 if isinstance(graph, ExplicitGraph) else 0
 
 
 @dataclass(frozen=True)

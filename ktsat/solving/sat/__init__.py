@@ -1,1 +1,4 @@
-"""Number puzzles, by deduction and then by a SAT solver, with a Boolean for each square and step."""
+"""The models for SAT solvers.
+
+Number puzzles have a Boolean for each square and step. Hard graphs have one for each edge: covers.py and elimination.py.
+"""

@@ -31,7 +31,7 @@ class Model(ABC):
         self._budget = budget
         variables = np.arange(1, len(trellis.steps) + 1)
         for owners in (trellis.steps, trellis.squares):
-            for group in _grouped(owners, variables):
+            for group in grouped(owners, variables):
                 budget.check()
                 solver.add_clause(group)
                 self._at_most_one(group)
@@ -112,10 +112,10 @@ def _link_clauses(trellis: Trellis) -> Iterator[list[int]]:
         (trellis.heads, trellis.tails, trellis.is_first),
     ):
         owners = np.flatnonzero(~is_end)
-        yield from _grouped(np.concatenate((owners, here)), np.concatenate((-1 - owners, there + 1)))
+        yield from grouped(np.concatenate((owners, here)), np.concatenate((-1 - owners, there + 1)))
 
 
-def _grouped(owners: Array, values: Array) -> Iterator[list[int]]:
+def grouped(owners: Array, values: Array) -> Iterator[list[int]]:
     """For each owner that has any, its values."""
     in_order = values[np.argsort(owners, kind="stable")].tolist()
     counts = np.bincount(owners)

@@ -13,6 +13,8 @@ cycle's *leader*, points to itself.
 
 from __future__ import annotations
 
+import numpy as np
+
 from ktsat.core.board import Array
 from ktsat.solving.jit import helper, kernel
 from ktsat.solving.stitching.kernel_graph import HUB, NONE, KernelGraph, degree, must_stay, neighbour, node_in
@@ -39,6 +41,13 @@ def label_cycles(links: Array, leaders: Array, first: int, last: int) -> int:
             leaders[max(one, other)] = min(one, other)
         leaders[slot] = one
     return cycles
+
+
+def leader_of_each(leaders: Array) -> Array:
+    """For each slot, its cycle's leader; or NONE."""
+    while not np.array_equal(further := leaders[leaders], leaders):
+        leaders = further
+    return np.asarray(further)
 
 
 @helper

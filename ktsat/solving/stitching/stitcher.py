@@ -50,19 +50,35 @@ class Stitcher(Cover):
         stitcher._plant(ring[:1].copy())
         return stitcher
 
+    def take(self, cover: Array) -> None:
+        """Put a cover that was found elsewhere in place of the links. It has a row of two slots for each."""
+        by_slot = np.argsort(cover.ravel(), kind="stable")
+        slots, others = cover.ravel()[by_slot], cover[:, ::-1].ravel()[by_slot]
+        self.links.reshape(-1, 2)[slots[::2]] = others.reshape(-1, 2)
+
     # Merging
 
     def merge(self) -> None:
         """Join the cycles that run side by side, and get ready to mend any others."""
-        leaders = np.zeros(self.slots, dtype=np.int32)
-        for first, last in self.slices("finding cycles", self.slots):
-            self.cycles += self.run(label_cycles, self.links, leaders, first, last)
-        for first, last in self.slices("merging cycles", self.slots):
-            self.cycles = self.run(merge_cycles, self.graph, self.links, leaders, first, last, self.cycles)
+        leaders = self.find_cycles()
+        self.merge_side_by_side(leaders)
         if self.cycles > 1:
             anchors = self._own_leaders(leaders)
             del leaders  # The trees need its memory.
             self._plant(anchors)
+
+    def find_cycles(self) -> Array:
+        """Count the cycles, and return the union-find that tells them apart."""
+        leaders = np.zeros(self.slots, dtype=np.int32)
+        self.cycles = 0
+        for first, last in self.slices("finding cycles", self.slots):
+            self.cycles += self.run(label_cycles, self.links, leaders, first, last)
+        return leaders
+
+    def merge_side_by_side(self, leaders: Array) -> None:
+        """One pass of swaps, which keeps the union-find up to date."""
+        for first, last in self.slices("merging cycles", self.slots):
+            self.cycles = self.run(merge_cycles, self.graph, self.links, leaders, first, last, self.cycles)
 
     def _own_leaders(self, leaders: Array) -> Array:
         """The slots that lead themselves: one of each cycle."""

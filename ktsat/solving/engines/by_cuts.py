@@ -1,0 +1,130 @@
+"""The engine for hard graphs: CaDiCaL finds a cover, its cycles are merged, and cuts forbid them all.
+
+Stitching changes a cover here and there. That fails on a graph whose circuits are few and far apart.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from ktsat.core.board import Array
+from ktsat.core.budget import Budget
+from ktsat.core.choices import EngineChoice
+from ktsat.core.instance import Instance
+from ktsat.solving import thresholds
+from ktsat.solving.engines.by_circuit import proof_after_a_no
+from ktsat.solving.engines.engine import (
+    PLAIN_RULES,
+    Engine,
+    Job,
+    NotYet,
+    Outcome,
+    Refuted,
+    Toured,
+    listed_edges,
+)
+from ktsat.solving.sat.covers import Covers, DirectedCovers
+from ktsat.solving.sat.elimination import narrow_elimination
+from ktsat.solving.stitching.kernel_graph import HUB, slot_of
+from ktsat.solving.stitching.merge import leader_of_each
+from ktsat.solving.stitching.stitcher import Stitcher
+
+# Work is counted in conflicts.
+_FIRST_WORK = 30_000  # For each formula. Each later turn has three times the work of the last.
+_GLANCE_COVERS = 20
+_EDGES_A_CONFLICT = 20  # Reading and merging a cover takes as long as one conflict for so many edges.
+_WIDEST = 16  # Of an elimination. Its clauses grow with the square of that.
+
+
+def _share(job: Job) -> int:
+    """It takes only graphs. On a board, stitching and CP-SAT are enough."""
+    if job.choice is EngineChoice.CPSAT or job.instance.size < thresholds.STITCH_FROM:
+        return 0
+    return 1 if 0 < listed_edges(job) <= thresholds.CUTS_EDGES_UP_TO else 0
+
+
+def _turns(job: Job) -> Iterator[Outcome]:
+    """No one formula suits every graph. Each goes on where it stopped."""
+    search = _Search(job.instance, job.budget)
+    formulas = search.formulas()
+    for turn in itertools.count():
+        formulas, these = itertools.tee(formulas)
+        for formula in these:
+            outcome = search.go_on(formula, _FIRST_WORK * 3**turn)
+            if not isinstance(outcome, NotYet):
+                yield outcome
+        yield NotYet()
+
+
+class _Search:
+    """Its vertices are the slots of a stitcher, with the hub if the tour has ends."""
+
+    def __init__(self, instance: Instance, budget: Budget) -> None:
+        self.instance, self.budget = instance, budget
+        self.stitcher = Stitcher(instance, budget)
+        self.stitcher.run.compiled = False
+        self.edges, self.needed = self._edges()
+
+    def _edges(self) -> tuple[Array, Array]:
+        """The edges, and for each whether every tour has it."""
+        instance, stitcher = self.instance, self.stitcher
+        nodes = instance.graph.nodes()
+        moves = instance.allowed(instance.graph.moves_among(nodes))
+        edges = slot_of(stitcher.graph, np.column_stack(moves))
+        if stitcher.has_hub:
+            ends = slot_of(stitcher.graph, nodes if stitcher.free_ends else np.array(instance.binding_ends))
+            edges = np.concatenate((edges, np.column_stack((ends, np.full_like(ends, HUB)))))
+        settled = stitcher.links.reshape(-1, 2)  # So far it has only the given ends and the used moves.
+        return edges, (settled[edges[:, 0]] == edges[:, 1:]).any(axis=1)
+
+    def formulas(self) -> Iterator[Covers]:
+        yield Covers(self.edges, self.needed, self.budget)
+        if elimination := narrow_elimination(self.edges, _WIDEST, self.budget):
+            circuits = DirectedCovers(self.edges, self.needed, self.budget)
+            circuits.forbid_short_cycles(elimination)
+            yield circuits
+        yield DirectedCovers(self.edges, self.needed, self.budget)
+
+    def go_on(self, formula: Covers, work: int) -> Outcome:
+        stop = formula.conflicts + work
+        with ThreadPoolExecutor(1) as thread:
+            while formula.conflicts < stop:
+                verdict = formula.solve(thread)
+                if verdict is None:
+                    continue
+                if not verdict:
+                    return self._proof()
+                if self._merge_and_cut(formula):
+                    return Toured(self.stitcher.order())
+                stop -= 1 + len(self.edges) // _EDGES_A_CONFLICT
+        return NotYet()
+
+    def _proof(self) -> Outcome:
+        from ktsat.solving.proving.prover import Prover  # It loads SciPy, which most tours never need.
+
+        prover = Prover(self.instance, self.budget)
+        if classic := prover.classic():
+            return Refuted(classic)
+        return proof_after_a_no(prover, "CaDiCaL")
+
+    def _merge_and_cut(self, formula: Covers) -> bool:
+        """Say whether the formula's cover has merged into one cycle."""
+        stitcher = self.stitcher
+        stitcher.take(formula.cover())
+        leaders = stitcher.find_cycles()
+        before = leader_of_each(leaders)
+        found = stitcher.cycles
+        stitcher.merge_side_by_side(leaders)
+        if stitcher.cycles == 1:
+            return True
+        formula.cut(before)
+        if stitcher.cycles < found:
+            formula.cut(leader_of_each(leaders))
+        return False
+
+
+CUTS = Engine("cuts", PLAIN_RULES, _share, _turns)
