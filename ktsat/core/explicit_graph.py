@@ -25,6 +25,7 @@ class ExplicitGraph(MoveGraph):
     mover = "tour"
     a_move = "an edge"
     noun = "node"
+    move_noun = "edge"
     whole = "graph"
 
     def __init__(self, names: Sequence[Name], edges: ArrayLike) -> None:

@@ -61,6 +61,7 @@ class MoveGraph(ABC):
     mover: str  # Who moves, for the words of a reason: "knight".
     a_move: str  # Such as "a knight's move", or "an edge".
     noun: str  # What a node is called: "square" or "node".
+    move_noun: str  # What a move is called: "move" or "edge".
     whole: str  # What all of them are called: "board" or "graph".
     is_chequered: bool  # Whether the checker knows the colours, so that a proof may weigh a whole colour.
 

@@ -23,6 +23,7 @@ NOWHERE = -1  # Where a shift lands that leaves the board.
 class LeaperGraph(MoveGraph):
     is_chequered = True
     noun = "square"
+    move_noun = "move"
     whole = "board"
 
     offsets: tuple[tuple[int, ...], ...]  # The shifts that a move can make, in rising order.
