@@ -9,13 +9,14 @@ from ktsat import Board, Problem
 from ktsat.core.board import Square
 from ktsat.render import drawing as d
 from ktsat.render.drawing import Boxes, Discs, Drawing, Labels, Lines, Point, Polygon
-from ktsat.render.panels import Panel
+from ktsat.render.squares import Squares
 from ktsat.render.scene import View
 from ktsat.render.svg import as_svg
 
 # The weighing
 
-PROBLEM = Problem(Board.rectangle(4, 4))
+BOARD = Board.rectangle(4, 4)
+PROBLEM = Problem(BOARD)
 SQUARES = PROBLEM.graph.names(PROBLEM.graph.nodes())
 HUB = "hub"
 Node = Square | str
@@ -100,18 +101,17 @@ class Sketch:
 
     def __init__(self, cell: int) -> None:
         self.cell = cell
-        self.panel = Panel(PROBLEM, View(range(4), range(4)), cell)
-        self.panel.board(strong_colours=False)
-        self.panel.outline()
-        self.drawing = self.panel.drawing
-        self.drawing.width = self.at(HUB)[0] + cell / 2
+        self.squares = Squares(BOARD.cells, View(range(4), range(4)), cell)
+        self.drawing = Drawing(self.at(HUB)[0] + cell / 2, self.squares.height)
+        self.drawing.add(*self.squares.chequers(strong_colours=False))
+        self.drawing.add(self.squares.axes(), self.squares.outline())
 
     def at(self, node: Node) -> Point:
-        return self.panel.placement.centre(HUB_PLACE if isinstance(node, str) else node)
+        return self.squares.centre(HUB_PLACE if isinstance(node, str) else node)
 
     def regions(self) -> None:
         for (name, region), tint in zip(REGIONS.items(), d.TINTS, strict=False):
-            boxes = [self.panel.placement.box(square) for square in SQUARES if square in region]
+            boxes = [self.squares.box(square) for square in SQUARES if square in region]
             self.drawing.add(Boxes(boxes, tint))
             if self.cell == LARGE_SQUARE:
                 self.drawing.add(Labels([((left + 8, top + 9), name) for left, top, _, _ in boxes], 12))

@@ -16,7 +16,8 @@ from ktsat.formats import files
 from ktsat.formats.document import document_text, rows_of
 from ktsat.formats.options import options_line
 from ktsat.render.scene import as_result
-from ktsat.render.text import as_text, numbered_rows
+from ktsat.render.sheets import as_csv
+from ktsat.render.text import as_text
 
 PICTURES = (".svg", ".png", ".html")
 SUFFIXES = (".txt", ".json", ".csv", *PICTURES)
@@ -61,7 +62,7 @@ def _pieces(result: Result, suffix: str, title: str | None, compact: bool) -> It
     if suffix == ".json":
         return document_text(result, compact)
     if suffix == ".csv":
-        return _csv(result._sheet())
+        return as_csv(result._sheet())
     return [_picture(result, suffix, title)]
 
 
@@ -77,34 +78,3 @@ def _picture(result: Result, suffix: str, title: str | None) -> str | bytes:
     if suffix == ".png":
         return as_png(picture)
     return as_svg(picture)
-
-
-def _csv(sheet: Sheet) -> Iterator[str]:
-    """No cell holds a user's text, which a spreadsheet might run as a formula."""
-    match sheet:
-        case StepGrid():
-            yield from _tour_csv(sheet.tour)
-        case Mask():
-            yield from _question_csv(sheet.problem)
-        case StatusAndBoard():
-            yield sheet.status + "\n"
-            yield from (",".join(row) + "\n" for row in rows_of(sheet.board))
-
-
-def _tour_csv(tour: Tour) -> Iterator[str]:
-    problem = tour.problem
-    is_unusual = problem.piece != Piece() or problem.wrap or problem.instance.may_miss_nodes
-    if is_unusual or problem.use or problem.avoid:
-        yield _options_cell(problem)  # The numbers alone would not read back as this tour and its question.
-    yield from numbered_rows(tour, ",")
-
-
-def _question_csv(problem: Problem) -> Iterator[str]:
-    steps = {square: str(step) for step, square in fixed_steps(problem)}
-    yield _options_cell(problem.replace(clues=()))
-    for row, marks in enumerate(rows_of(problem.board)):
-        yield ",".join(steps.get((row, col), mark) for col, mark in enumerate(marks)) + "\n"
-
-
-def _options_cell(problem: Problem) -> str:
-    return f'"{options_line(problem)}"\n'

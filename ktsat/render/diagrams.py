@@ -1,16 +1,19 @@
-"""A figure as plain text: its caption, a grid of symbols, and a legend."""
+"""A figure as plain text: its caption, a grid of symbols or lists of nodes, and a legend."""
 
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from ktsat.core.board import Square, file_of
-from ktsat.core.figure import Figure, Move
-from ktsat.core.graph import LIGHT
+from ktsat.core.board import file_of
+from ktsat.core.figure import Figure
+from ktsat.core.graph import LIGHT, MoveGraph, Name
 from ktsat.core.grid_graph import GridGraph
+from ktsat.core.leaper_graph import LeaperGraph
 from ktsat.core.words import listed
-from ktsat.render.scene import View, view_of
+from ktsat.render.bands import in_bands, layers_abreast
+from ktsat.render.node_lists import marked_nodes
+from ktsat.render.scene import View, box_view_of, squares_in, view_of
 
 # In characters.
 _NARROWEST_PROSE, _WIDEST_PROSE = 20, 100
@@ -20,6 +23,8 @@ _COLUMN_DIGITS = 2  # A column is headed by at least so many of its last digits.
 
 _MOST_ROWS = 60
 _FEWEST_COLS = 4
+_MOST_LAYERS = 12
+_LONGEST_LAYER_SIDE = 16
 _MOST_LISTED = 12  # Marks in the legend, and moves of each kind.
 
 
@@ -29,26 +34,76 @@ def wrapped(text: str, width: float) -> str:
     return "".join(textwrap.fill(line, length, break_on_hyphens=False) + "\n" for line in text.split("\n"))
 
 
-def figure_text(figure: Figure, graph: GridGraph, width: float) -> Iterator[str]:
+def figure_text(figure: Figure, graph: MoveGraph, width: float) -> Iterator[str]:
     """Its lines. Of a board that is too large for the screen, they show the marked part."""
-    board = graph.board
-    labels = _labels(figure)
-    longest = max([1, *map(len, labels.values())])
-    room = int(min(width, _WIDEST_GRID)) - _ROOM_FOR_ROW_NUMBERS
-    most_cols = max(_FEWEST_COLS, room // (max(longest, _COLUMN_DIGITS) + 1))
-    view = view_of(figure, board, _MOST_ROWS, most_cols)
-    cell_width = max(longest, min(_COLUMN_DIGITS, len(str(view.cols[-1]))))
-
     if figure.caption:
         yield wrapped(figure.caption, width)
-    yield from _grid(_unmarked(graph, view, figure.colours) | labels, graph, view, cell_width)
-    for line in _legend(figure, graph):
+    note = ""
+    if isinstance(graph, LeaperGraph):
+        grids = _Grids(figure, graph, width)
+        yield from grids.lines()
+        legend, note = _legend(figure), grids.note
+    else:
+        legend = marked_nodes(figure, graph)
+    for line in (*legend, *_move_lists(figure, graph)):
         yield wrapped(line, width)
-    if note := view.note(board):
+    if note:
         yield wrapped(note, width)
 
 
-def _labels(figure: Figure) -> dict[Square, str]:
+class _Grids:
+    """The grid of a flat board, or those of the layers of a box."""
+
+    def __init__(self, figure: Figure, graph: LeaperGraph, width: float) -> None:
+        self._graph = graph
+        self._width = width
+        self._shows_colours = figure.colours
+        self._labels = _labels(figure)
+        longest = max([1, *map(len, self._labels.values())])
+        room = int(min(width, _WIDEST_GRID)) - _ROOM_FOR_ROW_NUMBERS
+        most_cols = max(_FEWEST_COLS, room // (max(longest, _COLUMN_DIGITS) + 1))
+        board, marked = graph.board, squares_in(figure)
+        self._layers: list[int] = []
+        if board.layers is None:
+            self._view = view_of(marked, board, _MOST_ROWS, most_cols)
+            self.note = self._view.note(board)
+        else:
+            sides = _LONGEST_LAYER_SIDE, min(most_cols, _LONGEST_LAYER_SIDE)
+            self._layers, self._view = box_view_of(marked, board, _MOST_LAYERS, *sides)
+            self.note = self._view.note_on_layers(self._layers, board)
+        self._cell_width = max(longest, min(_COLUMN_DIGITS, len(str(self._view.cols[-1]))))
+
+    def lines(self) -> Iterable[str]:
+        if not self._layers:
+            return [line.rstrip() + "\n" for line in self._grid()]
+        grids = [self._grid(layer) for layer in self._layers]
+        abreast = layers_abreast(self._layers[-1], len(grids[0][0]), self._width)
+        return in_bands(self._layers, grids, abreast)
+
+    def _grid(self, *layer: int) -> list[str]:
+        row_headings, col_headings = _axes(self._graph, self._view)
+        margin = max(map(len, row_headings))
+
+        def line(heading: str, cells: list[str]) -> str:
+            body = " ".join(cell.rjust(self._cell_width) for cell in cells)
+            return f"{heading:>{margin}}  {body}"
+
+        lines = [line("", [heading[-self._cell_width :] for heading in col_headings])]
+        for row, heading in zip(self._view.rows, row_headings, strict=True):
+            lines.append(line(heading, [self._symbol((*layer, row, col)) for col in self._view.cols]))
+        return lines
+
+    def _symbol(self, square: Name) -> str:
+        if square in self._labels:
+            return self._labels[square]
+        if square not in self._graph.board:
+            return ""
+        if not self._shows_colours:
+            return "_"
+        return "L" if self._graph.colour(self._graph.node(square)) == LIGHT else "D"
+
+
+def _labels(figure: Figure) -> dict[Name, str]:
     """A square's number, and then the symbol of each mark that it is in."""
     labels = {square: str(number) for square, number in figure.numbers}
     for mark in figure.marks:
@@ -57,43 +112,21 @@ def _labels(figure: Figure) -> dict[Square, str]:
     return labels
 
 
-def _unmarked(graph: GridGraph, view: View, shows_colours: bool) -> dict[Square, str]:
-    """What stands on each square in view, if it has no label."""
-    squares = [(row, col) for row in view.rows for col in view.cols if (row, col) in graph.board]
-    if not shows_colours:
-        return dict.fromkeys(squares, "_")
-    return {square: "L" if graph.colour(graph.node(square)) == LIGHT else "D" for square in squares}
-
-
-def _grid(labels: dict[Square, str], graph: GridGraph, view: View, cell_width: int) -> Iterator[str]:
-    row_headings, col_headings = _axes(graph, view)
-    margin = max(map(len, row_headings))
-
-    def line(heading: str, cells: list[str]) -> str:
-        body = " ".join(cell.rjust(cell_width) for cell in cells)
-        return f"{heading:>{margin}}  {body}".rstrip() + "\n"
-
-    yield line("", [heading[-cell_width:] for heading in col_headings])
-    for row, heading in zip(view.rows, row_headings, strict=True):
-        yield line(heading, [labels.get((row, col), "") for col in view.cols])
-
-
-def _axes(graph: GridGraph, view: View) -> tuple[list[str], list[str]]:
+def _axes(graph: LeaperGraph, view: View) -> tuple[list[str], list[str]]:
     """The headings of the rows and of the columns, which match the names in the words beside them."""
-    if graph.chess_names:
+    if isinstance(graph, GridGraph) and graph.chess_names:
         return [str(graph.rows - row) for row in view.rows], [file_of(col) for col in view.cols]
     return [str(row) for row in view.rows], [str(col) for col in view.cols]
 
 
-def _legend(figure: Figure, graph: GridGraph) -> Iterator[str]:
+def _legend(figure: Figure) -> Iterator[str]:
     if figure.colours:
         yield "L light, D dark"
     yield from dict.fromkeys(f"{mark.symbol}  {mark.meaning}" for mark in figure.marks[:_MOST_LISTED])
-    if figure.forced:
-        yield f"{figure.moves_are.capitalize()} moves: {_move_names(figure.forced, graph)}"
-    if figure.unused:
-        yield f"Unused moves: {_move_names(figure.unused, graph)}"
 
 
-def _move_names(moves: tuple[Move, ...], graph: GridGraph) -> str:
-    return listed((f"({graph.label(a)})-({graph.label(b)})" for a, b in moves), most=_MOST_LISTED)
+def _move_lists(figure: Figure, graph: MoveGraph) -> Iterator[str]:
+    for kind, moves in ((figure.moves_are.capitalize(), figure.forced), ("Unused", figure.unused)):
+        if moves:
+            names = (f"({graph.label(a)})-({graph.label(b)})" for a, b in moves)
+            yield f"{kind} {graph.move_noun}s: {listed(names, most=_MOST_LISTED)}"

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 import textwrap
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 
@@ -41,6 +43,7 @@ def ramp(fractions: Array) -> Array:
     return np.stack(channels, axis=-1).astype(np.uint8)
 
 
+@lru_cache
 def ramp_colour(fraction: float) -> str:
     return "#" + ramp(np.array(fraction)).tobytes().hex()
 
@@ -68,6 +71,8 @@ def mark_colours(figure: Figure) -> list[str]:
 
 RIM_WIDTH = 0.7  # Pixels, for the outline of a disc.
 BASELINE = 0.35  # How far below the middle of a text it lies, in font sizes.
+KEY_CENTRE = (8, 9)  # Of a key in the legend.
+_ARROW_BARB = 0.6  # How far back and aside a barb lies, if the tip lies 1 ahead.
 
 
 @dataclass(frozen=True)
@@ -131,6 +136,21 @@ class Pixels:
 
 Shape = Boxes | Lines | Discs | Polygon | Labels | Pixels
 
+
+def box_round(centre: Point, side: float) -> Box:
+    return centre[0] - side / 2, centre[1] - side / 2, side, side
+
+
+def arrowhead(middle: Point, way: Point, size: float, colour: str) -> Polygon:
+    """Its tip lies `size` from its middle, in the direction `way`."""
+    x, y = middle
+    scale = size / (math.hypot(*way) or 1)
+    dx, dy = way[0] * scale, way[1] * scale
+    one_barb = x - _ARROW_BARB * (dx + dy), y + _ARROW_BARB * (dx - dy)
+    other_barb = x + _ARROW_BARB * (dy - dx), y - _ARROW_BARB * (dx + dy)
+    return Polygon([(x + dx, y + dy), one_barb, other_barb], colour)
+
+
 # Drawings
 
 # No font is at hand to measure text with, so these are estimates, in font sizes.
@@ -178,6 +198,10 @@ class Drawing:
 def printable(text: str) -> str:
     """The text with a space for each control character."""
     return "".join(each if each.isprintable() else " " for each in text)
+
+
+def text_width(text: str, size: float) -> float:
+    return len(text) * _glyph_width(text, size, bold=True)  # The wider estimate, as names may be capitals.
 
 
 def _glyph_width(text: str, size: float, bold: bool) -> float:

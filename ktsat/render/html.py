@@ -9,16 +9,17 @@ from typing import Any
 
 import numpy as np
 
-from ktsat.core.board import Array
+from ktsat.core.board import Array, Board
 from ktsat.core.figure import Figure
 from ktsat.core.geometry import directions
-from ktsat.core.grid_graph import GridGraph
+from ktsat.core.grid_graph import GridGraph, as_grid
 from ktsat.core.problem import Problem
 from ktsat.core.showing import LessonStep, Scene
 from ktsat.formats.document import rows_of
 from ktsat.render import drawing as d
 from ktsat.render.layout import picture_of
 from ktsat.render.scene import as_result, with_moves_of
+from ktsat.render.stage import differences, stage_of
 from ktsat.render.svg import as_svg
 
 _PLAYER_UP_TO = 4_000_000  # Cells.
@@ -40,7 +41,7 @@ _PAGE = """\
 
 _PLAYER = """\
 <h1>{heading}</h1>
-{controls}<p>{reason}</p>
+{stage}{controls}<p>{reason}</p>
 <script type="module">
 const tour = {tour};
 {script}</script>"""
@@ -53,25 +54,35 @@ def as_html(value: object, title: str | None = None) -> str:
     if scene.path is None or scene.problem.graph.span > _PLAYER_UP_TO:
         body = as_svg(picture_of(result, title=title))
     else:
-        body = _player(scene, heading)
+        body = _player(scene, scene.path, heading)
     return _PAGE.format(heading=heading, style=asset("page.css"), body=body)
 
 
-def _player(scene: Scene, heading: str) -> str:
-    tour = canvas_data(scene.problem, main_figure(scene), scene.path, scene.path_closes)
-    tour["notes"] = [step.why for step in scene.steps]
-    tour["counts"] = [_onward_counts(scene.problem.graph, step) for step in scene.steps]
+def _player(scene: Scene, path: Array, heading: str) -> str:
+    stage = stage_of(scene, main_figure(scene), path)
+    tour = {
+        "path": differences(path),
+        **_naming(scene.problem, path),
+        "notes": [step.why for step in scene.steps],
+        "hasChoices": [bool(step.onward) for step in scene.steps],
+        "noun": scene.problem.graph.noun,
+        "pixels": stage.pixels,
+    }
     return _PLAYER.format(
         heading=heading,
+        stage=stage.markup,
         controls=asset("player.html"),
         reason=escape(scene.reason or ""),
         tour=_as_script(tour),
-        script=asset("board.js") + asset("player.js"),
+        script=asset("stage.js") + asset("player.js"),
     )
 
 
-def _onward_counts(graph: GridGraph, step: LessonStep) -> list[list[int]]:
-    return [[graph.node((row, col)), count] for row, col, count in step.onward]
+def _naming(problem: Problem, path: Array) -> dict[str, Any]:
+    """The player works out a square's name from the board's shape, as millions of names would fill the page."""
+    if isinstance(problem.board, Board):
+        return {"shape": problem.board.cells.shape}
+    return {"names": [problem.graph.label(name) for name in problem.graph.names(path)]}
 
 
 def _as_script(data: dict[str, Any]) -> str:
@@ -85,7 +96,7 @@ def asset(name: str) -> str:
 
 
 def main_figure(scene: Scene) -> Figure:
-    """A canvas has room for one figure only."""
+    """A player or a canvas has room for one figure only."""
     figure = scene.figures[0] if scene.figures else Figure()
     if scene.path is None and scene.shows_clues:
         return with_moves_of(scene.problem, figure)
@@ -93,10 +104,10 @@ def main_figure(scene: Scene) -> Figure:
 
 
 def canvas_data(problem: Problem, figure: Figure, path: Array | None, closed: bool) -> dict[str, Any]:
-    """What web/board.js draws. The head of that file describes each key."""
-    graph = problem.graph
+    """What web/board.js draws for the live board. The head of that file describes each key."""
+    graph = as_grid(problem.graph, "the live board")
     return {
-        "rows": rows_of(problem.board),
+        "rows": rows_of(graph.board),
         "wrap": problem.wrap,
         "leaps": directions(graph),
         "path": [] if path is None else path.tolist(),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ktsat.core.figure import Figure, Mark
 from ktsat.core.problem import fixed_steps
@@ -10,8 +10,11 @@ from ktsat.core.showing import Scene
 from ktsat.render import drawing as d
 from ktsat.render.drawing import Drawing
 from ktsat.render.legend import add_legend
-from ktsat.render.panels import Panel, pixel_panel
-from ktsat.render.scene import View, as_result, view_of, with_moves_of
+from ktsat.render.panels import Panel
+from ktsat.render.pixels import pixel_panel
+from ktsat.render.placement import Fine, Scale
+from ktsat.render.placing import place
+from ktsat.render.scene import as_result, squares_in, with_moves_of
 
 _MARGIN = 16  # Round the page.
 _GAP = 24  # Between two panels side by side.
@@ -26,23 +29,7 @@ _NARROWEST_PAGE = 300
 _LONG_REASON = 200  # Characters. A longer one gets a wider page.
 _NARROWEST_FOR_A_LONG_REASON = 420
 
-_SMALLEST_CELL = 9
-_SMALLEST_CELL_CLOSE_UP = 18
 _LARGEST_CELL_AMONG_SEVERAL = 40
-_CLOSE_UP_ROWS, _CLOSE_UP_COLS = 30, 40
-_MOST_MARKS_UNDER_COLOURS = 2  # Over more marks, a path is drawn in plain ink.
-
-
-@dataclass(frozen=True)
-class Scale:
-    """How much a picture may hold."""
-
-    side: int  # Pixels that a board aims for.
-    longest: int  # Pixels that it may take.
-    cells: int  # Above this, pixels take the place of shapes.
-    pixels: int  # The longest side of those.
-    largest_cell: int
-
 
 PAGE = Scale(side=720, longest=4000, cells=15_000, pixels=4000, largest_cell=56)
 NOTEBOOK = Scale(side=440, longest=1000, cells=2600, pixels=400, largest_cell=44)
@@ -84,13 +71,14 @@ def _panel(scene: Scene, figure: Figure, scale: Scale) -> Drawing:
     """One figure: its caption, its board and its legend."""
     if scene.path is None and not figure.numbers:
         figure = _with_question(figure, scene)
-    view, cell = _view_and_cell(scene, figure, scale)
-    rows, cols = len(view.rows), len(view.cols)
-    coarse = rows * cols > scale.cells or max(rows, cols) * cell > scale.longest
-    if coarse:
-        board = pixel_panel(scene.problem, figure, scene.path, scale.pixels)
+    focus = None
+    if _is_about_a_few_squares(scene, figure):
+        focus = scene.problem.graph.nodes_named(squares_in(figure))
+    placement = place(scene.problem, scale, focus)
+    if isinstance(placement, Fine):
+        board = Panel(placement, figure).drawing(scene.path, scene.path_closes)
     else:
-        board = _board_of_shapes(scene, figure, view, cell)
+        board = pixel_panel(placement, figure, scene.path)
     whole = Drawing(max(board.width, _NARROWEST_PANEL))
     heading, *more = figure.caption.split("\n")
     whole.write(heading, _CAPTION_SIZE, bold=True)
@@ -98,8 +86,8 @@ def _panel(scene: Scene, figure: Figure, scale: Scale) -> Drawing:
         whole.write(line, _CAPTION_SIZE)
     whole.place(board, 0, whole.height)
     whole.height += _SPACE
-    add_legend(whole, figure, scene.path, coarse)
-    whole.write(view.note(scene.problem.board), _CAPTION_SIZE, d.FAINT)
+    add_legend(whole, figure, scene.path, placement)
+    whole.write(placement.note, _CAPTION_SIZE, d.FAINT)
     return whole
 
 
@@ -118,32 +106,8 @@ def _with_question(figure: Figure, scene: Scene) -> Figure:
     return replace(figure, marks=tuple(marks))
 
 
-def _view_and_cell(scene: Scene, figure: Figure, scale: Scale) -> tuple[View, int]:
-    """The part of the board to draw, and the side of one of its cells."""
-    board = scene.problem.board
-    close_up = _is_about_a_few_squares(scene, figure)
-    view = View(range(board.rows), range(board.cols))
-    if close_up and max(board.rows, board.cols) > _CLOSE_UP_COLS:
-        view = view_of(figure, board, _CLOSE_UP_ROWS, _CLOSE_UP_COLS)
-    smallest = _SMALLEST_CELL_CLOSE_UP if close_up else _SMALLEST_CELL
-    fitting = scale.side // max(len(view.rows), len(view.cols))
-    return view, min(scale.largest_cell, max(smallest, fitting))
-
-
 def _is_about_a_few_squares(scene: Scene, figure: Figure) -> bool:
     """A proof is, and so is a hint: a mark among numbers."""
     if scene.path is not None:
         return False
     return scene.is_a_no or bool(figure.numbers and figure.marks)
-
-
-def _board_of_shapes(scene: Scene, figure: Figure, view: View, cell: int) -> Drawing:
-    panel = Panel(scene.problem, view, cell)
-    panel.board(figure.colours)
-    panel.fills(figure)
-    panel.outline()
-    panel.moves(figure)
-    if scene.path is not None:
-        panel.path(scene.path, scene.path_closes, plain=len(figure.marks) > _MOST_MARKS_UNDER_COLOURS)
-    panel.symbols(figure, scene.path)
-    return panel.drawing

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,10 +10,10 @@ from ktsat.core.board import Array
 from ktsat.core.figure import Figure
 from ktsat.render import drawing as d
 from ktsat.render.drawing import Boxes, Discs, Drawing, Labels, Lines, Pixels, Shape
+from ktsat.render.placement import Coarse, Key, Placement
 
 # Places inside one entry, in pixels from its top left. The key is 16 wide.
 _SWATCH = (0, 1, 16, 16)
-_KEY_CENTRE = (8, 9)
 _RAMP_BOX = (0, 2, 16, 14)
 _START_RADIUS = 7
 _END_BOX = (2, 3, 12, 12)
@@ -30,18 +29,15 @@ _MOST_MARKS = 12
 _LONGEST_MEANING = 60  # Characters.
 
 
-class _Entry(NamedTuple):
-    key: list[Shape]
-    words: str
-
-
-def add_legend(drawing: Drawing, figure: Figure, path: Array | None, coarse: bool) -> None:
-    """Add it at the foot, in as many rows as it takes. A `coarse` board has a pixel a square."""
+def add_legend(drawing: Drawing, figure: Figure, path: Array | None, placement: Placement) -> None:
+    """Add it at the foot, in as many rows as it takes."""
+    coarse = isinstance(placement, Coarse)
     entries = [
         *_path_entries(path, coarse),
         *_colour_entries(figure),
         *_mark_entries(figure, coarse),
-        *_move_entries(figure),
+        *_move_entries(figure, placement.graph.move_noun),
+        *placement.keys(has_path=path is not None),
     ]
     left = 0.0
     top = drawing.height
@@ -55,28 +51,28 @@ def add_legend(drawing: Drawing, figure: Figure, path: Array | None, coarse: boo
         left += entry.width
 
 
-def _path_entries(path: Array | None, coarse: bool) -> Iterator[_Entry]:
+def _path_entries(path: Array | None, coarse: bool) -> Iterator[Key]:
     if path is None:
         return
     if coarse:
         one_row = d.ramp(np.linspace(0, 1, _RAMP_SHADES))[np.newaxis]
-        yield _Entry([Pixels(_RAMP_BOX, one_row)], f"steps 1 to {len(path):,}, from dark to light")
+        yield Key([Pixels(_RAMP_BOX, one_row)], f"steps 1 to {len(path):,}, from dark to light")
     else:
-        yield _Entry([Discs([_KEY_CENTRE], _START_RADIUS, d.BLUE)], "start")
-        yield _Entry([Boxes([_END_BOX], d.ALERT)], "end")
+        yield Key([Discs([d.KEY_CENTRE], _START_RADIUS, d.BLUE)], "start")
+        yield Key([Boxes([_END_BOX], d.ALERT)], "end")
 
 
-def _colour_entries(figure: Figure) -> Iterator[_Entry]:
+def _colour_entries(figure: Figure) -> Iterator[Key]:
     if figure.colours:
-        yield _Entry([Boxes([_SWATCH], d.LIGHT)], "light")
-        yield _Entry([Boxes([_SWATCH], d.DEEP)], "dark")
+        yield Key([Boxes([_SWATCH], d.LIGHT)], "light")
+        yield Key([Boxes([_SWATCH], d.DEEP)], "dark")
 
 
-def _mark_entries(figure: Figure, coarse: bool) -> Iterator[_Entry]:
+def _mark_entries(figure: Figure, coarse: bool) -> Iterator[Key]:
     coloured = zip(figure.marks, d.mark_colours(figure), strict=True)
     distinct = dict.fromkeys((mark.symbol, mark.meaning, colour) for mark, colour in coloured)
     for symbol, meaning, colour in list(distinct)[:_MOST_MARKS]:
-        yield _Entry(_mark_key(symbol, colour, coarse), meaning[:_LONGEST_MEANING])
+        yield Key(_mark_key(symbol, colour, coarse), meaning[:_LONGEST_MEANING])
 
 
 def _mark_key(symbol: str, colour: str, coarse: bool) -> list[Shape]:
@@ -84,12 +80,12 @@ def _mark_key(symbol: str, colour: str, coarse: bool) -> list[Shape]:
         # Pixels carry no symbols, and the grey of an x would be lost among them.
         return [Boxes([_SWATCH], d.ALERT if symbol == "x" else colour)]
     glyph = "•" if symbol == "*" else symbol
-    label = Labels([(_KEY_CENTRE, glyph)], _SYMBOL_SIZE, d.ink_on(colour), bold=True)
+    label = Labels([(d.KEY_CENTRE, glyph)], _SYMBOL_SIZE, d.ink_on(colour), bold=True)
     return [Boxes([_SWATCH], colour), label]
 
 
-def _move_entries(figure: Figure) -> Iterator[_Entry]:
+def _move_entries(figure: Figure, noun: str) -> Iterator[Key]:
     if figure.forced:
-        yield _Entry([Lines([list(_STROKE)], d.INK, width=2)], f"{figure.moves_are} moves")
+        yield Key([Lines([list(_STROKE)], d.INK, width=2)], f"{figure.moves_are} {noun}s")
     if figure.unused:
-        yield _Entry([Lines([list(_STROKE)], d.ALERT, width=2, dashed=True)], "unused moves")
+        yield Key([Lines([list(_STROKE)], d.ALERT, width=2, dashed=True)], f"unused {noun}s")

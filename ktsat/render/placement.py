@@ -1,83 +1,128 @@
-"""Where the squares and moves of a board lie on the paper."""
+"""Where the nodes and moves of a board lie on the paper. Lengths are in pixels.
+
+There are three cases: a grid, the layers of a box, and a network. All that is drawn on a board asks its
+placement, and so is written once. Each case is `Fine`, or `Coarse` where the board is too large for shapes.
+"""
 
 from __future__ import annotations
 
 import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from ktsat.core.board import Array, Square
-from ktsat.core.geometry import vectors
-from ktsat.core.grid_graph import GridGraph, Shift
-from ktsat.render.drawing import Box, Point
-from ktsat.render.scene import View
+from ktsat.core.board import Array
+from ktsat.core.graph import MoveGraph
+from ktsat.render import drawing as d
+from ktsat.render.drawing import Box, Boxes, Labels, Point, Shape
 
-Place = tuple[float, float]  # A row and a column. Whole numbers are the centres of cells.
-Stroke = tuple[Point, Point]
+Stroke = list[Point]  # A chain of straight lines.
 
-# Room for the numbers of the rows and columns, in pixels.
-_TOP_MARGIN = 18
-_LEFT_MARGIN = 10
-_DIGIT_WIDTH = 6.5
+NO_NODE = -1  # In a patch, where the paper shows.
+
+SMALLEST_CELL = 9
+SMALLEST_CELL_CLOSE_UP = 18
+_TWO_DIGITS_FROM = 24  # The side of a square that has room for them.
+_FURTHER_DIGIT = 5
+_LONGEST_TRIM = 0.4  # Of a line's length, at either end.
+
+# In font sizes.
+_SIGNPOST_HEIGHT = 1.15
+_SIGNPOST_DIGIT = 0.56
+_SIGNPOST_PADDING = 0.4
 
 
-class Placement:
-    """A view of a grid, at `cell` pixels a square."""
+@dataclass(frozen=True)
+class Scale:
+    """How much a picture may hold."""
 
-    def __init__(self, graph: GridGraph, view: View, cell: float) -> None:
-        self.graph = graph
-        self.view = view
-        self.cell = cell
-        self.left = _LEFT_MARGIN + _DIGIT_WIDTH * len(str(view.rows[-1]))
-        self.top = _TOP_MARGIN
-        # One pixel more leaves room for the outline.
-        self.width = self.left + cell * len(view.cols) + 1
-        self.height = self.top + cell * len(view.rows) + 1
+    side: int  # Pixels that a board aims for.
+    longest: int  # Pixels that it may take.
+    cells: int  # Above this, pixels take the place of shapes.
+    pixels: int  # The longest side of those.
+    largest_cell: int
 
-    def squares(self) -> list[Square]:
-        """Those in view, in reading order."""
-        return [
-            (row, col) for row in self.view.rows for col in self.view.cols if (row, col) in self.graph.board
-        ]
 
-    def centre(self, place: Place) -> Point:
-        row = place[0] - self.view.rows[0]
-        col = place[1] - self.view.cols[0]
-        return self.left + (col + 0.5) * self.cell, self.top + (row + 0.5) * self.cell
+class Key(NamedTuple):
+    """An entry of the legend. Its shapes fit in a square of 16."""
 
-    def box(self, square: Square) -> Box:
-        x, y = self.centre(square)
-        return x - self.cell / 2, y - self.cell / 2, self.cell, self.cell
+    shapes: list[Shape]
+    words: str
 
+
+class Patch(NamedTuple):
+    """A box of pixels, and the node that each of them shows."""
+
+    box: Box
+    nodes: Array
+
+
+class Placement(ABC):
+    graph: MoveGraph
+    width: float
+    height: float
+    note: str = ""  # What to tell the reader, as that this is not the whole board.
+
+    @abstractmethod
+    def frame(self) -> Iterator[Shape]:
+        """What goes over the board and its marks: outlines, seams, headings and names."""
+
+    def keys(self, has_path: bool) -> Iterator[Key]:
+        """What the legend must explain of this placement."""
+        return iter(())
+
+
+class Coarse(Placement):
+    """A node is a pixel or two, if it shows at all, and no move is drawn."""
+
+    patches: list[Patch]
+
+
+class Fine(Placement):
+    """Each node in view has a place of its own."""
+
+    cell: float  # The room that it has.
+    tile: float = 1  # The side of a mark on it, in cells.
+
+    @abstractmethod
+    def ground(self, strong_colours: bool) -> Iterator[Shape]:
+        """The bare board, on which all else is drawn."""
+
+    @abstractmethod
+    def shows(self, nodes: Array) -> Array:
+        """For each node, whether it is in view."""
+
+    @abstractmethod
+    def centres(self, nodes: Array) -> list[Point]:
+        """Where each of these nodes lies. They must be in view."""
+
+    @abstractmethod
     def strokes(self, tails: Array, heads: Array, trim: float = 0) -> list[list[Stroke]]:
-        """For each move, what shows of it when `trim` squares are cut off either end."""
-        leaps = vectors(self.graph, tails, heads).tolist()
-        moves = zip(self.graph.names(tails), self.graph.names(heads), leaps, strict=True)
-        return [self._strokes_of(tail, head, leap, trim) for tail, head, leap in moves]
+        """For each move, what shows of it when `trim` cells are cut off either end."""
 
-    def _strokes_of(self, tail: Square, head: Square, leap: Shift, trim: float) -> list[Stroke]:
-        """A move that wraps has two: it leaves by one edge, and comes in by the other."""
-        down, right = leap
-        origins = [tail]
-        behind_head = head[0] - down, head[1] - right
-        if behind_head != tail:
-            origins.append(behind_head)
-        trimmed = trim / math.hypot(down, right)
-        strokes = []
-        for row, col in origins:
-            enters_rows, leaves_rows = _within(self.view.rows, row, down)
-            enters_cols, leaves_cols = _within(self.view.cols, col, right)
-            first = max(trimmed, enters_rows, enters_cols)
-            last = min(1 - trimmed, leaves_rows, leaves_cols)
-            if first < last:
-                beginning = self.centre((row + first * down, col + first * right))
-                end = self.centre((row + last * down, col + last * right))
-                strokes.append((beginning, end))
-        return strokes
+    def signposts(self, tails: Array, heads: Array) -> list[str]:
+        """For each move, a short text that says where it leads, if that is too far for the eye."""
+        return [""] * len(tails)
 
 
-def _within(span: range, origin: int, leap: int) -> tuple[float, float]:
-    """Between which fractions of its length a leap along one axis is in these rows, or columns."""
-    if leap == 0:
-        return (0, 1) if origin in span else (0, 0)
-    near = (span[0] - 0.5 - origin) / leap
-    far = (span[-1] + 0.5 - origin) / leap
-    return min(near, far), max(near, far)
+def cell_for_numbers(largest: int) -> int:
+    """The least cell that has room for the numbers of so many steps."""
+    return _TWO_DIGITS_FROM + _FURTHER_DIGIT * max(0, len(str(largest)) - 2)
+
+
+def shortened(beginning: Point, end: Point, by: float) -> Stroke:
+    """The line between two points, less so much at either end."""
+    (x, y), (far_x, far_y) = beginning, end
+    part = min(_LONGEST_TRIM, by / max(1, math.dist(beginning, end)))
+    dx, dy = part * (far_x - x), part * (far_y - y)
+    return [(x + dx, y + dy), (far_x - dx, far_y - dy)]
+
+
+def signpost_shapes(texts: list[tuple[Point, str]], size: float) -> list[Shape]:
+    """Each text on a small dark plate."""
+    plates = []
+    for (x, y), text in texts:
+        width, height = size * (_SIGNPOST_PADDING + _SIGNPOST_DIGIT * len(text)), size * _SIGNPOST_HEIGHT
+        plates.append((x - width / 2, y - height / 2, width, height))
+    return [Boxes(plates, d.FAINT), Labels(texts, size, d.PAPER, bold=True)]

@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ktsat.core.board import Board, Square
+import numpy as np
+
+from ktsat.core.board import Array, Board
 from ktsat.core.choices import Status
 from ktsat.core.errors import InputError
 from ktsat.core.figure import Figure
+from ktsat.core.graph import Name
+from ktsat.core.graph_board import GraphBoard
 from ktsat.core.problem import Problem
 from ktsat.core.proof import Proof
 from ktsat.core.result import Posed, Result, status_of
+from ktsat.core.showing import LessonStep
 from ktsat.core.tour import Tour
 from ktsat.core.words import quoted
 from ktsat.verifying.gate import vouched
@@ -40,42 +46,67 @@ def _as_claim(value: object) -> Result:
         )
     if isinstance(value, Problem):
         return Posed(problem=value, status=Status.POSED)
-    if isinstance(value, Board):
+    if isinstance(value, Board | GraphBoard):
         return Posed(problem=Problem(value), status=Status.POSED, bare=True)
     raise InputError(f"{quoted(value)} is nothing that ktsat can show")
 
 
 @dataclass(frozen=True)
 class View:
-    """The rows and columns that are drawn."""
+    """The rows and columns that are drawn: of a flat board, or of each layer of a box."""
 
     rows: range
     cols: range
 
-    def __contains__(self, square: Square) -> bool:
-        row, col = square
-        return row in self.rows and col in self.cols
+    def holds(self, rows: Array, cols: Array) -> Array:
+        """For each place, whether it is in view."""
+        in_rows = (self.rows.start <= rows) & (rows < self.rows.stop)
+        return np.asarray(in_rows & (self.cols.start <= cols) & (cols < self.cols.stop))
 
     def note(self, board: Board) -> str:
         """What to tell the reader, if this is not the whole board."""
-        if (len(self.rows), len(self.cols)) == board.cells.shape:
+        if (len(self.rows), len(self.cols)) == (board.rows, board.cols):
             return ""
-        return f"Shown: rows {self.rows[0]} to {self.rows[-1]}, columns {self.cols[0]} to {self.cols[-1]}."
+        return f"Shown: {self._in_words()}."
+
+    def note_on_layers(self, layers: list[int], box: Board) -> str:
+        """Likewise, for this view of some layers of a box."""
+        if len(layers) == box.layers:
+            return self.note(box)
+        return f"Shown: {len(layers):,} of the {box.layers:,} layers, {self._in_words()}."
+
+    def _in_words(self) -> str:
+        return f"rows {self.rows[0]} to {self.rows[-1]}, columns {self.cols[0]} to {self.cols[-1]}"
 
 
-def view_of(figure: Figure, board: Board, most_rows: int, most_cols: int) -> View:
-    """The whole board if it fits; else the part that is marked, or the beginning of that."""
-    marked = _squares_in(figure)
-    rows = _lines_in_view([row for row, _ in marked], board.rows, most_rows)
-    cols = _lines_in_view([col for row, col in marked if row in rows], board.cols, most_cols)
+def view_of(marked: Sequence[Name], board: Board, most_rows: int, most_cols: int) -> View:
+    """All rows and columns if they fit; else the part that is marked, or the beginning of that."""
+    rows = _lines_in_view([row for *_, row, _ in marked], board.rows, most_rows)
+    cols = _lines_in_view([col for *_, row, col in marked if row in rows], board.cols, most_cols)
     return View(rows, cols)
 
 
-def _squares_in(figure: Figure) -> list[Square]:
+def box_view_of(
+    marked: Sequence[Name], box: Board, most_layers: int, most_rows: int, most_cols: int
+) -> tuple[list[int], View]:
+    """All layers if they fit, or else the first that are marked; and the view of each."""
+    layers = list(range(min(len(box.cells), most_layers)))
+    if marked and len(box.cells) > most_layers:
+        layers = sorted({layer for layer, _, _ in marked})[:most_layers]
+    return layers, view_of([each for each in marked if each[0] in layers], box, most_rows, most_cols)
+
+
+def squares_in(figure: Figure) -> list[Name]:
+    """All that it marks, numbers or joins."""
     squares = [square for mark in figure.marks for square in mark.squares]
     squares += [square for square, _ in figure.numbers]
     squares += [square for move in figure.forced + figure.unused for square in move]
     return squares
+
+
+def onward_counts(step: LessonStep) -> list[tuple[Name, int]]:
+    """Each square in reach, and its onward moves. A node is one part of its entry, and a square several."""
+    return [(parts[0] if len(parts) == 1 else tuple(parts), count) for *parts, count in step.onward]
 
 
 def _lines_in_view(marked: list[int], size: int, most: int) -> range:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import io
+from collections.abc import Iterable
 from html import escape
 
 from ktsat.render.drawing import (
@@ -23,9 +24,11 @@ from ktsat.render.drawing import (
 )
 
 
-def as_svg(drawing: Drawing) -> str:
+def as_svg(drawing: Drawing, above: Iterable[str] = ()) -> str:
+    """`above` are further elements, which go over the drawing."""
     width, height = round(drawing.width), round(drawing.height)
     elements = [_element(shape, offset) for offset, shape in drawing.shapes]
+    elements += above
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" '
@@ -36,6 +39,10 @@ def as_svg(drawing: Drawing) -> str:
         "</svg>\n",
     ]
     return "\n".join(lines)
+
+
+def svg_of_shapes(shapes: Iterable[Shape]) -> str:
+    return "".join(_element(shape, (0, 0)) for shape in shapes)
 
 
 def _element(shape: Shape, offset: Point) -> str:

@@ -7,19 +7,24 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ktsat.core.board import Square
+from ktsat.core.board import Array
 from ktsat.core.figure import Figure, Mark
-from ktsat.core.grid_graph import GridGraph
+from ktsat.core.graph import MoveGraph, Name
+from ktsat.core.graph_board import AnyBoard, GraphBoard
+from ktsat.core.leaper_graph import LeaperGraph
 from ktsat.core.showing import Diagram, LessonStep, Mask, Paragraph, Passage, StepGrid, Walkthrough
 from ktsat.core.tour import CHUNK, Tour
 from ktsat.formats.digits import SKIP, digits, joined
 from ktsat.formats.document import rows_of
 from ktsat.formats.masks import mask_text
 from ktsat.formats.options import options_line
+from ktsat.render.bands import in_bands, in_blocks, layers_abreast
 from ktsat.render.diagrams import figure_text, wrapped
-from ktsat.render.scene import as_result
+from ktsat.render.node_lists import chained, names_in_full, neighbour_lines
+from ktsat.render.scene import as_result, onward_counts
 
 _TALLEST = 1000  # Rows of a grid on a screen.
+_MOST_NAMES = 10_000  # On a screen.
 _MOST_STEPS_DRAWN = 400  # A longer lesson gets no diagram for each step.
 _COORDINATE_DIGITS = 9  # No row or column has more.
 
@@ -31,7 +36,7 @@ def as_text(value: object, *, width: float = math.inf, verbose: bool = False) ->
         yield from _passage_text(passage, result.problem.graph, width)
 
 
-def _passage_text(passage: Passage, graph: GridGraph, width: float) -> Iterator[str]:
+def _passage_text(passage: Passage, graph: MoveGraph, width: float) -> Iterator[str]:
     match passage:
         case str():
             yield passage + "\n"
@@ -42,9 +47,17 @@ def _passage_text(passage: Passage, graph: GridGraph, width: float) -> Iterator[
         case Mask():
             yield from _mask_text(passage, width)
         case Diagram():
-            yield from figure_text(passage.figure, graph.on(passage.board), width)
+            yield from figure_text(passage.figure, _graph_of(passage.board, graph), width)
         case Walkthrough():
-            yield from _walkthrough_text(passage, graph.on(passage.board), width)
+            yield from _walkthrough_text(passage, _graph_of(passage.board, graph), width)
+
+
+def _graph_of(board: AnyBoard, asked: MoveGraph) -> MoveGraph:
+    """The question's moves on a passage's own board, which a repair may have changed."""
+    if isinstance(board, GraphBoard):
+        return board.graph
+    assert isinstance(asked, LeaperGraph)
+    return asked.on(board)
 
 
 def _fits(rows: int, characters: int, width: float) -> bool:
@@ -54,10 +67,26 @@ def _fits(rows: int, characters: int, width: float) -> bool:
 
 def _mask_text(mask: Mask, width: float) -> Iterator[str]:
     board = mask.problem.board
-    if mask.summary is not None and not _fits(board.rows, board.cols, width):
+    if isinstance(board, GraphBoard):
+        yield from _graph_text(mask, board, width)
+    elif mask.summary is not None and not _fits(board.cells.size // board.cols, board.cols, width):
         yield mask.summary + "\n"
-    elif mask.bare:
+    elif mask.bare and board.layers is None:
         yield from (row + "\n" for row in rows_of(board))
+    else:
+        yield from mask_text(mask.problem)
+
+
+def _graph_text(mask: Mask, board: GraphBoard, width: float) -> Iterator[str]:
+    """A file gets what reads back, and a screen what a person can read."""
+    if width == math.inf:
+        yield from mask_text(mask.problem)
+    elif len(board) <= _TALLEST and len(board.edges) <= _MOST_NAMES:
+        if not mask.bare:
+            yield options_line(mask.problem) + "\n"
+        yield from neighbour_lines(board.graph)
+    elif mask.summary is not None:
+        yield mask.summary + "\n"
     else:
         yield from mask_text(mask.problem)
 
@@ -66,19 +95,39 @@ def _mask_text(mask: Mask, width: float) -> Iterator[str]:
 
 
 def _step_grid_text(grid: StepGrid, width: float) -> Iterator[str]:
-    tour, board = grid.tour, grid.tour.problem.board
-    characters = board.cols * (_step_digits(tour) + 1) - 1
-    if grid.bare:
-        yield from numbered_rows(tour)
-    elif _fits(board.rows, characters, width):
-        yield options_line(tour.problem) + "\n"
-        yield from numbered_rows(tour, removed=grid.removed)
+    tour, graph = grid.tour, grid.tour.problem.graph
+    lines = _tour_lines(grid, math.inf if grid.bare else width)
+    if lines is None:
+        kind = "grid" if isinstance(graph, LeaperGraph) else "list"
+        yield f"It has {len(tour):,} {graph.noun}s, from {graph.label(tour[0])} to {graph.label(tour[-1])}. "
+        yield f"The {kind} is too large for this screen: save it with -o tour.txt, .json or .png.\n"
     else:
-        label = tour.problem.graph.label
-        yield f"It has {len(tour):,} squares, from {label(tour[0])} to {label(tour[-1])}. "
-        yield "The grid is too large for this screen: save it with -o tour.txt, .json or .png.\n"
+        if not grid.bare:
+            yield options_line(tour.problem) + "\n"
+        yield from lines
     if grid.lists_moves:
         yield from _listed_moves(tour)
+
+
+def _tour_lines(grid: StepGrid, width: float) -> Iterator[str] | None:
+    """A list of names, a grid or bands of layers; or None if that would not fit the screen."""
+    tour, board = grid.tour, grid.tour.problem.board
+    if isinstance(board, GraphBoard):
+        if width < math.inf and len(tour) > _MOST_NAMES:
+            return None
+        return chained(_words_along(tour), width)
+    characters = board.cols * (_step_digits(tour) + 1) - 1
+    lines, height = numbered_rows(tour, removed=grid.removed), board.rows
+    if board.layers is not None:
+        abreast = layers_abreast(board.layers - 1, characters, width)
+        lines = in_bands(range(board.layers), in_blocks(lines, board.rows), abreast)
+        height = math.ceil(board.layers / abreast) * (board.rows + 1)
+    return lines if _fits(height, characters, width) else None
+
+
+def _words_along(tour: Tour) -> list[str]:
+    words = names_in_full(tour.problem.graph, quotes=True)
+    return [words[node] for node in tour.cells.tolist()]
 
 
 def _step_digits(tour: Tour) -> int:
@@ -86,24 +135,32 @@ def _step_digits(tour: Tour) -> int:
 
 
 def _listed_moves(tour: Tour) -> Iterator[str]:
+    graph, places = tour.problem.graph, _step_digits(tour)
+    if not isinstance(graph, LeaperGraph):
+        yield from (f"step {step:>{places}}: {word}\n" for step, word in enumerate(_words_along(tour), 1))
+        return
     for first in range(0, len(tour), CHUNK):
-        rows, cols = tour.problem.graph.places(tour.cells[first : first + CHUNK])
-        steps = digits(np.arange(first + 1, first + 1 + len(rows)), _step_digits(tour), ord(" "))
-        square = digits(rows, _COORDINATE_DIGITS), ",", digits(cols, _COORDINATE_DIGITS)
-        yield joined("step ", steps, ": ", *square, "\n")
+        squares = graph.coordinates(tour.cells[first : first + CHUNK])
+        parts: list[Array | str] = []
+        for axis in squares.T:
+            parts += [",", digits(axis, _COORDINATE_DIGITS)]
+        steps = digits(np.arange(first + 1, first + 1 + len(squares)), places, ord(" "))
+        yield joined("step ", steps, ": ", *parts[1:], "\n")
 
 
-def numbered_rows(tour: Tour, separator: str = " ", removed: Sequence[Square] = ()) -> Iterator[str]:
+def numbered_rows(tour: Tour, separator: str = " ", removed: Sequence[Name] = ()) -> Iterator[str]:
     """The grid of steps: aligned with holes as full stops, or with another separator, as bare cells.
 
     A square that the tour misses is #, and one that a repair removed is a dash, which reads back as a hole.
+    The layers of a box come one after another.
     """
-    graph, steps = tour.problem.graph, tour.to_grid().ravel()
+    graph, grid = tour.problem.graph, tour.to_grid()
+    steps, cols = grid.ravel(), grid.shape[-1]
     gone = graph.nodes_named(removed)
     aligned = separator == " "
     padding = ord(" ") if aligned else SKIP
     # An empty cell alone on its line would be a blank line, not a row.
-    hole = ord(".") if aligned or graph.cols == 1 else SKIP
+    hole = ord(".") if aligned or cols == 1 else SKIP
     for first in range(0, len(steps), CHUNK):
         stop = min(first + CHUNK, len(steps))
         unvisited = steps[first:stop] == 0
@@ -112,7 +169,7 @@ def numbered_rows(tour: Tour, separator: str = " ", removed: Sequence[Square] = 
         last_character[unvisited] = hole
         last_character[unvisited & graph.present[first:stop]] = ord("#")
         last_character[gone[(gone >= first) & (gone < stop)] - first] = ord("-")
-        ends_a_row = np.arange(first + 1, stop + 1) % graph.cols == 0
+        ends_a_row = np.arange(first + 1, stop + 1) % cols == 0
         after = np.where(ends_a_row, ord("\n"), ord(separator)).astype(np.uint8)
         yield joined(characters, after[:, None])
 
@@ -120,7 +177,7 @@ def numbered_rows(tour: Tour, separator: str = " ", removed: Sequence[Square] = 
 # Lessons
 
 
-def _walkthrough_text(lesson: Walkthrough, graph: GridGraph, width: float) -> Iterator[str]:
+def _walkthrough_text(lesson: Walkthrough, graph: MoveGraph, width: float) -> Iterator[str]:
     for figure in lesson.figures:
         yield from figure_text(figure, graph, width)
     draws_each_step = lesson.draws_each_step and len(lesson.steps) <= _MOST_STEPS_DRAWN
@@ -132,7 +189,7 @@ def _walkthrough_text(lesson: Walkthrough, graph: GridGraph, width: float) -> It
 
 
 def _next_step_text(
-    walked: Sequence[LessonStep], step: LessonStep, graph: GridGraph, width: float
+    walked: Sequence[LessonStep], step: LessonStep, graph: MoveGraph, width: float
 ) -> Iterator[str]:
     numbers = tuple((each.square, number) for number, each in enumerate(walked, 1))
     mark = Mark("*", "the next step", (step.square,))
@@ -140,9 +197,9 @@ def _next_step_text(
     yield from figure_text(Figure((mark,), numbers=numbers), graph, width)
 
 
-def _onward_text(step: LessonStep, graph: GridGraph) -> str:
+def _onward_text(step: LessonStep, graph: MoveGraph) -> str:
     """The squares to choose from, if there was a choice."""
     if len(step.onward) < 2:
         return ""
-    counts = ", ".join(f"({graph.label((row, col))}) {count}" for row, col, count in step.onward)
+    counts = ", ".join(f"({graph.label(name)}) {count}" for name, count in onward_counts(step))
     return f" Onward: {counts}."

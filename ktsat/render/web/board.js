@@ -1,9 +1,9 @@
-// Draws a board on a canvas. It stands in front of player.js or live.js, in one module with them.
+// Draws the live board on a canvas. It stands in front of live.js, in one module with it.
 //
 // A cell is a number: the cells are counted from 0 in reading order, holes included.
 // A board is what canvas_data in html.py makes:
 //   rows      A string for each row, in which "#" is a square and "." a hole.
-//   wrap      "cylinder", "torus" or null.
+//   wrap      "cylinder", "torus", "mobius", "klein" or null.
 //   leaps     The piece's leaps as [down, right], one of each two opposite ones.
 //   path      The cells of the tour, in order.
 //   closed    Whether the path returns to its start.
@@ -13,7 +13,7 @@
 //   numbers   Numbers to write on squares, as [cell, number].
 //   ramp      64 colours as [red, green, blue], from the first step to the last.
 //   colours   { light, dark, edge, ink, start, end }.
-//   editable  Whether a hole shows a dot to click on. Only live.js sets it.
+//   editable  Whether a hole shows a dot to click on. live.js sets it.
 
 const SQUARE = "#";
 const HOLE = ".";
@@ -76,9 +76,16 @@ function landing(board, cell, [down, right]) {
   const [fromRow, fromCol] = placeOf(board, cell);
   let row = fromRow + down;
   let col = fromCol + right;
-  if (board.wrap === "torus") row = modulo(row, heightOf(board));
+  if (turnsOver(board, col)) row = heightOf(board) - 1 - row;
+  if (board.wrap === "torus" || board.wrap === "klein") row = modulo(row, heightOf(board));
   if (board.wrap) col = modulo(col, widthOf(board));
   return isSquare(board, row, col) ? cellAt(board, row, col) : null;
+}
+
+// Whether the way to this column, which may lie off the board, turns the rows upside down.
+function turnsOver(board, col) {
+  const twists = board.wrap === "mobius" || board.wrap === "klein";
+  return twists && Math.floor(col / widthOf(board)) % 2 !== 0;
 }
 
 function leapsOf(board) {
@@ -249,7 +256,8 @@ class Painter {
     this.pen.beginPath();
     // Drawn from both ends, a move that wraps leaves by one edge and comes in by the other.
     this.traceLeap(from, down, right);
-    this.traceLeap(to, -down, -right);
+    const [, col] = placeOf(this.board, from);
+    this.traceLeap(to, turnsOver(this.board, col + right) ? down : -down, -right);
     this.pen.stroke();
   }
 

@@ -1,9 +1,12 @@
-// The player. The page defines `tour`, which is a board as board.js describes it, with two more keys.
-// Both have an entry for each step of a lesson, and are empty for any other tour:
-//   notes   Why the method takes that step.
-//   counts  The squares that the step was chosen among, as [cell, its onward moves].
+// The player. The page defines `tour`:
+//   path        The nodes in order, as differences.
+//   names       Of a graph: the name at each step.
+//   shape       Of any other board: its sides, from which a square's name follows.
+//   noun        "square" or "node".
+//   notes       For each step of a lesson, why the method takes it.
+//   hasChoices  For each step of a lesson, whether the stage shows what it was chosen among.
+//   pixels      What pixelStage needs, or null if the stage has shapes.
 
-const BOARD_SIDE = 560; // Pixels.
 const MOST_FRAMES = 1500; // A longer tour plays several steps in a frame.
 
 // In milliseconds.
@@ -12,11 +15,13 @@ const SHORTEST_FRAME = 40;
 const LONGEST_FRAME = 250;
 const LONGEST_LESSON_FRAME = 900;
 
-const canvas = document.querySelector("canvas");
+const path = summed(tour.path);
+const stage = document.getElementById("stage");
+const showOnStage = tour.pixels ? pixelStage(stage, path, tour.pixels) : shapeStage(stage);
 const playButton = document.getElementById("play");
 const slider = document.getElementById("step");
 const note = document.getElementById("note");
-const lastStep = tour.path.length;
+const lastStep = path.length;
 const isLesson = tour.notes.length > 0;
 
 let step = isLesson ? 1 : lastStep; // The last one shown, counted from 1.
@@ -25,11 +30,25 @@ let timer = null; // It is set while the tour plays.
 function show(wanted) {
   step = clamp(wanted, 1, lastStep);
   slider.value = step;
-  const choices = tour.counts[step] ?? []; // Those of the next step, as the list begins at 0.
-  drawBoard(canvas, tour, step, choices, BOARD_SIDE);
-  const [row, col] = placeOf(tour, tour.path[step - 1]);
-  note.textContent = `Step ${step} of ${lastStep}: ${row},${col}. ${tour.notes[step - 1] ?? ""}`;
-  if (choices.length > 0) note.textContent += " Yellow: the onward moves from each square in reach.";
+  showOnStage(step);
+  note.textContent = `Step ${step} of ${lastStep}: ${nameAt(step - 1)}. ${tour.notes[step - 1] ?? ""}`;
+  const showsChoices = tour.hasChoices[step] && !tour.pixels; // Those of the next step, as the list begins at 0.
+  if (showsChoices) note.textContent += ` Yellow: the onward moves from each ${tour.noun} in reach.`;
+}
+
+function nameAt(index) {
+  if (tour.names) return tour.names[index];
+  const parts = [];
+  let rest = path[index];
+  for (const side of [...tour.shape].reverse()) {
+    parts.unshift(rest % side);
+    rest = Math.floor(rest / side);
+  }
+  return parts.join(",");
+}
+
+function clamp(value, least, most) {
+  return Math.max(least, Math.min(most, value));
 }
 
 function play() {
@@ -91,5 +110,4 @@ document.getElementById("back").onclick = stepBack;
 document.getElementById("next").onclick = stepOn;
 slider.max = lastStep;
 slider.oninput = () => jumpTo(Number(slider.value));
-fillLegend(document.getElementById("legend"), tour.marks);
 show(step);

@@ -1,0 +1,140 @@
+"""Rows and columns of squares on the paper: all of a flat board, or one layer of a box."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from ktsat.core.board import Array, Square
+from ktsat.core.grid_graph import Shift
+from ktsat.render import drawing as d
+from ktsat.render.drawing import Box, Boxes, Labels, Lines, Point
+from ktsat.render.placement import Stroke
+from ktsat.render.scene import View
+
+Place = tuple[float, float]  # A row and a column. Whole numbers are the centres of cells.
+
+_SIDES = ((0, 1), (1, 0), (0, -1), (-1, 0))  # The shift across each side of a square.
+
+# In pixels.
+THINNEST = 24  # Across a coarse strip.
+_TOP_MARGIN = 18  # Room for the numbers of the columns,
+_LEFT_MARGIN = 10  # and of the rows.
+_DIGIT_WIDTH = 6.5
+_AXIS_SIZE = 10
+_COLUMN_NUMBERS_AT = 8.0  # From the top.
+_AXIS_DIGIT = 9
+_AXIS_GAP = 4
+_EVERY_FIFTH_FROM = 7  # The side of a square.
+
+
+class Squares:
+    """A view of these cells and its axes, from `corner` on, with `gap` pixels left free round the squares."""
+
+    def __init__(self, cells: Array, view: View, cell: float, corner: Point = (0, 0), gap: float = 0) -> None:
+        self._cells = cells
+        self._view = view
+        self._cell = cell
+        self._corner = corner
+        self._axis_width = _LEFT_MARGIN + _DIGIT_WIDTH * len(str(view.rows[-1]))
+        left, top = self._axis_width + gap, _TOP_MARGIN + gap
+        across, down = cell * len(view.cols), cell * len(view.rows)
+        self.bounds: Box = corner[0] + left, corner[1] + top, across, down
+        # One pixel more leaves room for the outline.
+        self.width = left + across + gap + 1
+        self.height = top + down + gap + 1
+
+    def centre(self, place: Place) -> Point:
+        left, top, _, _ = self.bounds
+        row = place[0] - self._view.rows[0]
+        col = place[1] - self._view.cols[0]
+        return left + (col + 0.5) * self._cell, top + (row + 0.5) * self._cell
+
+    def box(self, square: Square) -> Box:
+        return d.box_round(self.centre(square), self._cell)
+
+    def stroke(self, origin: Square, leap: Shift, trim: float) -> list[Stroke]:
+        """What is in view of a leap, if anything, when `trim` squares are cut off either end."""
+        (row, col), (down, right) = origin, leap
+        trimmed = trim / math.hypot(down, right)
+        enters_rows, leaves_rows = _within(self._view.rows, row, down)
+        enters_cols, leaves_cols = _within(self._view.cols, col, right)
+        first = max(trimmed, enters_rows, enters_cols)
+        last = min(1 - trimmed, leaves_rows, leaves_cols)
+        if first >= last:
+            return []
+        return [[self.centre((row + part * down, col + part * right)) for part in (first, last)]]
+
+    def chequers(self, strong_colours: bool, layer: int = 0) -> Iterator[Boxes]:
+        """The light squares, and the dark ones."""
+        dark = d.DEEP if strong_colours else d.DARK
+        squares = self._in_view()
+        for parity, fill in enumerate((d.LIGHT, dark)):
+            yield Boxes([self.box(each) for each in squares if (layer + sum(each)) % 2 == parity], fill)
+
+    def _in_view(self) -> list[Square]:
+        return [(row, col) for row in self._view.rows for col in self._view.cols if self._cells[row, col]]
+
+    def axes(self) -> Labels:
+        """The numbers of the columns and the rows."""
+        left, top = self._corner
+        every = self._axis_interval()
+        texts: list[tuple[Point, str]] = []
+        for col in self._view.cols:
+            if col % every == 0:
+                x, _ = self.centre((0, col))
+                texts.append(((x, top + _COLUMN_NUMBERS_AT), str(col)))
+        for row in self._view.rows:
+            if row % every == 0:
+                _, y = self.centre((row, 0))
+                texts.append(((left + self._axis_width / 2 - 1, y), str(row)))
+        return Labels(texts, _AXIS_SIZE, d.FAINT)
+
+    def _axis_interval(self) -> int:
+        """Every so many rows and columns are numbered."""
+        if self._cell >= _AXIS_DIGIT * len(str(self._view.cols[-1])) + _AXIS_GAP:
+            return 1
+        if self._cell >= _EVERY_FIFTH_FROM:
+            return 5
+        return 10
+
+    def outline(self) -> Lines:
+        """The sides that have no square beyond them."""
+        sides = [
+            self._side(row, col, down, right)
+            for row, col in self._in_view()
+            for down, right in _SIDES
+            if not self._is_square(row + down, col + right)
+        ]
+        return Lines(sides, d.EDGE, 1)
+
+    def _is_square(self, row: int, col: int) -> bool:
+        rows, cols = self._cells.shape
+        return 0 <= row < rows and 0 <= col < cols and bool(self._cells[row, col])
+
+    def _side(self, row: int, col: int, down: int, right: int) -> Stroke:
+        """The two corners of the side that this shift crosses."""
+        one = row + (down + right) / 2, col + (right + down) / 2
+        other = row + (down - right) / 2, col + (right - down) / 2
+        return [self.centre(one), self.centre(other)]
+
+
+def _within(span: range, origin: int, leap: int) -> tuple[float, float]:
+    """Between which fractions of its length a leap along one axis is in these rows, or columns."""
+    if leap == 0:
+        return (0, 1) if origin in span else (0, 0)
+    near = (span[0] - 0.5 - origin) / leap
+    far = (span[-1] + 0.5 - origin) / leap
+    return min(near, far), max(near, far)
+
+
+def sampled(rows: int, cols: int, longest: int) -> Array:
+    """The numbers of the cells in every so many rows and columns, so that neither side passes `longest`."""
+    row_stride, col_stride = math.ceil(rows / longest), math.ceil(cols / longest)
+    stride = max(row_stride, col_stride)
+    if min(rows, cols) > THINNEST * stride:  # Only a thin strip is drawn out of proportion.
+        row_stride = col_stride = stride
+    firsts = np.arange(0, rows * cols, row_stride * cols, dtype=np.int32)
+    return np.add.outer(firsts, np.arange(0, cols, col_stride, dtype=np.int32))
