@@ -9,8 +9,8 @@ from ktsat import Board, Problem
 from ktsat.core.board import Square
 from ktsat.render import drawing as d
 from ktsat.render.drawing import Boxes, Discs, Drawing, Labels, Lines, Point, Polygon
-from ktsat.render.squares import Squares
 from ktsat.render.scene import View
+from ktsat.render.squares import Squares
 from ktsat.render.svg import as_svg
 
 # The weighing

@@ -2,19 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 from ktsat.core.errors import InputError
-from ktsat.core.piece import Piece
-from ktsat.core.problem import Problem, fixed_steps
 from ktsat.core.result import Result
-from ktsat.core.showing import Mask, Sheet, StatusAndBoard, StepGrid
-from ktsat.core.tour import Tour
 from ktsat.core.words import listed
 from ktsat.formats import files
-from ktsat.formats.document import document_text, rows_of
-from ktsat.formats.options import options_line
+from ktsat.formats.document import document_text
 from ktsat.render.scene import as_result
 from ktsat.render.sheets import as_csv
 from ktsat.render.text import as_text

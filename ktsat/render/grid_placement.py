@@ -9,7 +9,16 @@ from ktsat.core.geometry import vectors
 from ktsat.core.grid_graph import GridGraph, Shift
 from ktsat.render import seams
 from ktsat.render.drawing import Point, Shape
-from ktsat.render.placement import SMALLEST_CELL, SMALLEST_CELL_CLOSE_UP, Coarse, Fine, Key, Patch, Scale, Stroke
+from ktsat.render.placement import (
+    SMALLEST_CELL,
+    SMALLEST_CELL_CLOSE_UP,
+    Coarse,
+    Fine,
+    Key,
+    Patch,
+    Scale,
+    Stroke,
+)
 from ktsat.render.scene import View, view_of
 from ktsat.render.squares import THINNEST, Squares, sampled
 

@@ -14,7 +14,7 @@ from ktsat.core.figure import Figure
 from ktsat.core.geometry import directions
 from ktsat.core.grid_graph import GridGraph, as_grid
 from ktsat.core.problem import Problem
-from ktsat.core.showing import LessonStep, Scene
+from ktsat.core.showing import Scene
 from ktsat.formats.document import rows_of
 from ktsat.render import drawing as d
 from ktsat.render.layout import picture_of

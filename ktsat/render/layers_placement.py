@@ -77,7 +77,9 @@ class _Bands:
         self.width, self.height = abreast * across - _GAP, bands * down - _GAP
 
     def headings(self) -> Labels:
-        texts = [((x, y - _HEADING_HEIGHT / 2), layer_heading(layer)) for layer, (x, y) in self.corners.items()]
+        texts = [
+            ((x, y - _HEADING_HEIGHT / 2), layer_heading(layer)) for layer, (x, y) in self.corners.items()
+        ]
         return Labels(texts, _HEADING_SIZE, centred=False, bold=True)
 
 
@@ -111,7 +113,9 @@ class Layers(Fine):
         moves = zip(self.graph.names(tails), self.graph.names(heads), both_show, strict=True)
         return [self._strokes_of(tail, head, shown, trim) for tail, head, shown in moves]
 
-    def _strokes_of(self, tail: tuple[int, ...], head: tuple[int, ...], shown: bool, trim: float) -> list[Stroke]:
+    def _strokes_of(
+        self, tail: tuple[int, ...], head: tuple[int, ...], shown: bool, trim: float
+    ) -> list[Stroke]:
         (layer, row, col), (far_layer, far_row, far_col) = tail, head
         if layer == far_layer and layer in self._layers:
             return self._layers[layer].stroke((row, col), (far_row - row, far_col - col), trim)
@@ -136,7 +140,10 @@ class Layers(Fine):
 
     def keys(self, has_path: bool) -> Iterator[Key]:
         if has_path and len(self._layers) > 1:
-            yield Key(signpost_shapes([(d.KEY_CENTRE, "1")], size=11), "the layer of the next step, if it is another")
+            yield Key(
+                signpost_shapes([(d.KEY_CENTRE, "1")], size=11),
+                "the layer of the next step, if it is another",
+            )
 
 
 def _arc(beginning: Point, end: Point) -> Stroke:
