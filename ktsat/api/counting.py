@@ -23,6 +23,7 @@ def count(
     *,
     directed: bool = False,
     up_to_symmetry: bool = False,
+    shifts: bool = False,
     memory: int | str | None = None,
     checkpoint: PathLike | None = None,
     **options: Unpack[Options],
@@ -33,10 +34,12 @@ def count(
     question fixes the numbering, as a clue or `magic` does, each numbering that fits is one tour.
 
     Args:
-        board: A size such as `"8x8"`, a path, the text of a mask, a `Board` or a `Problem`.
+        board: A size such as `"8x8"`, a path, the text of a mask, a `Board`, a NetworkX graph or a `Problem`.
         directed: Whether a tour and its reverse are two.
         up_to_symmetry: Whether the rotations and reflections of a tour are one. Only those count that keep
-            the board, every given step, and the moves to use and to avoid.
+            the board, every given step, and the moves to use and to avoid. On a graph they are its
+            automorphisms, of which there may be 100,000, or 50,000,000 divided by the nodes if that is less.
+        shifts: Whether the shifts of a wrapped board are among those symmetries, within the same limit.
         memory: The most to use, in bytes or as a text such as `"8G"`. None is nine tenths of what is free.
         checkpoint: A file in which the work is saved now and then. The same call goes on from it.
         **options: The question and the effort.
@@ -47,6 +50,7 @@ def count(
         - `value`, also called `count`: The number of tours, or None.
         - `closing`: How many of the open tours are a move from closing. None if the question is closed.
         - `convention`: Which tours count as one, in words.
+        - `symmetries`: The size of the group that `up_to_symmetry` used. None without it, or if none was needed.
 
     Raises:
         InputError: The board cannot be read, an argument is invalid, or the checkpoint is damaged or
@@ -60,7 +64,7 @@ def count(
     from ktsat.tasks.counting.counter import count_tours, parse_memory
 
     problem, budget = prepare(board, options)
-    result = count_tours(problem, budget, directed, up_to_symmetry, parse_memory(memory), checkpoint)
+    result = count_tours(problem, budget, directed, up_to_symmetry, parse_memory(memory), checkpoint, shifts)
     return with_other_readings(result, budget, found_none=result.count == 0)
 
 
@@ -70,16 +74,19 @@ def tours(
     limit: int | None = None,
     sample: int | None = None,
     up_to_symmetry: bool = False,
+    shifts: bool = False,
     memory: int | str | None = None,
     **options: Unpack[Options],
 ) -> Iterator[Tour]:
     """List distinct tours, or draw some at random. Tours are told apart as `count` does.
 
     Args:
-        board: A size such as `"8x8"`, a path, the text of a mask, a `Board` or a `Problem`.
+        board: A size such as `"8x8"`, a path, the text of a mask, a `Board`, a NetworkX graph or a `Problem`.
         limit: Stop after so many tours.
         sample: Draw so many, independently and uniformly, so that a tour may come twice.
-        up_to_symmetry: Whether the rotations and reflections of a tour are one.
+        up_to_symmetry: Whether the rotations and reflections of a tour are one; on a graph, its images
+            under the automorphisms.
+        shifts: Whether the shifts of a wrapped board are among those symmetries.
         memory: The most that sampling may use, in bytes or as a text such as `"8G"`. None is nine tenths of
             what is free.
         **options: The question and the effort.
@@ -103,10 +110,11 @@ def tours(
     if limit is not None:
         limit = check_count("limit", limit)
     if sample is None:
-        found = distinct_tours(problem, budget, up_to_symmetry)
+        found = distinct_tours(problem, budget, up_to_symmetry, shifts)
     else:
         draws = check_count("sample", sample)
-        found = itertools.islice(sampled_tours(problem, budget, up_to_symmetry, parse_memory(memory)), draws)
+        drawn = sampled_tours(problem, budget, up_to_symmetry, parse_memory(memory), shifts)
+        found = itertools.islice(drawn, draws)
     return itertools.islice(found, limit)
 
 
@@ -114,7 +122,7 @@ def starts(board: Source, **options: Unpack[Options]) -> StartMap:
     """Find the squares from which a tour can begin; with a `start`, those where it can end.
 
     Args:
-        board: A size such as `"8x8"`, a path, the text of a mask, a `Board` or a `Problem`.
+        board: A size such as `"8x8"`, a path, the text of a mask, a `Board`, a NetworkX graph or a `Problem`.
         **options: The question and the effort.
 
     Returns:

@@ -6,6 +6,7 @@ examples:
   ktsat count 6x6 --closed
   ktsat count 8x8 --closed --symmetry half-turn
   ktsat count 5x5 --up-to-symmetry --checkpoint count.ckpt
+  ktsat count 3x6 --closed --wrap mobius --up-to-symmetry --shifts
 """
 
 import argparse
@@ -17,6 +18,7 @@ from ktsat.cli import common, flags, outputs
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     flags.add_board_options(parser)
     flags.add_counting_options(parser, directed=True)
+    flags.add_shifts_option(parser)
     parser.add_argument("--checkpoint", metavar="FILE", help="save the work here, and go on from it")
     flags.add_effort_options(parser)
     flags.add_output_options(parser, ".txt .json .svg .png .html")
@@ -30,6 +32,7 @@ def run(options: argparse.Namespace) -> int:
         count,
         directed=options.directed,
         up_to_symmetry=options.up_to_symmetry,
+        shifts=options.shifts,
         memory=options.memory,
         checkpoint=options.checkpoint,
     )

@@ -64,6 +64,12 @@ def add_counting_options(parser: argparse.ArgumentParser, directed: bool = False
     )
 
 
+def add_shifts_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--shifts", action="store_true", help="with --up-to-symmetry, so are its shifts round a wrapped board"
+    )
+
+
 def add_output_options(
     parser: argparse.ArgumentParser, formats: str = ".txt .json .csv .svg .png .html"
 ) -> None:

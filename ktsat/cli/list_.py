@@ -29,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--limit", type=int, metavar="N", help="stop after N tours")
     parser.add_argument("--sample", type=int, metavar="N", help="draw N uniformly; a tour may come twice")
     flags.add_counting_options(parser)
+    flags.add_shifts_option(parser)
     flags.add_effort_options(parser)
     flags.add_output_options(parser, ".txt .jsonl; or numbered .json .csv .svg .png .html")
 
@@ -61,6 +62,7 @@ def _add_tours(problem: Problem, stream: Stream, options: argparse.Namespace) ->
             limit=options.limit,
             sample=options.sample,
             up_to_symmetry=options.up_to_symmetry,
+            shifts=options.shifts,
             memory=options.memory,
             progress=hook,
             **inputs.effort_of(options),

@@ -13,12 +13,12 @@ from typing import Any
 
 import numpy as np
 
-from ktsat.core.board import Array, Square
+from ktsat.core.board import Array
 from ktsat.core.budget import Budget
 from ktsat.core.choices import Status
 from ktsat.core.errors import InputError, Undecided
 from ktsat.core.figure import Figure, Mark
-from ktsat.core.graph import Moves
+from ktsat.core.graph import Moves, Name
 from ktsat.core.problem import Problem, describe
 from ktsat.core.proof import Proof
 from ktsat.core.result import Result, stats_of
@@ -41,8 +41,8 @@ _PROOFS_RETRIED = 3  # A proof for one square often holds for the next.
 class StartMap(Result):
     """`starts` are the squares where a tour can begin; or end, if the question has a start."""
 
-    starts: tuple[Square, ...]
-    undecided: tuple[Square, ...]
+    starts: tuple[Name, ...]
+    undecided: tuple[Name, ...]
 
     @property
     def headline(self) -> str:
@@ -50,21 +50,26 @@ class StartMap(Result):
             return super().headline
         tour = with_article(describe(self.problem))
         opening = f"{tour[0].upper()}{tour[1:]} can {_verb(self.problem)} on"
-        share = f"{len(self.starts):,} of {counted(len(self.problem.board), 'square')}"
+        share = f"{len(self.starts):,} of {counted(len(self.problem.board), self.problem.graph.noun)}"
         if self.undecided:
             return f"{opening} at least {share}; {len(self.undecided):,} are undecided."
         return f"{opening} {share}."
 
     def _stored(self) -> dict[str, Any]:
-        return {"summary": self.headline, "starts": self.starts, "undecided": self.undecided}
+        stored = self.problem.graph.stored
+        return {
+            "summary": self.headline,
+            "starts": [stored(name) for name in self.starts],
+            "undecided": [stored(name) for name in self.undecided],
+        }
 
 
 def _verb(problem: Problem) -> str:
-    return "end" if problem.start else "begin"
+    return "begin" if problem.start is None else "end"
 
 
 def map_starts(problem: Problem, budget: Budget) -> StartMap:
-    if problem.start and problem.end:
+    if problem.start is not None and problem.end is not None:
         raise InputError("with both a start and an end there is nothing to map: drop one, or use ktsat solve")
     whole = settle(problem, budget)
     if whole.status is Status.IMPOSSIBLE:
@@ -75,7 +80,7 @@ def map_starts(problem: Problem, budget: Budget) -> StartMap:
             mapper.fill(whole.tour)
     starts, undecided = mapper.squares(_YES), mapper.squares(_OPEN)
     marks = (
-        Mark("E" if problem.start else "S", f"a tour can {_verb(problem)} here", starts),
+        Mark("S" if problem.start is None else "E", f"a tour can {_verb(problem)} here", starts),
         Mark("?", "undecided", undecided),
     )
     return StartMap(
@@ -93,13 +98,14 @@ class _Mapper:
     def __init__(self, problem: Problem, budget: Budget) -> None:
         self.problem, self.instance, self.graph = problem, problem.instance, problem.graph
         self.budget = budget
+        self.maps_ends = problem.start is not None
         self.known = np.where(self.graph.present, _OPEN, _NO).astype(np.uint8)
         self.has_no_given_step = not self.instance.given_steps()
         self.symmetries = self.instance.symmetries()
         self.proofs: list[Proof] = []
         self.chance = random.Random(budget.seed)
 
-    def squares(self, verdict: int) -> tuple[Square, ...]:
+    def squares(self, verdict: int) -> tuple[Name, ...]:
         return self.graph.names(np.flatnonzero(self.known == verdict))
 
     def fill(self, first: Tour) -> None:
@@ -148,9 +154,7 @@ class _Mapper:
     def _settle(self, node: int, budget: Budget) -> None:
         square = self.graph.name(node)
         try:
-            asked = (
-                self.problem.replace(end=square) if self.problem.start else self.problem.replace(start=square)
-            )
+            asked = self.problem.replace(end=square) if self.maps_ends else self.problem.replace(start=square)
         except InputError:  # The square is the other end, or a clue, or no move from the start of a loop.
             self.known[node] = _NO
             return
@@ -172,7 +176,7 @@ class _Mapper:
 
     def _loose_end_first(self, order: Array) -> Array:
         """A copy. Doing it twice gives the order back."""
-        return order[::-1].copy() if self.problem.start else order.copy()
+        return order[::-1].copy() if self.maps_ends else order.copy()
 
     def _learn(self, tour: Tour) -> None:
         """Note this tour's loose end, and those of the tours that it turns into."""

@@ -21,6 +21,7 @@ from ktsat.tasks.counting.enumerating import every_tour
 from ktsat.tasks.counting.frontier import MAX_SLOTS
 from ktsat.tasks.counting.plan import plan_halves
 from ktsat.tasks.counting.sampling import sampled_orders
+from ktsat.tasks.counting.symmetries import Symmetries
 from ktsat.tasks.counting.tally import Counting
 
 MEMORY = 10**9
@@ -105,7 +106,7 @@ def test_known_graphs(network, circuits, paths):
     graph = explicit(network)
     assert tally(Instance(graph, closed=True)).tours == circuits
     assert tally(Instance(graph)) == (paths, circuits * graph.size)
-    assert tally(Instance(graph), directed=True, up_to_symmetry=True).tours == 2 * paths
+    assert tally(Instance(graph), directed=True).tours == 2 * paths
 
 
 def all_paths(network):
@@ -155,7 +156,7 @@ def test_random_graphs_agree_with_brute_force(seed):
 
 def test_samples_of_the_dodecahedron():
     instance = Instance(explicit(nx.dodecahedral_graph()), closed=True)
-    drawn = itertools.islice(sampled_orders(instance, Budget(), False, MEMORY), 600)
+    drawn = itertools.islice(sampled_orders(instance, Budget(), Symmetries(instance, Budget()), MEMORY), 600)
     circuits = {frozenset(map(frozenset, zip(*instance.moves_along(order), strict=True))) for order in drawn}
     assert len(circuits) == 30
     assert all(nx.dodecahedral_graph().has_edge(*move) for circuit in circuits for move in circuit)

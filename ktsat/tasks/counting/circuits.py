@@ -5,13 +5,15 @@ Nodes are renumbered by their index in `graph.nodes()`. Checkpoints rest on the 
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import math
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from ktsat.core.board import Array
-from ktsat.core.graph import DARK, LIGHT, Moves
+from ktsat.core.graph import DARK, LIGHT, MoveGraph, Moves
+from ktsat.core.grid_graph import GridGraph
 from ktsat.core.instance import Instance, order_along
 
 Edge = tuple[int, int]
@@ -23,18 +25,49 @@ class Circuits:
 
     nodes: int
     squares: int
-    places: tuple[Array, Array] | None  # The rows and columns of the squares, if they stand anywhere.
+    places: tuple[Array, ...]  # Where the squares stand along each axis, if they stand anywhere.
     edges: list[Edge] = field(default_factory=list)
     forced: set[int] = field(default_factory=set)  # Indices of edges that every circuit uses.
-    odd: set[int] | None = None  # If given, a circuit must use an odd number of these edges.
+    # The climbs of a circuit's edges must add up to a number that has no factor in common with the modulus.
+    climbs: dict[int, int] = field(default_factory=dict)
+    modulus: int = 1
+    test: Callable[[list[int]], bool] | None = (
+        None  # One more condition on its edges, which no sweep can keep.
+    )
 
     @property
     def parity(self) -> int:
-        """How many of the `odd` edges a circuit must use, modulo 2."""
-        return 0 if self.odd is None else 1
+        """What a circuit must climb, modulo 2, where the modulus is 1 or 2."""
+        return 1 if self.modulus == 2 else 0
+
+    @property
+    def needs_only_parity(self) -> bool:
+        return self.modulus <= 2 and self.test is None
+
+    @property
+    def noun(self) -> str:
+        return "square" if self.places else "node"
+
+    @property
+    def whole(self) -> str:
+        return "board" if self.places else "graph"
+
+    def climb(self, edge: int) -> int:
+        return self.climbs.get(edge, 0)
 
     def is_odd(self, edge: int) -> bool:
-        return self.odd is not None and edge in self.odd
+        return self.modulus == 2 and self.climb(edge) == 1
+
+    def may_climb(self, total: int) -> bool:
+        return math.gcd(total, self.modulus) == 1
+
+    def admits(self, edges: list[int]) -> bool:
+        """Whether a circuit with these edges counts."""
+        return self.may_climb(sum(map(self.climb, edges))) and (self.test is None or self.test(edges))
+
+    def on_nodes(self, squares: list[int], dummies: int) -> Circuits:
+        """A graph without edges, whose squares stand where these do."""
+        return Circuits(len(squares) + dummies, len(squares), tuple(axis[squares] for axis in self.places))
 
     def add_forced(self, edge: Edge) -> None:
         self.forced.add(len(self.edges))
@@ -56,7 +89,7 @@ class Circuits:
         return bool(self.degrees().min() < 2)
 
     def restricted(self, *, forced: Iterable[Edge] = (), missing: Iterable[Edge] = ()) -> Circuits:
-        """Those of its circuits that use some edges and not others. It has no odd or doubled edges."""
+        """Those of its circuits that use some edges and not others. It has no climbs or doubled edges."""
         needed = {self.edges[edge] for edge in self.forced}.union(forced)
         unwanted = set(missing)
         fewer = Circuits(self.nodes, self.squares, self.places)
@@ -81,7 +114,7 @@ def edges_of(moves: Moves, instance: Instance) -> list[Edge]:
 def _circuits_with_the_ends(instance: Instance) -> Circuits:
     graph = instance.graph
     nodes = graph.nodes()
-    circuits = Circuits(graph.size, graph.size, graph.places(nodes))
+    circuits = Circuits(graph.size, graph.size, _places(graph))
     circuits.edges = [(a, b) for a, beside in enumerate(graph.adjacency()) for b in beside if a < b]
     ends = np.searchsorted(nodes, sorted(set(instance.binding_ends))).tolist()
     if instance.closed:
@@ -95,6 +128,17 @@ def _circuits_with_the_ends(instance: Instance) -> Circuits:
     may_end = np.isin(graph.colour(nodes), _colours_of_free_ends(instance))
     circuits.edges += [(node, hub) for node in np.flatnonzero(may_end).tolist() if node not in ends]
     return circuits
+
+
+def _places(graph: MoveGraph) -> tuple[Array, ...]:
+    nodes = graph.nodes()
+    if graph.places(nodes) is None:
+        return ()
+    axes = tuple(graph.coordinates(nodes).T)
+    if isinstance(graph, GridGraph) and graph.twists:
+        # The seam joins rows that are equally far from the middle, so a sweep must take those together.
+        return np.abs(2 * axes[0] - (graph.rows - 1)), *axes
+    return axes
 
 
 def _colours_of_free_ends(instance: Instance) -> list[int]:

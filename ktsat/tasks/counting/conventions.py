@@ -3,66 +3,71 @@
 from __future__ import annotations
 
 import hashlib
-from dataclasses import replace
+from collections.abc import Iterator
 
 import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.core.instance import Instance
-from ktsat.tasks.step_maps import permutations
-
-
-def fixes_numbering(instance: Instance) -> bool:
-    """Whether the question tells a tour from its reverse. The start of a closed tour alone does not."""
-    return bool(instance.clue_steps() or instance.binding_ends) or not instance.ignores_numbering
-
-
-def symmetry_group(instance: Instance, up_to_symmetry: bool) -> list[Array]:
-    """The symmetries under which tours count as one, the identity first.
-
-    Each is a distinct permutation of the indices into `graph.nodes()`.
-    """
-    if not up_to_symmetry:
-        return [np.arange(instance.size)]
-    if not fixes_numbering(instance):
-        instance = replace(instance, start=None)  # It only says where the numbering of a closed tour begins.
-    return permutations(instance.graph, instance.symmetries())
+from ktsat.tasks.counting.groups import LeastImages
+from ktsat.tasks.counting.symmetries import Symmetries, fixes_numbering, symmetries_in_words
 
 
 class TourKeys:
-    """Gives equal keys to tours that count as one."""
+    """Gives equal keys to tours that count as one. A tour's *form* is the least of the ways to write it down."""
 
-    def __init__(self, instance: Instance, *, directed: bool = False, up_to_symmetry: bool = False) -> None:
+    def __init__(
+        self, instance: Instance, symmetries: Symmetries | None = None, *, directed: bool = False
+    ) -> None:
         numbered = fixes_numbering(instance)
         self._nodes = instance.graph.nodes()
-        self._group = symmetry_group(instance, up_to_symmetry)
         self._may_reverse = not (directed or numbered)
         self._may_roll = instance.closed and not numbered
+        table = np.arange(instance.size)[None, :] if symmetries is None else symmetries.table()
+        self._least = LeastImages(table)
+        self._like_the_first = np.unique(table[:, 0])  # A closed tour's least image begins at one of these.
+        ways = 2 if self._may_reverse else 1
+        if self._may_roll:
+            ways *= len(self._like_the_first)
+        self.most_symmetries = ways  # No tour has more.
 
     def key(self, order: Array) -> bytes:
-        return hashlib.blake2b(min(self._forms(order)), digest_size=16).digest()
+        return hashlib.blake2b(min(self._least_images(order)), digest_size=16).digest()
 
     def leads_its_class(self, order: Array) -> bool:
         """True of just one among the tours that the symmetries map onto each other."""
-        forms = self._forms(order)
-        return forms[0] == min(forms)
+        form = min(map(_written, self._ways(order, np.array([0]))))
+        return all(form <= image for image in self._least_images(order))
 
-    def _forms(self, order: Array) -> list[bytes]:
-        """The form of the tour's image under each symmetry."""
+    def symmetries_of(self, order: Array) -> int:
+        """How many symmetries map the tour onto itself, the identity included."""
+        images = list(self._least_images(order))
+        return images.count(min(images))
+
+    def _least_images(self, order: Array) -> Iterator[bytes]:
+        for way in self._ways(order, self._like_the_first):
+            yield _written(self._least.of(way))
+
+    def _ways(self, order: Array, firsts: Array) -> Iterator[Array]:
+        """The ways to write a tour down. If it may begin anywhere, those that begin at one of the `firsts`."""
         indices = np.searchsorted(self._nodes, order)
-        return [self._form(permutation[indices]) for permutation in self._group]
-
-    def _form(self, indices: Array) -> bytes:
-        """The least of the ways to write one tour down."""
-        ways = [indices]
-        if self._may_reverse:
-            ways.append(indices[::-1])
-        if self._may_roll:
-            ways = [np.roll(way, -way.argmin()) for way in ways]
-        return min(way.tobytes() for way in ways)
+        for way in (indices, indices[::-1]) if self._may_reverse else (indices,):
+            if not self._may_roll:
+                yield way
+                continue
+            steps = np.empty_like(way)
+            steps[way] = np.arange(len(way))
+            for step in steps[firsts].tolist():
+                yield np.concatenate([way[step:], way[:step]])
 
 
-def convention_in_words(instance: Instance, directed: bool, up_to_symmetry: bool) -> str:
+def _written(way: Array) -> bytes:
+    return way.astype("<u4").tobytes()
+
+
+def convention_in_words(
+    instance: Instance, directed: bool, up_to_symmetry: bool, shifts: bool = False
+) -> str:
     if fixes_numbering(instance):
         words = "each numbering that fits the question is one tour"
         if instance.start is not None:
@@ -75,5 +80,5 @@ def convention_in_words(instance: Instance, directed: bool, up_to_symmetry: bool
         if instance.closed:
             words += ", wherever the numbering begins"
     if up_to_symmetry:
-        words += "; tours that are rotations or reflections of each other are one"
+        words += f"; tours that are {symmetries_in_words(instance.graph, shifts)} of each other are one"
     return words

@@ -10,6 +10,7 @@ from typing import Any
 from ktsat.core.budget import Budget
 from ktsat.core.choices import Status
 from ktsat.core.errors import InputError, Undecided, why_undecided
+from ktsat.core.grid_graph import GridGraph
 from ktsat.core.instance import Instance
 from ktsat.core.memory import free_memory
 from ktsat.core.problem import Problem, describe
@@ -22,6 +23,7 @@ from ktsat.solving.proving.obvious import obvious_refutation
 from ktsat.tasks.counting.checkpoint import Checkpoint
 from ktsat.tasks.counting.conventions import convention_in_words
 from ktsat.tasks.counting.enumerating import filtering_rules
+from ktsat.tasks.counting.symmetries import Symmetries
 from ktsat.tasks.counting.tally import Counting, Shortcuts, Tally
 from ktsat.tasks.counting.tally import refuse_uncountable as refuse_uncountable
 from ktsat.verifying.gate import verified_proof
@@ -44,11 +46,14 @@ class Count(Result):
         count: The number, or None if the status is `"unknown"`. `value` is the same.
         closing: Of open tours, how many are a move from closing.
         convention: Which tours count as one, in words.
+        symmetries: Up to symmetry, the size of the group that was used, if one was needed.
     """
 
     count: int | None = None
     closing: int | None = None
     convention: str
+    symmetries: int | None = None
+    _states_its_group: bool = False
 
     @property
     def value(self) -> int | None:
@@ -64,12 +69,15 @@ class Count(Result):
         return f"{_with_commas(self.count)} {question}."
 
     def _stored(self) -> dict[str, Any]:
-        return {
+        stored: dict[str, Any] = {
             "summary": self.headline,
             "count": _digits(self.count),
             "closing": _digits(self.closing),
             "convention": self.convention,
         }
+        if self._states_its_group:
+            stored["symmetries"] = self.symmetries
+        return stored
 
 
 def _digits(number: int | None) -> str | None:
@@ -83,17 +91,26 @@ def _with_commas(number: int) -> str:
 
 
 def count_tours(
-    problem: Problem, budget: Budget, directed: bool, up_to_symmetry: bool, memory: int, path: PathLike | None
+    problem: Problem,
+    budget: Budget,
+    directed: bool,
+    up_to_symmetry: bool,
+    memory: int,
+    path: PathLike | None,
+    shifts: bool = False,
 ) -> Count:
     """The count, or "unknown" if time or memory runs out. `path` names its checkpoint."""
     refuse_uncountable(problem.instance)
+    symmetries = Symmetries(problem.instance, budget, up_to_symmetry, shifts)
     checkpoint = Checkpoint()
     if path is not None:
         checkpoint.keep_in(path, problem_fields(problem))
-    counting = Counting(problem.instance, budget, memory, checkpoint, CheckedProofs(problem, budget))
-    convention = convention_in_words(problem.instance, directed, up_to_symmetry)
+    counting = Counting(
+        problem.instance, budget, memory, checkpoint, CheckedProofs(problem, budget), symmetries
+    )
+    convention = convention_in_words(problem.instance, directed, up_to_symmetry, shifts)
     try:
-        tally = counting.tally(directed=directed, up_to_symmetry=up_to_symmetry)
+        tally = counting.tally(directed=directed)
     except (Undecided, MemoryError) as stop:
         reason = why_undecided(stop)
         if path is not None:
@@ -104,18 +121,23 @@ def count_tours(
         )
     finally:
         checkpoint.save()
+    states_its_group = symmetries.size is not None and (shifts or not isinstance(problem.graph, GridGraph))
     return Count(
         problem=problem,
         status=Status.COUNTED,
         count=tally.tours,
         closing=tally.closing,
         convention=convention,
-        reason=_explained(tally, convention),
+        symmetries=symmetries.size,
+        _states_its_group=states_its_group,
+        reason=_explained(tally, convention, symmetries.size if states_its_group else None),
         stats=stats_of(counting.method, budget),
     )
 
 
-def _explained(tally: Tally, convention: str) -> str:
+def _explained(tally: Tally, convention: str, symmetries: int | None) -> str:
+    if symmetries is not None:
+        convention += f" (a group of order {symmetries:,})"
     reason = f"Convention: {convention}."
     if tally.closing is None:
         return reason

@@ -24,9 +24,10 @@ from ktsat.core.rules.symmetric import Symmetric
 from ktsat.tasks.counting.branching import Branching, used_edges
 from ktsat.tasks.counting.circuits import circuits_of, order_of
 from ktsat.tasks.counting.dense import filtered_solutions
-from ktsat.tasks.counting.folding import Folding, Group, foldings, unfolded
+from ktsat.tasks.counting.folding import Folding, foldings, unfolded
 from ktsat.tasks.counting.search import Search, search_by_edges, search_by_steps
 from ktsat.tasks.counting.stepping import Stepping, path_from_step_one
+from ktsat.tasks.counting.symmetries import group_of_motions
 from ktsat.tasks.step_maps import maps_onto_itself, step_maps, wanted_symmetries
 
 TINY = 8  # Nodes. Folding so few by a symmetry can leave too little for a circuit.
@@ -122,7 +123,7 @@ def folded_graphs(instance: Instance) -> Iterator[tuple[Folding, Sieve]]:
     if not symmetries:
         yield unfolded(circuits), Sieve(instance, [])
         return
-    group = Group(instance.graph)
+    group = group_of_motions(instance.graph)
     for index, symmetry in enumerate(symmetries):
         for folding in foldings(circuits, group, group.generated_by(group.number(symmetry))):
             yield folding, Sieve(instance, symmetries[:index])

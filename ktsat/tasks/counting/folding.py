@@ -3,11 +3,15 @@
 An orbit is a node with all its images. A symmetry that maps a circuit onto itself either turns it like a wheel,
 or reflects it and so reverses its direction. Either way a part of the circuit gives the whole.
 
-- If all of a group's symmetries turn it, it folds into a circuit of the orbits. One round of that must not close
-  it, nor leave part of the graph out, and so must change sheets an odd number of times.
+- If all of a group's symmetries turn it, it folds into a circuit of the orbits. Number the nodes of each orbit by
+  *sheets*. One round of the folded circuit climbs some sheets, and further rounds must reach all the others. So
+  the climb must have no factor in common with their number. With 2, 4 or 8 sheets, that only asks for it to be odd.
 - Otherwise it meets an axis again and again, each time at a fixed node or in a move that is its own image. It
   folds into a path between two such places, which one more node, the axis, closes. In a group with several
   reflections, the path's two ends must belong to two that generate the group, or the circuit would fall apart.
+  If the group's size is a power of two, any two do that are not conjugate. In another, each path is tried.
+
+No other group keeps a circuit, so one that fixes too many nodes, as a turn of a box may, has no folding.
 
 An edge of the quotient stands for all its images. So it is missing if one of them is, and forced if one is.
 """
@@ -15,56 +19,12 @@ An edge of the quotient stands for all its images. So it is missing if one of th
 from __future__ import annotations
 
 import itertools
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from ktsat.core.board import Array
-from ktsat.core.graph import MoveGraph
 from ktsat.tasks.counting.circuits import Circuits, Edge
-from ktsat.tasks.step_maps import permutations
-
-Members = frozenset[int]  # Some symmetries, by their numbers in a `Group`.
-
-IDENTITY = 0
-
-
-class Group:
-    """The symmetries of a graph. Checkpoints name a part of a count by their numbers."""
-
-    def __init__(self, graph: MoveGraph) -> None:
-        self.symmetries = permutations(graph, graph.symmetries())
-        self._numbers = {symmetry.tobytes(): number for number, symmetry in enumerate(self.symmetries)}
-        self._products = [[self.number(one[other]) for other in self.symmetries] for one in self.symmetries]
-
-    def number(self, symmetry: Array) -> int:
-        return self._numbers[symmetry.tobytes()]
-
-    def generated_by(self, *generators: int) -> Members:
-        members = [IDENTITY]
-        for member in members:
-            members += {self._products[member][each] for each in generators}.difference(members)
-        return frozenset(members)
-
-    def conjugates(self, symmetry: int, members: Members) -> Members:
-        """What the members make of a reflection: those whose axes they move its axis to."""
-        products = self._products
-        return frozenset(
-            other for other in members for by in members if products[by][symmetry] == products[other][by]
-        )
-
-    def overlaps(self, symmetry: int, choices: list[int]) -> dict[Members, int]:
-        """How often to count the circuits of each subgroup, to get those with this symmetry and any of the choices.
-
-        That is inclusion and exclusion: a circuit with two mirrors is counted for each, and taken off for both.
-        """
-        if not choices:
-            return {self.generated_by(symmetry): 1}
-        times: Counter[Members] = Counter()
-        for size in range(1, len(choices) + 1):
-            for chosen in itertools.combinations(choices, size):
-                times[self.generated_by(symmetry, *chosen)] += (-1) ** (size + 1)
-        return {members: each for members, each in times.items() if each != 0}
+from ktsat.tasks.counting.groups import IDENTITY, Group, Members
+from ktsat.tasks.counting.winding import Climb, with_directions, without_repeated_factors
 
 
 @dataclass
@@ -75,6 +35,7 @@ class Folding:
     reflections: Members  # The symmetries that reverse those circuits.
     circuits: Circuits
     origins: list[list[Edge]] = field(default_factory=list)  # For each edge, those that it stands for.
+    copies: int = 1  # How many of its circuits stand for one.
 
     def unfolded(self, edges: Iterable[int]) -> list[Edge]:
         return [origin for edge in edges for origin in self.origins[edge]]
@@ -89,10 +50,10 @@ def foldings(circuits: Circuits, group: Group, members: Members) -> Iterator[Fol
     """Each circuit that this subgroup maps onto itself is in exactly one. It has more members than the identity."""
     orbits = _Orbits(circuits, group, members)
     others = sorted(members - {IDENTITY})
-    generators = [each for each in others if group.generated_by(each) == members]
-    if generators and (folding := orbits.turned(generators[0])):
+    generator = next((each for each in others if group.generated_by(each) == members), None)
+    if generator is not None and (folding := orbits.turned(generator)):
         yield folding
-    flips = [each for each in others if len(group.generated_by(each)) == 2]
+    flips = [each for each in others if group.product(each, each) == IDENTITY]
     seen = set()
     for one, other in itertools.combinations_with_replacement(flips, 2):
         ends = group.conjugates(one, members), group.conjugates(other, members)
@@ -122,15 +83,23 @@ class _Orbits:
         if self._fixed:
             return None
         folding = Folding(f"turned {generator}", frozenset(), self._quotient())
-        folding.circuits.odd = odd = set()
         sheets = self._sheets(self._images[generator])
+        modulus = without_repeated_factors(len(self._images))
+        climbs = []
         for (a, b), origins in self._edge_orbits():
-            if self._of[a] == self._of[b]:
-                continue
-            if (sheets[a] + sheets[b]) % 2 == 1:
-                odd.add(len(folding.origins))
-            self._add(folding, (self._of[a], self._of[b]), origins)
-        return self._if_it_has_the_forced_edges(folding)
+            if self._of[a] != self._of[b] or len(self._firsts) == 1:
+                is_forced = not self._forced.isdisjoint(origins)
+                climbs.append(Climb(self._of[a], self._of[b], (sheets[b] - sheets[a]) % modulus, is_forced))
+                self._add(folding, (self._of[a], self._of[b]), origins)
+        if self._if_it_has_the_forced_edges(folding) is None:
+            return None
+        if modulus > 2 or len(self._firsts) == 1:  # These are only ever counted, so they need no origins.
+            return Folding(
+                folding.name, frozenset(), with_directions(folding.circuits, climbs, modulus), copies=2
+            )
+        folding.circuits.climbs = {edge: climb.sheets for edge, climb in enumerate(climbs)}
+        folding.circuits.modulus = modulus
+        return folding
 
     def reflected(self, one_end: Members, other_end: Members) -> Folding | None:
         """The path runs from the axis of one of the first reflections to that of one of the second."""
@@ -144,7 +113,7 @@ class _Orbits:
         folding.circuits.nodes += 1
         at_one_end = set()
         for (a, b), origins in self._edge_orbits():
-            if self._taking(a, a) and self._taking(b, b):
+            if self._taking(a, a) and self._taking(b, b) and not self._are_all_the_orbits(a, b):
                 continue
             if self._of[a] != self._of[b]:
                 self._add(folding, (self._of[a], self._of[b]), origins)
@@ -158,8 +127,14 @@ class _Orbits:
             folding.circuits.add_forced((self._of[node], axis))
             folding.origins.append([])
         if one_end != other_end:
-            folding.circuits.odd = at_one_end  # So just one of the axis's two edges is of this sort.
+            folding.circuits.modulus = 2  # So just one of the axis's two edges is of this sort.
+            folding.circuits.climbs = dict.fromkeys(at_one_end, 1)
+        if without_repeated_factors(len(self._images)) > 2:
+            folding.circuits.test = lambda edges: _is_one_circuit(folding.unfolded(edges))
         return self._if_it_has_the_forced_edges(folding)
+
+    def _are_all_the_orbits(self, a: int, b: int) -> bool:
+        return len(self._firsts) == 2 and self._of[a] != self._of[b]
 
     def _taking(self, node: int, target: int) -> Members:
         """The symmetries, other than the identity, that take a node to the target."""
@@ -177,16 +152,14 @@ class _Orbits:
     def _quotient(self) -> Circuits:
         """A node for each orbit, at the place of its first, and as yet no edges."""
         squares = [node for node in self._firsts if node < self._circuits.squares]
-        folded = Circuits(len(self._firsts), len(squares), None)
-        if self._circuits.places is not None:
-            rows, cols = self._circuits.places
-            folded.places = rows[squares], cols[squares]
-        return folded
+        return self._circuits.on_nodes(squares, dummies=len(self._firsts) - len(squares))
 
     def _edge_orbits(self) -> Iterator[tuple[Edge, list[Edge]]]:
         """The first of each set of edges that map onto each other, and that set, unless some of it is missing."""
         unseen = set(map(_sorted, self._circuits.edges))
         for a, b in self._circuits.edges:
+            if _sorted((a, b)) not in unseen:
+                continue
             orbit = {_sorted((image[a], image[b])) for image in self._images.values()}
             if orbit <= unseen:
                 unseen -= orbit
@@ -203,6 +176,13 @@ class _Orbits:
         if self._forced.issubset(folding.unfolded(folding.circuits.forced)):
             return folding
         return None
+
+
+def _is_one_circuit(edges: list[Edge]) -> bool:
+    """Whether these edges, of which each node has two, hang together."""
+    import networkx as nx
+
+    return bool(nx.is_connected(nx.Graph(edges)))
 
 
 def _sorted(edge: Edge) -> Edge:

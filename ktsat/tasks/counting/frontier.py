@@ -41,7 +41,9 @@ SLOT_BITS = 6
 SLOT_MASK = (1 << SLOT_BITS) - 1
 SLOTS_A_WORD = 10
 MAX_SLOTS = (1 << SLOT_BITS) - END  # A slot must be able to name any other.
-PARITY_SLOT = 0  # It holds no node, but how many odd edges were taken, modulo 2.
+PARITY_SLOT = (
+    0  # It holds no node, but what the edges taken have climbed. A large modulus takes further slots.
+)
 LIMB_BITS = 62  # Two limbs and a carry fit a signed word.
 LIMB_MASK = (1 << LIMB_BITS) - 1
 
@@ -58,7 +60,9 @@ class Step(NamedTuple):
     """Decides some edges of one node."""
 
     targets: Array  # For each edge, the slot at its other end.
-    odd: Array  # For each edge, 1 if it changes the parity.
+    climbs: Array  # Of each edge.
+    modulus: int  # Of the climbs.
+    climb_mask: int  # The bits that hold their sum.
     forced: int  # The first so many edges must be taken.
     touched: Array  # A record for the node, and then one for each other end.
     live: Array  # Every slot in use if a circuit may close in this step, and else empty.
@@ -112,11 +116,11 @@ def expand(step: Step, work: Expansion, table: Table, size: int, first: int, las
                 if one != NO_EDGE:
                     if not _take(state, node, step.targets[one], step.live):
                         continue
-                    state[PARITY_SLOT] ^= step.odd[one]
+                    _climb(state, step.climbs[one], step.modulus, step.climb_mask)
                 if two != NO_EDGE:
                     if not _take(state, node, step.targets[two], step.live):
                         continue
-                    state[PARITY_SLOT] ^= step.odd[two]
+                    _climb(state, step.climbs[two], step.modulus, step.climb_mask)
                 if not _settle(state, step.touched, step.hub):
                     continue
 
@@ -157,6 +161,12 @@ def _put(state: Array, slot: int, value: int) -> None:
     word = slot // SLOTS_A_WORD
     shift = slot % SLOTS_A_WORD * SLOT_BITS
     state[word] = (state[word] & ~(SLOT_MASK << shift)) | (value << shift)
+
+
+@inlined_helper
+def _climb(state: Array, sheets: int, modulus: int, mask: int) -> None:
+    if sheets > 0:
+        state[PARITY_SLOT] += sheets if (state[PARITY_SLOT] & mask) + sheets < modulus else sheets - modulus
 
 
 @inlined_helper

@@ -20,9 +20,10 @@ from ktsat.solving.deciding import decide, order_by_model
 from ktsat.solving.engines.by_steps import is_dense
 from ktsat.solving.sat.building import TooLarge
 from ktsat.solving.sat.search import other_solution
-from ktsat.tasks.counting.conventions import TourKeys, fixes_numbering
+from ktsat.tasks.counting.conventions import TourKeys
 from ktsat.tasks.counting.dense import OtherSolutions, suits_the_model
 from ktsat.tasks.counting.enumerating import every_tour, filtering_rules
+from ktsat.tasks.counting.symmetries import Symmetries, fixes_numbering
 from ktsat.tasks.counting.tally import refuse_uncountable
 from ktsat.verifying.gate import verified_tour
 from ktsat.verifying.tours import tour_fault
@@ -33,18 +34,25 @@ _FIRST_PATIENCE = 20  # Slices of the search without a tour, before the solver i
 _REMEMBERED = 50_000  # Tours. A search that has given so many needs no help.
 
 
-def distinct_tours(problem: Problem, budget: Budget, up_to_symmetry: bool) -> Iterator[Tour]:
+def distinct_tours(
+    problem: Problem, budget: Budget, up_to_symmetry: bool, shifts: bool = False
+) -> Iterator[Tour]:
     """Every tour once, lazily. A rule that listing does not take is refused at once."""
     refuse_uncountable(problem.instance)
-    return _Listing(problem, budget, up_to_symmetry).tours()
+    return _listed(problem, budget, Symmetries(problem.instance, budget, up_to_symmetry, shifts))
+
+
+def _listed(problem: Problem, budget: Budget, symmetries: Symmetries) -> Iterator[Tour]:
+    """Finding the symmetries takes time too, so that waits for the first tour to be asked for."""
+    yield from _Listing(problem, budget, symmetries).tours()
 
 
 class _Listing:
-    def __init__(self, problem: Problem, budget: Budget, up_to_symmetry: bool) -> None:
+    def __init__(self, problem: Problem, budget: Budget, symmetries: Symmetries) -> None:
         self._problem = problem
         self._budget = budget
-        self._up_to_symmetry = up_to_symmetry
-        self._keys = TourKeys(problem.instance, up_to_symmetry=up_to_symmetry)
+        self._up_to_symmetry = symmetries.up_to_symmetry
+        self._keys = TourKeys(problem.instance, symmetries)
         self._seen: set[bytes] = set()
         self._seeds = itertools.count(budget.seed)
 
@@ -150,7 +158,7 @@ def another_tour(tour: Tour, budget: Budget) -> Tour | None:
             order = other_solution(tour.problem.instance, tour.cells, budget)
             return None if order is None else verified_tour(tour.problem, order)
     if tour.problem.magic:
-        other = _Listing(tour.problem, budget, up_to_symmetry=False).lucky_other(tour)
+        other = _Listing(tour.problem, budget, Symmetries(tour.problem.instance, budget)).lucky_other(tour)
         if other is not None:
             return other
     if tour.problem.rules:

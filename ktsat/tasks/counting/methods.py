@@ -1,23 +1,30 @@
 """Whether to sweep a part of a count, or to search it.
 
 A sweep costs the same however many circuits there are, but its states multiply with the width of its frontier.
-A search needs no memory, but meets every circuit, so it suits only a graph with few edges.
+A search needs no memory, but meets every circuit, so it suits only a graph with few edges. A small graph
+with very many is counted by its sets of nodes.
 """
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from ktsat.core.budget import Budget
 from ktsat.core.errors import Undecided
+from ktsat.tasks.counting.branching import Branching, used_edges
 from ktsat.tasks.counting.checkpoint import SEARCH, SWEEP, Checkpoint
 from ktsat.tasks.counting.circuits import Circuits
 from ktsat.tasks.counting.layers import Sweeper
 from ktsat.tasks.counting.orders import best_order
 from ktsat.tasks.counting.plan import TOO_WIDE
 from ktsat.tasks.counting.search import search_by_edges
+from ktsat.tasks.counting.subsets import count_by_subsets, suits_subsets
 from ktsat.tasks.counting.sweep import count_by_sweep
 
 _NARROW = 18  # Up to this frontier a sweep is the better way, however sparse the graph.
 _SPARSE_BELOW = 2.5  # Moves for each node.
+_SUBSETS_FROM = 0.55  # The share of all nodes that is on the frontier.
+_SUBSETS = "subsets"
 _TRIAL_SLICES = 101  # The work that a search gets before a wide sweep takes over.
 
 
@@ -28,27 +35,31 @@ class Methods:
         self._budget = budget
         self._memory = memory
         self._checkpoint = checkpoint
-        self.name = SEARCH  # SWEEP, once any part has been swept.
+        self.name = SEARCH  # Until another method has counted a part.
 
     def count_circuits(self, circuits: Circuits) -> int:
         if circuits.has_a_dead_end():
             return 0
-        if self._checkpoint.method == SEARCH:
+        if self._checkpoint.method == SEARCH or circuits.test is not None:
             return self._search(circuits)
         order, width = best_order(circuits, self._budget)
+        if not circuits.places and width >= _SUBSETS_FROM * circuits.nodes and suits_subsets(circuits):
+            self.name = _SUBSETS
+            return count_by_subsets(circuits, Sweeper(self._budget, self._memory))
         if self._checkpoint.method == SWEEP or width <= _NARROW:
             return self._sweep(circuits, order)
         if len(circuits.moves()) < _SPARSE_BELOW * circuits.nodes:
             return self._wide_and_sparse(circuits, order, width)
         if width >= TOO_WIDE:
             raise Undecided(
-                f"The narrowest sweep has a frontier of {width:,} squares, whose states no memory can hold, and "
-                "a search would meet too many tours. Ask about a narrower board, or see some with ktsat list."
+                f"The narrowest sweep has a frontier of {width:,} {circuits.noun}s, whose states no memory can "
+                f"hold, and a search would meet too many tours. Ask about a narrower {circuits.whole}, or see "
+                "some with ktsat list."
             )
         return self._sweep(circuits, order)
 
     def _wide_and_sparse(self, circuits: Circuits, order: list[int], width: int) -> int:
-        count = search_by_edges(circuits, self._budget).count_within(_TRIAL_SLICES)
+        count = search_by_edges(circuits, self._budget).count_within(_TRIAL_SLICES, _weight(circuits))
         if count is not None:
             return count
         if width <= 2 * _NARROW:
@@ -60,4 +71,11 @@ class Methods:
         return count_by_sweep(circuits, order, Sweeper(self._budget, self._memory), self._checkpoint)
 
     def _search(self, circuits: Circuits) -> int:
-        return search_by_edges(circuits, self._budget).count(self._checkpoint)
+        return search_by_edges(circuits, self._budget).count(self._checkpoint, _weight(circuits))
+
+
+def _weight(circuits: Circuits) -> Callable[[Branching], int] | None:
+    """A search keeps to a parity by itself. Any other condition is tested in each circuit that it meets."""
+    if circuits.needs_only_parity:
+        return None
+    return lambda state: 1 if circuits.admits(used_edges(state)) else 0

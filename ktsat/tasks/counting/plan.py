@@ -7,6 +7,7 @@ give to the nodes, are part of its format.
 from __future__ import annotations
 
 import heapq
+import math
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import accumulate, groupby
@@ -14,10 +15,11 @@ from itertools import accumulate, groupby
 import numpy as np
 
 from ktsat.tasks.counting.circuits import Circuits
-from ktsat.tasks.counting.frontier import MAX_SLOTS, NO_HUB, PARITY_SLOT, Step
+from ktsat.tasks.counting.frontier import MAX_SLOTS, NO_HUB, PARITY_SLOT, SLOT_BITS, Step
 from ktsat.tasks.counting.pairings import MAX_SHARED
 
-TOO_WIDE = MAX_SLOTS - 8  # Squares on a frontier. The other slots are spare for the dummies and the parity.
+TOO_WIDE = MAX_SLOTS - 8  # Squares on a frontier. The other slots are spare for the dummies and the climb.
+_SLOTS_FOR_A_JOIN = 3  # On a graph, the halves may need so many more than one sweep does.
 
 
 @dataclass
@@ -41,7 +43,7 @@ def plan_halves(circuits: Circuits, order: list[int]) -> list[Plan]:
     rank = np.argsort(order).tolist()
     positions = [_position(edge, rank) for edge in circuits.edges]
     cut = _narrowest_cut(circuits, positions)
-    if cut is None:
+    if cut is None or not circuits.needs_only_parity:
         return [plan_whole(circuits, order)]
     early = [edge for edge, position in enumerate(positions) if position < cut]
     late = [edge for edge, position in enumerate(positions) if position >= cut]
@@ -56,7 +58,10 @@ def plan_halves(circuits: Circuits, order: list[int]) -> list[Plan]:
     backward.mark_the_cut()
 
     # An order that is narrow one way can be wide the other way, if some nodes have many edges.
-    if max(forward.plan.slots, backward.plan.slots) > MAX_SLOTS:
+    most = MAX_SLOTS
+    if not circuits.places:
+        most = min(most, plan_whole(circuits, order).slots + _SLOTS_FOR_A_JOIN)
+    if max(forward.plan.slots, backward.plan.slots) > most:
         return [plan_whole(circuits, order)]
     return [forward.plan, backward.plan]
 
@@ -98,7 +103,8 @@ class _Planner:
     """Builds a plan. A node holds a slot from its first decided edge to its last, and then frees it."""
 
     def __init__(self, circuits: Circuits, rank: list[int]) -> None:
-        self.plan = Plan()
+        self._climb_slots = math.ceil(circuits.modulus.bit_length() / SLOT_BITS)
+        self.plan = Plan(slots=PARITY_SLOT + self._climb_slots)
         self._circuits = circuits
         self._rank = rank
         self._hub = circuits.squares  # The first dummy, if there is one.
@@ -161,7 +167,9 @@ class _Planner:
         live = list(self._slot_of.values()) if may_close else []
         return Step(
             targets=np.array([self._slot_of[other] for other in others], dtype=np.int64),
-            odd=np.array([self._circuits.is_odd(edge) for edge in edges], dtype=np.int64),
+            climbs=np.array([self._circuits.climb(edge) for edge in edges], dtype=np.int64),
+            modulus=self._circuits.modulus,
+            climb_mask=(1 << SLOT_BITS * self._climb_slots) - 1,
             forced=len(self._circuits.forced.intersection(edges)),
             touched=np.array(records, dtype=np.int64),
             live=np.array(live, dtype=np.int64),

@@ -25,32 +25,41 @@ from ktsat.tasks.counting.frontier import NO_EDGE, TRACE_TO
 from ktsat.tasks.counting.layers import Layer, Sweeper
 from ktsat.tasks.counting.orders import best_order
 from ktsat.tasks.counting.plan import TOO_WIDE, Plan, plan_whole
+from ktsat.tasks.counting.symmetries import Symmetries
 from ktsat.tasks.counting.tally import is_refuted, refuse_uncountable
 from ktsat.verifying.gate import verified_tour
 
 Draw = Callable[[random.Random], list[Array]]  # One tour, or none if the draw must be made again.
 
 _SWEEP_FROM = 4  # Nodes.
+_FEW_SYMMETRIES = 8
 _BYTES_PER_ARRAY = 120  # Beside its contents.
 _COPIES_TO_SORT = 3  # A trace is held in pieces, in one, and sorted.
 
 
-def sampled_tours(problem: Problem, budget: Budget, up_to_symmetry: bool, memory: int) -> Iterator[Tour]:
+def sampled_tours(
+    problem: Problem, budget: Budget, up_to_symmetry: bool, memory: int, shifts: bool = False
+) -> Iterator[Tour]:
     """Without end, unless there are no tours. A rule that sampling does not take is refused at once."""
     refuse_uncountable(problem.instance)
-    return _verified_draws(problem, budget, up_to_symmetry, memory)
+    return _verified_draws(
+        problem, budget, Symmetries(problem.instance, budget, up_to_symmetry, shifts), memory
+    )
 
 
-def _verified_draws(problem: Problem, budget: Budget, up_to_symmetry: bool, memory: int) -> Iterator[Tour]:
+def _verified_draws(problem: Problem, budget: Budget, symmetries: Symmetries, memory: int) -> Iterator[Tour]:
     if is_refuted(problem.instance, CheckedProofs(problem, budget)):
         return
-    for order in sampled_orders(problem.instance, budget, up_to_symmetry, memory):
+    for order in sampled_orders(problem.instance, budget, symmetries, memory):
         yield verified_tour(problem, order)
 
 
-def sampled_orders(instance: Instance, budget: Budget, up_to_symmetry: bool, memory: int) -> Iterator[Array]:
+def sampled_orders(
+    instance: Instance, budget: Budget, symmetries: Symmetries, memory: int
+) -> Iterator[Array]:
     """The same, on any move graph."""
     refuse_uncountable(instance)
+    keys = TourKeys(instance, symmetries)
     sweeper = Sweeper(budget, memory)
     if instance.clue_steps() or filtering_rules(instance) or instance.size < _SWEEP_FROM:
         draw = _from_a_list(instance, sweeper)
@@ -58,12 +67,16 @@ def sampled_orders(instance: Instance, budget: Budget, up_to_symmetry: bool, mem
         draw = _from_a_sweep(instance, sweeper)
     if draw is None:
         return
-    keys = TourKeys(instance, up_to_symmetry=up_to_symmetry)
     chance = random.Random(budget.seed)
     while True:
         budget.check()
         for order in draw(chance):
-            if keys.leads_its_class(order):  # So large classes are no likelier than small ones.
+            # A class is drawn as often as it has tours, so it is kept only once in so many times.
+            if len(symmetries.members) <= _FEW_SYMMETRIES:
+                is_kept = keys.leads_its_class(order)
+            else:  # Its size is the group's over the tour's own symmetries. This way wastes fewer draws.
+                is_kept = chance.randrange(keys.most_symmetries) < keys.symmetries_of(order)
+            if is_kept:
                 yield order
 
 
@@ -102,8 +115,8 @@ def _history_of(folding: Folding, sweeper: Sweeper) -> _History:
     order, width = best_order(circuits, sweeper.budget)
     if width >= TOO_WIDE:
         raise Undecided(
-            f"Sampling needs the tables of a count, and a frontier of {width:,} squares is too wide for them. "
-            "Without --sample, ktsat list still gives distinct tours."
+            f"Sampling needs the tables of a count, and a frontier of {width:,} {circuits.noun}s is too wide "
+            "for them. Without --sample, ktsat list still gives distinct tours."
         )
     return _History(folding, plan_whole(circuits, order), sweeper)
 

@@ -66,10 +66,10 @@ class Search(Generic[State]):
             self._budget.check()
         return outcome
 
-    def count_within(self, slices: int) -> int | None:
+    def count_within(self, slices: int, weigh: Callable[[State], int] | None = None) -> int | None:
         """None if so many slices are not enough."""
         for _ in range(slices):
-            if self._slice(pause_at_each=False) == EXHAUSTED:
+            if self._go_on(weigh) == EXHAUSTED:
                 return self._found
             self._report()
         return None

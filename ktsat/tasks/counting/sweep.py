@@ -33,7 +33,7 @@ class _Sweep:
         saved, arrays = checkpoint.resume()
         self._sweeper = sweeper
         self._checkpoint = checkpoint
-        self._parity = circuits.parity
+        self._circuits = circuits
         self._order = arrays["order"] if saved else np.array(order)
         self._plans = plan_halves(circuits, self._order.tolist())
         self._layers = [Layer.first(plan) for plan in self._plans]
@@ -97,14 +97,14 @@ class _Sweep:
         return self._sweeper.advance(layer, self._plans[side].steps[layer.done], side)
 
     def _closed_circuits(self) -> int:
-        """After the last step every slot is free, and a state is nothing but its parity."""
+        """After the last step every slot is free, and a state is nothing but what it has climbed."""
         layer = self._layers[NEAR]
-        rows = np.flatnonzero(layer.rows[:, 0] == self._parity)
-        return sum(layer.count(row) for row in rows.tolist())
+        climbs = enumerate(layer.rows[:, 0].tolist())
+        return sum(layer.count(row) for row, climb in climbs if self._circuits.may_climb(climb))
 
     def _join(self) -> int | None:
         """None if the products might not fit 64 bits."""
-        join = Join(self._sweeper, self._plans, self._layers, self._parity)
+        join = Join(self._sweeper, self._plans, self._layers, self._circuits.parity)
         if join.may_overflow:
             return None
         while not join.is_finished(self._joined):

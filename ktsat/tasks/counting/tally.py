@@ -5,7 +5,8 @@ One part is all the tours. An open question has a second: those that are a move 
 Counting up to symmetry adds more. By Burnside's lemma, the number of classes is the mean, over the
 symmetries, of the number of tours that each maps onto themselves. Of the 9,862 closed tours of 6x6, the
 identity keeps all, the half turn 78, each quarter turn 10 and the four mirrors none:
-(9862 + 78 + 10 + 10) / 8 = 1245.
+(9862 + 78 + 10 + 10) / 8 = 1245. Conjugate symmetries, such as the two quarter turns, keep equally many, so one
+of each class is counted.
 
 A question that asks for a symmetry has no part for all the tours. Each term of that mean is then of the tours
 that have the symmetry asked for as well. Clues, and rules that only their `fault` can judge, are left to a search.
@@ -17,7 +18,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,12 +31,14 @@ from ktsat.core.rules.clues import Clues
 from ktsat.core.rules.custom import CustomRules
 from ktsat.tasks.counting.checkpoint import Checkpoint
 from ktsat.tasks.counting.circuits import Circuits, circuits_of
-from ktsat.tasks.counting.conventions import TourKeys, fixes_numbering, symmetry_group
+from ktsat.tasks.counting.conventions import TourKeys
 from ktsat.tasks.counting.dense import count_by_model, filtered_solutions
 from ktsat.tasks.counting.enumerating import TINY, Branch, branches, every_tour, filtering_rules
-from ktsat.tasks.counting.folding import IDENTITY, Group, Members, foldings
+from ktsat.tasks.counting.folding import foldings
+from ktsat.tasks.counting.groups import IDENTITY, Members
 from ktsat.tasks.counting.methods import Methods
 from ktsat.tasks.counting.search import search_by_steps
+from ktsat.tasks.counting.symmetries import Symmetries, fixes_numbering
 from ktsat.tasks.step_maps import wanted_symmetries
 
 
@@ -79,12 +82,14 @@ class Counting:
         memory: int,
         checkpoint: Checkpoint | None = None,
         shortcuts: Shortcuts | None = None,
+        symmetries: Symmetries | None = None,
     ) -> None:
         refuse_uncountable(instance)
         self._instance = instance
         self._budget = budget
         self._checkpoint = checkpoint or Checkpoint()
         self._shortcuts = shortcuts or Shortcuts()
+        self._symmetries = symmetries or Symmetries(instance, budget)
         self._methods = Methods(budget, memory, self._checkpoint)
 
     @property
@@ -92,21 +97,20 @@ class Counting:
         """How it has counted so far."""
         return self._methods.name
 
-    def tally(self, *, directed: bool = False, up_to_symmetry: bool = False) -> Tally:
+    def tally(self, *, directed: bool = False) -> Tally:
         instance = self._instance
         directed = directed and not fixes_numbering(instance)
         if instance.size <= TINY:
-            return self._by_listing(every_tour(instance, self._budget), directed, up_to_symmetry)
+            return self._by_listing(every_tour(instance, self._budget), directed)
         if is_refuted(instance, self._shortcuts):
             return Tally(0, None if instance.closed else 0)
         if (orders := filtered_solutions(instance, self._budget)) is not None:
-            return self._by_listing(orders, directed, up_to_symmetry)
+            return self._by_listing(orders, directed)
         if filtering_rules(instance):
-            return self._by_filtering(directed, up_to_symmetry)
-        group = symmetry_group(instance, up_to_symmetry)
+            return self._by_filtering(directed)
         if instance.clue_steps():
-            return self._by_steps(len(group))
-        return self._by_burnside(directed, group)
+            return self._by_steps(len(self._symmetries.members))
+        return self._by_burnside(directed)
 
     def _with_closing(self, tours: int, count_closing: Callable[[], int]) -> Tally:
         instance = self._instance
@@ -122,27 +126,29 @@ class Counting:
 
     # Tour by tour
 
-    def _by_listing(self, found: Iterable[Array | None], directed: bool, up_to_symmetry: bool) -> Tally:
+    def _by_listing(self, found: Iterable[Array | None], directed: bool) -> Tally:
         instance = self._instance
         orders = [order for order in found if order is not None]
         if directed:
             orders += [order[::-1] for order in orders]
-        keys = TourKeys(instance, directed=directed, up_to_symmetry=up_to_symmetry)
+        keys = TourKeys(instance, self._symmetries, directed=directed)
         classes = {keys.key(order): order for order in orders}
         if instance.closed:
             return Tally(len(classes), None)
         closing = [order for order in classes.values() if instance.closes(order)]
         return Tally(len(classes), len(closing))
 
-    def _by_filtering(self, directed: bool, up_to_symmetry: bool) -> Tally:
+    def _by_filtering(self, directed: bool) -> Tally:
         """Each class is counted by the tour that leads it."""
-        keys = TourKeys(self._instance, directed=directed, up_to_symmetry=up_to_symmetry)
+        keys = TourKeys(self._instance, self._symmetries, directed=directed)
 
         def classes_led(order: Array) -> int:
             ways = [order, order[::-1]] if directed else [order]
             return len([way for way in ways if keys.leads_its_class(way)])
 
-        convention = f"directed {directed}, up to symmetry {up_to_symmetry}"
+        convention = f"directed {directed}, up to symmetry {self._symmetries.up_to_symmetry}"
+        if self._symmetries.shifts:
+            convention += " with shifts"
         tours = self._searched(convention, classes_led)
         closing = self._where_it_closes(classes_led)
         return self._with_closing(tours, lambda: self._searched(f"{convention}, closing", closing))
@@ -186,28 +192,33 @@ class Counting:
 
     # Burnside's sums
 
-    @cached_property
-    def _group(self) -> Group:
-        return Group(self._instance.graph)
+    def _by_burnside(self, directed: bool) -> Tally:
+        members = self._symmetries.members
 
-    def _by_burnside(self, directed: bool, symmetries: list[Array]) -> Tally:
         def classes(count_kept: Callable[[Members, Members], int]) -> int:
             kept = self._kept_by(IDENTITY, directed, count_kept)
             # A symmetry that keeps a numbering would have to fix every node.
             if kept > 0 and not fixes_numbering(self._instance):
-                for symmetry in symmetries[1:]:
-                    kept += self._kept_by(self._group.number(symmetry), directed, count_kept)
+                for symmetry, alike in self._symmetries.group.conjugacy_classes(members):
+                    self._budget.check()
+                    if symmetry != IDENTITY:
+                        kept += alike * self._kept_by(symmetry, directed, count_kept)
             if directed:
                 kept *= 2
-            return kept // len(symmetries)
+            return kept // len(members)
 
-        return self._with_closing(classes(self._tours_kept), lambda: classes(self._closing_kept))
+        return self._with_closing(
+            classes(cache(self._tours_kept)), lambda: classes(cache(self._closing_kept))
+        )
 
     def _kept_by(self, symmetry: int, directed: bool, count_kept: Callable[[Members, Members], int]) -> int:
         """The tours of the question that a symmetry maps onto themselves; if directed, without reversing them."""
-        wanted = [self._group.number(each) for each in wanted_symmetries(self._instance)]
-        turning = frozenset([symmetry] if directed else [])
-        overlaps = self._group.overlaps(symmetry, wanted)
+        group = self._symmetries.group
+        wanted = [group.number(each) for each in wanted_symmetries(self._instance)]
+        # Only a symmetry that undoes itself can reverse a tour.
+        may_reverse = group.product(symmetry, symmetry) == IDENTITY
+        turning = frozenset([symmetry] if directed and may_reverse else [])
+        overlaps = group.overlaps(symmetry, wanted)
         return sum(times * count_kept(members, turning) for members, times in overlaps.items())
 
     def _tours_kept(self, members: Members, turning: Members) -> int:
@@ -222,7 +233,7 @@ class Counting:
             return self._closing()
         graph = self._instance.graph
         nodes = graph.nodes()
-        images = nodes[self._group.symmetries[max(members)]]
+        images = nodes[self._symmetries.group.symmetries[max(members)]]
         is_beside_its_image = graph.are_moves(np.column_stack((nodes, images)).ravel())[::2]
         hub = len(nodes)
         other_ends = [(node, hub) for node in np.flatnonzero(~is_beside_its_image).tolist()]
@@ -261,8 +272,8 @@ class Counting:
 
     def _folded(self, prefix: str, circuits: Circuits, members: Members, turning: Members) -> int:
         total = 0
-        for folding in foldings(circuits, self._group, members):
+        for folding in foldings(circuits, self._symmetries.group, members):
             if turning.isdisjoint(folding.reflections):
                 count = partial(self._methods.count_circuits, folding.circuits)
-                total += self._checkpoint.count_part(prefix + folding.name, count)
+                total += self._checkpoint.count_part(prefix + folding.name, count) // folding.copies
         return total
