@@ -13,7 +13,9 @@ hang on them. So pyproject.toml admits no numba that is newer than the tests hav
 from __future__ import annotations
 
 import contextlib
+import math
 import threading
+import time
 import types
 import zlib
 from collections.abc import Callable
@@ -75,16 +77,24 @@ def random_below(state: Array, bound: int) -> int:
 
 
 class Runner:
-    """Calls kernels. Without `compiled`, it uses a compiled form only if this process has loaded it already."""
+    """Calls kernels. Without `compiled`, it uses a compiled form only if this process has loaded it already.
 
-    def __init__(self, budget: Budget, *, compiled: bool) -> None:
+    After `patience` seconds in plain Python, it turns to the compiled forms. That changes no result.
+    """
+
+    def __init__(self, budget: Budget, *, compiled: bool, patience: float = math.inf) -> None:
         self.budget = budget
         self.compiled = compiled
+        self._patience = patience
 
     def __call__(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         if self.compiled or function in _loaded:
             return compiled_form(function, args, self.budget)(*args)
-        return function(*map(as_view, args), **kwargs)
+        began = time.thread_time()
+        result = function(*map(as_view, args), **kwargs)
+        self._patience -= time.thread_time() - began
+        self.compiled = self._patience < 0
+        return result
 
 
 def as_view(value: Any) -> Any:

@@ -18,6 +18,9 @@ LINEAR_UP_TO = 3000
 # Below this, loading numba takes longer than plain Python does.
 COMPILE_FROM = 2000
 
+# On a graph of up to so many edges, stitching begins in plain Python, and loads numba if it takes long.
+PLAIN_EDGES_UP_TO = 12_000
+
 # One turn of CP-SAT on thousands of squares costs as much as so many fresh starts of compiled stitching.
 COMPILED_STITCHING_TURNS = 8
 

@@ -34,8 +34,8 @@ from ktsat.solving.stitching.merge import leader_of_each
 from ktsat.solving.stitching.stitcher import Stitcher
 
 # Work is counted in conflicts.
-_FIRST_WORK = 30_000  # For each formula. Each later turn has three times the work of the last.
-_GLANCE_COVERS = 20
+_STINT = 6000  # What one formula gets at a time.
+_WORK_AN_EDGE = 80  # In the first turn. Each later turn has three times the work of the last.
 _EDGES_A_CONFLICT = 20  # Reading and merging a cover takes as long as one conflict for so many edges.
 _WIDEST = 16  # Of an elimination. Its clauses grow with the square of that.
 
@@ -50,11 +50,11 @@ def _share(job: Job) -> int:
 def _turns(job: Job) -> Iterator[Outcome]:
     """No one formula suits every graph. Each goes on where it stopped."""
     search = _Search(job.instance, job.budget)
-    formulas = search.formulas()
+    formulas = itertools.cycle(search.formulas())  # Each is built when its first stint comes.
     for turn in itertools.count():
-        formulas, these = itertools.tee(formulas)
-        for formula in these:
-            outcome = search.go_on(formula, _FIRST_WORK * 3**turn)
+        work = _WORK_AN_EDGE * len(search.edges) * 3**turn
+        for done in range(0, work, _STINT):
+            outcome = search.go_on(next(formulas), min(_STINT, work - done))
             if not isinstance(outcome, NotYet):
                 yield outcome
         yield NotYet()
@@ -66,7 +66,7 @@ class _Search:
     def __init__(self, instance: Instance, budget: Budget) -> None:
         self.instance, self.budget = instance, budget
         self.stitcher = Stitcher(instance, budget)
-        self.stitcher.run.compiled = False
+        self.stitcher.begin_in_python()
         self.edges, self.needed = self._edges()
 
     def _edges(self) -> tuple[Array, Array]:

@@ -60,6 +60,19 @@ def _share(job: Job) -> int:
     return thresholds.COMPILED_STITCHING_TURNS
 
 
+class _GraphStitcher(Stitcher):
+    """A graph of a few thousand nodes may be toured at once, and one of a few hundred may take long."""
+
+    def __init__(self, instance: Instance, budget: Budget) -> None:
+        super().__init__(instance, budget)
+        self.begin_in_python()
+
+
+def _turns(job: Job) -> Iterator[Outcome]:
+    is_small_graph = 0 < listed_edges(job) <= thresholds.PLAIN_EDGES_UP_TO
+    return stitching_turns(job, _GraphStitcher if is_small_graph else Stitcher)
+
+
 def stitching_turns(job: Job, kind: type[Stitcher] = Stitcher) -> Iterator[Outcome]:
     """Each turn starts afresh, with another seed and twice the effort."""
     instance = job.instance
@@ -128,4 +141,4 @@ def _mend(instance: Instance, stitcher: Stitcher, most_effort: int) -> Outcome:
     return NotYet()
 
 
-STITCHING = Engine("stitching", PLAIN_RULES, _share, stitching_turns)
+STITCHING = Engine("stitching", PLAIN_RULES, _share, _turns)

@@ -1,4 +1,5 @@
 """The models for SAT solvers.
 
-Number puzzles have a Boolean for each square and step. Hard graphs have one for each edge: covers.py and elimination.py.
+Number puzzles have a Boolean for each square and step.
+Hard graphs have one for each edge: see covers.py and elimination.py.
 """

@@ -37,6 +37,7 @@ CURE = "Try a smaller board, or a machine with more memory."
 _BYTES_PER_SLOT = 18
 _COMPILE_FROM_SLOTS = 100 * COMPILE_FROM  # A few squares in a wide frame still have every slot scanned.
 _COMPILED_SLICE, _PLAIN_SLICE = 1 << 21, 1 << 14  # Steps between two looks at the budget.
+_SECONDS_TO_LOAD_NUMBA = 0.6
 _SCATTERED_LINKS = 64
 _FEW_GAPS = 4  # For so few, searches are cheaper than the flow.
 _FEW_MOVERS = _FEW_GAPS // 2
@@ -78,6 +79,11 @@ class Cover:
         for a, b in slot_of(self.graph, np.column_stack(used)).tolist():
             link(self.links, a, b)
         self.trouble = np.empty(0, dtype=np.int64)  # The nodes at which the last step failed.
+
+    def begin_in_python(self) -> None:
+        """For a job whose size does not tell how long it will take: load numba only once that would have paid."""
+        self.run = Runner(self.budget, compiled=False, patience=_SECONDS_TO_LOAD_NUMBA)
+        self.slice = _PLAIN_SLICE
 
     def cover(self) -> bool:
         """Give every node two links, counting those to the hub. Say whether that worked."""
