@@ -6,6 +6,7 @@ undecided cases again. Exit 0: every case is settled, either way. 3: some case i
 
 examples:
   ktsat survey --rows 1..8 --cols 1..12 --closed -o closed.jsonl -o closed.svg
+  ktsat survey --layers 2..4 --rows 2..4 --cols 2..6 --closed
   ktsat survey 3x9 --remove 1 --closed --count
 """
 
@@ -30,11 +31,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("the cases")
     group.add_argument("--rows", metavar="SIZES", help="such as 8, 1..20, 7..11..2 or 7,9,11")
     group.add_argument("--cols", metavar="SIZES", help="likewise")
-    group.add_argument("--masks", metavar="FOLDER", help="every file in this folder")
+    group.add_argument("--masks", metavar="FOLDER", help="every mask or graph file in this folder")
     group.add_argument(
         "--remove", type=int, default=0, metavar="K", help="every way to remove K squares, up to symmetry"
     )
-    flags.add_board_options(parser, several_pieces=True)
+    flags.add_board_options(
+        parser,
+        several_pieces=True,
+        layers_help="with --rows and --cols, sizes of boxes; else cut each mask so",
+    )
     parser.set_defaults(piece=None)  # Here --piece fills `pieces`.
     parser.add_argument("--count", action="store_true", help="count the tours of each case")
     flags.add_counting_options(parser, directed=True)

@@ -79,7 +79,7 @@ def read_dimacs(text: str) -> GraphReading:
     positions = _positions(body, nodes)
     board = numbered_board(nodes, edges, positions)
     # Some files list each edge in both directions, and count it once.
-    if stated_edges != len(edges) and (stated_edges != len(board.edges)):
+    if stated_edges not in (len(edges), len(board.edges)):
         cure = "is the file cut short?" if len(edges) < stated_edges else "correct that line"
         raise bad_line(
             text, problem_line.start(), f"does not fit the {counted(len(edges), 'edge')} below: {cure}"

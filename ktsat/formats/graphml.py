@@ -180,7 +180,7 @@ class _Content:
             raise InputError(
                 f"an edge names the node {quoted(missing.args[0])}, which the file lacks"
             ) from None
-        return places[np.asarray(self._ends)].reshape(-1, 2)
+        return np.reshape(places[np.asarray(self._ends)], (-1, 2))
 
     def values(self, kind: str, name: str) -> dict[int, str]:
         """These data, for each node, edge or graph that has them, in order."""

@@ -193,7 +193,7 @@ def _pairs(section: _Section) -> Array:
     numbers = section.numbers(_PAIRS, complaint)
     if section.is_last and _END_OF_LIST not in numbers[-1:]:
         raise section.cut_short()
-    return numbers[numbers != _END_OF_LIST].reshape(-1, 2)
+    return np.reshape(numbers[numbers != _END_OF_LIST], (-1, 2))
 
 
 def _adjacent(section: _Section, nodes: int) -> Array:

@@ -40,7 +40,7 @@ def without_separators(cells: Cells, marks: Marks, found: Found, layers: int) ->
     places = np.searchsorted(cells.lines, gaps)
     codes = np.insert(cells.codes, places, BLANK, axis=0)
     lines = np.insert(cells.lines, places, gaps)
-    is_filled = codes.any(axis=1)
+    is_filled = np.asarray(codes.any(axis=1))
     blanks_are_cells = BLANK in marks.squares or not (marks.holes or codes[is_filled].all())
     kept = rows_of_layers(is_filled, layers, blanks_are_cells, has_blank_lines=bool(gaps))
     codes = codes[kept]

@@ -255,7 +255,8 @@ def _problem_in_picture(data: bytes, name: str, options: Mapping[str, Any]) -> P
     drawing = read_picture(data, options.get("size"), is_inverted)
     squares = drawing.squares
     if (layers := layers_of(options)) is not None and squares.any():
-        squares = squares[rows_of_layers(squares.any(axis=1), layers, blanks_are_cells=True)]
+        is_filled = np.asarray(squares.any(axis=1))
+        squares = squares[rows_of_layers(is_filled, layers, blanks_are_cells=True)]
     reading = in_layers(Reading(squares, {}, drawing.notes), options)
     problem = _posed(reading, name, options)
     if drawing.chequers is not None:

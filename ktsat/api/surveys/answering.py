@@ -4,7 +4,6 @@ import json
 
 from ktsat.api.surveys.cases import Case, Share, Task
 from ktsat.api.surveys.sharing import memory_of
-from ktsat.core.board import Board
 from ktsat.core.budget import Budget
 from ktsat.core.choices import Status
 from ktsat.core.errors import InputError, Undecided
@@ -13,6 +12,7 @@ from ktsat.core.result import Result
 from ktsat.formats.content import Content
 from ktsat.formats.document import FORMAT, document_text
 from ktsat.formats.masks import problem_in, with_question
+from ktsat.formats.sizes import full_board
 from ktsat.solving.clashes import with_certificate
 from ktsat.solving.deciding import decide
 from ktsat.solving.rereading import with_other_readings
@@ -42,7 +42,7 @@ def problem_of(case: Case) -> Problem:
     if isinstance(source, Problem):
         problem = with_question(source, case.options)
     else:
-        problem = Problem(Board.rectangle(*source), **case.options)
+        problem = Problem(full_board(source), **case.options)
     if case.removed:
         return on_board(problem, problem.board.without(case.removed))
     return problem

@@ -5,26 +5,32 @@ from __future__ import annotations
 import hashlib
 import itertools
 import json
-from collections.abc import Iterator, Mapping
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ktsat.core.board import Board, Square
+import numpy as np
+
+from ktsat.core.board import Array, Name
 from ktsat.core.errors import InputError, Undecided
+from ktsat.core.graph import Symmetry
 from ktsat.core.piece import Piece
-from ktsat.core.problem import Problem, fixed_steps
-from ktsat.core.symmetry import Motion
+from ktsat.core.problem import Problem
+from ktsat.core.rules.moves import MoveRule
 from ktsat.core.words import square_name
 from ktsat.formats.content import Content, load_content
 from ktsat.formats.document import problem_fields
 from ktsat.formats.fingerprints import fingerprint
+from ktsat.formats.sizes import full_board
 
 Sides = list[int] | range
-# A rectangle's sides, a question, the content of a mask's file, or why that file could not be read.
-CaseSource = tuple[int, int] | Problem | Content | InputError
+# The sides of a rectangle or box, a question, the content of a file, or why that could not be read.
+CaseSource = tuple[int, ...] | Problem | Content | InputError
 
 _ID_DIGITS = 16
+_NODES_A_BATCH = 10_000  # So many nodes of removals are compared with their images at once.
 
 
 @dataclass(frozen=True)
@@ -34,7 +40,7 @@ class Case:
     name: str
     source: CaseSource
     options: Mapping[str, Any]
-    removed: tuple[Square, ...]
+    removed: tuple[Name, ...]
     board_name: str  # The name without the piece, which it has only in a survey of several.
 
 
@@ -64,15 +70,24 @@ class Task:
 
 @dataclass(frozen=True)
 class Plan:
-    """All the cases, in a fixed order. The boards come from `rows` and `cols`, from `masks` or from `board`."""
+    """All the cases, in a fixed order. The boards come from the sizes, `masks`, `named` or `board`."""
 
-    rows: Sides
-    cols: Sides
-    masks: list[Path]
-    board: Problem | None
     remove: int
     pieces: list[Piece | None]  # None leaves the piece to the board or mask.
     options: Mapping[str, Any]
+    layers: Sides = range(0)  # Only for boxes.
+    rows: Sides = range(0)
+    cols: Sides = range(0)
+    masks: Sequence[Path] = ()
+    named: Sequence[tuple[str, Problem | InputError]] = ()
+    board: Problem | None = None
+
+    @property
+    def axes(self) -> list[Sides]:
+        """The sizes along each axis of the rectangles or boxes."""
+        if self.layers:
+            return [self.layers, self.rows, self.cols]
+        return [self.rows, self.cols]
 
     def __iter__(self) -> Iterator[Case]:
         for piece in self.pieces:
@@ -91,7 +106,7 @@ class Plan:
             return None
         if self.board is not None:
             return len(self.pieces)
-        return len(self.pieces) * (len(self.rows) * len(self.cols) + len(self.masks))
+        return len(self.pieces) * (math.prod(map(len, self.axes)) + len(self.masks) + len(self.named))
 
     def identity(self, task: Task) -> str:
         """Equal for two runs of one survey, whatever their time limits and workers.
@@ -99,8 +114,9 @@ class Plan:
         Every line of a survey's file holds it. A line with another must be recognised by its question.
         """
         parts = [
-            [_sides_in_brief(self.rows), _sides_in_brief(self.cols)],
-            [(path.name, _digest(fingerprint(path))) for path in self.masks],
+            [_sides_in_brief(sides) for sides in self.axes],
+            [(path.name, _digest(fingerprint(path))) for path in self.masks]
+            + [(name, _digest(_in_brief(board))) for name, board in self.named],
             None if self.board is None else problem_fields(self.board),
             self.remove,
             [None if piece is None else piece.leaps for piece in self.pieces],
@@ -111,65 +127,87 @@ class Plan:
 
     def _options_that_matter(self) -> dict[str, Any]:
         options = {key: value for key, value in self.options.items() if value}
-        if self.masks and "closed" in self.options:
+        if (self.masks or self.named) and "closed" in self.options:
             options["closed"] = self.options["closed"]  # Even False overrides what a mask says.
+        for end in ("start", "end"):
+            if self.options.get(end) is not None:
+                options[end] = self.options[end]  # A node may be called 0.
         return options
 
-    def _boards(self) -> Iterator[tuple[str, CaseSource, tuple[Square, ...]]]:
+    def _boards(self) -> Iterator[tuple[str, CaseSource, tuple[Name, ...]]]:
         """The name, source and removed squares of each case of one piece."""
-        for rows in self.rows:
-            for cols in self.cols:
-                for removed in self._removals_from_rectangle(rows, cols):
-                    yield _name(rows, cols, removed), (rows, cols), removed
+        for sides in all_sizes(self.axes):
+            for removed in self._removals_from_full_board(sides):
+                yield _name("x".join(map(str, sides)), map(square_name, removed)), sides, removed
         for path in self.masks:
             yield path.name, _content(path, self.options.get("encoding")), ()
+        for name, board in self.named:
+            yield name, board, ()
         if self.board is not None:
-            grid = self.board.board
+            label = self.board.replace(chess_names=False).graph.label
             for removed in _removals(self.board, self.remove):
-                yield _name(grid.rows, grid.cols, removed), self.board, removed
+                yield _name(self.board.board.outline, map(label, removed)), self.board, removed
 
-    def _removals_from_rectangle(self, rows: int, cols: int) -> Iterator[tuple[Square, ...]]:
+    def _removals_from_full_board(self, sides: tuple[int, ...]) -> Iterator[tuple[Name, ...]]:
         if not self.remove:
             yield ()
             return
         try:
-            problem = Problem(Board.rectangle(rows, cols), **self.options)
+            problem = Problem(full_board(sides), **self.options)
         except InputError:
             yield ()  # One case stands for this size, and its answer says what is wrong.
         else:
             yield from _removals(problem, self.remove)
 
 
-def _removals(problem: Problem, how_many: int) -> Iterator[tuple[Square, ...]]:
+def all_sizes(axes: list[Sides]) -> Iterator[tuple[int, ...]]:
+    """As `itertools.product`, which would first copy each range."""
+    first, *others = axes
+    for side in first:
+        for rest in all_sizes(others) if others else [()]:
+            yield side, *rest
+
+
+def symmetries_of(problem: Problem) -> list[Symmetry]:
+    """Those that keep the given steps, and the moves to use and to avoid."""
+    graph = problem.graph
+    move_rules = [rule for rule in problem.rules if isinstance(rule, MoveRule)]
+    fixing = graph.symmetries_fixing(node for _, node in problem.instance.given_steps())
+    return [each for each in fixing if all(rule.is_kept_by(each, graph) for rule in move_rules)]
+
+
+def _removals(problem: Problem, how_many: int) -> Iterator[tuple[Name, ...]]:
     """The sets of so many squares. Of those that a symmetry of the question makes alike, only the least."""
     if how_many == 0:
         yield ()
         return
-    given = [square for _, square in fixed_steps(problem)]
-    motions = [
-        motion
-        for motion in problem.graph.motions()
-        if all(motion(square) == square for square in given) and _keeps_the_asked_moves(motion, problem)
-    ]
-    needed = set(problem.graph.names(problem.instance.needed_nodes()))
-    free = [square for square in problem.board if square not in needed]
-    for removed in itertools.combinations(free, how_many):
-        images = (tuple(sorted(map(motion, removed))) for motion in motions)
-        if all(removed <= image for image in images):
-            yield removed
+    graph = problem.graph
+    symmetries = symmetries_of(problem)
+    free = np.setdiff1d(graph.nodes(), problem.instance.needed_nodes()).tolist()
+    if how_many > len(free):
+        return
+    choices = itertools.combinations(free, how_many)
+    while batch := list(itertools.islice(choices, 1 + _NODES_A_BATCH // how_many)):
+        sets = np.array(batch)
+        for symmetry in symmetries:
+            sets = sets[~_has_a_lesser_image(sets, symmetry)]
+        yield from map(graph.names, sets)
 
 
-def _keeps_the_asked_moves(motion: Motion, problem: Problem) -> bool:
-    for moves in (problem.use, problem.avoid):
-        if {frozenset(map(motion, move)) for move in moves} != set(map(frozenset, moves)):
-            return False
-    return True
+def _has_a_lesser_image(sets: Array, symmetry: Symmetry) -> Array:
+    """For each row of rising nodes."""
+    differences = np.sort(symmetry.image(sets.ravel()).reshape(sets.shape), axis=1) - sets
+    first_to_differ = (differences != 0).argmax(axis=1)
+    return np.asarray(differences[np.arange(len(sets)), first_to_differ] < 0)
 
 
-def _name(rows: int, cols: int, removed: tuple[Square, ...]) -> str:
-    if not removed:
-        return f"{rows}x{cols}"
-    return f"{rows}x{cols} less {' '.join(map(square_name, removed))}"
+def _name(outline: str, removed: Iterable[str]) -> str:
+    labels = " ".join(removed)
+    return f"{outline} less {labels}" if labels else outline
+
+
+def _in_brief(board: Problem | InputError) -> str:
+    return str(board) if isinstance(board, InputError) else json.dumps(problem_fields(board))
 
 
 def _content(path: Path, encoding: str | None) -> Content | InputError:

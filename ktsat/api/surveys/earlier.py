@@ -87,7 +87,7 @@ def check_whole(entry: Entry, journal: Journal) -> None:
         csv_row(entry.document)
         if entry.document["status"] == Status.UNKNOWN:
             _seconds_allowed(entry)
-    except (LookupError, TypeError, ValueError, AttributeError, OverflowError):
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
         raise InputError(f"case {entry.tag['case']} in {journal.name} is damaged: delete its line") from None
 
 

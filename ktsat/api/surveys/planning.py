@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,15 +13,19 @@ from ktsat.api.surveys.cases import Plan, Sides, extremes
 from ktsat.api.surveys.sizing import check_number_of_cases
 from ktsat.core.board import Board, check_grid_size
 from ktsat.core.choices import check_count
-from ktsat.core.errors import InputError
+from ktsat.core.errors import InputError, Undecided
+from ktsat.core.graph_board import AnyBoard, is_network
 from ktsat.core.piece import Piece, PieceLike
+from ktsat.core.problem import Problem
 from ktsat.core.rules import RULES
 from ktsat.core.words import quoted
 from ktsat.formats import files
+from ktsat.formats.layers import layers_of
 from ktsat.formats.masks import Source, Spelling, as_problem
 from ktsat.tasks.counting.counter import refuse_uncountable
 
 Sizes = int | str | Iterable[int]
+Boards = Iterable[Source] | Mapping[Any, Source]
 
 _RANGE = re.compile(
     r"\s*(?P<first>\d{1,30})\s*(?:\.\.|-)\s*(?P<last>\d{1,30})(?:\.\.(?P<step>[1-9]\d{0,8}))?\s*"
@@ -28,9 +34,10 @@ _RANGE = re.compile(
 
 def make_plan(
     board: Source | None,
+    layers: Sizes | None,
     rows: Sizes | None,
     cols: Sizes | None,
-    masks: files.PathLike | None,
+    masks: files.PathLike | Boards | None,
     remove: int,
     pieces: Iterable[PieceLike],
     options: Mapping[str, Any],
@@ -45,23 +52,35 @@ def make_plan(
         raise InputError("survey one of these: a board, --rows and --cols, or a folder of --masks")
     if check_count("--remove", remove, 0) and masks is not None:
         raise InputError("--remove is for a board, or for --rows and --cols")
+    options = dict(options)
+    depths: Sides = []
+    if rows is not None:
+        depths = _parse_sizes(layers, "--layers")
+    elif layers is not None:
+        options["layers"] = layers_of({"layers": layers})
     spelling = options.keys() & Spelling.__annotations__.keys()
-    if spelling and masks is None:
+    if spelling and not isinstance(masks, str | os.PathLike):
         raise InputError(f"--{min(spelling)} is for reading a folder of masks")
 
-    options = dict(options)
     pieces = list(pieces)
     if "piece" in options:
         pieces.append(options.pop("piece"))
-    _check_shared_options(options)
+    _check_shared_options(options, has_layers=layers is not None)
 
+    plan = Plan(remove, _distinct(pieces), options, depths, heights, widths)
     if board is not None:
-        plan = Plan([], [], [], as_problem(board, options), remove, _distinct(pieces), options={})
-    else:
-        paths = [] if masks is None else _masks_in(masks)
-        plan = Plan(heights, widths, paths, None, remove, _distinct(pieces), options)
+        problem = as_problem(board, options)
+        for piece in plan.pieces:
+            if piece is not None:
+                Problem(problem.board, piece=piece)  # A graph takes none.
+        plan = replace(plan, board=problem, options={})
+    elif isinstance(masks, str | os.PathLike):
+        plan = replace(plan, masks=_masks_in(masks))
+    elif masks is not None:
+        plan = replace(plan, named=_named(masks))
     check_number_of_cases(plan)
-    _check_largest_size(heights, widths)
+    if heights:
+        check_grid_size(*(extremes(sides)[1] for sides in plan.axes))
     return plan
 
 
@@ -89,18 +108,11 @@ def _sides_in(sizes: Sizes) -> Sides:
     return list(dict.fromkeys(map(int, sizes.split(","))))
 
 
-def _check_largest_size(heights: Sides, widths: Sides) -> None:
-    if heights and widths:
-        _, tallest = extremes(heights)
-        _, widest = extremes(widths)
-        check_grid_size(tallest, widest)
-
-
-def _check_shared_options(options: Mapping[str, Any]) -> None:
+def _check_shared_options(options: Mapping[str, Any], has_layers: bool) -> None:
     """Try the options that are right or wrong whatever the board."""
     for_each_case = {"start", "end", *_rule_keywords(), *Spelling.__annotations__}
     shared = {key: value for key, value in options.items() if key not in for_each_case}
-    as_problem(Board.rectangle(1, 1), shared)
+    as_problem(Board.box(1, 1, 1) if has_layers else Board.rectangle(1, 1), shared)
 
 
 def _rule_keywords() -> list[str]:
@@ -120,6 +132,25 @@ def _masks_in(folder: files.PathLike) -> list[Path]:
     if not paths:
         raise InputError(f"the folder {files.label(folder)} holds no masks")
     return paths
+
+
+def _named(boards: Boards) -> list[tuple[str, Problem | InputError]]:
+    """Each board with the name of its case: its key, or else its place."""
+    if is_network(boards) or isinstance(boards, AnyBoard) or not isinstance(boards, Iterable):
+        raise InputError("masks takes a folder, or several boards in a list or dictionary: one is the board")
+    pairs = boards.items() if isinstance(boards, Mapping) else enumerate(boards)
+    named = [(str(key), _posed(board)) for key, board in pairs]
+    if not named:
+        raise InputError("masks holds no boards")
+    return named
+
+
+def _posed(board: Source) -> Problem | InputError:
+    """A board that will not do costs its own case, and not the survey."""
+    try:
+        return as_problem(board, {})
+    except (InputError, Undecided) as error:
+        return InputError(str(error))
 
 
 def _is_a_mask(path: Path) -> bool:

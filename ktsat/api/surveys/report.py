@@ -11,10 +11,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ktsat.api.surveys.cases import Plan, extremes
-from ktsat.core.board import Board, Square
+from ktsat.api.surveys.cases import Plan, extremes, symmetries_of
+from ktsat.core.board import Board, Name
 from ktsat.core.choices import Status
 from ktsat.core.figure import Figure, Mark
+from ktsat.core.graph_board import AnyBoard
 from ktsat.core.piece import Piece
 from ktsat.core.problem import Problem
 from ktsat.core.result import Result
@@ -22,12 +23,24 @@ from ktsat.core.showing import Passage
 from ktsat.core.words import counted
 from ktsat.formats.files import label
 
-_BOARD_COLUMNS = ("rows", "cols", "squares", "piece", "closed")
-COLUMNS = ("case", "name", *_BOARD_COLUMNS, "status", "evidence", "count", "reason")
+COLUMNS = (
+    "case",
+    "name",
+    "rows",
+    "cols",
+    "squares",
+    "piece",
+    "closed",
+    "status",
+    "evidence",
+    "count",
+    "reason",
+)
 
 _TABLE_UP_TO = 60  # Cases. Undecided ones may take as many rows again.
 _MAP_UP_TO = 40_000  # Cases.
 _LARGEST_MAP = 100 * _MAP_UP_TO  # Cells. A map of sizes has gaps where sizes were skipped.
+_MOST_DEPTHS = 30  # Boxes get a map for each number of layers, up to so many.
 _ROUND_WIDTH = 10  # A map of cases in order is a multiple of this wide, so that they are easy to count.
 
 _UNDECIDED = "undecided"
@@ -67,20 +80,39 @@ class Survey(Result):
         return {"summary": self.headline, "tally": self.tally, "table": self.table}
 
 
-def csv_row(document: dict[str, Any]) -> list[object]:
-    """One case, in the order of `COLUMNS`."""
+def columns_of(plan: Plan) -> tuple[str, ...]:
+    """A survey of boxes has one more."""
+    problems = [plan.board, *(board for _, board in plan.named)]
+    boards = [problem.board for problem in problems if isinstance(problem, Problem)]
+    has_a_box = any(isinstance(board, Board) and board.layers is not None for board in boards)
+    if has_a_box or plan.layers or "layers" in plan.options:
+        return (*COLUMNS, "layers")
+    return COLUMNS
+
+
+def csv_row(document: dict[str, Any], columns: tuple[str, ...] = COLUMNS) -> list[object]:
+    """One case, in the order of the columns."""
     tag = document["survey"]
-    cells = [tag["case"], tag["name"], *_board_cells(document.get("problem")), document["status"]]
-    cells += [document.get(key) for key in ("evidence", "count", "reason")]
-    return [_defused(cell) for cell in cells]
+    cells = {"case": tag["case"], "name": tag["name"], "status": document["status"]}
+    cells |= {key: document.get(key) for key in ("evidence", "count", "reason")}
+    cells |= _board_cells(document.get("problem"))
+    return [_defused(cells.get(column)) for column in columns]
 
 
-def _board_cells(problem: dict[str, Any] | None) -> list[object]:
+def _board_cells(problem: dict[str, Any] | None) -> dict[str, object]:
     if not problem:
-        return ["" for _ in _BOARD_COLUMNS]
+        return {}
+    if "nodes" in problem:
+        return {"squares": len(problem["nodes"]), "closed": problem["closed"]}
     rows = problem["rows"]
-    squares = sum(row.count("#") for row in rows)
-    return [len(rows), len(rows[0]), squares, Piece(problem["leaps"]).name, problem["closed"]]
+    return {
+        "layers": problem.get("layers"),
+        "rows": len(rows) // problem.get("layers", 1),
+        "cols": len(rows[0]),
+        "squares": sum(row.count("#") for row in rows),
+        "piece": Piece(problem["leaps"]).name,
+        "closed": problem["closed"],
+    }
 
 
 def _defused(cell: object) -> object:
@@ -93,9 +125,9 @@ def _defused(cell: object) -> object:
 class _Ground(NamedTuple):
     """What the map of one piece's cases is drawn on."""
 
-    board: Board
-    places: list[list[Square]]  # The squares that stand for each case.
-    caption: str
+    board: AnyBoard
+    places: list[list[Name]]  # The squares that stand for each case.
+    captions: list[str]  # One for each map. The cases of each follow those of the one before.
 
 
 class Report:
@@ -117,11 +149,13 @@ class Report:
             self.symbols[case] = _symbol(document)
 
     def survey(self, stats: dict[str, Any]) -> Survey:
-        """The result, with one map for each piece."""
+        """The result, with maps for each piece."""
         cases_a_piece = max(1, self.tally.total() // len(self.plan.pieces))
         ground = _ground(self.plan, min(_MAP_UP_TO, cases_a_piece))
         maps = [
-            self._map(ground, piece, number * cases_a_piece) for number, piece in enumerate(self.plan.pieces)
+            self._map(ground, piece, caption, number * cases_a_piece + sheet * len(ground.places))
+            for number, piece in enumerate(self.plan.pieces)
+            for sheet, caption in enumerate(ground.captions)
         ]
         return Survey(
             problem=Problem(ground.board),
@@ -132,12 +166,13 @@ class Report:
             stats=stats,
         )
 
-    def _map(self, ground: _Ground, piece: Piece | None, first_case: int) -> Figure:
-        squares: dict[str | None, list[Square]] = defaultdict(list)
+    def _map(self, ground: _Ground, piece: Piece | None, caption: str, first_case: int) -> Figure:
+        squares: dict[str | None, list[Name]] = defaultdict(list)
         for case, place in enumerate(ground.places, first_case):
             squares[self.symbols.get(case)] += place
         marks = [Mark(symbol, meaning, tuple(squares[symbol])) for symbol, meaning in _MEANINGS.items()]
-        caption = ground.caption if piece is None else f"The {piece}. {ground.caption}"
+        if piece is not None:
+            caption = f"The {piece}. {caption}"
         return Figure(tuple(mark for mark in marks if mark.squares), caption=caption)
 
 
@@ -159,7 +194,8 @@ def _symbol(document: dict[str, Any]) -> str:
 
 def _ground(plan: Plan, cases: int) -> _Ground:
     """The most telling ground for so many cases."""
-    if plan.rows and not plan.remove and cases == len(plan.rows) * len(plan.cols):
+    is_of_sizes = plan.rows and not plan.remove and cases == math.prod(map(len, plan.axes))
+    if is_of_sizes and len(plan.layers) <= _MOST_DEPTHS:
         _, most_rows = extremes(plan.rows)
         _, most_cols = extremes(plan.cols)
         shape = (most_rows + 1, most_cols + 1)
@@ -174,18 +210,18 @@ def _ground_of_sizes(plan: Plan, shape: tuple[int, int]) -> _Ground:
     cells = np.zeros(shape, dtype=bool)
     cells[np.ix_(plan.rows, plan.cols)] = True
     places = [[(rows, cols)] for rows in plan.rows for cols in plan.cols]
-    return _Ground(Board(cells), places, "Rows down, columns across.")
+    caption = "Rows down, columns across."
+    for_boxes = [f"{counted(layers, 'layer')}. {caption}" for layers in plan.layers]
+    return _Ground(Board(cells), places, for_boxes or [caption])
 
 
-def _ground_of_removals(problem: Problem, removed: list[Square]) -> _Ground:
-    """A case also stands for its mirror images and rotations, unless given steps tell those apart."""
-    motions = [] if problem.instance.given_steps() else problem.graph.motions()
-    with_a_case = set(removed)
-    places = []
-    for square in removed:
-        images = {motion(square) for motion in motions}
-        places.append([square, *(images - with_a_case)])
-    return _Ground(problem.board, places, "The board without each square.")
+def _ground_of_removals(problem: Problem, removed: list[Name]) -> _Ground:
+    """A case also stands for its mirror images and rotations, as far as the question is the same for them."""
+    graph = problem.graph
+    nodes = graph.nodes_named(removed)
+    images = np.column_stack([symmetry.image(nodes) for symmetry in symmetries_of(problem)])
+    places = [list(graph.names(np.unique(alike))) for alike in images]
+    return _Ground(problem.board, places, [f"The {graph.whole} without each {graph.noun}."])
 
 
 def _ground_in_order(cases: int) -> _Ground:
@@ -194,4 +230,4 @@ def _ground_in_order(cases: int) -> _Ground:
     cells = np.zeros((math.ceil(cases / width), width), dtype=bool)
     cells.flat[:cases] = True
     board = Board(cells)
-    return _Ground(board, [[square] for square in board], "The cases in order, row by row.")
+    return _Ground(board, [[square] for square in board], ["The cases in order, row by row."])

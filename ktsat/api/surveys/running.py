@@ -14,7 +14,7 @@ from ktsat.api.surveys.cases import Case, Plan, Task
 from ktsat.api.surveys.earlier import Earlier
 from ktsat.api.surveys.journal import Journal, tagged
 from ktsat.api.surveys.pool import Pool
-from ktsat.api.surveys.report import COLUMNS, Report, Survey, csv_row
+from ktsat.api.surveys.report import Report, Survey, columns_of, csv_row
 from ktsat.api.surveys.widening import widen
 from ktsat.core.budget import Budget
 from ktsat.core.choices import Status
@@ -35,6 +35,7 @@ class Run:
         self._on_line = on_line
         self._identity = plan.identity(task)
         self._report = Report(plan)
+        self._columns = columns_of(plan)
         self._earlier = Earlier(task.time_limit)
         self._done = 0
         self._journal: Journal | None = None
@@ -52,7 +53,7 @@ class Run:
         """The CSV file appears, whole, if the run ends well."""
         with files.writing(path) as table:
             self._table = table
-            _write_row(table, COLUMNS)
+            _write_row(table, self._columns)
             yield
 
     def take_up_earlier_lines(self) -> None:
@@ -100,7 +101,7 @@ class Run:
     def _record(self, document: dict[str, Any]) -> None:
         self._report.add(document)
         if self._table is not None:
-            _write_row(self._table, csv_row(document))
+            _write_row(self._table, csv_row(document, self._columns))
 
     def _announce(self, line: str) -> None:
         if self._on_line is not None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 
 from ktsat.api.surveys.cases import Plan, Sides
@@ -12,9 +13,9 @@ MAX_CASES = 1_000_000_000  # Removals count before symmetry, since each must be 
 
 
 def check_number_of_cases(plan: Plan) -> None:
-    sizes = _length(plan.rows) * _length(plan.cols)
-    if len(plan.pieces) * (sizes + len(plan.masks)) > MAX_CASES:
-        raise _too_many("narrow --rows or --cols")
+    sizes = math.prod(map(_length, plan.axes))
+    if len(plan.pieces) * (sizes + len(plan.masks) + len(plan.named)) > MAX_CASES:
+        raise _too_many("narrow --layers, --rows or --cols" if plan.layers else "narrow --rows or --cols")
     if not plan.remove:
         return
     cases = 0
@@ -37,14 +38,21 @@ def _removable_squares(plan: Plan) -> Iterator[int]:
     """Of each board that has enough. The largest come first, so that the limit is passed early."""
     if plan.board is not None:
         yield plan.board.instance.graph.size - len(fixed_steps(plan.board))
-    widths = _descending(plan.cols)
-    for rows in _descending(plan.rows):
-        if rows * widths[0] < plan.remove:
+    if plan.rows:
+        yield from _volumes([_descending(sides) for sides in plan.axes], plan.remove)
+
+
+def _volumes(axes: list[Sides], least: int, base: int = 1) -> Iterator[int]:
+    """The products of `base` and one size from each axis, as far as they reach `least`. The sizes fall."""
+    if not axes:
+        yield base
+        return
+    first, *others = axes
+    most_of_others = math.prod(sides[0] for sides in others)
+    for side in first:
+        if base * side * most_of_others < least:
             return
-        for cols in widths:
-            if rows * cols < plan.remove:
-                break
-            yield rows * cols
+        yield from _volumes(others, least, base * side)
 
 
 def _descending(sides: Sides) -> Sides:

@@ -12,7 +12,7 @@ from typing import Unpack
 
 from ktsat.api.arguments import split_off_effort
 from ktsat.api.surveys.cases import Counting, Share, Task
-from ktsat.api.surveys.planning import Sizes, check_countable, make_plan
+from ktsat.api.surveys.planning import Boards, Sizes, check_countable, make_plan
 from ktsat.api.surveys.pool import open_pool
 from ktsat.api.surveys.report import Survey
 from ktsat.api.surveys.running import Run
@@ -20,12 +20,13 @@ from ktsat.api.surveys.sharing import cores
 from ktsat.core.budget import Effort
 from ktsat.core.errors import InputError
 from ktsat.core.piece import PieceLike
+from ktsat.core.problem import Question
 from ktsat.formats.files import PathLike
-from ktsat.formats.masks import ReadOptions, Source
+from ktsat.formats.masks import FlatSpelling, Source
 from ktsat.tasks.counting.counter import parse_memory
 
 
-class SurveyOptions(ReadOptions, Effort, total=False):
+class SurveyOptions(Question, FlatSpelling, Effort, total=False):
     """The keyword arguments of the question, of reading and of effort."""
 
 
@@ -34,7 +35,8 @@ def survey(
     *,
     rows: Sizes | None = None,
     cols: Sizes | None = None,
-    masks: PathLike | None = None,
+    layers: Sizes | None = None,
+    masks: PathLike | Boards | None = None,
     remove: int = 0,
     pieces: Iterable[PieceLike] = (),
     count: bool = False,
@@ -53,12 +55,15 @@ def survey(
     A time-out, a bad mask or a dead worker leaves that one case undecided.
 
     Args:
-        board: A size such as `"8x8"`, a path, the text of a mask, a `Board` or a `Problem`, to be varied by
-            `remove` and `pieces`.
+        board: A size such as `"8x8"`, a path, the text of a mask, a NetworkX graph, a `Board` or a
+            `Problem`, to be varied by `remove` and `pieces`.
         rows: The heights of rectangles: a number, several, or a text such as `"1..20"`, `"7..11..2"` or
             `"7,9,11"`.
         cols: Their widths, likewise.
-        masks: A folder. Every file in it is a case, except for hidden ones and a README.
+        layers: With `rows` and `cols`, the depths of boxes, likewise. With a folder, the one number of layers
+            that each mask is cut into.
+        masks: A folder of masks or graph files. Every file in it is a case, except for hidden ones and a
+            README. Or a list or dictionary of boards, such as NetworkX graphs, whose places or keys name the cases.
         remove: Try every way to take so many squares away, up to symmetry. It is not for `masks`.
         pieces: Try each of these pieces.
         count: Whether to count the tours of each case, rather than look for one.
@@ -93,8 +98,8 @@ def survey(
     """
     budget, others = split_off_effort(options)
     workers = budget.workers or cores()
-    plan = make_plan(board, rows, cols, masks, remove, pieces, others)
-    if masks is not None:
+    plan = make_plan(board, layers, rows, cols, masks, remove, pieces, others)
+    if isinstance(masks, str | os.PathLike):
         _check_outside(masks, [output, csv])
     if (directed or up_to_symmetry) and not count:
         raise InputError("--directed and --up-to-symmetry are conventions of a count: add --count")

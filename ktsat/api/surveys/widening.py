@@ -83,7 +83,7 @@ class _OldLines:
         problem = entry.document["problem"]
         if isinstance(question, str):
             return False
-        if problem["leaps"] != question.problem["leaps"]:
+        if problem.get("leaps") != question.problem.get("leaps"):
             return False
         if _Question(problem, entry.document.get("convention")) != question:
             raise self._refusal(
