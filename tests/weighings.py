@@ -63,7 +63,9 @@ def sums_by_definition(squares, moves, weighing, decided):
     """Available and required, as docs/proofs.md defines them. A square is the tuple of its coordinates."""
     weights = {HUB: weighing.get(HUB, 0)}
     for square in squares:
-        weights[square] = weighing.get("even" if sum(square) % 2 == 0 else "odd", 0)
+        weights[square] = 0
+        if "even" in weighing or "odd" in weighing:  # A graph's nodes have no colours.
+            weights[square] = weighing.get("even" if sum(square) % 2 == 0 else "odd", 0)
     for *square, extra in weighing.get("squares", []):
         weights[tuple(square)] += extra
     regions = [(each["weight"], set(map(tuple, each["squares"]))) for each in weighing.get("regions", [])]

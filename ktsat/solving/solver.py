@@ -51,15 +51,16 @@ def _with_suggestion(result: Result, budget: Budget) -> Result:
 
 def _nearby_questions(problem: Problem) -> Iterator[tuple[Problem, str]]:
     """The nearest first, each with what to say if it has a tour."""
+    move = problem.graph.move_noun
     if problem.use:
-        yield problem.replace(use=()), "A tour exists if no move has to be used."
+        yield problem.replace(use=()), f"A tour exists if no {move} has to be used."
     if problem.avoid:
-        yield problem.replace(avoid=()), "A tour exists if no move has to be avoided."
-    if problem.end:
+        yield problem.replace(avoid=()), f"A tour exists if no {move} has to be avoided."
+    if problem.end is not None:
         yield problem.replace(end=None), "A tour exists that ends elsewhere."
     if problem.closed:
         yield problem.replace(closed=False), "An open tour exists."
-    if problem.start:
+    if problem.start is not None:
         anywhere = problem.replace(closed=False, start=None, end=None)
         if problem.closed:
             yield anywhere, "An open tour exists, such as one from {start}."

@@ -5,6 +5,7 @@ from __future__ import annotations
 from ktsat.checker import BadInput, Fault, Node, Question, check_proof
 from ktsat.core.budget import Budget
 from ktsat.core.errors import InputError
+from ktsat.core.graph_board import GraphBoard
 from ktsat.core.problem import Problem
 from ktsat.core.proof import Step
 from ktsat.formats.document import problem_fields
@@ -63,8 +64,10 @@ def holds_in_bulk(problem: Problem, steps: list[Step], budget: Budget) -> bool:
 
 
 def _is_bulky(step: Step, problem: Problem) -> bool:
-    """Whether passes over the whole grid cost less than the checker's visit to each square named."""
-    named = len(step.get("squares", ()))
+    """Whether passes over the whole board cost less than the checker's visit to each square named."""
+    visits = len(step.get("squares", ()))
     for region in step.get("regions", ()):
-        named += len(region.get("squares", ()))
-    return named > _BULK_SETUP_IN_VISITS + problem.graph.span // _CELLS_A_VISIT
+        visits += len(region.get("squares", ()))
+    if isinstance(problem.board, GraphBoard):
+        visits += len(problem.board)  # The checker reads all of a graph, however little the proof names.
+    return visits > _BULK_SETUP_IN_VISITS + problem.graph.span // _CELLS_A_VISIT

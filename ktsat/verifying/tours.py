@@ -18,11 +18,12 @@ def tour_fault(
     instance: Instance, order: Array, first_step: int = 1, budget: Budget | None = None
 ) -> str | None:
     """The first thing that keeps these nodes, in this order, from answering the question."""
+    graph = instance.graph
     if order.ndim != 1 or len(order) == 0:
-        return "the tour has no squares"
-    if order.min() < 0 or order.max() >= instance.graph.span:
-        return "the tour leaves the board"
-    walk = Walk(instance.graph, order, instance.closed, first_step)
+        return f"the tour has no {graph.noun}s"
+    if order.min() < 0 or order.max() >= graph.span:
+        return f"the tour leaves the {graph.whole}"
+    walk = Walk(graph, order, instance.closed, first_step)
     return (
         _false_move(walk, budget or Budget())
         or _false_visit(instance, walk)
@@ -38,7 +39,7 @@ def _false_move(walk: Walk, budget: Budget) -> str | None:
         is_move = walk.graph.are_moves(walk.order[first : first + CHUNK + 1])
         if not is_move.all():
             index = first + int(is_move.argmin())
-            return f"from {walk.step(index)} to {walk.step(index + 1)} is not a {walk.graph.mover}'s move"
+            return f"from {walk.step(index)} to {walk.step(index + 1)} is not {walk.graph.a_move}"
     return None
 
 
@@ -58,7 +59,7 @@ def _false_visit(instance: Instance, walk: Walk) -> str | None:
         original = int(np.argmax(order == order[repeat]))
         return f"{walk.step(repeat)} repeats {walk.step(original)}"
     if missed and not instance.may_miss_nodes:
-        return f"the square {graph.label(graph.name(int(unvisited.argmax())))} is never visited"
+        return f"the {graph.noun} {graph.label(graph.name(int(unvisited.argmax())))} is never visited"
     return None
 
 
@@ -66,8 +67,8 @@ def _failure_to_close(instance: Instance, walk: Walk) -> str | None:
     if not instance.closed or instance.closes(walk.order):
         return None
     if len(walk.order) < 3:
-        return "a closed tour needs at least three squares"
-    return f"the tour is not closed: from {walk.step(-1)} back to {walk.step(0)} is not a {walk.graph.mover}'s move"
+        return f"a closed tour needs at least three {walk.graph.noun}s"
+    return f"the tour is not closed: from {walk.step(-1)} back to {walk.step(0)} is not {walk.graph.a_move}"
 
 
 def _broken_rule(instance: Instance, walk: Walk) -> str | None:

@@ -1,4 +1,4 @@
-"""The prover on graphs that are no grid. The checker knows only grids, so these tests judge each proof."""
+"""Each part of the prover on graphs, with its proofs judged by the definition."""
 
 import itertools
 import random
@@ -41,7 +41,8 @@ def has_tour(network, instance):
 
 
 def assert_holds(network, instance, proof):
-    """Judge a proof by the definition, in which a node of such a graph is written [index]."""
+    """Judge a proof by the definition, in which a node of a graph is written [name]."""
+    network = nx.relabel_nodes(network, "v{}".format)
     squares = [(node,) for node in network]
     moves = circuit_moves(squares, lambda a, b: network.has_edge(*a, *b), instance.closed)
     steps = iter(proof.steps)
@@ -62,10 +63,10 @@ def assert_holds(network, instance, proof):
         available, required = sums_by_definition(squares, moves, step, decided)
         assert available < required
 
-    start, end = (None if node is None else (node,) for node in (instance.start, instance.end))
+    start, end = (None if node is None else (f"v{node}",) for node in (instance.start, instance.end))
     assert_case_holds(given_moves(instance.closed, start, end))
     assert next(steps, None) is None
-    names = {f"v{node}" for node in network}
+    names = set(network)
     for figure in proof.figures:
         assert all(set(mark.squares) <= names for mark in figure.marks)
         assert all(set(move) <= names for move in (*figure.forced, *figure.unused))
@@ -80,13 +81,18 @@ def three_cliques_at_one_node():
     ("network", "question", "argument", "words"),
     [
         (nx.petersen_graph(), {"closed": True}, "cases", "Any tour falls under"),
-        (nx.complete_bipartite_graph(3, 4), {"closed": True}, "colour-count", "4 dark squares and 3 light"),
-        (nx.complete_bipartite_graph(5, 3), {}, "colour-count", "5 light squares and 3 dark"),
-        (nx.complete_bipartite_graph(3, 4), {"start": 0}, "colour-count", "But (v0) is light"),
-        (three_cliques_at_one_node(), {}, "too-many-pieces", "(v0), marked x, and the rest falls into 3"),
-        (three_cliques_at_one_node(), {"closed": True}, "too-many-pieces", "(v0), marked x"),
-        (nx.path_graph(3), {"closed": True}, "too-few-moves", "(v0) has only one move"),
-        (nx.star_graph(3), {"start": 0}, "too-few-moves", "(v0) is one already"),
+        (
+            nx.complete_bipartite_graph(3, 4),
+            {"closed": True},
+            "colour-count",
+            "a has 4 nodes and side b has 3",
+        ),
+        (nx.complete_bipartite_graph(5, 3), {}, "colour-count", "a has 5 nodes and side b has 3"),
+        (nx.complete_bipartite_graph(3, 4), {"start": 0}, "colour-count", "node v0 is on side b"),
+        (three_cliques_at_one_node(), {}, "too-many-pieces", "v0, marked x, and the rest falls into 3"),
+        (three_cliques_at_one_node(), {"closed": True}, "too-many-pieces", "v0, marked x"),
+        (nx.path_graph(3), {"closed": True}, "too-few-moves", "v0 has only one move"),
+        (nx.star_graph(3), {"start": 0}, "too-few-moves", "v0 is one already"),
         (nx.disjoint_union(nx.cycle_graph(3), nx.cycle_graph(4)), {}, "in-pieces", "2 pieces"),
     ],
 )

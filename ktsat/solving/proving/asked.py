@@ -16,6 +16,7 @@ from ktsat.core.memory import need_memory
 from ktsat.core.proof import Refutation, Step
 from ktsat.core.words import listed
 from ktsat.solving.proving.entries import entries_of
+from ktsat.solving.proving.terms import move_name, named, terms_of
 
 _BYTES_PER_LISTED_SQUARE = 150
 # The words of these may lean on more moves than the stored weighing does.
@@ -36,15 +37,15 @@ def crowded_square(instance: Instance) -> Refutation | None:
     crowded = nodes[counts > 2][:1]
     if len(crowded) == 0:
         return None
-    graph = instance.graph
-    reason = f"That is too many at {graph.labels(crowded)}: "
+    graph, say = instance.graph, terms_of(instance.graph)
+    reason = f"That is too many at {named(graph, crowded.tolist())}: "
     if crowded[0] not in instance.binding_ends:
-        reason += "a tour has only two moves at a square, one to arrive by and one to leave by."
+        reason += f"a tour has only two {say.move}s at a {say.square}, one to arrive by and one to leave by."
     elif instance.closed:
-        reason += "it has room for only one beside the move from the end back to the start."
+        reason += f"it has room for only one beside the {say.move} from the end back to the start."
     else:
-        reason += "it is an end of the tour, and so has only one move."
-    figure = Figure((Mark("!", "has too many moves to use", graph.names(crowded)),))
+        reason += f"it is an end of the tour, and so has only one {say.move}."
+    figure = Figure((Mark("!", f"has too many {say.move}s to use", graph.names(crowded)),))
     step = {"squares": entries_of(graph, crowded, -1)}
     return Refutation([step], Argument.TOO_MANY_MOVES, reason, (figure,))
 
@@ -61,12 +62,12 @@ def _used_loop(instance: Instance) -> Refutation | None:
         need_memory(_BYTES_PER_LISTED_SQUARE * graph.size, "The proof", "Ask without one of the ends.")
         region = np.setdiff1d(graph.nodes(), squares, assume_unique=True)  # No region can hold the hub.
         step["hub"] = -1
-        reason = f"That joins the two ends after only {len(squares):,} of the {graph.size:,} squares."
+        reason = f"That joins the two ends after only {len(squares):,} of the {graph.size:,} {graph.noun}s."
     else:
         region = squares
         reason = _loop_reason(instance, squares)
     step["regions"] = [{"weight": 1, "squares": graph.coordinates(region).tolist()}]
-    figure = Figure((Mark("*", "joined by the moves to use", graph.names(squares)),))
+    figure = Figure((Mark("*", f"joined by the {graph.move_noun}s to use", graph.names(squares)),))
     return Refutation([step], Argument.FORCED_LOOP, reason, (figure,))
 
 
@@ -75,12 +76,15 @@ def _hub_count(instance: Instance) -> int:
 
 
 def _loop_reason(instance: Instance, loop: Array) -> str:
-    if len(loop) == instance.size:
-        return "They close a loop of all the squares, which is one move more than an open tour has."
+    say, missed = terms_of(instance.graph), instance.size - len(loop)
+    if missed == 0:
+        return (
+            f"They close a loop of all the {say.square}s, which is one {say.move} more than an open tour has."
+        )
     subject = "They"
     if instance.closed and instance.end is not None and instance.end in loop:
-        subject = "With the move from the end back to the start, they"
-    return f"{subject} close a loop of {len(loop):,} squares, and leave out the other {instance.size - len(loop):,}."
+        subject = f"With the {say.move} from the end back to the start, they"
+    return f"{subject} close a loop of {len(loop):,} {say.square}s, and leave out the other {missed:,}."
 
 
 def _settled_pairs(instance: Instance) -> list[tuple[int, int]]:
@@ -137,8 +141,8 @@ def with_asked_moves(instance: Instance, refutation: Refutation) -> Refutation:
         needs_avoided |= _meet_marks(graph, avoided, refutation.figures)
     if not needs_used.any() and not needs_avoided.any():
         return refutation
-    to_use = _named(graph, used.where(needs_used))
-    to_avoid = _named(graph, avoided.where(needs_avoided))
+    to_use = _by_name(graph, used.where(needs_used))
+    to_avoid = _by_name(graph, avoided.where(needs_avoided))
     joint = "\n" if "\n" in refutation.reason else " "  # Numbered steps each have a line.
     reason = _opening(graph, to_use, to_avoid) + joint + refutation.reason
     return replace(refutation, reason=reason, figures=_figures(refutation.figures, to_use, to_avoid))
@@ -149,13 +153,14 @@ def _worths(graph: MoveGraph, step: Step, moves: Moves) -> Array:
     if len(moves.tails) == 0:
         return np.zeros(0, dtype=np.int64)
     ends = np.concatenate(moves)
-    places = list(map(tuple, graph.coordinates(ends).tolist()))
-    extras = {tuple(place): extra for *place, extra in step.get("squares", ())}
+    # As text, since the coordinates of a graph's node may hold lists, which cannot be keys.
+    places = list(map(repr, graph.coordinates(ends).tolist()))
+    extras = {repr(place): extra for *place, extra in step.get("squares", ())}
     weights = np.array([extras.get(place, 0) for place in places], dtype=np.int64)
     weights += np.where(graph.colour(ends) == LIGHT, step.get("even", 0), step.get("odd", 0))
     worths: Array = weights.reshape(2, -1).sum(axis=0)
     for region in step.get("regions", ()):
-        squares = set(map(tuple, region["squares"]))
+        squares = set(map(repr, region["squares"]))
         holds_tail, holds_head = np.array([place in squares for place in places]).reshape(2, -1)
         worths[holds_tail != holds_head] += region["weight"]
     return worths
@@ -165,27 +170,27 @@ def _meet_marks(graph: MoveGraph, moves: Moves, figures: tuple[Figure, ...]) -> 
     """For each move, whether the figures mark one of its ends, or draw the move itself."""
     marked = {square for figure in figures for mark in figure.marks for square in mark.squares}
     drawn = {frozenset(move) for figure in figures for move in figure.forced}
-    meets = [not marked.isdisjoint(move) or frozenset(move) in drawn for move in _named(graph, moves)]
+    meets = [not marked.isdisjoint(move) or frozenset(move) in drawn for move in _by_name(graph, moves)]
     return np.array(meets, dtype=bool)
 
 
-def _named(graph: MoveGraph, moves: Moves) -> tuple[Move, ...]:
+def _by_name(graph: MoveGraph, moves: Moves) -> tuple[Move, ...]:
     return tuple(zip(graph.names(moves.tails), graph.names(moves.heads), strict=True))
 
 
 def _opening(graph: MoveGraph, to_use: tuple[Move, ...], to_avoid: tuple[Move, ...]) -> str:
-    words = ""
+    words, move = "", graph.move_noun
     if len(to_avoid) == 1:
-        words += f"The tour must avoid {_in_words(graph, to_avoid)}, which therefore counts as no move. "
+        words += f"The tour must avoid {_in_words(graph, to_avoid)}, which therefore counts as no {move}. "
     elif to_avoid:
-        words += f"The tour must avoid {_in_words(graph, to_avoid)}, which therefore count as no moves. "
+        words += f"The tour must avoid {_in_words(graph, to_avoid)}, which therefore count as no {move}s. "
     if to_use:
         words += f"The tour must use {_in_words(graph, to_use)}."
     return words.rstrip()
 
 
 def _in_words(graph: MoveGraph, moves: tuple[Move, ...]) -> str:
-    return listed(f"({graph.label(a)})-({graph.label(b)})" for a, b in moves)
+    return listed(move_name(graph, a, b) for a, b in moves)
 
 
 def _figures(

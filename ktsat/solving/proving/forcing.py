@@ -19,6 +19,7 @@ from ktsat.core.board import Array
 from ktsat.core.choices import Argument
 from ktsat.core.figure import Figure, Mark
 from ktsat.core.proof import Refutation
+from ktsat.solving.proving.terms import terms_of
 from ktsat.solving.proving.weighing import Weighing
 from ktsat.solving.proving.window import Window
 
@@ -137,36 +138,41 @@ def _take_back(facts: list[_Fact], weighing: Weighing) -> list[_Fact] | None:
 
 
 def _figure(forcing: _Forcing, choiceless: Array, full: Array) -> Figure:
-    window = forcing.window
+    window, say = forcing.window, terms_of(forcing.window.graph)
     named = np.union1d(choiceless, full)
     forced = [fact.edge for fact in forcing.facts if fact.is_used]
     used = np.array(forced + np.flatnonzero(window.given).tolist())
     at_named = np.isin(window.tails[used], named) | np.isin(window.heads[used], named)
     marks = (
-        Mark("o", "has no choice of moves", window.names(choiceless)),
-        Mark("x", "has its two moves, and can take no other", window.names(np.setdiff1d(full, choiceless))),
+        Mark("o", f"has no choice of {say.move}s", window.names(choiceless)),
+        Mark(
+            "x",
+            f"has its two {say.move}s, and can take no other",
+            window.names(np.setdiff1d(full, choiceless)),
+        ),
         Mark("*", "also on the loop", window.names(np.setdiff1d(forcing.loop, named))),
     )
     return Figure(tuple(mark for mark in marks if mark.squares), window.drawn(used[at_named]))
 
 
 def _reason(window: Window, loop: list[int], full: Array) -> str:
+    say = terms_of(window.graph)
     reason = ""
     if window.hub in full:
-        reason += "Both ends of the tour are settled, so it passes through every other square. "
+        reason += f"Both ends of the tour are settled, so it passes through every other {say.square}. "
     if len(window.in_graph(full)):
         reason += (
-            "A square marked o has only two moves left, so the tour must use both. "
-            "A square that has two such moves can take no other, which may leave the next with only two. "
+            f"A {say.square} marked o has only two {say.move}s left, so the tour must use both. "
+            f"A {say.square} that has two such {say.move}s can take no other, "
+            "which may leave the next with only two. "
         )
     else:
-        reason += "A square marked o has only two moves, so the tour must use both. "
+        reason += f"A {say.square} marked o has only two {say.move}s, so the tour must use both. "
     size = window.graph.size
     if window.hub in loop:
-        reason += (
-            f"These forced moves join the two ends after only {len(loop) - 1:,} of the {size:,} squares."
-        )
+        reason += f"These forced {say.move}s join the two ends "
+        reason += f"after only {len(loop) - 1:,} of the {size:,} {say.square}s."
     else:
-        reason += f"These forced moves close a loop of {len(loop):,} squares, "
+        reason += f"These forced {say.move}s close a loop of {len(loop):,} {say.square}s, "
         reason += f"and leave out the other {size - len(loop):,}."
     return reason

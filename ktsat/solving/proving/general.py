@@ -11,8 +11,9 @@ import numpy as np
 from ktsat.core.choices import Argument
 from ktsat.core.figure import Figure, Mark
 from ktsat.core.proof import Refutation, Step
-from ktsat.core.words import listed
+from ktsat.core.words import listed, with_article
 from ktsat.solving.proving.story import Story, story_of
+from ktsat.solving.proving.terms import move_name, named, terms_of
 from ktsat.solving.proving.weighing import Weighing
 from ktsat.solving.proving.window import Window
 
@@ -25,7 +26,8 @@ def explain_weighing(weighing: Weighing) -> Refutation:
         return Refutation([weighing.step()], Argument.WEIGHING, story.numbered(), _figures_of(story))
     reason = _how_to_weigh([weighing])
     reason += f"That is {weighing.required():,}. "
-    reason += f"But the best possible choice of moves is worth only {weighing.available():,}."
+    reason += f"But the best possible choice of {weighing.window.graph.move_noun}s "
+    reason += f"is worth only {weighing.available():,}."
     return Refutation([weighing.step()], Argument.WEIGHING, reason, (_figure(weighing),))
 
 
@@ -43,7 +45,10 @@ def explain_cases(cases: list[Weighing], steps: list[Step]) -> Refutation:
             _figure_of_a_case(story, case, number) for story, (number, case) in zip(told, shown, strict=True)
         ]
     else:
-        reason += f". {_how_to_weigh(cases)}In every case, the best possible choice of moves is worth less."
+        reason += f". {_how_to_weigh(cases)}"
+        reason += (
+            f"In every case, the best possible choice of {cases[0].window.graph.move_noun}s is worth less."
+        )
         figures = [_figure(case, number) for number, case in shown]
     return Refutation(steps, Argument.CASES, reason, tuple(figures))
 
@@ -70,15 +75,17 @@ def _figure_of_a_case(story: Story, case: Weighing, number: int) -> Figure:
 
 def _how_to_weigh(cases: list[Weighing]) -> str:
     has_regions = any(case.regions for case in cases)
-    words = "Give each square the weight shown (0 where there is none), and let a move be worth its two ends"
+    say = terms_of(cases[0].window.graph)
+    words = f"Give each {say.square} the weight shown (0 where there is none), "
+    words += f"and let {with_article(say.move)} be worth its two ends"
     if has_regions:
         words += ", plus the weight of each lettered region that it enters or leaves"
-    words += ". A tour has two moves at each square"
+    words += f". A tour has two {say.move}s at each {say.square}"
     if has_regions:
         words += ", and at least two across each region's border"
-    words += ", so its moves are worth at least twice all the weights. "
+    words += f", so its {say.move}s are worth at least twice all the weights. "
     if not cases[0].window.closed:
-        words += "(Its two ends count as moves to one more point, the hub.) "
+        words += f"(Its two ends count as {say.move}s to one more point, the hub.) "
     return words
 
 
@@ -113,8 +120,8 @@ def _case_heading(weighing: Weighing, number: int) -> str:
 
 
 def _decision(window: Window, edge: int, is_used: bool) -> str:
-    squares = [window.graph.labels([node]) for node in window.in_graph(window.ends_of(edge))]
+    graph, squares = window.graph, window.in_graph(window.ends_of(edge))
     verb = "is" if is_used else "is not"
     if len(squares) == 1:  # The other end is the hub.
-        return f"{squares[0]} {verb} an end"
-    return f"{squares[0]}-{squares[1]} {verb} used"
+        return f"{named(graph, squares.tolist())} {verb} an end"
+    return f"{move_name(graph, *graph.names(squares))} {verb} used"

@@ -15,6 +15,7 @@ from ktsat.core.proof import Refutation
 from ktsat.core.words import counted
 from ktsat.solving.proving.flow import Flow
 from ktsat.solving.proving.general import explain_weighing
+from ktsat.solving.proving.terms import Terms, terms_of
 from ktsat.solving.proving.weighing import Weighing
 from ktsat.solving.proving.window import Window
 
@@ -64,7 +65,8 @@ def _as_a_count(weighing: Weighing) -> Refutation | None:
     missing = 2 * len(needy) - needy_ends - served - others
     if missing <= 0:
         return None
-    reason = f"{_demand(len(needy), needy_ends)} {_supply(len(serving), served, others)} "
+    say = terms_of(window.graph)
+    reason = f"{_demand(say, len(needy), needy_ends)} {_supply(say, len(serving), served, others)} "
     reason += f"That leaves them {missing:,} short."
     marks = (
         Mark("+", "these have too few neighbours", window.names(needy)),
@@ -74,9 +76,9 @@ def _as_a_count(weighing: Weighing) -> Refutation | None:
     return Refutation([weighing.step()], Argument.TOO_FEW_NEIGHBOURS, reason, (figure,))
 
 
-def _demand(needy: int, needy_ends: int) -> str:
+def _demand(say: Terms, needy: int, needy_ends: int) -> str:
     verb = "need" if needy > 1 else "needs"
-    words = f"A tour passes through a square by two moves, so the {counted(needy, 'square')} marked + "
+    words = f"A tour passes through a {say.square} by two {say.move}s, so the {counted(needy, say.square)} marked + "
     words += f"{verb} {2 * needy:,}"
     if needy_ends == 0:
         return f"{words}."
@@ -84,8 +86,8 @@ def _demand(needy: int, needy_ends: int) -> str:
     return f"{words}, or {2 * needy - needy_ends:,} if the tour's {ends_lie} there."
 
 
-def _supply(serving: int, served: int, others: int) -> str:
-    words = f"The {counted(serving, 'square')} marked x can take at most {served:,} of those moves"
+def _supply(say: Terms, serving: int, served: int, others: int) -> str:
+    words = f"The {counted(serving, say.square)} marked x can take at most {served:,} of those {say.move}s"
     if others == 0:
         return f"{words}, and they have no other neighbours."
-    return f"{words}, and all their other moves supply only {others:,}."
+    return f"{words}, and all their other {say.move}s supply only {others:,}."

@@ -10,12 +10,13 @@ import numpy as np
 from ktsat.core.board import Array
 from ktsat.core.choices import Argument
 from ktsat.core.figure import Figure, Mark
-from ktsat.core.graph import DARK, LIGHT
+from ktsat.core.graph import DARK, LIGHT, MoveGraph
 from ktsat.core.instance import Instance
 from ktsat.core.proof import Refutation, Step
 from ktsat.core.words import counted
 from ktsat.solving.proving.asked import clashing_moves
 from ktsat.solving.proving.entries import entries_of
+from ktsat.solving.proving.terms import named, terms_of
 
 _POOREST_KEPT = 5  # Three dead ends make a proof, and two more may be the given ends.
 _COLOUR_NAMES = {LIGHT: "light", DARK: "dark"}
@@ -46,38 +47,41 @@ def too_few_moves(instance: Instance) -> Refutation | None:
 
 def _unreachable(instance: Instance, square: Array) -> Refutation:
     graph = instance.graph
-    reason = f"No {graph.mover}'s move joins {graph.labels(square)} to any other square, so no tour can "
+    _, move = graph.a_move.split(maxsplit=1)  # Without its article.
+    reason = f"No {move} joins {named(graph, square.tolist())} to any other {graph.noun}, so no tour can "
     reason += "pass through it." if instance.closed else "visit both it and the rest."
-    figure = _with_their_moves(instance, square, "no move reaches it")
+    figure = _with_their_moves(instance, square, f"no {graph.move_noun} reaches it")
     return Refutation([{"squares": entries_of(graph, square, 1)}], Argument.TOO_FEW_MOVES, reason, (figure,))
 
 
 def _dead_end(instance: Instance, square: Array) -> Refutation:
-    graph = instance.graph
+    graph, say = instance.graph, terms_of(instance.graph)
     reason = (
-        f"The square {graph.labels(square)} has only one move. "
-        "A closed tour needs two at every square: one to arrive by, and another to leave by."
+        f"The {say.square} {graph.labels(square)} has only one {say.move}. "
+        f"A closed tour needs two at every {say.square}: one to arrive by, and another to leave by."
     )
-    figure = _with_their_moves(instance, square, "has only one move")
+    figure = _with_their_moves(instance, square, f"has only one {say.move}")
     return Refutation([{"squares": entries_of(graph, square, 1)}], Argument.TOO_FEW_MOVES, reason, (figure,))
 
 
 def _too_many_ends(instance: Instance, dead_ends: Array) -> Refutation | None:
-    graph = instance.graph
+    graph, say = instance.graph, terms_of(instance.graph)
     given = instance.binding_ends
     free_ends = 2 - len(given)
     squares = dead_ends[~np.isin(dead_ends, given)][: free_ends + 1]
     if len(squares) <= free_ends:
         return None
-    subject = "Each of" if len(squares) > 1 else "The square"
-    reason = f"{subject} {graph.labels(squares)} has only one move, so the tour must begin or end there. "
+    subject = f"The {say.square} {graph.labels(squares)}"
+    if len(squares) > 1:
+        subject = f"Each of {named(graph, squares.tolist())}"
+    reason = f"{subject} has only one {say.move}, so the tour must begin or end there. "
     reason += "But a tour has only two ends"
     if len(given) == 1:
-        reason += f", and {graph.labels(given)} is one already"
+        reason += f", and {named(graph, given)} is one already"
     elif len(given) == 2:
         reason += ", and both are given"
     step = {"squares": entries_of(graph, squares, 1), "hub": -1}
-    figure = _with_their_moves(instance, squares, "has only one move")
+    figure = _with_their_moves(instance, squares, f"has only one {say.move}")
     return Refutation([step], Argument.TOO_FEW_MOVES, f"{reason}.", (figure,))
 
 
@@ -101,9 +105,13 @@ def colour_count(instance: Instance) -> Refutation | None:
         surplus = counts[major] - counts[minor]
         misplaced = [end for end in ends if graph.colour(end) == minor]
         if surplus >= 0 and surplus + len(misplaced) > room:
-            reason = _colour_reason(instance, counts, major, minor, misplaced)
-            step = _colour_step(instance, major)
-            return Refutation([step], Argument.COLOUR_COUNT, reason, (Figure(colours=True),))
+            if graph.is_chequered:
+                reason = _colour_reason(instance, counts, major, minor, misplaced)
+                figure = Figure(colours=True)
+            else:
+                reason = _sides_reason(instance, counts[major], counts[minor], misplaced)
+                figure = _sides_figure(graph, major)
+            return Refutation([_colour_step(instance, major)], Argument.COLOUR_COUNT, reason, (figure,))
     return None
 
 
@@ -144,3 +152,34 @@ def _colour_reason(
         reason += f"The board has {tally}, so a tour must end on the colour that it did not begin on. "
         reason += f"But {graph.labels(misplaced)} are both {minor_name}."
     return reason
+
+
+def _sides_reason(instance: Instance, larger: int, smaller: int, misplaced: list[int]) -> str:
+    """The same argument where nodes have no colours of their own. Side a is the larger."""
+    graph = instance.graph
+    tally = f"side a has {counted(larger, 'node')} and side b has {smaller:,}"
+    reason = (
+        "The graph is bipartite: it has two sides, marked a and b, and every edge joins one to the other. "
+    )
+    reason += "So a tour visits the sides in turn. "
+    if instance.closed:
+        reason += f"A closed tour therefore needs as many nodes on one as on the other, but {tally}."
+    elif larger - smaller > 1:
+        reason += f"Their sizes can therefore differ by one at most, but {tally}."
+    elif larger - smaller == 1:
+        reason += f"As {tally}, a tour must begin and end on side a. "
+        reason += f"But {named(graph, misplaced[:1])} is on side b."
+    else:
+        reason += (
+            f"As each has {counted(larger, 'node')}, a tour must end on the side that it did not begin on. "
+        )
+        reason += f"But {named(graph, misplaced)} are both on side b."
+    return reason
+
+
+def _sides_figure(graph: MoveGraph, major: int) -> Figure:
+    nodes = graph.nodes()
+    is_major = graph.colour(nodes) == major
+    side_a = Mark("a", "one side", graph.names(nodes[is_major]))
+    side_b = Mark("b", "the other side", graph.names(nodes[~is_major]))
+    return Figure((side_a, side_b))

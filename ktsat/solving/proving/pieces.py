@@ -149,12 +149,12 @@ def _figure(window: Window, cut: Array, pieces: _Pieces) -> Figure:
 
 
 def _so_many(window: Window, pieces: _Pieces) -> str:
-    words = f"{pieces.total:,} pieces, with no move from one to another"
+    words = f"{pieces.total:,} pieces, with no {window.graph.move_noun} from one to another"
     return words if window.whole else f"at least {words}"
 
 
 def _why_in_pieces(window: Window, pieces: _Pieces) -> str:
-    falls = f"The board falls into {_so_many(window, pieces)}."
+    falls = f"The {window.graph.whole} falls into {_so_many(window, pieces)}."
     if _colours_never_meet(window):
         return (
             f"Here the {window.graph.mover} keeps its colour with every move, "
@@ -173,10 +173,10 @@ def _colours_never_meet(window: Window) -> bool:
 
 
 def _why_too_many(window: Window, cut: Array, pieces: _Pieces, stretches: int) -> str:
-    squares = counted(len(cut), "square")
+    squares = counted(len(cut), window.graph.noun)
     taken = f"{squares} marked x"
     if len(cut) == 1:
-        taken = f"square {window.graph.labels(window.in_graph(cut))}, marked x"
+        taken = f"{window.graph.noun} {window.graph.labels(window.in_graph(cut))}, marked x"
     if window.closed:
         tour = "A closed tour"
     elif stretches > len(cut):

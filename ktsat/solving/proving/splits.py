@@ -2,7 +2,7 @@
 
 Where the LP has a solution in fractions, take the edge that is nearest to a half, and try it as used and
 then as unused. The search is depth first. A split that a case's proof does not lean on is dropped, and its
-other case is never tried.
+other case is never tried. If that takes many cases, the search starts again in the order of dissection.py.
 """
 
 from __future__ import annotations
@@ -15,6 +15,8 @@ from ktsat.checker import HUB, MAX_STEPS
 from ktsat.core.board import Array
 from ktsat.core.instance import order_along
 from ktsat.core.proof import Refutation, Step
+from ktsat.solving import thresholds
+from ktsat.solving.proving.dissection import dissection_ranks
 from ktsat.solving.proving.general import explain_cases, explain_weighing
 from ktsat.solving.proving.linear import TOLERANCE, Relaxation
 from ktsat.solving.proving.pieces import too_many_pieces
@@ -23,6 +25,7 @@ from ktsat.solving.proving.window import Window
 
 _SOLVES_PER_CASE = 6
 _CUTS_TRIED = 3
+_CASES_BEFORE_DISSECTING = 40  # A proof that can be read has fewer.
 
 
 @dataclass
@@ -38,6 +41,8 @@ def split_cases(relaxation: Relaxation, most_cases: int) -> Refutation | Array |
     window = relaxation.window
     decisions: Decisions = {}
     first_cases: dict[int, _Subproof] = {}  # For each edge that is being tried as unused.
+    cases_closed = 0
+    ranks = None
     for tried in range(min(most_cases, MAX_STEPS)):
         relaxation.budget.report("searching for a proof", tried)
         outcome = relaxation.settle(decisions, _SOLVES_PER_CASE * most_cases)
@@ -47,20 +52,26 @@ def split_cases(relaxation: Relaxation, most_cases: int) -> Refutation | Array |
             finished = _close_case(_subproof_of(outcome), decisions, first_cases)
             if finished is not None:
                 return _proof(window, finished.steps)
+            cases_closed += 1
+            if cases_closed == _CASES_BEFORE_DISSECTING and window.size <= thresholds.LINEAR_UP_TO:
+                ranks = dissection_ranks(window, relaxation.budget)
+                decisions, first_cases = {}, {}
         else:
-            edge = _most_doubtful_edge(window, outcome)
+            edge = _edge_to_split_on(window, outcome, ranks)
             if edge is None:
                 return _tour(window, outcome)
             decisions[edge] = True
     return None
 
 
-def _most_doubtful_edge(window: Window, fractions: Array) -> int | None:
-    """None if every edge within the window is used wholly or not at all."""
+def _edge_to_split_on(window: Window, fractions: Array, ranks: Array | None) -> int | None:
+    """The most doubtful of those that rank first. None if each in the window is used wholly or not at all."""
     doubts = np.minimum(fractions, 1 - fractions)
     doubts[window.heads == window.outside] = 0
     if doubts.max() < TOLERANCE:
         return None
+    if ranks is not None:
+        doubts[ranks != ranks[doubts >= TOLERANCE].min()] = 0
     return int(doubts.argmax())
 
 

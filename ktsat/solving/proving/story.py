@@ -18,6 +18,7 @@ from ktsat.core.board import Array
 from ktsat.core.figure import Figure, Mark
 from ktsat.core.words import counted, listed
 from ktsat.solving.proving.deductions import DeadEnd, Deductions, Fact, Trouble, Why
+from ktsat.solving.proving.terms import move_name, named, opening, terms_of
 from ktsat.solving.proving.weighing import Weighing
 from ktsat.solving.proving.window import Window
 
@@ -87,13 +88,16 @@ def _close_up(weighing: Weighing) -> Weighing:
 
 
 def _squares(window: Window, nodes: Iterable[int]) -> str:
-    return listed((window.graph.labels([node]) for node in window.in_graph(list(nodes))), most=_MOST_NAMED)
+    """They begin a sentence."""
+    return opening(named(window.graph, window.in_graph(list(nodes)).tolist(), _MOST_NAMED))
 
 
 def _moves(window: Window, edges: Iterable[int]) -> str:
     def name(edge: int) -> str:
-        ends = [window.graph.labels([node]) for node in window.in_graph(window.ends_of(edge))]
-        return "-".join(ends) if len(ends) == 2 else f"an end at {ends[0]}"
+        graph, ends = window.graph, window.in_graph(window.ends_of(edge))
+        if len(ends) == 1:  # The other is the hub.
+            return f"an end at {named(graph, ends.tolist())}"
+        return move_name(graph, *graph.names(ends))
 
     return listed(map(name, edges), most=_MOST_NAMED)
 
@@ -104,31 +108,35 @@ def _rounds_in_words(window: Window, facts: list[Fact]) -> list[str]:
     sentences = [_round_in_words(window, each) for each in rounds]
     if len(sentences) > _MOST_ROUNDS_TOLD:
         untold = len(sentences) - _MOST_ROUNDS_TOLD + 1
-        sentences[-untold:] = [f"The same rules, {untold} times more, give the other moves that are drawn."]
+        move = window.graph.move_noun
+        sentences[-untold:] = [f"The same rules, {untold} times more, give the other {move}s that are drawn."]
     return sentences
 
 
 def _round_in_words(window: Window, facts: list[Fact]) -> str:
+    say = terms_of(window.graph)
     why, edges = facts[0].why, [fact.edge for fact in facts]
     if why is Why.LOOP:
         each = "It" if len(edges) == 1 else "Each"
-        return f"Rule out {_moves(window, edges)}. {each} would close a loop that misses some squares."
+        return f"Rule out {_moves(window, edges)}. {each} would close a loop that misses some {say.square}s."
     nodes = {fact.node for fact in facts if fact.node is not None}
     squares = nodes - {window.hub}
     sentences = []
     if why is Why.FULL and squares:
-        sentences.append(f"{_have(window, squares)} two moves now, which rules out any other there.")
+        sentences.append(f"{_have(window, squares)} two {say.move}s now, which rules out any other there.")
     if why is Why.NO_CHOICE:
         left = " left" if any(fact.leans_on for fact in facts) else ""
         ends = {fact.node for fact in facts if window.heads[fact.edge] == window.hub} & squares
         if ends:
             sentences.append(
-                f"{_have(window, ends)} only one move{left}, which is forced, and the tour ends there."
+                f"{_have(window, ends)} only one {say.move}{left}, which is forced, and the tour ends there."
             )
         if squares - ends:
-            sentences.append(f"{_have(window, squares - ends)} only two moves{left}, so both are forced.")
+            sentences.append(
+                f"{_have(window, squares - ends)} only two {say.move}s{left}, so both are forced."
+            )
     if window.hub in nodes:
-        sentences.append("Both ends of the tour are settled, so no other square is one.")
+        sentences.append(f"Both ends of the tour are settled, so no other {say.square} is one.")
     return " ".join(sentences)
 
 
@@ -141,7 +149,7 @@ def _forcing_figure(window: Window, facts: list[Fact]) -> Figure:
     used = [fact.edge for fact in facts if fact.is_used]
     unused = [fact.edge for fact in facts if not fact.is_used]
     choiceless = sorted({fact.node for fact in facts if fact.why is Why.NO_CHOICE and fact.node is not None})
-    marks = _marks(Mark("o", "has no choice of moves", window.names(choiceless)))
+    marks = _marks(Mark("o", f"has no choice of {window.graph.move_noun}s", window.names(choiceless)))
     return Figure(marks, window.drawn(used), window.drawn(unused))
 
 
@@ -150,21 +158,24 @@ def _marks(*marks: Mark) -> tuple[Mark, ...]:
 
 
 def _story_of_a_dead_end(window: Window, facts: list[Fact], dead_end: DeadEnd) -> Story:
+    say = terms_of(window.graph)
     squares = window.names(dead_end.nodes)
     if dead_end.trouble is Trouble.LOOP:
         meaning = "on the loop"
-        missed = counted(window.graph.size - len(squares), "square")
+        visited = counted(len(squares), say.square)
+        missed = counted(window.graph.size - len(squares), say.square)
         what = "join the tour's two ends" if window.hub in dead_end.nodes else "close a loop"
-        ending = f"The forced moves {what} after {counted(len(squares), 'square')}, and leave out {missed}."
+        ending = f"The forced {say.move}s {what} after {visited}, and leave out {missed}."
     elif not squares:
         meaning = "an end"
         ending = "The tour cannot have exactly two ends."
     elif dead_end.trouble is Trouble.TOO_MANY:
-        meaning = "has too many moves"
-        ending = f"{_squares(window, dead_end.nodes)} now has more forced moves than a tour can make there."
+        meaning = f"has too many {say.move}s"
+        ending = f"{_squares(window, dead_end.nodes)} now has more forced {say.move}s "
+        ending += "than a tour can make there."
     else:
-        meaning = "has too few moves"
-        ending = f"{_squares(window, dead_end.nodes)} is left with too few moves for any tour."
+        meaning = f"has too few {say.move}s"
+        ending = f"{_squares(window, dead_end.nodes)} is left with too few {say.move}s for any tour."
     steps = [*_rounds_in_words(window, facts), ending]
     return Story(steps, _forcing_figure(window, facts), Figure(_marks(Mark("!", meaning, squares))))
 
@@ -178,6 +189,7 @@ class _Count:
     def __init__(self, weighing: Weighing) -> None:
         self.weighing, self.window = weighing, weighing.window
         window, weights = self.window, weighing.weights
+        self.say = terms_of(window.graph)
         self.used = window.given.copy()
         self.used[[edge for edge, is_used in weighing.decisions.items() if is_used]] = True
         self.lacking = 2 - window.degrees(self.used)
@@ -209,38 +221,37 @@ class _Count:
             f"So it needs {needed:,}, and can get at most {available:,}.",
         ]
         if self._heavy():
+            say = self.say
             sentences.insert(
-                0, "In this count, a number on a square or group says how often its moves count."
+                0, f"In this count, a number on a {say.square} or group says how often its {say.move}s count."
             )
         return " ".join(sentences)
 
     def _needs(self) -> str:
-        needs = []
+        needs, more = [], f"more {self.say.move}"
         if regions := self.weighing.regions:
             groups = (
                 "the lettered group" if len(regions) == 1 else f"each of the {len(regions)} lettered groups"
             )
-            needs.append(
-                f"enter and leave {groups}, which takes {counted(self._crossings_needed(), 'more move')}"
-            )
+            needs.append(f"enter and leave {groups}, which takes {counted(self._crossings_needed(), more)}")
         if len(self.needy):
-            moves = counted(self._moves_at(self.needy), "more move")
-            needs.append(f"make {moves} at the {counted(len(self.needy), 'square')} marked +")
+            moves = counted(self._moves_at(self.needy), more)
+            needs.append(f"make {moves} at the {counted(len(self.needy), self.say.square)} marked +")
         return f"A tour must {', and '.join(needs)}."
 
     def _supply(self, at_ends: int) -> str:
         sources = []
         if len(self.serving):
-            squares = counted(len(self.serving), "square")
+            squares = counted(len(self.serving), self.say.square)
             sources.append(
-                f"moves to the {squares} marked x, with room for {self._moves_at(self.serving):,} more"
+                f"{self.say.move}s to the {squares} marked x, with room for {self._moves_at(self.serving):,} more"
             )
         if at_ends:
             sources.append(f"the tour's own ends, which stand in for {at_ends:,}")
         if len(self.extra):
             sources.append(f"{_moves(self.window, self.extra.tolist())}, good for {self.extra_worth:,} more")
         if not sources:
-            return "No move is left that could do that."
+            return f"No {self.say.move} is left that could do that."
         return f"The only ways left are {'; and '.join(sources)}."
 
     def _heavy(self) -> bool:
@@ -253,7 +264,7 @@ class _Count:
         for letter, (weight, region) in zip(itertools.cycle(_LETTERS), self.weighing.regions, strict=False):
             meaning = "a group to enter and leave" if weight == 1 else f"a group that counts {weight} times"
             marks.append(Mark(letter, meaning, window.names(region)))
-        marks.append(Mark("+", "needs more moves", window.names(self.needy)))
+        marks.append(Mark("+", f"needs more {self.say.move}s", window.names(self.needy)))
         marks.append(Mark("x", "has room for only so many", window.names(self.serving)))
         heavy = np.flatnonzero(np.abs(weights[: window.size]) > 1)
         numbers = tuple(zip(window.names(heavy), np.abs(weights[heavy]).tolist(), strict=True))
