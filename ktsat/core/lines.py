@@ -1,7 +1,9 @@
-"""The rows and the columns of a board, and what a tour's steps add up to along them."""
+"""The rows and the columns of a board, the pillars of a box, and what a tour's steps add up to along them."""
 
 from __future__ import annotations
 
+import itertools
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -9,25 +11,27 @@ import numpy as np
 from ktsat.core.board import Array
 from ktsat.core.errors import InputError
 from ktsat.core.graph import MoveGraph
+from ktsat.core.leaper_graph import LeaperGraph
+from ktsat.core.words import listed
 
-ROWS, COLUMNS = 0, 1
+# The axis along which each kind of line runs. A pillar has one square in each layer.
+ROWS, COLUMNS, PILLARS = -1, -2, -3
+_NOUNS = {ROWS: "row", COLUMNS: "column", PILLARS: "pillar"}
 _SLICE = 1 << 16  # Nodes at a time, so that a huge board needs no huge arrays.
 
 
 class Lines:
-    """Those rows of a graph that have nodes, or those columns. They are known by their index among these."""
+    """The lines along one axis that have nodes. They are known by their index among these."""
 
     def __init__(self, graph: MoveGraph, axis: int) -> None:
-        self.graph, self.axis = graph, axis
-        self.noun = "row" if axis == ROWS else "column"
+        self.graph, self.axis, self.noun = graph, axis, _NOUNS[axis]
         self.total = graph.size * (graph.size + 1) // 2  # Of all the steps of a full tour.
-        lengths = np.zeros(0, dtype=np.int64)
-        for nodes in self.slices():
-            counts = np.bincount(_places(graph, nodes)[axis], minlength=len(lengths))
-            counts[: len(lengths)] += lengths
-            lengths = counts
-        self.places = np.flatnonzero(lengths)  # The row or column of the board that each line is.
-        self.lengths = lengths[self.places]  # How many nodes each has.
+        cells = with_lines(graph).board.cells
+        self._side, self._stride = cells.shape[axis], math.prod(cells.shape[axis:][1:])
+        lengths = cells.sum(axis=axis)
+        self._shape = lengths.shape
+        self.places = np.flatnonzero(lengths)  # Each line's index among all along this axis.
+        self.lengths = lengths.ravel()[self.places]  # How many nodes each has.
         self._index_at = np.cumsum(lengths > 0) - 1
 
     def __len__(self) -> int:
@@ -40,7 +44,8 @@ class Lines:
 
     def of(self, nodes: Array) -> Array:
         """The line of each node."""
-        return np.asarray(self._index_at[_places(self.graph, nodes)[self.axis]])
+        before = nodes // (self._side * self._stride)
+        return np.asarray(self._index_at[before * self._stride + nodes % self._stride])
 
     def step_sums(self, order: Array) -> Array:
         """For each line, the sum of the steps, counted from 1, at which this order visits it."""
@@ -51,53 +56,63 @@ class Lines:
         return sums
 
     def label(self, line: int) -> str:
-        """A line as it stands in a message: "row 3"."""
-        return f"{self.noun} {self.places[line]}"
+        """A line as it stands in a message: "row 3", or "row 3 of layer 0"."""
+        if len(self._shape) == 1:
+            return f"{self.noun} {self.places[line]}"
+        first, second = divmod(int(self.places[line]), self._shape[1])
+        if self.axis == PILLARS:
+            return f"the pillar at row {first} and column {second}"
+        return f"{self.noun} {second} of layer {first}"
 
 
-def _places(graph: MoveGraph, nodes: Array) -> tuple[Array, Array]:
-    places = graph.places(nodes)
-    if places is None:
-        raise InputError("this graph has no rows and columns to add up: drop --magic")
-    return places
+def with_lines(graph: MoveGraph) -> LeaperGraph:
+    """The graph, if its nodes stand in lines."""
+    if not isinstance(graph, LeaperGraph):
+        raise InputError("a graph has no rows and columns for magic sums: drop --magic")
+    return graph
 
 
-def rows_and_columns(graph: MoveGraph) -> tuple[Lines, Lines]:
-    return Lines(graph, ROWS), Lines(graph, COLUMNS)
+def all_lines(graph: MoveGraph) -> Iterator[Lines]:
+    """The rows, the columns, and in a box the pillars."""
+    for axis in (ROWS, COLUMNS, PILLARS)[: with_lines(graph).board.cells.ndim]:
+        yield Lines(graph, axis)
 
 
 def magic_in_words(graph: MoveGraph, order: Array, opening: str = "It is") -> str | None:
-    """A sentence that gives the sums, if the steps along this order have one in all rows and one in all columns."""
-    if _two_rows_differ(graph, order):
+    """A sentence that gives the sums, if the steps along this order have one in all lines of each axis."""
+    if not isinstance(graph, LeaperGraph) or _two_rows_differ(graph, order):
         return None
-    rows = Lines(graph, ROWS)
-    row_sum = _common_sum(rows, order)
-    if row_sum is None:
-        return None
-    columns = Lines(graph, COLUMNS)
-    column_sum = _common_sum(columns, order)
-    if column_sum is None:
-        return None
-    if row_sum != column_sum:
-        return f"{opening} semi-magic: every row adds up to {row_sum:,}, and every column to {column_sum:,}."
-    if _diagonal_sums(rows, columns, order) == {row_sum}:
-        return f"{opening} fully magic: every row, every column and both diagonals add up to {row_sum:,}."
-    return f"{opening} semi-magic: every row and every column adds up to {row_sum:,}."
+    sums = {}
+    for lines in all_lines(graph):
+        step_sums = lines.step_sums(order)
+        if (step_sums != step_sums[0]).any():
+            return None
+        sums[f"every {lines.noun}"] = int(step_sums[0])
+    (rows, row_sum), *others = sums.items()
+    if len(set(sums.values())) > 1:
+        *middle, last = (f"{lines} to {total:,}" for lines, total in others)
+        parts = [f"{rows} adds up to {row_sum:,}", *middle, f"and {last}"]
+        return f"{opening} semi-magic: {', '.join(parts)}."
+    if _diagonal_sums(graph, order) == {row_sum}:
+        diagonals = "both diagonals" if len(sums) == 2 else "all four diagonals through the middle"
+        return f"{opening} fully magic: {listed([*sums, diagonals])} add up to {row_sum:,}."
+    return f"{opening} semi-magic: {listed(sums)} adds up to {row_sum:,}."
 
 
-def _two_rows_differ(graph: MoveGraph, order: Array) -> bool:
+def _two_rows_differ(graph: LeaperGraph, order: Array) -> bool:
     """A quick way to tell most tours from magic ones: compare the rows in which the tour begins and ends."""
-    rows = _places(graph, order)[ROWS]
+    rows = order // graph.cols
     first, last = (np.flatnonzero(rows == row) + 1 for row in (rows[0], rows[-1]))
     return bool(first.sum() != last.sum())
 
 
-def _common_sum(lines: Lines, order: Array) -> int | None:
-    sums = lines.step_sums(order)
-    return int(sums[0]) if (sums == sums[0]).all() else None
-
-
-def _diagonal_sums(rows: Lines, columns: Lines, order: Array) -> set[int]:
-    """Those of a board with as many rows as columns."""
-    row, column, steps = rows.of(order), columns.of(order), np.arange(1, len(order) + 1)
-    return {int(steps[row == column].sum()), int(steps[row + column == len(rows) - 1].sum())}
+def _diagonal_sums(graph: LeaperGraph, order: Array) -> set[int]:
+    """From corner to corner. Rows, columns and layers without squares do not count."""
+    first, *others = (np.unique(along, return_inverse=True)[1] for along in graph.coordinates(order).T)
+    if any(along.max() != first.max() for along in others):
+        return set()
+    sums = set()
+    for ways in itertools.product(*((along, along.max() - along) for along in others)):
+        on_it = np.all([first == along for along in ways], axis=0)
+        sums.add(int((np.flatnonzero(on_it) + 1).sum()))
+    return sums

@@ -53,14 +53,15 @@ def certify(problem: Problem, budget: Budget, only: Tour | None = None) -> Certi
 def _no_way(problem: Problem, budget: Budget) -> Certification:
     """For a goal that lets a path miss squares. All other arguments count on a full tour."""
     question = TimedQuestion(problem, budget)
+    whole, squares, moves = problem.graph.whole, f"{problem.graph.noun}s", f"{problem.graph.move_noun}s"
     if not by_no_way(Case(question, question.given, None), {}):
-        raise BadInput("it is a claim about the best path, and the board's connections alone do not show it")
+        raise BadInput(f"it is a claim about the best path, and the {whole}'s connections alone do not show it")
     if not problem.closed:
-        reason = "No moves join the given squares."
+        reason = f"No {moves} join the given {squares}."
     elif question.given:
-        reason = "No loop passes through the given squares, whichever others are left out."
+        reason = f"No loop passes through the given {squares}, whichever others are left out."
     else:
-        reason = "The moves on this board form no loop at all, whichever squares are left out."
+        reason = f"The {moves} on this {whole} form no loop at all, whichever {squares} are left out."
     return Certification({"cases": [{"by": "no-way"}]}, reason)
 
 

@@ -3,26 +3,29 @@
 from __future__ import annotations
 
 import itertools
+from dataclasses import replace
 
-from ktsat.core.board import Square
+from ktsat.core.board import Name
 from ktsat.core.budget import Budget
 from ktsat.core.certificate import Certification
+from ktsat.core.graph import MoveGraph
+from ktsat.core.instance import Instance
 from ktsat.core.problem import Problem, fixed_steps
 from ktsat.solving.deciding import answer_of
 from ktsat.solving.engines.engine import Refuted
 from ktsat.solving.proving.asked import with_asked_moves
 
 
-def walked_path(problem: Problem) -> list[Square]:
+def walked_path(problem: Problem) -> list[Name]:
     """The given steps that run on from step 1."""
     given = dict(fixed_steps(problem))
-    path: list[Square] = []
+    path: list[Name] = []
     while len(path) + 1 in given:
         path.append(given[len(path) + 1])
     return path
 
 
-def remainder(problem: Problem, path: list[Square], later: dict[int, Square]) -> Problem:
+def remainder(problem: Problem, path: list[Name], later: dict[int, Name]) -> Problem:
     """The open tour that goes on from the path's last square and meets the later steps.
 
     Of the other rules, it has only the moves to use or avoid between the squares that are left.
@@ -32,7 +35,7 @@ def remainder(problem: Problem, path: list[Square], later: dict[int, Square]) ->
     if problem.closed:
         # The tour must get back to its first square, which therefore stays, as the end.
         board = problem.board.without(path[1:-1])
-        end: Square | None = path[0]
+        end: Name | None = path[0]
     else:
         board = problem.board.without(path[:-1])
         end = clues.pop(len(board), None)
@@ -57,7 +60,7 @@ def by_remainder(problem: Problem, budget: Budget) -> Certification | None:
     settles_a_move = len(path) >= 2 if problem.closed else bool(path or last)
     if not settles_a_move or len(path) == size:
         return None
-    rest = remainder(problem, path, last).instance
+    rest = _on_the_same_nodes(remainder(problem, path, last), problem.graph, path)
     answer, _ = answer_of(rest, budget.part(quiet=True))
     if not isinstance(answer, Refuted):
         return None
@@ -66,5 +69,12 @@ def by_remainder(problem: Problem, budget: Budget) -> Certification | None:
     if len(path) < 2:
         return Certification(data, proof.reason, proof.figures)
     goal = " back to step 1" if problem.closed else ""
-    reason = f"The squares that are left have no tour from step {len(path)}{goal}. {proof.reason}"
+    reason = f"The {problem.graph.noun}s that are left have no tour from step {len(path)}{goal}. {proof.reason}"
     return Certification(data, reason, proof.figures)
+
+
+def _on_the_same_nodes(rest: Problem, whole: MoveGraph, path: list[Name]) -> Instance:
+    """A smaller graph of its own might store a node under another name than the question's document does."""
+    graph = whole.without(whole.nodes_named(name for name in path if name not in rest.board))
+    start, end = (None if name is None else graph.node(name) for name in (rest.start, rest.end))
+    return replace(rest.instance, graph=graph, start=start, end=end)

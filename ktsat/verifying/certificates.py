@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from ktsat.certificate_checker import BadInput, Fault, Question, check_certificate, check_hint
+from ktsat.certificate_checker import BadInput, Fault, Question, Square, check_certificate, check_hint
 from ktsat.core.budget import Budget
 from ktsat.core.certificate import Certificate
 from ktsat.core.errors import InputError
 from ktsat.core.problem import Problem
+from ktsat.core.tour import Tour
 from ktsat.formats.document import problem_fields
 
 _PULSES_A_REPORT = 1 << 10
@@ -20,9 +21,13 @@ class TimedQuestion(Question):
     stage = "checking the certificate"
 
     def __init__(self, problem: Problem, budget: Budget) -> None:
-        self.budget = budget
+        self.graph, self.budget = problem.graph, budget
         self.pulses = 0
         super().__init__(problem_fields(problem))
+
+    def squares_of(self, tour: Tour | None) -> list[Square] | None:
+        """A tour as the checker knows it."""
+        return None if tour is None else [self.named(self.graph.stored(name)) for name in tour]
 
     def pulse(self) -> None:
         self.pulses += 1
@@ -32,9 +37,9 @@ class TimedQuestion(Question):
 
 def certificate_fault(claim: Certificate, budget: Budget | None = None) -> str | None:
     """The first thing that keeps it from showing what it says. Past the checker's limits it raises `InputError`."""
-    known = None if claim.only is None else list(claim.only)
     try:
-        check_certificate(TimedQuestion(claim.problem, budget or Budget()), claim.data, known)
+        question = TimedQuestion(claim.problem, budget or Budget())
+        check_certificate(question, claim.data, question.squares_of(claim.only))
     except Fault as fault:
         return str(fault)
     except BadInput as error:

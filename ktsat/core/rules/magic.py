@@ -1,11 +1,13 @@
 """Magic: with each square numbered by its step, all rows have one sum, and all columns have one.
 
-A row or column without squares does not count. A square that a path misses adds nothing to its lines.
+In a box, so have all pillars, which run through the layers. A line without squares does not count.
+A square that a path misses adds nothing to its lines.
 """
 
 from __future__ import annotations
 
 import argparse
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -30,7 +32,12 @@ class Magic(Rule):
     def read(cls, value: Any, graph: MoveGraph) -> Magic | None:
         if value not in (True, False):
             raise InputError(f"magic must be True or False, not {quoted(value)}")
-        return cls() if value else None
+        if not value:
+            return None
+        from ktsat.core.lines import with_lines
+
+        with_lines(graph)
+        return cls()
 
     @property
     def value(self) -> bool:
@@ -54,7 +61,7 @@ class Magic(Rule):
         return True  # A rotation or reflection maps lines onto lines.
 
     def fault(self, walk: Walk) -> str | None:
-        for lines in _rows_and_columns(walk.graph):
+        for lines in _all_lines(walk.graph):
             sums = lines.step_sums(walk.order)
             other = int((sums != sums[0]).argmax())
             if sums[other] != sums[0]:
@@ -67,7 +74,7 @@ class Magic(Rule):
     def constrain(self, model: Constrainable) -> None:
         nodes = model.graph.nodes()
         numbers = [_number_on(node, model) for node in nodes.tolist()]
-        for lines in _rows_and_columns(model.graph):
+        for lines in _all_lines(model.graph):
             members: list[list[IntVar]] = [[] for _ in range(len(lines))]
             for line, number in zip(lines.of(nodes).tolist(), numbers, strict=True):
                 members[line].append(number)
@@ -78,10 +85,10 @@ class Magic(Rule):
                     model.cp_model.add(len(lines) * sum(line_numbers) == lines.total)
 
 
-def _rows_and_columns(graph: MoveGraph) -> tuple[Lines, Lines]:
-    from ktsat.core.lines import rows_and_columns
+def _all_lines(graph: MoveGraph) -> Iterator[Lines]:
+    from ktsat.core.lines import all_lines
 
-    return rows_and_columns(graph)
+    return all_lines(graph)
 
 
 def _number_on(node: int, model: Constrainable) -> IntVar:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from ortools.sat.python.cp_model import IntVar
 
     from ktsat.core.graph import MoveGraph, Symmetry
+    from ktsat.core.symmetry import Motion
 
 _FEWEST_FOR_PARITY = 5  # Nodes. On a shorter circuit, a slide and a reflection can be one map.
 
@@ -30,8 +31,12 @@ class Symmetric(Rule):
     def read(cls, value: Any, graph: MoveGraph) -> Symmetric | None:
         if value is None:
             return None
+        from ktsat.core.leaper_graph import LeaperGraph
+
         rule = cls(choose(SymmetryKind, "symmetry", value))
-        if not rule.symmetries(graph):
+        if not isinstance(graph, LeaperGraph):
+            raise InputError(f"a graph has no turns or mirrors to give it {rule.words()}: drop --symmetry")
+        if not rule.motions(graph):
             raise InputError(f"the board has no {rule.kind} symmetry, so no tour of it can: drop --symmetry")
         return rule
 
@@ -53,28 +58,25 @@ class Symmetric(Rule):
     def words(self) -> str:
         return f"{self.kind} symmetry"
 
-    def symmetries(self, graph: MoveGraph) -> list[Symmetry]:
-        """Those of the graph that are of this kind. A tour needs only one of them."""
-        fitting = [each for each in graph.symmetries() if each.kind is self.kind]
-        if self.kind is SymmetryKind.QUARTER_TURN:
-            return fitting[:1]  # A quarter turn one way implies the other.
-        return fitting
+    def motions(self, graph: MoveGraph) -> list[Motion]:
+        """Those of the board that are of this kind. A tour needs only one of them."""
+        return [each for each in graph.motions() if each.kind is self.kind and not each.turns_back]
 
     def is_kept_by(self, symmetry: Symmetry, graph: MoveGraph) -> bool:
         return True  # The image of a symmetric tour has a symmetry of the same kind.
 
     def fault(self, walk: Walk) -> str | None:
-        if any(_keeps(symmetry, walk) for symmetry in self.symmetries(walk.graph)):
+        if any(_keeps(motion, walk) for motion in self.motions(walk.graph)):
             return None
         return f"the tour has no {self.words()}"
 
     def constrain(self, model: Constrainable) -> None:
         nodes, hub = model.graph.nodes(), model.graph.hub
         choices = []
-        for symmetry in self.symmetries(model.graph):
+        for motion in self.motions(model.graph):
             chosen = model.cp_model.new_bool_var("")
             choices.append(chosen)
-            image = dict(zip(nodes.tolist(), symmetry.image(nodes).tolist(), strict=True))
+            image = dict(zip(nodes.tolist(), motion.image(nodes).tolist(), strict=True))
             if hub in model.network:
                 image[hub] = hub
             for a, b in model.network.edges:
@@ -108,11 +110,11 @@ class Symmetric(Rule):
             model.cp_model.add(sum(fixed_moves) + fixed == 2).only_enforce_if(chosen)
 
 
-def _keeps(symmetry: Symmetry, walk: Walk) -> bool:
+def _keeps(motion: Motion, walk: Walk) -> bool:
     """Whether the walk's image is the walk again, either way round, and if it is closed from any step."""
     import numpy as np
 
-    order, image = walk.order, symmetry.image(walk.order)
+    order, image = walk.order, motion.image(walk.order)
     for candidate in (image, image[::-1]):
         if walk.closed:
             candidate = np.roll(candidate, -np.argmax(candidate == order[0]))

@@ -24,11 +24,11 @@ def clash_with_moves(instance: Instance) -> Certification | None:
         beside = {other: node_of[other] for other in steps_beside if other in node_of}
         for other, neighbour in beside.items():
             if frozenset((node, neighbour)) in avoided:
-                why = "The tour must avoid the move from one to the other."
+                why = f"The tour must avoid the {graph.move_noun} from one to the other."
                 return clash(graph, [(step, node), (other, neighbour)], {"by": "moves"}, why)
         others = partners[node] - set(beside.values())
         if len(beside) + len(others) > len(steps_beside):
             why = f"The tour must also join {graph.labels([node])} to {graph.labels(sorted(others))}, "
-            why += "which is too many moves for that square."
+            why += f"which is too many {graph.move_noun}s for that {graph.noun}."
             return clash(graph, [(step, node), *beside.items()], {"by": "moves"}, why)
     return None

@@ -59,7 +59,7 @@ class _Certifier:
     def __init__(self, problem: Problem, budget: Budget, only: Tour | None) -> None:
         self.problem, self.instance, self.budget = problem, problem.instance, budget
         self.question = _RememberingQuestion(problem, budget)
-        self.known = None if only is None else list(only)
+        self.known = self.question.squares_of(only)
         self.is_past_a_limit = False
 
     def certification(self) -> Certification:
@@ -185,7 +185,7 @@ class _Certifier:
 
     def _about_all_rules(self, arguments: list[dict[str, Any]]) -> Certification:
         asked = listed(rule.words() for rule in self.problem.rules)
-        return Certification({"cases": arguments}, f"The board has a tour, but none with {asked}.")
+        return Certification({"cases": arguments}, f"The {self.instance.graph.whole} has a tour, but none with {asked}.")
 
     def _naming_the_clues(self, case: Case, found: Lemmas) -> Certification:
         if self.known is not None or not self.question.has_clues:
@@ -194,7 +194,7 @@ class _Certifier:
         data = {"steps": steps, "cases": [found.argument]}
         others = ""
         if found.argument.get("moves") and (self.question.use or self.question.avoid):
-            others = " with the moves to use and avoid"
+            others = f" with the {self.instance.graph.move_noun}s to use and avoid"
         if not steps:
             return Certification(data, f"The solver finds no tour{others}, whatever the clues.")
         node_of = dict(self.instance.given_steps())

@@ -131,10 +131,10 @@ def _needed_steps(instance: Instance, crowd: Crowd, budget: Budget) -> dict[int,
 
 
 def _in_words(instance: Instance, crowd: Crowd, room: list[int]) -> str:
-    graph, steps = instance.graph, listed(map(str, crowd.steps))
+    graph, noun, steps = instance.graph, instance.graph.noun, listed(map(str, crowd.steps))
     if not room:
-        return f"No square is left for step {steps}: no chain of free squares of the right length leads through it."
+        return f"No {noun} is left for step {steps}: no chain of free {noun}s of the right length leads through it."
     if len(room) == 1:
-        return f"Steps {steps} can each be only on {graph.labels(room)}, and one square takes one step."
-    squares = counted(len(room), "square")
+        return f"Steps {steps} can each be only on {graph.labels(room)}, and one {noun} takes one step."
+    squares = counted(len(room), noun)
     return f"The {len(crowd.steps)} steps {steps} have only {squares} between them: {graph.labels(room)}."

@@ -9,6 +9,7 @@ import numpy as np
 from ktsat.core.budget import Budget
 from ktsat.core.certificate import Certification
 from ktsat.core.figure import Mark
+from ktsat.core.graph import LIGHT, MoveGraph
 from ktsat.core.instance import Instance
 from ktsat.core.words import counted, with_article
 from ktsat.solving.certifying.asked import clash_with_moves
@@ -31,7 +32,7 @@ def _repeats(instance: Instance, given: list[Given]) -> Certification | None:
     if not instance.end_clashes():
         return None
     pair = [(step, node) for step, node in given if step == instance.size or node == instance.end]
-    why = "Each step has one square, and each square one step."
+    why = f"Each step has one {instance.graph.noun}, and each {instance.graph.noun} one step."
     return clash(instance.graph, pair, {"by": "repeats"}, why)
 
 
@@ -43,19 +44,33 @@ def _colours(instance: Instance, given: list[Given]) -> Certification | None:
     by_colour_of_step_1: dict[int, Given] = {}
     for step, node in given:
         by_colour_of_step_1.setdefault(int(graph.colour(node) + step - 1) % 2, (step, node))
-    why = (
-        f"{with_article(graph.mover).capitalize()} changes colour with every move, so the odd steps all have "
-    )
+    if graph.is_chequered:
+        why = f"{with_article(graph.mover).capitalize()} changes colour with every move"
+    else:
+        why = "The nodes can be given two colours so that every edge joins both"
+    why += ", so the odd steps all have "
     commoner = graph.commoner_colour()
     if commoner is not None and 1 - commoner in by_colour_of_step_1:
         blamed = [by_colour_of_step_1[1 - commoner]]
-        why += "the colour that has more squares, and the even steps the other."
+        why += f"the colour that has more {graph.noun}s, and the even steps the other."
     elif len(by_colour_of_step_1) > 1:
         blamed = list(by_colour_of_step_1.values())
         why += "one colour, and the even steps the other."
     else:
         return None
-    return clash(graph, blamed, {"by": "colours"}, why, colours=True)
+    if graph.is_chequered:
+        return clash(graph, blamed, {"by": "colours"}, why, colours=True)
+    return clash(graph, blamed, {"by": "colours"}, why, _colour_marks(graph))
+
+
+def _colour_marks(graph: MoveGraph) -> tuple[Mark, ...]:
+    """A graph has no chequering to show."""
+    nodes = graph.nodes()
+    is_light = graph.colour(nodes) == LIGHT
+    return (
+        Mark("a", "one colour", graph.names(nodes[is_light])),
+        Mark("b", "the other colour", graph.names(nodes[~is_light])),
+    )
 
 
 def _distance(instance: Instance, given: list[Given], budget: Budget) -> Certification | None:
@@ -91,7 +106,7 @@ def _dead_ends(instance: Instance, given: list[Given]) -> Certification | None:
     stranded = np.flatnonzero(is_free & (ways == 0))[:1].tolist()
     if stranded:
         steps: set[int] = set()
-        why = f"No move is left that leads to {graph.labels(stranded)}."
+        why = f"No {graph.move_noun} is left that leads to {graph.labels(stranded)}."
     else:
         stranded = np.flatnonzero(is_free & (ways == 1))[: free_ends + 1].tolist()
         if len(stranded) <= free_ends:
@@ -108,9 +123,10 @@ def _dead_ends(instance: Instance, given: list[Given]) -> Certification | None:
 
 
 def _why_it_cannot_end_there(instance: Instance, stranded: list[int]) -> str:
-    squares = instance.graph.labels(stranded)
+    squares, move = instance.graph.labels(stranded), instance.graph.move_noun
     if len(stranded) > 1:
         ends = counted(len(stranded) - 1, "free end")
-        return f"Only one move is left at each of {squares}, so each must be an end. But the tour has only {ends}."
+        each = f"Only one {move} is left at each of {squares}, so each must be an end."
+        return f"{each} But the tour has only {ends}."
     but = "a closed tour has none" if instance.closed else "both ends are given"
-    return f"Only one move is left at {squares}, so it must be an end. But {but}."
+    return f"Only one {move} is left at {squares}, so it must be an end. But {but}."

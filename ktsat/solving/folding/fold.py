@@ -9,8 +9,8 @@ import numpy as np
 from ktsat.core.board import Array
 from ktsat.core.choices import SymmetryKind
 from ktsat.core.graph import Moves
-from ktsat.core.grid_graph import GridGraph
 from ktsat.core.instance import Instance
+from ktsat.core.leaper_graph import LeaperGraph
 from ktsat.core.memory import need_memory
 from ktsat.core.rules.symmetric import Symmetric
 from ktsat.core.symmetry import Motion
@@ -21,7 +21,7 @@ _BYTES_PER_CELL = 24
 class Fold:
     """A *domain* is an array like `present` that is true for just one of any node and its images."""
 
-    def __init__(self, graph: GridGraph, motion: Motion) -> None:
+    def __init__(self, graph: LeaperGraph, motion: Motion) -> None:
         need_memory(_BYTES_PER_CELL * graph.span, "Folding this board", "Try a smaller board.")
         self.graph, self.motion = graph, motion
         self.period = 4 if motion.kind is SymmetryKind.QUARTER_TURN else 2
@@ -50,7 +50,7 @@ class Fold:
     def sectors(self) -> list[Array]:
         """The domains with straight cuts, the shortest seam first."""
         graph = self.graph
-        domains = [sector.ravel() & graph.present for sector in self.motion.sectors(graph.board.cells.shape)]
+        domains = [sector.ravel() & graph.present for sector in self.motion.sectors()]
         if len(domains) > 1:
             domains.sort(key=lambda domain: len(self.seam(domain)))
         return domains
@@ -86,11 +86,8 @@ class Fold:
 
 
 def folds_of(instance: Instance) -> list[Fold]:
-    """One for each motion that would give the symmetry asked for. Only a grid has any."""
+    """One for each motion that would give the symmetry asked for. A listed graph has none."""
     rule, graph = instance.rule(Symmetric), instance.graph
-    if rule is None or not isinstance(graph, GridGraph):
+    if rule is None or not isinstance(graph, LeaperGraph):
         return []
-    motions = [motion for motion in graph.motions() if motion.kind is rule.kind]
-    if rule.kind is SymmetryKind.QUARTER_TURN:
-        motions = motions[:1]  # A quarter turn one way implies the other.
-    return [Fold(graph, motion) for motion in motions]
+    return [Fold(graph, motion) for motion in rule.motions(graph)]

@@ -104,7 +104,7 @@ def parity_certification(instance: Instance, folds: list[Fold]) -> Certification
     if not folds or not all(_rules_out(instance, fold) for fold in folds):
         return None
     return Certification(
-        {"cases": [{"by": "parity", "motion": list(fold.motion.recipe)} for fold in folds]},
+        {"cases": [{"by": "parity", "motion": fold.motion.stored()} for fold in folds]},
         _reason(instance, folds),
         tuple(_figure(instance, fold) for fold in folds),
     )

@@ -12,8 +12,8 @@ import numpy as np
 
 from ktsat.core.board import Array, Board
 from ktsat.core.graph import LIGHT
-from ktsat.core.grid_graph import GridGraph
 from ktsat.core.instance import Instance
+from ktsat.core.leaper_graph import LeaperGraph
 from ktsat.core.rules.clues import Clues
 from ktsat.core.rules.moves import Avoid, Use
 from ktsat.solving.folding.carrying import lap_clues, squares_of_used_moves, traded_in, with_lanes_to
@@ -58,7 +58,7 @@ def lap_question(way: Way, domain: Array, random: np.random.Generator, *, near_e
     return None if clashes else question
 
 
-def _graph_on(fold: Fold, domain: Array) -> GridGraph:
+def _graph_on(fold: Fold, domain: Array) -> LeaperGraph:
     return fold.graph.on(Board(domain.reshape(fold.graph.board.cells.shape)))
 
 
@@ -77,8 +77,8 @@ def _question_on(way: Way, domain: Array, ends: _Ends, clues: dict[int, int]) ->
 
 def _nearest_their_images(fold: Fold, seam: Array) -> Array:
     """A few nodes of the seam, in its order. A slide's lap that starts at one of them ends close by."""
-    gaps = np.subtract(fold.graph.places(seam), fold.graph.places(fold.image[seam]))
-    nearest = np.argsort(np.abs(gaps).sum(axis=0), kind="stable")[:_NEAR_SAMPLE]
+    gaps = fold.graph.coordinates(seam) - fold.graph.coordinates(fold.image[seam])
+    nearest = np.argsort(np.abs(gaps).sum(axis=1), kind="stable")[:_NEAR_SAMPLE]
     return np.asarray(seam[np.sort(nearest)])
 
 

@@ -21,6 +21,7 @@ class Tables(NamedTuple):
     size: int
     stride_length: int
     depths: int  # So many strides, with their twins, make a tour.
+    axes: int  # So many lines pass through each node.
     line_count: int
     digit_count: int
     width: int  # One more than the squares of the longest line.
@@ -129,13 +130,12 @@ def _leave(tables: Tables, state: State, step: int) -> None:
 
 @inlined_helper
 def _tally(tables: Tables, state: State, step: int, node: int, sign: int) -> None:
-    row, column = tables.lines_of[2 * node], tables.lines_of[2 * node + 1]
-    state.empty[row] += sign
-    state.empty[column] += sign
-    for digit in range(tables.digit_count):
-        change = sign * tables.digits[step * tables.digit_count + digit]
-        state.needs[row * tables.digit_count + digit] += change
-        state.needs[column * tables.digit_count + digit] += change
+    for axis in range(tables.axes):
+        line = tables.lines_of[node * tables.axes + axis]
+        state.empty[line] += sign
+        for digit in range(tables.digit_count):
+            change = sign * tables.digits[step * tables.digit_count + digit]
+            state.needs[line * tables.digit_count + digit] += change
 
 
 @inlined_helper

@@ -5,7 +5,8 @@ Magic tours are so rare among tours that a search needs a guess at their shape. 
 *Quartes.* Cut the board into 4x4 blocks. A quarte is four steps in a row that take one square from each row and
 each column of a block, as the knight's diamonds and squares do. In a tour of quartes, the four lines through a
 block meet the same quartes. So write a step in digits, as the number of its quarte and its place there: each
-digit must then be magic on its own, and small digits go wrong far sooner than whole sums do.
+digit must then be magic on its own, and small digits go wrong far sooner than whole sums do. In a box, each
+layer is cut into such blocks.
 
 *Twins.* A symmetry of the board pairs each square with a twin, whose step is either half a tour later, or as
 far from the end as the square's is from the start. That halves the depth of the search.
@@ -22,7 +23,7 @@ import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.core.graph import MoveGraph
-from ktsat.core.lines import rows_and_columns
+from ktsat.core.lines import all_lines
 
 QUARTE = 4  # Steps in a quarte, and lines through a block.
 
@@ -44,17 +45,19 @@ class Pattern:
 
 
 class Layout:
-    """The moves and the lines of a small graph. Lines are numbered through the rows, and on through the columns."""
+    """The moves and the lines of a small graph. Lines are numbered through the rows, the columns and any pillars."""
 
     def __init__(self, graph: MoveGraph) -> None:
         self.graph, self.size = graph, graph.size
         self.nodes = graph.nodes()
         self.beside = graph.adjacency()
-        rows, columns = rows_and_columns(graph)
-        self.row_count, self.column_count = len(rows), len(columns)
-        self.row_of, self.column_of = rows.of(self.nodes), columns.of(self.nodes)
-        self.lines_of = np.stack([self.row_of, len(rows) + self.column_of], axis=1)
-        self.lengths = np.concatenate([rows.lengths, columns.lengths])
+        families = list(all_lines(graph))
+        self.line_counts = [len(lines) for lines in families]
+        self.row_count, self.column_count = self.line_counts[:2]
+        lines_of = np.stack([lines.of(self.nodes) for lines in families], axis=1)
+        self.row_of, self.column_of = lines_of.T[:2]
+        self.lines_of = lines_of + np.cumsum([0, *self.line_counts[:-1]])
+        self.lengths = np.concatenate([lines.lengths for lines in families])
 
     def indices(self, nodes: Array | int) -> Array:
         return np.asarray(np.searchsorted(self.nodes, nodes))
@@ -67,8 +70,8 @@ class Layout:
         return joined
 
     def shares(self, total: int) -> Array | None:
-        """What each line gets of a total that the rows share evenly, and the columns too; if they can."""
-        counts = [self.row_count, self.column_count]
+        """What each line gets of a total that the lines of each axis share evenly; if they can."""
+        counts = self.line_counts
         if any(total % count != 0 for count in counts):
             return None
         return np.repeat([total // count for count in counts], counts)

@@ -92,6 +92,7 @@ def _tables(instance: Instance, layout: Layout, pattern: Pattern, is_backwards: 
         size=layout.size,
         stride_length=strides.shape[1],
         depths=len(steps_by_depth),
+        axes=len(layout.line_counts),
         line_count=len(layout.lengths),
         digit_count=len(pattern.digits),
         width=int(layout.lengths.max()) + 1,

@@ -5,8 +5,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -14,8 +14,10 @@ from ktsat.core.board import Array
 from ktsat.core.certificate import Certification
 from ktsat.core.figure import Figure, Mark
 from ktsat.core.graph import DARK, LIGHT, MoveGraph
-from ktsat.core.lines import Lines, rows_and_columns
+from ktsat.core.lines import Lines, all_lines
 from ktsat.core.words import counted
+
+Finding = TypeVar("Finding")
 
 _MOST_SQUARES_DRAWN = 2500
 _COLOUR_NAMES = {LIGHT: "light", DARK: "dark"}
@@ -28,16 +30,22 @@ class _Reason(NamedTuple):
 
 
 def certificate_by_sums(graph: MoveGraph) -> Certification | None:
-    rows, columns = rows_and_columns(graph)
-    reason = _uneven_total(rows) or _uneven_total(columns) or _lone_squares(rows) or _lone_squares(columns)
-    if reason is None and graph.is_chequered and graph.changes_colour:
-        reason = _wrong_parities(rows, columns) or _odd_halves(rows, columns)
+    families = list(all_lines(graph))
+    reason = _first([*map(_uneven_total, families), *map(_lone_squares, families)])
+    if reason is None and graph.changes_colour:
+        reason = _wrong_parities(families)
+        if reason is None and len(families) == 2:
+            reason = _odd_halves(*families)
     if reason is None:
         return None
     figures: tuple[Figure, ...] = ()
     if graph.size <= _MOST_SQUARES_DRAWN and reason.marks():
         figures = (Figure(reason.marks(), colours=reason.colours),)
     return Certification({"cases": [{"by": "sums"}]}, reason.words, figures)
+
+
+def _first(findings: Iterable[Finding | None]) -> Finding | None:
+    return next(filter(None, findings), None)
 
 
 def _uneven_total(lines: Lines) -> _Reason | None:
@@ -93,12 +101,10 @@ class _Misfit(NamedTuple):
         return Mark(symbol, meaning, graph.names(chosen))
 
 
-def _wrong_parities(rows: Lines, columns: Lines) -> _Reason | None:
-    dark_in_rows, dark_in_columns = _dark_squares(rows), _dark_squares(columns)
-    if_dark = _misfit(rows, DARK, dark_in_rows) or _misfit(columns, DARK, dark_in_columns)
-    if_light = _misfit(rows, LIGHT, rows.lengths - dark_in_rows) or _misfit(
-        columns, LIGHT, columns.lengths - dark_in_columns
-    )
+def _wrong_parities(families: list[Lines]) -> _Reason | None:
+    darks = [(lines, _dark_squares(lines)) for lines in families]
+    if_dark = _first(_misfit(lines, DARK, dark) for lines, dark in darks)
+    if_light = _first(_misfit(lines, LIGHT, lines.lengths - dark) for lines, dark in darks)
     if if_light is None or if_dark is None:
         return None
     return _Reason(
