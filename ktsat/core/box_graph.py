@@ -2,24 +2,19 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from ktsat.core.board import Array, Board
-from ktsat.core.choices import SymmetryKind
-from ktsat.core.graph import Symmetry
 from ktsat.core.leaper_graph import NOWHERE, LeaperGraph
 from ktsat.core.piece import Piece
+from ktsat.core.symmetry import Motion, motions
 
 Cell = tuple[int, int, int]  # Layer, row and column.
 
 _AXES = 3
-# A motion's kind follows from the determinant and the trace of its matrix.
-_KINDS = {(1, -1): SymmetryKind.HALF_TURN, (1, 1): SymmetryKind.QUARTER_TURN, (-1, 1): SymmetryKind.MIRROR}
 
 
 class BoxGraph(LeaperGraph):
@@ -114,21 +109,8 @@ class BoxGraph(LeaperGraph):
             light += int(np.count_nonzero(cells[layer::2, row::2, col::2]))
         return light, self.size - light
 
-    def motions(self) -> list[BoxMotion]:
-        """All that keep the squares, the identity first. Empty margins do not count."""
-        cells = self.board.cells
-        spans = tuple(_occupied(cells, axis) for axis in range(_AXES))
-        part = cells[tuple(slice(span.start, span.stop) for span in spans)]
-        found = []
-        for order in itertools.permutations(range(_AXES)):
-            for flips in itertools.product((False, True), repeat=_AXES):
-                flipped_axes = tuple(axis for axis in range(_AXES) if flips[axis])
-                if np.array_equal(np.flip(part.transpose(order), flipped_axes), part):
-                    found.append(BoxMotion(self, order, flips, spans))
-        return found
-
-    def symmetries(self) -> list[Symmetry]:
-        return [Symmetry(motion.kind, motion.image) for motion in self.motions()]
+    def motions(self) -> list[Motion]:
+        return motions(self.board)
 
     # Names and places
 
@@ -149,32 +131,3 @@ class BoxGraph(LeaperGraph):
     def places(self, nodes: Array) -> tuple[Array, Array]:
         """With the layers stacked, one below another."""
         return np.divmod(nodes, self.cols)
-
-
-@dataclass(frozen=True)
-class BoxMotion:
-    """A rotation or reflection of the part of a box that holds the squares."""
-
-    graph: BoxGraph
-    order: tuple[int, ...]  # Axis `i` of an image is axis `order[i]` of the square.
-    flips: tuple[bool, ...]  # Whether that is then counted from its far end.
-    spans: tuple[range, ...]
-
-    @property
-    def kind(self) -> SymmetryKind | None:
-        matrix = np.eye(_AXES, dtype=np.int64)[list(self.order)]
-        matrix[list(self.flips)] *= -1
-        return _KINDS.get((round(np.linalg.det(matrix)), int(matrix.trace())))
-
-    def image(self, nodes: Array) -> Array:
-        before, after = self.graph.axes(nodes), []
-        for source, flips, span in zip(self.order, self.flips, self.spans, strict=True):
-            along = before[source] - self.spans[source].start
-            after.append(span[-1] - along if flips else span[0] + along)
-        return self.graph.cells_at(*after)
-
-
-def _occupied(cells: Array, axis: int) -> range:
-    others = tuple(other for other in range(_AXES) if other != axis)
-    planes = np.flatnonzero(cells.any(axis=others))
-    return range(int(planes[0]), int(planes[-1]) + 1)

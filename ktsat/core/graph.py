@@ -20,6 +20,7 @@ from ktsat.core.board import Name as Name
 from ktsat.core.budget import Budget
 from ktsat.core.choices import SymmetryKind
 from ktsat.core.memory import need_memory
+from ktsat.core.symmetry import Motion
 from ktsat.core.words import listed
 
 if TYPE_CHECKING:
@@ -60,6 +61,7 @@ class MoveGraph(ABC):
     most_moves: int  # No node has more.
     mover: str  # Who moves, for the words of a reason: "knight".
     a_move: str  # Such as "a knight's move", or "an edge".
+    move_noun: str  # "move" or "edge".
     noun: str  # What a node is called: "square" or "node".
     move_noun: str  # What a move is called: "move" or "edge".
     whole: str  # What all of them are called: "board" or "graph".
@@ -190,9 +192,13 @@ class MoveGraph(ABC):
             return None
         return LIGHT if light > dark else DARK
 
-    @abstractmethod
+    def motions(self) -> list[Motion]:
+        """The rotations and reflections that keep it, the identity first. A listed graph has none."""
+        return []
+
     def symmetries(self) -> list[Symmetry]:
         """Those that the graph knows of, the identity first."""
+        return [Symmetry(motion.kind, motion.image) for motion in self.motions()]
 
     def symmetries_fixing(self, nodes: Iterable[int]) -> list[Symmetry]:
         """Those that leave each of these nodes where it is."""

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ import numpy as np
 from ktsat.core.board import Array, Board, Square, chess_name, squares_of
 from ktsat.core.choices import Wrap
 from ktsat.core.errors import InputError
-from ktsat.core.graph import MoveGraph, Symmetry
+from ktsat.core.graph import MoveGraph
 from ktsat.core.leaper_graph import NOWHERE as NOWHERE
 from ktsat.core.leaper_graph import LeaperGraph
 from ktsat.core.piece import Piece
@@ -215,17 +215,11 @@ class GridGraph(LeaperGraph):
         return light, self.size - light
 
     def motions(self) -> list[Motion]:
-        """The symmetries, as maps of `(row, col)`."""
         if self.twists:  # The twist is about the grid's own middle row, and no transpose keeps it.
-            return [each for each in motions(self.board, True, True) if not each.recipe.transposes]
-        return motions(self.board, self.joins_rows, self.joins_cols)
-
-    def symmetries(self) -> list[Symmetry]:
-        return [Symmetry(motion.kind, partial(self._moved, motion)) for motion in self.motions()]
-
-    def _moved(self, motion: Motion, nodes: Array) -> Array:
-        rows, cols = motion(self.places(nodes))
-        return np.asarray(rows * self.cols + cols)
+            return [each for each in motions(self.board, seams=(0, 1)) if not each.exchanged]
+        return motions(
+            self.board, [axis for axis, joins in enumerate((self.joins_rows, self.joins_cols)) if joins]
+        )
 
     # Names and places
 

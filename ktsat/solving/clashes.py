@@ -55,7 +55,9 @@ def _no_way(problem: Problem, budget: Budget) -> Certification:
     question = TimedQuestion(problem, budget)
     whole, squares, moves = problem.graph.whole, f"{problem.graph.noun}s", f"{problem.graph.move_noun}s"
     if not by_no_way(Case(question, question.given, None), {}):
-        raise BadInput(f"it is a claim about the best path, and the {whole}'s connections alone do not show it")
+        raise BadInput(
+            f"it is a claim about the best path, and the {whole}'s connections alone do not show it"
+        )
     if not problem.closed:
         reason = f"No {moves} join the given {squares}."
     elif question.given:

@@ -69,7 +69,9 @@ def by_remainder(problem: Problem, budget: Budget) -> Certification | None:
     if len(path) < 2:
         return Certification(data, proof.reason, proof.figures)
     goal = " back to step 1" if problem.closed else ""
-    reason = f"The {problem.graph.noun}s that are left have no tour from step {len(path)}{goal}. {proof.reason}"
+    reason = (
+        f"The {problem.graph.noun}s that are left have no tour from step {len(path)}{goal}. {proof.reason}"
+    )
     return Certification(data, reason, proof.figures)
 
 

@@ -31,12 +31,11 @@ class Symmetric(Rule):
     def read(cls, value: Any, graph: MoveGraph) -> Symmetric | None:
         if value is None:
             return None
-        from ktsat.core.leaper_graph import LeaperGraph
-
         rule = cls(choose(SymmetryKind, "symmetry", value))
-        if not isinstance(graph, LeaperGraph):
+        motions = graph.motions()
+        if not motions:
             raise InputError(f"a graph has no turns or mirrors to give it {rule.words()}: drop --symmetry")
-        if not rule.motions(graph):
+        if not any(motion.kind is rule.kind for motion in motions):
             raise InputError(f"the board has no {rule.kind} symmetry, so no tour of it can: drop --symmetry")
         return rule
 
@@ -58,7 +57,7 @@ class Symmetric(Rule):
     def words(self) -> str:
         return f"{self.kind} symmetry"
 
-    def motions(self, graph: MoveGraph) -> list[Motion]:
+    def symmetries(self, graph: MoveGraph) -> list[Motion]:
         """Those of the board that are of this kind. A tour needs only one of them."""
         return [each for each in graph.motions() if each.kind is self.kind and not each.turns_back]
 
@@ -66,14 +65,14 @@ class Symmetric(Rule):
         return True  # The image of a symmetric tour has a symmetry of the same kind.
 
     def fault(self, walk: Walk) -> str | None:
-        if any(_keeps(motion, walk) for motion in self.motions(walk.graph)):
+        if any(_keeps(motion, walk) for motion in self.symmetries(walk.graph)):
             return None
         return f"the tour has no {self.words()}"
 
     def constrain(self, model: Constrainable) -> None:
         nodes, hub = model.graph.nodes(), model.graph.hub
         choices = []
-        for motion in self.motions(model.graph):
+        for motion in self.symmetries(model.graph):
             chosen = model.cp_model.new_bool_var("")
             choices.append(chosen)
             image = dict(zip(nodes.tolist(), motion.image(nodes).tolist(), strict=True))

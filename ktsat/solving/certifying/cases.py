@@ -185,7 +185,9 @@ class _Certifier:
 
     def _about_all_rules(self, arguments: list[dict[str, Any]]) -> Certification:
         asked = listed(rule.words() for rule in self.problem.rules)
-        return Certification({"cases": arguments}, f"The {self.instance.graph.whole} has a tour, but none with {asked}.")
+        return Certification(
+            {"cases": arguments}, f"The {self.instance.graph.whole} has a tour, but none with {asked}."
+        )
 
     def _naming_the_clues(self, case: Case, found: Lemmas) -> Certification:
         if self.known is not None or not self.question.has_clues:
