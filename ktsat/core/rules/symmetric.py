@@ -57,22 +57,28 @@ class Symmetric(Rule):
     def words(self) -> str:
         return f"{self.kind} symmetry"
 
-    def symmetries(self, graph: MoveGraph) -> list[Motion]:
+    def motions(self, graph: MoveGraph) -> list[Motion]:
         """Those of the board that are of this kind. A tour needs only one of them."""
         return [each for each in graph.motions() if each.kind is self.kind and not each.turns_back]
+
+    def symmetries(self, graph: MoveGraph) -> list[Symmetry]:
+        """The same, as maps of the nodes."""
+        from ktsat.core.graph import Symmetry
+
+        return [Symmetry(motion.kind, motion.image) for motion in self.motions(graph)]
 
     def is_kept_by(self, symmetry: Symmetry, graph: MoveGraph) -> bool:
         return True  # The image of a symmetric tour has a symmetry of the same kind.
 
     def fault(self, walk: Walk) -> str | None:
-        if any(_keeps(motion, walk) for motion in self.symmetries(walk.graph)):
+        if any(_keeps(motion, walk) for motion in self.motions(walk.graph)):
             return None
         return f"the tour has no {self.words()}"
 
     def constrain(self, model: Constrainable) -> None:
         nodes, hub = model.graph.nodes(), model.graph.hub
         choices = []
-        for motion in self.symmetries(model.graph):
+        for motion in self.motions(model.graph):
             chosen = model.cp_model.new_bool_var("")
             choices.append(chosen)
             image = dict(zip(nodes.tolist(), motion.image(nodes).tolist(), strict=True))

@@ -90,4 +90,4 @@ def folds_of(instance: Instance) -> list[Fold]:
     rule, graph = instance.rule(Symmetric), instance.graph
     if rule is None or not isinstance(graph, LeaperGraph):
         return []
-    return [Fold(graph, motion) for motion in rule.symmetries(graph)]
+    return [Fold(graph, motion) for motion in rule.motions(graph)]
