@@ -35,7 +35,7 @@ Lines = dict[Square, list[int]]  # Parallel lines, with how many squares of each
 Clause = list[int]  # One of these literals is true. Variables count from 1, and -v says that v is false.
 
 HUB = "hub"  # It joins the two ends of an open tour, which makes that a circuit.
-KEYS = {"closed", "start", "end", "clues", "goal", "custom_rules", "use", "avoid"}
+KEYS = {"closed", "start", "end", "clues", "symmetry", "goal", "custom_rules", "use", "avoid", "magic"}
 # Whether it transposes, then flips the rows, then flips the columns.
 MOTIONS: dict[str, list[Motion]] = {
     "half-turn": [(False, True, True)],
@@ -84,7 +84,7 @@ def is_list_of(value: Any, kind: type, length: int | None = None) -> bool:
 class Grid:
     """Squares in rows and columns, and the leaps between them. A box has layers too, and no seams."""
 
-    keys = KEYS | {"rows", "layers", "leaps", "wrap", "symmetry", "magic"}
+    keys = KEYS | {"rows", "layers", "leaps", "wrap"}
 
     def __init__(self, problem: dict[str, Any]) -> None:
         rows, layers, self.wrap = problem.get("rows", ""), problem.get("layers", 1), problem.get("wrap")
@@ -210,6 +210,11 @@ class Graph:
     keys = KEYS | {"nodes", "edges"}
 
     def __init__(self, problem: dict[str, Any]) -> None:
+        need(
+            not problem.get("symmetry") and not problem.get("magic"),
+            "a graph has no motions or lines",
+            BadInput,
+        )
         self.names, edges = problem["nodes"], problem.get("edges", "")
         are_names = type(self.names) is list and set(map(type, self.names)) <= {int, str, list}
         need(are_names, "a node is an integer, a text or a list", BadInput)
@@ -274,7 +279,7 @@ class Question:
 
     @property
     def grid(self) -> Grid:
-        """Only a grid has motions and lines, and only its keys let a question ask for them."""
+        """The board of a question with symmetry or magic sums, which a graph refuses."""
         assert isinstance(self.board, Grid)
         return self.board
 
