@@ -91,7 +91,7 @@ def three_cliques_at_one_node():
         (nx.complete_bipartite_graph(3, 4), {"start": 0}, "colour-count", "node v0 is on side b"),
         (three_cliques_at_one_node(), {}, "too-many-pieces", "v0, marked x, and the rest falls into 3"),
         (three_cliques_at_one_node(), {"closed": True}, "too-many-pieces", "v0, marked x"),
-        (nx.path_graph(3), {"closed": True}, "too-few-moves", "v0 has only one move"),
+        (nx.path_graph(3), {"closed": True}, "too-few-moves", "v0 has only one edge"),
         (nx.star_graph(3), {"start": 0}, "too-few-moves", "v0 is one already"),
         (nx.disjoint_union(nx.cycle_graph(3), nx.cycle_graph(4)), {}, "in-pieces", "2 pieces"),
     ],
