@@ -16,6 +16,7 @@ from ktsat.formats.content import opened
 from ktsat.formats.masks import ReadOptions, Source, as_problem
 from ktsat.formats.notations import notation_of
 from ktsat.formats.options import SPELLING_KEYS, question_in, question_keys, refuse_unknown_keywords
+from ktsat.formats.placing import AXES
 from ktsat.verifying.claims import judge_document, judge_value
 from ktsat.verifying.judging import Asked
 from ktsat.verifying.sequences import judge_sequence
@@ -26,6 +27,7 @@ Answer = files.PathLike | Result | Tour | Proof | dict[str, Any] | Iterable[Any]
 
 # A suffix or a folder, or one word such as "tour1" or "run_a1".
 _FILE_NAME = re.compile(r"\.[A-Za-z]+$|[A-Za-z.][/\\]|^/|^\w+$")
+_BETWEEN_NODES = re.compile(r"\S[\s,;>→-]+\S")
 
 
 def check(
@@ -37,10 +39,11 @@ def check(
 
     Args:
         answer: A path, a text, a `Result`, `Tour` or `Proof`, a document as a dictionary, a numbered grid as
-            an array or nested list, a list of `(row, col)` or of chess names, or a list of such tours. A file
-            or text holds ktsat documents, numbered grids, lists of squares, or TSPLIB tours.
-        board: The board that it must be about. A TSPLIB tour needs one, and so does a list of squares that
-            fills no rectangle.
+            an array or nested list, a list of squares, of chess names or of a graph's nodes, or a list of such
+            tours. A file or text holds ktsat documents, numbered grids, lists of squares or nodes, or TSPLIB
+            tours. A box's grid has three dimensions, or its layers side by side or one below another.
+        board: The board or graph that it must be about. A TSPLIB tour needs one, and so do a list of nodes
+            and a list of squares that fills no rectangle or box.
         goal: The goal that was asked for. A path that misses squares is an answer only if this allows it.
         **options: The keywords of the question, and those for reading a file.
 
@@ -58,7 +61,7 @@ def check(
     "Valid: an open knight's tour of 12 squares, from a3 to a2."
     """
     asked = what_is_asked(board, goal, options)
-    if is_written_out(answer):
+    if is_written_out(answer, asked):
         return judge_text(str(answer), "the text", options, asked)
     if isinstance(answer, str | os.PathLike):
         return _check_file(answer, options, asked)
@@ -69,15 +72,23 @@ def check(
     return judge_sequence(answer, options, asked)
 
 
-def is_written_out(answer: object) -> bool:
+def is_written_out(answer: object, asked: Asked) -> bool:
     """Whether this is a string that holds the answer itself, and not the name of a file."""
     if not isinstance(answer, str):
         return False
     if "\n" in answer:
         return True
-    if os.path.exists(answer) or _FILE_NAME.search(answer):
+    if os.path.exists(answer):
         return False
-    return answer.lstrip().startswith(("[", "{")) or notation_of(answer) is not None
+    if answer.lstrip().startswith("[") and answer.rstrip().endswith("]"):
+        return True
+    if _FILE_NAME.search(answer):
+        return False
+    if answer.lstrip().startswith(("[", "{")):
+        return True
+    if asked.about_a_graph is not None:
+        return _BETWEEN_NODES.search(answer) is not None
+    return any(notation_of(answer, axes) is not None for axes in AXES)
 
 
 def what_is_asked(board: Source | None, goal: str | None, options: ReadOptions) -> Asked:

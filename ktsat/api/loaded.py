@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
-from ktsat.core.board import Square
+from ktsat.core.board import Name
 from ktsat.core.choices import Status
 from ktsat.core.problem import describe, fixed_steps
 from ktsat.core.result import TOUR_STATUSES, Posed, Result, status_of
@@ -109,7 +109,7 @@ class Loaded(Secondhand):
         else:
             yield StepGrid(path_through(self.problem, self.steps))
 
-    def _marked_holes(self) -> tuple[Square, ...]:
+    def _marked_holes(self) -> tuple[Name, ...]:
         """The squares that a repair removed."""
         marked = (square for figure in self.figures for mark in figure.marks for square in mark.squares)
         return tuple(square for square in marked if square not in self.problem.board)

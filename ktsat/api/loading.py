@@ -10,13 +10,14 @@ from itertools import pairwise
 from string import ascii_lowercase
 from typing import Any, Unpack, cast
 
-from ktsat.api.checking import check, is_written_out, what_is_asked
+from ktsat.api.checking import is_written_out, what_is_asked
 from ktsat.api.loaded import Loaded
-from ktsat.core.board import Board
 from ktsat.core.choices import Status
 from ktsat.core.display import Drawable
 from ktsat.core.errors import InputError
 from ktsat.core.figure import Figure, Mark
+from ktsat.core.graph import MoveGraph
+from ktsat.core.graph_board import is_network
 from ktsat.core.problem import Problem
 from ktsat.core.proof import Proof, Step
 from ktsat.core.result import Result
@@ -24,12 +25,17 @@ from ktsat.core.showing import LessonStep
 from ktsat.formats import files
 from ktsat.formats.content import opened
 from ktsat.formats.document import figures_from, parse_json
-from ktsat.formats.masks import ReadOptions, Source, is_document, problem_in
+from ktsat.formats.graph_files import is_graph_file
+from ktsat.formats.masks import ReadOptions, Source, as_problem, is_document, problem_in
+from ktsat.formats.node_lists import is_list_of_nodes
 from ktsat.formats.numbered import numbered_grid
-from ktsat.formats.several import separate_tours
+from ktsat.formats.options import question_in
+from ktsat.formats.several import separate_tours, without_steps_in_full
 from ktsat.formats.tsplib import is_tour_file
 from ktsat.render.scene import as_result
+from ktsat.verifying.claims import judge_document
 from ktsat.verifying.judging import Asked
+from ktsat.verifying.sequences import judge_sequence
 from ktsat.verifying.written import judge_lists, judge_text
 
 _BEFORE_A_POINT = re.compile(r"\n(?=\d\d?\. )")  # A numbered point of a caption keeps its own line.
@@ -46,16 +52,16 @@ def draw(
     board: Source | None = None,
     **options: Unpack[ReadOptions],
 ) -> Result:
-    """Open a ktsat document, a tour or a mask, as a result that shows itself and can be saved.
+    """Open a ktsat document, a tour, a mask or a graph file, as a result that shows itself and can be saved.
 
     A tour or proof is verified first, as by `check`. The headline says only what was verified. A document's
     own words are shown as a quotation, and its marks and captions with a remark that they are not verified.
 
     Args:
-        path: The file or its text; a result, tour, proof, problem or board; or a tour as a list or array, as
-            `check` takes it.
-        board: A question that the file's tour or proof must also answer: a size, a mask, a `Board` or a
-            `Problem`.
+        path: The file or its text; a result, tour, proof, problem, board or NetworkX graph; or a tour as a
+            list or array, as `check` takes it.
+        board: A question that the file's tour or proof must also answer: a size, a mask, a `Board`, a
+            graph or a `Problem`.
         **options: The keywords of the question, and those for reading a file.
 
     Returns:
@@ -67,27 +73,32 @@ def draw(
     """
     if isinstance(path, Drawable):
         return as_result(path)
-    if is_written_out(path):
-        return _from_content(str(path), "the text", board, options)
+    if is_network(path) and board is None:
+        return as_result(as_problem(path, question_in(options)))
+    asked = what_is_asked(board, None, options)
+    if is_written_out(path, asked):
+        return _from_content(str(path), "the text", options, asked)
     if isinstance(path, str | os.PathLike):
         with opened(path, options.get("encoding")) as (content, name):
-            return _from_content(content, name, board, options)
+            return _from_content(content, name, options, asked)
     if isinstance(path, dict):
-        return _from_document(path, _unless_faulty(check(path, board, **options)))
-    return _only_tour(check(path, board, **options))
+        return _from_document(path, _unless_faulty(judge_document(path, asked)))
+    return _only_tour(judge_sequence(path, options, asked))
 
 
-def _from_content(content: str | bytes, name: str, board: Source | None, options: ReadOptions) -> Result:
-    if isinstance(content, bytes):
+def _from_content(content: str | bytes, name: str, options: ReadOptions, asked: Asked) -> Result:
+    if isinstance(content, bytes) or is_graph_file(content):
         return _posed(content, name, options)
     if is_document(content):
         document = parse_json(content)
-        return _from_document(document, _unless_faulty(check(document, board, **options)))
-    asked = what_is_asked(board, None, options)
-    if is_tour_file(content, asked.problem) or len(separate_tours(content)) > 1:
+        return _from_document(document, _unless_faulty(judge_document(document, asked)))
+    if asked.about_a_graph or is_tour_file(content, asked.problem):
+        return _only_tour(judge_text(content, name, options, asked))
+    content = without_steps_in_full(content)
+    if len(separate_tours(content)) > 1 or is_list_of_nodes(content):
         return _only_tour(judge_text(content, name, options, asked))
     try:
-        verdict = judge_lists(content, name, asked)
+        verdict = judge_lists(content, name, options, asked)
     except InputError as complaint:
         # A mask or a grid may look like a list with a slip in it. If it is neither, the slip is the cause.
         try:
@@ -101,7 +112,7 @@ def _from_content(content: str | bytes, name: str, board: Source | None, options
 
 def _grid_or_mask(text: str, name: str, options: ReadOptions, asked: Asked) -> Result:
     """Numbers among squares that have none are clues, unless the grid's goal lets a path miss squares."""
-    grid = numbered_grid(text, name, options)
+    grid = numbered_grid(text, name, options, question=asked.problem)
     if grid is not None and (len(grid.cells) == len(grid.board) or "goal" in grid.options):
         return _only_tour(judge_text(text, name, options, asked))
     return _posed(text, name, options)
@@ -173,7 +184,7 @@ def _on_one_line(figure: Figure) -> Figure:
 def _lesson_steps(document: dict[str, Any], problem: Problem) -> tuple[LessonStep, ...]:
     malformed = InputError("the document's steps are malformed")
     try:
-        steps = tuple(_lesson_step(stored, problem.board) for stored in document.get("steps") or ())
+        steps = tuple(_lesson_step(stored, problem.graph) for stored in document.get("steps") or ())
     except (TypeError, ValueError, KeyError, OverflowError):
         raise malformed from None
     if any(step.square not in problem.neighbours(before.square) for before, step in pairwise(steps)):
@@ -181,26 +192,38 @@ def _lesson_steps(document: dict[str, Any], problem: Problem) -> tuple[LessonSte
     return steps
 
 
-def _lesson_step(stored: dict[str, Any], board: Board) -> LessonStep:
-    onward = tuple((*board.locate((row, col)), int(moves)) for row, col, moves in stored["onward"])
-    return LessonStep(board.locate(stored["square"]), _printable(str(stored["why"])), onward)
+def _lesson_step(stored: dict[str, Any], graph: MoveGraph) -> LessonStep:
+    onward = tuple(_onward(place, moves, graph) for *place, moves in stored["onward"])
+    return LessonStep(graph.from_stored(stored["square"]), _printable(str(stored["why"])), onward)
+
+
+def _onward(place: list[Any], moves: Any, graph: MoveGraph) -> tuple[Any, ...]:
+    """A square is spread out before its count of moves. A graph's node stays whole."""
+    name = graph.from_coordinates(place)
+    if len(place) == 1:
+        return name, int(moves)
+    return *name, int(moves)
 
 
 def _figures_of(proof: Proof) -> tuple[Figure, ...]:
     """Figures for a proof from elsewhere, which comes without any."""
-    return tuple(_weights(step) for step in proof.steps[:_MOST_STEPS_DRAWN] if "split" not in step)
+    return tuple(
+        _weights(step, proof.problem.graph) for step in proof.steps[:_MOST_STEPS_DRAWN] if "split" not in step
+    )
 
 
-def _weights(weighing: Step) -> Figure:
+def _weights(weighing: Step, graph: MoveGraph) -> Figure:
     marks = []
     for index, region in enumerate(weighing.get("regions", [])):
         letter = ascii_lowercase[index % len(ascii_lowercase)]
-        squares = tuple((row, col) for row, col in region["squares"])
+        squares = tuple(map(graph.from_coordinates, region["squares"]))
         marks.append(Mark(letter, f"a region of weight {region['weight']}", squares))
     sentences = [words.format(weighing[key]) for key, words in _SHARED_WEIGHTS.items() if weighing.get(key)]
     return Figure(
         tuple(marks),
-        numbers=tuple(((row, col), weight) for row, col, weight in weighing.get("squares", [])),
+        numbers=tuple(
+            (graph.from_coordinates(place), weight) for *place, weight in weighing.get("squares", [])
+        ),
         colours=bool(weighing.get("even") or weighing.get("odd")),
         caption=" ".join(sentences),
     )

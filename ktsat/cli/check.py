@@ -1,4 +1,4 @@
-"""Verify a tour or a proof: a ktsat document, a numbered grid, or a list of squares.
+"""Verify a tour or a proof: a ktsat document, a numbered grid, a list of squares or nodes, or a TSPLIB tour.
 
 With --mask or options of the question, also verify that it answers that question.
 Exit 0: it holds. 1: it has a fault. 3: there is nothing to verify.
@@ -6,6 +6,8 @@ Exit 0: it holds. 1: it has a fault. 3: there is nothing to verify.
 examples:
   ktsat solve 6x6 --closed -o tour.txt
   ktsat check tour.txt --mask 6x6 --closed
+  ktsat solve 2x3x4 -o box.csv
+  ktsat check box.csv --mask 2x3x4
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""Draw a saved answer, a numbered grid, a list of squares or a mask.
+"""Draw a saved answer, a numbered grid, a list of squares or nodes, a mask or a graph file.
 
 A tour or proof is verified first. Without -o, the drawing is text.
 

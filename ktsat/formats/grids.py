@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ktsat.core.board import Array, Board, Square
+from ktsat.core.board import Array, Square
 from ktsat.core.errors import InputError
+from ktsat.core.graph_board import AnyBoard, GraphBoard
 from ktsat.core.words import counted, listed, quoted
 from ktsat.formats.cells import BLANK, Cells
 from ktsat.formats.decoding import tidy
@@ -134,6 +135,10 @@ def dropped_notes(found: Found) -> list[str]:
     return notes
 
 
-def reading_line(name: str, board: Board, notes: list[str]) -> str:
+def reading_line(name: str, board: AnyBoard, notes: list[str]) -> str:
     """The line that tells the user how a file was understood."""
-    return f"Read {name}: {board.outline}, {counted(len(board), 'square')}; {', '.join(notes)}."
+    if isinstance(board, GraphBoard):
+        extent = f"a graph, {board.extent}"
+    else:
+        extent = f"{board.outline}, {counted(len(board), 'square')}"
+    return f"Read {name}: {extent}; {', '.join(notes)}."

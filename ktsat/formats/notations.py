@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 SAMPLE = 20_000  # Characters. So much of a text tells its notation.
@@ -12,21 +13,20 @@ _LEAST_SHARE = 0.4  # Of a text's numbers, those in squares. With move numbers, 
 _NUMBER = r"(-?[0-9]{1,18})"
 _FIELD = r"""(?:["']?[A-Za-z]+["']? *[:=] *)?"""  # "row=" or '"x": '.
 _ANY_NUMBER = re.compile(r"[0-9]+")
-_FIRST_OF_THREE = re.compile(r"^ *([0-9]{1,18})(?:[ \t,;]+[0-9]+){2}[ \t,;]*$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Notation:
-    """Its pattern has two groups: a file and a rank, or two numbers."""
+    """Its pattern has a group for a file and one for a rank, or one for each number."""
 
     pattern: re.Pattern[str]
     is_chess: bool = False
-    is_bare: bool = False  # Nothing but their place on a line makes two numbers a pair.
+    is_bare: bool = False  # Nothing but their place on a line makes numbers a square.
 
     def numbers_in(self, text: str) -> int:
         """How many of the text's numbers belong to its squares."""
         squares = len(self.pattern.findall(text))
-        return squares if self.is_chess else 2 * squares
+        return squares if self.is_chess else self.pattern.groups * squares
 
 
 _CHESS = Notation(
@@ -38,47 +38,55 @@ _CHESS = Notation(
     ),
     is_chess=True,
 )
-# "(0, 1)", "[0 1]", "{0; 1}", "sq(0, 1)" or "Point(x=0, y=1)".
-_BRACKETED = Notation(
-    re.compile(
-        rf"(?:\b[A-Za-z_]\w{{0,30}} ?)?[(\[{{<]\s*+{_FIELD}{_NUMBER}[\s,;|]++{_FIELD}{_NUMBER}\s*+[)\]}}>]"
+
+
+@cache
+def _in_numbers(axes: int) -> tuple[Notation, ...]:
+    """For squares of so many numbers. The examples have two."""
+
+    def numbers(between: str) -> str:
+        return between.join([_NUMBER] * axes)
+
+    # "(0, 1)", "[0 1]", "{0; 1}", "sq(0, 1)" or "Point(x=0, y=1)".
+    fields = _FIELD + numbers(rf"[\s,;|]++{_FIELD}")
+    bracketed = rf"(?:\b[A-Za-z_]\w{{0,30}} ?)?[(\[{{<]\s*+{fields}\s*+[)\]}}>]"
+    # "0,1", or Prolog's "0-1" and "0/1", but no part of a longer row.
+    later = f"[,/-]{_NUMBER}" * (axes - 1)
+    joined = rf"(?<![0-9,])((?:(?<![\w-])-)?[0-9]{{1,18}}){later}(?![0-9]|,\S|\.[0-9])"
+    # "0 1" or "0, 1", between arrows, semicolons or the ends of a line, perhaps after a move number.
+    spaced = (
+        r"(?:^|(?<=[:>→;\[])|(?<=[.)][ \t]))[ \t]*+"
+        + numbers(r"[ \t,]++")
+        + r"(?=[ \t,]*+(?:$|[;→\]]|[-=]+>))"
     )
-)
-# "0,1", or Prolog's "0-1" and "0/1", but no part of a longer row.
-_JOINED = Notation(
-    re.compile(rf"(?<![0-9,])((?:(?<![\w-])-)?[0-9]{{1,18}})[,/-]{_NUMBER}(?![0-9]|,\S|\.[0-9])"),
-    is_bare=True,
-)
-# "0 1" or "0, 1", between arrows, semicolons or the ends of a line, perhaps after a move number.
-_SPACED = Notation(
-    re.compile(
-        rf"""(?:^|(?<=[:>→;\[])|(?<=[.)][ \t]))[ \t]*+
-        {_NUMBER}[ \t,]++{_NUMBER}
-        (?=[ \t,]*+(?:$|[;→\]]|[-=]+>))""",
-        re.MULTILINE | re.VERBOSE,
-    ),
-    is_bare=True,
-)
-# A line of a spreadsheet that parts its cells with semicolons.
-_TWO_CELLS = Notation(re.compile(rf"^ *{_NUMBER} *; *{_NUMBER}[ ;]*$", re.MULTILINE), is_bare=True)
-# A table of step, row and column.
-_AFTER_A_STEP = Notation(
-    re.compile(rf"(?<=[0-9])[ \t,;]++{_NUMBER}[ \t,;]++{_NUMBER}(?=[ \t,;]*+$)", re.MULTILINE), is_bare=True
-)
+    # A line of a spreadsheet that parts its cells with semicolons.
+    cells = f"^ *{numbers(' *; *')}[ ;]*$"
+    bare = (Notation(re.compile(pattern, re.MULTILINE), is_bare=True) for pattern in (joined, spaced, cells))
+    return Notation(re.compile(bracketed)), *bare
 
 
-def notation_of(text: str) -> Notation | None:
+@cache
+def _after_a_step(axes: int) -> Notation:
+    """A table of step, row and column."""
+    numbers = rf"[ \t,;]++{_NUMBER}" * axes
+    return Notation(re.compile(rf"(?<=[0-9]){numbers}(?=[ \t,;]*+$)", re.MULTILINE), is_bare=True)
+
+
+def notation_of(text: str, axes: int = 2) -> Notation | None:
     """The notation that accounts for most of the text's numbers, if it accounts for enough of them."""
     sample = text[:SAMPLE]
-    notations = [_CHESS, _BRACKETED, _JOINED, _SPACED, _TWO_CELLS]
-    if _has_a_column_of_steps(sample):
-        notations.append(_AFTER_A_STEP)
+    notations = list(_in_numbers(axes))
+    if axes == 2:
+        notations.insert(0, _CHESS)
+    if _has_a_column_of_steps(sample, axes):
+        notations.append(_after_a_step(axes))
     best = max(notations, key=lambda notation: notation.numbers_in(sample))
     if best.numbers_in(sample) <= _LEAST_SHARE * len(_ANY_NUMBER.findall(sample)):
         return None
     return best
 
 
-def _has_a_column_of_steps(text: str) -> bool:
-    steps = [int(step) for step in _FIRST_OF_THREE.findall(text)]
+def _has_a_column_of_steps(text: str, axes: int) -> bool:
+    first_of_a_row = rf"^ *([0-9]{{1,18}})(?:[ \t,;]+[0-9]+){{{axes}}}[ \t,;]*$"
+    steps = [int(step) for step in re.findall(first_of_a_row, text, re.MULTILINE)]
     return len(steps) > 2 and all(after in (before + 1, steps[0]) for before, after in pairwise(steps))

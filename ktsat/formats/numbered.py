@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from ktsat.core.board import Array, Board
+from ktsat.core.piece import Piece, PieceLike
 from ktsat.core.problem import Problem
+from ktsat.formats.decoding import tidy
 from ktsat.formats.grids import dropped_notes, find_cells, reading_line
 from ktsat.formats.labels import refuse_labels
+from ktsat.formats.layered import Arrangement, arrangements, without_partitions
+from ktsat.formats.layers import layers_of
 from ktsat.formats.marks import Marks, legend, with_blank_rows
+from ktsat.formats.square_lists import options_in
 
 _NO_STEP = -1
 
@@ -30,26 +35,65 @@ class NumberedGrid:
 
 
 def numbered_grid(
-    text: str, name: str, spelling: Mapping[str, Any], partial: bool = False, chess_names: bool = False
+    text: str,
+    name: str,
+    spelling: Mapping[str, Any],
+    partial: bool = False,
+    chess_names: bool = False,
+    question: Problem | None = None,
 ) -> NumberedGrid | None:
-    """None if the text is a mask, not a tour. With `partial`, a few numbers are enough."""
-    found, reader = find_cells(text, spelling)
+    """None if the text is a mask, not a tour. With `partial`, a few numbers are enough.
+
+    The user's `question` tells how the layers of a box lie, where the text does not.
+    """
+    given = None if question is None or not isinstance(question.board, Board) else question.board
+    layers = layers_of(spelling, options_in(tidy(text)))
+    layered = without_partitions(text, is_a_box=bool(layers or (given and given.layers)))
+    layers = layers or layered.layers or (given and given.layers) or None
+    found, reader = find_cells(layered.text, {**spelling, "layers": layers})
     if not reader.is_numbered(found.options, partial):
         return None
+    options = {key: value for key, value in (found.options or {}).items() if key != "layers"}
     marks = reader.as_tour()
-    grid = with_blank_rows(reader.cells, marks)
     first_step = _first_step(marks)
-    steps = _step_of_code(marks, first_step, len(grid.marks))[grid.codes]
+    step_of_code = _step_of_code(marks, first_step, len(reader.cells.marks))
+    if layers is None:
+        grid, lie = with_blank_rows(reader.cells, marks), []
+    else:
+        ways = arrangements(reader.cells, layers, layered.across, has_hole_marks=bool(marks.holes))
+        piece = spelling.get("piece", Piece()) if question is None else question.piece
+        best = _likeliest(ways, step_of_code, options.get("piece", piece), given)
+        grid, lie = replace(reader.cells, codes=best.codes), [best.words]
+    steps = step_of_code[grid.codes]
     board = Board((steps != _NO_STEP) | grid.holding(marks.squares))
-    visited = np.flatnonzero(steps != _NO_STEP)
-    order = visited[np.argsort(steps.flat[visited], kind="stable")]
+    order = _in_order(steps)
     fault = _numbering_fault(steps.flat[order], order, first_step, board, chess_names)
     if fault is not None and found.options is None:
-        refuse_labels(grid)
-    notes = legend(grid, marks, f"steps from {first_step}") + dropped_notes(found)
-    return NumberedGrid(
-        board, found.options or {}, reading_line(name, board, notes), order, first_step, fault
-    )
+        refuse_labels(reader.cells if lie else grid)
+    notes = legend(grid, marks, f"steps from {first_step}") + lie + dropped_notes(found)
+    return NumberedGrid(board, options, reading_line(name, board, notes), order, first_step, fault)
+
+
+def _in_order(steps: Array) -> Array:
+    """The cells that have a step."""
+    visited = np.flatnonzero(steps != _NO_STEP)
+    return visited[np.argsort(steps.flat[visited], kind="stable")]
+
+
+def _likeliest(
+    ways: list[Arrangement], step_of_code: Array, piece: PieceLike, board: Board | None
+) -> Arrangement:
+    """The one that has the board's shape, or else the one in which most steps are moves."""
+    if board is not None:
+        ways = [way for way in ways if way.codes.shape == board.cells.shape] or ways
+    if len(ways) == 1:
+        return ways[0]
+
+    def moves(way: Arrangement) -> int:
+        graph = Problem(Board.box(*way.codes.shape), piece=piece).graph
+        return int(np.count_nonzero(graph.are_moves(_in_order(step_of_code[way.codes]))))
+
+    return max(ways, key=moves)
 
 
 def _first_step(marks: Marks) -> int:

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ktsat.core.board import MAX_CELLS, Array, Board, file_of
-from ktsat.core.grid_graph import NOWHERE
+from ktsat.core.leaper_graph import NOWHERE
 from ktsat.core.problem import Problem
 
+AXES = {2: "row and column", 3: "layer, row and column"}
+
+_AXES_REVERSED = {2: "column and row", 3: "column, row and layer"}
 _FEWEST_IN_A_CIRCUIT = 3
 _ENTRIES_FOR_A_REPEAT = 4  # Moves repeat every other square. So many entries hold one repeat, at the least.
 
@@ -18,7 +22,7 @@ _ENTRIES_FOR_A_REPEAT = 4  # Moves repeat every other square. So many entries ho
 class SquareList:
     """Squares in the writer's own terms."""
 
-    pairs: Array  # Two numbers for each. Of a chess name, they are its rank and its column.
+    pairs: Array  # Two numbers for each, or in a box three. Of a chess name, they are its rank and column.
     is_chess: bool = False
     is_bare: bool = False  # Written without brackets.
     may_be_swapped: bool = False  # Nothing says that the row comes first.
@@ -26,15 +30,20 @@ class SquareList:
     def __len__(self) -> int:
         return len(self.pairs)
 
+    @property
+    def axes(self) -> int:
+        return int(self.pairs.shape[1])
+
     def part(self, which: slice | Array) -> SquareList:
         return replace(self, pairs=self.pairs[which])
 
     def entry(self, index: int) -> str:
         """One of them, for a message."""
-        first, second = self.pairs[index].tolist()
+        numbers = self.pairs[index].tolist()
         if self.is_chess:
-            return f"{file_of(second)}{first}"
-        return f"[{first}, {second}]"
+            rank, col = numbers
+            return f"{file_of(col)}{rank}"
+        return str(numbers)
 
     def distinct(self) -> int:
         ordered = self.pairs[np.lexsort(self.pairs.T)]
@@ -57,36 +66,36 @@ class SquareList:
 
 
 def are_rows_of_a_grid(squares: SquareList, board: Board | None) -> bool:
-    """Whether the pairs are rather the rows of a numbered grid, or of a mask, that is two cells wide."""
+    """Whether the pairs are rather the rows of a numbered grid, or of a mask, that is just as wide."""
     pairs = squares.pairs
     if squares.is_chess:
         return False
     if board is None:
-        return pairs.max() <= 1 or _are_steps(pairs)
+        return pairs.max() <= 1 or are_steps(pairs)
     if ((pairs >= 0) & (pairs < board.cells.shape)).all():
         return False
-    if board.cols == 2:
-        return len(pairs) <= board.rows and _are_steps(pairs)
+    if board.cols == squares.axes:
+        return pairs.size <= board.cells.size and are_steps(pairs)
     fit_from_1 = ((pairs > 0) & (pairs <= board.cells.shape)).all()
-    return squares.is_bare and not fit_from_1 and _are_steps(pairs)
+    return squares.is_bare and not fit_from_1 and are_steps(pairs)
 
 
-def _are_steps(pairs: Array) -> bool:
+def are_steps(pairs: Array) -> bool:
     """Steps are nearly all different. Rows and columns come again and again."""
     numbers = pairs[pairs > 0]
     return 3 * len(np.unique(numbers)) > 2 * len(numbers)
 
 
-def filled_size(squares: SquareList) -> tuple[int, int] | None:
-    """The rows and columns of the rectangle that has as many squares as the list, and holds them all."""
+def filled_size(squares: SquareList) -> tuple[int, ...] | None:
+    """The sides of the rectangle or box that has as many squares as the list, and holds them all."""
     pairs = squares.visits().without_return().pairs
     lowest = pairs.min(axis=0).tolist()
-    if lowest not in ([[1, 0]] if squares.is_chess else [[0, 0], [1, 1]]):
+    if lowest not in ([[1, 0]] if squares.is_chess else [[0] * squares.axes, [1] * squares.axes]):
         return None
-    rows, cols = (pairs.max(axis=0) - lowest + 1).tolist()
-    if rows * cols != len(pairs) or rows * cols > MAX_CELLS:
+    sides = tuple((pairs.max(axis=0) - lowest + 1).tolist())
+    if math.prod(sides) != len(pairs) or len(pairs) > MAX_CELLS:
         return None
-    return rows, cols
+    return sides
 
 
 @dataclass(frozen=True)
@@ -101,30 +110,32 @@ class Placed:
 
 def place(squares: SquareList, problem: Problem) -> Placed:
     """The reading that puts most of the list on the board. Of equals, the usual one wins."""
-    first, second = squares.pairs.T
+    board, places = problem.board, squares.pairs
+    assert isinstance(board, Board)
     if squares.is_chess:
-        return _placed(problem.board.rows - first, second, problem, "chess names")
+        ranks, cols = places.T
+        return _placed(np.column_stack([board.rows - ranks, cols]), board, "chess names")
     readings = [
-        _placed(first, second, problem, "row and column from 0"),
-        _placed(first - 1, second - 1, problem, "row and column from 1", is_usual=False),
+        _placed(places, board, f"{AXES[squares.axes]} from 0"),
+        _placed(places - 1, board, f"{AXES[squares.axes]} from 1", is_usual=False),
     ]
     best = min(readings, key=lambda each: (each.misfits, _misses_the_start(each, problem)))
     if best.misfits == 0 or not squares.may_be_swapped:
         return best
     for origin in (0, 1):
-        words = f"column and row from {origin}"
-        swapped = _placed(second - origin, first - origin, problem, words, is_usual=False)
+        words = f"{_AXES_REVERSED[squares.axes]} from {origin}"
+        swapped = _placed(places[:, ::-1] - origin, board, words, is_usual=False)
         if 2 * swapped.misfits < best.misfits:  # A slight gain may be chance.
             best = swapped
     return best
 
 
-def _placed(rows: Array, cols: Array, problem: Problem, words: str, is_usual: bool = True) -> Placed:
-    graph = problem.graph
+def _placed(places: Array, board: Board, words: str, is_usual: bool = True) -> Placed:
+    sides = board.cells.shape
     # A seam joins moves, but gives no square a second name.
-    on_grid = (rows >= 0) & (rows < graph.rows) & (cols >= 0) & (cols < graph.cols)
-    cells = np.where(on_grid, graph.cells_at(rows, cols), NOWHERE).astype(np.int32)
-    fits = np.count_nonzero(graph.present[cells[on_grid]])
+    on_grid = ((places >= 0) & (places < sides)).all(axis=1)
+    cells = np.where(on_grid, np.ravel_multi_index(tuple(places.T), sides, "clip"), NOWHERE).astype(np.int32)
+    fits = np.count_nonzero(board.cells.ravel()[cells[on_grid]])
     return Placed(cells, len(cells) - int(fits), words, is_usual)
 
 

@@ -13,8 +13,9 @@ from ktsat.formats.notations import SAMPLE, Notation, notation_of
 from ktsat.formats.placing import SquareList, filled_size
 from ktsat.formats.square_lists import OPTIONS_LINE, Listing, slip
 
-# A line of options as ktsat writes it, with a row of a grid right below it.
-_TOP_OF_A_GRID = re.compile(r"^ktsat: --.*\n(?=[ .#\d-])", re.MULTILINE)
+# A line of options as ktsat writes it, with a row of a grid or the heading of a layer right below it.
+_TOP_OF_A_GRID = re.compile(r"^ktsat: --.*\n(?=[ .#\d-]|layer )", re.MULTILINE)
+_STEP_IN_FULL = re.compile(r"^step +[0-9]+: [0-9,]+$", re.MULTILINE)
 # A line that begins with a word, and is no row of a matrix.
 _TITLE = r"^[^\w\n]*+(?!(?i:nan|none|null|x+)\b)[^\W\d_]{3}[^\[{\n]*+$"
 _TITLE_LINE = re.compile(_TITLE, re.MULTILINE)
@@ -50,6 +51,13 @@ def separate_tours(text: str) -> list[str]:
     # One line of options speaks for all the grids below it.
     tours = _by_numbers(blocks)
     return [tour if OPTIONS_LINE.search(tour) else f"{options[0]}\n{tour}" for tour in tours]
+
+
+def without_steps_in_full(text: str) -> str:
+    """With --verbose, ktsat lists a grid's steps again below it. Beside them, narrow rows would pass for squares."""
+    if _TOP_OF_A_GRID.search(text) and _STEP_IN_FULL.search(text):
+        return _STEP_IN_FULL.sub("", text)
+    return text
 
 
 def _cut(text: str, cuts: list[int]) -> list[str]:

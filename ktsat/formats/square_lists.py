@@ -6,6 +6,8 @@ to the list, is a title, or holds a slip. A slip is never skipped, as the tour w
 
 from __future__ import annotations
 
+import contextlib
+import math
 import re
 from collections import Counter
 from dataclasses import dataclass, field
@@ -24,6 +26,7 @@ from ktsat.formats.placing import SquareList, are_rows_of_a_grid
 
 _MARK = "\0"
 _ALPHABET = 26
+_CELLS_A_SQUARE = 2  # At the most, in the box around a list that comes without a board.
 _SQUARES_FOR_A_NUMBER = 5  # At the most, where moves are numbered. "1. b1-c3 c3-e4" has four.
 _MOST_SQUARES_IN_A_TITLE = 2  # "A tour from a1 to h8".
 
@@ -36,8 +39,11 @@ _DECIMAL = re.compile(r"(?<![0-9])[0-9]{1,18}\.[0-9]{1,18}(?:[eE][-+]?[0-9]{1,2}
 _BROKEN_ENTRY = re.compile(r"(?=.*[0-9\0])[^\s,;:=(\[{]*[,;]\S*|[0-9]+\. *[^\W\d]{1,3}")
 _NUMPY_INTEGER = re.compile(r"np\.u?int\d+\((-?\d+)\)")
 # The size of a board, whose "x8" is no square. In "b1xc3" and "1. x8", no number begins a word before the x.
-_SIZE = re.compile(r"(?<![\w.])\d+ ?[x×] ?\d+\b(?<! x\d)(?<! x\d\d)")
+_SIZE = re.compile(r"(?<![\w.])\d+(?: ?[x×] ?\d+){1,2}\b(?<! x\d)(?<! x\d\d)")
 _COLUMN_BEFORE_ROW = re.compile(r"\bcol(?:umn)?\b[^\w\n]+(?:\d+[^\w\n]+)?row\b", re.IGNORECASE)
+_THREE_AXES = re.compile(
+    r"[^\w\n]+(?:\d+[^\w\n]+)?".join([r"\b(layer|row|col)(?:umn)?\b"] * 3), re.IGNORECASE
+)
 _WORD = re.compile(r"[^\W\d_]+")
 _TITLE_WORD = re.compile(r"[^\W\d_]{3}|[^\W\x00-\x7f]")
 _NUMBER = re.compile(r"[0-9]+")
@@ -97,26 +103,51 @@ class Listing:
         return np.array(numbers, dtype=np.int64)
 
 
-def find_squares(text: str, board: Board | None) -> Listing | None:
+def find_squares(text: str, board: Board | None, layers: int | None = None) -> Listing | None:
     """None if the text is no list of squares. Raises `InputError` if it is one with a slip in it."""
-    if notation_of(_plain(text[:SAMPLE])) is None:  # A large grid is turned away before it is copied.
+    if board is not None:
+        return _find_squares(text, board, board.cells.ndim)
+    if layers is not None or _has_layers(text):
+        return _find_squares(text, None, 3)
+    with contextlib.suppress(InputError):
+        in_a_box = _find_squares(text, None, 3)
+        if in_a_box is not None and _come_again(in_a_box.squares):
+            return in_a_box
+    return _find_squares(text, None, 2)
+
+
+def _has_layers(text: str) -> bool:
+    options = OPTIONS_LINE.search(text[:SAMPLE])
+    return options is not None and "--layers" in options[1]
+
+
+def _come_again(squares: SquareList) -> bool:
+    """Whether layers, rows and columns are few, where a table's column of steps has a number a line."""
+    places = squares.pairs
+    return len(places) > 1 and math.prod((np.ptp(places, axis=0) + 1).tolist()) <= _CELLS_A_SQUARE * len(
+        places
+    )
+
+
+def _find_squares(text: str, board: Board | None, axes: int) -> Listing | None:
+    if notation_of(_plain(text[:SAMPLE]), axes) is None:  # A large grid is turned away before it is copied.
         return None
     plain = _plain(text)
-    notation = notation_of(plain)
+    notation = notation_of(plain, axes)
     if notation is None:
         return None
     parts = notation.pattern.split(plain)
-    lines = _MARK.join(parts[::3]).split("\n")
+    lines = _MARK.join(parts[:: axes + 1]).split("\n")
     kinds = _kinds_of(lines)
-    written = _as_list(parts[1::3], parts[2::3], notation, board)
-    if not notation.is_chess and _COLUMN_BEFORE_ROW.search(plain[:SAMPLE]):
-        written = SquareList(written.pairs[:, ::-1], is_bare=notation.is_bare)
+    written = _as_list([parts[1 + axis :: axes + 1] for axis in range(axes)], notation, board)
+    if not notation.is_chess and (order := _order_of_axes(plain[:SAMPLE], axes)):
+        written = SquareList(written.pairs[:, order], is_bare=notation.is_bare)
     listing = _without_titles(written, lines, kinds, tidy(text).split("\n"))
     if len(listing.squares) == 0 or are_rows_of_a_grid(listing.squares, board):
         return None
     _refuse_slips(lines, kinds, text)
     _refuse_stray_numbers(listing.skeleton)
-    listing.options = _options_in(text)
+    listing.options = options_in(tidy(text))
     return listing
 
 
@@ -137,22 +168,36 @@ def _without_decimals(text: str) -> str:
     return _DECIMAL.sub(lambda found: f"{float(found[0]):.12g}", text)
 
 
-def _options_in(text: str) -> dict[str, Any]:
-    text = tidy(text)
+def options_in(text: str) -> dict[str, Any]:
+    """The keywords on the ktsat: line of a text with plain line ends."""
     found = OPTIONS_LINE.search(text)
     if found is None:
         return {}
-    return parse_options_line(found[1], text.count("\n", 0, found.start()) + 1)
+    is_a_cell = found[0].lstrip().startswith('"')  # A spreadsheet doubles the quotes inside it.
+    words = found[1].replace('""', '"') if is_a_cell else found[1]
+    return parse_options_line(words, text.count("\n", 0, found.start()) + 1)
 
 
 # Squares
 
 
-def _as_list(firsts: list[str], seconds: list[str], notation: Notation, board: Board | None) -> SquareList:
-    numbers = np.array(seconds, dtype=np.int64)
+def _order_of_axes(text: str, axes: int) -> list[int] | None:
+    """Where a square's numbers stand, if the text's words give them another order than the usual."""
+    if axes == 2:
+        return [1, 0] if _COLUMN_BEFORE_ROW.search(text) else None
+    named = _THREE_AXES.search(text)
+    words = [] if named is None else [word.lower() for word in named.groups()]
+    if len(set(words)) < axes:
+        return None
+    return [words.index(word) for word in ("layer", "row", "col")]
+
+
+def _as_list(groups: list[list[str]], notation: Notation, board: Board | None) -> SquareList:
     if not notation.is_chess:
-        pairs = np.column_stack([np.array(firsts, dtype=np.int64), numbers])
+        pairs = np.column_stack([np.array(group, dtype=np.int64) for group in groups])
         return SquareList(pairs, is_bare=notation.is_bare, may_be_swapped=True)
+    firsts, ranks = groups
+    numbers = np.array(ranks, dtype=np.int64)
     column = _columns(set(firsts), board)
     cols = np.array([column[file] for file in firsts], dtype=np.int64)
     return SquareList(np.column_stack([numbers, cols]), is_chess=True)

@@ -1,7 +1,10 @@
 """TSPLIB's Hamiltonian cycle problems, and the tours that solvers write for them.
 
-Nodes count from 1: the squares in reading order, then any hubs. The first hub is joined to the given ends, and
-the last hub to every square that may be a free end. With one end given, these are two hubs, joined to each other.
+Nodes count from 1: the squares in reading order, then any hubs. A graph's nodes count in its own order, or in
+rising order if all are numbers, so that those of a TSPLIB or DIMACS file keep theirs.
+
+The first hub is joined to the given ends, and the last hub to every square that may be a free end.
+With one end given, these are two hubs, joined to each other.
 A hub with only two neighbours forces both of its edges, even in a solver that reads nothing but the graph.
 
 TSPLIB can also force edges by name, in its FIXED_EDGES_SECTION. That holds the moves to use, and clues which run
@@ -12,6 +15,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +24,7 @@ from ktsat.checker import Fault
 from ktsat.core.board import Array
 from ktsat.core.errors import InputError
 from ktsat.core.graph import Moves
+from ktsat.core.graph_board import GraphBoard
 from ktsat.core.instance import Instance
 from ktsat.core.problem import Problem, describe
 from ktsat.core.rules.clues import Clues
@@ -46,6 +51,26 @@ def _node_count(instance: Instance) -> int:
     return instance.size + _hub_count(instance)
 
 
+class _Numbering:
+    """What the file calls the squares."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.nodes = problem.graph.nodes()  # In the file's order.
+        self._ranks = None
+        if isinstance(problem.board, GraphBoard):
+            labels = list(map(problem.graph.label, problem.board))
+            if all(map(_NODE.fullmatch, labels)):
+                self.nodes = np.argsort(np.array(labels, dtype=np.int64), kind="stable")
+                self._ranks = np.argsort(self.nodes)
+
+    def of(self, nodes: Array) -> Array:
+        ranks = np.searchsorted(self.nodes, nodes) if self._ranks is None else self._ranks[nodes]
+        return np.asarray(ranks + 1)
+
+    def in_pieces(self) -> Iterator[Array]:
+        return (self.nodes[first : first + CHUNK] for first in range(0, len(self.nodes), CHUNK))
+
+
 # Writing the problem
 
 
@@ -54,24 +79,35 @@ def hcp_text(problem: Problem) -> Iterator[str]:
     instance = problem.instance
     fixed = _fixed_moves(instance)
     if _node_count(instance) < 3:
-        raise InputError("TSPLIB's cycles have at least three nodes, and this board is too small")
-    squares = problem.graph.nodes()
+        raise InputError(
+            f"TSPLIB's cycles have at least three nodes, and this {problem.graph.whole} is too small"
+        )
+    numbering = _Numbering(problem)
+    has_places = not isinstance(problem.board, GraphBoard) or problem.board.positions is not None
     yield (
         "NAME : ktsat\n"
-        f"COMMENT : {describe(problem)}; the display data give row and column, or -1 for a hub\n"
+        f"COMMENT : {describe(problem)}; {_how_to_read(problem)}\n"
         "TYPE : HCP\n"
         f"DIMENSION : {_node_count(instance)}\n"
         "EDGE_DATA_FORMAT : EDGE_LIST\n"
-        "DISPLAY_DATA_TYPE : TWOD_DISPLAY\n"
+        f"DISPLAY_DATA_TYPE : {'TWOD_DISPLAY' if has_places else 'NO_DISPLAY'}\n"
         "EDGE_DATA_SECTION\n"
     )
-    yield from _edges(instance, squares)
+    yield from _edges(instance, numbering)
     yield "-1\n"
     if len(fixed.tails):
-        yield f"FIXED_EDGES_SECTION\n{_lines(_numbers(fixed.tails, squares), _numbers(fixed.heads, squares))}-1\n"
-    yield "DISPLAY_DATA_SECTION\n"
-    yield from _places(problem, squares)
+        yield f"FIXED_EDGES_SECTION\n{_lines(numbering.of(fixed.tails), numbering.of(fixed.heads))}-1\n"
+    if has_places:
+        yield "DISPLAY_DATA_SECTION\n"
+        yield from _places(problem, numbering)
     yield "EOF\n"
+
+
+def _how_to_read(problem: Problem) -> str:
+    if isinstance(problem.board, GraphBoard):
+        return "its nodes count from 1, in rising order if all are numbers and else in its own; any hubs come last"
+    words = "the display data give row and column, or -1 for a hub"
+    return words if problem.board.layers is None else f"{words}, with the layers one below another"
 
 
 def _fixed_moves(instance: Instance) -> Moves:
@@ -108,18 +144,17 @@ def _opening(instance: Instance) -> Array:
     return opening
 
 
-def _edges(instance: Instance, squares: Array) -> Iterator[str]:
+def _edges(instance: Instance, numbering: _Numbering) -> Iterator[str]:
     first_hub = instance.size + 1
     last_hub = _node_count(instance)
-    given_ends = _numbers(np.array(instance.binding_ends, dtype=np.int64), squares)
+    given_ends = numbering.of(np.array(instance.binding_ends, dtype=np.int64))
     has_a_free_end = not instance.closed and len(given_ends) < 2
-    for first in range(0, len(squares), CHUNK):
-        some = squares[first : first + CHUNK]
+    for some in numbering.in_pieces():
         tails, heads = instance.allowed(instance.graph.moves_from(some))
         forward = tails < heads
-        yield _lines(_numbers(tails[forward], squares), _numbers(heads[forward], squares))
+        yield _lines(numbering.of(tails[forward]), numbering.of(heads[forward]))
         if has_a_free_end:
-            free = np.setdiff1d(_numbers(some, squares), given_ends)
+            free = np.setdiff1d(numbering.of(some), given_ends)
             yield _lines(free, np.full_like(free, last_hub))
     for end in given_ends:
         yield f"{end} {first_hub}\n"
@@ -127,17 +162,16 @@ def _edges(instance: Instance, squares: Array) -> Iterator[str]:
         yield f"{last_hub} {first_hub}\n"
 
 
-def _places(problem: Problem, squares: Array) -> Iterator[str]:
-    for first in range(0, len(squares), CHUNK):
-        some = squares[first : first + CHUNK]
-        yield _lines(_numbers(some, squares), *problem.graph.places(some))
-    for hub in range(len(squares) + 1, _node_count(problem.instance) + 1):
+def _places(problem: Problem, numbering: _Numbering) -> Iterator[str]:
+    board = problem.board
+    for some in numbering.in_pieces():
+        if isinstance(board, GraphBoard) and board.positions is not None:
+            points = zip(numbering.of(some).tolist(), board.positions[some].tolist(), strict=True)
+            yield "".join(f"{number} {x} {y}\n" for number, (x, y) in points)
+        elif places := problem.graph.places(some):
+            yield _lines(numbering.of(some), *places)
+    for hub in range(len(board) + 1, _node_count(problem.instance) + 1):
         yield f"{hub} -1 -1\n"
-
-
-def _numbers(some: Array, squares: Array) -> Array:
-    """What the file calls some of the squares."""
-    return np.asarray(np.searchsorted(squares, some) + 1)
 
 
 def _lines(first: Array, *others: Array) -> str:
@@ -164,12 +198,24 @@ def is_tour_file(text: str, problem: Problem | None) -> bool:
         return True
     if problem is None:
         return False
-    total = _node_count(problem.instance)
-    if text.lstrip().partition("\n")[0].strip() != str(total):
+    first_line = text.lstrip().partition("\n")[0].strip()
+    if first_line not in map(str, _lengths(problem)):
         return False
-    words = text.split()
+    total, words = int(first_line), text.split()
+    if isinstance(problem.board, GraphBoard) and (
+        "0" not in words or (total in problem.board and 0 in problem.board)
+    ):
+        return False  # These numbers may be the names of its nodes.
     counts = set(words[:: total + 1])
     return len(words) % (total + 1) == 0 and counts == {str(total)} and all(map(_NODE.fullmatch, words))
+
+
+def _lengths(problem: Problem) -> set[int]:
+    """How many nodes a circuit may have. A graph may have gone to the solver as it is, with no hubs."""
+    lengths = {_node_count(problem.instance)}
+    if isinstance(problem.board, GraphBoard):
+        lengths.add(len(problem.board))
+    return lengths
 
 
 def circuits_in(text: str) -> list[Circuit]:
@@ -196,13 +242,32 @@ def circuit_cells(written: Circuit, problem: Problem) -> Array:
     instance = problem.instance
     circuit = _as_numbers(written.words) - written.first_node
     total = _node_count(instance)
+    nodes = _Numbering(problem).nodes
+    if isinstance(problem.board, GraphBoard) and not (len(circuit) == total > instance.size):
+        return _circuit_of_a_graph(circuit, written, nodes, instance)
     if not np.array_equal(np.sort(circuit), np.arange(total)):
         raise Fault(
             f"the tour does not visit each of this question's {total:,} nodes once: "
             "give the options of the export"
         )
-    order = problem.graph.nodes()[_without_hubs(circuit, instance.size)]
+    order = nodes[_without_hubs(circuit, instance.size)]
     fitted = instance.renumbered(order)
+    return order if fitted is None else fitted
+
+
+def _circuit_of_a_graph(circuit: Array, written: Circuit, nodes: Array, instance: Instance) -> Array:
+    """It has no hubs, so whatever else is wrong with it can be told in the graph's own names."""
+    outside = np.flatnonzero((circuit < 0) | (circuit >= len(nodes)))
+    if len(outside):
+        entry = outside[0]
+        raise Fault(
+            f"entry {entry + 1} of the tour, {written.words[entry]}, is no node of the graph: "
+            f"in this format they count from {written.first_node} to {len(nodes) - 1 + written.first_node}"
+        )
+    order = nodes[circuit]
+    if len(order) > len(nodes) and order[0] == order[-1]:
+        order = order[:-1]
+    fitted = replace(instance, closed=instance.closed or instance.closes(order)).renumbered(order)
     return order if fitted is None else fitted
 
 

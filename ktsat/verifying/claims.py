@@ -12,6 +12,7 @@ from ktsat.core.board import Array, Board
 from ktsat.core.choices import Evidence, Status
 from ktsat.core.errors import InputError
 from ktsat.core.geometry import goal_value
+from ktsat.core.graph_board import AnyBoard, GraphBoard
 from ktsat.core.problem import Problem
 from ktsat.core.proof import Proof
 from ktsat.core.result import Result
@@ -24,12 +25,12 @@ from ktsat.verifying.judging import (
     Asked,
     faulty,
     nothing_to_verify,
-    on_grid,
     valid_certificate,
     valid_certified_no,
     valid_proof,
     valid_tour,
 )
+from ktsat.verifying.other_boards import carried_over, graph_difference, in_the_names_of
 from ktsat.verifying.verdict import Verdict
 
 # A saved verdict is "valid", and holds the tour or proof that it passed.
@@ -56,9 +57,9 @@ def judge_document(document: Any, asked: Asked) -> Verdict:
     if _is_a_failed_case(document):
         no_question = Problem(Board.rectangle(1, 1))  # A verdict needs one.
         return nothing_to_verify(no_question, "this case of a survey failed")
-    problem = problem_from(document)
+    problem = in_the_names_of(asked.problem, problem_from(document))
     try:
-        return _judge(Claim(problem, tour_cells(document, problem.graph), document), asked)
+        return _judge_whole_answer(Claim(problem, tour_cells(document, problem.graph), document), asked)
     except Fault as fault:
         return faulty(problem, fault)
 
@@ -72,6 +73,8 @@ def _is_a_failed_case(document: Any) -> bool:
 def judge_value(value: Result | Tour | Proof, asked: Asked) -> Verdict:
     """The verdict on a value, be it ktsat's or made by hand."""
     try:
+        if isinstance(value, Result):
+            return _judge_whole_answer(_claim_of(value), asked)
         return _judge(_claim_of(value), asked)
     except Fault as fault:
         return faulty(value.problem, fault)
@@ -97,7 +100,7 @@ def _claim_of(value: Result | Tour | Proof) -> Claim:
         return Claim(problem, None, as_stored(value._stored()) | fields)
     if value.tour is None:
         return Claim(problem, None, fields)
-    order = on_grid(problem.graph, _order_of(value.tour), value.tour.problem.graph)
+    order = carried_over(_order_of(value.tour), value.tour.problem.graph, problem.graph)
     return Claim(problem, order, as_stored(value._stored()) | fields)
 
 
@@ -122,6 +125,17 @@ def _steps_of(proof: Proof) -> Any:
 
 
 # Whether a claim holds. Each function raises `Fault`.
+
+
+def _judge_whole_answer(claim: Claim, asked: Asked) -> Verdict:
+    """A document or result names its graph. A tour that happens to fit another does not make it about that."""
+    verdict = _judge(claim, asked)
+    if asked.problem is None or verdict.status != Status.VALID:
+        return verdict
+    difference = graph_difference(claim.problem, asked.problem)
+    if difference and graph_difference(verdict.problem, asked.problem):  # A repair is about two graphs.
+        raise Fault(f"the answer is about another graph: {difference}")
+    return verdict
 
 
 def _judge(claim: Claim, asked: Asked) -> Verdict:
@@ -155,7 +169,7 @@ def _judge_certified_no(claim: Claim, asked: Asked) -> Verdict:
     """A hint also names the step by which the tour was lost."""
     verdict = valid_certified_no(claim.problem, claim.fields["certificate"], asked)
     if claim.problem.instance.may_miss_nodes:
-        verdict = _adding(verdict, "Nor is there one with any squares left out.")
+        verdict = _adding(verdict, f"Nor is there one with any {claim.problem.graph.noun}s left out.")
     step = claim.fields.get("step")
     if step is None:
         return verdict
@@ -181,28 +195,42 @@ def _judge_repair(claim: Claim, order: Array, asked: Asked) -> Verdict:
     if question.board == original.board:  # The user means the board before the repair.
         asked = Asked(_repaired(question, claim.fields))
     repaired = _repaired(original, claim.fields)
-    changes = int(np.count_nonzero(original.board.cells != repaired.board.cells))
+    graph = original.graph
+    changes = sum(len(np.unique(cells)) for cells in _changed_cells(original, claim.fields))
+    order = carried_over(order, graph, repaired.graph)
     verdict = _valid_tours(replace(claim, problem=repaired), order, asked)
-    opening = f"Valid as a repair of {counted(changes, 'square')}: the changed board has"
+    opening = f"Valid as a repair of {counted(changes, graph.noun)}: the changed {graph.whole} has"
     verdict = replace(verdict, reason=verdict.headline.replace("Valid:", opening))
     return _with_value(verdict, claim, changes, is_minimised=True)
 
 
-def _repaired(problem: Problem, fields: dict[str, Any]) -> Problem:
+def _changed_cells(problem: Problem, fields: dict[str, Any]) -> tuple[Array, Array]:
+    """Those that a repair removes, and those that it adds."""
     graph = problem.graph
-    removed = cells_from(fields.get("remove", []), graph, "the squares to remove")
+    removed = cells_from(fields.get("remove", []), graph, f"the {graph.noun}s to remove")
     if not graph.present[removed].all():
         raise Fault("a square to remove is a hole")
-    added = cells_from(fields.get("add", []), graph, "the squares to add")
+    added = cells_from(fields.get("add", []), graph, f"the {graph.noun}s to add")
     if graph.present[added].any():
-        raise Fault("a square to add is there already")
-    cells = problem.board.cells.copy()
-    cells.flat[removed] = False
-    cells.flat[added] = True
+        raise Fault(f"a {graph.noun} to add is there already")
+    return removed, added
+
+
+def _repaired(problem: Problem, fields: dict[str, Any]) -> Problem:
+    removed, added = _changed_cells(problem, fields)
     try:
-        return problem.replace(board=Board(cells))
+        return problem.replace(board=_changed_board(problem.board, removed, added))
     except InputError as error:
         raise Fault(f"after the repair, {error}") from None
+
+
+def _changed_board(board: AnyBoard, removed: Array, added: Array) -> AnyBoard:
+    if isinstance(board, GraphBoard):  # It has no holes to fill.
+        return board.without(board.graph.names(removed))
+    cells = board.cells.copy()
+    cells.flat[removed] = False
+    cells.flat[added] = True
+    return Board(cells)
 
 
 def _valid_tours(claim: Claim, order: Array, asked: Asked) -> Verdict:
@@ -210,7 +238,7 @@ def _valid_tours(claim: Claim, order: Array, asked: Asked) -> Verdict:
     problem = claim.problem
     verdict = valid_tour(problem, order, asked)
     if len(order) < len(problem.board) and claim.status not in _STATUSES_WITH_A_SHORT_PATH:
-        raise Fault("the tour misses squares, but is not called partial")
+        raise Fault(f"the tour misses {problem.graph.noun}s, but is not called partial")
     if claim.fields.get("second") is not None:
         second = cells_from(claim.fields["second"], problem.graph, "the second tour")
         if np.array_equal(second, order):

@@ -1,29 +1,31 @@
-"""The verdict on one tour or one proof. Each function raises `Fault` where it cannot say "valid"."""
+"""The verdict on a tour or a proof. Each `valid_` function raises `Fault` where it cannot say "valid"."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
-
-import numpy as np
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
 
 from ktsat.checker import Fault
-from ktsat.core.board import Array
+from ktsat.core.board import Array, Board
 from ktsat.core.certificate import Certificate
 from ktsat.core.choices import PARTIAL_GOALS, Status
-from ktsat.core.grid_graph import GridGraph
+from ktsat.core.errors import InputError
+from ktsat.core.graph_board import GraphBoard
 from ktsat.core.problem import Problem, describe
 from ktsat.core.proof import Proof
 from ktsat.core.tour import Tour
-from ktsat.core.words import counted, with_article
+from ktsat.core.words import counted, listed, quoted, with_article
 from ktsat.formats.masks import with_question
 from ktsat.verifying.certificates import certificate_fault
 from ktsat.verifying.gate import checked_certificate, checked_proof, checked_tour
+from ktsat.verifying.other_boards import carried_over, in_the_order_of
 from ktsat.verifying.proofs import proof_fault
 from ktsat.verifying.remarks import remarks_on
 from ktsat.verifying.tours import tour_fault
 from ktsat.verifying.verdict import Verdict
+
+Part = TypeVar("Part")
 
 
 @dataclass(frozen=True)
@@ -36,8 +38,22 @@ class Asked:
     def question_for(self, own: Problem) -> Problem:
         """The user's question. Without a board, it is the answer's own with the user's keywords."""
         if self.problem is not None:
-            return self.problem
+            return in_the_order_of(own, self.problem)
         return with_question(own, self.keywords)
+
+    @property
+    def cells(self) -> Board | None:
+        """The board, if one was given and it is no graph."""
+        if self.problem is not None and isinstance(self.problem.board, Board):
+            return self.problem.board
+        return None
+
+    @property
+    def about_a_graph(self) -> Problem | None:
+        """The question, if its board is a graph."""
+        if self.problem is not None and isinstance(self.problem.board, GraphBoard):
+            return self.problem
+        return None
 
 
 NOTHING_MORE = Asked()
@@ -65,8 +81,22 @@ def valid_tour(problem: Problem, order: Array, asked: Asked = NOTHING_MORE, firs
     return Verdict(problem=problem, status=Status.VALID, tour=tour, reason=reason, _passed=True)
 
 
+def valid_listed_tour(question: Problem, order: Array, returns: bool) -> Verdict:
+    """A list that `returns` to its start says that it is closed, whatever was asked."""
+    claim = question
+    if returns and not question.closed:
+        claim = question.replace(closed=True, end=None)
+    return valid_tour(claim, order, Asked(question))
+
+
+def dropped_lines(titles: Iterable[tuple[int, str]]) -> list[str]:
+    """The note on the lines that were left out of a list, if any were."""
+    dropped = [f"line {line} ({quoted(title, most=24)})" for line, title in titles]
+    return [f"dropped {listed(dropped, most=3)}"] if dropped else []
+
+
 def _hold_tour_against(question: Problem, tour: Tour, first_step: int) -> None:
-    order = on_grid(question.graph, tour.cells, tour.problem.graph)
+    order = carried_over(tour.cells, tour.problem.graph, question.graph)
     fault = tour_fault(question.instance, order, first_step)
     if fault is None:
         return
@@ -75,31 +105,20 @@ def _hold_tour_against(question: Problem, tour: Tour, first_step: int) -> None:
     raise Fault(f"this is no answer to the question asked: {fault}")
 
 
-def on_grid(target: GridGraph, order: Array, source: GridGraph) -> Array:
-    """The same squares, as the cells of another grid."""
-    if (source.rows, source.cols) == (target.rows, target.cols):
-        return order
-    rows, cols = source.places(order)
-    outside = np.flatnonzero((rows >= target.rows) | (cols >= target.cols))
-    if len(outside):
-        square = source.label(source.name(order[outside[0]]))
-        raise Fault(
-            f"the tour visits {square}, which is off the {target.rows}x{target.cols} board that was asked about"
-        )
-    return target.cells_at(rows, cols)
-
-
 def _tour_in_words(tour: Tour) -> str:
     problem = tour.problem
     # A goal counts the last move only if it was asked for.
     closed = tour.closed if problem.goal is None else problem.closed
     kind = with_article("closed" if closed else "open")
+    noun = problem.graph.noun
     if len(tour) == len(problem.board):
-        extent = f"tour of {counted(len(tour), 'square')}"
+        extent = f"tour of {counted(len(tour), noun)}"
     else:
-        extent = f"path over {len(tour):,} of {len(problem.board):,} squares"
+        extent = f"path over {len(tour):,} of {len(problem.board):,} {noun}s"
+    if isinstance(problem.board, Board):
+        kind += f" {problem.piece}'s"
     label = problem.graph.label
-    return f"{kind} {problem.piece}'s {extent}, from {label(tour[0])} to {label(tour[-1])}"
+    return f"{kind} {extent}, from {label(tour[0])} to {label(tour[-1])}"
 
 
 def valid_proof(problem: Problem, steps: Any, asked: Asked) -> Verdict:
@@ -111,7 +130,7 @@ def valid_proof(problem: Problem, steps: Any, asked: Asked) -> Verdict:
     if question != problem and proof_fault(question, steps):
         proved, wanted = describe(problem), describe(question)
         if wanted == proved:
-            wanted += " on another board"
+            wanted += f" on another {question.graph.whole}"
         raise Fault(f"the proof rules out any {proved}, but the question is about any {wanted}")
     reason = f"Valid: the proof shows that there is no {describe(question)}."
     return Verdict(problem=problem, status=Status.VALID, proof=proof, reason=reason, _passed=True)
@@ -121,14 +140,56 @@ def valid_certificate(problem: Problem, data: Any, asked: Asked, only: Tour | No
     """A certificate that settles both its own question and the user's."""
     certificate = checked_certificate(Certificate(problem, data, only))
     question = asked.question_for(problem)
-    if question != problem and certificate_fault(Certificate(question, data, only)):
+    if question != problem and _fails_for(question, data, only):
         raise Fault(
             f"the certificate is about the {describe(problem)}, and does not settle the question asked"
         )
     return certificate
 
 
+def _fails_for(question: Problem, data: Any, only: Tour | None) -> bool:
+    if only is not None:
+        only = Tour(question, carried_over(only.cells, only.problem.graph, question.graph))
+    return certificate_fault(Certificate(question, data, only)) is not None
+
+
 def valid_certified_no(problem: Problem, data: Any, asked: Asked) -> Verdict:
     certificate = valid_certificate(problem, data, asked)
     reason = f"Valid: the certificate shows that there is no {describe(asked.question_for(problem))}."
     return Verdict(problem=problem, status=Status.VALID, certificate=certificate, reason=reason, _passed=True)
+
+
+# Several answers at once
+
+
+def judge_tours(tours: list[Part], judge: Callable[[Part], Verdict]) -> Verdict:
+    """The verdict on the only one, or on them all."""
+    if len(tours) == 1:
+        return judge(tours[0])
+    return judge_each(enumerate(tours, 1), judge, noun="tour", place="tour")
+
+
+def judge_each(
+    parts: Iterable[tuple[int, Part]], judge: Callable[[Part], Verdict], *, noun: str, place: str
+) -> Verdict:
+    """The first fault, or else a tally. A part is a `noun`, and its number is that of a `place`."""
+    tally = {Status.VALID: 0, Status.EMPTY: 0}
+    for number, part in parts:
+        try:
+            verdict = judge(part)
+        except InputError as error:
+            raise InputError(f"{place} {number}: {error}") from None
+        if verdict.status == Status.FAULTY:
+            return replace(verdict, reason=f"{place.capitalize()} {number}: {verdict.reason}")
+        tally[verdict.status] += verdict._answers
+    valid = counted(tally[Status.VALID], noun)
+    if tally[Status.EMPTY]:
+        reason = f"{valid} hold, and {tally[Status.EMPTY]:,} have nothing to verify."
+        return Verdict(problem=verdict.problem, status=Status.EMPTY, reason=reason)
+    return Verdict(
+        problem=verdict.problem,
+        status=Status.VALID,
+        reason=f"Valid: all {valid} hold.",
+        _passed=True,
+        _answers=tally[Status.VALID],
+    )

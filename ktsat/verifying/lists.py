@@ -11,14 +11,14 @@ from ktsat.checker import Fault
 from ktsat.core.board import Board
 from ktsat.core.choices import Goal
 from ktsat.core.errors import InputError
-from ktsat.core.grid_graph import NOWHERE
 from ktsat.core.instance import Instance
+from ktsat.core.leaper_graph import NOWHERE
 from ktsat.core.problem import Problem
 from ktsat.core.words import counted
 from ktsat.formats.grids import reading_line
 from ktsat.formats.options import overridden
-from ktsat.formats.placing import Placed, SquareList, filled_size, place
-from ktsat.verifying.judging import Asked, faulty, valid_tour
+from ktsat.formats.placing import AXES, Placed, SquareList, filled_size, place
+from ktsat.verifying.judging import Asked, faulty, valid_listed_tour
 from ktsat.verifying.tours import tour_fault
 from ktsat.verifying.verdict import Verdict
 
@@ -41,17 +41,14 @@ def judge_list(written: SquareList, name: str, asked: Asked, notes: Sequence[str
     )
     try:
         _refuse_entries_off_the_grid(squares, placed, question)
-        claim = question
-        if visits.returns and not question.closed:
-            claim = question.replace(closed=True, end=None)
-        verdict = valid_tour(claim, placed.cells, Asked(question))
+        verdict = valid_listed_tour(question, placed.cells, visits.returns)
     except Fault as fault:
         verdict = faulty(question, fault)
     if placed.is_usual:
         return verdict
     remark = f"The list gives {placed.words}."
     if not question.chess_names:
-        remark += " Squares are named here by row and column from 0."
+        remark += f" Squares are named here by {AXES[written.axes]} from 0."
     return replace(verdict, reason=f"{verdict.reason} {remark}")
 
 
@@ -59,11 +56,12 @@ def _question_on_the_filled_board(written: SquareList, asked: Asked) -> Problem:
     size = filled_size(written)
     if size is None:
         count = counted(len(written.visits().without_return()), "square")
+        shape = "rectangle" if written.axes == 2 else "box"
         raise InputError(
-            f"this list of {count} fills no rectangle, so give the board too: "
+            f"this list of {count} fills no {shape}, so give the board too: "
             "a size or a mask, with --mask or as the second argument in Python"
         )
-    return Problem(Board.rectangle(*size), **overridden({}, asked.keywords))
+    return Problem(Board(np.broadcast_to(True, size)), **overridden({}, asked.keywords))
 
 
 def _refuse_entries_off_the_grid(squares: SquareList, placed: Placed, question: Problem) -> None:

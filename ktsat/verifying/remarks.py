@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ktsat.core.choices import SymmetryKind
+from ktsat.core.graph_board import GraphBoard
 from ktsat.core.lines import magic_in_words
 from ktsat.core.rules.rule import Walk
 from ktsat.core.rules.symmetric import Symmetric
@@ -15,8 +16,8 @@ _MOVES_SAMPLED = 64
 
 
 def remarks_on(tour: Tour, first_step: int = 1) -> list[str]:
-    """Whole sentences. A single square is not remarkable."""
-    if len(tour) < 2:
+    """Whole sentences. A single square is not remarkable, and a graph has no lines to add up or to mirror."""
+    if len(tour) < 2 or isinstance(tour.problem.board, GraphBoard):
         return []
     opening = "It is" if first_step == 1 else "Numbered from 1, it is"
     sentences = [magic_in_words(tour.problem.graph, tour.cells, opening), _symmetry_in_words(tour)]

@@ -2,29 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
-from typing import Any, TypeVar
+from collections.abc import Mapping
+from typing import Any
 
 from ktsat.checker import Fault
 from ktsat.core.board import is_chess_name
-from ktsat.core.choices import PARTIAL_GOALS, Status
+from ktsat.core.choices import PARTIAL_GOALS
 from ktsat.core.errors import InputError
 from ktsat.core.problem import Problem
-from ktsat.core.words import counted, listed, quoted
 from ktsat.formats.document import parse_json
+from ktsat.formats.layers import layers_of
 from ktsat.formats.masks import is_document, with_question
+from ktsat.formats.node_lists import is_list_of_nodes, with_plain_line_ends
 from ktsat.formats.numbered import NumberedGrid, numbered_grid
 from ktsat.formats.options import overridden
-from ktsat.formats.several import separate_lists, separate_tours
-from ktsat.formats.square_lists import find_squares
+from ktsat.formats.several import separate_lists, separate_tours, without_steps_in_full
+from ktsat.formats.square_lists import find_squares, options_in
 from ktsat.formats.tsplib import Circuit, circuit_cells, circuits_in, is_tour_file
 from ktsat.verifying.claims import judge_document
-from ktsat.verifying.judging import Asked, faulty, on_grid, valid_tour
+from ktsat.verifying.judging import Asked, dropped_lines, faulty, judge_each, judge_tours, valid_tour
 from ktsat.verifying.lists import judge_list
+from ktsat.verifying.node_lists import judge_node_text
+from ktsat.verifying.other_boards import carried_over
 from ktsat.verifying.verdict import Verdict
 
-Part = TypeVar("Part")
+_GIVE_THE_GRAPH = (
+    "a list of nodes needs its graph: give that with --mask, or as the second argument in Python"
+)
 
 
 def judge_text(text: str, name: str, spelling: Mapping[str, Any], asked: Asked) -> Verdict:
@@ -33,12 +37,24 @@ def judge_text(text: str, name: str, spelling: Mapping[str, Any], asked: Asked) 
         return _judge_documents(text, asked)
     if is_tour_file(text, asked.problem):
         return _judge_tour_file(text, asked.problem)
-    return judge_tours(separate_tours(text), lambda part: _judge_lists_or_grid(part, name, spelling, asked))
+    if asked.about_a_graph is not None:
+        question = _with_own_options(asked, options_in(with_plain_line_ends(text))).problem
+        assert question is not None
+        return judge_node_text(text, name, question)
+    text = without_steps_in_full(text)
+    try:
+        return judge_tours(
+            separate_tours(text), lambda part: _judge_lists_or_grid(part, name, spelling, asked)
+        )
+    except InputError:
+        if asked.problem is None and is_list_of_nodes(text):
+            raise InputError(_GIVE_THE_GRAPH) from None
+        raise
 
 
 def _judge_lists_or_grid(text: str, name: str, spelling: Mapping[str, Any], asked: Asked) -> Verdict:
     try:
-        verdict = judge_lists(text, name, asked)
+        verdict = judge_lists(text, name, spelling, asked)
     except InputError as complaint:
         grid = _grid_beside_a_list(text, name, spelling, asked)
         if grid is None:
@@ -62,21 +78,21 @@ def _is_partial(asked: Asked) -> bool:
 # Lists of squares, and solvers' tours
 
 
-def judge_lists(text: str, name: str, asked: Asked) -> Verdict | None:
+def judge_lists(text: str, name: str, spelling: Mapping[str, Any], asked: Asked) -> Verdict | None:
     """None if the text is no list of squares."""
-    board = None if asked.problem is None else asked.problem.board
-    listing = find_squares(text, board)
+    board = asked.cells
+    listing = find_squares(text, board, layers_of(spelling))
     if listing is None:
         return None
     asked = _with_own_options(asked, listing.options)
-    dropped = [f"line {line} ({quoted(title, most=24)})" for _, line, title in listing.titles]
-    notes = [f"dropped {listed(dropped, most=3)}"] if dropped else []
+    notes = dropped_lines((line, title) for _, line, title in listing.titles)
     tours = separate_lists(listing, board, _is_partial(asked))
     return judge_tours(tours, lambda tour: judge_list(tour, name, asked, notes))
 
 
 def _with_own_options(asked: Asked, options: Mapping[str, Any]) -> Asked:
     """What the user asks wins over the list's ktsat: line."""
+    options = {key: value for key, value in options.items() if key != "layers"}  # A list shows its layers.
     if not options:
         return asked
     keywords = overridden(options, asked.keywords)
@@ -90,7 +106,7 @@ def _with_own_options(asked: Asked, options: Mapping[str, Any]) -> Asked:
 def _judge_tour_file(text: str, problem: Problem | None) -> Verdict:
     if problem is None:
         raise InputError(
-            "a TSPLIB tour names only nodes: give the board with --mask, and the options of the export"
+            "a TSPLIB tour names only nodes: give the graph or board with --mask, and the options of any export"
         )
 
     def judge(circuit: Circuit) -> Verdict:
@@ -110,7 +126,7 @@ def _read_grid(text: str, name: str, spelling: Mapping[str, Any], asked: Asked) 
         chess_names = any(is_chess_name(asked.keywords.get(end)) for end in ("start", "end"))
     else:
         chess_names = asked.problem.chess_names
-    return numbered_grid(text, name, spelling, _is_partial(asked), chess_names)
+    return numbered_grid(text, name, spelling, _is_partial(asked), chess_names, asked.problem)
 
 
 def _grid_beside_a_list(
@@ -147,7 +163,7 @@ def _question_of(grid: NumberedGrid, asked: Asked) -> Problem:
     else:
         keywords = {
             "piece": asked.problem.piece,
-            "wrap": asked.problem.wrap,
+            "wrap": asked.problem.wrap if grid.board.layers is None else None,
             "chess_names": asked.problem.chess_names,
         }
     return Problem(grid.board, reading=grid.reading, **keywords)
@@ -156,20 +172,13 @@ def _question_of(grid: NumberedGrid, asked: Asked) -> Problem:
 def _judge_grid_on_mask(grid: NumberedGrid, drawn: Problem, question: Problem) -> Verdict:
     """Blank holes at the edge of a grid leave no trace, so the mask says how large the board is."""
     try:
-        order = on_grid(question.graph, grid.cells, drawn.graph)
+        order = carried_over(grid.cells, drawn.graph, question.graph)
         return valid_tour(question, order, first_step=grid.first_step)
     except Fault as fault:
         return faulty(question, fault)
 
 
-# Several answers in one file
-
-
-def judge_tours(tours: list[Part], judge: Callable[[Part], Verdict]) -> Verdict:
-    """The verdict on the only one, or on them all."""
-    if len(tours) == 1:
-        return judge(tours[0])
-    return _judge_each(enumerate(tours, 1), judge, noun="tour", place="tour")
+# Documents
 
 
 def _judge_documents(text: str, asked: Asked) -> Verdict:
@@ -181,35 +190,9 @@ def _judge_documents(text: str, asked: Asked) -> Verdict:
     if not _has_a_document_a_line(text):
         return judge(text)
     lines = ((number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip())
-    return _judge_each(lines, judge, noun="document", place="line")
+    return judge_each(lines, judge, noun="document", place="line")
 
 
 def _has_a_document_a_line(text: str) -> bool:
     first_line, _, rest = text.strip().partition("\n")
     return first_line.rstrip().endswith("}") and rest.lstrip().startswith("{")
-
-
-def _judge_each(
-    parts: Iterable[tuple[int, Part]], judge: Callable[[Part], Verdict], *, noun: str, place: str
-) -> Verdict:
-    """The first fault, or else a tally. A part is a `noun`, and its number is that of a `place`."""
-    tally = {Status.VALID: 0, Status.EMPTY: 0}
-    for number, part in parts:
-        try:
-            verdict = judge(part)
-        except InputError as error:
-            raise InputError(f"{place} {number}: {error}") from None
-        if verdict.status == Status.FAULTY:
-            return replace(verdict, reason=f"{place.capitalize()} {number}: {verdict.reason}")
-        tally[verdict.status] += verdict._answers
-    valid = counted(tally[Status.VALID], noun)
-    if tally[Status.EMPTY]:
-        reason = f"{valid} hold, and {tally[Status.EMPTY]:,} have nothing to verify."
-        return Verdict(problem=verdict.problem, status=Status.EMPTY, reason=reason)
-    return Verdict(
-        problem=verdict.problem,
-        status=Status.VALID,
-        reason=f"Valid: all {valid} hold.",
-        _passed=True,
-        _answers=tally[Status.VALID],
-    )

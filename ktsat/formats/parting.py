@@ -1,0 +1,52 @@
+"""The ways in which people part the entries of a list, where any text may be an entry."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections.abc import Callable
+from functools import partial
+
+_ARROW = r"\s*(?:<?[-=]+>|[→⟶⇒➔↔]|(?<=\s)[-–—>]+(?=\s))\s*"
+# A text in quotes. An apostrophe inside a word opens none.
+_QUOTED = r"""(?<![\w'"])(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')"""
+
+
+def _parted_by(separator: str) -> Callable[[str], list[str]]:
+    """A separator parts nothing inside quotes or brackets."""
+    landmarks = re.compile(rf"{_QUOTED}|(?P<opens>[(\[{{])|(?P<closes>[)\]}}])|(?P<parts>{separator})")
+
+    def entries(line: str) -> list[str]:
+        found = []
+        depth = start = 0
+        for landmark in landmarks.finditer(line):
+            if landmark.lastgroup == "opens":
+                depth += 1
+            elif landmark.lastgroup == "closes":
+                depth = max(0, depth - 1)
+            elif landmark.lastgroup == "parts" and depth == 0:
+                found.append(line[start : landmark.start()].strip())
+                start = landmark.end()
+        return [entry for entry in (*found, line[start:].strip()) if entry]
+
+    return entries
+
+
+def _whole_line(line: str) -> list[str]:
+    return [line]
+
+
+def _cells(delimiter: str, line: str) -> list[str]:
+    try:
+        return [cell for cell in map(str.strip, next(csv.reader([line], delimiter=delimiter))) if cell]
+    except csv.Error:
+        return [line]
+
+
+# Of two that do equally well, the first wins.
+WAYS_TO_PART: tuple[Callable[[str], list[str]], ...] = (
+    _whole_line,
+    str.split,
+    *(partial(_cells, delimiter) for delimiter in ",;\t|"),
+    *map(_parted_by, (_ARROW, ",", ";", rf"{_ARROW}|[\s;]", rf"{_ARROW}|[\s,;]", rf"{_ARROW}|[\s,;–—-]")),
+)
