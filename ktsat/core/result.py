@@ -15,7 +15,7 @@ from ktsat.core.errors import InputError
 from ktsat.core.figure import Figure
 from ktsat.core.graph_board import AnyBoard, GraphBoard
 from ktsat.core.lines import magic_in_words
-from ktsat.core.problem import Problem, describe
+from ktsat.core.problem import Problem, describe, on_board
 from ktsat.core.proof import Proof
 from ktsat.core.showing import Diagram, Mask, Paragraph, Passage, Scene, Sheet, StatusAndBoard, StepGrid
 from ktsat.core.tour import Tour
@@ -86,7 +86,7 @@ class Result(Drawable):
             if set(map(self.problem.graph.from_stored, stored.get(key, ()))) != changed:
                 return False
         try:
-            return self.problem.replace(board=repaired.board) == repaired
+            return on_board(self.problem, repaired.board) == repaired
         except InputError:  # The repair removes a square that the question names.
             return False
 
