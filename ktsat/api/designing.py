@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Unpack
 
 from ktsat.api.arguments import Options, prepare
-from ktsat.core.board import SquareLike
+from ktsat.core.board import Name
 from ktsat.core.choices import Change, Difficulty, Goal, check_count, choose
 from ktsat.core.errors import InputError
 from ktsat.formats.masks import Source
@@ -29,7 +29,8 @@ def optimize(board: Source, goal: str, **options: Unpack[Options]) -> Optimum:
     Args:
         board: A size such as `"8x8"`, a path, the text of a mask, a `Board` or a `Problem`.
         goal: `"fewest-turns"`, `"fewest-crossings"`, `"most-crossings"`, `"longest"` or
-            `"longest-uncrossed"`. The last two count moves, and allow a path that misses squares.
+            `"longest-uncrossed"`. The last two count moves, and allow a path that misses squares. A box has
+            no crossings, and a graph neither turns nor crossings.
         **options: The question and the effort. Here `time_limit` is 60 seconds unless it is given.
 
     Returns:
@@ -41,7 +42,7 @@ def optimize(board: Source, goal: str, **options: Unpack[Options]) -> Optimum:
         - `optimal`: Whether the value meets that bound.
 
     Raises:
-        InputError: The board cannot be read, or an argument is invalid.
+        InputError: The board cannot be read or does not suit the goal, or an argument is invalid.
 
     >>> best = optimize("4x4", "longest")
     >>> best.value, best.optimal
@@ -56,13 +57,14 @@ def optimize(board: Source, goal: str, **options: Unpack[Options]) -> Optimum:
 
 
 def repair(
-    board: Source, *, change: str = "remove", keep: Iterable[SquareLike] = (), **options: Unpack[Options]
+    board: Source, *, change: str = "remove", keep: Iterable[Name] = (), **options: Unpack[Options]
 ) -> Repair:
     """Find the fewest squares to change so that the board has a tour.
 
     Args:
         board: A size such as `"8x8"`, a path, the text of a mask, a `Board` or a `Problem`.
-        change: `"remove"`, `"add"` or `"either"`. Only the board's holes can be added.
+        change: `"remove"`, `"add"` or `"either"`. Only the board's holes can be added, so a graph only
+            loses nodes.
         keep: Cells that must stay as they are. The squares of the start, the end and the clues always do.
         **options: The question and the effort.
 

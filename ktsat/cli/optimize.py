@@ -1,6 +1,7 @@
 """Find the best tour for a goal.
 
 It stops at the time limit, 60 seconds unless given, or on Ctrl-C, with the best tour so far.
+A box has no crossings, and a graph has only the goal longest.
 Exit 0: a tour. 1: there is none. 3: none was found in time.
 
 examples:

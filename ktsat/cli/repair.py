@@ -1,6 +1,7 @@
 """Find the nearest board that has a tour.
 
 Only the holes of the mask can be added: draw some around the board to give it room.
+A graph only loses nodes.
 Exit 0: a repair. 1: there is none. 3: none was found in time.
 
 examples:

@@ -1,18 +1,36 @@
-"""Moves as line segments on a grid: where a tour turns, and where it crosses itself."""
+"""Moves as line segments: where a tour turns, on a grid or in a box, and where it crosses itself on a grid."""
 
 from __future__ import annotations
 
+import itertools
 from functools import cache
 
 import numpy as np
 
-from ktsat.core.board import Array
-from ktsat.core.choices import Goal
+from ktsat.core.board import Array, Board
+from ktsat.core.box_graph import BoxGraph
+from ktsat.core.choices import Goal, Wrap
 from ktsat.core.errors import InputError
+from ktsat.core.graph import MoveGraph
 from ktsat.core.grid_graph import GridGraph, Shift, as_grid
 from ktsat.core.instance import Instance
 
 MAX_DRAWN_LEAP = 100
+
+
+def refuse_unsuited_goal(graph: MoveGraph, goal: Goal | None) -> None:
+    """Every board has lengths. Turns need directions, and crossings a surface."""
+    if goal in (None, Goal.LONGEST) or isinstance(graph, GridGraph):
+        return
+    if not isinstance(graph, BoxGraph):
+        raise InputError(
+            f"the goal {goal} makes no sense on a graph, whose edges neither turn nor cross: try {Goal.LONGEST}"
+        )
+    if goal is not Goal.FEWEST_TURNS:
+        raise InputError(
+            f"the goal {goal} makes no sense in a box, as crossings are counted on a surface: "
+            f"try {Goal.FEWEST_TURNS} or {Goal.LONGEST}"
+        )
 
 
 def directions(grid: GridGraph) -> tuple[Shift, ...]:
@@ -29,7 +47,7 @@ def _landing(grid: GridGraph, cells: Array, down: int, right: int) -> Array:
 
 
 def segments(grid: GridGraph, tails: Array, heads: Array) -> tuple[Array, Array]:
-    """For each move, the cell that its segment starts from, and its index in `directions`.
+    """For each move on a board with no twist, the cell that its segment starts from, and its index in `directions`.
 
     On a wrapped board several leaps may make one move. The shortest is taken, whichever way the move is made.
     """
@@ -45,19 +63,40 @@ def segments(grid: GridGraph, tails: Array, heads: Array) -> tuple[Array, Array]
     return anchors, ways
 
 
-def vectors(grid: GridGraph, tails: Array, heads: Array) -> Array:
-    """The leap of each move, from its tail."""
+def vectors(graph: MoveGraph, tails: Array, heads: Array) -> Array:
+    """The leap of each move, as seen from its tail."""
+    if isinstance(graph, BoxGraph):
+        return np.asarray(graph.coordinates(heads).astype(np.int64) - graph.coordinates(tails))
+    grid = as_grid(graph, "counting turns")
+    if grid.twists:
+        return _twisted_vectors(grid, tails, heads)
     anchors, ways = segments(grid, tails, heads)
     leaps = np.array(directions(grid), dtype=np.int64).reshape(-1, 2)[ways]
     leaps[anchors != tails] *= -1
     return leaps
 
 
+def _twisted_vectors(grid: GridGraph, tails: Array, heads: Array) -> Array:
+    """The shortest leap is chosen from a move's lower end, so that both ways along it are one segment."""
+    low, high = np.minimum(tails, heads), np.maximum(tails, heads)
+    leaps = np.zeros((len(low), 2), dtype=np.int64)
+    for down, right in reversed(directions(grid)):
+        for leap in ((-down, -right), (down, right)):
+            leaps[_landing(grid, low, *leap) == high] = leap
+    _, cols = grid.places(low)
+    flips = (cols + leaps[:, 1]) // grid.cols % 2 == 1
+    is_reversed = tails != low
+    leaps[is_reversed] *= -1
+    leaps[is_reversed & flips, 0] *= -1
+    return leaps
+
+
 def goes_straight(arriving: Array, leaving: Array) -> Array:
     """For each two leaps, whether the second goes on in the direction of the first."""
-    parallel = arriving[..., 0] * leaving[..., 1] == arriving[..., 1] * leaving[..., 0]
-    onward = (arriving * leaving).sum(axis=-1) > 0
-    return np.asarray(parallel & onward)
+    straight = (arriving * leaving).sum(axis=-1) > 0
+    for a, b in itertools.combinations(range(arriving.shape[-1]), 2):
+        straight &= arriving[..., a] * leaving[..., b] == arriving[..., b] * leaving[..., a]
+    return np.asarray(straight)
 
 
 @cache
@@ -97,16 +136,21 @@ def _meet(first: Shift, second: Shift, down: Array, right: Array) -> Array:
 
 def crossing_pairs(grid: GridGraph, tails: Array, heads: Array) -> Array:
     """The pairs of these moves that cross, by their indices."""
-    ways, total = directions(grid), len(tails)
-    anchors, way_of = segments(grid, tails, heads)
+    total = len(tails)
+    if grid.twists:
+        surface, anchors, way_of = _untwisted(grid, tails, heads)
+    else:
+        surface = grid
+        anchors, way_of = segments(grid, tails, heads)
+    ways = directions(grid)
     # For each direction and cell, one more than the index of the move there. The last column is NOWHERE.
-    owners = np.zeros((len(ways), grid.span + 1), dtype=np.int32)
-    owners[way_of, anchors] = np.arange(1, total + 1)
-    moves_by_way = [np.flatnonzero(way_of == way) for way in range(len(ways))]
+    owners = np.zeros((len(ways), surface.span + 1), dtype=np.int32)
+    owners[way_of, anchors] = np.resize(np.arange(1, total + 1), len(anchors))
+    moves_by_way = [np.flatnonzero(way_of[:total] == way) for way in range(len(ways))]
     found = [np.empty(0, dtype=np.int64)]
     for first, down, right, second in conflicts(ways).tolist():
         own = moves_by_way[first]
-        others = owners[second, _landing(grid, anchors[own], down, right)] - 1
+        others = owners[second, _landing(surface, anchors[own], down, right)] - 1
         found.append((own * total + others)[others > own])
     pairs = np.concatenate(found)
     if grid.wrap:
@@ -114,15 +158,38 @@ def crossing_pairs(grid: GridGraph, tails: Array, heads: Array) -> Array:
     return np.stack(np.divmod(pairs, max(1, total)), axis=1)
 
 
+def _untwisted(grid: GridGraph, tails: Array, heads: Array) -> tuple[GridGraph, Array, Array]:
+    """A twisted board and its upside-down copy, side by side, make a cylinder or a torus.
+
+    That, and the `segments` on it: first each move's own, and then each move's copy.
+    """
+    wrap = Wrap.TORUS if grid.joins_rows else Wrap.CYLINDER
+    surface = GridGraph(Board.rectangle(grid.rows, 2 * grid.cols), grid.piece, wrap)
+    rows, cols = grid.places(tails.astype(np.int64))
+    starts = surface.cells_at(np.append(rows, grid.rows - 1 - rows), np.append(cols, grid.cols + cols))
+    own_leaps = vectors(grid, tails, heads)
+    leaps = np.concatenate([own_leaps, own_leaps * (-1, 1)])
+    anchors = starts.copy()
+    ways = np.zeros(len(starts), dtype=np.int64)
+    for way, (down, right) in enumerate(directions(grid)):
+        backwards = (leaps == (-down, -right)).all(axis=1)
+        anchors[backwards] = _landing(surface, starts[backwards], -down, -right)
+        ways[backwards | (leaps == (down, right)).all(axis=1)] = way
+    return surface, anchors, ways
+
+
 def goal_value(instance: Instance, order: Array) -> int:
     """Turns, crossings or moves, counted from the tour alone."""
+    graph = instance.graph
+    refuse_unsuited_goal(graph, instance.goal)
     tails, heads = instance.moves_along(order)
     if instance.goal is Goal.FEWEST_TURNS:
-        leaps = vectors(as_grid(instance.graph, "counting turns"), tails, heads)
-        straight = goes_straight(leaps, np.roll(leaps, -1, axis=0))
+        # Both leaps are seen from the square between them, as a twisted seam turns a leap upside down.
+        arriving, leaving = -vectors(graph, heads, tails), vectors(graph, tails, heads)
+        straight = goes_straight(arriving, np.roll(leaving, -1, axis=0))
         if not instance.closed:
             straight = straight[:-1]
         return int(np.count_nonzero(~straight))
     if instance.goal in (Goal.FEWEST_CROSSINGS, Goal.MOST_CROSSINGS):
-        return len(crossing_pairs(as_grid(instance.graph, "counting crossings"), tails, heads))
+        return len(crossing_pairs(as_grid(graph, "counting crossings"), tails, heads))
     return len(tails)

@@ -13,12 +13,13 @@ from typing import Any
 
 import numpy as np
 
-from ktsat.core.board import Array, Board, Square
+from ktsat.core.board import Array, Board
 from ktsat.core.budget import Budget
 from ktsat.core.choices import Change, Evidence, Goal, Status
 from ktsat.core.errors import InputError, Undecided, why_undecided
 from ktsat.core.figure import Figure, Mark
-from ktsat.core.problem import Problem, describe, on_board
+from ktsat.core.graph import Name
+from ktsat.core.problem import Problem, describe
 from ktsat.core.result import Result, stats_of
 from ktsat.core.rules.clues import Clues
 from ktsat.core.rules.moves import MoveRule
@@ -28,7 +29,7 @@ from ktsat.solving.clashes import with_certificate
 from ktsat.solving.deciding import decide
 from ktsat.solving.proving.asked import crowded_square
 from ktsat.tasks.optimizing.contest import MINIMISE, Contest
-from ktsat.tasks.optimizing.trimming import change_until_toured
+from ktsat.tasks.optimizing.trimming import change_until_toured, on_cells
 from ktsat.tasks.optimizing.widening import widen
 from ktsat.verifying.gate import verified_tour
 
@@ -41,8 +42,8 @@ _NO_ROOM = "Only holes can be filled: draw some around the board to give it room
 class Repair(Result):
     """`problem` is the original question, and `tour.problem` the one that works. No repair beats `bound`."""
 
-    remove: tuple[Square, ...] = ()
-    add: tuple[Square, ...] = ()
+    remove: tuple[Name, ...] = ()
+    add: tuple[Name, ...] = ()
     value: int | None = None
     bound: int | None = None
     optimal: bool = False
@@ -54,11 +55,12 @@ class Repair(Result):
             return f"Impossible: there is no repair for the {question}."
         if self.status != Status.REPAIRED:
             return f"Unknown: found no repair for the {question}."
+        noun = self.problem.graph.noun
         changes = []
         if self.remove:
-            changes.append(f"remove {counted(len(self.remove), 'square')}")
+            changes.append(f"remove {counted(len(self.remove), noun)}")
         if self.add:
-            changes.append(f"add {counted(len(self.add), 'square')}")
+            changes.append(f"add {counted(len(self.add), noun)}")
         return f"For the {question}, {' and '.join(changes) or 'nothing needs to change'}."
 
     def _body(self, verbose: bool) -> Iterator[Passage]:
@@ -70,23 +72,29 @@ class Repair(Result):
         yield StepGrid(self.tour, lists_moves=verbose, removed=self.remove)
 
     def _stored(self) -> dict[str, Any]:
-        changes = {"remove": self.remove, "add": self.add}
+        graph = self.problem.graph
         return {
             "summary": self.headline,
-            **changes,
+            "remove": graph.stored_all(self.remove),
+            "add": graph.stored_all(self.add),
             "value": self.value,
             "bound": self.bound,
             "optimal": self.optimal,
         }
 
 
-def repair_board(problem: Problem, budget: Budget, change: str, keep: list[Square]) -> Repair:
+def repair_board(problem: Problem, budget: Budget, change: str, keep: list[Name]) -> Repair:
+    if not isinstance(problem.board, Board):
+        if change == Change.ADD:
+            raise InputError("repair cannot add to a graph, which has no holes to fill: drop --add")
+        change = Change.REMOVE
     for rule in problem.rules:
         if not isinstance(rule, Clues | MoveRule):
             raise InputError(f"repair does not keep {rule.words()}: drop {rule.flag}")
     if crowded_square(problem.instance):
         as_it_is = decide(problem, budget)
-        return Repair._extending(as_it_is, reason=f"{as_it_is.reason} No change of squares mends that.")
+        reason = f"{as_it_is.reason} No change of {problem.graph.noun}s mends that."
+        return Repair._extending(as_it_is, reason=reason)
     repairer = _Repairer(problem, budget, Change(change), keep)
     contest = repairer.contest
     if change == Change.ADD and contest.problem.board == problem.board:
@@ -112,21 +120,21 @@ def repair_board(problem: Problem, budget: Budget, change: str, keep: list[Squar
 
 
 class _Repairer:
-    def __init__(self, problem: Problem, budget: Budget, change: Change, keep: list[Square]) -> None:
+    def __init__(self, problem: Problem, budget: Budget, change: Change, keep: list[Name]) -> None:
         self.problem, self.budget, self.change = problem, budget, change
         self.keep = [*keep, *problem.graph.names(problem.instance.needed_nodes())]
-        widest = problem.replace(board=self._possible_squares(), goal=Goal.LONGEST)
+        widest = self._widest().replace(goal=Goal.LONGEST)
         self.contest = Contest(widest, budget, MINIMISE, self._changes, 0)
 
-    def _possible_squares(self) -> Board:
-        board = self.problem.board
-        starts_where_it_ends = len(board) == 1 and self.problem.end is not None
+    def _widest(self) -> Problem:
+        """The question on all the cells that may be squares."""
+        problem, graph = self.problem, self.problem.graph
+        starts_where_it_ends = graph.size == 1 and problem.end is not None
         if self.change is Change.REMOVE or starts_where_it_ends:
-            return board
-        cells = np.ones_like(board.cells)
-        for square in self.keep:
-            cells[square] = board.cells[square]
-        return Board(cells)
+            return problem
+        cells, kept = np.ones_like(graph.present), graph.nodes_named(self.keep)
+        cells[kept] = graph.present[kept]
+        return on_cells(problem, cells)
 
     def _changes(self, order: Array) -> int:
         """How many squares this path misses, and how many holes it visits."""
@@ -188,16 +196,18 @@ class _Repairer:
 
 
 def _repaired(problem: Problem, contest: Contest, order: Array, stats: dict[str, Any]) -> Repair:
-    before = problem.board.cells
+    before = problem.graph.present
     after = np.zeros_like(before)
-    after.flat[order] = True
+    after[order] = True
+    repaired = on_cells(problem, after, reading=None)
+    renumbered = repaired.graph.nodes()[np.searchsorted(np.flatnonzero(after), order)]
     remove = problem.graph.names(np.flatnonzero(before & ~after))
     add = problem.graph.names(np.flatnonzero(after & ~before))
     marks = tuple(mark for mark in (Mark("x", "removed", remove), Mark("+", "added", add)) if mark.squares)
     return Repair(
         problem=problem,
         status=Status.REPAIRED,
-        tour=verified_tour(on_board(problem, Board(after), reading=None), order),
+        tour=verified_tour(repaired, renumbered),
         reason=_reason(contest, remove, add),
         figures=(Figure(marks),) if marks else (),
         remove=remove,
@@ -209,14 +219,20 @@ def _repaired(problem: Problem, contest: Contest, order: Array, stats: dict[str,
     )
 
 
-def _reason(contest: Contest, remove: tuple[Square, ...], add: tuple[Square, ...]) -> str | None:
+def _in_words(names: tuple[Name, ...], problem: Problem) -> str:
+    if isinstance(problem.board, Board):
+        return square_names(names)
+    return problem.graph.labels(map(problem.graph.node, names))
+
+
+def _reason(contest: Contest, remove: tuple[Name, ...], add: tuple[Name, ...]) -> str | None:
     if contest.value == 0:
         return None
     sentences = []
     if remove:
-        sentences.append(f"Remove {square_names(remove)}.")
+        sentences.append(f"Remove {_in_words(remove, contest.problem)}.")
     if add:
-        sentences.append(f"Add {square_names(add)}.")
+        sentences.append(f"Add {_in_words(add, contest.problem)}.")
     if contest.settled:
         sentences.append("No smaller change works.")
     else:

@@ -20,9 +20,9 @@ _CLIQUES_A_MOVE = 20
 def turns(model: TourModel) -> LinearExpr:
     """Each square is passed by exactly one pair of its moves, or else is an end."""
     moves, hub = _moves(model), model.graph.hub
-    tails, heads = np.array(moves, dtype=np.int64).reshape(-1, 2).T
-    leaps = dict(zip(moves, vectors(as_grid(model.graph, "counting turns"), tails, heads), strict=True))
-    leaps |= {(b, a): -leap for (a, b), leap in leaps.items()}
+    arcs = [*moves, *((b, a) for a, b in moves)]
+    tails, heads = np.array(arcs, dtype=np.int64).reshape(-1, 2).T
+    leaps = dict(zip(arcs, vectors(model.graph, tails, heads), strict=True))
     bends = []
     for node in model.graph.nodes().tolist():
         others = model.network[node]
@@ -32,7 +32,7 @@ def turns(model: TourModel) -> LinearExpr:
                 sum(passes[pair] for pair in passes if other in pair) == model.uses(node, other)
             )
         for (before, after), passed in passes.items():
-            if hub not in (before, after) and not goes_straight(leaps[before, node], leaps[node, after]):
+            if hub not in (before, after) and not goes_straight(-leaps[node, before], leaps[node, after]):
                 bends.append(passed)
     return LinearExpr.sum(bends)
 

@@ -5,7 +5,7 @@ it would cost. A change for the better is kept. So is one for the worse by `cost
 exp(-cost / heat), which lets the tour climb out of a hollow. As the heat falls, the tour settles.
 See Kirkpatrick, Gelatt and Vecchi, "Optimization by simulated annealing", 1983.
 
-Turns and crossings need a grid, where every slot has the same directions.
+Turns and crossings need a grid or a box, where every slot has the same directions.
 """
 
 from __future__ import annotations
@@ -34,6 +34,7 @@ class Costs(NamedTuple):
     straight: Array  # For two directions out of a slot, 1 if they lie in one line.
     starts: Array  # For each direction, the index of its first conflict.
     conflicts: Array  # The moves that would cross one: rows down, columns to the right, and direction.
+    flipped: Array  # On a twisted board, each direction upside down.
     used: Array  # For each slot and direction, 1 if the tour has that move.
     totals: Array  # The cost so far, the number of cycles, and the least cost with one cycle.
     best: Array  # The links at that least cost. If this is empty, the tour must never come apart.
@@ -135,9 +136,12 @@ def _toggle(graph: KernelGraph, costs: Costs, a: int, b: int) -> int:
     row, col = place(graph, a)
     for index in range(costs.starts[out], costs.starts[out + 1]):
         at = _CONFLICT * index
-        slot = slot_at(graph, row + conflicts[at], col + conflicts[at + 1])
+        other_col, direction = col + conflicts[at + 1], conflicts[at + 2]
+        slot = slot_at(graph, row + conflicts[at], other_col)
+        if graph.twists and other_col // graph.cols % 2 == 1:
+            direction = costs.flipped[direction]
         if slot != NONE:
-            crossings += used[slot * directions + conflicts[at + 2]]
+            crossings += used[slot * directions + direction]
     return crossings * costs.crossing
 
 

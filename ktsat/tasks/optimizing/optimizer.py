@@ -9,7 +9,7 @@ from typing import Any
 from ktsat.core.budget import Budget
 from ktsat.core.choices import Evidence, Goal, Status
 from ktsat.core.errors import Undecided, why_undecided
-from ktsat.core.geometry import goal_value
+from ktsat.core.geometry import goal_value, refuse_unsuited_goal
 from ktsat.core.problem import Problem, describe
 from ktsat.core.result import Result, stats_of, status_of
 from ktsat.core.words import counted
@@ -20,12 +20,10 @@ from ktsat.tasks.optimizing.bounds import easy_bound
 from ktsat.tasks.optimizing.contest import MAXIMISE, MINIMISE, Contest
 from ktsat.tasks.optimizing.strategies import improve, lengthen, uncross
 
-_UNITS = {
+_UNITS = {  # The other goals count moves.
     Goal.FEWEST_TURNS: "turn",
     Goal.FEWEST_CROSSINGS: "crossing",
     Goal.MOST_CROSSINGS: "crossing",
-    Goal.LONGEST: "move",
-    Goal.LONGEST_UNCROSSED: "move",
 }
 
 
@@ -51,6 +49,7 @@ class Optimum(Result):
 def optimize_tour(problem: Problem, budget: Budget) -> Optimum:
     goal = problem.goal
     assert goal is not None
+    refuse_unsuited_goal(problem.graph, goal)
     if problem.instance.may_miss_nodes and (crowded := crowded_square(problem.instance)):
         # A proof speaks only of full tours, but its words hold for any path.
         words = with_asked_moves(problem.instance, crowded)
@@ -102,7 +101,7 @@ def _outcome(contest: Contest, goal: Goal, why_stopped: str | None, stats: dict[
         )
     if why_stopped or not contest.settled:
         return Optimum(problem=problem, status=Status.UNKNOWN, reason=why_stopped, stats=stats)
-    reason = "CP-SAT finds none, even with any squares left out."
+    reason = f"CP-SAT finds none, even with any {problem.graph.noun}s left out."
     none = Optimum(
         problem=problem, status=Status.IMPOSSIBLE, evidence=Evidence.SOLVER, reason=reason, stats=stats
     )
@@ -110,7 +109,8 @@ def _outcome(contest: Contest, goal: Goal, why_stopped: str | None, stats: dict[
 
 
 def _reason(contest: Contest, goal: Goal) -> str:
-    value = f"It has {counted(contest.value, _UNITS[goal])}"
+    unit = _UNITS.get(goal, contest.problem.graph.move_noun)
+    value = f"It has {counted(contest.value, unit)}"
     if goal is Goal.LONGEST_UNCROSSED:
         value += ", and no crossing"
     if contest.settled:

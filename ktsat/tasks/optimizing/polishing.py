@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -11,7 +11,9 @@ from ktsat.core.board import Array
 from ktsat.core.budget import Budget
 from ktsat.core.choices import Goal
 from ktsat.core.geometry import conflicts, directions, goes_straight
-from ktsat.core.grid_graph import GridGraph, Shift
+from ktsat.core.graph import MoveGraph
+from ktsat.core.grid_graph import GridGraph, Shift, as_grid
+from ktsat.core.leaper_graph import LeaperGraph
 from ktsat.core.problem import Problem
 from ktsat.solving.stitching.annealing import (
     BEST,
@@ -29,7 +31,7 @@ from ktsat.solving.stitching.stitcher import Stitcher
 
 WHOLE_UP_TO = 400  # Squares.
 
-_WINDOW = 12  # Cells a side.
+_WINDOW = {2: 12, 3: 6}  # Cells a side, by the board's dimensions.
 _COLD = 0.15
 _WARM, _WARM_FROM = 3 * _COLD, 100  # A heat to begin at, and the tries a square that it needs.
 _HOT, _HOT_FROM = 0.7, 1000
@@ -39,11 +41,20 @@ _COST_OF_A_CROSSING = {Goal.FEWEST_TURNS: COUNT_TURNS, Goal.FEWEST_CROSSINGS: 1,
 Conflict = tuple[int, int, int]  # Where a crossing move begins, in rows and columns, and its direction.
 
 
+def can_polish(graph: MoveGraph) -> bool:
+    """The kernel knows a move by its direction. On a narrow twisted board, a move may have several."""
+    if not isinstance(graph, GridGraph) or not graph.twists:
+        return True
+    leaps = _leaps(graph)
+    return not graph.may_double and all((-down, right) in leaps for down, right in leaps)
+
+
 class Polisher:
     """A tour that gets better with each pass of `cool`."""
 
     def __init__(self, problem: Problem, cells: Array, budget: Budget) -> None:
         assert problem.goal is not None
+        assert isinstance(problem.graph, LeaperGraph)
         self.grid = problem.graph
         self.budget = budget
         self.whole = len(cells) <= WHOLE_UP_TO
@@ -85,27 +96,30 @@ class Polisher:
 
     def _windows(self) -> Iterator[Array]:
         """The slots of each window that has any squares."""
-        grid = self.grid
-        side = max(grid.rows, grid.cols) if self.whole else _WINDOW
-        for top in range(0, grid.rows, side):
-            for left in range(0, grid.cols, side):
-                rows, cols = np.nonzero(grid.board.cells[top : top + side, left : left + side])
-                if len(rows) > 0:
-                    yield slot_of(self.stitcher.graph, grid.cells_at(rows + top, cols + left))
+        cells = self.grid.board.cells
+        side = max(cells.shape) if self.whole else _WINDOW[cells.ndim]
+        for corner in product(*(range(0, length, side) for length in cells.shape)):
+            places = np.argwhere(cells[tuple(slice(first, first + side) for first in corner)]) + corner
+            if len(places) > 0:
+                yield slot_of(self.stitcher.graph, np.ravel_multi_index(tuple(places.T), cells.shape))
 
     def _empty_costs(self, crossing: int) -> Costs:
         """The kernel's tables, with no move entered yet."""
-        leaps = _leaps(self.grid)
+        grid = self.grid
+        leaps = _leaps(grid) if isinstance(grid, GridGraph) else grid.offsets
         vectors = np.array(leaps)
         straight = goes_straight(-vectors[:, None], vectors[None, :])
         crossed: list[list[Conflict]] = [[] for _ in leaps]
+        flipped: list[int] = []
         if crossing != COUNT_TURNS:
-            crossed = _conflicts_of(self.grid, leaps)
+            surface = as_grid(grid, "counting crossings")
+            crossed, flipped = _conflicts_of(surface), _flipped(surface)
         return Costs(
             crossing=crossing,
             straight=straight.astype(np.uint8).ravel(),
             starts=np.cumsum([0, *map(len, crossed)]),
             conflicts=np.array([conflict for each in crossed for conflict in each], dtype=np.int64).ravel(),
+            flipped=np.array(flipped, dtype=np.int64),
             used=np.zeros(self.stitcher.slots * len(leaps), dtype=np.uint8),
             totals=np.zeros(3, dtype=np.int64),
             best=self.stitcher.links.copy() if self.whole else np.empty(0, dtype=np.int32),
@@ -130,9 +144,17 @@ def _leaps(grid: GridGraph) -> list[Shift]:
     return [leap_of[offset] for offset in grid.offsets]
 
 
-def _conflicts_of(grid: GridGraph, leaps: list[Shift]) -> list[list[Conflict]]:
+def _flipped(grid: GridGraph) -> list[int]:
+    """The direction that each becomes past a twisted seam, if there is one."""
+    if not grid.twists:
+        return []
+    leaps = _leaps(grid)
+    return [leaps.index((-down, right)) for down, right in leaps]
+
+
+def _conflicts_of(grid: GridGraph) -> list[list[Conflict]]:
     """For each leap, the moves that cross it, as seen from the square that it leaves."""
-    ways = directions(grid)
+    ways, leaps = directions(grid), _leaps(grid)
     direction_of = {leap: direction for direction, leap in enumerate(leaps)}
     crossed: list[list[Conflict]] = [[] for _ in leaps]
     for own_way, down, right, other_way in conflicts(ways).tolist():

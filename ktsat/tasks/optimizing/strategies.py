@@ -13,7 +13,7 @@ from ktsat.core.problem import Problem
 from ktsat.solving.deciding import decide
 from ktsat.tasks.optimizing.bounds import moves_of_a_full_tour
 from ktsat.tasks.optimizing.contest import Contest
-from ktsat.tasks.optimizing.polishing import WHOLE_UP_TO, Polisher
+from ktsat.tasks.optimizing.polishing import WHOLE_UP_TO, Polisher, can_polish
 from ktsat.tasks.optimizing.trimming import change_until_toured
 from ktsat.tasks.optimizing.uncrossed import Beam
 from ktsat.tasks.optimizing.widening import widen
@@ -63,7 +63,8 @@ def _is_large(problem: Problem) -> bool:
 def improve(contest: Contest) -> None:
     """Turns and crossings: anneal the tour in hand."""
     problem = contest.problem
-    if not problem.instance.is_plain or len(problem.board) <= _POLISH_ABOVE or contest.tour is None:
+    suits_annealing = problem.instance.is_plain and can_polish(problem.graph)
+    if not suits_annealing or len(problem.board) <= _POLISH_ABOVE or contest.tour is None:
         _take_turns(contest, None)
         return
     polisher = Polisher(problem, contest.tour.cells, contest.budget)

@@ -3,12 +3,15 @@
 A gap that no alternating path can fill shows a set of squares with too few neighbours. Taking one of them
 away, or filling a hole beside them, eases that. Once there is a cover, it is stitched as usual. If some cycles
 will not merge, squares are changed there too, and all begins again.
+
+`cells` is an array like a move graph's `present`. Nodes keep their numbers through every change.
 """
 
 from __future__ import annotations
 
 from collections import deque
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -17,7 +20,8 @@ from scipy.sparse.csgraph import connected_components
 from ktsat.core.board import Array, Board
 from ktsat.core.budget import Budget
 from ktsat.core.errors import InputError
-from ktsat.core.grid_graph import NOWHERE, GridGraph
+from ktsat.core.graph import MoveGraph
+from ktsat.core.instance import Instance
 from ktsat.core.problem import Problem, on_board
 from ktsat.solving.proving.asked import clashing_moves
 from ktsat.solving.stitching.kernel_graph import HOLE, HUB, NONE, SQUARE, is_square, node_in, slot_of
@@ -31,27 +35,37 @@ _FEW_PENDING = 20  # Below this, it is cheap to count whether the cover is alrea
 _WANTED_WEIGHT = 16  # A second needy square beside a hole counts for as much as so many other neighbours.
 
 
+def on_cells(problem: Problem, cells: Array, **changes: Any) -> Problem:
+    """The same question on these cells. A graph numbers its nodes afresh, in the same order."""
+    board = problem.board
+    if isinstance(board, Board):
+        return on_board(problem, Board(cells.reshape(board.cells.shape)), **changes)
+    return on_board(problem, board.without(problem.graph.names(np.flatnonzero(~cells))), **changes)
+
+
 def change_until_toured(
     problem: Problem, budget: Budget, kept: Array, adding: bool
 ) -> tuple[Array | None, int]:
     """A tour of a nearby board if one is found, and a bound on how many squares must change in this way."""
-    cells = problem.board.cells
+    cells = problem.graph.present
+    frame = on_cells(problem, np.ones_like(cells)).graph if adding else problem.graph
     bound = 0
     for turn in range(_ROUNDS):
         runner_up = 0
         if not adding:
             cells, runner_up = usable_part(problem, cells, kept)
-            if not cells.flat[kept].all():
+            if not cells[kept].all():
                 break
         if cells.sum() < STITCH_FROM:
             break
         try:
-            changed = on_board(problem, Board(cells), goal=None)
+            rules = on_cells(problem, cells).rules
         except InputError:
             break
-        if clashing_moves(changed.instance):
+        changed = replace(problem.instance, graph=_only(frame, cells), rules=rules, goal=None)
+        if clashing_moves(changed):
             break
-        trimmer = Trimmer(changed, budget, kept, adding)
+        trimmer = Trimmer(changed, frame, budget, kept, adding)
         if turn == 0:
             bound = trimmer.fewest_changes
             if not adding:
@@ -68,6 +82,10 @@ def change_until_toured(
             break
         cells = loosened
     return None, bound
+
+
+def _only(frame: MoveGraph, cells: Array) -> MoveGraph:
+    return frame.without(np.flatnonzero(frame.present & ~cells))
 
 
 def usable_part(problem: Problem, cells: Array, kept: Array) -> tuple[Array, int]:
@@ -90,31 +108,31 @@ def usable_part(problem: Problem, cells: Array, kept: Array) -> tuple[Array, int
         sizes = np.bincount(parts)
         chosen = sizes.argmax()
         runner_up = int(np.delete(sizes, chosen).max(initial=0))
-    cells.flat[squares[parts != chosen]] = False
+    cells[squares[parts != chosen]] = False
     return cells, runner_up
 
 
-def _remove_dead_ends(grid: GridGraph, cells: Array) -> None:
+def _remove_dead_ends(graph: MoveGraph, cells: Array) -> None:
     """Take away the squares with fewer than two neighbours, until there are none."""
-    present = cells.ravel()
-    dead_ends = np.flatnonzero(present & (grid.neighbour_counts(present) < 2))
+    dead_ends = np.flatnonzero(cells & (graph.neighbour_counts(cells) < 2))
     while len(dead_ends) > 0:
-        cells.flat[dead_ends] = False
-        near = np.unique(grid.moves_from(dead_ends).heads)
-        near = near[cells.flat[near]]
-        dead_ends = near[_degrees(grid, cells, near) < 2]
+        cells[dead_ends] = False
+        near = np.unique(graph.moves_from(dead_ends).heads)
+        near = near[cells[near]]
+        dead_ends = near[_degrees(graph, cells, near) < 2]
 
 
-def _degrees(grid: GridGraph, cells: Array, chosen: Array) -> Array:
+def _degrees(graph: MoveGraph, cells: Array, chosen: Array) -> Array:
     """For each chosen cell, how many of its neighbours are true in `cells`."""
-    landings = grid.landings(chosen)
-    return np.asarray((cells.flat[landings] & (landings != NOWHERE)).sum(axis=1))
+    distinct, places = np.unique(chosen, return_inverse=True)
+    tails, heads = graph.moves_from(distinct)
+    return np.bincount(np.searchsorted(distinct, tails[cells[heads]]), minlength=len(distinct))[places]
 
 
-def _parts(grid: GridGraph, cells: Array, squares: Array) -> Array:
+def _parts(graph: MoveGraph, cells: Array, squares: Array) -> Array:
     """For each square, the number of its connected part."""
-    tails, heads = grid.moves_from(squares)
-    inner = cells.flat[heads] & (tails < heads)
+    tails, heads = graph.moves_from(squares)
+    inner = cells[heads] & (tails < heads)
     ends = np.searchsorted(squares, tails[inner]), np.searchsorted(squares, heads[inner])
     matrix = csr_array((np.ones(np.count_nonzero(inner)), ends), shape=(len(squares), len(squares)))
     _, parts = connected_components(matrix, directed=False)
@@ -124,18 +142,20 @@ def _parts(grid: GridGraph, cells: Array, squares: Array) -> Array:
 class Trimmer(Stitcher):
     """A cover that takes squares away, or adds them, wherever it cannot be completed."""
 
-    def __init__(self, problem: Problem, budget: Budget, kept: Array, adding: bool) -> None:
-        super().__init__(problem.instance, budget)
+    def __init__(
+        self, instance: Instance, frame: MoveGraph, budget: Budget, kept: Array, adding: bool
+    ) -> None:
+        super().__init__(instance, budget)
         self.kept = kept  # The cells that must stay as they are.
         self.adding = adding
-        self.cells = problem.board.cells.copy()
-        self.frame = problem.graph.on(Board.rectangle(*self.cells.shape))  # With every hole filled.
+        self.cells = instance.graph.present.copy()
+        self.frame = frame  # It has every cell that may become a square.
         self.gaps = self.greatest_cover()
 
     @property
     def fewest_changes(self) -> int:
         """No change fills more than two gaps."""
-        if not self.frame.changes_colour:
+        if not self.instance.graph.changes_colour:
             return 0  # Where the graph has odd cycles, the cover may not be the greatest.
         return max(0, self.wanted(self.gaps))
 
@@ -144,7 +164,7 @@ class Trimmer(Stitcher):
         gaps = self._change_at_gaps()
         if self.wanted(gaps) > 0 or self.cells.sum() < STITCH_FROM:
             return False
-        self.instance = replace(self.instance, graph=self.frame.on(Board(self.cells)))
+        self.instance = replace(self.instance, graph=_only(self.frame, self.cells))
         self.size = self.instance.size
         return self.tie_ends(gaps.tolist())
 
@@ -209,13 +229,13 @@ class Trimmer(Stitcher):
         for other in freed:
             unlink(self.links, slot, other)
         self.graph.kinds[slot] = HOLE
-        self.cells.flat[cell] = False
+        self.cells[cell] = False
         return [slot, *freed]
 
     def _add(self, reached: Array) -> list[int]:
         """Fill a hole that the squares which the search reached could use. Return its slot, if there is one."""
         heads = self.frame.moves_from(node_in(self.graph, reached)).heads
-        may_be_filled = ~self.cells.flat[heads] & ~np.isin(heads, self.kept)
+        may_be_filled = ~self.cells[heads] & ~np.isin(heads, self.kept)
         holes, wanted_by = np.unique(heads[may_be_filled], return_counts=True)
         if len(holes) == 0:
             return self._add_further_off(reached)
@@ -223,7 +243,7 @@ class Trimmer(Stitcher):
         cell = int(holes[merit.argmax()])
         slot = slot_of(self.graph, cell)
         self.graph.kinds[slot] = SQUARE
-        self.cells.flat[cell] = True
+        self.cells[cell] = True
         self.size += 1
         return [slot]
 
@@ -241,9 +261,9 @@ def _loosened(trimmer: Trimmer, cells: Array, turn: int) -> Array:
     cells = cells.copy()
     for stuck in trimmer.stuck_cycles():
         if trimmer.adding:
-            cells.flat[_lanes(trimmer, stuck, pairs=1 + turn // 8)] = True
+            cells[_lanes(trimmer, stuck, pairs=1 + turn // 8)] = True
         else:
-            cells.flat[_least_connected(trimmer, stuck, count=2 ** (turn // 2))] = False
+            cells[_least_connected(trimmer, stuck, count=2 ** (turn // 2))] = False
     return cells
 
 
@@ -273,7 +293,7 @@ def _shortest_lane(trimmer: Trimmer, stuck: Array, blocked: Array) -> Array:
     while len(front) > 0:
         trimmer.budget.check()
         tails, heads = trimmer.frame.moves_from(front)
-        is_square = trimmer.cells.flat[heads]
+        is_square = trimmer.cells[heads]
         arrivals = ~seen[heads] & is_square
         if layers and arrivals.any():
             lane = [tails[arrivals.argmax()]]

@@ -7,14 +7,15 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ktsat.core.board import Array, Square
+from ktsat.core.board import Array
 from ktsat.core.choices import Goal
+from ktsat.core.graph import Name
 from ktsat.tasks.optimizing.contest import Contest
 
 _WINDOW = 70  # Squares.
 
 
-def widen(contest: Contest, chance: random.Random, windows: int, keep: Iterable[Square] = ()) -> None:
+def widen(contest: Contest, chance: random.Random, windows: int, keep: Iterable[Name] = ()) -> None:
     """Try so many windows. Keeping a path of equal length lets it drift out of dead ends."""
     from ktsat.solving.cpsat.detours import lengthened
 
