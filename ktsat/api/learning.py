@@ -56,7 +56,8 @@ def teach(
             diamonds and squares, for the knight on 8x8.
         board: A size such as `"8x8"`, a path, the text of a mask, a `Board` or a `Problem`.
         tie_break: Where Warnsdorff's ties go: `"outward"` (farthest from the centre), to the `"first"` in
-            reading order, by `"look-ahead"`, or at `"random"`.
+            reading order, by `"look-ahead"`, or at `"random"`. A graph's centre is that of its nodes' `pos`;
+            without those, outward is away from the start. Its order is that of its nodes.
         **options: The question and the effort.
 
     Returns:
@@ -64,7 +65,7 @@ def teach(
 
         - `method`: The method that was followed.
         - `steps`: Each has its `square`, `why` the method goes there, and `onward`: the squares in reach, as
-          row, column and number of onward moves.
+          row, column and number of onward moves. In a box the layer comes first, and a graph has node and number.
         - `tour_exists`: Whether the question has a tour even if the method got stuck, or None if undecided.
 
     Raises:
@@ -101,8 +102,8 @@ def explore(board: Source = "8x8", **question: Unpack[Question]) -> LiveBoard:
         - `wait(seconds=None)`: Waits for that answer, and returns it.
 
     Raises:
-        InputError: The `notebook` extra is not installed, the board cannot be read or is too large, or an
-            argument is invalid.
+        InputError: The `notebook` extra is not installed, an argument is invalid, or the board cannot be
+            read, is too large, or is a box, a graph, a Möbius strip or a Klein bottle.
 
     >>> explore("5x5").wait().status  # doctest: +SKIP
     'found'

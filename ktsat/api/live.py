@@ -13,7 +13,7 @@ from ktsat.core.board import Array, Board, Square
 from ktsat.core.budget import Budget
 from ktsat.core.errors import InputError
 from ktsat.core.figure import Figure, Move
-from ktsat.core.grid_graph import GridGraph
+from ktsat.core.grid_graph import GridGraph, as_grid
 from ktsat.core.instance import Instance
 from ktsat.core.piece import Piece
 from ktsat.core.problem import Problem, fixed_steps
@@ -56,7 +56,7 @@ class LiveBoard(anywidget.AnyWidget):  # type: ignore[misc]
         problem: The question to begin with.
 
     Raises:
-        InputError: The board has more than 100 cells a side.
+        InputError: The board has more than 100 cells a side, or is a box, a graph or twisted.
     """
 
     _esm = asset("board.js") + asset("live.js")
@@ -68,12 +68,17 @@ class LiveBoard(anywidget.AnyWidget):  # type: ignore[misc]
     _budget: Budget | None = None
 
     def __init__(self, problem: Problem) -> None:
-        if max(problem.board.rows, problem.board.cols) > MAX_SIDE:
+        grid = problem.graph
+        if not isinstance(grid, GridGraph) or grid.twists:
+            raise InputError(
+                "explore shows only a flat board, a cylinder or a torus: for a picture of this one, use ktsat.solve"
+            )
+        if max(grid.rows, grid.cols) > MAX_SIDE:
             raise InputError(
                 f"a live board is limited to {MAX_SIDE} cells a side: use ktsat.solve for this one"
             )
         self.result: Result | None = None
-        self._original = problem
+        self._original, self._grid = problem, grid
         self._lock = threading.RLock()
         self._idle = threading.Event()
         bare_board = canvas_data(problem, Figure(), None, closed=False)
@@ -95,7 +100,7 @@ class LiveBoard(anywidget.AnyWidget):  # type: ignore[misc]
     def path(self) -> list[Square]:
         """The squares visited in play."""
         # Not `self.problem`, which raises while the piece is misspelt.
-        graph = self._original.graph.on(self.board)
+        graph = self._grid.on(self.board)
         return list(graph.names(_nodes_played(self.question)))
 
     def wait(self, seconds: float | None = None) -> Result | None:
@@ -154,7 +159,7 @@ class LiveBoard(anywidget.AnyWidget):  # type: ignore[misc]
 
 def _first_question(problem: Problem) -> _Question:
     return _Question(
-        rows=rows_of(problem.board),
+        rows=rows_of(as_grid(problem.graph, "a live board").board),
         closed=problem.closed,
         piece=problem.piece.name,
         start=None if problem.start is None else list(problem.start),

@@ -6,11 +6,11 @@ import copy
 from typing import TYPE_CHECKING
 
 from ktsat.checker import HUB
-from ktsat.core.board import SquareLike
+from ktsat.core.board import Board
 from ktsat.core.budget import Budget
 from ktsat.core.errors import InputError
+from ktsat.core.graph import Name
 from ktsat.core.problem import Problem
-from ktsat.core.words import square_name
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import IntVar
@@ -30,7 +30,8 @@ class Model:
     Attributes:
         cp_model: The OR-Tools model. An objective is honoured too.
         arcs: `arcs[a, b]` is true if the tour goes from a to b. An open tour begins with an arc from the node
-            `"hub"`, and ends with one to it.
+            `hub`, and ends with one to it.
+        hub: The name of that node: `"hub"`, with underscores in front if a graph has a node of that name.
         graph: The move graph in NetworkX, with that node. A move that you remove from it is not used.
     """
 
@@ -41,17 +42,23 @@ class Model:
 
         self.problem = problem
         self._inner = inner = TourModel(problem.instance, budget)
-        names = {node: HUB if node == inner.graph.hub else inner.graph.name(node) for node in inner.network}
-        self._nodes = {name: node for node, name in names.items()}
+        nodes = inner.graph.nodes()
+        self._nodes = dict(zip(inner.graph.names(nodes), nodes.tolist(), strict=True))
+        self.hub = HUB
+        while self.hub in self._nodes:
+            self.hub = f"_{self.hub}"
+        if not problem.closed:
+            self._nodes[self.hub] = inner.graph.hub
+        names = {node: name for name, node in self._nodes.items()}
         self.cp_model = inner.cp_model
         self.arcs = {(names[tail], names[head]): taken for (tail, head), taken in inner.arcs.items()}
         self.graph = nx.relabel_nodes(inner.network, names)
 
-    def uses(self, a: SquareLike, b: SquareLike) -> IntVar:
+    def uses(self, a: Name, b: Name) -> IntVar:
         """Whether the tour makes a move, in either direction.
 
         Args:
-            a: One end: a square, or `"hub"`.
+            a: One end: a square, a graph's node, or the `hub`.
             b: The other end.
 
         Returns:
@@ -60,27 +67,37 @@ class Model:
         Raises:
             InputError: There is no such move.
         """
-        a, b = (end if end in self._nodes else self.problem.board.locate(end) for end in (a, b))
+        a, b = self._locate(a), self._locate(b)
         if (a, b) not in self.arcs:
-            ends = " to ".join(end if isinstance(end, str) else square_name(end) for end in (a, b))
-            raise InputError(f"{ends} is not a move of the {self.problem.piece} on this board")
+            ends = " to ".join(
+                self.hub if end == self.hub else self.problem.graph.label(end) for end in (a, b)
+            )
+            if isinstance(self.problem.board, Board):
+                raise InputError(f"{ends} is not a move of the {self.problem.piece} on this board")
+            raise InputError(f"{ends} is not an edge of this graph")
         return self._inner.uses(self._nodes[a], self._nodes[b])
 
-    def step(self, square: SquareLike) -> IntVar:
+    def _locate(self, written: Name) -> Name:
+        try:
+            return written if written in self._nodes else self.problem.board.locate(written)
+        except TypeError:  # A list, such as a square from a document.
+            return self.problem.board.locate(written)
+
+    def step(self, square: Name) -> IntVar:
         """When the tour visits a square.
 
         Args:
-            square: The square.
+            square: The square, or a graph's node.
 
         Returns:
             An integer variable: its step, from 1.
 
         Raises:
-            InputError: The square is off the board, or a hole.
+            InputError: The square is off the board or a hole, or the graph has no such node.
         """
         square = self.problem.board.locate(square)
         if square not in self.problem.board:
-            raise InputError(f"{square_name(square)} is a hole, and has no step")
+            raise InputError(f"{self.problem.graph.label(square)} is a hole, and has no step")
         return self._inner.step(self._nodes[square])
 
     def _as_edited(self) -> TourModel:
@@ -98,11 +115,13 @@ class Model:
         """The model has variables only for the squares and moves that it was built with."""
         for node in self.graph.nodes ^ self._nodes.keys():
             edit = "removed from" if node in self._nodes else "added to"
+            whole = self.problem.graph.whole
             raise InputError(
-                f"the node {node!r} was {edit} model.graph: change the board, and call build_model again"
+                f"the node {node!r} was {edit} model.graph: change the {whole}, and call build_model again"
             )
         for a, b in self.graph.edges():
             if (a, b) not in self.arcs:
+                move = self.problem.graph.move_noun
                 raise InputError(
-                    f"the move {a!r} to {b!r} was added to model.graph: moves can only be removed from it"
+                    f"the {move} {a!r} to {b!r} was added to model.graph: {move}s can only be removed from it"
                 )

@@ -60,7 +60,7 @@ def run(options: argparse.Namespace) -> int:
             continue
         repeats += 1
         if repeats == _MOST_REPEATS:
-            tell(f"only {len(made)} different puzzles turned up: try a larger board")
+            tell(f"only {len(made)} different puzzles turned up: try a larger {result.problem.graph.whole}")
             return UNDECIDED
     return YES
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from ktsat.core.board import Array, Name
 from ktsat.core.choices import Status
@@ -51,7 +52,8 @@ class LessonStep:
 
     square: Name
     why: str
-    onward: tuple[tuple[int, int, int], ...] = ()  # Each square in reach, as row, column and onward moves.
+    # Each square in reach, as its coordinates and then its onward moves. A graph's node has its name there.
+    onward: tuple[tuple[Any, ...], ...] = ()
 
 
 @dataclass(frozen=True)

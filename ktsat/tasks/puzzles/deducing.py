@@ -14,27 +14,27 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from ktsat.core.board import Square
 from ktsat.core.budget import Budget
 from ktsat.core.choices import Difficulty
+from ktsat.core.graph import MoveGraph, Name
 from ktsat.core.problem import Problem
-from ktsat.core.words import listed
+from ktsat.core.words import listed, with_article
 from ktsat.tasks.puzzles.narrowing import Cause, Contradiction, Narrowing
 from ktsat.tasks.puzzles.squares import Squares, at_most_one
 
 MAX_SQUARES = 2500
 
 _WHY = {
-    Cause.MOVES: "no other free square has a chain of free squares to the steps placed before and after",
-    Cause.NO_OTHER_STEP: "some step must visit that square, and no other step can reach it",
-    Cause.MOVE_TO_USE: "anywhere else, the tour would miss a move that it must use",
+    Cause.MOVES: "no other free {square} has a chain of free {square}s to the steps placed before and after",
+    Cause.NO_OTHER_STEP: "some step must visit that {square}, and no other step can reach it",
+    Cause.MOVE_TO_USE: "anywhere else, the tour would miss {a_move} that it must use",
 }
 
 
 @dataclass(frozen=True)
 class Deduction:
     step: int  # From 1.
-    square: Square
+    square: Name
     difficulty: Difficulty
     why: str
 
@@ -43,11 +43,11 @@ class Deducer:
     """Its clues are a mapping from steps, counted from 1, to squares."""
 
     def __init__(self, problem: Problem, budget: Budget) -> None:
-        self._label = problem.graph.label
+        self._graph = problem.graph
         self._squares = Squares(problem.instance)
         self._budget = budget
 
-    def solves(self, clues: Mapping[int, Square], difficulty: str) -> bool:
+    def solves(self, clues: Mapping[int, Name], difficulty: str) -> bool:
         """Every deduction is sound, so a puzzle that this solves has no other solution."""
         try:
             narrowing = self._given(clues, Difficulty(difficulty))
@@ -56,7 +56,7 @@ class Deducer:
             return False
         return narrowing.is_solved
 
-    def _given(self, clues: Mapping[int, Square], difficulty: Difficulty) -> Narrowing:
+    def _given(self, clues: Mapping[int, Name], difficulty: Difficulty) -> Narrowing:
         narrowing = Narrowing(self._squares, difficulty, self._budget)
         for step, square in clues.items():
             narrowing.restrict(step - 1, self._squares.bits[square])
@@ -69,7 +69,7 @@ class Deducer:
     # Making a puzzle
 
     def needed(
-        self, solution: Sequence[Square], given: Iterable[int], steps: list[int], difficulty: Difficulty
+        self, solution: Sequence[Name], given: Iterable[int], steps: list[int], difficulty: Difficulty
     ) -> list[int]:
         """What is left of some steps, once each in turn has been dropped if the others solve the puzzle without it.
 
@@ -100,14 +100,14 @@ class Deducer:
 
     # Hints
 
-    def next_step(self, clues: Mapping[int, Square]) -> Deduction | None:
+    def next_step(self, clues: Mapping[int, Name]) -> Deduction | None:
         """The simplest deduction there is, for clues that have a solution."""
         try:
             return self._easy_deduction(clues) or self._harder_deduction(clues)
         except Contradiction:
             return None
 
-    def _easy_deduction(self, clues: Mapping[int, Square]) -> Deduction | None:
+    def _easy_deduction(self, clues: Mapping[int, Name]) -> Deduction | None:
         narrowing = self._given(clues, Difficulty.EASY)
         for rule in (narrowing.follow_moves, narrowing.share_out_squares, narrowing.one_pass):
             rule()
@@ -115,7 +115,7 @@ class Deducer:
                 return found
         return None
 
-    def _harder_deduction(self, clues: Mapping[int, Square]) -> Deduction | None:
+    def _harder_deduction(self, clues: Mapping[int, Name]) -> Deduction | None:
         narrowing = self._given(clues, Difficulty.MEDIUM)
         while narrowing.has_news:
             narrowing.one_pass()
@@ -125,14 +125,15 @@ class Deducer:
         if failure is None:
             return None
         step, wrong = failure
+        graph = self._graph
         why = (
-            f"its only other place is ({self._label(self._squares.names[wrong])}), "
-            "which leaves a step with no square, or a square with no step"
+            f"its only other place is {graph.labels([graph.node(self._squares.names[wrong])])}, "
+            f"which leaves a step with no {graph.noun}, or a {graph.noun} with no step"
         )
         return Deduction(step + 1, self._squares.names[narrowing.places[step] ^ wrong], Difficulty.HARD, why)
 
     def _newly_placed(
-        self, narrowing: Narrowing, clues: Mapping[int, Square], difficulty: Difficulty
+        self, narrowing: Narrowing, clues: Mapping[int, Name], difficulty: Difficulty
     ) -> Deduction | None:
         """Of the steps that have one square left and are no clues, the one with the plainest cause."""
         placed = [
@@ -143,22 +144,23 @@ class Deducer:
         if not placed:
             return None
         cause, step = min(placed)
+        graph = self._graph
         if cause is Cause.SYMMETRY:
             why = _by_symmetry(narrowing, step)
         elif cause is Cause.MOVES and difficulty is Difficulty.EASY:
             why = _by_one_move(
-                [other + 1 for other in self._squares.steps_beside[step] if other + 1 in clues]
+                graph, [other + 1 for other in self._squares.steps_beside[step] if other + 1 in clues]
             )
         else:
-            why = _WHY[cause]
+            why = _WHY[cause].format(square=graph.noun, a_move=with_article(graph.move_noun))
         return Deduction(step + 1, self._squares.names[narrowing.places[step]], difficulty, why)
 
 
-def _by_one_move(known: list[int]) -> str:
+def _by_one_move(graph: MoveGraph, known: list[int]) -> str:
     if not known:
-        return "it is the only free square"
+        return f"it is the only free {graph.noun}"
     noun = "step" if len(known) == 1 else "steps"
-    return f"it is the only free square a move from {noun} {listed(map(str, known))}"
+    return f"it is the only free {graph.noun} {with_article(graph.move_noun)} from {noun} {listed(map(str, known))}"
 
 
 def _by_symmetry(narrowing: Narrowing, step: int) -> str:

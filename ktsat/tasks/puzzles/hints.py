@@ -6,11 +6,11 @@ import itertools
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ktsat.core.board import Square
 from ktsat.core.budget import Budget
 from ktsat.core.choices import Evidence, Status
 from ktsat.core.errors import InputError, Undecided
 from ktsat.core.figure import Figure, Mark
+from ktsat.core.graph import Name
 from ktsat.core.problem import Problem, fixed_steps
 from ktsat.core.result import Result, stats_of
 from ktsat.core.rules.clues import Clues
@@ -31,7 +31,7 @@ class Hint(Result):
     """
 
     step: int | None = None
-    squares: tuple[Square, ...] = ()
+    squares: tuple[Name, ...] = ()
 
     @property
     def headline(self) -> str:
@@ -56,10 +56,13 @@ class Hint(Result):
             return False
         if self.certificate is None or self.step is None:
             return True
-        return hint_fault(self.certificate, self.step, [list(square) for square in self.squares]) is None
+        return hint_fault(self.certificate, self.step, self._stored_squares()) is None
 
     def _stored(self) -> dict[str, Any]:
-        return {"summary": self.headline, "step": self.step, "squares": self.squares}
+        return {"summary": self.headline, "step": self.step, "squares": self._stored_squares()}
+
+    def _stored_squares(self) -> list[Any]:
+        return [self.problem.graph.stored(square) for square in self.squares]
 
 
 def give_hint(problem: Problem, budget: Budget) -> Hint:
@@ -91,7 +94,7 @@ class _Adviser:
         self.walked = walked_path(problem)
         self.later = {step: square for step, square in self.given.items() if step > len(self.walked)}
 
-    def hint(self, status: Status, reason: str | None, step: int | None = None, *squares: Square) -> Hint:
+    def hint(self, status: Status, reason: str | None, step: int | None = None, *squares: Name) -> Hint:
         is_a_no = status is Status.IMPOSSIBLE
         mark = Mark("!" if is_a_no else "*", f"step {step}", squares)
         numbers = tuple((square, step) for step, square in self.given.items())
@@ -117,7 +120,8 @@ class _Adviser:
         elif step == 1:
             reason = "It can from another start."
         elif square not in self.problem.neighbours(walked[step - 2]):
-            reason = f"It is no {self.problem.piece}'s move from step {step - 1}."
+            _, _, move = self.problem.graph.a_move.partition(" ")
+            reason = f"It is no {move} from step {step - 1}."
         else:
             reason = f"Up to step {step - 1} it still could be."
         return self._certified(self.hint(Status.IMPOSSIBLE, reason, step, square), walked[:step])
@@ -137,7 +141,7 @@ class _Adviser:
                 return longest, False
         return longest, True
 
-    def _certified(self, hint: Hint, path: list[Square]) -> Hint:
+    def _certified(self, hint: Hint, path: list[Name]) -> Hint:
         """The certificate leans only on this path and the later clues."""
         backing = backing_of(self.problem, self.budget, by_way_of=self._with_only(path))
         is_no_move = len(path) > 1 and path[-1] not in self.problem.neighbours(path[-2])
@@ -173,14 +177,14 @@ class _Adviser:
             square for square in self.problem.neighbours(self.walked[-1]) if square not in self.given.values()
         ]
         good = [square for square in free if self.can_finish([*self.walked, square])]
+        graph = self.problem.graph
         if len(good) == 1:
-            why = "a search shows that no other move can be finished"
+            why = f"a search shows that no other {graph.move_noun} can be finished"
         else:
-            graph = self.problem.graph
             why = f"it can be finished from each of {graph.labels(map(graph.node, good))}"
         return self.hint(Status.FOUND, f"Why: {why}.", len(self.walked) + 1, *good)
 
-    def can_finish(self, path: list[Square]) -> bool:
+    def can_finish(self, path: list[Name]) -> bool:
         if any(b not in self.problem.neighbours(a) for a, b in itertools.pairwise(path)):
             return False
         try:
@@ -192,7 +196,7 @@ class _Adviser:
             raise Undecided(result.reason)
         return result.status is Status.FOUND
 
-    def _what_is_left(self, path: list[Square]) -> Problem:
+    def _what_is_left(self, path: list[Name]) -> Problem:
         """If it can be, a smaller board with a start, which the fast methods and the proofs can take."""
         problem = self.problem
         if self._is_about_moves_alone() and 2 <= len(path) < len(problem.board):
@@ -209,6 +213,6 @@ class _Adviser:
         has_later_clues = any(step < len(self.problem.board) for step in self.later)
         return bool(rules) and all(isinstance(rule, MoveRule) for rule in rules) and not has_later_clues
 
-    def _with_only(self, path: list[Square]) -> Problem:
+    def _with_only(self, path: list[Name]) -> Problem:
         """The question as it was when no more than this path had been walked."""
         return self.problem.replace(start=None, end=None, clues=dict(enumerate(path, 1)) | self.later)

@@ -19,6 +19,7 @@ from ktsat.core.board import Board, Square
 from ktsat.core.budget import Budget
 from ktsat.core.choices import Difficulty, Status, choose
 from ktsat.core.errors import InputError, Undecided
+from ktsat.core.graph import Name
 from ktsat.core.piece import Piece
 from ktsat.core.problem import Problem, describe, fixed_steps
 from ktsat.core.result import Result, stats_of
@@ -95,18 +96,20 @@ def make_puzzle(problem: Problem, budget: Budget, difficulty: Difficulty | str |
                 return _puzzle(_with_clues(problem, clues), list(solved.tour), rating, budget)
     except Undecided as stop:
         return _no_puzzle(problem, str(stop), budget)
-    reason = f"In {_TRIES} tries no puzzle came out {asked}. Try a larger board, or another --difficulty."
+    advice = f"Try a larger {problem.graph.whole}, or another --difficulty."
+    reason = f"In {_TRIES} tries no puzzle came out {asked}. {advice}"
     return _no_puzzle(problem, reason, budget)
 
 
 def _refuse_unsuited(problem: Problem) -> None:
     if len(problem.board) > MAX_SQUARES:
-        raise InputError(f"a puzzle of {len(problem.board):,} squares is past the limit of {MAX_SQUARES:,}")
+        size = counted(len(problem.board), problem.graph.noun)
+        raise InputError(f"a puzzle of {size} is past the limit of {MAX_SQUARES:,}")
 
 
 def _needed_clues(
     solution: Tour, wanted: Difficulty, deducer: Deducer, chance: random.Random
-) -> dict[int, Square]:
+) -> dict[int, Name]:
     """What is left of the steps, once each that deduction can do without has been dropped."""
     squares = list(solution)
     given = [step for step, _ in fixed_steps(solution.problem)]
@@ -128,7 +131,7 @@ def _passes(wanted: Difficulty) -> list[Difficulty]:
     return [wanted]
 
 
-def _with_clues(problem: Problem, clues: dict[int, Square]) -> Problem:
+def _with_clues(problem: Problem, clues: dict[int, Name]) -> Problem:
     """The question with these clues, but for the last step if its end gives that already."""
     if problem.end is not None:
         clues = {step: square for step, square in clues.items() if step != len(problem.board)}
@@ -210,12 +213,12 @@ def _difficulty(word: str | None) -> Difficulty | None:
     return None if word is None else choose(Difficulty, "difficulty", word)
 
 
-def _rating(deducer: Deducer, clues: dict[int, Square]) -> Difficulty:
+def _rating(deducer: Deducer, clues: dict[int, Name]) -> Difficulty:
     """The weakest deductions that solve it."""
     return next(level for level in Difficulty if deducer.solves(clues, level))
 
 
-def _puzzle(problem: Problem, solution: list[Square], difficulty: Difficulty, budget: Budget) -> Puzzle:
+def _puzzle(problem: Problem, solution: list[Name], difficulty: Difficulty, budget: Budget) -> Puzzle:
     tour = verified_tour(problem, problem.graph.nodes_named(solution))
     backing = backing_of(problem, budget, only=tour)
     return Puzzle(

@@ -31,7 +31,7 @@ class Uniqueness(Result):
             yield StepGrid(self.second, lists_moves=verbose)
 
     def _stored(self) -> dict[str, Any]:
-        second = None if self.second is None else list(self.second)
+        second = None if self.second is None else self.problem.graph.stored_all(self.second)
         return {"summary": self.headline, "unique": self.unique, "second": second}
 
 

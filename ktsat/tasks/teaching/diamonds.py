@@ -30,18 +30,19 @@ _BLOCK = (
 )
 _KINDS = {"A": "diamond", "C": "diamond", "B": "square", "D": "square"}
 _BLOCK_NAMES = (("top left", "top right"), ("bottom left", "bottom right"))
+_BOARD = Board.rectangle(8, 8)
 _SIDE = len(_BLOCK)
 _IN_A_LOOP, _IN_A_SYSTEM, _IN_ALL = 4, 16, 64  # Squares.
 
 
 def diamonds(problem: Problem, budget: Budget) -> Lesson:
     """Follow the method, in a way that answers the question if there is one."""
-    if problem.board != Board.rectangle(8, 8) or problem.piece != Piece() or problem.wrap:
+    if problem.board != _BOARD or problem.piece != Piece() or problem.wrap:
         raise InputError(
             "diamonds and squares is a method for the knight on the plain 8x8 board: try warnsdorff"
         )
     steps = [LessonStep(square, _why(walked, square)) for walked, square in enumerate(_path(problem, budget))]
-    return conclude(problem, Method.DIAMONDS, steps, budget, (_figure_of_systems(problem.board),))
+    return conclude(problem, Method.DIAMONDS, steps, budget, (_figure_of_systems(),))
 
 
 def _system(square: Square) -> str:
@@ -102,9 +103,9 @@ def _why(walked: int, square: Square) -> str:
     return f"Go on round the {kind}."
 
 
-def _figure_of_systems(board: Board) -> Figure:
+def _figure_of_systems() -> Figure:
     marks = []
     for name, kind in _KINDS.items():
-        squares = tuple(square for square in board if _system(square) == name)
+        squares = tuple(square for square in _BOARD if _system(square) == name)
         marks.append(Mark(name, f"the {kind}s {name}", squares))
     return Figure(tuple(marks))

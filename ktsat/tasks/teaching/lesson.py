@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from ktsat.core.budget import Budget
 from ktsat.core.choices import Evidence, Method, Status
 from ktsat.core.display import player_frame
+from ktsat.core.explicit_graph import ExplicitGraph
 from ktsat.core.figure import Figure
+from ktsat.core.graph import MoveGraph
 from ktsat.core.problem import Problem, describe
 from ktsat.core.result import Result, stats_of
 from ktsat.core.showing import LessonStep, Passage, Scene, StepGrid, Walkthrough, path_through
@@ -38,7 +40,7 @@ class Lesson(Result):
             return f"{name} finds {with_article(describe(self.problem))}."
         if len(self.steps) == squares:
             return f"{name} finds a tour, but not the one asked for."
-        return f"{name} gets stuck after {len(self.steps):,} of {squares:,} squares."
+        return f"{name} gets stuck after {len(self.steps):,} of {squares:,} {self.problem.graph.noun}s."
 
     def _repr_html_(self) -> str | None:
         return player_frame(self) if len(self.steps) <= _PLAYER_UP_TO else None
@@ -65,9 +67,16 @@ class Lesson(Result):
         return {
             "summary": self.headline,
             "method": self.method,
-            "steps": self.steps,
+            "steps": [_stored_step(step, self.problem.graph) for step in self.steps],
             "tour_exists": self.tour_exists,
         }
+
+
+def _stored_step(step: LessonStep, graph: MoveGraph) -> dict[str, Any]:
+    onward: Sequence[Any] = step.onward
+    if isinstance(graph, ExplicitGraph):  # A square's coordinates are stored as they are.
+        onward = [[graph.stored(name), count] for name, count in onward]
+    return {"square": graph.stored(step.square), "why": step.why, "onward": onward}
 
 
 def conclude(
@@ -94,7 +103,7 @@ def _failed(attempt: Lesson, fault: str, budget: Budget) -> Lesson:
     truth = with_certificate(decide(attempt.problem, budget), budget)
     opening = ""
     if len(attempt.steps) == len(attempt.problem.board):
-        opening = f"It visits every square, but {fault}. "
+        opening = f"It visits every {attempt.problem.graph.noun}, but {fault}. "
     if truth.status == Status.FOUND:
         reason = opening + "A tour exists all the same: the method missed it."
         return replace(attempt, reason=reason, tour_exists=True)

@@ -4,11 +4,16 @@ from __future__ import annotations
 
 import math
 import random
+from collections.abc import Callable
+from typing import Any
 
-from ktsat.core.board import Square
+import numpy as np
+
+from ktsat.core.board import Board
 from ktsat.core.budget import Budget
 from ktsat.core.choices import Method, TieBreak, choose
 from ktsat.core.errors import InputError
+from ktsat.core.graph import MoveGraph, Name
 from ktsat.core.problem import Problem
 from ktsat.core.showing import LessonStep
 from ktsat.core.words import counted
@@ -16,12 +21,7 @@ from ktsat.tasks.teaching.lesson import Lesson, conclude
 
 MAX_SQUARES = 250_000
 
-_WHY_IT_WINS = {
-    TieBreak.OUTWARD: "it is farthest from the centre",
-    TieBreak.FIRST: "it comes first in reading order",
-    TieBreak.LOOK_AHEAD: "it has the fewest two moves on",
-    TieBreak.RANDOM: "it was drawn by lot",
-}
+Rank = Callable[[Name], float]  # The lowest wins a tie; and among equals, the first in the board's order.
 
 
 def warnsdorff(problem: Problem, budget: Budget, tie_break: TieBreak | str) -> Lesson:
@@ -29,7 +29,7 @@ def warnsdorff(problem: Problem, budget: Budget, tie_break: TieBreak | str) -> L
     size = len(problem.board)
     if size > MAX_SQUARES:
         raise InputError(
-            f"a lesson of {size:,} squares is past the limit of {MAX_SQUARES:,}: use ktsat solve"
+            f"a lesson of {size:,} {problem.graph.noun}s is past the limit of {MAX_SQUARES:,}: use ktsat solve"
         )
     walker = _Walker(problem, choose(TieBreak, "tie-break", tie_break), budget.seed)
     while in_reach := walker.onward(walker.steps[-1].square):
@@ -42,21 +42,18 @@ class _Walker:
     """A path that grows by the rule."""
 
     def __init__(self, problem: Problem, tie_break: TieBreak, seed: int) -> None:
-        board = problem.board
-        start = problem.start or next(iter(board))
+        start = next(iter(problem.board)) if problem.start is None else problem.start
         self.problem = problem
-        self.tie_break = tie_break
-        self.chance = random.Random(seed)
-        self.centre = ((board.rows - 1) / 2, (board.cols - 1) / 2)
+        self.rank, self.why_it_wins = self._way_to_break_ties(tie_break, start, seed)
         self.steps = [LessonStep(start, "Begin here.")]
         self.visited = {start}
         self.avoided = set(map(frozenset, problem.avoid))
-        self.partners: dict[Square, list[Square]] = {}  # The other ends of each square's moves to use.
+        self.partners: dict[Name, list[Name]] = {}  # The other ends of each square's moves to use.
         for a, b in problem.use:
             self.partners.setdefault(a, []).append(b)
             self.partners.setdefault(b, []).append(a)
 
-    def onward(self, square: Square) -> list[Square]:
+    def onward(self, square: Name) -> list[Name]:
         """The unvisited squares one move away, by the moves that the question leaves open."""
         unvisited = [other for other in self.problem.neighbours(square) if other not in self.visited]
         if not self.partners and not self.avoided:
@@ -66,37 +63,71 @@ class _Walker:
             return asked_for
         return [other for other in unvisited if self._is_free(square, other)]
 
-    def _is_free(self, square: Square, other: Square) -> bool:
+    def _is_free(self, square: Name, other: Name) -> bool:
         """A square with two moves to use can be entered only by one of those."""
         return frozenset((square, other)) not in self.avoided and len(self.partners.get(other, ())) < 2
 
-    def step_to_one_of(self, in_reach: list[Square]) -> None:
-        counts = {square: len(self.onward(square)) for square in sorted(in_reach)}
+    def step_to_one_of(self, in_reach: list[Name]) -> None:
+        graph = self.problem.graph
+        counts = {square: len(self.onward(square)) for square in sorted(in_reach, key=graph.node)}
         fewest = min(counts.values())
         tied = [square for square, count in counts.items() if count == fewest]
         if tied[0] in self.partners.get(self.steps[-1].square, ()):
-            why = "The question asks for this move."
+            why = f"The question asks for this {graph.move_noun}."
         elif len(tied) > 1:
-            moves = counted(fewest, "onward move")
-            why = f"{len(tied)} squares tie with {moves}, and {_WHY_IT_WINS[self.tie_break]}."
+            moves = counted(fewest, f"onward {graph.move_noun}")
+            why = f"{len(tied)} {graph.noun}s tie with {moves}, and {self.why_it_wins}."
         elif len(counts) > 1:
-            why = f"It has the fewest onward moves, {fewest}."
+            why = f"It has the fewest onward {graph.move_noun}s, {fewest}."
         else:
-            why = "It is the only square in reach."
-        chosen = min(tied, key=self._rank)
-        self.steps.append(
-            LessonStep(chosen, why, tuple((*square, count) for square, count in counts.items()))
-        )
+            why = f"It is the only {graph.noun} in reach."
+        chosen = min(tied, key=self.rank)
+        onward = tuple(self._entry(square, count) for square, count in counts.items())
+        self.steps.append(LessonStep(chosen, why, onward))
         self.visited.add(chosen)
 
-    def _rank(self, square: Square) -> float:
-        """The lowest wins a tie; and among equals, the first in reading order."""
-        match self.tie_break:
+    def _entry(self, square: Name, count: int) -> tuple[Any, ...]:
+        """A square's coordinates, or a node's name, and then the count."""
+        return (*square, count) if isinstance(self.problem.board, Board) else (square, count)
+
+    def _way_to_break_ties(self, tie_break: TieBreak, start: Name, seed: int) -> tuple[Rank, str]:
+        """The rank, and the words for why the lowest wins."""
+        match tie_break:
             case TieBreak.OUTWARD:
-                return -math.dist(square, self.centre)
+                return _outward(self.problem, start)
             case TieBreak.FIRST:
-                return 0
+                order = "reading order" if isinstance(self.problem.board, Board) else "the graph's order"
+                return lambda _: 0, f"it comes first in {order}"
             case TieBreak.LOOK_AHEAD:
-                return sum(len(self.onward(each)) for each in self.onward(square))
+                return self._two_moves_on, f"it has the fewest two {self.problem.graph.move_noun}s on"
             case TieBreak.RANDOM:
-                return self.chance.random()
+                chance = random.Random(seed)
+                return lambda _: chance.random(), "it was drawn by lot"
+
+    def _two_moves_on(self, square: Name) -> int:
+        return sum(len(self.onward(each)) for each in self.onward(square))
+
+
+def _outward(problem: Problem, start: Name) -> tuple[Rank, str]:
+    """Away from the centre of the board as it is drawn. A graph without positions has none but the start."""
+    board, graph = problem.board, problem.graph
+    if isinstance(board, Board):
+        centre = [(side - 1) / 2 for side in board.cells.shape]
+        return lambda square: -math.dist(square, centre), "it is farthest from the centre"
+    if board.positions is None:
+        distances, why = _moves_away(graph, graph.node(start)), "it is the most edges from the start"
+    else:
+        middle = (board.positions.min(axis=0) + board.positions.max(axis=0)) / 2
+        distances = [math.dist(position, middle) for position in board.positions.tolist()]
+        why = "it is farthest from the centre"
+    return lambda name: -distances[graph.node(name)], why
+
+
+def _moves_away(graph: MoveGraph, source: int) -> list[float]:
+    """For each node, the fewest moves that lead to it."""
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import dijkstra
+
+    tails, heads = graph.moves_from(graph.nodes())
+    matrix = csr_array((np.ones(len(tails)), (tails, heads)), shape=(graph.span, graph.span))
+    return list(dijkstra(matrix, indices=source, unweighted=True).tolist())
