@@ -29,11 +29,12 @@ from ktsat.render.squares import THINNEST, Squares, sampled
 
 _CLOSE_UP_LAYERS, _CLOSE_UP_SIDE = 6, 16
 _WHOLE_UP_TO = 1000  # Cells. A proof about a larger box is seen close up.
+_LONGEST_WHOLE = 40  # So is one about a box with a longer side.
 _MOST_COARSE_LAYERS = 100
 
 _BAND_IN_SIDES = 1.6  # A band may be so much wider than a flat board.
-_SIGNPOST_ROOM = 10  # Pixels that a cell needs beside its number.
-_BOW = 0.09  # How far an arc swings out, as a part of its length.
+_SIGNPOST_ROOMS = (12, 6)  # Pixels that a cell has beside its number: with ease, and at a pinch.
+_BOW = 0.45  # How far an arc swings out, in cells: between two rows, and never off the board.
 _ARC_PIECES = 12
 
 # In pixels.
@@ -47,16 +48,18 @@ def place_layers(graph: BoxGraph, scale: Scale, focus: Array | None) -> Fine | C
     """The whole box; or if that is large, the part round the `focus`. Its squares have room for numbers."""
     layers, rows, cols = graph.board.cells.shape
     shown, view = list(range(layers)), View(range(rows), range(cols))
-    if focus is not None and graph.span > _WHOLE_UP_TO:
+    if focus is not None and (graph.span > _WHOLE_UP_TO or max(layers, rows, cols) > _LONGEST_WHOLE):
         sides = _CLOSE_UP_SIDE, _CLOSE_UP_SIDE
         shown, view = box_view_of(graph.names(focus), graph.board, _CLOSE_UP_LAYERS, *sides)
     cells = len(shown) * len(view.rows) * len(view.cols)
-    smallest = cell_for_numbers(graph.size) + _SIGNPOST_ROOM if focus is None else SMALLEST_CELL_CLOSE_UP
-    cell = min(scale.largest_cell, max(smallest, int(scale.side / math.sqrt(cells))))
+    fitting = min(scale.largest_cell, int(scale.side / math.sqrt(cells)))
+    if focus is not None:
+        return Layers(graph, shown, view, max(fitting, SMALLEST_CELL_CLOSE_UP), scale)
     if cells <= scale.cells:
-        placement = Layers(graph, shown, view, cell, scale)
-        if max(placement.width, placement.height) <= scale.longest or focus is not None:
-            return placement
+        for room in _SIGNPOST_ROOMS:
+            placement = Layers(graph, shown, view, max(fitting, cell_for_numbers(graph.size) + room), scale)
+            if max(placement.width, placement.height) <= scale.longest:
+                return placement
     return CoarseLayers(graph, scale)
 
 
@@ -123,7 +126,7 @@ class Layers(Fine):
             return []
         beginning = self._layers[layer].centre((row, col))
         end = self._layers[far_layer].centre((far_row, far_col))
-        return [_arc(*shortened(beginning, end, trim * self.cell))]
+        return [_arc(shortened(beginning, end, trim * self.cell), _BOW * self.cell)]
 
     def signposts(self, tails: Array, heads: Array) -> list[str]:
         moves = zip(self.graph.names(tails), self.graph.names(heads), strict=True)
@@ -146,13 +149,14 @@ class Layers(Fine):
             )
 
 
-def _arc(beginning: Point, end: Point) -> Stroke:
+def _arc(chord: Stroke, swing: float) -> Stroke:
     """A straight line would run through the squares of its row, and hide the other moves along it."""
-    (x, y), (dx, dy) = beginning, (end[0] - beginning[0], end[1] - beginning[1])
+    (x, y), (far_x, far_y) = chord
+    dx, dy = far_x - x, far_y - y
     points = []
     for piece in range(_ARC_PIECES + 1):
         along = piece / _ARC_PIECES
-        aside = 4 * _BOW * along * (1 - along)
+        aside = 4 * along * (1 - along) * swing / math.hypot(dx, dy)
         points.append((x + along * dx + aside * dy, y + along * dy - aside * dx))
     return points
 

@@ -11,7 +11,7 @@ from ktsat.core.board import Array
 from ktsat.core.graph import DARK, LIGHT, MoveGraph
 from ktsat.core.graph_board import GraphBoard
 from ktsat.render import drawing as d
-from ktsat.render.drawing import Discs, Labels, Lines, Point, Shape
+from ktsat.render.drawing import Boxes, Discs, Labels, Lines, Point, Shape
 from ktsat.render.placement import (
     NO_NODE,
     SMALLEST_CELL,
@@ -28,6 +28,7 @@ from ktsat.render.positions import positions_of
 
 _WHOLE_UP_TO = 400  # Nodes. A proof about a larger graph is seen close up, if it marks few enough.
 _CLOSE_UP_NODES = 80
+_NAME_COLOUR = "#4b5563"
 _EDGE_COLOUR = "#d3cec2"
 _CROWDED = 15  # The percentage of nodes that may lie nearer to another than the cell allows for.
 _MOST_STRETCH = 1.7  # A graph may be so much wider than a flat board, to make room for its numbers.
@@ -35,7 +36,7 @@ _LONGEST_NAME = 24  # Characters.
 
 # In cells.
 _SPACING = 1.3  # From a node to the next, if names are to fit between them.
-_WIDEST_SPACING = 3
+_WIDEST_SPACING = 1.5  # Of the largest cell that the scale allows.
 _NODE_RADIUS = 0.27
 _NAME_DROP = 0.35
 
@@ -75,8 +76,10 @@ class Network(Fine):
         nearest = _nearest(points)
         wanted = _SPACING * cell_for_numbers(graph.size) / nearest
         side = max(scale.side, wanted) if wanted <= _MOST_STRETCH * scale.side else scale.side
-        side = min(side, _WIDEST_SPACING * _LARGEST_CELL / nearest)
-        self.cell = min(_LARGEST_CELL, max(SMALLEST_CELL, round(side * nearest / _SPACING)))
+        side = min(side, _WIDEST_SPACING * scale.largest_cell / nearest)
+        self.cell = min(
+            _LARGEST_CELL, scale.largest_cell, max(SMALLEST_CELL, round(side * nearest / _SPACING))
+        )
         self._names = self._short_names()
         margin_x = max([self.cell, *(d.text_width(name, _NAME_SIZE) for name in self._names)]) / 2
         self._points = points * side + (margin_x, self.cell / 2)
@@ -116,8 +119,14 @@ class Network(Fine):
         for colour, fill in ((LIGHT, d.LIGHT), (DARK, d.DEEP if strong_colours else d.LIGHT)):
             yield Discs(self.centres(self._nodes[colours == colour]), _NODE_RADIUS * self.cell, fill, d.EDGE)
 
-    def frame(self) -> Iterator[Shape]:
-        yield Labels(list(self._fitting_names()), _NAME_SIZE, d.FAINT)
+    def name_plates(self) -> Iterator[Shape]:
+        texts = list(self._fitting_names())
+        widths = [d.text_width(name, _NAME_SIZE) for _, name in texts]
+        plates = zip(texts, widths, strict=True)
+        yield Boxes(
+            [(x - width / 2, y - _NAME_SIZE / 2, width, _NAME_SIZE) for ((x, y), _), width in plates], d.PAPER
+        )
+        yield Labels(texts, _NAME_SIZE, _NAME_COLOUR)
 
     def _fitting_names(self) -> Iterator[tuple[Point, str]]:
         """A name stands below its node, unless a node or an earlier name is there."""
@@ -166,6 +175,3 @@ class CoarseNetwork(Coarse):
             nodes[ys + down, xs + right] = graph.nodes()
         self.height, self.width = (max(_WIDEST_DOT, length) for length in nodes.shape)
         self.patches = [Patch((0, 0, self.width, self.height), nodes)]
-
-    def frame(self) -> Iterator[Shape]:
-        return iter(())

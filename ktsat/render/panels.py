@@ -51,7 +51,7 @@ class Panel:
         drawing.add(*self.below_the_path())
         if path is not None:
             drawing.add(*self.tour(path, closed).whole())
-        drawing.add(*self.symbols(path))
+        drawing.add(*self._placement.name_plates(), *self.symbols(path))
         return drawing
 
     def below_the_path(self) -> Iterator[Shape]:

@@ -58,15 +58,15 @@ class Patch(NamedTuple):
     nodes: Array
 
 
-class Placement(ABC):
+class Placement:
     graph: MoveGraph
     width: float
     height: float
     note: str = ""  # What to tell the reader, as that this is not the whole board.
 
-    @abstractmethod
     def frame(self) -> Iterator[Shape]:
-        """What goes over the board and its marks: outlines, seams, headings and names."""
+        """What goes over the board and its marks: outlines, seams and headings."""
+        return iter(())
 
     def keys(self, has_path: bool) -> Iterator[Key]:
         """What the legend must explain of this placement."""
@@ -79,7 +79,7 @@ class Coarse(Placement):
     patches: list[Patch]
 
 
-class Fine(Placement):
+class Fine(Placement, ABC):
     """Each node in view has a place of its own."""
 
     cell: float  # The room that it has.
@@ -100,6 +100,10 @@ class Fine(Placement):
     @abstractmethod
     def strokes(self, tails: Array, heads: Array, trim: float = 0) -> list[list[Stroke]]:
         """For each move, what shows of it when `trim` cells are cut off either end."""
+
+    def name_plates(self) -> Iterator[Shape]:
+        """The names of the nodes, where no axes tell them. They go over all lines."""
+        return iter(())
 
     def signposts(self, tails: Array, heads: Array) -> list[str]:
         """For each move, a short text that says where it leads, if that is too far for the eye."""

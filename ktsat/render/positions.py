@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from numbers import Integral
 
 import numpy as np
@@ -11,6 +12,8 @@ from ktsat.core.graph import MoveGraph, Name
 from ktsat.core.graph_board import GraphBoard
 
 _SPRINGS_UP_TO = 400  # Nodes. Their time grows with the square.
+_DENSE_FROM = 6  # Edges for each node. Such a graph stands in a circle.
+_TRIES, _TRIES_UP_TO = 6, 40  # Layouts, and nodes.
 _LANDMARKS = 12
 _SEED = 1
 
@@ -24,7 +27,7 @@ def positions_of(graph: MoveGraph, board: GraphBoard, nodes: Array) -> tuple[Arr
         return _fitted(np.array(names, dtype=float)[:, ::-1]), ""
     edges = np.searchsorted(nodes, np.stack(graph.moves_among(nodes), axis=1))
     if len(nodes) <= _SPRINGS_UP_TO:
-        return _fitted(_by_springs(len(nodes), edges)), ""
+        return _fitted(_by_springs(len(nodes), edges.astype(np.int64).tobytes())), ""
     note = f"Past {_SPRINGS_UP_TO} nodes the layout is rough: give each node a pos to choose your own."
     return _fitted(_by_landmarks(len(nodes), edges)), note
 
@@ -42,17 +45,33 @@ def _fitted(points: Array) -> Array:
     return np.asarray(moved / (moved.max() or 1))
 
 
-def _by_springs(size: int, edges: Array) -> Array:
-    """Kamada and Kawai's layout, which spreads nodes evenly, from a seeded start that has few folds."""
+@lru_cache(maxsize=1)  # Each case of a proof draws the same graph.
+def _by_springs(size: int, packed_edges: bytes) -> Array:
+    """Kamada and Kawai's layout, from a seeded start. A small graph gets the clearest of several."""
     import networkx as nx
 
+    edges = np.frombuffer(packed_edges, np.int64).reshape(-1, 2)
     network = nx.empty_graph(size)
     network.add_edges_from(edges.tolist())
+    if len(edges) > _DENSE_FROM * size:  # Springs would take long, and end in a heap.
+        return np.array(list(nx.circular_layout(network).values()))
     distances = _distances(size, edges, np.arange(size))
-    start = nx.spring_layout(network, seed=_SEED)
     lengths = {node: dict(enumerate(row)) for node, row in enumerate(distances.tolist())}
-    places = nx.kamada_kawai_layout(network, dist=lengths, pos=start)
-    return np.array([places[node] for node in range(size)])
+    layouts = []
+    for seed in range(_TRIES if size <= _TRIES_UP_TO else 1):
+        places = nx.kamada_kawai_layout(network, dist=lengths, pos=nx.spring_layout(network, seed=seed))
+        layouts.append(np.array([places[node] for node in range(size)]))
+    return max(layouts, key=lambda points: _clearance(points, edges))
+
+
+def _clearance(points: Array, edges: Array) -> float:
+    """How near an edge comes to a node that is not its end. One that runs through a node would mislead."""
+    tails, heads = points[edges[:, 0], None], points[edges[:, 1], None]
+    ways = heads - tails
+    along = ((points - tails) * ways).sum(axis=2) / np.maximum((ways**2).sum(axis=2), 1e-12)
+    gaps = np.linalg.norm(tails + along.clip(0, 1)[..., None] * ways - points, axis=2)
+    np.put_along_axis(gaps, edges, np.inf, axis=1)
+    return round(float(gaps.min(initial=np.inf)), 3)  # So that rounding errors choose none.
 
 
 def _by_landmarks(size: int, edges: Array) -> Array:

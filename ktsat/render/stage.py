@@ -64,7 +64,7 @@ def _layers(scene: Scene, placement: Fine, panel: Panel, path: Array) -> Iterato
     yield _layer("spotlight", (tour.stressed(moves[:1]) for moves in arrivals))
     yield _layer("trail", (tour.stops(range(step, step + 1)) for step in tour.steps))
     yield _layer("spotlight", (tour.end(step) for step in tour.steps))
-    yield svg_of_shapes(tour.start())
+    yield svg_of_shapes([*tour.start(), *placement.name_plates()])
     yield _layer("trail", (tour.signposts(moves) for moves in arrivals))
     if scene.steps:
         yield _layer("spotlight", [*(_counts(placement, step) for step in scene.steps[1:]), []])

@@ -17,7 +17,7 @@ _MOST_FAR_MOVES = 100  # More would be a tangle, and are left to their signposts
 
 # In pixels.
 _THINNEST_LINE = 1.1
-_FAR_LINE = 0.8
+_FAR_LINE = 0.7
 _SMALLEST_ARROW = 4.0
 _SMALLEST_END = 3.5
 _SMALLEST_SIGNPOST = 9
