@@ -52,6 +52,11 @@ def rgb(colour: str) -> tuple[int, ...]:
     return tuple(bytes.fromhex(colour.removeprefix("#")))
 
 
+def paler(colour: str) -> str:
+    """Halfway to the paper."""
+    return "#" + bytes((part + 255) // 2 for part in rgb(colour)).hex()
+
+
 def ink_on(colour: str) -> str:
     """The colour of text that can be read on this one."""
     return PAPER if sum(rgb(colour)) < _DARK_BELOW else INK

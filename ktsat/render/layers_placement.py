@@ -32,7 +32,7 @@ _WHOLE_UP_TO = 1000  # Cells. A proof about a larger box is seen close up.
 _LONGEST_WHOLE = 40  # So is one about a box with a longer side.
 _MOST_COARSE_LAYERS = 100
 
-_BAND_IN_SIDES = 1.6  # A band may be so much wider than a flat board.
+_BAND_IN_SIDES = 1.9  # A band may be so much wider than a flat board.
 _SIGNPOST_ROOMS = (12, 6)  # Pixels that a cell has beside its number: with ease, and at a pinch.
 _BOW = 0.45  # How far an arc swings out, in cells: between two rows, and never off the board.
 _ARC_PIECES = 12
@@ -70,7 +70,7 @@ class _Bands:
         across = max(width, _HEADING_LETTER * len(layer_heading(layers[-1]))) + _GAP
         down = _HEADING_HEIGHT + height + _GAP
         as_wide_as_high = math.sqrt(len(layers) * across * down)
-        fitting = max(1, int(max(_BAND_IN_SIDES * scale.side, as_wide_as_high) / across))
+        fitting = max(1, int(_BAND_IN_SIDES * scale.side / across), round(as_wide_as_high / across))
         bands = math.ceil(len(layers) / fitting)
         abreast = math.ceil(len(layers) / bands)  # So that the last band is not left almost empty.
         self.corners: dict[int, Point] = {

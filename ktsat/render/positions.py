@@ -11,9 +11,14 @@ from ktsat.core.board import Array
 from ktsat.core.graph import MoveGraph, Name
 from ktsat.core.graph_board import GraphBoard
 
-_SPRINGS_UP_TO = 400  # Nodes. Their time grows with the square.
+# In nodes.
+_NETWORKX_UP_TO = 400  # The time of its layouts grows with the square.
+_EVEN_UP_TO = 120  # Kamada and Kawai's layout spreads the nodes most evenly, and is the slowest.
+_TRIES_UP_TO = 40  # So small a graph is laid out again, until no edge runs through a node.
+
+_TRIES = 6
+_CLEAR = 0.09  # In half the width of a layout.
 _DENSE_FROM = 6  # Edges for each node. Such a graph stands in a circle.
-_TRIES, _TRIES_UP_TO = 6, 40  # Layouts, and nodes.
 _LANDMARKS = 12
 _SEED = 1
 
@@ -26,9 +31,9 @@ def positions_of(graph: MoveGraph, board: GraphBoard, nodes: Array) -> tuple[Arr
     if all(map(_is_a_square, names)):
         return _fitted(np.array(names, dtype=float)[:, ::-1]), ""
     edges = np.searchsorted(nodes, np.stack(graph.moves_among(nodes), axis=1))
-    if len(nodes) <= _SPRINGS_UP_TO:
-        return _fitted(_by_springs(len(nodes), edges.astype(np.int64).tobytes())), ""
-    note = f"Past {_SPRINGS_UP_TO} nodes the layout is rough: give each node a pos to choose your own."
+    if len(nodes) <= _NETWORKX_UP_TO:
+        return _fitted(_by_networkx(len(nodes), edges.astype(np.int64).tobytes())), ""
+    note = f"Past {_NETWORKX_UP_TO} nodes the layout is rough: give each node a pos to choose your own."
     return _fitted(_by_landmarks(len(nodes), edges)), note
 
 
@@ -46,22 +51,31 @@ def _fitted(points: Array) -> Array:
 
 
 @lru_cache(maxsize=1)  # Each case of a proof draws the same graph.
-def _by_springs(size: int, packed_edges: bytes) -> Array:
-    """Kamada and Kawai's layout, from a seeded start. A small graph gets the clearest of several."""
+def _by_networkx(size: int, packed_edges: bytes) -> Array:
     import networkx as nx
 
     edges = np.frombuffer(packed_edges, np.int64).reshape(-1, 2)
     network = nx.empty_graph(size)
     network.add_edges_from(edges.tolist())
-    if len(edges) > _DENSE_FROM * size:  # Springs would take long, and end in a heap.
-        return np.array(list(nx.circular_layout(network).values()))
+    if len(edges) > _DENSE_FROM * size:  # Springs would end in a heap.
+        return _points_of(nx.circular_layout(network))
+    if size > _EVEN_UP_TO:
+        return _points_of(
+            nx.spring_layout(network, pos=dict(enumerate(_by_landmarks(size, edges))), seed=_SEED)
+        )
     distances = _distances(size, edges, np.arange(size))
     lengths = {node: dict(enumerate(row)) for node, row in enumerate(distances.tolist())}
     layouts = []
-    for seed in range(_TRIES if size <= _TRIES_UP_TO else 1):
-        places = nx.kamada_kawai_layout(network, dist=lengths, pos=nx.spring_layout(network, seed=seed))
-        layouts.append(np.array([places[node] for node in range(size)]))
+    for seed in range(_SEED, _SEED + _TRIES):
+        start = nx.spring_layout(network, seed=seed)
+        layouts.append(_points_of(nx.kamada_kawai_layout(network, dist=lengths, pos=start)))
+        if size > _TRIES_UP_TO or _clearance(layouts[-1], edges) >= _CLEAR:
+            break
     return max(layouts, key=lambda points: _clearance(points, edges))
+
+
+def _points_of(layout: dict[int, Array]) -> Array:
+    return np.array([layout[node] for node in range(len(layout))])
 
 
 def _clearance(points: Array, edges: Array) -> float:

@@ -37,7 +37,7 @@ class Stage(NamedTuple):
 
 def stage_of(scene: Scene, figure: Figure, path: Array) -> Stage:
     placement = place(scene.problem, _SCALE)
-    backdrop = Drawing(max(placement.width, _NARROWEST), placement.height + _SPACE)
+    backdrop = Drawing(max(placement.width, _NARROWEST), placement.height + _SPACE, title=scene.headline)
     add_legend(backdrop, figure, path, placement)
     backdrop.write(placement.note, _NOTE_SIZE, d.FAINT)
     if isinstance(placement, Fine):

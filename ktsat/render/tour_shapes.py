@@ -17,7 +17,7 @@ _MOST_FAR_MOVES = 100  # More would be a tangle, and are left to their signposts
 
 # In pixels.
 _THINNEST_LINE = 1.1
-_FAR_LINE = 0.7
+_FAR_LINE = 0.9
 _SMALLEST_ARROW = 4.0
 _SMALLEST_END = 3.5
 _SMALLEST_SIGNPOST = 9
@@ -67,7 +67,7 @@ class TourShapes:
         return d.INK if self._plain else d.ramp_colour(fraction * d.LINE_RAMP)
 
     def lines(self, moves: range) -> Iterator[Lines]:
-        """A move that has a signpost is thin."""
+        """A move that has a signpost is thin and pale, and lies below the others."""
         styles: dict[tuple[float, int], list[Stroke]] = defaultdict(list)
         for move in moves:
             band = 0 if self._plain else move * _BANDS // len(self.moves)
@@ -76,7 +76,8 @@ class TourShapes:
             elif self._draws_far_moves:
                 _extend(styles[_FAR_LINE, band], self._strokes[move])
         for (width, band), runs in sorted(styles.items()):
-            yield Lines(runs, self._colour(band / _BANDS), width)
+            colour = self._colour(band / _BANDS)
+            yield Lines(runs, d.paler(colour) if width == _FAR_LINE else colour, width)
 
     def stressed(self, moves: range) -> Iterator[Lines]:
         """Those that have a signpost, in the colour of the end, so that the eye can follow them."""
@@ -88,7 +89,7 @@ class TourShapes:
         """One on the first move, and one on the last."""
         size = max(_SMALLEST_ARROW, self._cell * _ARROW_SIZE)
         for fraction, move in enumerate(sorted({*self.moves[:1], *self.moves[-1:]})):
-            if self._strokes[move] and (self._draws_far_moves or not self._signposts[move]):
+            if self._strokes[move] and not self._signposts[move]:
                 stroke = self._strokes[move][0]
                 middle = len(stroke) // 2
                 (x, y), (far_x, far_y) = stroke[middle - 1 : middle + 1]

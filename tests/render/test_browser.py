@@ -42,7 +42,7 @@ def test_the_player(page, tmp_path):
     page.goto((tmp_path / "lesson.html").as_uri())
     note = page.locator("#note")
     expect(page.locator("h1")).to_have_text("<img src=x> & co")
-    first = page.locator("canvas").screenshot()
+    first = page.locator("#stage").screenshot()
     for key, step in (("ArrowRight", 2), ("End", 64), ("ArrowLeft", 63), ("Home", 1)):
         page.keyboard.press(key)
         row, col = lesson.tour[step - 1]
@@ -50,7 +50,7 @@ def test_the_player(page, tmp_path):
     page.locator("#step").fill("30")
     page.get_by_text("Next").click()
     expect(note).to_contain_text("Step 31 of")
-    assert page.locator("canvas").screenshot() != first
+    assert page.locator("#stage").screenshot() != first
     page.locator("h1").click()
     page.keyboard.press(" ")
     expect(note).to_contain_text(re.compile("Step (3[3-9]|[4-6][0-9]) of"))
