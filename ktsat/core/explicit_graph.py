@@ -24,7 +24,6 @@ class ExplicitGraph(MoveGraph):
     is_chequered = False
     mover = "tour"
     a_move = "an edge"
-    move_noun = "edge"
     noun = "node"
     move_noun = "edge"
     whole = "graph"

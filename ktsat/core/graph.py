@@ -61,7 +61,6 @@ class MoveGraph(ABC):
     most_moves: int  # No node has more.
     mover: str  # Who moves, for the words of a reason: "knight".
     a_move: str  # Such as "a knight's move", or "an edge".
-    move_noun: str  # "move" or "edge".
     noun: str  # What a node is called: "square" or "node".
     move_noun: str  # What a move is called: "move" or "edge".
     whole: str  # What all of them are called: "board" or "graph".

@@ -22,7 +22,6 @@ NOWHERE = -1  # Where a shift lands that leaves the board.
 
 class LeaperGraph(MoveGraph):
     is_chequered = True
-    move_noun = "move"
     noun = "square"
     move_noun = "move"
     whole = "board"
