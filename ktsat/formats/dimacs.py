@@ -19,6 +19,7 @@ from ktsat.core.words import counted
 from ktsat.formats.decoding import tidy
 from ktsat.formats.digits import digits, joined
 from ktsat.formats.edge_lists import (
+    BLANKS,
     HEAD,
     INTEGER,
     GraphReading,
@@ -38,9 +39,11 @@ _SIZE = re.compile(rf"\s*p\s+(?P<kind>\w+)\s+(?P<nodes>{INTEGER})\s+(?P<edges>{I
 # How the line of an edge or of an arc begins.
 _EDGE_OR_ARC = re.compile(r"^[ \t]*+[ea][ \t]++[0-9]++[ \t]++[0-9]", re.MULTILINE)
 _COMMENTS = re.compile(r"(?:\s*+c.*+)*+\s*+")
+# Comments alone, or a first edge that breaks off.
+_NO_MORE = re.compile(_COMMENTS.pattern + r"(?:e[ \t]*+[0-9]*+\s*+)?")
 # All the lines that may follow the problem line. An edge may have a weight.
 _BODY = re.compile(
-    rf"(?:\s*+(?:e[ \t]++{INTEGER}[ \t]++{INTEGER}(?:[ \t]++[-+.0-9]++)?+[ \t]*+$|c.*+|[ndvx][ \t].*+))*+\s*+",
+    rf"(?:{BLANKS}(?:e[ \t]++{INTEGER}[ \t]++{INTEGER}(?:[ \t]++[-+.0-9]++)?+[ \t]*+$|c.*+|[ndvx][ \t].*+))*+{BLANKS}",
     re.MULTILINE,
 )
 # Each of these begins with the end of the line before, which a search finds quickly.
@@ -58,7 +61,9 @@ def is_dimacs(text: str) -> bool:
         return False
     if _EDGE_OR_ARC.search(head, problem_line.end()) or _EDGE_OR_ARC.search(text, HEAD):
         return True
-    return _COMMENTS.sub("", head) == _COMMENTS.sub("", problem_line[0])
+    return bool(
+        _COMMENTS.fullmatch(head, 0, problem_line.start()) and _NO_MORE.fullmatch(head, problem_line.end())
+    )
 
 
 def refuse_bare_edges(text: str) -> None:

@@ -12,6 +12,7 @@ from ktsat.core.graph_board import GraphBoard
 from ktsat.core.words import counted, quoted
 
 INTEGER = r"[0-9]{1,18}+"  # So many digits fit in 64 bits.
+BLANKS = r"[ \t\n]*+"  # Not all that Python calls white space: NumPy knows fewer.
 HEAD = 200_000  # Characters. A file shows its format this early.
 
 

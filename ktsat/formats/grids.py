@@ -15,7 +15,7 @@ from ktsat.core.words import counted, listed, quoted
 from ktsat.formats.cells import BLANK, Cells
 from ktsat.formats.decoding import tidy
 from ktsat.formats.labels import refuse_labels
-from ktsat.formats.layers import box_shape, layers_of, without_separators
+from ktsat.formats.layers import box_shape, layers_of, refuse_side_by_side, without_separators
 from ktsat.formats.lines import Found, find_lines
 from ktsat.formats.margins import without_margins
 from ktsat.formats.marks import MarkReader, Marks, legend, with_blank_rows
@@ -70,8 +70,10 @@ def read_mask(text: str, spelling: Mapping[str, Any], in_progress: bool) -> Read
     found, reader = find_cells(text, spelling, in_progress)
     if not found.files and not found.has_axes and found.options is None:
         refuse_labels(reader.cells)
-    marks = reader.as_mask(in_progress)
     layers = layers_of(spelling, found.options)
+    if layers is not None:
+        refuse_side_by_side(found)
+    marks = reader.as_mask(in_progress)
     if layers is None or spelling.get("size"):
         cells = with_blank_rows(reader.cells, marks)
     else:

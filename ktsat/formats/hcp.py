@@ -17,6 +17,7 @@ from ktsat.core.graph_board import check_graph_size
 from ktsat.core.words import counted, quoted
 from ktsat.formats.decoding import tidy
 from ktsat.formats.edge_lists import (
+    BLANKS,
     HEAD,
     INTEGER,
     GraphReading,
@@ -40,14 +41,18 @@ _OUR_PLACES = "the display data give row and column"  # From the comment of an e
 _TYPE_OR_DIMENSION = re.compile(
     r"^[ \t]*+(TYPE|DIMENSION)[ \t]*+[: \t][ \t]*+\w", re.MULTILINE | re.IGNORECASE
 )
-_SECTION = re.compile(r"^[ \t]*+[A-Z]++(_[A-Z]++)?_SECTION\b", re.MULTILINE | re.IGNORECASE)
+_SECTION = re.compile(
+    r"^[ \t]*+(EDGE_DATA|EDGE_WEIGHT|FIXED_EDGES|NODE_COORD|DISPLAY_DATA|TOUR)_SECTION",
+    re.MULTILINE | re.IGNORECASE,
+)
 _ONLY_ENTRIES = re.compile(r"(?:\s*+[A-Z_]++[ \t]*+(?::.*+|$))++\s*+", re.MULTILINE)
 _KEYWORD = re.compile(r"^[ \t]*+(?P<keyword>[A-Za-z][A-Za-z_]++)[ \t]*+(?P<colon>:?)", re.MULTILINE)
 # What a section may hold: two nodes a line, or any nodes and ends of lists.
 _PAIRS = re.compile(
-    rf"(?:\s*+{INTEGER}[ \t]++{INTEGER}(?=[ \t]*+(?:-1|$)))*+(?:\s*+-1(?!\S))*+\s*+", re.MULTILINE
+    rf"(?:{BLANKS}{INTEGER}[ \t]++{INTEGER}(?=[ \t]++-1|[ \t]*+$))*+(?:{BLANKS}-1(?!\S))*+{BLANKS}",
+    re.MULTILINE,
 )
-_LISTS = re.compile(rf"(?:\s*+(?:-1|{INTEGER})(?!\S))*+\s*+")
+_LISTS = re.compile(rf"(?:{BLANKS}(?:-1|{INTEGER})(?!\S))*+{BLANKS}")
 _BROKEN_OFF = re.compile(r"(-|[0-9]++)\s*+")
 _PLACE = re.compile(rf"^[ \t]*+({INTEGER})[ \t]++(\S++)[ \t]++(\S++)", re.MULTILINE)
 

@@ -17,6 +17,7 @@ from ktsat.formats.lines import Found
 from ktsat.formats.marks import Marks
 
 _COUNT = re.compile(r"\s*0*[1-9][0-9]{0,17}\s*")
+_TWO_HEADINGS = re.compile(r"\W*+layer ?\d++\W++layer ?\d", re.IGNORECASE)
 
 
 def layers_of(spelling: Mapping[str, Any], options_line: Mapping[str, Any] | None = None) -> int | None:
@@ -29,6 +30,13 @@ def layers_of(spelling: Mapping[str, Any], options_line: Mapping[str, Any] | Non
     if not _COUNT.fullmatch(str(layers)):
         raise InputError(f"--layers takes a whole number from 1 up, not {quoted(layers)}")
     return int(layers)
+
+
+def refuse_side_by_side(found: Found) -> None:
+    """Headings on one line show that the layers stand beside each other, as those of a printed tour do."""
+    for number, title in found.dropped:
+        if _TWO_HEADINGS.match(title):
+            raise InputError(f"line {number} puts layers side by side: in a mask, write one below another")
 
 
 def without_separators(cells: Cells, marks: Marks, found: Found, layers: int) -> Cells:

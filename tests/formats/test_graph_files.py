@@ -124,6 +124,8 @@ def test_graphml_takes_edges_before_nodes_and_defaults():
         (DIMACS.replace("e 4 1\n", ""), "3 edges below: is the file cut short"),
         (DIMACS.replace("e 4 1\n", "e 4"), "line 8.*cut short"),
         ("c nothing yet\np edge 5 4\n", "cut short"),
+        ("p edge 5 4\ne 1", "cut short"),
+        (EDGE_LIST.replace("1\n-1", "1-1"), "line 9"),
         (DIMACS + "e 1 3\n", "does not fit the 5 edges"),
         (DIMACS.replace("e 1 2", "e 0 2"), "node 0.*counts from 1"),
         (DIMACS.replace("e 1 2", "e 1 6"), "node 6, but the nodes run from 1 to 5"),
