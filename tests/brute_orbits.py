@@ -87,6 +87,8 @@ class Question:
         if self.magic and {moved(lines, image) for lines in lines_of(image)} != set(lines_of(image)):
             return False
         wanted = self.kinds.get(self.symmetry, [])
+        if self.motions[0] in wanted:  # On a single row, every tour has a mirror.
+            wanted = []
         if any({image[a]: image[b] for a, b in each.items()} not in wanted for each in wanted):
             return False
         return (moved(self.use, image), moved(self.avoid, image)) == (self.use, self.avoid)
@@ -325,6 +327,8 @@ def random_question(family, seed):
     path = chance.choice(paths)
     if chance.random() < 0.3:
         steps = chance.choice([[1], [1], [len(path)], [1, len(path)], [3], [1, 3]])
+        if question.closed and len(path) in steps:
+            steps.append(1)
         question = replace(question, steps={step: path[step - 1] for step in steps})
     if chance.random() < 0.4:
         image = chance.choice(question.shifts or question.motions)

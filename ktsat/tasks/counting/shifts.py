@@ -55,9 +55,8 @@ def motions_and_shifts(graph: MoveGraph, budget: Budget) -> Group:
 
 def _cover(grid: GridGraph) -> Array:
     """Each cell holds the index of its node."""
-    cells = np.full(grid.span, _HOLE, dtype=np.int32)
-    cells[grid.nodes()] = np.arange(grid.size)
-    cells = cells.reshape(grid.rows, grid.cols)
+    cells: Array = np.full((grid.rows, grid.cols), _HOLE, dtype=np.int32)
+    cells.flat[grid.nodes()] = np.arange(grid.size)
     if grid.twists:
         cells = np.hstack([cells, np.flipud(cells)])
     if grid.joins_rows:
