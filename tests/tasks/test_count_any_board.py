@@ -75,6 +75,21 @@ def test_dense_graphs_with_ends_and_moves():
     assert ktsat.count(nx.complete_bipartite_graph(8, 8), closed=True).value == 40_320 * 5040 // 2
 
 
+def test_the_hypercube():
+    """Its 1,344 circuits, the cyclic Gray codes of four bits, are of nine kinds."""
+    assert ktsat.count(nx.hypercube_graph(4), closed=True).value == 1344
+    assert ktsat.count(nx.hypercube_graph(4), **CLASSES).value == 9
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_sets_of_nodes_agree_with_brute_force(seed, monkeypatch):
+    monkeypatch.setattr("ktsat.tasks.counting.methods._SUBSETS_FROM", 0)
+    monkeypatch.setattr("ktsat.tasks.counting.methods._SUBSETS_SHARE", 0)
+    question = random_question("graph", seed)
+    classes = question.classes(question.paths(), question.group(shifts=False))
+    assert ktsat.count(question.problem(), up_to_symmetry=True).value == len(set(classes.values()))
+
+
 def test_nodes_of_high_degree():
     """The centre of a wheel replaces one edge of the rim. Two centres replace two, or lie either side of a node."""
     assert ktsat.count(nx.wheel_graph(201), closed=True).value == 200

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, reduce
 
 import numpy as np
@@ -66,12 +67,16 @@ class Group:
         return self._numbers[tuple(self.symmetries[one][self._base_images[other]].tolist())]
 
     def generated_by(self, *generators: int) -> Members:
+        return frozenset(self._products_of(generators))
+
+    def _products_of(self, generators: Sequence[int]) -> list[int]:
+        """Of one generator, these are its powers in order."""
         members, known = [IDENTITY], {IDENTITY}
         for member in members:
             new = {self.product(member, each) for each in generators} - known
             known |= new
             members += new
-        return frozenset(members)
+        return members
 
     @cached_property
     def _base_origins(self) -> Array:
@@ -87,14 +92,21 @@ class Group:
         images = self.symmetries[by[:, None], self.symmetries[symmetry][self._base_origins[by]]]
         return frozenset(self._numbers[each] for each in map(tuple, images.tolist()))
 
-    def conjugacy_classes(self, members: list[int]) -> Iterator[tuple[int, int]]:
-        """The first of each class in this subgroup, and the size of the class."""
+    def classes(self, members: list[int]) -> Iterator[tuple[int, int]]:
+        """The first of each class in this subgroup, and the size of the class.
+
+        Symmetries are in one class if they generate conjugate groups, and so keep equally many tours.
+        """
         seen: set[int] = set()
         for member in members:
-            if member not in seen:
-                alike = self.conjugates(member, members)
-                seen |= alike
-                yield member, len(alike)
+            if member in seen:
+                continue
+            before = len(seen)
+            for conjugate in self.conjugates(member, members):
+                if conjugate not in seen:
+                    powers = self._products_of([conjugate])
+                    seen.update(power for n, power in enumerate(powers) if math.gcd(n, len(powers)) == 1)
+            yield member, len(seen) - before
 
     def overlaps(self, symmetry: int, choices: list[int]) -> dict[Members, int]:
         """How often to count the circuits of each subgroup, to get those with this symmetry and any of the choices.

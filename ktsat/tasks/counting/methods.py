@@ -23,7 +23,8 @@ from ktsat.tasks.counting.sweep import count_by_sweep
 
 _NARROW = 18  # Up to this frontier a sweep is the better way, however sparse the graph.
 _SPARSE_BELOW = 2.5  # Moves for each node.
-_SUBSETS_FROM = 0.55  # The share of all nodes that is on the frontier.
+_SUBSETS_FROM = 12  # Nodes on the frontier. A narrower sweep is quick on any small graph.
+_SUBSETS_SHARE = 0.65  # Of all nodes. With more on its frontier, a sweep has more states than there are sets.
 _SUBSETS = "subsets"
 _TRIAL_SLICES = 101  # The work that a search gets before a wide sweep takes over.
 
@@ -43,7 +44,8 @@ class Methods:
         if self._checkpoint.method == SEARCH or circuits.test is not None:
             return self._search(circuits)
         order, width = best_order(circuits, self._budget)
-        if not circuits.places and width >= _SUBSETS_FROM * circuits.nodes and suits_subsets(circuits):
+        is_crowded = width >= max(_SUBSETS_FROM, _SUBSETS_SHARE * circuits.nodes)
+        if is_crowded and self._checkpoint.method is None and suits_subsets(circuits):
             self.name = _SUBSETS
             return count_by_subsets(circuits, Sweeper(self._budget, self._memory))
         if self._checkpoint.method == SWEEP or width <= _NARROW:

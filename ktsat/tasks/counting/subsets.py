@@ -23,7 +23,7 @@ _BYTES_A_FLOAT = 8
 
 
 def suits_subsets(circuits: Circuits) -> bool:
-    is_simple = len(set(circuits.edges)) == len(circuits.edges)
+    is_simple = len(set(map(frozenset, circuits.edges))) == len(circuits.edges)
     return is_simple and circuits.modulus == 1 and circuits.nodes + len(circuits.forced) <= MOST_NODES
 
 

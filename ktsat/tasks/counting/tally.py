@@ -18,7 +18,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -199,25 +199,21 @@ class Counting:
             kept = self._kept_by(IDENTITY, directed, count_kept)
             # A symmetry that keeps a numbering would have to fix every node.
             if kept > 0 and not fixes_numbering(self._instance):
-                for symmetry, alike in self._symmetries.group.conjugacy_classes(members):
-                    self._budget.check()
+                for symmetry, alike in self._symmetries.group.classes(members):
+                    self._budget.report("folding by the symmetries")
                     if symmetry != IDENTITY:
                         kept += alike * self._kept_by(symmetry, directed, count_kept)
             if directed:
                 kept *= 2
             return kept // len(members)
 
-        return self._with_closing(
-            classes(cache(self._tours_kept)), lambda: classes(cache(self._closing_kept))
-        )
+        return self._with_closing(classes(self._tours_kept), lambda: classes(self._closing_kept))
 
     def _kept_by(self, symmetry: int, directed: bool, count_kept: Callable[[Members, Members], int]) -> int:
         """The tours of the question that a symmetry maps onto themselves; if directed, without reversing them."""
         group = self._symmetries.group
         wanted = [group.number(each) for each in wanted_symmetries(self._instance)]
-        # Only a symmetry that undoes itself can reverse a tour.
-        may_reverse = group.product(symmetry, symmetry) == IDENTITY
-        turning = frozenset([symmetry] if directed and may_reverse else [])
+        turning = frozenset([symmetry] if directed else [])
         overlaps = group.overlaps(symmetry, wanted)
         return sum(times * count_kept(members, turning) for members, times in overlaps.items())
 
