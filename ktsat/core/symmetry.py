@@ -129,7 +129,7 @@ class Motion:
             return turn
         if self.exchanged and self.flipped:
             return f"{turn} about {self._diagonal()}"
-        return f"{turn} of {_plane(self.exchanged or self.flipped)}"
+        return f"{turn} in the plane of {_plane(self.exchanged or self.flipped)}"
 
     def _diagonal(self) -> str:
         slope = "falling" if self.recipe[self.exchanged[0]] > 0 else "rising"
