@@ -25,7 +25,7 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations, pairwise, permutations, product
-from operator import add, mul, sub
+from operator import mul, sub
 from typing import Any
 
 Square = tuple[int, ...]  # (row, col), or (layer, row, col), or on a graph (its place among the nodes,).
@@ -121,23 +121,26 @@ class Grid:
         return list(square)
 
     def has(self, place: Square) -> bool:
-        return (
-            0 <= place[-1] < self.width
-            and place[:-1] in self.rows
-            and self.rows[place[:-1]][place[-1]] == "#"
-        )
+        marks, col = self.rows.get(place[:-1], ""), place[-1]
+        return 0 <= col < len(marks) and marks[col] == "#"
 
     def squares(self) -> Iterator[Square]:
         for row, marks in self.rows.items():
             yield from ((*row, col) for col, mark in enumerate(marks) if mark == "#")
 
     def neighbours(self, square: Square) -> list[Square]:
-        places = [tuple(map(add, square, shift)) for shift in self.shifts]
-        if self.wrap:
-            places = [self.across_the_seams(*place) for place in places]
+        places: list[Square]
+        if len(square) == 3:
+            layer, row, col = square
+            places = [(layer + deeper, row + down, col + right) for deeper, down, right in self.shifts]
+        else:
+            row, col = square
+            places = [self.across_the_seams(row + down, col + right) for down, right in self.shifts]
         return sorted(set(filter(self.has, places)) - {square})
 
     def across_the_seams(self, row: int, col: int) -> Square:
+        if not self.wrap:
+            return row, col
         crossings, col = divmod(col, self.width)
         if self.twists and crossings % 2 == 1:
             row = self.height - 1 - row

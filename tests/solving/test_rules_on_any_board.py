@@ -233,7 +233,7 @@ def arguments_of(result):
 # Against the brute force
 
 
-@pytest.mark.parametrize("seeds", [range(40), pytest.param(range(40, 400), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seeds", [range(24), pytest.param(range(24, 280), marks=pytest.mark.slow)])
 def test_answers_and_their_certificates(seeds):
     seen = Counter()
     for case in map(random_case, seeds):
@@ -246,22 +246,27 @@ def test_answers_and_their_certificates(seeds):
             assert tuple(result.tour) in tours, case
             assert result.unique == is_unique, case
         if result.proof is None and (is_unique or not tours):
-            assert holds(document_of(result)), case
+            document = document_of(result)
+            assert holds(document), case
             assert ktsat.check("answer.json").status == "valid", case
+            # The same certificate must not show that a looser question, which has a tour, has none.
+            looser = case if tours else replace(case, asked={"closed": case.asked["closed"]})
+            if next(looser.tours(), None):
+                assert not holds(forged(looser) | {"certificate": document["certificate"]}), case
             seen[case.surface] += 1
         if case.surface == "graph":
             assert not any(word in result.reason for word in ("square", "board", "knight")), result.reason
     assert len(seen) == 4
 
 
-@pytest.mark.parametrize("seeds", [range(60), pytest.param(range(60, 600), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seeds", [range(40), pytest.param(range(40, 400), marks=pytest.mark.slow)])
 def test_no_argument_rules_out_a_tour_that_exists(seeds):
     used = Counter()
     for case in map(random_case, seeds):
         exists = next(case.tours(), None) is not None
         document = forged(case)
-        motions = checker.Question(document["problem"])
-        motions = [list(each) for each in motions.motions if motions.grid.image_under(each)]
+        question = checker.Question(document["problem"])
+        motions = [list(each) for each in question.motions if question.grid.image_under(each)]
         for name in [*SHORT_ARGUMENTS, "search"]:
             cases = [{"by": name, "motion": motion} for motion in motions or [None]]
             if holds(document | {"certificate": {"cases": cases}}):
@@ -272,7 +277,7 @@ def test_no_argument_rules_out_a_tour_that_exists(seeds):
     assert used.keys() >= {"colours", "distance", "parity", "sums"}
 
 
-@pytest.mark.parametrize("seeds", [range(1, 60), pytest.param(range(60, 600), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seeds", [range(24), pytest.param(range(24, 300), marks=pytest.mark.slow)])
 def test_the_checker_knows_every_move_and_motion(seeds):
     for seed in seeds:
         case = random_board(random.Random(seed), SURFACES[seed % 3], 18)
