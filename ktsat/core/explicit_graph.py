@@ -35,7 +35,8 @@ class ExplicitGraph(MoveGraph):
         pairs = np.asarray(edges, dtype=np.int64).reshape(-1, 2)
         pairs = pairs[pairs[:, 0] != pairs[:, 1]]
         both_ways = np.concatenate([pairs, pairs[:, ::-1]])
-        self._store(np.unique(self._keys_of(both_ways[:, 0], both_ways[:, 1])))
+        keys = np.sort(self._keys_of(both_ways[:, 0], both_ways[:, 1]))
+        self._store(keys[np.diff(keys, prepend=-1) > 0])  # Several times quicker than `np.unique`.
         self._colours = self._colour_by_distance()
 
     @classmethod

@@ -213,9 +213,7 @@ def _posed_graph(reading: GraphReading, name: str, options: Mapping[str, Any]) -
     board = reading.board
     _refuse_spelling(reading.question, ["layers"], "a graph file")
     question = overridden(reading.question, question_in(options))
-    return Problem(
-        board, reading=f"Read {name}: a graph, {board.extent}; {', '.join(reading.notes)}.", **question
-    )
+    return Problem(board, reading=reading_line(name, board, reading.notes), **question)
 
 
 def _problem_in_document(text: str, name: str, options: Mapping[str, Any]) -> Problem:

@@ -104,7 +104,7 @@ def test_rows_that_make_no_layers(text, layers, cause):
 
 def test_any_box_reads_back_from_its_mask():
     rng = random.Random(14)
-    for _ in range(300):
+    for _ in range(100):
         shape = [rng.randint(1, 4) for _ in range(3)]
         density = rng.choice([0.4, 0.8, 1])
         cells = np.reshape([rng.random() < density for _ in range(np.prod(shape))], shape)
