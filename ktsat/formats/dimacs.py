@@ -92,6 +92,8 @@ def read_dimacs(text: str) -> GraphReading:
 
     question = _options(text)
     notes = ["DIMACS", *loop_notes(edges)]
+    if not _COMMENTS.fullmatch(text, 0, problem_line.start()):  # Such as the headline of a puzzle.
+        notes.append("dropped the words above its p line")
     if weights:
         notes.append("weights ignored")
     if positions is not None:
@@ -116,13 +118,10 @@ def _size(text: str, problem_line: re.Match[str]) -> tuple[int, int]:
 
 
 def _check_lines(text: str, problem_line: re.Match[str]) -> None:
-    before = _COMMENTS.match(text)
+    if early := _EDGE_OR_ARC.search(text, 0, problem_line.start()):
+        raise bad_line(text, early.start(), "stands before the p line, which must come first")
     after = _BODY.match(text, problem_line.end())
-    assert before is not None and after is not None
-    if before.end() < problem_line.start():
-        raise bad_line(
-            text, before.end(), "stands before the p line of a DIMACS graph: begin a comment with c"
-        )
+    assert after is not None
     if after.end() < len(text):
         is_last = "\n" not in text[after.end() :].rstrip()
         cure = "is the file cut short?" if is_last else "an edge is `e 1 2`, and a comment begins with c"

@@ -6,16 +6,41 @@ import json
 import re
 from collections.abc import Iterator
 
+from ktsat.core.errors import InputError
 from ktsat.core.graph_board import GraphBoard
 from ktsat.core.problem import Problem
 from ktsat.formats.dimacs import dimacs_text, is_dimacs, read_dimacs
-from ktsat.formats.document import FORMATS, problem_fields
-from ktsat.formats.edge_lists import GraphReading
+from ktsat.formats.document import FORMATS, parse_json, problem_fields, problem_from
+from ktsat.formats.edge_lists import HEAD, GraphReading
 from ktsat.formats.graphml import is_graphml, read_graphml
 from ktsat.formats.hcp import is_tsplib, read_hcp
+from ktsat.formats.options import question_in
+
+# The line that `graph_text` writes where DIMACS will not do. In a puzzle's text, a headline stands above it.
+_QUESTION = re.compile(r'^\{"format":"ktsat/\d+","problem":\{"nodes":.*', re.MULTILINE)
+
+
+def _holds_a_question(text: str) -> bool:
+    return _QUESTION.search(text, 0, HEAD) is not None
+
+
+def _read_question(text: str) -> GraphReading:
+    line, *others = _QUESTION.findall(text)
+    if others:
+        raise InputError("this holds several documents: put one in a file of its own")
+    problem = problem_from(parse_json(line))
+    assert isinstance(problem.board, GraphBoard)
+    notes = ["the question of a ktsat document", "dropped the words around it"]
+    return GraphReading(problem.board, question_in(problem.keywords()), notes)
+
 
 # How each format is known, and how it is read.
-_READERS = ((is_graphml, read_graphml), (is_dimacs, read_dimacs), (is_tsplib, read_hcp))
+_READERS = (
+    (is_graphml, read_graphml),
+    (is_dimacs, read_dimacs),
+    (is_tsplib, read_hcp),
+    (_holds_a_question, _read_question),
+)
 # A Markdown fence, as when a file is pasted from a chat or a page.
 _FENCE = re.compile(r"([\s\ufeff]*+)```\w*")
 

@@ -35,6 +35,7 @@ def edges_of(problem):
     "text",
     [
         DIMACS,
+        "A title\n" + DIMACS,
         DIMACS.replace("edge", "col").replace("\n", "\r\n"),
         "\ufeff" + DIMACS.replace(" ", "\t").rstrip(),
         DIMACS + "e 2 1\ne 3 2\ne 4 3\ne 1 4\n",
@@ -131,7 +132,7 @@ def test_graphml_takes_edges_before_nodes_and_defaults():
         (DIMACS.replace("e 1 2", "e 1 6"), "node 6, but the nodes run from 1 to 5"),
         (DIMACS.replace("e 1 2", "e 1 b"), "line 3"),
         (DIMACS + "p edge 5 4\n", "line 9"),
-        ("A title\n" + DIMACS, "line 1.*begin a comment with c"),
+        ("e 1 3\n" + DIMACS, "line 1.*before the p line"),
         (DIMACS.replace("p edge 5 4", ""), "p edge NODES EDGES"),
         (DIMACS.replace("5 4", "5"), "p edge NODES EDGES"),
         ("p sp 2 1\na 1 2 7\n", "another kind"),
@@ -238,6 +239,13 @@ def test_the_text_of_a_graph_reads_back(names):
         nx.complete_graph(names), closed=True, start=a, clues={3: c}, use=[(a, b)], avoid=[(c, d)]
     )
     assert ktsat.parse("".join(mask_text(problem))) == problem
+
+
+@pytest.mark.parametrize("text", [EDGE_LIST.replace(": 5", ": 4"), graphml()])
+def test_the_text_of_a_puzzle_reads_back(cli, text):
+    Path("graph").write_text(text, encoding="utf-8")
+    assert cli("puzzle graph --open -o puzzle.txt -o puzzle.json").code == 0
+    assert ktsat.read("puzzle.txt") == ktsat.read("puzzle.json") == ktsat.draw("puzzle.txt").problem
 
 
 @pytest.mark.skipif(not SHARED.is_dir(), reason="the TSPLIB and FHCP graphs are not here")
