@@ -87,12 +87,15 @@ def draw(
 
 
 def _from_content(content: str | bytes, name: str, options: ReadOptions, asked: Asked) -> Result:
-    if isinstance(content, bytes) or is_graph_file(content):
+    if isinstance(content, bytes):
         return _posed(content, name, options)
     if is_document(content):
         document = parse_json(content)
         return _from_document(document, _unless_faulty(judge_document(document, asked)))
-    if asked.about_a_graph or is_tour_file(content, asked.problem):
+    is_a_solvers_tour = is_tour_file(content, asked.problem)
+    if is_graph_file(content) and not is_a_solvers_tour:
+        return _posed(content, name, options)
+    if is_a_solvers_tour or asked.about_a_graph is not None:
         return _only_tour(judge_text(content, name, options, asked))
     content = without_steps_in_full(content)
     if len(separate_tours(content)) > 1 or is_list_of_nodes(content):

@@ -11,6 +11,7 @@ from ktsat.core.choices import PARTIAL_GOALS
 from ktsat.core.errors import InputError
 from ktsat.core.problem import Problem
 from ktsat.formats.document import parse_json
+from ktsat.formats.graph_files import is_graph_file
 from ktsat.formats.layers import layers_of
 from ktsat.formats.masks import is_document, with_question
 from ktsat.formats.node_lists import is_list_of_nodes, with_plain_line_ends
@@ -37,6 +38,8 @@ def judge_text(text: str, name: str, spelling: Mapping[str, Any], asked: Asked) 
         return _judge_documents(text, asked)
     if is_tour_file(text, asked.problem):
         return _judge_tour_file(text, asked.problem)
+    if is_graph_file(text):
+        raise InputError("this is a graph, and holds no tour to check: ktsat solve looks for one")
     if asked.about_a_graph is not None:
         question = _with_own_options(asked, options_in(with_plain_line_ends(text))).problem
         assert question is not None
