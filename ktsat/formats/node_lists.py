@@ -16,12 +16,15 @@ import numpy as np
 
 from ktsat.core.errors import InputError
 from ktsat.core.words import quoted
+from ktsat.formats.decoding import tidy
 from ktsat.formats.node_entries import WHOLE_NUMBER, NodeFinder, NodeList
 from ktsat.formats.notations import SAMPLE
-from ktsat.formats.parting import WAYS_TO_PART
+from ktsat.formats.parting import DELIMITERS, WAYS_TO_PART, cells_of
 from ktsat.formats.square_lists import OPTIONS_LINE
 
 _FEWEST_WORDS_IN_A_REMARK = 3  # Below a list, fewer may be a name that is misspelt.
+
+_HEADER_WITHIN = 20  # Lines.
 
 _LINE_END = re.compile("\r*\n|\r")
 # "Tour:", "Tour 2:", "path =" or "tour = np.array(" before the entries.
@@ -35,6 +38,7 @@ _LIST_OF_NODES = re.compile(r'^"?ktsat:.*\n(?:step,node\s*$|.* ->(?: |$))', re.M
 _BULLET = re.compile(r"^[-*•] +")
 _COMMENT = re.compile(r"#+ |//|% |```|[-=*|:+ ]{3,}$|EOF$")
 _WORD = re.compile(r"[^\W\d_]{2,}")
+_NODE_HEADINGS = frozenset(("node", "vertex", "name"))
 _STEP_HEADINGS = frozenset(("step", "move", "order", "position", "index", "#", "no", "nr"))
 
 
@@ -69,9 +73,12 @@ def is_list_of_nodes(text: str) -> bool:
 
 def find_nodes(text: str, finder: NodeFinder) -> NodeListing:
     """There are no tours if no line names a node."""
-    lines = _without_enclosure(list(_lines_of(text, finder)), finder)
-    part = _best_way_to_part(lines, finder)
-    rows = [_row(line, part, finder) for line in lines]
+    lines = list(_lines_of(text, finder))
+    rows = _rows_of_a_table(lines, finder)
+    if rows is None:
+        lines = _without_enclosure(lines, finder)
+        part = _best_way_to_part(lines, finder)
+        rows = [_row(line, part, finder) for line in lines]
     kept: list[_Row] = []
     titles = []
     for row in rows:
@@ -81,8 +88,7 @@ def find_nodes(text: str, finder: NodeFinder) -> NodeListing:
             kept.append(row)
     if not any(node is not None for row in kept for node in row.nodes):
         return NodeListing([], [])
-    headings = next((row.entries for row in reversed(titles) if row.line.number < kept[0].line.number), [])
-    tours = _separate(_without_steps(kept, headings, finder.graph.size), finder.graph.size)
+    tours = _separate(_without_steps(kept, finder.graph.size), finder.graph.size)
     _refuse_titles_inside(titles, tours)
     return NodeListing(list(map(_as_list, tours)), [(row.line.number, row.line.text) for row in titles])
 
@@ -121,6 +127,40 @@ def _without_label(line: str, finder: NodeFinder) -> str:
     rest = line[label.end() :]
     is_one_word = len(re.findall(r"\w+", rest[:SAMPLE])) == 1
     return line if is_one_word and finder.graph.size > 1 else rest
+
+
+def _rows_of_a_table(lines: list[_Line], finder: NodeFinder) -> list[_Row] | None:
+    """None unless a header says which column has the nodes. Any columns but that and the steps' are left out."""
+    for top, header in enumerate(lines[:_HEADER_WITHIN]):
+        for delimiter in DELIMITERS:
+            headings = cells_of(header.text[:SAMPLE], delimiter)
+            columns = _columns_of_node_and_step(headings, finder)
+            if columns is not None:
+                above = [_Row(line, [line.text], [None]) for line in lines[: top + 1]]
+                return above + [_row_of_cells(line, delimiter, *columns, finder) for line in lines[top + 1 :]]
+    return None
+
+
+def _columns_of_node_and_step(headings: list[str], finder: NodeFinder) -> tuple[int, int | None] | None:
+    words = {word.lower(): column for column, word in reversed(list(enumerate(headings))) if word}
+    steps = [column for word, column in words.items() if word in _STEP_HEADINGS]
+    nodes = [column for word, column in words.items() if word in _NODE_HEADINGS]
+    if not nodes and len(steps) == 1 and len(words) == 2:
+        nodes = [column for column in words.values() if column not in steps]
+    if not nodes or len(headings) < 2 or any(finder.of_text(word) is not None for word in headings if word):
+        return None
+    return min(nodes), min(steps, default=None)
+
+
+def _row_of_cells(line: _Line, delimiter: str, node: int, step: int | None, finder: NodeFinder) -> _Row:
+    cells = dict(enumerate(cells_of(line.text, delimiter)))
+    if not any(cells.values()):
+        return _Row(line, [], [])
+    number = None if step is None else _as_step(cells.get(step, ""))
+    entry = cells.get(node, "")
+    if not entry and number is None:  # A remark below the table.
+        return _Row(line, [line.text], [None])
+    return _Row(line._replace(step=number), [entry], [finder.of_text(entry)])
 
 
 def _without_enclosure(lines: list[_Line], finder: NodeFinder) -> list[_Line]:
@@ -183,13 +223,13 @@ def _is_title(row: _Row, is_at_the_top: bool) -> bool:
     return is_at_the_top or len(words) >= _FEWEST_WORDS_IN_A_REMARK
 
 
-def _without_steps(rows: list[_Row], headings: list[str], size: int) -> list[_Row]:
+def _without_steps(rows: list[_Row], size: int) -> list[_Row]:
     """A table of steps and nodes, as its nodes in the order of their steps."""
-    column = _column_of_steps(rows, headings, size)
+    column = _column_of_steps(rows, size)
     if column is not None:
         other = slice(1 - column, 2 - column)
         rows = [
-            _Row(row.line._replace(step=_step_in(row, column)), row.entries[other], row.nodes[other])
+            _Row(row.line._replace(step=_as_step(row.entries[column])), row.entries[other], row.nodes[other])
             for row in rows
         ]
     steps = [row.line.step for row in rows if row.line.step is not None]
@@ -198,29 +238,26 @@ def _without_steps(rows: list[_Row], headings: list[str], size: int) -> list[_Ro
     return rows
 
 
-def _step_in(row: _Row, column: int) -> int | None:
-    number = WHOLE_NUMBER.fullmatch(row.entries[column])
+def _as_step(cell: str) -> int | None:
+    number = WHOLE_NUMBER.fullmatch(tidy(cell))
     return int(number[1]) if number and len(number[1]) < 10 else None
 
 
-def _column_of_steps(rows: list[_Row], headings: list[str], size: int) -> int | None:
-    """Nodes may be numbers too, so without a heading the rows must be neither edges nor a list of their own."""
+def _column_of_steps(rows: list[_Row], size: int) -> int | None:
+    """Nodes may be numbers too, so the rows must be neither edges nor a list of their own."""
     if any(len(row.entries) != 2 for row in rows):
         return None
-    named = [column for column, word in enumerate(headings) if word.lower() in _STEP_HEADINGS]
-    if named and len(headings) == 2:
-        return named[0] if all(_step_in(row, named[0]) is not None for row in rows) else None
     are_edges = len(rows) > 1 and all(one.entries[1] == other.entries[0] for one, other in pairwise(rows))
     nodes = [node for row in rows for node in row.nodes]
     is_a_list = len(set(nodes)) >= len(nodes) - 1 and len(rows) < size
     if None not in nodes and (are_edges or is_a_list):
         return None
     for column in (0, 1):
-        steps = [_step_in(row, column) for row in rows]
+        steps = [_as_step(row.entries[column]) for row in rows]
         if steps in (list(range(len(rows))), list(range(1, len(rows) + 1))):
             return column
     for column in (0, 1):  # It may be sorted by node, or have lost a row.
-        if all(row.nodes[column] is None and _step_in(row, column) is not None for row in rows):
+        if all(row.nodes[column] is None and _as_step(row.entries[column]) is not None for row in rows):
             return column
     return None
 

@@ -7,6 +7,8 @@ import re
 from collections.abc import Callable
 from functools import partial
 
+DELIMITERS = ",;\t|"
+
 _ARROW = r"\s*(?:<?[-=]+>|[→⟶⇒➔↔]|(?<=\s)[-–—>]+(?=\s))\s*"
 # A text in quotes. An apostrophe inside a word opens none.
 _QUOTED = r"""(?<![\w'"])(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')"""
@@ -36,17 +38,22 @@ def _whole_line(line: str) -> list[str]:
     return [line]
 
 
-def _cells(delimiter: str, line: str) -> list[str]:
+def cells_of(line: str, delimiter: str) -> list[str]:
+    """As a spreadsheet has them, the empty ones included."""
     try:
-        return [cell for cell in map(str.strip, next(csv.reader([line], delimiter=delimiter))) if cell]
+        return [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))]
     except csv.Error:
         return [line]
+
+
+def _filled_cells(delimiter: str, line: str) -> list[str]:
+    return [cell for cell in cells_of(line, delimiter) if cell]
 
 
 # Of two that do equally well, the first wins.
 WAYS_TO_PART: tuple[Callable[[str], list[str]], ...] = (
     _whole_line,
     str.split,
-    *(partial(_cells, delimiter) for delimiter in ",;\t|"),
+    *(partial(_filled_cells, delimiter) for delimiter in DELIMITERS),
     *map(_parted_by, (_ARROW, ",", ";", rf"{_ARROW}|[\s;]", rf"{_ARROW}|[\s,;]", rf"{_ARROW}|[\s,;–—-]")),
 )

@@ -6,7 +6,6 @@ to the list, is a title, or holds a slip. A slip is never skipped, as the tour w
 
 from __future__ import annotations
 
-import contextlib
 import math
 import re
 from collections import Counter
@@ -109,10 +108,15 @@ def find_squares(text: str, board: Board | None, layers: int | None = None) -> L
         return _find_squares(text, board, board.cells.ndim)
     if layers is not None or _has_layers(text):
         return _find_squares(text, None, 3)
-    with contextlib.suppress(InputError):
+    try:
         in_a_box = _find_squares(text, None, 3)
-        if in_a_box is not None and _come_again(in_a_box.squares):
-            return in_a_box
+    except InputError:
+        flat = _find_squares(text, None, 2)
+        if flat is None:
+            raise
+        return flat
+    if in_a_box is not None and _come_again(in_a_box.squares):
+        return in_a_box
     return _find_squares(text, None, 2)
 
 
