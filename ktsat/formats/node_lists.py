@@ -52,6 +52,7 @@ class _Row(NamedTuple):
     line: _Line
     entries: list[str]
     nodes: list[int | None]
+    is_a_heading: bool = False  # The header of a table, or a line above it.
 
 
 class NodeListing(NamedTuple):
@@ -82,7 +83,7 @@ def find_nodes(text: str, finder: NodeFinder) -> NodeListing:
     kept: list[_Row] = []
     titles = []
     for row in rows:
-        if _is_title(row, is_at_the_top=not kept):
+        if row.is_a_heading or _is_title(row, is_at_the_top=not kept):
             titles.append(row)
         elif row.entries:
             kept.append(row)
@@ -102,11 +103,12 @@ def _lines_of(text: str, finder: NodeFinder) -> Iterator[_Line]:
         line = line.strip()
         if not line or OPTIONS_LINE.match(line):
             continue
-        is_adorned = _COMMENT.match(line) or _STEP.match(line) or _BULLET.match(line) or _LABEL.match(line)
-        if not is_adorned or _begins_with_a_node(line, finder):
-            yield _Line(number, line)
-        elif step := _STEP.match(line):
+        step = _STEP.match(line)
+        is_adorned = _COMMENT.match(line) or _BULLET.match(line) or _LABEL.match(line)
+        if step and finder.of_text(line) is None:
             yield _Line(number, line[step.end() :], int(step[1] or step[2]))
+        elif not is_adorned or _begins_with_a_node(line, finder):
+            yield _Line(number, line)
         elif not _COMMENT.match(line):
             yield _Line(number, _without_label(line, finder))
 
@@ -125,8 +127,13 @@ def _without_label(line: str, finder: NodeFinder) -> str:
     if label is None:
         return _BULLET.sub("", line)
     rest = line[label.end() :]
-    is_one_word = len(re.findall(r"\w+", rest[:SAMPLE])) == 1
-    return line if is_one_word and finder.graph.size > 1 else rest
+    if not rest or rest.startswith(("[", "(")):
+        return rest
+    for part in WAYS_TO_PART:
+        nodes = [finder.of_text(entry) for entry in part(rest[:SAMPLE])]
+        if len(nodes) > 1 and 3 * nodes.count(None) < len(nodes):
+            return rest
+    return line
 
 
 def _rows_of_a_table(lines: list[_Line], finder: NodeFinder) -> list[_Row] | None:
@@ -136,7 +143,7 @@ def _rows_of_a_table(lines: list[_Line], finder: NodeFinder) -> list[_Row] | Non
             headings = cells_of(header.text[:SAMPLE], delimiter)
             columns = _columns_of_node_and_step(headings, finder)
             if columns is not None:
-                above = [_Row(line, [line.text], [None]) for line in lines[: top + 1]]
+                above = [_Row(line, [], [], is_a_heading=True) for line in lines[: top + 1]]
                 return above + [_row_of_cells(line, delimiter, *columns, finder) for line in lines[top + 1 :]]
     return None
 

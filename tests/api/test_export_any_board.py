@@ -39,7 +39,9 @@ def circuit_of(edges):
 
 
 @each_board
-@pytest.mark.parametrize("ends", ["closed", "open", "start"])
+@pytest.mark.parametrize(
+    "ends", ["start", *(pytest.param(ends, marks=pytest.mark.slow) for ends in ("closed", "open"))]
+)
 def test_a_solvers_tour_of_the_hcp_reads_back(board, question, ends, tmp_path):
     start = list(ktsat.move_graph(board, **question))[1] if ends == "start" else None
     question = question | {"closed": ends == "closed", "start": start}

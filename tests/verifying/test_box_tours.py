@@ -8,7 +8,12 @@ import pytest
 
 import ktsat
 
-SHAPES = [(2, 3, 4), (4, 3, 2), (3, 4, 3), (4, 4, 4)]
+
+def slow(*values):
+    return [pytest.param(value, marks=pytest.mark.slow) for value in values]
+
+
+SHAPES = [(2, 3, 4), *slow((4, 3, 2), (3, 4, 3), (4, 4, 4))]
 
 
 @pytest.fixture(scope="module", params=SHAPES, ids=str)
@@ -103,11 +108,7 @@ def test_faults_name_layer_row_and_column():
     "question",
     [
         "2x3x4 --closed",
-        "1x3x4",
-        "3x4x1",
-        "3x1x4",
-        "40x3x2 --start 1,0,0",
-        "2x2x2 --piece 0,1",
+        *slow("1x3x4", "3x4x1", "3x1x4", "40x3x2 --start 1,0,0", "2x2x2 --piece 0,1"),
         "solid.txt --layers 3",
         "5x4 --wrap mobius --closed",
         "4x2 --wrap klein",
