@@ -107,4 +107,4 @@ def _distances(size: int, edges: Array, sources: Array) -> Array:
     matrix = csr_array((np.ones(len(edges)), tuple(edges.T.astype(np.int32))), (size, size))
     distances = dijkstra(matrix, directed=False, indices=sources, unweighted=True)
     reached = np.isfinite(distances)
-    return np.where(reached, distances, distances[reached].max() + 1)
+    return np.asarray(np.where(reached, distances, distances[reached].max() + 1))

@@ -9,9 +9,12 @@ import subprocess
 import sys
 import time
 
+import networkx as nx
 import pytest
 
 import ktsat
+from ktsat.core.figure import Figure
+from ktsat.render.html import asset, canvas_data
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 try:
@@ -64,6 +67,37 @@ def test_the_player(page, tmp_path):
     expect(note).to_contain_text("Step 89999 of")
     assert errors == []
     assert len(requests) == 2  # The two pages, and nothing that they fetch.
+
+
+@pytest.mark.slow
+def test_the_player_on_any_board(page, tmp_path):
+    errors = []
+    page.on("pageerror", lambda error: errors.append(error))
+    ring = nx.cycle_graph(["</script>", "<img src=x>", "a & b", "c", "d", "e"])
+    for board in ("3x3x4", "30x30x30", ring, ktsat.move_graph("90x90")):
+        tour = ktsat.solve(board).tour
+        ktsat.save(tour, tmp_path / "tour.html")
+        page.goto((tmp_path / "tour.html").as_uri())
+        whole = page.locator("#stage").screenshot()
+        for step in (1, 2, len(tour) // 2):
+            page.locator("#step").fill(str(step))
+            name = tour.problem.graph.label(tour[step - 1])
+            expect(page.locator("#note")).to_have_text(f"Step {step} of {len(tour)}: {name}.")
+        assert page.locator("#stage").screenshot() != whole
+        page.keyboard.press("End")
+        assert page.locator("#stage").screenshot() == whole
+    assert errors == []
+
+
+@pytest.mark.slow
+def test_the_live_board_knows_every_seam(page):
+    script = (
+        f"(board) => {{ {asset('board.js')}; return leapsOf(board).map((leap) => landing(board, 5, leap)); }}"
+    )
+    for wrap in ("cylinder", "torus", "mobius", "klein"):
+        problem = ktsat.Problem("5x6", wrap=wrap)
+        board = json.loads(json.dumps(canvas_data(problem, Figure(), None, closed=False)))
+        assert set(page.evaluate(script, board)) - {None} == set(problem.graph.neighbours(5))
 
 
 def write_notebook(path):
