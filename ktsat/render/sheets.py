@@ -67,6 +67,8 @@ def _question_csv(problem: Problem) -> Iterator[str]:
 def _board_csv(board: AnyBoard) -> Iterator[str]:
     """A grid's rows; or a graph's edges, and then each node that has none."""
     if isinstance(board, Board):
+        if board.layers is not None:
+            yield f'"ktsat: --layers {board.layers}"\n'  # Its rows alone would read back as a flat board.
         yield from (",".join(row) + "\n" for row in rows_of(board))
         return
     cells = _name_cells(board)

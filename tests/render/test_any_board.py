@@ -86,6 +86,14 @@ def test_each_step_is_drawn_in_its_layer_and_points_to_the_next():
         assert corner == ([] if here[0] == there[0] else [str(there[0])])
 
 
+@pytest.mark.parametrize("name", ["box.txt", "box.csv"])
+def test_a_saved_box_reads_back(tmp_path, name):
+    box = ktsat.Board.box(3, 3, 4).without([(1, 1, 1)])
+    for problem in (ktsat.Problem(box), ktsat.Problem(box, start=(2, 0, 1), clues={3: (0, 1, 1)})):
+        ktsat.save(problem, tmp_path / name)
+        assert ktsat.read(tmp_path / name) == problem
+
+
 def test_large_boxes_are_shown_in_part():
     for thing in (
         ktsat.Board.box(100, 100, 100),
@@ -183,7 +191,7 @@ def test_saved_tours_read_back(tmp_path, name):
     for board, question in ((holed, {}), ("6x4x1", {"piece": "wazir"}), ("5x6", {"wrap": "klein"})):
         tour = ktsat.solve(board, **question).tour
         ktsat.save(tour, path)
-        assert ktsat.load(path).tour == tour
+        assert ktsat.check(path).tour == tour
     tour = ktsat.solve(odd_ring(), closed=True).tour
     ktsat.save(tour, path)
     assert list(ktsat.check(path, odd_ring()).tour) == list(tour)
@@ -202,10 +210,10 @@ def arrowheads(svg):
     return heads
 
 
-@pytest.mark.parametrize("size", ["5x6", "300x400"])
+@pytest.mark.parametrize("size", [(5, 6), (300, 400)])
 @pytest.mark.parametrize("wrap", ["cylinder", "torus", "mobius", "klein"])
 def test_arrows_say_which_edges_are_joined(size, wrap):
-    svg = ktsat.Problem(size, wrap=wrap)._repr_svg_()
+    svg = ktsat.Problem(ktsat.Board.rectangle(*size), wrap=wrap)._repr_svg_()
     twists, joins_rows = wrap in ("mobius", "klein"), wrap in ("torus", "klein")
     left, right, *others = arrowheads(svg)
     assert (left, right) == ((0, -1), (0, 1) if twists else (0, -1))

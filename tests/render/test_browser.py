@@ -69,6 +69,12 @@ def test_the_player(page, tmp_path):
     assert len(requests) == 2  # The two pages, and nothing that they fetch.
 
 
+WHAT_SHOWS = """() => [
+  [...document.querySelectorAll("#stage g")].map((group) => getComputedStyle(group).display),
+  [...document.querySelectorAll("#stage canvas")].map((canvas) => canvas.toDataURL()),
+]"""
+
+
 @pytest.mark.slow
 def test_the_player_on_any_board(page, tmp_path):
     errors = []
@@ -78,14 +84,14 @@ def test_the_player_on_any_board(page, tmp_path):
         tour = ktsat.solve(board).tour
         ktsat.save(tour, tmp_path / "tour.html")
         page.goto((tmp_path / "tour.html").as_uri())
-        whole = page.locator("#stage").screenshot()
+        whole = page.evaluate(WHAT_SHOWS)
         for step in (1, 2, len(tour) // 2):
             page.locator("#step").fill(str(step))
             name = tour.problem.graph.label(tour[step - 1])
             expect(page.locator("#note")).to_have_text(f"Step {step} of {len(tour)}: {name}.")
-        assert page.locator("#stage").screenshot() != whole
+        assert page.evaluate(WHAT_SHOWS) != whole
         page.keyboard.press("End")
-        assert page.locator("#stage").screenshot() == whole
+        assert page.evaluate(WHAT_SHOWS) == whole
     assert errors == []
 
 
@@ -95,7 +101,7 @@ def test_the_live_board_knows_every_seam(page):
         f"(board) => {{ {asset('board.js')}; return leapsOf(board).map((leap) => landing(board, 5, leap)); }}"
     )
     for wrap in ("cylinder", "torus", "mobius", "klein"):
-        problem = ktsat.Problem("5x6", wrap=wrap)
+        problem = ktsat.Problem(ktsat.Board.rectangle(5, 6), wrap=wrap)
         board = json.loads(json.dumps(canvas_data(problem, Figure(), None, closed=False)))
         assert set(page.evaluate(script, board)) - {None} == set(problem.graph.neighbours(5))
 
