@@ -5,11 +5,12 @@ from pathlib import Path
 
 import networkx as nx
 import pytest
+from brute import ROOT
 
 import ktsat
 from ktsat.formats.masks import mask_text
 
-SHARED = Path("/work/shared/graphs")
+SHARED = ROOT.parent / "shared" / "graphs"
 SQUARE = [(1, 2), (2, 3), (3, 4), (1, 4)]
 
 DIMACS = "c a square, and a node alone\np edge 5 4\ne 1 2\ne 2 3\nc between\n\ne 3 4\ne 4 1\n"
