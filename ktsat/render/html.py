@@ -18,7 +18,7 @@ from ktsat.core.showing import Scene
 from ktsat.formats.document import rows_of
 from ktsat.render import drawing as d
 from ktsat.render.layout import picture_of
-from ktsat.render.scene import as_result, with_moves_of
+from ktsat.render.scene import as_result, scene_of, with_moves_of
 from ktsat.render.stage import differences, stage_of
 from ktsat.render.svg import as_svg
 
@@ -49,7 +49,7 @@ const tour = {tour};
 
 def as_html(value: object, title: str | None = None) -> str:
     result = as_result(value)
-    scene = result._scene()
+    scene = scene_of(result)
     heading = escape(scene.headline if title is None else title)
     if scene.path is None or scene.problem.graph.span > _PLAYER_UP_TO:
         body = as_svg(picture_of(result, title=title))

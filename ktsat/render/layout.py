@@ -14,7 +14,7 @@ from ktsat.render.panels import Panel
 from ktsat.render.pixels import pixel_panel
 from ktsat.render.placement import Fine, Scale
 from ktsat.render.placing import place
-from ktsat.render.scene import as_result, squares_in, with_moves_of
+from ktsat.render.scene import scene_of, squares_in, with_moves_of
 
 _MARGIN = 16  # Round the page.
 _GAP = 24  # Between two panels side by side.
@@ -37,7 +37,7 @@ NOTEBOOK = Scale(side=440, longest=1000, cells=2600, pixels=400, largest_cell=44
 
 def picture_of(value: object, scale: Scale = PAGE, title: str | None = None) -> Drawing:
     """The picture of any value. A title takes the place of its headline."""
-    scene = as_result(value)._scene()
+    scene = scene_of(value)
     if title is None:
         title = scene.headline
     if len(scene.figures) > 1:

@@ -16,8 +16,8 @@ _NETWORKX_UP_TO = 400  # The time of its layouts grows with the square.
 _EVEN_UP_TO = 120  # Kamada and Kawai's layout spreads the nodes most evenly, and is the slowest.
 _TRIES_UP_TO = 40  # So small a graph is laid out again, until no edge runs through a node.
 
-_TRIES = 6
-_CLEAR = 0.09  # In half the width of a layout.
+_TRIES = 8
+_CLEAR = 0.1  # In half the width of a layout.
 _DENSE_FROM = 6  # Edges for each node. Such a graph stands in a circle.
 _LANDMARKS = 12
 _SEED = 1
@@ -65,12 +65,10 @@ def _by_networkx(size: int, packed_edges: bytes) -> Array:
         )
     distances = _distances(size, edges, np.arange(size))
     lengths = {node: dict(enumerate(row)) for node, row in enumerate(distances.tolist())}
-    layouts = []
-    for seed in range(_SEED, _SEED + _TRIES):
-        start = nx.spring_layout(network, seed=seed)
-        layouts.append(_points_of(nx.kamada_kawai_layout(network, dist=lengths, pos=start)))
-        if size > _TRIES_UP_TO or _clearance(layouts[-1], edges) >= _CLEAR:
-            break
+    start = nx.spring_layout(network, seed=_SEED) if size > _TRIES_UP_TO else nx.circular_layout(network)
+    layouts = [_points_of(nx.kamada_kawai_layout(network, dist=lengths, pos=start))]
+    while size <= _TRIES_UP_TO and len(layouts) < _TRIES and _clearance(layouts[-1], edges) < _CLEAR:
+        layouts.append(_points_of(nx.spring_layout(network, seed=len(layouts))))
     return max(layouts, key=lambda points: _clearance(points, edges))
 
 

@@ -16,7 +16,7 @@ from ktsat.core.graph_board import GraphBoard
 from ktsat.core.problem import Problem
 from ktsat.core.proof import Proof
 from ktsat.core.result import Posed, Result, status_of
-from ktsat.core.showing import LessonStep
+from ktsat.core.showing import LessonStep, Scene
 from ktsat.core.tour import Tour
 from ktsat.core.words import quoted
 from ktsat.verifying.gate import vouched
@@ -49,6 +49,17 @@ def _as_claim(value: object) -> Result:
     if isinstance(value, Board | GraphBoard):
         return Posed(problem=Problem(value), status=Status.POSED, bare=True)
     raise InputError(f"{quoted(value)} is nothing that ktsat can show")
+
+
+def scene_of(value: object) -> Scene:
+    """What a picture of any value holds."""
+    result = as_result(value)
+    scene = result._scene()
+    tour = result.tour
+    if tour is None or scene.path is None or tour.problem.graph.span == scene.problem.graph.span:
+        return scene
+    # A repaired graph numbers its nodes afresh, and its tour is drawn on the graph that it began with.
+    return replace(scene, path=scene.problem.graph.nodes_named(tour))
 
 
 @dataclass(frozen=True)

@@ -145,6 +145,13 @@ def test_nodes_stand_at_their_pos_or_else_at_their_row_and_column(has_pos):
     assert {f"{row},{col}" for row, col in graph} <= {text for text, _, _ in labels(svg)}
 
 
+def test_a_repaired_graph_is_drawn_on_the_graph_that_it_began_with():
+    repair = ktsat.repair(nx.Graph(["xa", "ab", "bc", "cd", "da"]), closed=True)
+    texts = labels(repair._repr_svg_())
+    columns = {text: x for text, x, _ in reversed(texts)}
+    assert [columns[str(step)] for step in range(1, 5)] == [columns[name] for name in repair.tour]
+
+
 def test_nodes_at_one_place_are_still_drawn():
     graph = nx.cycle_graph(4)
     nx.set_node_attributes(graph, (1e308, -1e308), "pos")
