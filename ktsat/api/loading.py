@@ -17,7 +17,7 @@ from ktsat.core.display import Drawable
 from ktsat.core.errors import InputError
 from ktsat.core.figure import Figure, Mark
 from ktsat.core.graph import MoveGraph
-from ktsat.core.graph_board import is_network
+from ktsat.core.graph_board import GraphBoard, is_network
 from ktsat.core.problem import Problem
 from ktsat.core.proof import Proof, Step
 from ktsat.core.result import Result
@@ -140,7 +140,10 @@ def _unless_faulty(verdict: Result) -> Result:
 
 def _from_document(document: dict[str, Any], verdict: Result) -> Loaded:
     """The tour and the proof are the verdict's, which carry none of the document's words."""
-    figures = tuple(map(_on_one_line, figures_from(document, verdict.problem)))
+    figures: tuple[Figure, ...] = ()
+    # A repair's figure marks what is gone, and unlike a square, a node leaves no hole to mark.
+    if not (_status(document) == Status.REPAIRED and isinstance(verdict.problem.board, GraphBoard)):
+        figures = tuple(map(_on_one_line, figures_from(document, verdict.problem)))
     ours: tuple[Figure, ...] = ()
     if not figures and verdict.proof is not None and "steps" not in document:
         ours = _figures_of(verdict.proof)

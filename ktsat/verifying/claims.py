@@ -13,7 +13,7 @@ from ktsat.core.choices import Evidence, Status
 from ktsat.core.errors import InputError
 from ktsat.core.geometry import goal_value
 from ktsat.core.graph_board import AnyBoard, GraphBoard
-from ktsat.core.problem import Problem
+from ktsat.core.problem import Problem, on_board
 from ktsat.core.proof import Proof
 from ktsat.core.result import Result
 from ktsat.core.tour import Tour
@@ -219,7 +219,7 @@ def _changed_cells(problem: Problem, fields: dict[str, Any]) -> tuple[Array, Arr
 def _repaired(problem: Problem, fields: dict[str, Any]) -> Problem:
     removed, added = _changed_cells(problem, fields)
     try:
-        return problem.replace(board=_changed_board(problem.board, removed, added))
+        return on_board(problem, _changed_board(problem.board, removed, added))
     except InputError as error:
         raise Fault(f"after the repair, {error}") from None
 
