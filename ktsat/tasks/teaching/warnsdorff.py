@@ -47,6 +47,8 @@ class _Walker:
         self.rank, self.why_it_wins = self._way_to_break_ties(tie_break, start, seed)
         self.steps = [LessonStep(start, "Begin here.")]
         self.visited = {start}
+        # The free moves to unvisited squares, for those that were in reach. A graph's hub may always be.
+        self.free_moves: dict[Name, int] = {}
         self.avoided = set(map(frozenset, problem.avoid))
         self.partners: dict[Name, list[Name]] = {}  # The other ends of each square's moves to use.
         for a, b in problem.use:
@@ -63,13 +65,28 @@ class _Walker:
             return asked_for
         return [other for other in unvisited if self._is_free(square, other)]
 
+    def count_onward(self, square: Name) -> int:
+        """How many squares are `onward`."""
+        if square in self.partners:
+            return len(self.onward(square))
+        if square not in self.free_moves:
+            self.free_moves[square] = len(self.onward(square))
+        return self.free_moves[square]
+
+    def _visit(self, square: Name) -> None:
+        self.visited.add(square)
+        self.free_moves.pop(square, None)
+        for other in self.problem.neighbours(square):
+            if other in self.free_moves and self._is_free(other, square):
+                self.free_moves[other] -= 1
+
     def _is_free(self, square: Name, other: Name) -> bool:
         """A square with two moves to use can be entered only by one of those."""
         return frozenset((square, other)) not in self.avoided and len(self.partners.get(other, ())) < 2
 
     def step_to_one_of(self, in_reach: list[Name]) -> None:
         graph = self.problem.graph
-        counts = {square: len(self.onward(square)) for square in sorted(in_reach, key=graph.node)}
+        counts = {square: self.count_onward(square) for square in sorted(in_reach, key=graph.node)}
         fewest = min(counts.values())
         tied = [square for square, count in counts.items() if count == fewest]
         if tied[0] in self.partners.get(self.steps[-1].square, ()):
@@ -84,7 +101,7 @@ class _Walker:
         chosen = min(tied, key=self.rank)
         onward = tuple(self._entry(square, count) for square, count in counts.items())
         self.steps.append(LessonStep(chosen, why, onward))
-        self.visited.add(chosen)
+        self._visit(chosen)
 
     def _entry(self, square: Name, count: int) -> tuple[Any, ...]:
         """A square's coordinates, or a node's name, and then the count."""
@@ -105,7 +122,7 @@ class _Walker:
                 return lambda _: chance.random(), "it was drawn by lot"
 
     def _two_moves_on(self, square: Name) -> int:
-        return sum(len(self.onward(each)) for each in self.onward(square))
+        return sum(map(self.count_onward, self.onward(square)))
 
 
 def _outward(problem: Problem, start: Name) -> tuple[Rank, str]:
