@@ -19,6 +19,7 @@ from typing import TYPE_CHECKING
 from ktsat.cli import common, flags, inputs, outputs
 from ktsat.cli.console import UNDECIDED, YES, showing_progress, tell
 from ktsat.core.choices import Difficulty, check_count
+from ktsat.core.errors import InputError
 from ktsat.formats.options import question_of
 
 if TYPE_CHECKING:
@@ -71,6 +72,8 @@ def _attempts(options: argparse.Namespace) -> Iterator[Result]:
 
     keywords = inputs.effort_of(options)
     if options.shape is not None and options.board is None and options.mask is None:
+        if options.layers is not None:
+            raise InputError("an invented shape is flat: drop --layers")
         board = None
         keywords |= question_of(options)
     else:
