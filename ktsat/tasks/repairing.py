@@ -29,6 +29,7 @@ from ktsat.solving.clashes import with_certificate
 from ktsat.solving.deciding import decide
 from ktsat.solving.proving.asked import crowded_square
 from ktsat.tasks.optimizing.contest import MINIMISE, Contest
+from ktsat.tasks.optimizing.deep_paths import deep_path
 from ktsat.tasks.optimizing.trimming import change_until_toured, on_cells
 from ktsat.tasks.optimizing.widening import widen
 from ktsat.verifying.gate import verified_tour
@@ -151,9 +152,14 @@ class _Repairer:
             contest.raise_bound(1)
         if self.problem.instance.is_plain:
             self._by_the_cover()
+        is_far_off = contest.tour is None
+        if is_far_off and not isinstance(self.problem.board, Board):
+            path = deep_path(contest.problem.instance, budget)
+            if path is not None and np.isin(self.problem.graph.nodes_named(self.keep), path).all():
+                contest.offer(path)
         if contest.settled:
             return
-        if contest.tour is None or len(contest.problem.board) <= _EXACT_UP_TO:
+        if is_far_off or len(contest.problem.board) <= _EXACT_UP_TO:
             self._exactly()
         elif self.change is Change.REMOVE:
             windows = min(_MOST_WINDOWS, 2 * (contest.value - contest.bound))

@@ -1,7 +1,6 @@
 """optimize, repair, puzzle, hint, teach and build_model on graphs, boxes and twisted boards."""
 
 import itertools
-import json
 import math
 import random
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ import pytest
 import ktsat
 from ktsat.core.budget import Budget
 from ktsat.core.geometry import goal_value
+from ktsat.tasks.optimizing.deep_paths import deep_path
 from ktsat.tasks.optimizing.polishing import Polisher
 
 KNIGHT, WAZIR, KING = [(1, 2)], [(0, 1)], [(0, 1), (1, 1)]
@@ -144,13 +144,6 @@ def seeds(quick, slow):
     return [*range(quick), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(quick, slow))]
 
 
-def saved_and_checked(result, tmp_path):
-    path = tmp_path / "answer.json"
-    ktsat.save(result, path)
-    assert ktsat.check(path).valid
-    return json.loads(path.read_text())
-
-
 # optimize
 
 
@@ -235,6 +228,20 @@ def test_a_goal_that_makes_no_sense_is_refused_even_without_a_tour(goal):
             ktsat.optimize(ktsat.Board.box(2, 2, 2), goal)
 
 
+def test_a_search_in_depth_finds_a_trees_longest_path_and_a_long_loop():
+    tree = nx.random_labeled_tree(500, seed=1)
+    longest = ktsat.Problem(tree, goal="longest")
+    assert len(deep_path(longest.instance, Budget())) == nx.diameter(tree, usebounds=True) + 1
+    way = nx.shortest_path(tree, 7, 300)
+    assert deep_path(longest.replace(start=7, end=300).instance, Budget()).tolist() == way
+    assert deep_path(longest.replace(closed=True).instance, Budget()) is None
+    tree.add_edge(7, 300)
+    for start in (None, way[2]):
+        loop = ktsat.Problem(tree, goal="longest", closed=True, start=start)
+        assert set(deep_path(loop.instance, Budget()).tolist()) == set(way)
+    assert ktsat.repair(nx.star_graph(500)).value == 498
+
+
 # repair
 
 
@@ -269,6 +276,13 @@ def test_filling_holes(solid, change):
     mended = ktsat.repair(solid.problem(closed=True), change=change)
     assert mended.value == fewest > 0
     assert set(mended.tour) == squares - set(mended.remove) | set(mended.add)
+
+
+def test_a_square_with_a_move_to_avoid_can_be_removed(tmp_path):
+    mended = ktsat.repair("2x2", piece="wazir", avoid=["0,0:0,1", "0,0:1,0"])
+    assert (mended.remove, mended.evidence) == (((0, 0),), "checked")
+    ktsat.save(mended, tmp_path / "repair.json")
+    assert ktsat.check(tmp_path / "repair.json").status == "valid"
 
 
 def test_a_graph_only_loses_nodes():
@@ -346,6 +360,17 @@ def test_a_symmetric_puzzle_has_one_solution(solid, symmetry):
     assert ktsat.solve(model).status == "impossible"
 
 
+@pytest.mark.parametrize("names", ["abcdefghij", range(1, 11)])
+def test_the_puzzle_of_a_graph_reads_back_from_text(names, tmp_path):
+    made = ktsat.puzzle(nx.relabel_nodes(nx.petersen_graph(), dict(enumerate(names))))
+    ktsat.save(made, tmp_path / "puzzle.txt")
+    assert ktsat.read(tmp_path / "puzzle.txt") == made.problem
+
+
+def test_an_invented_shape_has_no_layers(cli):
+    assert "an invented shape is flat" in cli("puzzle", "--shape", "8", "--layers", "2").err
+
+
 def test_a_hint_speaks_of_nodes_and_edges():
     ring = nx.cycle_graph(["a", "b", "c", "d", "e"])
     assert "the only free node an edge from step" in ktsat.hint(ring, clues={1: "a", 2: "b"}).reason
@@ -370,6 +395,24 @@ def test_warnsdorff_takes_the_fewest_onward_moves(seed, tie_break):
         assert counts[step.square] == min(counts.values())
         assert {each[0] if len(each) == 2 else each[:-1]: each[-1] for each in step.onward} == counts
     assert lesson.tour_exists == any(tour[0] == start for tour in tours(network, False))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_onward_moves_keep_to_the_edges_that_are_not_avoided(seed):
+    network = nx.gnp_random_graph(12, 0.6, seed=seed)
+    chance = random.Random(seed)
+    avoid = chance.sample(list(network.edges), 8)
+    lesson = ktsat.teach("warnsdorff", network, avoid=avoid, tie_break="look-ahead")
+    network.remove_edges_from(avoid)
+    for before, step in itertools.pairwise(lesson.steps):
+        in_reach = list(network[before.square])
+        network.remove_node(before.square)
+        assert dict(step.onward) == dict(network.degree(in_reach))
+
+
+@pytest.mark.slow
+def test_a_node_of_many_edges_is_not_counted_at_every_step():
+    assert ktsat.teach("warnsdorff", nx.wheel_graph(30_000), start=1, time_limit=30).status == "found"
 
 
 def test_outward_on_a_graph_and_in_a_box():

@@ -9,10 +9,12 @@ from collections.abc import Callable
 
 from ktsat.core.budget import Budget
 from ktsat.core.errors import Undecided
+from ktsat.core.graph_board import GraphBoard
 from ktsat.core.problem import Problem
 from ktsat.solving.deciding import decide
 from ktsat.tasks.optimizing.bounds import moves_of_a_full_tour
 from ktsat.tasks.optimizing.contest import Contest
+from ktsat.tasks.optimizing.deep_paths import deep_path
 from ktsat.tasks.optimizing.polishing import WHOLE_UP_TO, Polisher, can_polish
 from ktsat.tasks.optimizing.trimming import change_until_toured
 from ktsat.tasks.optimizing.uncrossed import Beam
@@ -97,6 +99,8 @@ def lengthen(contest: Contest) -> None:
     order, lost = change_until_toured(problem, budget, problem.instance.needed_nodes(), adding=False)
     contest.raise_bound(contest.least_cost + lost)
     contest.offer(order)
+    if order is None and isinstance(problem.board, GraphBoard):
+        contest.offer(deep_path(problem.instance, budget))
     if not _is_large(problem):
         _take_turns(contest, None)
         return

@@ -99,7 +99,7 @@ def usable_part(problem: Problem, cells: Array, kept: Array) -> tuple[Array, int
     squares = np.flatnonzero(cells)
     if len(squares) == 0:
         return cells, 0
-    parts = _parts(problem.graph, cells, squares)
+    parts = connected_parts(problem.graph, cells, squares)
     if len(kept) > 0:
         # If the kept square is gone, any part will do: the caller gives up.
         chosen = parts[np.searchsorted(squares, kept[0]) % len(squares)]
@@ -129,7 +129,7 @@ def _degrees(graph: MoveGraph, cells: Array, chosen: Array) -> Array:
     return np.bincount(np.searchsorted(distinct, tails[cells[heads]]), minlength=len(distinct))[places]
 
 
-def _parts(graph: MoveGraph, cells: Array, squares: Array) -> Array:
+def connected_parts(graph: MoveGraph, cells: Array, squares: Array) -> Array:
     """For each square, the number of its connected part."""
     tails, heads = graph.moves_from(squares)
     inner = cells[heads] & (tails < heads)
