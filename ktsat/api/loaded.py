@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 from ktsat.core.board import Name
 from ktsat.core.choices import Status
+from ktsat.core.graph import MoveGraph
 from ktsat.core.problem import describe, fixed_steps
 from ktsat.core.result import TOUR_STATUSES, Posed, Result, status_of
 from ktsat.core.secondhand import Secondhand
@@ -130,4 +131,15 @@ class Loaded(Secondhand):
         return super()._sheet()
 
     def _stored(self) -> dict[str, Any]:
-        return {"summary": self.summary, "difficulty": self.difficulty, "steps": self.steps}
+        steps = [self._stored_step(step) for step in self.steps]
+        return {"summary": self.summary, "difficulty": self.difficulty, "steps": steps}
+
+    def _stored_step(self, step: LessonStep) -> dict[str, Any]:
+        graph = self.problem.graph
+        onward = [[*_stored_place(place, graph), moves] for *place, moves in step.onward]
+        return {"square": graph.stored(step.square), "why": step.why, "onward": onward}
+
+
+def _stored_place(place: list[Any], graph: MoveGraph) -> list[Any]:
+    """A square's coordinates are stored as they are. A graph's node has its name there."""
+    return [graph.stored(place[0])] if len(place) == 1 else place

@@ -266,4 +266,21 @@ def test_a_repair_of_a_graph(tmp_path):
     repair = document(ktsat.repair(graph), tmp_path)
     for board in (None, graph, graph.subgraph(repair["tour"])):
         assert ktsat.check(repair, board).reason.startswith("Valid as a repair of 2 nodes")
+        assert list(ktsat.draw(repair, board).tour) == repair["tour"]
     assert ktsat.check(repair | {"remove": repair["tour"][:1]}).status == "faulty"
+
+
+def test_a_lesson_opens_and_is_saved_again(tmp_path):
+    lesson = document(ktsat.teach("warnsdorff", petersen(0)), tmp_path)
+    assert document(ktsat.draw(lesson, petersen(1)), tmp_path)["steps"] == lesson["steps"]
+
+
+@pytest.mark.parametrize("key", ["nodes", "edges", "start", "clues", "use", "tour", "figures", "steps"])
+def test_a_malformed_document_is_refused_or_faulty(key, tmp_path):
+    sound = document(ktsat.solve(nx.cycle_graph("abc")), tmp_path)
+    for junk in (7.5, "x", [[]], [["a"], None], {"a": 1}):
+        broken = sound | {key: junk}
+        if key not in ("tour", "figures", "steps"):
+            broken = sound | {"problem": sound["problem"] | {key: junk}}
+        with pytest.raises(ktsat.InputError):
+            ktsat.draw(broken)
