@@ -54,3 +54,12 @@ def horton():
         )
         graph.remove_node((i, 31))
     return graph
+
+
+def with_a_petersen_part(graph):
+    """Node 0, of three edges, gives way to the Petersen graph less a node. No circuit gets through that."""
+    petersen = nx.relabel_nodes(nx.petersen_graph(), "p{}".format)
+    joined = nx.union(graph, petersen)
+    joined.add_edges_from(zip(graph[0], petersen["p0"], strict=True))
+    joined.remove_nodes_from([0, "p0"])
+    return joined

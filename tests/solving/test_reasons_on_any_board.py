@@ -142,3 +142,16 @@ def test_the_fault_of_a_tour_on_a_graph(order, question, fault):
     verdict = ktsat.check(order, nx.path_graph(4), **question)
     assert verdict.status == "faulty"
     assert fault in verdict.reason
+
+
+@pytest.mark.slow
+def test_one_node_of_very_many_edges_is_no_obstacle():
+    two_wheels = nx.disjoint_union(nx.cycle_graph(20_000), nx.cycle_graph(20_000))
+    two_wheels.add_edges_from([("axle", node) for node in two_wheels])
+    assert "Take away the node axle" in refuted(two_wheels, closed=True).reason
+
+
+@pytest.mark.slow
+def test_the_cases_of_a_local_obstacle_are_told_in_a_large_graph():
+    graph = named_graphs.with_a_petersen_part(nx.random_regular_graph(3, 400, seed=1))
+    assert "Each ends in a contradiction" in refuted(graph, closed=True).reason

@@ -23,6 +23,7 @@ from ktsat.solving.proving.weighing import Weighing
 from ktsat.solving.proving.window import Window
 
 _MOST_SQUARES = 400  # A longer story is not for reading.
+_MOST_NEIGHBOURS = 25  # On average. One node of a graph may bring in all the others.
 _MOST_ROUNDS_TOLD = 9
 _MOST_NAMED = 10  # Squares or moves in one sentence.
 _LETTERS = string.ascii_lowercase.replace("x", "").replace("o", "")
@@ -49,10 +50,10 @@ def story_of(weighing: Weighing) -> Story | None:
         return None
     window = weighing.window
     if window.size > _MOST_SQUARES:
-        if weighing.decisions:
-            return None
         weighing = _close_up(weighing)
         window = weighing.window
+        if window.size > _MOST_SQUARES * _MOST_NEIGHBOURS:
+            return None
     known = Deductions(window, weighing.decisions)
     if known.dead_end is not None:
         return _story_of_a_dead_end(window, known.behind(known.dead_end.leans_on), known.dead_end)
@@ -74,14 +75,15 @@ def story_of(weighing: Weighing) -> Story | None:
 
 
 def _close_up(weighing: Weighing) -> Weighing:
-    """The same regions, in a window of just the squares that it names and their neighbours."""
+    """The same regions and case, in a window of just the squares that it names and their neighbours."""
     wide = weighing.window
-    named = wide.in_graph(
-        np.concatenate([np.flatnonzero(weighing.weights), *(each for _, each in weighing.regions)])
-    )
-    window = Window(wide.instance, np.union1d(named, wide.graph.moves_from(named).heads))
+    decided = np.array(list(weighing.decisions), dtype=np.int64)
+    parts = [np.flatnonzero(weighing.weights), wide.tails[decided], wide.heads[decided]]
+    squares = wide.in_graph(np.concatenate([*parts, *(each for _, each in weighing.regions)]))
+    window = Window(wide.instance, np.union1d(squares, wide.graph.moves_from(squares).heads))
     regions = [(weight, window.numbers_of(wide.in_graph(region))) for weight, region in weighing.regions]
-    return replace(Weighing.blank(window), regions=regions)
+    decisions = {window.same_edge(wide, edge): is_used for edge, is_used in weighing.decisions.items()}
+    return replace(Weighing.blank(window), regions=regions, decisions=decisions)
 
 
 # Forced moves

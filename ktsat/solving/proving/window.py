@@ -144,6 +144,13 @@ class Window:
         """The window's numbers for some of its members."""
         return np.searchsorted(self.members, graph_nodes)
 
+    def same_edge(self, other: Window, edge: int) -> int:
+        """This window's number for an edge of another. Both must hold its squares."""
+        ends = self.numbers_of(other.in_graph(other.ends_of(edge)))
+        head = ends[1] if len(ends) == 2 else self.hub
+        edges = self.edges_at(ends[0])
+        return int(edges[self.heads[edges] == head][0])
+
     def in_graph(self, nodes: ArrayLike) -> Array:
         """The graph's numbers for these nodes, leaving out the hub and the outside."""
         numbers = np.asarray(nodes, dtype=np.int64)
