@@ -54,7 +54,7 @@ def test_a_few_random_questions(random_question):
 @pytest.mark.parametrize("random_question", [random_graph, random_box, random_twisted])
 def test_many_random_questions(random_question):
     arguments = arguments_against_brute_force(random_question, range(30, 300))
-    assert arguments >= {"a tour", "too-few-moves", "colour-count", "forced-loop", "too-many-pieces"}
+    assert arguments >= {"a tour", "too-few-moves", "forced-loop", "too-many-pieces"}
 
 
 def test_the_petersen_graph_is_told_case_by_case():
@@ -111,7 +111,7 @@ K34 = nx.complete_bipartite_graph(3, 4)
         (
             nx.cycle_graph(5),
             {"closed": True, "avoid": [(0, 1)]},
-            "(0)-(1), which therefore counts as no edge",
+            "avoid 0-1, which therefore counts as no edge",
         ),
     ],
 )

@@ -34,5 +34,5 @@ def opening(words: str) -> str:
 
 
 def move_name(graph: MoveGraph, a: Name, b: Name) -> str:
-    """In brackets, as a name may hold a hyphen."""
-    return f"({graph.label(a)})-({graph.label(b)})"
+    """Such as "(0,0)-(1,2)" or "4-7", as a figure's legend has it."""
+    return "-".join(graph.labels([graph.node(end)]) for end in (a, b))
