@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import count, islice
 from numbers import Integral
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,13 +14,16 @@ from ktsat.core.board import Array
 from ktsat.core.graph import MoveGraph, Name
 from ktsat.core.graph_board import GraphBoard
 
+if TYPE_CHECKING:
+    import networkx as nx
+
 # In nodes.
 _NETWORKX_UP_TO = 400  # The time of its layouts grows with the square.
 _EVEN_UP_TO = 120  # Kamada and Kawai's layout spreads the nodes most evenly, and is the slowest.
 _TRIES_UP_TO = 40  # So small a graph is laid out again, until no edge runs through a node.
 
 _TRIES = 8
-_CLEAR = 0.1  # In half the width of a layout.
+_CLEAR = 0.09  # In half the width of a layout.
 _DENSE_FROM = 6  # Edges for each node. Such a graph stands in a circle.
 _LANDMARKS = 12
 _SEED = 1
@@ -63,13 +69,24 @@ def _by_networkx(size: int, packed_edges: bytes) -> Array:
         return _points_of(
             nx.spring_layout(network, pos=dict(enumerate(_by_landmarks(size, edges))), seed=_SEED)
         )
-    distances = _distances(size, edges, np.arange(size))
+    tried = []
+    for layout in islice(_even_layouts(network, edges), _TRIES if size <= _TRIES_UP_TO else 1):
+        tried.append(_points_of(layout))
+        if _clearance(tried[-1], edges) >= _CLEAR:
+            break
+    return max(tried, key=lambda points: _clearance(points, edges))
+
+
+def _even_layouts(network: nx.Graph, edges: Array) -> Iterator[dict[int, Array]]:
+    """Ever more of them, the likeliest to please first."""
+    import networkx as nx
+
+    distances = _distances(len(network), edges, np.arange(len(network)))
     lengths = {node: dict(enumerate(row)) for node, row in enumerate(distances.tolist())}
-    start = nx.spring_layout(network, seed=_SEED) if size > _TRIES_UP_TO else nx.circular_layout(network)
-    layouts = [_points_of(nx.kamada_kawai_layout(network, dist=lengths, pos=start))]
-    while size <= _TRIES_UP_TO and len(layouts) < _TRIES and _clearance(layouts[-1], edges) < _CLEAR:
-        layouts.append(_points_of(nx.spring_layout(network, seed=len(layouts))))
-    return max(layouts, key=lambda points: _clearance(points, edges))
+    for start in (nx.spring_layout(network, seed=_SEED), nx.circular_layout(network)):
+        yield nx.kamada_kawai_layout(network, dist=lengths, pos=start)
+    for seed in count(_SEED):
+        yield nx.spring_layout(network, seed=seed)
 
 
 def _points_of(layout: dict[int, Array]) -> Array:
