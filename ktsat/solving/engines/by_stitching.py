@@ -28,6 +28,7 @@ from ktsat.solving.engines.engine import (
 )
 from ktsat.solving.proving.obvious import obvious_refutation
 from ktsat.solving.stitching.stitcher import FIRST_EFFORT, Stitcher
+from ktsat.solving.stitching.twisted import TwistedStitcher, has_far_odd_seam
 
 if TYPE_CHECKING:
     from ktsat.solving.proving.prover import Prover
@@ -69,8 +70,11 @@ class _GraphStitcher(Stitcher):
 
 
 def _turns(job: Job) -> Iterator[Outcome]:
-    is_small_graph = 0 < listed_edges(job) <= thresholds.PLAIN_EDGES_UP_TO
-    return stitching_turns(job, _GraphStitcher if is_small_graph else Stitcher)
+    if 0 < listed_edges(job) <= thresholds.PLAIN_EDGES_UP_TO:
+        return stitching_turns(job, _GraphStitcher)
+    if has_far_odd_seam(job.instance.graph):
+        return stitching_turns(job, TwistedStitcher)
+    return stitching_turns(job)
 
 
 def stitching_turns(job: Job, kind: type[Stitcher] = Stitcher) -> Iterator[Outcome]:

@@ -12,4 +12,5 @@ The kernels, in reading order:
     reworking
 
 `covering.Cover`, `stitcher.Stitcher` and `growing.grown` run them, in slices and under a budget.
+`twisted.TwistedStitcher` covers a board whose seam breaks the colours.
 """

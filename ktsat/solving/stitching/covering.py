@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -56,6 +56,10 @@ class _Stage(NamedTuple):
     limit: int = 0  # Of each search.
 
 
+NEARBY_STAGES = (_Stage(_Way.SEARCH, 24), _Stage(_Way.SEARCH, 200))
+_FIRST_FAR_LIMIT = 1600
+
+
 class Cover:
     """The links on a graph, from none to two at every node. The used moves must not clash (proving/asked.py)."""
 
@@ -90,12 +94,12 @@ class Cover:
         gaps = self.greatest_cover(give_up=True)
         return self.wanted(gaps) <= 0 and self.tie_ends(gaps.tolist())
 
-    def greatest_cover(self, give_up: bool = False) -> Array:
+    def greatest_cover(self, give_up: bool = False, stages: Iterable[_Stage] | None = None) -> Array:
         """Lay as many links as can be, or give up once a full cover is out of reach. Return the gaps."""
         self._scatter_links()
         gaps = self._cover_greedily()
         hopeless = np.zeros(len(gaps), dtype=bool)
-        for way, limit in self._stages():
+        for way, limit in stages or self._stages():
             still_open = self._lacking(gaps) > 0
             gaps, hopeless = gaps[still_open], hopeless[still_open]
             if self.wanted(gaps) <= 0:
@@ -137,25 +141,29 @@ class Cover:
 
     def _stages(self) -> Iterator[_Stage]:
         """Cheap and local first, which also finds a local shortage at once. Limits grow about eightfold."""
-        yield _Stage(_Way.SEARCH, 24)
-        yield _Stage(_Way.SEARCH, 200)
-        limit = 1600
-        if self.instance.graph.changes_colour and self.graph.is_grid:
-            yield _Stage(_Way.AIM, limit)
-            yield _Stage(_Way.SEARCH, limit)
-            yield _Stage(_Way.AIM_IF_CHEAP, min(8 * limit, self.size // 64))
-            yield _Stage(_Way.AIM_IF_CHEAP, self.size // 8)
-            yield _Stage(_Way.FLOW)
-            yield _Stage(_Way.AIM, self.size // 8)
-        elif self.instance.graph.changes_colour:  # Without places, there is nothing to aim by.
-            yield _Stage(_Way.SEARCH, limit)
-            yield _Stage(_Way.FLOW)
+        yield from NEARBY_STAGES
+        if self.instance.graph.changes_colour:
+            yield from self.stages_by_colour()
+        limit = _FIRST_FAR_LIMIT
         while limit < self.size:
             yield _Stage(_Way.SEARCH, limit)
             limit *= 8
         # Where the graph has odd cycles, a search can miss a path that the next one finds.
         for _ in range(3):
             yield _Stage(_Way.SEARCH, self.size)
+
+    def stages_by_colour(self) -> Iterator[_Stage]:
+        """The quick ways to far gaps, which need every move to change colour."""
+        if not self.graph.is_grid:  # Without places, there is nothing to aim by.
+            yield _Stage(_Way.SEARCH, _FIRST_FAR_LIMIT)
+            yield _Stage(_Way.FLOW)
+            return
+        yield _Stage(_Way.AIM, _FIRST_FAR_LIMIT)
+        yield _Stage(_Way.SEARCH, _FIRST_FAR_LIMIT)
+        yield _Stage(_Way.AIM_IF_CHEAP, min(8 * _FIRST_FAR_LIMIT, self.size // 64))
+        yield _Stage(_Way.AIM_IF_CHEAP, self.size // 8)
+        yield _Stage(_Way.FLOW)
+        yield _Stage(_Way.AIM, self.size // 8)
 
     def _fill(self, filling: Filling) -> None:
         search = self.new_search(filling.limit)

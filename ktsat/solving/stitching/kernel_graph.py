@@ -124,12 +124,18 @@ def _with_asked_moves(graph: KernelGraph, instance: Instance) -> KernelGraph:
     nodes, counts = instance.settled_counts()
     at_full_nodes = instance.graph.moves_from(nodes[counts == 2])
     shut_out = at_full_nodes.where(~instance.is_used(at_full_nodes))
-    keys = []
-    for moves, what in ((used, USED), (instance.avoided_moves, AVOIDED), (shut_out, AVOIDED)):
-        ends = slot_of(graph, np.stack(moves).astype(np.int64))
-        graph.kinds[ends] = RULED
-        keys.append(_key(ends.min(axis=0), ends.max(axis=0), what))
-    return graph._replace(asked=np.sort(np.concatenate(keys)))
+    avoided = np.concatenate([np.column_stack(instance.avoided_moves), np.column_stack(shut_out)])
+    return with_moves_settled(graph, slot_of(graph, np.column_stack(used)), slot_of(graph, avoided))
+
+
+def with_moves_settled(graph: KernelGraph, used: Array, avoided: Array) -> KernelGraph:
+    """The graph with more moves to use and to avoid, each given as a row of two slots."""
+    kinds, keys = graph.kinds.copy(), [graph.asked]
+    for moves, what in ((used, USED), (avoided, AVOIDED)):
+        ends = moves.astype(np.int64)
+        kinds[ends] = RULED
+        keys.append(_key(ends.min(axis=1), ends.max(axis=1), what))
+    return graph._replace(kinds=kinds, asked=np.sort(np.concatenate(keys)))
 
 
 def _padded(grid: GridGraph) -> KernelGraph:
