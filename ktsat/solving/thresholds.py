@@ -36,6 +36,9 @@ SHATTERED_PROOF_UP_TO = 4_000_000
 # The step-by-square model gets no turns where more steps than this lie between two clues.
 STEPS_GAP_UP_TO = 100
 
+# Nor on a graph whose nodes have more neighbours than this on average, if steering can be tried.
+STEPS_DEGREE_UP_TO = 24
+
 # It takes at most so many pairs of a step and a square.
 MOST_CANDIDATES = 5_000_000
 

@@ -11,7 +11,7 @@ from ktsat.core.choices import EngineChoice
 from ktsat.core.instance import Instance
 from ktsat.core.rules.clues import Clues
 from ktsat.solving import thresholds
-from ktsat.solving.engines.engine import Denied, Engine, Job, Outcome, Toured, outcome_of
+from ktsat.solving.engines.engine import Denied, Engine, Job, Outcome, Toured, listed_edges, outcome_of
 from ktsat.solving.proving.obvious import obvious_refutation
 from ktsat.solving.sat.building import TooLarge
 from ktsat.solving.sat.search import solutions
@@ -53,9 +53,22 @@ def _share(job: Job) -> int:
     instance = job.instance
     if job.choice is EngineChoice.CPSAT or instance.may_miss_nodes or not instance.clue_steps():
         return 0
+    if _is_for_steering(job):
+        return 0
     if is_dense(instance):
         return thresholds.DENSE_TURNS
     return 1 if max(_gaps(instance)) <= thresholds.STEPS_GAP_UP_TO else 0
+
+
+def _is_for_steering(job: Job) -> bool:
+    """On a graph of many edges, long gaps leave nearly every node possible at every step."""
+    instance = job.instance
+    if (
+        instance.size <= thresholds.STEER_ABOVE
+        or 2 * listed_edges(job) <= thresholds.STEPS_DEGREE_UP_TO * instance.size
+    ):
+        return False
+    return max(_gaps(instance)) >= thresholds.STEER_GAP_FROM
 
 
 def _turns(job: Job) -> Iterator[Outcome]:

@@ -52,6 +52,7 @@ from ktsat.solving.stitching.strands import (
     Strands,
     read_path,
 )
+from ktsat.solving.stitching.twisted import has_odd_seam, odd_moves_of
 from ktsat.solving.thresholds import COMPILE_FROM
 
 _BYTES_PER_SLOT = 130
@@ -158,6 +159,9 @@ class _Grower:
         self.slot_complaints = np.zeros(slots)
         self.stretch_complaints = np.zeros(len(strands.firsts))
         strands.rents[:] = self.first_rents
+        self.odd_seam = None  # The slots at which a vacancy can change its colour.
+        if has_odd_seam(moves):
+            self.odd_seam = slot_of(graph, np.unique(np.concatenate(odd_moves_of(moves)))).astype(np.int32)
 
     def grow(self, patience: int, chance: random.Random) -> bool:
         """Say whether every stretch has come to its length. Then no node is vacant."""
@@ -197,11 +201,13 @@ class _Grower:
         strands.heats[:] = self.first_heats * (1 + warmth * self.stretch_complaints)
 
     def _slope_towards(self, colour: int) -> None:
-        """Make each slot's height its distance from the nearest vacant one of this colour."""
-        if not self.moves.changes_colour:
+        """Make each slot's height its distance from the nearest vacant one of this colour, or else from an odd seam."""
+        if not self.moves.changes_colour and self.odd_seam is None:
             return
         vacant = self._vacant()
         sources = vacant[self.moves.colour(node_in(self.graph, vacant)) == colour]
+        if self.odd_seam is not None and len(sources) in (0, len(vacant)):
+            sources = self.odd_seam
         self.flood.costs[:] = UNREACHED
         self.run(spread, self.graph, self.flood, sources, NONE)
 

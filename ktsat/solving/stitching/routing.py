@@ -4,6 +4,9 @@ The shortest stretches are routed first, as they have the least choice. A route 
 a clue, the edge or another route, so that it leaves room for the later ones. One that finds no way runs over
 others, which are then routed anew, and the place gets dearer for all. See McMurchie and Ebeling,
 "PathFinder: a negotiation-based performance-driven router for FPGAs", 1995.
+
+Where colours take turns, a route grows by two nodes at a time. A seam may break the colours (see twisted.py),
+and a route must then cross it so often that its number of moves is odd or even as that of its stretch is.
 """
 
 from __future__ import annotations
@@ -20,6 +23,7 @@ from ktsat.core.graph import MoveGraph
 from ktsat.core.instance import Instance
 from ktsat.solving.jit import Runner, kernel
 from ktsat.solving.stitching.kernel_graph import NONE, KernelGraph, degree, neighbour, node_in, slot_of
+from ktsat.solving.stitching.twisted import has_odd_seam
 
 UNREACHED = -1
 _BARRED = -1  # As a toll.
@@ -38,22 +42,27 @@ class Stretch(NamedTuple):
 
 
 class Flood(NamedTuple):
-    """The room of a search for the cheapest ways."""
+    """The room of a search for the cheapest ways.
+
+    It runs over *states*. A state is a slot, with or without a last bit that says whether the way to it is odd.
+    """
 
     tolls: Array  # For each slot, what entering it costs beyond the move.
-    costs: Array  # For each slot, the cost of the way to it, or UNREACHED.
-    before: Array  # For each slot, the one before it on that way.
+    costs: Array  # For each state, the cost of the way to it, or UNREACHED.
+    before: Array  # For each state, the one before it on that way.
     queue: Array  # A ring.
+    parity_bits: int  # 0 or 1.
 
 
-def new_flood(slots: int) -> Flood:
-    return Flood(*(np.zeros(slots, dtype=np.int32) for _ in Flood._fields))
+def new_flood(slots: int, parity_bits: int = 0) -> Flood:
+    costs, before, queue = (np.zeros(slots << parity_bits, dtype=np.int32) for _ in range(3))
+    return Flood(np.zeros(slots, dtype=np.int32), costs, before, queue, parity_bits)
 
 
 @kernel
 def spread(graph: KernelGraph, flood: Flood, sources: Array, target: int) -> None:
-    """Find the cheapest ways from the sources, until the target has one. A slot waits out its toll in the queue."""
-    tolls, costs, before, queue = flood
+    """Find the cheapest ways from the sources, until the target has one. A state waits out its toll in the queue."""
+    tolls, costs, before, queue, parity_bits = flood
     room = len(queue)
     for index in range(len(sources)):
         queue[index] = sources[index]
@@ -64,18 +73,22 @@ def spread(graph: KernelGraph, flood: Flood, sources: Array, target: int) -> Non
     while head < tail and costs[target] == UNREACHED:
         layer_end = tail
         while head < layer_end:
-            slot = queue[head % room]
+            state = queue[head % room]
             head += 1
-            if costs[slot] > clock:
-                queue[tail % room] = slot
+            if costs[state] > clock:
+                queue[tail % room] = state
                 tail += 1
+                continue
+            slot = state >> parity_bits
+            if slot == target >> parity_bits:  # It came with the wrong parity, and cannot come again.
                 continue
             for direction in range(degree(graph, slot)):
                 other = neighbour(graph, slot, direction)
-                if other != NONE and costs[other] == UNREACHED and tolls[other] != _BARRED:
-                    costs[other] = clock + 1 + tolls[other]
-                    before[other] = slot
-                    queue[tail % room] = other
+                reached = (other << parity_bits) | (~state & parity_bits)
+                if other != NONE and costs[reached] == UNREACHED and tolls[other] != _BARRED:
+                    costs[reached] = clock + 1 + tolls[other]
+                    before[reached] = state
+                    queue[tail % room] = reached
                     tail += 1
         clock += 1
 
@@ -130,7 +143,9 @@ class Router:
         self.run = run
         self.stretches = stretches
         slots = len(graph.kinds)
-        self.flood = new_flood(slots)
+        self.floods = [new_flood(slots)]
+        if has_odd_seam(moves):
+            self.floods.insert(0, new_flood(slots, parity_bits=1))
         self.owners = np.full(slots, _NOBODY, dtype=np.int32)
         self.quarrels = np.zeros(slots, dtype=np.int32)  # How often a route has been run over here.
         self.routes: dict[int, Array] = {}
@@ -179,21 +194,30 @@ class Router:
         return None
 
     def _cheapest(self, stretch: Stretch, tolls: Array) -> Array | None:
+        """A way of the right parity may meet itself. Odd cycles are then at hand, and any way will do."""
+        for flood in self.floods:
+            way = self._cheapest_way(flood, stretch, tolls)
+            if way is None or len(set(way)) == len(way):
+                break
+        if way is None or len(way) - 1 > stretch.moves:
+            return None
+        return np.array(way, dtype=np.int32)
+
+    def _cheapest_way(self, flood: Flood, stretch: Stretch, tolls: Array) -> list[int] | None:
         first, last = slot_of(self.graph, stretch.first), slot_of(self.graph, stretch.last)
-        flood = self.flood
         flood.tolls[:] = tolls
         flood.tolls[self.pins] = _BARRED
         flood.tolls[last] = 0
         flood.costs[:] = UNREACHED
-        self.run(spread, self.graph, flood, np.array([first], dtype=np.int32), last)
-        if flood.costs[last] == UNREACHED:
+        bits = flood.parity_bits
+        source, target = first << bits, (last << bits) | (stretch.moves & bits)
+        self.run(spread, self.graph, flood, np.array([source], dtype=np.int32), target)
+        if flood.costs[target] == UNREACHED:
             return None
-        route = [last]
-        while route[-1] != first:
-            route.append(int(flood.before[route[-1]]))
-        if len(route) - 1 > stretch.moves:
-            return None
-        return np.array(route[::-1], dtype=np.int32)
+        states = [target]
+        while states[-1] != source:
+            states.append(int(flood.before[states[-1]]))
+        return [state >> bits for state in reversed(states)]
 
     def _lay(self, index: int, route: Array) -> None:
         self.routes[index] = route
