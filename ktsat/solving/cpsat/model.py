@@ -20,7 +20,8 @@ class TourModel:
 
     def __init__(self, instance: Instance, budget: Budget) -> None:
         self.instance, self.graph, self.budget = instance, instance.graph, budget
-        check_room(self.graph.size * (self.graph.most_moves + 2))
+        degrees = self.graph.neighbour_counts(self.graph.present)
+        check_room(int(degrees.sum(where=self.graph.present)) + 2 * self.graph.size)
         self.cp_model = CpModel()
         self.network = self.graph.to_networkx(budget, named=False)
         self.visits: dict[int, IntVar] = {}  # Whether each node is visited, if the tour may miss some.

@@ -36,6 +36,11 @@ if TYPE_CHECKING:
 _QUICK_EFFORT = 16 * FIRST_EFFORT
 _WINDOWS_FROM_EFFORT = 64 * FIRST_EFFORT  # Below this, more local search is cheaper than loading CP-SAT.
 _MOST_EFFORT = 1 << 26
+_CASES = 8  # Of a proof in a window.
+_CASES_IN_A_GRAPH, _SMALL_WINDOW = (
+    48,
+    400,
+)  # A graph may hide a part like Petersen's, which takes about twenty.
 _SHARD = 5  # Nodes. Merged cycles are seldom so short on average.
 
 
@@ -137,7 +142,8 @@ def _mend(instance: Instance, stitcher: Stitcher, most_effort: int) -> Outcome:
         window = graph.around(stitcher.trouble, min(math.isqrt(effort) // 2, thresholds.LINEAR_UP_TO))
         if mend_window(stitcher, window, effort // 100):
             continue
-        outcome = outcome_of(_prover(instance, budget, window).linear(8))
+        cases = _CASES if graph.is_chequered or len(window) > _SMALL_WINDOW else _CASES_IN_A_GRAPH
+        outcome = outcome_of(_prover(instance, budget, window).linear(cases))
         if not isinstance(outcome, NotYet):
             return outcome
     if stitcher.cycles == 1:

@@ -34,7 +34,8 @@ class _Builder:
         self._most_candidates = most_candidates
         self._size = instance.size
         self._closed = instance.closed
-        self._most_moves = instance.graph.most_moves
+        present = instance.graph.present
+        self._mean_moves = int(instance.graph.neighbour_counts(present).sum(where=present)) // self._size + 1
         self._need_room_for(self._size)
         nodes = instance.graph.nodes()
         tails, heads = instance.graph.moves_from(nodes)
@@ -81,7 +82,7 @@ class _Builder:
             raise TooLarge(
                 f"The clues leave over {self._most_candidates:,} ways to put a step on a square. Give more clues."
             )
-        size = candidates * self._most_moves * _BYTES_A_MOVE
+        size = candidates * self._mean_moves * _BYTES_A_MOVE
         try:
             need_memory(size, "The step-by-square model", "Give more clues.")
         except Undecided as lack:
