@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import clingo
@@ -27,6 +27,7 @@ class Graph:
     neighbours: list[list[int]]
     given: list[tuple[int, int]]
     cols: int
+    used: list[tuple[int, int]] = field(default_factory=list)  # Only CP-SAT and CaDiCaL keep these.
 
     @property
     def edges(self) -> list[tuple[int, int]]:
@@ -70,6 +71,8 @@ def cp_sat(graph: Graph, **parameters: Any) -> Circuit:
     model.add_circuit([(a, b, taken) for (a, b), taken in arcs.items()])
     for index, (end, hub) in enumerate(graph.given):
         model.add(arcs[(end, hub) if index else (hub, end)] == 1)
+    for a, b in graph.used:
+        model.add_bool_or(arcs[a, b], arcs[b, a])
     for name, value in parameters.items():
         setattr(solver.parameters, name, value)
     if solver.solve(model) == cp_model.INFEASIBLE:
@@ -103,7 +106,7 @@ def cadical(graph: Graph) -> Circuit:
         else:
             solver.append_formula(map(list, itertools.combinations(literals, len(literals) - 1)))
             solver.append_formula([-a, -b, -c] for a, b, c in itertools.combinations(literals, 3))
-    solver.append_formula([number[edge]] for edge in graph.given)
+    solver.append_formula([number[edge]] for edge in graph.given + graph.used)
     while solver.solve():
         cycles = _cycles([edge for edge, value in zip(edges, solver.get_model(), strict=False) if value > 0])
         if len(cycles) == 1:
