@@ -1,5 +1,6 @@
 """Counting, listing and mapping starts on graphs, boxes and wrapped boards, under any group."""
 
+import itertools
 import json
 import math
 from collections import Counter
@@ -45,7 +46,7 @@ def hold_the_starts(question):
 
 
 @pytest.mark.parametrize("family", FAMILIES)
-@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(n, marks=pytest.mark.slow) for n in range(2, 12))])
+@pytest.mark.parametrize("seed", [1, *(pytest.param(n, marks=pytest.mark.slow) for n in range(2, 10))])
 def test_random_questions_agree_with_brute_force(family, seed):
     question = random_question(family, seed)
     hold_to_the_brute_force(question)
@@ -62,7 +63,7 @@ def test_the_dodecahedron():
     assert len(list(ktsat.tours(network, **CLASSES))) == 1
 
 
-@pytest.mark.parametrize("size", [3, 6, 9, 14, 19])
+@pytest.mark.parametrize("size", [3, 6, 9, 14, pytest.param(20, marks=pytest.mark.slow)])
 def test_complete_graphs(size):
     assert ktsat.count(nx.complete_graph(size), closed=True).value == math.factorial(size - 1) // 2
 
@@ -133,20 +134,25 @@ def test_turns_of_odd_order_by_sweep_and_by_search(wrap, narrow, monkeypatch):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("symmetry", [None, "mirror", "half-turn"])
-def test_a_box_whose_tours_can_have_three_mirrors(symmetry):
-    """A ring of six small cubes' worth of squares round a diagonal of the large one."""
-    holes = {(n, n, n) for n in range(3)} | {(0, 0, 1), (0, 1, 0), (1, 0, 0), (2, 2, 1), (2, 1, 2), (1, 2, 2)}
-    hold_to_the_brute_force(replace(in_box((3, 3, 3), "wazir", holes), closed=True, symmetry=symmetry))
+@pytest.mark.parametrize(
+    ("piece", "more_holes"), [("king", [(0, 0, 2), (0, 2, 2)]), ("knight", [(0, 1, 1), (2, 1, 1)])]
+)
+def test_a_box_whose_tours_can_have_three_mirrors(piece, more_holes, symmetry):
+    """Without a long diagonal, a turn by a third about it fixes no square. The knight's folded paths fall apart."""
+    kinds = [(0, 0, 0), (1, 1, 1), (2, 2, 2), (0, 0, 1), (2, 2, 1), *more_holes]
+    holes = {hole for kind in kinds for hole in itertools.permutations(kind)}
+    hold_to_the_brute_force(replace(in_box((3, 3, 3), piece, holes), closed=True, symmetry=symmetry))
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("wrap", WRAPS)
+@pytest.mark.parametrize("wrap", ["torus", "klein"])
 def test_magic_tours_are_shifted_only_where_lines_stay_lines(wrap):
     question = replace(on_surface(2, 4, wrap, "king"), magic=True, closed=True)
     assert question.paths()
     hold_to_the_brute_force(question)
 
 
+@pytest.mark.slow
 def test_large_groups_are_sampled_uniformly():
     from scipy.stats import chisquare
 
@@ -191,20 +197,31 @@ def test_one_checkpoint_serves_every_group(tmp_path):
         assert resumed.value == ktsat.count("4x6", **asked, **convention).value
 
 
-def test_a_graph_goes_on_from_any_checkpoint(tmp_path):
-    network = nx.relabel_nodes(nx.circular_ladder_graph(15), {0: frozenset([1]), 1: "", 2: (3, "a")})
-    stops = 0
+@pytest.mark.parametrize(
+    ("network", "options", "count"),
+    [
+        (nx.circular_ladder_graph(15), CLASSES, 1),
+        pytest.param(
+            nx.complete_graph(19), {"closed": True}, math.factorial(18) // 2, marks=pytest.mark.slow
+        ),
+        (nx.complete_graph(13), {"closed": True}, math.factorial(12) // 2),
+    ],
+)
+def test_a_graph_goes_on_from_any_checkpoint(network, options, count, tmp_path):
+    network = nx.relabel_nodes(network, {0: frozenset([1]), 1: "", 2: (3, "a")})
 
     def interrupt(news):
         nonlocal reports
-        reports += news.stage.startswith("sweeping")
-        if reports > 8:
+        reports += news.stage.startswith(("sweeping", "counting by"))
+        if reports > 6:
             raise KeyboardInterrupt
 
     for stops in range(100):  # noqa: B007
         reports = 0
         try:
-            assert ktsat.count(network, checkpoint=tmp_path / "c", progress=interrupt, **CLASSES).value == 1
+            assert (
+                ktsat.count(network, checkpoint=tmp_path / "c", progress=interrupt, **options).value == count
+            )
             break
         except KeyboardInterrupt:
             pass

@@ -15,7 +15,7 @@ from ktsat.core.errors import InputError
 from ktsat.formats import files
 
 FORMAT = "ktsat-checkpoint/1"
-SEARCH, SWEEP = "search", "sweep"  # The methods that a state can name.
+SEARCH, SWEEP, SUBSETS = "search", "sweep", "subsets"  # The methods that a state can name.
 
 _INTERVAL = 10.0  # Seconds at least between two saves.
 _WORK_PER_SAVE = 5  # Where saving is slow, the count goes on for so many times as long as a save took.

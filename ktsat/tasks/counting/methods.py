@@ -12,7 +12,7 @@ from collections.abc import Callable
 from ktsat.core.budget import Budget
 from ktsat.core.errors import Undecided
 from ktsat.tasks.counting.branching import Branching, used_edges
-from ktsat.tasks.counting.checkpoint import SEARCH, SWEEP, Checkpoint
+from ktsat.tasks.counting.checkpoint import SEARCH, SUBSETS, SWEEP, Checkpoint
 from ktsat.tasks.counting.circuits import Circuits
 from ktsat.tasks.counting.layers import Sweeper
 from ktsat.tasks.counting.orders import best_order
@@ -24,8 +24,9 @@ from ktsat.tasks.counting.sweep import count_by_sweep
 _NARROW = 18  # Up to this frontier a sweep is the better way, however sparse the graph.
 _SPARSE_BELOW = 2.5  # Moves for each node.
 _SUBSETS_FROM = 12  # Nodes on the frontier. A narrower sweep is quick on any small graph.
-_SUBSETS_SHARE = 0.65  # Of all nodes. With more on its frontier, a sweep has more states than there are sets.
-_SUBSETS = "subsets"
+_SUBSETS_SHARE = (
+    0.55  # Of all nodes. With more on its frontier, a sweep has more transitions than the sets have.
+)
 _TRIAL_SLICES = 101  # The work that a search gets before a wide sweep takes over.
 
 
@@ -43,11 +44,12 @@ class Methods:
             return 0
         if self._checkpoint.method == SEARCH or circuits.test is not None:
             return self._search(circuits)
+        if self._checkpoint.method == SUBSETS:
+            return self._by_subsets(circuits)
         order, width = best_order(circuits, self._budget)
         is_crowded = width >= max(_SUBSETS_FROM, _SUBSETS_SHARE * circuits.nodes)
-        if is_crowded and self._checkpoint.method is None and suits_subsets(circuits):
-            self.name = _SUBSETS
-            return count_by_subsets(circuits, Sweeper(self._budget, self._memory))
+        if is_crowded and self._checkpoint.method is None and suits_subsets(circuits, self._memory):
+            return self._by_subsets(circuits)
         if self._checkpoint.method == SWEEP or width <= _NARROW:
             return self._sweep(circuits, order)
         if len(circuits.moves()) < _SPARSE_BELOW * circuits.nodes:
@@ -71,6 +73,10 @@ class Methods:
     def _sweep(self, circuits: Circuits, order: list[int]) -> int:
         self.name = SWEEP
         return count_by_sweep(circuits, order, Sweeper(self._budget, self._memory), self._checkpoint)
+
+    def _by_subsets(self, circuits: Circuits) -> int:
+        self.name = SUBSETS
+        return count_by_subsets(circuits, Sweeper(self._budget, self._memory), self._checkpoint)
 
     def _search(self, circuits: Circuits) -> int:
         return search_by_edges(circuits, self._budget).count(self._checkpoint, _weight(circuits))
