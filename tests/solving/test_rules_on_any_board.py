@@ -14,6 +14,7 @@ from pathlib import Path
 import networkx as nx
 import numpy as np
 import pytest
+from brute import ROOT
 
 import ktsat
 from ktsat import certificate_checker as checker
@@ -424,7 +425,22 @@ def test_a_twisted_board_has_no_quarter_turn():
         ktsat.solve("6x6", wrap="klein", symmetry="quarter-turn")
 
 
-# Damaged documents
+@pytest.mark.slow
+def test_a_large_symmetric_tour_meets_its_clues():
+    clues = {1: (0, 0), 1001: (10, 10)}
+    result = ktsat.solve("100x101", wrap="mobius", symmetry="half-turn", closed=True, clues=clues)
+    assert {step: result.tour[step - 1] for step in clues} == clues
+
+
+# Stored and damaged documents
+
+
+@pytest.mark.parametrize("board", ["graph", "box", "mobius"])
+def test_stored_certificates_still_hold(board):
+    sample = ROOT / f"tests/samples/ktsat-3/certificate-{board}.json"
+    assert holds(json.loads(sample.read_text()))
+    assert ktsat.check(sample).status == "valid"
+
 
 SQUARE = {
     "nodes": [1, "hub", [2], "1"],

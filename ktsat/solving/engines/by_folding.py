@@ -44,6 +44,7 @@ from ktsat.solving.stitching.stitcher import Stitcher
 Laps = Iterator[Array | None]
 
 _TRIES_A_DOMAIN = 2
+_TRIES_WITH_CLUES = 6  # Each puts the clues at other steps of the lap. The folded graph knows no clues.
 _TRIES_TO_MEND = 6
 _LATER_SEEDS = 1 << 20
 
@@ -119,13 +120,15 @@ def _laps(way: Way, job: Job) -> Laps:
 
 def _lap_within(way: Way, domain: Array, budget: Budget) -> Array | None:
     random = np.random.default_rng(budget.seed % 2**32)
-    for _ in range(_TRIES_A_DOMAIN):
+    for _ in range(_TRIES_WITH_CLUES if way.instance.clue_steps() else _TRIES_A_DOMAIN):
         question = lap_question(way, domain, random, near_ends=False)
         if question is None:
             continue
         lap = quick_order(question.plain(), budget)
+        if lap is not None and not question.is_plain:
+            lap = _steered(Job(question, budget, lead=lap))
         if lap is not None:
-            return lap if question.is_plain else _steered(Job(question, budget, lead=lap))
+            return lap
     return None
 
 
