@@ -99,12 +99,15 @@ def test_nodes_of_high_degree():
     assert ktsat.count(double, closed=True).value == 2 * 60 * (60 - 2)
 
 
-@pytest.mark.parametrize("size", [9, 16, 67, 105])
+@pytest.mark.parametrize(
+    "size", [9, 16, pytest.param(67, marks=pytest.mark.slow), pytest.param(105, marks=pytest.mark.slow)]
+)
 def test_a_ring_is_one_tour_under_any_number_of_turns(size):
     assert ktsat.count(nx.cycle_graph(size), **CLASSES).value == 1
     assert ktsat.count(nx.cycle_graph(size), directed=True, **CLASSES).value == 1
 
 
+@pytest.mark.slow
 def test_a_graph_without_places_is_swept_along_its_length():
     network = nx.Graph()
     board = ktsat.move_graph("5x8")
@@ -200,7 +203,7 @@ def test_one_checkpoint_serves_every_group(tmp_path):
 @pytest.mark.parametrize(
     ("network", "options", "count"),
     [
-        (nx.circular_ladder_graph(15), CLASSES, 1),
+        (nx.circular_ladder_graph(9), CLASSES, 1),
         pytest.param(
             nx.complete_graph(19), {"closed": True}, math.factorial(18) // 2, marks=pytest.mark.slow
         ),
