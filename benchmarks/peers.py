@@ -15,6 +15,7 @@ from pysat.solvers import Cadical195
 
 import ktsat
 from ktsat.core.board import Array
+from ktsat.core.grid_graph import as_grid
 
 Circuit = list[int] | None
 
@@ -36,7 +37,7 @@ class Graph:
 
 def graph_of(problem: ktsat.Problem) -> Graph:
     cells, neighbours = problem.graph.nodes(), problem.graph.adjacency()
-    hub, cols = len(cells), problem.board.cols
+    hub, cols = len(cells), as_grid(problem.graph, "a peer").cols
     ends = [
         int(np.searchsorted(cells, end[0] * cols + end[1])) for end in (problem.start, problem.end) if end
     ]
@@ -165,9 +166,10 @@ def _warnsdorff(table: Array, remoteness: Array, node: int) -> Array:
 
 def warnsdorff(problem: ktsat.Problem) -> Array:
     """One run from the start or a corner. Ties go to the square farthest from the centre."""
-    board = problem.board
+    grid = as_grid(problem.graph, "Warnsdorff's rule")
+    board = grid.board
     cells = np.flatnonzero(board.cells)
-    table = np.append(np.cumsum(board.cells) - 1, -1)[problem.graph.landings(cells)]
+    table = np.append(np.cumsum(board.cells) - 1, -1)[grid.landings(cells)]
     rows, cols = np.divmod(cells, board.cols)
     first = np.searchsorted(cells, problem.start[0] * board.cols + problem.start[1]) if problem.start else 0
     return np.asarray(cells[_warnsdorff(table, np.hypot(rows - rows.mean(), cols - cols.mean()), int(first))])

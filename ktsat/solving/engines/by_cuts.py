@@ -15,6 +15,7 @@ from ktsat.core.board import Array
 from ktsat.core.budget import Budget
 from ktsat.core.choices import EngineChoice
 from ktsat.core.instance import Instance
+from ktsat.core.memory import stop_before_memory_ends
 from ktsat.solving import thresholds
 from ktsat.solving.engines.by_circuit import proof_after_a_no
 from ktsat.solving.engines.engine import (
@@ -35,6 +36,7 @@ from ktsat.solving.stitching.stitcher import Stitcher
 
 # Work is counted in conflicts.
 _STINT = 6000  # What one formula gets at a time.
+_HEAD_START = 5  # Stints.
 _WORK_AN_EDGE = 80  # In the first turn. Each later turn has three times the work of the last.
 _EDGES_A_CONFLICT = 20  # Reading and merging a cover takes as long as one conflict for so many edges.
 _WIDEST = 16  # Of an elimination. Its clauses grow with the square of that.
@@ -50,14 +52,22 @@ def _share(job: Job) -> int:
 def _turns(job: Job) -> Iterator[Outcome]:
     """No one formula suits every graph. Each goes on where it stopped."""
     search = _Search(job.instance, job.budget)
-    formulas = itertools.cycle(search.formulas())  # Each is built when its first stint comes.
+    formulas = _in_stints(search.formulas())
     for turn in itertools.count():
         work = _WORK_AN_EDGE * len(search.edges) * 3**turn
         for done in range(0, work, _STINT):
+            stop_before_memory_ends()
             outcome = search.go_on(next(formulas), min(_STINT, work - done))
             if not isinstance(outcome, NotYet):
                 yield outcome
         yield NotYet()
+
+
+def _in_stints(formulas: Iterator[Covers]) -> Iterator[Covers]:
+    """The first and plainest often suffices. Each other one is built only when its first stint comes."""
+    plainest = next(formulas)
+    yield from itertools.repeat(plainest, _HEAD_START)
+    yield from itertools.cycle(itertools.chain([plainest], formulas))
 
 
 class _Search:
@@ -78,6 +88,8 @@ class _Search:
         if stitcher.has_hub:
             ends = slot_of(stitcher.graph, nodes if stitcher.free_ends else np.array(instance.binding_ends))
             edges = np.concatenate((edges, np.column_stack((ends, np.full_like(ends, HUB)))))
+        if self.budget.seed != 0:  # CaDiCaL has no chance in it, but heeds the order of its variables.
+            edges = np.random.default_rng(stitcher.random).permutation(edges)
         settled = stitcher.links.reshape(-1, 2)  # So far it has only the given ends and the used moves.
         return edges, (settled[edges[:, 0]] == edges[:, 1:]).any(axis=1)
 

@@ -34,7 +34,6 @@ class Covers:
         self._edges = edges
         self._budget = budget
         self._solver = Cadical195()
-        self._solver.configure({"seed": budget.seed % 10**9})
         self._variables = 0
         self._taken = self._new_variables(len(edges))
         self._add([variable] for variable in self._taken[needed].tolist())
