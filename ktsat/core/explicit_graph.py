@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from ktsat.core.board import Array
 from ktsat.core.errors import InputError
 from ktsat.core.graph import DARK, MoveGraph, Moves, Name, Symmetry
-from ktsat.core.node_names import as_json, as_name, label_of, spellings_of, stored_names
+from ktsat.core.node_names import as_json, as_name, distinct_labels, spellings_of, stored_names
 from ktsat.core.words import listed, quoted
 
 
@@ -180,15 +180,23 @@ class ExplicitGraph(MoveGraph):
 
     @cached_property
     def _labelled(self) -> dict[str, Name]:
-        return {label_of(name): name for name in reversed(self._names)}
+        return dict(zip(self._labels, self._names, strict=True))
+
+    @cached_property
+    def _labels(self) -> list[str]:
+        return distinct_labels(self._names)
 
     def label(self, name: Name) -> str:
-        return label_of(name)
+        if isinstance(self._names, range):  # It needs no table.
+            return str(name)
+        return self._labels[self.node(name)]
 
     def labels(self, nodes: Iterable[int]) -> str:
         """Only a tuple needs brackets to stand in a sentence."""
-        names = map(self.name, nodes)
-        return listed(f"({label_of(name)})" if isinstance(name, tuple) else label_of(name) for name in names)
+        return listed(self._in_a_sentence(self.name(node)) for node in nodes)
+
+    def _in_a_sentence(self, name: Name) -> str:
+        return f"({self.label(name)})" if isinstance(name, tuple) else self.label(name)
 
     @cached_property
     def _stored_names(self) -> list[Any]:

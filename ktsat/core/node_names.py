@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numbers
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -21,6 +22,27 @@ def label_of(name: Any) -> str:
     return text
 
 
+def distinct_labels(names: Sequence[Any]) -> list[str]:
+    """Where labels agree, as those of 1 and "1" do, a text keeps its own, and any other gets a number."""
+    return _made_distinct([label_of(name) for name in names], names)
+
+
+def _made_distinct(forms: list[Any], names: Sequence[Any]) -> list[Any]:
+    """A name that is its own form keeps that. Others that fall on a taken one are numbered, in any order alike."""
+    if len(set(forms)) == len(forms):
+        return forms
+    taken = {form for form, name in zip(forms, names, strict=True) if form == name}
+    changed = [index for index, name in enumerate(names) if forms[index] != name]
+    uses: Counter[Any] = Counter()
+    for index in sorted(changed, key=lambda index: repr(names[index])):
+        form = forms[index]
+        while forms[index] in taken:
+            uses[form] += 1
+            forms[index] = f"{_text_of(form)}#{uses[form] + 1}"
+        taken.add(forms[index])
+    return forms
+
+
 def spellings_of(text: str) -> list[str]:
     """The labels that a user's text may mean: "(2, 3)" is "2,3"."""
     return [text, text.strip(), _ROUND_A_TUPLE.sub("", text)]
@@ -36,16 +58,7 @@ def stored_names(names: Sequence[Any]) -> list[Any]:
     """Each name as an integer, a text or a tuple of those. No two are equal."""
     if set(map(type, names)) <= {int, str}:
         return list(names)
-    stored = [_plain(name) for name in names]
-    # A name that JSON holds as it is comes first, and any other that falls on it gives way.
-    taken = {plain for plain, name in zip(stored, names, strict=True) if plain == name}
-    for index, name in enumerate(names):
-        if stored[index] == name:
-            continue
-        while stored[index] in taken:
-            stored[index] = f"{_text_of(stored[index])} #{index}"
-        taken.add(stored[index])
-    return stored
+    return _made_distinct([_plain(name) for name in names], names)
 
 
 def _plain(name: Any) -> Any:

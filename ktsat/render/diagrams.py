@@ -128,5 +128,5 @@ def _legend(figure: Figure) -> Iterator[str]:
 def _move_lists(figure: Figure, graph: MoveGraph) -> Iterator[str]:
     for kind, moves in ((figure.moves_are.capitalize(), figure.forced), ("Unused", figure.unused)):
         if moves:
-            names = (f"({graph.label(a)})-({graph.label(b)})" for a, b in moves)
+            names = ("-".join(graph.labels([graph.node(end)]) for end in move) for move in moves)
             yield f"{kind} {graph.move_noun}s: {listed(names, most=_MOST_LISTED)}"

@@ -107,3 +107,12 @@ def test_any_hashable_is_a_node_and_is_stored_under_a_name_of_its_own():
 def test_what_makes_no_sense_is_refused(board, question, complaint):
     with pytest.raises(ktsat.InputError, match=complaint):
         ktsat.Problem(board, **question)
+
+
+@pytest.mark.parametrize("suffix", ["txt", "csv", "json"])
+def test_names_that_look_alike_or_hold_a_colon_read_back(suffix, tmp_path):
+    names = [1, "1", "a:b", 'say "x"', ((0, 1), 2), (0, (1, 2)), 2.5, "2.5"]
+    result = ktsat.solve(nx.complete_graph(names), start=1, end=2.5, use=[("a:b", 'say "x"'), (1, "1")])
+    ktsat.save(result, tmp_path / f"tour.{suffix}")
+    verdict = ktsat.check(tmp_path / f"tour.{suffix}", nx.complete_graph(names[::-1]))
+    assert (verdict.status, list(verdict.tour)) == ("valid", list(result.tour))

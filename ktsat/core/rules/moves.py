@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import csv
+import io
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Self
@@ -158,8 +160,10 @@ class Avoid(MoveRule):
 
 
 def move_label(move: tuple[Name, Name], graph: MoveGraph) -> str:
-    """A move as the command line takes it: "0,0:1,2"."""
-    return ":".join(graph.label(end) for end in move)
+    """A move as the command line takes it: "0,0:1,2". A node's name that holds a colon is quoted as in CSV."""
+    line = io.StringIO()
+    csv.writer(line, delimiter=":", lineterminator="").writerow(graph.label(end) for end in move)
+    return line.getvalue()
 
 
 def written_moves(value: Any, keyword: str) -> list[tuple[Any, Any]]:
@@ -173,9 +177,16 @@ def written_moves(value: Any, keyword: str) -> list[tuple[Any, Any]]:
     return [_ends_of(move, keyword) for move in value]
 
 
+def _fields_of(move: str) -> list[str]:
+    try:
+        return next(csv.reader([move], delimiter=":"))
+    except csv.Error:
+        return []
+
+
 def _ends_of(move: Any, keyword: str) -> tuple[Any, Any]:
     if isinstance(move, str):
-        squares = [square.strip() for square in move.split(":")]
+        squares = [square.strip() for square in _fields_of(move)]
         if len(squares) != 2 or not all(squares):
             raise InputError(f"a move to {keyword} is SQ:SQ, such as 0,0:1,2 or a1:b3, not {quoted(move)}")
         return squares[0], squares[1]
