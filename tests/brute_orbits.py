@@ -250,10 +250,8 @@ def random_graph(chance):
     for index in range(length * rings):
         image[names[index]] = names[index - index % length + (index + 1) % length]
     while (
-        (network.number_of_edges() < 1.6 * len(names)
-        and len(names) < 16)
-        or network.number_of_edges() < len(names)
-    ):
+        network.number_of_edges() < 1.6 * len(names) and len(names) < 16
+    ) or network.number_of_edges() < len(names):
         a, b = chance.sample(names, 2)
         for _ in range(length):
             network.add_edge(a, b)

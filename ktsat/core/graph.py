@@ -103,6 +103,10 @@ class MoveGraph(ABC):
     def are_moves(self, order: Array) -> Array:
         """For each step along these nodes, whether it is a move."""
 
+    def most_moves_from(self, nodes: Array) -> int:
+        """A bound on how many moves start at these nodes. One node of a graph may be joined to all the others."""
+        return int(self.neighbour_counts(self.present)[nodes].sum())
+
     def move_keys(self, tails: Array, heads: Array) -> Array:
         """One number for each move, whichever way it is made."""
         return np.asarray(np.minimum(tails, heads).astype(np.int64) * self.span + np.maximum(tails, heads))
@@ -152,7 +156,7 @@ class MoveGraph(ABC):
         """The same graph, on the nodes' names or else on their numbers."""
         import networkx as nx
 
-        size = self.size * self.most_moves * _BYTES_PER_NETWORKX_MOVE
+        size = self.most_moves_from(self.nodes()) * _BYTES_PER_NETWORKX_MOVE
         need_memory(size, "A NetworkX graph of this board", "ktsat.solve does without one.")
 
         def keys(nodes: Array) -> Iterable[Any]:

@@ -73,6 +73,9 @@ class LeaperGraph(MoveGraph):
             heads.append(table[is_move])
         return Moves(np.concatenate(tails), np.concatenate(heads))
 
+    def most_moves_from(self, nodes: Array) -> int:
+        return len(nodes) * self.most_moves
+
     def neighbour_counts(self, among: Array) -> Array:
         ones = among.reshape(self.board.cells.shape).view(np.uint8)
         total = np.zeros_like(ones)

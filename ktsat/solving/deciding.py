@@ -13,6 +13,7 @@ from ktsat.core.budget import Budget
 from ktsat.core.certificate import Certification
 from ktsat.core.choices import EngineChoice, Evidence, Status
 from ktsat.core.errors import InputError, Undecided, why_undecided
+from ktsat.core.graph import MoveGraph
 from ktsat.core.instance import Instance
 from ktsat.core.problem import Problem
 from ktsat.core.result import Result, stats_of
@@ -107,7 +108,10 @@ def _verified(problem: Problem, answer: Answer, budget: Budget, from_a_model: bo
         problem = problem.replace(custom_rules=True)
     asked = "rules" if from_a_model else listed(rule.noun() for rule in problem.rules)
     return Result(
-        problem=problem, status=Status.IMPOSSIBLE, evidence=Evidence.SOLVER, reason=denial_of(asked)
+        problem=problem,
+        status=Status.IMPOSSIBLE,
+        evidence=Evidence.SOLVER,
+        reason=denial_of(asked, problem.graph),
     )
 
 
@@ -125,8 +129,8 @@ def _certified(problem: Problem, found: Certification, budget: Budget) -> Result
     return no
 
 
-def denial_of(rules: str) -> str:
-    return f"The solver finds no tour with the {rules} asked for, though the board has one without."
+def denial_of(rules: str, graph: MoveGraph) -> str:
+    return f"The solver finds no tour with the {rules} asked for, though the {graph.whole} has one without."
 
 
 @contextlib.contextmanager

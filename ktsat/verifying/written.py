@@ -7,7 +7,7 @@ from typing import Any
 
 from ktsat.checker import Fault
 from ktsat.core.board import is_chess_name
-from ktsat.core.choices import PARTIAL_GOALS
+from ktsat.core.choices import PARTIAL_GOALS, Status
 from ktsat.core.errors import InputError
 from ktsat.core.problem import Problem
 from ktsat.formats.document import parse_json
@@ -45,14 +45,18 @@ def judge_text(text: str, name: str, spelling: Mapping[str, Any], asked: Asked) 
         assert question is not None
         return judge_node_text(text, name, question)
     text = without_steps_in_full(text)
+    may_lack_its_graph = asked.problem is None and is_list_of_nodes(text)
     try:
-        return judge_tours(
+        verdict = judge_tours(
             separate_tours(text), lambda part: _judge_lists_or_grid(part, name, spelling, asked)
         )
     except InputError:
-        if asked.problem is None and is_list_of_nodes(text):
+        if may_lack_its_graph:
             raise InputError(_GIVE_THE_GRAPH) from None
         raise
+    if may_lack_its_graph and verdict.status == Status.FAULTY:  # Numbered nodes can pass for a broken grid.
+        raise InputError(_GIVE_THE_GRAPH)
+    return verdict
 
 
 def _judge_lists_or_grid(text: str, name: str, spelling: Mapping[str, Any], asked: Asked) -> Verdict:

@@ -116,3 +116,13 @@ def test_names_that_look_alike_or_hold_a_colon_read_back(suffix, tmp_path):
     ktsat.save(result, tmp_path / f"tour.{suffix}")
     verdict = ktsat.check(tmp_path / f"tour.{suffix}", nx.complete_graph(names[::-1]))
     assert (verdict.status, list(verdict.tour)) == ("valid", list(result.tour))
+
+
+def test_a_table_of_numbered_nodes_asks_for_its_graph(tmp_path):
+    ktsat.save(ktsat.solve(nx.dodecahedral_graph()), tmp_path / "tour.csv")
+    with pytest.raises(ktsat.InputError, match="needs its graph"):
+        ktsat.check(tmp_path / "tour.csv")
+
+
+def test_one_node_of_high_degree_takes_little_memory():
+    assert ktsat.move_graph(nx.wheel_graph(40_000)).number_of_edges() == 2 * 39_999

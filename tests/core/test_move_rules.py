@@ -41,7 +41,7 @@ def test_each_spelling_is_one_move(use):
 @pytest.mark.parametrize(
     ("keywords", "words"),
     [
-        ({"use": ["0,0:1,1"]}, "cannot use 0,0:1,1, which is no move of the knight"),
+        ({"use": ["0,0:1,1"]}, "cannot use 0,0:1,1, which is not a knight's move"),
         ({"avoid": ["a1:a1"]}, "cannot avoid a1:a1"),
         ({"use": ["a1:b9"]}, "b9 is off the board"),
         ({"use": [((0, 5), (1, 7))]}, "1,7 is off the board"),
@@ -138,7 +138,7 @@ def test_annealing_keeps_them():
 
 
 def test_a_survey_removes_no_square_of_a_used_move_and_takes_no_symmetry_that_breaks_one():
-    plan = Plan((), (), [], question((3, 3), use=["0,0:1,2"], avoid=["0,1:2,2"]), 1, [None], {})
+    plan = Plan(1, [None], {}, board=question((3, 3), use=["0,0:1,2"], avoid=["0,1:2,2"]))
     boards = [problem_of(case).board for case in plan]
     assert len(boards) == 7 and all((0, 0) in board and (1, 2) in board for board in boards)
 

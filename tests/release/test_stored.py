@@ -9,6 +9,7 @@ import pytest
 from brute import ROOT, rectangle
 
 import ktsat
+from ktsat import checker
 
 SAMPLES = ROOT / "tests/samples/1.0.0"
 WITH_A_WITNESS = [
@@ -134,3 +135,13 @@ def test_a_half_done_survey_of_counts(cli):
     documents = resumed(cli, "survey-count-half.jsonl", arguments)
     cases = [rectangle(3, cols, leaps=[(0, 1)], start=(0, 0)) for cols in range(7, 11)]
     assert [int(each["count"]) for each in documents[4:]] == [len(list(case.numberings())) for case in cases]
+
+
+@pytest.mark.parametrize("path", sorted((SAMPLES.parent / "ktsat-3").iterdir()), ids=lambda path: path.stem)
+def test_a_document_of_every_other_board(path, tmp_path):
+    stored = json.loads(path.read_text())
+    assert checker.check_document(stored).startswith("Proved" if stored["proof"] else "Verified")
+    opened = ktsat.draw(path)
+    assert (opened.status, opened.evidence) == (stored["status"], "checked")
+    ktsat.save(opened.problem, tmp_path / "question.json")
+    assert json.loads((tmp_path / "question.json").read_text())["problem"] == stored["problem"]

@@ -118,7 +118,7 @@ def test_a_tour_prints_as_its_names():
 def test_a_figure_lists_its_nodes_and_edges():
     text = str(ktsat.solve(nx.star_graph(["hub", "ash", "elm", "oak"])))
     assert re.search(r"^!  .*: ash, elm and oak$", text, re.MULTILINE)
-    assert "edges: (ash)-(hub), (elm)-(hub) and (oak)-(hub)" in text
+    assert "edges: ash-hub, elm-hub and oak-hub" in text
 
 
 def test_a_graph_prints_as_its_neighbours():

@@ -7,9 +7,7 @@ from collections.abc import Iterator
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
 from ktsat.core.choices import Argument
-from ktsat.core.graph import MoveGraph
 from ktsat.core.instance import Instance
-from ktsat.core.leaper_graph import LeaperGraph
 from ktsat.core.memory import need_memory
 from ktsat.core.proof import Refutation
 from ktsat.solving.proving.flow import Flow
@@ -30,7 +28,7 @@ class Prover:
         graph = instance.graph
         if nodes is None:
             nodes = graph.nodes()
-        size = _BYTES_PER_MOVE * _most_moves_from(graph, nodes)
+        size = _BYTES_PER_MOVE * graph.most_moves_from(nodes)
         purpose = f"Searching so many {graph.noun}s for a proof"
         need_memory(size, purpose, f"Try the suspect part of the {graph.whole} alone.")
         self.window = Window(instance, nodes)
@@ -80,13 +78,6 @@ class Prover:
             yield too_many_pieces(window, suspects)
         if window.size > _COMPARE_UP_TO:
             yield sealed_region(flow)
-
-
-def _most_moves_from(graph: MoveGraph, nodes: Array) -> int:
-    """A leaper has few moves at any square, but one node of a graph may be joined to all the others."""
-    if isinstance(graph, LeaperGraph):
-        return len(nodes) * graph.most_moves
-    return int(graph.neighbour_counts(graph.present)[nodes].sum())
 
 
 def _effort_to_read(proof: Refutation) -> tuple[bool, int]:

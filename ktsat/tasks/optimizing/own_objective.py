@@ -80,7 +80,7 @@ def best_by_model(problem: Problem, model: TourModel, budget: Budget, choice: En
         return BestFound(problem=problem, status=Status.UNKNOWN, reason=why_undecided(stop), stats=stats)
     best, stats = recorder.best, stats_of("cpsat", budget)
     if best is None:
-        reason = denial_of("rules")
+        reason = denial_of("rules", problem.graph)
         return BestFound(
             problem=problem, status=Status.IMPOSSIBLE, evidence=Evidence.SOLVER, reason=reason, stats=stats
         )
