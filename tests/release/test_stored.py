@@ -9,7 +9,7 @@ import pytest
 from brute import ROOT, rectangle
 
 import ktsat
-from ktsat import checker
+from ktsat import certificate_checker, checker
 
 SAMPLES = ROOT / "tests/samples/1.0.0"
 WITH_A_WITNESS = [
@@ -140,7 +140,8 @@ def test_a_half_done_survey_of_counts(cli):
 @pytest.mark.parametrize("path", sorted((SAMPLES.parent / "ktsat-3").iterdir()), ids=lambda path: path.stem)
 def test_a_document_of_every_other_board(path, tmp_path):
     stored = json.loads(path.read_text())
-    assert checker.check_document(stored).startswith("Proved" if stored["proof"] else "Verified")
+    stand_alone = certificate_checker if "certificate" in stored else checker
+    assert stand_alone.main([str(path)]) == 0
     opened = ktsat.draw(path)
     assert (opened.status, opened.evidence) == (stored["status"], "checked")
     ktsat.save(opened.problem, tmp_path / "question.json")
