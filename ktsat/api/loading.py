@@ -31,6 +31,7 @@ from ktsat.formats.node_lists import is_list_of_nodes
 from ktsat.formats.numbered import numbered_grid
 from ktsat.formats.options import question_in
 from ktsat.formats.several import separate_tours, without_steps_in_full
+from ktsat.formats.theorems import is_theorem
 from ktsat.formats.tsplib import is_tour_file
 from ktsat.render.scene import as_result
 from ktsat.verifying.claims import judge_document
@@ -66,7 +67,8 @@ def draw(
 
     Returns:
         A result. That of a document has the `status` and `reason` that were stored, and its `evidence` is
-        `"checked"` only if it holds a tour or proof. That of a mask has the status `"posed"`.
+        `"checked"` only if it holds a tour or proof. That of a mask has the status `"posed"`. The
+        file of a theorem is verified, and gives a `Theorem`.
 
     Raises:
         InputError: The file cannot be read, holds several tours, or holds a tour or proof that is false.
@@ -82,7 +84,7 @@ def draw(
         with opened(path, options.get("encoding")) as (content, name):
             return _from_content(content, name, options, asked)
     if isinstance(path, dict):
-        return _from_document(path, _unless_faulty(judge_document(path, asked)))
+        return _from_json(path, asked)
     return _only_tour(judge_sequence(path, options, asked))
 
 
@@ -90,8 +92,7 @@ def _from_content(content: str | bytes, name: str, options: ReadOptions, asked: 
     if isinstance(content, bytes):
         return _posed(content, name, options)
     if is_document(content):
-        document = parse_json(content)
-        return _from_document(document, _unless_faulty(judge_document(document, asked)))
+        return _from_json(parse_json(content), asked)
     is_a_solvers_tour = is_tour_file(content, asked.problem)
     if is_graph_file(content) and not is_a_solvers_tour:
         return _posed(content, name, options)
@@ -111,6 +112,14 @@ def _from_content(content: str | bytes, name: str, options: ReadOptions, asked: 
     if verdict is None:
         return _grid_or_mask(content, name, options, asked)
     return _only_tour(verdict)
+
+
+def _from_json(document: Any, asked: Asked) -> Result:
+    if is_theorem(document):
+        from ktsat.tasks.theorems.theorem import opened_theorem
+
+        return opened_theorem(document, asked)
+    return _from_document(document, _unless_faulty(judge_document(document, asked)))
 
 
 def _grid_or_mask(text: str, name: str, options: ReadOptions, asked: Asked) -> Result:

@@ -11,8 +11,9 @@ from ktsat.core.budget import Budget
 from ktsat.core.choices import EngineChoice, choose
 from ktsat.core.errors import InputError
 from ktsat.core.graph_board import GraphBoard
-from ktsat.core.problem import Question
+from ktsat.core.problem import Problem, Question
 from ktsat.core.result import Result
+from ktsat.formats.files import PathLike
 from ktsat.formats.masks import Source, as_problem
 from ktsat.formats.options import question_keys
 from ktsat.solving.rereading import with_other_readings
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     import networkx as nx
 
     from ktsat.tasks.puzzles.uniqueness import Uniqueness
+    from ktsat.tasks.theorems.theorem import Theorem
 
 
 @overload
@@ -30,10 +32,10 @@ def solve(
 ) -> Uniqueness: ...
 @overload
 def solve(
-    board: Source | Model, *, engine: str = ..., unique: bool = ..., **options: Unpack[Options]
+    board: Source | Model, *, engine: str = ..., unique: bool = ..., by: PathLike | Theorem | None = ..., **options: Unpack[Options]
 ) -> Result: ...
 def solve(
-    board: Source | Model, *, engine: str = "auto", unique: bool = False, **options: Unpack[Options]
+    board: Source | Model, *, engine: str = "auto", unique: bool = False, by: PathLike | Theorem | None = None, **options: Unpack[Options]
 ) -> Result:
     """Find a tour, or prove that there is none.
 
@@ -42,6 +44,9 @@ def solve(
             `build_model`.
         engine: `"auto"` chooses by the question. `"cpsat"` models the whole board, whatever its size.
         unique: Whether to look for a second tour as well.
+        by: A `Theorem`, or the path of its file. The tour or proof of a full rectangle is then built from it,
+            with no search, and verified as any other. It supplies `piece` and `closed` where the question does
+            not give them. A size that it leaves open is `"unknown"`.
         **options: The question and the effort. A `Model` has its question built in.
 
     Returns:
@@ -60,13 +65,16 @@ def solve(
 
     Raises:
         InputError: The board cannot be read, an argument is invalid, or a `Model` comes with `unique`, with
-            a keyword of the question, or with an edit to its `graph` other than removed moves.
+            a keyword of the question, or with an edit to its `graph` other than removed moves. Or the theorem
+            is about another question, or the part of it that settles this board does not hold.
 
     >>> solve("8x8", closed=True).status
     'found'
     >>> solve("5x5", closed=True).proof.argument
     'colour-count'
     """
+    if by is not None:
+        return _by_theorem(by, board, engine, unique, options)
     choice = choose(EngineChoice, "engine", engine)
     if isinstance(board, Model):
         if unique:
@@ -79,6 +87,18 @@ def solve(
     from ktsat.tasks.puzzles.uniqueness import with_uniqueness
 
     return with_uniqueness(result, budget)
+
+
+def _by_theorem(
+    by: PathLike | Theorem, board: Source | Model, engine: str, unique: bool, options: Mapping[str, Any]
+) -> Result:
+    from ktsat.api.by_theorem import answer_by, refuse_a_search
+
+    refuse_a_search(engine, unique)
+    if isinstance(board, Model):
+        raise InputError("by is for a question, not for a model")
+    given = question_keys() if isinstance(board, Problem) else options.keys()
+    return answer_by(by, *prepare(board, options), given)
 
 
 def _solve_model(model: Model, engine: EngineChoice, options: Mapping[str, Any]) -> Result:
@@ -95,12 +115,13 @@ def _solve_model(model: Model, engine: EngineChoice, options: Mapping[str, Any])
     return best_by_model(problem, edited, budget, engine)
 
 
-def prove(board: Source, *, engine: str = "auto", **options: Unpack[Options]) -> Result:
+def prove(board: Source, *, engine: str = "auto", by: PathLike | Theorem | None = None, **options: Unpack[Options]) -> Result:
     """Look for a proof that there is no tour. If there is a tour, the result holds that instead.
 
     Args:
         board: A size such as `"8x8"`, a path, the text of a mask, a `Board` or a `Problem`.
         engine: `"auto"` chooses by the question. `"cpsat"` models the whole board, whatever its size.
+        by: A `Theorem`, or the path of its file, to build the answer from, as in `solve`.
         **options: The question and the effort.
 
     Returns:
@@ -113,6 +134,8 @@ def prove(board: Source, *, engine: str = "auto", **options: Unpack[Options]) ->
     >>> prove("4x4").proof.argument
     'too-many-pieces'
     """
+    if by is not None:
+        return _by_theorem(by, board, engine, False, options)
     problem, budget = prepare(board, options)
     return with_other_readings(settle(problem, budget, choose(EngineChoice, "engine", engine)), budget)
 

@@ -1,5 +1,6 @@
 """Verify a tour or a proof: a ktsat document, a numbered grid, a list of squares or nodes, or a TSPLIB tour.
 
+Given the file of a theorem, verify all its parts, and print the statement that follows from them.
 With --mask or options of the question, also verify that it answers that question.
 Exit 0: it holds. 1: it has a fault. 3: there is nothing to verify.
 

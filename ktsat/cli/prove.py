@@ -10,13 +10,14 @@ examples:
 import argparse
 from functools import partial
 
-from ktsat.cli import common, flags
+from ktsat.cli import by_theorem, common, flags
 from ktsat.cli.console import NO, UNDECIDED, YES
 from ktsat.core.choices import Status
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     flags.add_board_options(parser)
+    by_theorem.add_option(parser)
     flags.add_effort_options(parser, engine=True)
     flags.add_output_options(parser)
 
@@ -24,7 +25,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     from ktsat.api.solving import prove
 
-    result = common.answer(options, partial(prove, engine=options.engine))
+    if options.by is None:
+        result = common.answer(options, partial(prove, engine=options.engine))
+    else:
+        result = by_theorem.answer(options)
     if result.proof is not None or result.certificate is not None:
         return YES
     if result.status == Status.FOUND:

@@ -10,7 +10,7 @@ examples:
 import argparse
 from functools import partial
 
-from ktsat.cli import common, flags
+from ktsat.cli import by_theorem, common, flags
 from ktsat.cli.console import NO, UNDECIDED, YES
 
 
@@ -19,6 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--unique", action="store_true", help="say whether it is the only tour; if not, show a second"
     )
+    by_theorem.add_option(parser)
     flags.add_effort_options(parser, engine=True)
     flags.add_output_options(parser)
 
@@ -26,6 +27,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     from ktsat.api.solving import solve
 
+    if options.by is not None:
+        return common.exit_code(by_theorem.answer(options, options.unique))
     if options.unique:
         return _run_unique(options)
     return common.exit_code(common.answer(options, partial(solve, engine=options.engine)))

@@ -187,6 +187,10 @@ class Result(Drawable):
         """The keys that its document has beside those of every document."""
         return {}
 
+    def _own_document(self) -> str | None:
+        """The whole of its JSON, if it has a format of its own."""
+        return None
+
     def __bool__(self) -> bool:
         raise TypeError('a result is neither true nor false, as "unknown" is not "no": test its status')
 

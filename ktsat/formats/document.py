@@ -23,6 +23,7 @@ from ktsat.core.rules import RULES
 from ktsat.core.tour import Tour
 from ktsat.core.words import listed, quoted
 from ktsat.formats.routes import route_text, squares_text
+from ktsat.formats.theorems import is_theorem
 
 FORMAT = "ktsat/1"
 FORMATS = (FORMAT, "ktsat/2", "ktsat/3")
@@ -73,6 +74,9 @@ def _board_fields(problem: Problem) -> dict[str, Any]:
 
 def document_text(result: Result, compact: bool = False) -> Iterator[str]:
     """The document on one line. It comes in pieces, as a tour can take gigabytes."""
+    if own := result._own_document():
+        yield own
+        return
     yield "{" + _members(_before_tour(result)) + ',"tour":'
     if result.tour is None:
         yield "null"
@@ -203,6 +207,10 @@ def _check_format(document: Any) -> None:
     found = document.get("format") if isinstance(document, dict) else None
     if found in FORMATS:
         return
+    if is_theorem(document):
+        raise InputError(
+            "this is a theorem about every size, and holds no one board: give a size, and this file with --by"
+        )
     if isinstance(found, str) and found.startswith("ktsat/"):
         raise InputError(
             f"the format {quoted(found)} is not {listed(FORMATS, 'or')}: a newer ktsat may read it"

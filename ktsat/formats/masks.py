@@ -160,6 +160,12 @@ def with_question(problem: Problem, question: Mapping[str, Any]) -> Problem:
     return Problem(**overridden(problem.keywords(), question))._doubting(problem._doubts)
 
 
+def states_its_question(problem: Problem) -> bool:
+    """Whether it was read from a file that says what is asked, and not just from a board."""
+    notes = ("options from its ktsat: line", "the question of a ktsat document")
+    return any(note in (problem.reading or "") for note in notes)
+
+
 # From a file to its content
 
 

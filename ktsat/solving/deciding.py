@@ -40,7 +40,7 @@ def decide(
     It looks for no certificate, so a "no" that hangs on the rules may be only the solver's word.
     """
     try:
-        with _collector_paused(len(problem.board) > thresholds.PAUSE_COLLECTOR_ABOVE):
+        with collector_paused(len(problem.board) > thresholds.PAUSE_COLLECTOR_ABOVE):
             answer, engine = answer_of(problem.instance, budget, choice, model)
             result = _verified(problem, answer, budget, model is not None)
     except (Undecided, MemoryError) as stop:
@@ -134,7 +134,7 @@ def denial_of(rules: str, graph: MoveGraph) -> str:
 
 
 @contextlib.contextmanager
-def _collector_paused(wanted: bool) -> Iterator[None]:
+def collector_paused(wanted: bool) -> Iterator[None]:
     if not (wanted and gc.isenabled()):
         yield
         return

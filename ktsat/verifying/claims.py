@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ktsat.checker import Fault
+from ktsat.checker import Fault, need
 from ktsat.core.board import Array, Board
 from ktsat.core.choices import Evidence, Status
 from ktsat.core.errors import InputError
@@ -18,8 +18,9 @@ from ktsat.core.proof import Proof
 from ktsat.core.result import Result
 from ktsat.core.tour import Tour
 from ktsat.core.words import counted
-from ktsat.formats.document import as_stored, problem_from
+from ktsat.formats.document import as_stored, parse_json, problem_from
 from ktsat.formats.routes import cells_from, tour_cells
+from ktsat.formats.theorems import is_theorem
 from ktsat.verifying.certificates import hint_fault
 from ktsat.verifying.judging import (
     Asked,
@@ -54,6 +55,10 @@ class Claim:
 
 def judge_document(document: Any, asked: Asked) -> Verdict:
     """The verdict on parsed JSON."""
+    if is_theorem(document):
+        from ktsat.verifying.theorems import judge_theorem
+
+        return judge_theorem(document, asked)
     if _is_a_failed_case(document):
         no_question = Problem(Board.rectangle(1, 1))  # A verdict needs one.
         return nothing_to_verify(no_question, "this case of a survey failed")
@@ -73,6 +78,9 @@ def _is_a_failed_case(document: Any) -> bool:
 def judge_value(value: Result | Tour | Proof, asked: Asked) -> Verdict:
     """The verdict on a value, be it ktsat's or made by hand."""
     try:
+        if isinstance(value, Result) and (own := value._own_document()):
+            need(value._is_checked(), "it was changed by hand, and no longer says what its file proves")
+            return judge_document(parse_json(own), asked)
         if isinstance(value, Result):
             return _judge_whole_answer(_claim_of(value), asked)
         return _judge(_claim_of(value), asked)

@@ -1,0 +1,52 @@
+"""`solve` and `prove` with `by`: the answer for one board, built from a theorem."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection
+
+from ktsat.core.board import Board
+from ktsat.core.budget import Budget
+from ktsat.core.choices import EngineChoice, choose
+from ktsat.core.errors import InputError
+from ktsat.core.problem import Problem
+from ktsat.core.result import Result
+from ktsat.core.words import quoted
+from ktsat.formats.content import opened
+from ktsat.formats.document import parse_json
+from ktsat.formats.files import PathLike
+from ktsat.formats.masks import is_document, states_its_question
+from ktsat.formats.theorems import is_theorem
+from ktsat.tasks.theorems.building import Builder
+from ktsat.tasks.theorems.theorem import Theorem
+from ktsat.verifying.theorems import piece_of
+
+
+def answer_by(by: PathLike | Theorem, problem: Problem, budget: Budget, given: Collection[str]) -> Result:
+    """The theorem supplies the piece and the kind of tour, unless they are among the keywords `given`."""
+    builder = _builder_of(by)
+    if isinstance(problem.board, Board) and not problem.end and not states_its_question(problem):
+        supplied = {"piece": piece_of(builder.claim), "closed": builder.claim.closed}
+        if not problem.rules:  # Rules are refused by name, and may not fit another piece.
+            problem = problem.replace(**{key: value for key, value in supplied.items() if key not in given})
+    return builder.answer(problem, budget)
+
+
+def refuse_a_search(engine: str, unique: bool = False) -> None:
+    if unique:
+        raise InputError("--by builds one tour, and cannot tell whether it is the only one: drop --unique")
+    if choose(EngineChoice, "engine", engine) != EngineChoice.AUTO:
+        raise InputError(f"--by builds the answer with no search: drop --engine {engine}")
+
+
+def _builder_of(by: PathLike | Theorem) -> Builder:
+    if isinstance(by, Theorem):
+        return by._builder
+    if not isinstance(by, str | os.PathLike):
+        raise InputError(f"by takes a Theorem or the path of its file, not {quoted(by)}")
+    with opened(by, None) as (content, _):
+        document = parse_json(content) if isinstance(content, str) and is_document(content) else None
+        if not is_theorem(document):
+            raise InputError("this is no theorem: --by takes a .json file that ktsat theorem wrote")
+        assert isinstance(document, dict)
+        return Builder(document)

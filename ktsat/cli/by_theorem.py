@@ -1,0 +1,34 @@
+"""--by, which `solve` and `prove` share."""
+
+from __future__ import annotations
+
+import argparse
+import os
+from typing import TYPE_CHECKING, Any
+
+from ktsat.cli import common
+from ktsat.core.errors import InputError
+from ktsat.formats.options import question_of
+
+if TYPE_CHECKING:
+    from ktsat.core.problem import Problem
+    from ktsat.core.result import Result
+
+
+def add_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--by", metavar="FILE", help="build the answer from a saved theorem, with no search")
+
+
+def answer(options: argparse.Namespace, unique: bool = False) -> Result:
+    """Build, save and print the answer."""
+    from ktsat.api.by_theorem import answer_by, refuse_a_search
+    from ktsat.core.budget import Budget
+
+    def verb(problem: Problem, **effort: Any) -> Result:
+        return answer_by(options.by, problem, Budget(**effort), given=question_of(options))
+
+    refuse_a_search(options.engine, unique)
+    for path in options.output:
+        if os.path.exists(path) and os.path.exists(options.by) and os.path.samefile(path, options.by):
+            raise InputError(f"{path} is the theorem, and would be overwritten: choose another name")
+    return common.answer(options, verb)

@@ -1,0 +1,140 @@
+"""The ordinary tour or proof of one board, built from a theorem with no search.
+
+Only the part that settles the board is checked, and what is built from it passes the ordinary gate. So the answer
+stands by itself, and rests on nothing else in the theorem.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ktsat.checker import Fault
+from ktsat.core.board import Board
+from ktsat.core.budget import Budget
+from ktsat.core.choices import Status
+from ktsat.core.errors import InputError, Undecided, why_undecided
+from ktsat.core.memory import need_memory
+from ktsat.core.problem import Problem
+from ktsat.core.result import Result, stats_of
+from ktsat.solving.deciding import collector_paused
+from ktsat.solving.thresholds import PAUSE_COLLECTOR_ABOVE
+from ktsat.tasks.theorems.splicing import Frame, extended_tour
+from ktsat.tasks.theorems.telling import Size, refutation_by
+from ktsat.theorem_checker import Claim, Family, Table, check_extender, check_part
+from ktsat.verifying.gate import verified_proof, verified_tour
+from ktsat.verifying.theorems import beyond_a_theorem, checkers_errors, contradiction
+
+_ENGINE = "theorem"
+_BYTES_PER_SQUARE = 20  # A few copies of the tour, while it is spliced.
+_EXTENDER_KEYS = ("wider", "taller", "corner")
+
+
+@dataclass(frozen=True)
+class _Match:
+    """A checked part that settles a board."""
+
+    part: dict[str, Any]
+    size: Size  # The board's, as the part has it.
+    transposed: bool
+
+
+class Builder:
+    """Answers questions from a theorem's parsed file. Give its `table` if all of it has been checked."""
+
+    def __init__(self, document: dict[str, Any], table: Table | None = None) -> None:
+        with checkers_errors():
+            self.claim = Claim(document)
+        self._parts, self._extenders = document.get("parts"), document.get("extenders")
+        self._says_it_is_complete = document.get("complete") is True
+        self._families: dict[int, Family] = dict(enumerate(table.families)) if table else {}
+
+    def answer(self, problem: Problem, budget: Budget) -> Result:
+        """Raises `InputError` if the theorem is about something else, or what is needed of it does not hold."""
+        if beyond := beyond_a_theorem(problem):
+            raise InputError(
+                f"a theorem is about plain tours of full rectangles, and the question has {beyond}: leave out --by"
+            )
+        if complaint := contradiction(self.claim, problem):
+            raise InputError(complaint)
+        try:
+            with collector_paused(len(problem.board) > PAUSE_COLLECTOR_ABOVE):
+                result = self._built(problem, budget)
+        except (Undecided, MemoryError) as stop:
+            result = Result(problem=problem, status=Status.UNKNOWN, reason=why_undecided(stop))
+        result.stats.update(stats_of(_ENGINE, budget))
+        return result
+
+    def _built(self, problem: Problem, budget: Budget) -> Result:
+        board = problem.board
+        assert isinstance(board, Board)
+        match = self._match(board.rows, board.cols)
+        if match is None:
+            raise Undecided(self._why_open(board))
+        if match.part["by"] != "tour":
+            found = refutation_by(match.part, problem, match.size, match.transposed)
+            proof = verified_proof(problem, found, budget)
+            return Result(
+                problem=problem, status=Status.IMPOSSIBLE, proof=proof, reason=proof.reason, figures=proof.figures
+            )
+        need_memory(_BYTES_PER_SQUARE * math.prod(match.size), "Building this tour", "Try a smaller board.")
+        frame = Frame(tuple(sorted(problem.piece.shifts())), down=board.cols, right=1)
+        if match.transposed:
+            frame = frame.transposed()
+        order = extended_tour(match.part, self._extenders, match.size, frame, problem.closed, budget)
+        if problem.start is not None:
+            order = np.roll(order, -int(np.argmax(order == problem.instance.start)))
+        return Result(problem=problem, status=Status.FOUND, tour=verified_tour(problem, order, budget))
+
+    def _why_open(self, board: Board) -> str:
+        advice = "Without --by, ktsat searches this one board."
+        if self.claim.rows not in (None, board.rows, board.cols):
+            return f"The theorem is only about boards with a side of {self.claim.rows:,}. {advice}"
+        if self._says_it_is_complete:
+            raise InputError(f"the theorem is called complete, but none of its parts settles {board.outline}")
+        return f"The theorem leaves this size open. {advice}"
+
+    def _match(self, rows: int, cols: int) -> _Match | None:
+        for index, part in enumerate(self._parts):
+            for size, transposed in (((rows, cols), False), ((cols, rows), True)):
+                if self._covers(index, size):
+                    return _Match(part, size, transposed)
+        return None
+
+    def _covers(self, index: int, size: Size) -> bool:
+        if index not in self._families:
+            if not _may_cover(self._parts[index], self._extenders, size):
+                return False
+            self._families[index] = self._checked(index)
+        return self._families[index].covers(*size)
+
+    def _checked(self, index: int) -> Family:
+        part = self._parts[index]
+        try:
+            with checkers_errors():
+                for key in _EXTENDER_KEYS:
+                    if key in part:
+                        check_extender(self.claim, self._extenders[part[key]])
+                return check_part(self.claim, part, self._extenders)
+        except Fault as fault:
+            raise InputError(f"the theorem does not hold. Fault: part {index}: {fault}.") from None
+
+
+def _may_cover(part: Any, extenders: Any, size: Size) -> bool:
+    """By what an unchecked part says of itself. One that cannot be read is left to the checker to judge."""
+    try:
+        if part["by"] == "periodic":
+            return size[0] == part["rows"] and _reaches(part["left"] + part["right"], part["period"], size[1])
+        if part["by"] in ("tour", "proof"):
+            down, across = (extenders[part[key]]["cols"] if key in part else 0 for key in ("taller", "wider"))
+            return _reaches(part["rows"], down, size[0]) and _reaches(part["cols"], across, size[1])
+    except (TypeError, LookupError):
+        return True
+    return True
+
+
+def _reaches(first: int, step: int, side: int) -> bool:
+    return side == first or (side > first and step > 0 and (side - first) % step == 0)
