@@ -17,6 +17,7 @@ from ktsat.core.piece import Piece
 from ktsat.core.problem import Problem
 from ktsat.core.rules import RULES
 from ktsat.core.showing import Paragraph, Passage
+from ktsat.core.words import quoted
 from ktsat.formats.theorems import theorem_text
 from ktsat.theorem_checker import Claim, Table
 from ktsat.verifying.judging import Asked, faulty
@@ -49,10 +50,23 @@ def checkers_errors() -> Iterator[None]:
     except theorem_checker.Fault as fault:
         raise Fault(str(fault)) from None
     except theorem_checker.BadInput as error:
-        raise InputError(f"the theorem is malformed: {error}") from None
+        raise InputError(f"the theorem cannot be checked: {error}") from None
 
 
 # The question that a theorem answers
+
+
+def claim_of(document: dict[str, Any]) -> Claim:
+    """What a file is about. Raises `InputError`."""
+    found = document.get("format")
+    if found != theorem_checker.FORMAT:
+        raise InputError(f"the format {quoted(found)} is not {theorem_checker.FORMAT}: a newer ktsat may read it")
+    with checkers_errors():
+        return Claim(document)
+
+
+def statement_of(table: Table) -> tuple[str, ...]:
+    return tuple(table.statement(f"{piece_of(table.claim)}'s"))
 
 
 def piece_of(claim: Claim) -> Piece:
@@ -136,7 +150,7 @@ def judge_theorem(document: Any, asked: Asked) -> Verdict:
         problem=ground_of(table.claim),
         status=Status.VALID,
         reason=reason,
-        statement=tuple(table.statement()),
+        statement=statement_of(table),
         _passed=True,
     )
 
@@ -152,8 +166,7 @@ def extent_of(table: Table) -> str:
 
 def answering(document: Any, asked: Asked) -> Derivation:
     """As `derived`, for a theorem that must also answer the user's question."""
-    with checkers_errors():
-        claim = Claim(document)
+    claim = claim_of(document)
     question = _question_for(claim, asked)
     if fault := contradiction(claim, question):
         raise Fault(fault)
@@ -165,9 +178,9 @@ def answering(document: Any, asked: Asked) -> Derivation:
 
 
 def _question_for(claim: Claim, asked: Asked) -> Problem:
+    keywords = asked.keywords
     if asked.problem is None:
-        keywords = {key: value for key, value in asked.keywords.items() if value != "none"}
-        beyond = _further_option(keywords)
+        beyond = _further_option(dict(keywords))
     else:
         beyond = beyond_a_theorem(asked.problem)
     if beyond:

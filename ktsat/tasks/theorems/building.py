@@ -6,7 +6,9 @@ stands by itself, and rests on nothing else in the theorem.
 
 from __future__ import annotations
 
+import contextlib
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,13 +26,12 @@ from ktsat.solving.deciding import collector_paused
 from ktsat.solving.thresholds import PAUSE_COLLECTOR_ABOVE
 from ktsat.tasks.theorems.splicing import Frame, extended_tour
 from ktsat.tasks.theorems.telling import Size, refutation_by
-from ktsat.theorem_checker import Claim, Family, Table, check_extender, check_part
+from ktsat.theorem_checker import Family, check_part, family_of
 from ktsat.verifying.gate import verified_proof, verified_tour
-from ktsat.verifying.theorems import beyond_a_theorem, checkers_errors, contradiction
+from ktsat.verifying.theorems import beyond_a_theorem, checkers_errors, claim_of, contradiction
 
 _ENGINE = "theorem"
 _BYTES_PER_SQUARE = 20  # A few copies of the tour, while it is spliced.
-_EXTENDER_KEYS = ("wider", "taller", "corner")
 
 
 @dataclass(frozen=True)
@@ -43,14 +44,21 @@ class _Match:
 
 
 class Builder:
-    """Answers questions from a theorem's parsed file. Give its `table` if all of it has been checked."""
+    """Answers questions from a theorem's parsed file. `is_checked` says that all its parts are known to hold."""
 
-    def __init__(self, document: dict[str, Any], table: Table | None = None) -> None:
-        with checkers_errors():
-            self.claim = Claim(document)
-        self._parts, self._extenders = document.get("parts"), document.get("extenders")
+    def __init__(self, document: dict[str, Any], is_checked: bool = False) -> None:
+        self.claim = claim_of(document)
+        self._parts: Any = document.get("parts")
+        self._extenders: Any = document.get("extenders", [])
+        if not (isinstance(self._parts, list) and isinstance(self._extenders, list)):
+            raise InputError("the theorem is malformed: extenders and parts must be lists")
         self._says_it_is_complete = document.get("complete") is True
-        self._families: dict[int, Family] = dict(enumerate(table.families)) if table else {}
+        self._is_checked = is_checked
+        self._families = list(map(self._family, range(len(self._parts))))
+
+    def _family(self, index: int) -> Family:
+        with _blaming(index):
+            return family_of(self._parts[index], self._extenders)
 
     def answer(self, problem: Problem, budget: Budget) -> Result:
         """Raises `InputError` if the theorem is about something else, or what is needed of it does not hold."""
@@ -98,43 +106,24 @@ class Builder:
         return f"The theorem leaves this size open. {advice}"
 
     def _match(self, rows: int, cols: int) -> _Match | None:
-        for index, part in enumerate(self._parts):
+        for index, family in enumerate(self._families):
             for size, transposed in (((rows, cols), False), ((cols, rows), True)):
-                if self._covers(index, size):
-                    return _Match(part, size, transposed)
+                if family.covers(*size):
+                    return _Match(self._checked_part(index), size, transposed)
         return None
 
-    def _covers(self, index: int, size: Size) -> bool:
-        if index not in self._families:
-            if not _may_cover(self._parts[index], self._extenders, size):
-                return False
-            self._families[index] = self._checked(index)
-        return self._families[index].covers(*size)
-
-    def _checked(self, index: int) -> Family:
-        part = self._parts[index]
-        try:
-            with checkers_errors():
-                for key in _EXTENDER_KEYS:
-                    if key in part:
-                        check_extender(self.claim, self._extenders[part[key]])
-                return check_part(self.claim, part, self._extenders)
-        except Fault as fault:
-            raise InputError(f"the theorem does not hold. Fault: part {index}: {fault}.") from None
+    def _checked_part(self, index: int) -> dict[str, Any]:
+        part: dict[str, Any] = self._parts[index]
+        if not self._is_checked:
+            with _blaming(index):
+                check_part(self.claim, part, self._extenders)
+        return part
 
 
-def _may_cover(part: Any, extenders: Any, size: Size) -> bool:
-    """By what an unchecked part says of itself. One that cannot be read is left to the checker to judge."""
+@contextlib.contextmanager
+def _blaming(index: int) -> Iterator[None]:
     try:
-        if part["by"] == "periodic":
-            return size[0] == part["rows"] and _reaches(part["left"] + part["right"], part["period"], size[1])
-        if part["by"] in ("tour", "proof"):
-            down, across = (extenders[part[key]]["cols"] if key in part else 0 for key in ("taller", "wider"))
-            return _reaches(part["rows"], down, size[0]) and _reaches(part["cols"], across, size[1])
-    except (TypeError, LookupError):
-        return True
-    return True
-
-
-def _reaches(first: int, step: int, side: int) -> bool:
-    return side == first or (side > first and step > 0 and (side - first) % step == 0)
+        with checkers_errors():
+            yield
+    except Fault as fault:
+        raise InputError(f"the theorem does not hold. Fault: part {index}: {fault}.") from None

@@ -19,7 +19,7 @@ from ktsat.core.showing import Paragraph, Passage, Scene
 from ktsat.core.words import quoted
 from ktsat.theorem_checker import Table
 from ktsat.verifying.judging import NOTHING_MORE, Asked
-from ktsat.verifying.theorems import Derivation, answering, derived, extent_of, ground_of, subject_of
+from ktsat.verifying.theorems import Derivation, answering, derived, extent_of, ground_of, statement_of, subject_of
 
 if TYPE_CHECKING:
     from ktsat.tasks.theorems.building import Builder
@@ -54,7 +54,7 @@ class Theorem(Result):
     @property
     def statement(self) -> tuple[str, ...]:
         """The theorem in words, line by line."""
-        return tuple(self._table.statement())
+        return statement_of(self._table)
 
     @property
     def piece(self) -> Piece:
@@ -93,7 +93,7 @@ class Theorem(Result):
         """It is kept, so that the file is read once for any number of boards."""
         from ktsat.tasks.theorems.building import Builder
 
-        return Builder(self.document, self._table)
+        return Builder(self.document, is_checked=self._is_checked())
 
     def _is_checked(self) -> bool:
         table = self._derivation.table
