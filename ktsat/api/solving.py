@@ -32,10 +32,20 @@ def solve(
 ) -> Uniqueness: ...
 @overload
 def solve(
-    board: Source | Model, *, engine: str = ..., unique: bool = ..., by: PathLike | Theorem | None = ..., **options: Unpack[Options]
+    board: Source | Model,
+    *,
+    engine: str = ...,
+    unique: bool = ...,
+    by: PathLike | Theorem | None = ...,
+    **options: Unpack[Options],
 ) -> Result: ...
 def solve(
-    board: Source | Model, *, engine: str = "auto", unique: bool = False, by: PathLike | Theorem | None = None, **options: Unpack[Options]
+    board: Source | Model,
+    *,
+    engine: str = "auto",
+    unique: bool = False,
+    by: PathLike | Theorem | None = None,
+    **options: Unpack[Options],
 ) -> Result:
     """Find a tour, or prove that there is none.
 
@@ -115,7 +125,9 @@ def _solve_model(model: Model, engine: EngineChoice, options: Mapping[str, Any])
     return best_by_model(problem, edited, budget, engine)
 
 
-def prove(board: Source, *, engine: str = "auto", by: PathLike | Theorem | None = None, **options: Unpack[Options]) -> Result:
+def prove(
+    board: Source, *, engine: str = "auto", by: PathLike | Theorem | None = None, **options: Unpack[Options]
+) -> Result:
     """Look for a proof that there is no tour. If there is a tour, the result holds that instead.
 
     Args:

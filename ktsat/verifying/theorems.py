@@ -60,7 +60,9 @@ def claim_of(document: dict[str, Any]) -> Claim:
     """What a file is about. Raises `InputError`."""
     found = document.get("format")
     if found != theorem_checker.FORMAT:
-        raise InputError(f"the format {quoted(found)} is not {theorem_checker.FORMAT}: a newer ktsat may read it")
+        raise InputError(
+            f"the format {quoted(found)} is not {theorem_checker.FORMAT}: a newer ktsat may read it"
+        )
     with checkers_errors():
         return Claim(document)
 
@@ -104,17 +106,15 @@ def beyond_a_theorem(question: Problem) -> str | None:
         return "a box"
     if len(board) < board.cells.size:
         return "a board with holes"
-    keywords = question.keywords()
-    if question.closed:  # The start only says where the numbering begins.
-        keywords["start"] = None
-    return _further_option(keywords)
+    return _further_option(question.keywords())
 
 
 def _further_option(keywords: dict[str, Any]) -> str | None:
-    for key in ("wrap", "end", "start", "goal", *(kind.keyword for kind in RULES)):
-        if keywords.get(key):
-            return {kind.keyword: kind.flag for kind in RULES if kind.is_an_option}.get(key, f"--{key}")
-    return None
+    flags = {key: f"--{key}" for key in ("wrap", "end", "goal")}
+    flags |= {kind.keyword: kind.flag for kind in RULES if kind.is_an_option}
+    if not keywords["closed"]:  # A closed tour's start only says where its numbering begins.
+        flags["start"] = "--start"
+    return next((flag for key, flag in flags.items() if keywords.get(key)), None)
 
 
 # The verdict
@@ -178,13 +178,13 @@ def answering(document: Any, asked: Asked) -> Derivation:
 
 
 def _question_for(claim: Claim, asked: Asked) -> Problem:
-    keywords = asked.keywords
+    """Without a board, it is the theorem's own with the user's keywords."""
     if asked.problem is None:
-        beyond = _further_option(dict(keywords))
+        keywords = {"piece": piece_of(claim), "closed": claim.closed, **asked.keywords}
+        question = Problem(Board.rectangle(1, 1), piece=keywords["piece"], closed=keywords["closed"])
+        beyond = _further_option(keywords)
     else:
-        beyond = beyond_a_theorem(asked.problem)
+        question, beyond = asked.problem, beyond_a_theorem(asked.problem)
     if beyond:
         raise Fault(f"a theorem is about plain tours of full rectangles, and the question has {beyond}")
-    if asked.problem is not None:
-        return asked.problem
-    return ground_of(claim).replace(**{key: keywords[key] for key in ("piece", "closed") if key in keywords})
+    return question

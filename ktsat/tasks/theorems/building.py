@@ -86,7 +86,11 @@ class Builder:
             found = refutation_by(match.part, problem, match.size, match.transposed)
             proof = verified_proof(problem, found, budget)
             return Result(
-                problem=problem, status=Status.IMPOSSIBLE, proof=proof, reason=proof.reason, figures=proof.figures
+                problem=problem,
+                status=Status.IMPOSSIBLE,
+                proof=proof,
+                reason=proof.reason,
+                figures=proof.figures,
             )
         need_memory(_BYTES_PER_SQUARE * math.prod(match.size), "Building this tour", "Try a smaller board.")
         frame = Frame(tuple(sorted(problem.piece.shifts())), down=board.cols, right=1)

@@ -23,7 +23,9 @@ from ktsat.solving.proving.obvious import colour_count
 from ktsat.theorem_checker import stretched
 
 Size = tuple[int, int]
-Decisions = list[tuple[list[Any], bool]]  # The two ends of each move that was split on, and whether it is used.
+Decisions = list[
+    tuple[list[Any], bool]
+]  # The two ends of each move that was split on, and whether it is used.
 
 _CASES_SHOWN = 8
 _MARKED_UP_TO = 200  # Rows and columns. A weighing only repeats itself beyond them.
@@ -55,7 +57,9 @@ def refutation_by(part: dict[str, Any], problem: Problem, size: Size, transposed
 
 
 def _need_room(entries: int) -> None:
-    need_memory(_BYTES_PER_ENTRY * entries, "Writing out this proof", "The theorem itself is the shorter proof.")
+    need_memory(
+        _BYTES_PER_ENTRY * entries, "Writing out this proof", "The theorem itself is the shorter proof."
+    )
 
 
 def _by_colours(problem: Problem) -> Refutation:
@@ -70,7 +74,9 @@ def _by_classes(problem: Problem, size: Size) -> Refutation:
     beside = (0, 1) if size[1] > 1 else (1, 0)
     starts = [(0, 0)] if problem.closed else [(0, 0), beside]
     (leap,) = problem.piece.leaps
-    step: Step = {"regions": [{"weight": 1, "squares": _class_of(each, leap, size).tolist()} for each in starts]}
+    step: Step = {
+        "regions": [{"weight": 1, "squares": _class_of(each, leap, size).tolist()} for each in starts]
+    }
     if not problem.closed:
         step["hub"] = -1
     reason = (

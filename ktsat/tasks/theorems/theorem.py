@@ -19,7 +19,15 @@ from ktsat.core.showing import Paragraph, Passage, Scene
 from ktsat.core.words import quoted
 from ktsat.theorem_checker import Table
 from ktsat.verifying.judging import NOTHING_MORE, Asked
-from ktsat.verifying.theorems import Derivation, answering, derived, extent_of, ground_of, statement_of, subject_of
+from ktsat.verifying.theorems import (
+    Derivation,
+    answering,
+    derived,
+    extent_of,
+    ground_of,
+    statement_of,
+    subject_of,
+)
 
 if TYPE_CHECKING:
     from ktsat.tasks.theorems.building import Builder
