@@ -87,8 +87,8 @@ def _by_classes(problem: Problem, size: Size) -> Refutation:
 
 
 def _class_of(start: tuple[int, int], leap: tuple[int, int], size: Size) -> Array:
-    unit = math.gcd(*leap)
-    across, down = np.meshgrid(np.arange(start[1], size[1], unit), np.arange(start[0], size[0], unit))
+    (row, col), unit = start, math.gcd(*leap)
+    across, down = np.meshgrid(np.arange(col % unit, size[1], unit), np.arange(row % unit, size[0], unit))
     squares = np.column_stack([down.ravel(), across.ravel()])
     if sum(leap) // unit % 2:
         return squares
