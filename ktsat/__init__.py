@@ -24,6 +24,7 @@ _HOMES = {
     "api.saving": ("save",),
     "api.solving": ("build_model", "move_graph", "prove", "solve"),
     "api.surveys.survey": ("survey",),
+    "api.theorems.theorem": ("theorem",),
     "core.board": ("Board",),
     "core.budget": ("Progress",),
     "core.errors": ("InputError", "Undecided"),
@@ -33,6 +34,7 @@ _HOMES = {
     "core.result": ("Result",),
     "core.tour": ("Tour",),
     "formats.masks": ("parse", "read"),
+    "tasks.theorems.theorem": ("Theorem",),
 }
 
 __all__ = [
@@ -44,6 +46,7 @@ __all__ = [
     "Progress",
     "Proof",
     "Result",
+    "Theorem",
     "Tour",
     "Undecided",
     "build_model",
@@ -65,6 +68,7 @@ __all__ = [
     "starts",
     "survey",
     "teach",
+    "theorem",
     "tours",
 ]
 
@@ -79,6 +83,7 @@ if TYPE_CHECKING:
     from ktsat.api.saving import save
     from ktsat.api.solving import build_model, move_graph, prove, solve
     from ktsat.api.surveys.survey import survey
+    from ktsat.api.theorems.theorem import theorem
     from ktsat.core.board import Board
     from ktsat.core.budget import Progress
     from ktsat.core.errors import InputError, Undecided
@@ -88,6 +93,7 @@ if TYPE_CHECKING:
     from ktsat.core.result import Result
     from ktsat.core.tour import Tour
     from ktsat.formats.masks import parse, read
+    from ktsat.tasks.theorems.theorem import Theorem
 else:
 
     def __getattr__(name: str) -> Any:

@@ -28,6 +28,7 @@ from ktsat.cli import (
     starts,
     survey,
     teach,
+    theorem,
 )
 from ktsat.cli.console import BAD_INPUT, BUG, CLOSED_PIPE, INTERRUPTED, UNDECIDED, tell
 from ktsat.core.errors import InputError, Undecided
@@ -48,6 +49,7 @@ VERBS = (
     draw,
     teach,
     survey,
+    theorem,
     export,
 )
 

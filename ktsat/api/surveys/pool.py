@@ -103,7 +103,7 @@ class Pool:
 
     def _submit_locally(self, case: Case, task: Task) -> Future[str]:
         if self._local is None:
-            self._local = _local_processes(self._workers)
+            self._local = local_processes(self._workers)
         try:
             future: Future[str] = self._local.submit(answer_case, case, task)
         except BrokenExecutor:
@@ -129,7 +129,7 @@ class Pool:
         return error is None
 
 
-def _local_processes(workers: int) -> Any:
+def local_processes(workers: int) -> Any:
     # Unlike the standard pool, loky needs no main guard in the user's script, and can end its workers.
     from loky import ProcessPoolExecutor
 

@@ -1,0 +1,1 @@
+"""`theorem`: the verb, its workers and its file."""

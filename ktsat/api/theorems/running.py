@@ -1,0 +1,72 @@
+"""One search for a theorem: the plan's jobs go to the workers, and what they find goes to the file."""
+
+from __future__ import annotations
+
+import contextlib
+import time
+
+from ktsat.api.theorems.saved import save_draft
+from ktsat.api.theorems.workers import Workers
+from ktsat.core.budget import Budget
+from ktsat.core.errors import Undecided
+from ktsat.core.result import stats_of
+from ktsat.formats.files import PathLike
+from ktsat.tasks.theorems.assembling import document_of
+from ktsat.tasks.theorems.jobs import Job, Terms
+from ktsat.tasks.theorems.paths import Stored
+from ktsat.tasks.theorems.plan import LAST_EFFORT, Plan
+
+_SECONDS_BETWEEN_SAVES = 3
+_WORK_PER_SAVE = 20  # A large file is saved less often, so that searching has so many times as long.
+
+
+class Run:
+    def __init__(self, plan: Plan, budget: Budget, output: PathLike | None) -> None:
+        self._plan = plan
+        self._budget = budget
+        self._output = output
+        self._next_save = time.monotonic() + _SECONDS_BETWEEN_SAVES
+
+    def document(self) -> Stored:
+        # With the effort, a later search takes up this round rather than repeat the failures of the first.
+        stats = stats_of("theorem", self._budget) | {"effort": self._plan.effort}
+        return document_of(self._plan.findings, stats)
+
+    def search(self, workers: int) -> None:
+        """Until the table is complete, the time is up, or the last round is over."""
+        try:
+            with contextlib.closing(Workers(workers, self._budget)) as pool, contextlib.suppress(Undecided):
+                self._do_rounds(pool)
+        except KeyboardInterrupt:
+            self._save()
+            raise
+
+    def _do_rounds(self, workers: Workers) -> None:
+        plan = self._plan
+        while True:
+            while jobs := plan.wanted():
+                self._do(jobs, workers)
+            if plan.findings.are_complete() or plan.effort >= LAST_EFFORT:
+                return
+            plan.begin_next_round()
+
+    def _do(self, jobs: list[Job], workers: Workers) -> None:
+        plan = self._plan
+        self._show(jobs[0])
+        for job, outcome in workers.outcomes(jobs, Terms(plan.subject, plan.effort, self._budget.seed)):
+            plan.record(job, outcome)
+            self._show(job)
+            if time.monotonic() >= self._next_save:
+                self._save()
+
+    def _show(self, job: Job) -> None:
+        parts = len(self._plan.findings.all)
+        stage = f"round {self._plan.effort}, at {job.rows}x{job.cols}, {parts:,} parts found"
+        self._budget.show(stage)
+
+    def _save(self) -> None:
+        began = time.monotonic()
+        if self._output is not None:
+            save_draft(self._output, self.document())
+        ended = time.monotonic()
+        self._next_save = ended + max(_SECONDS_BETWEEN_SAVES, _WORK_PER_SAVE * (ended - began))

@@ -1,0 +1,1 @@
+"""Theorems for every size: finding their parts, and building one board's answer from them."""

@@ -1,0 +1,168 @@
+"""The searches that a plan asks for. Each is a small value, which any process can carry out."""
+
+from __future__ import annotations
+
+import contextlib
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import ClassVar, NamedTuple
+
+from ktsat.tasks.theorems.bases import find_base
+from ktsat.tasks.theorems.extenders import find_extender
+from ktsat.tasks.theorems.hooks import Missing
+from ktsat.tasks.theorems.paths import Stored, stored_path
+from ktsat.tasks.theorems.periodic import periodic_parts
+from ktsat.tasks.theorems.strips import settle_row
+
+from ktsat.core.budget import Budget
+from ktsat.core.choices import Status
+from ktsat.core.errors import Undecided
+from ktsat.core.problem import Problem
+from ktsat.formats.sizes import full_board
+from ktsat.solving.deciding import decide
+from ktsat.tasks.theorems.findings import Extender, Finding, Growth, Subject, checked, unnumbered
+from ktsat.theorem_checker import Fault
+
+_GROWTH_OF_EFFORT = 3  # Each effort is allowed so many times the work of the last.
+
+Outcome = list[Finding] | Extender | Missing
+
+
+class Terms(NamedTuple):
+    """What all the jobs of a round share."""
+
+    subject: Subject
+    effort: int
+    seed: int
+
+
+@dataclass(frozen=True)
+class Job:
+    rows: int
+    cols: int
+
+    # Of the processor, at the first effort. This only ends a search that does not count its own work.
+    seconds: ClassVar[float] = 5
+
+    def search(self, subject: Subject, budget: Budget, effort: int) -> Outcome:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class FindExtender(Job):
+    """A block with the corner hook. One that `takes_corner` can itself be made taller."""
+
+    takes_corner: bool
+
+    def search(self, subject: Subject, budget: Budget, effort: int) -> Outcome:
+        found = find_extender(
+            subject.leap, self.rows, self.cols, budget, takes_corner=self.takes_corner, effort=effort
+        )
+        return found if isinstance(found, Missing) else Extender.of(found)
+
+
+@dataclass(frozen=True)
+class FindBase(Job):
+    """A tour that has the hooks of these extenders."""
+
+    growth: Growth
+
+    def search(self, subject: Subject, budget: Budget, effort: int) -> Outcome:
+        wider, taller, _ = self.growth
+        found = find_base(
+            subject.leap,
+            subject.closed,
+            self.rows,
+            self.cols,
+            budget,
+            wider=wider.stored() if wider else None,
+            taller=taller.stored() if taller else None,
+            effort=effort,
+        )
+        return found if isinstance(found, Missing) else [_grown(subject, found, self.growth)]
+
+
+@dataclass(frozen=True)
+class Decide(Job):
+    """A tour or a proof for one board. The tour is given the extenders if it happens to have their hooks."""
+
+    growth: Growth = field(default_factory=Growth, compare=False)
+
+    def search(self, subject: Subject, budget: Budget, effort: int) -> Outcome:
+        problem = Problem(full_board((self.rows, self.cols)), piece=subject.leap, closed=subject.closed)
+        result = decide(problem, budget)
+        size = {"rows": self.rows, "cols": self.cols}
+        if result.tour is not None:
+            path = stored_path(subject.leap, [(row, col) for row, col in result.tour])
+            return [_grown(subject, {"by": "tour", **size, "path": path}, self.growth)]
+        if result.proof is not None:
+            return [checked(subject, {"by": "proof", **size, "proof": result.proof.steps})]
+        return Missing.NOT_FOUND if result.status is Status.UNKNOWN else Missing.NONE
+
+
+@dataclass(frozen=True)
+class WeighRow(Job):
+    """Periodic weighings for a row, from a long board of it that has no tour."""
+
+    seconds = 20
+
+    def search(self, subject: Subject, budget: Budget, effort: int) -> Outcome:
+        parts = periodic_parts(subject.leap, subject.closed, self.rows, self.cols, budget)
+        return [checked(subject, part) for part in parts]
+
+
+@dataclass(frozen=True)
+class TourRow(Job):
+    """Extenders with hooks of their own, and bases among these lengths, where the corner hook fails."""
+
+    lengths: tuple[int, ...] = field(compare=False)
+
+    seconds = 30
+
+    def search(self, subject: Subject, budget: Budget, effort: int) -> Outcome:
+        found = settle_row(subject.leap, subject.closed, self.rows, list(self.lengths), budget, effort=effort)
+        return [checked(subject, *unnumbered(part, found.extenders)) for part in found.parts]
+
+
+def _grown(subject: Subject, tour: Stored, growth: Growth) -> Finding:
+    """The tour, with as many of the extenders as fit it."""
+    for fewer in (growth, Growth(growth.wider)):
+        with contextlib.suppress(Fault):
+            return checked(subject, tour, fewer)
+    return checked(subject, tour)
+
+
+def carry_out(job: Job, terms: Terms, time_limit: float) -> Outcome:
+    """What a worker does. A search that is cut short has found nothing, which says nothing of the board."""
+    allowed = job.seconds * _GROWTH_OF_EFFORT ** (terms.effort - 1)
+    # A search that strayed is likelier to succeed on another course than on the same one for longer.
+    budget = _Allowance(allowed, time_limit, seed=terms.seed + terms.effort - 1)
+    try:
+        return job.search(terms.subject, budget, terms.effort)
+    except (Undecided, MemoryError):
+        return Missing.NOT_FOUND
+
+
+class _Allowance(Budget):
+    """A budget that also ends after so many seconds of the processor, so that a busy machine gets as far."""
+
+    def __init__(self, seconds: float, time_limit: float, seed: int) -> None:
+        super().__init__(time_limit, seed, workers=1)
+        self._spent_at = [time.process_time() + seconds]  # A list, to be shared with every part.
+
+    @property
+    def remaining(self) -> float:
+        return min(super().remaining, max(0.0, self._spent_at[0] - time.process_time()))
+
+    def check(self) -> None:
+        super().check()
+        if not self.remaining:
+            raise Undecided("The allowance is spent.")
+
+    @contextlib.contextmanager
+    def paused(self) -> Iterator[None]:
+        before = time.process_time()
+        with super().paused():
+            yield
+        self._spent_at[0] += time.process_time() - before
