@@ -646,7 +646,7 @@ Wanted = Callable[[int], bool | None]  # Whether a set must hold a number. None 
 class Sizes:
     """A set of sizes: some spans, and from `onward` on those with certain residues, but for exceptions."""
 
-    spans: tuple[tuple[int, int], ...] = ()  # Each is its first and its last. A first of 0 is no bound.
+    spans: tuple[tuple[int, int], ...] = ()  # Each is its first and its last. A lone span may start at 0.
     onward: int = 0
     modulus: int = 1
     residues: tuple[int, ...] = (0,)
@@ -659,8 +659,10 @@ class Sizes:
 
     def __str__(self) -> str:
         if self.but:
-            return "not " + either(self.but)
-        words = [span_in_words(*span) for span in self.spans]
+            return f"not {self.but[0]}" if len(self.but) == 1 else "none of " + either(self.but)
+        words = [str(last) if first == last else f"{first} to {last}" for first, last in self.spans]
+        if self.spans and self.spans[0][0] == 0:
+            return f"at most {self.spans[0][1]}"
         if self.residues:
             words.append(self.tail_in_words())
         return either(words)
@@ -668,20 +670,17 @@ class Sizes:
     def tail_in_words(self) -> str:
         if self.modulus == 1:
             return f"at least {self.onward}"
+        kind = f"congruent to {either(self.residues)} mod {self.modulus}"
         if self.modulus == 2:
-            parity = "even" if self.residues == (0,) else "odd"
-            return f"an {parity} number from {self.onward} on" if self.onward else parity
-        congruent = f"congruent to {either(self.residues)} mod {self.modulus}"
-        return f"a number from {self.onward} on that is {congruent}" if self.onward else congruent
+            kind = "even" if self.residues == (0,) else "odd"
+        if not self.onward:
+            return kind
+        return (
+            f"both {kind} and at least {self.onward}" if self.spans else f"{kind} and at least {self.onward}"
+        )
 
 
 EVERY, NONE = Sizes(), Sizes(residues=())
-
-
-def span_in_words(first: int, last: int) -> str:
-    if first == last:
-        return str(last)
-    return f"{first} to {last}" if first else f"at most {last}"
 
 
 def either(items: Iterable[object]) -> str:
@@ -706,7 +705,8 @@ def describe(wanted: Wanted, threshold: int, period: int) -> Sizes:
     for is_wanted, group in groupby(matter, wanted):
         run = list(group)
         if is_wanted and len(run) > LONGEST_LIST:
-            spans.append((0 if run[0] == matter[0] else run[0], run[-1]))
+            is_all = run == matter and not residues
+            spans.append((0 if is_all else run[0], run[-1]))
         elif is_wanted:
             spans += [(n, n) for n in run]
     sizes = Sizes(tuple(spans), onward, modulus, tuple(sorted(residues)))
@@ -761,7 +761,8 @@ def find_cases(table: Table, verdict: bool | None, skip_odd: bool) -> list[str]:
 def case_in_words(m: Sizes, n: Sizes) -> str:
     """Empty if it holds of every board."""
     conditions = [f"{name} is {sizes}" for name, sizes in (("m", m), ("n", n)) if sizes != EVERY]
-    return (", and " if " or " in str(conditions[:1]) else " and ").join(conditions)
+    is_compound = re.search(" or | and ", str(m))
+    return (", and " if is_compound else " and ").join(conditions)
 
 
 def sentence(opening: str, alternatives: list[str]) -> list[str]:
@@ -776,41 +777,41 @@ def sentence(opening: str, alternatives: list[str]) -> list[str]:
 
 
 def state(table: Table, piece: str) -> list[str]:
-    """The shortest of the ways to say it: by the boards with a tour or without, and with parity or without."""
+    """The shortest way to say it: by the boards that have a tour, or by those that have none."""
     strip = table.claim.rows
-    board = f"the {strip} x n board" if strip else "an m x n board"
-    has = f"For n >= 1, {board} has" if strip else f"For m <= n, {board} has"
+    board = f"For n >= 1, the {strip} x n board" if strip else "For m <= n, an m x n board"
     a_tour = f"a closed {piece} tour" if table.claim.closed else f"an open {piece} tour"
     no_tour = "no " + a_tour.split(" ", 1)[1]
-    odd, even = ("n is odd", "n is even") if strip else ("m and n are both odd", "mn is even")
-    yes, no, unsettled = (find_cases(table, verdict, False) for verdict in (True, False, None))
-    if [""] in (yes, no):
-        return [f"{has} {a_tour if yes else no_tour}, always." if yes else f"{has} {no_tour}."]
-    if unsettled == [""]:
-        return [f"Open: whether {board} has {a_tour}, at every size."]
-    ways_yes, ways_no = [("", yes)], [no]
-    if are_odd_boards_ruled_out(table):
-        ways_no.append([odd, *find_cases(table, False, True)])
-        others = find_cases(table, True, True)
-        if others:
-            ways_yes.append(("", [even]) if others == [""] else (f" {even} and", others))
-        unsettled = min(unsettled, with_parity(even, find_cases(table, None, True)), key=length)
-    no = min((way for way in ways_no if "" not in way), key=length)
-    parity, yes = min(ways_yes, key=lambda way: length([way[0], *way[1]]))
+    yes, no, unsettled = (find_cases(table, verdict, skip_odd=False) for verdict in (True, False, None))
+    if not no and not unsettled:
+        return [f"{board} always has {a_tour}."]
+    if not yes and not unsettled:
+        return [f"{board} has {no_tour}."]
+    if not yes and not no:
+        return [f"{board} may or may not have {a_tour}: every size is left open."]
+    provided = ""
+    if are_odd_boards_ruled_out(table):  # Setting them aside may make the other cases simpler.
+        odd, even = ("n is odd", "n is even") if strip else ("m and n are both odd", "mn is even")
+        no = min(no, [odd, *find_cases(table, False, skip_odd=True)], key=length)
+        even_open = find_cases(table, None, skip_odd=True)
+        unsettled = min(
+            unsettled, [f"{even} and {words}" if words else even for words in even_open], key=length
+        )
+        even_yes = find_cases(table, True, skip_odd=True)
+        if even_yes == [""]:
+            yes = [even]
+        elif length([f" {even} and", *even_yes]) < length(yes):
+            provided, yes = f" {even} and", even_yes
     if unsettled:
-        lines = sentence(f"{has} {a_tour} if{parity}", yes) if yes else []
+        lines = sentence(f"{board} has {a_tour} if{provided}", yes) if yes else []
         if no:
-            lines += sentence("It has none if" if yes else f"{has} {no_tour} if", no)
+            lines += sentence("It has none if" if yes else f"{board} has {no_tour} if", no)
         return lines + sentence("It is left open if", unsettled)
-    unless = sentence(f"{has} {a_tour} unless", no)
-    is_customary = not strip and table.has_tour(2 * table.side, 2 * table.side)
-    if is_customary and len(re.findall(r"\d+", " ".join(no))) <= FEW_EXCEPTIONS:
+    unless = sentence(f"{board} has {a_tour} unless", no)
+    large_boards_have_tours = not strip and table.has_tour(2 * table.side, 2 * table.side)
+    if large_boards_have_tours and len(re.findall(r"\d+", " ".join(no))) <= FEW_EXCEPTIONS:
         return unless
-    return min(unless, sentence(f"{has} {a_tour} if and only if{parity}", yes), key=length)
-
-
-def with_parity(even: str, alternatives: list[str]) -> list[str]:
-    return [f"{even} and {words}" if words else even for words in alternatives]
+    return min(unless, sentence(f"{board} has {a_tour} if and only if{provided}", yes), key=length)
 
 
 def length(lines: list[str]) -> int:
