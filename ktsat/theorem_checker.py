@@ -36,7 +36,7 @@ MAX_SIDE = 2_000  # Of a board, a block or a template that the file writes out.
 MAX_PARTS = 100_000
 MAX_STEPS = 1_000_000  # Of one proof.
 MAX_STRETCHED = 20_000_000  # Weighed squares, in all the stretched copies of one periodic proof.
-MAX_PERIOD = 10_000  # The common period of one row of the table, or of its rows.
+MAX_PERIOD = 10_000  # The common period of one row of the table.
 MAX_TABLE = 5_000_000  # Entries of the table that must be filled before it is known to repeat.
 
 Node = Any  # (row, col), or HUB.
@@ -569,6 +569,7 @@ class Table:
             if f.col_step or (not f.row_step and f.rows <= f.cols):
                 self.side = max(self.side, f.rows + 1)
         self.period = common_period(f.row_step for f in both_ways if f.col_step)
+        limit(self.period, MAX_SIDE, "for the common period of the rows")
         self._fill(both_ways, self.side + self.period - 1)
         self._tighten()
 
