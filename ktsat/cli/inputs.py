@@ -15,8 +15,9 @@ if TYPE_CHECKING:
 
 def problem_of(options: argparse.Namespace, in_progress: bool = False) -> Problem:
     """The question. With `in_progress`, a mask may be a tour that is partly numbered."""
+    from ktsat.formats.layers import layers_of
     from ktsat.formats.masks import as_problem, read_file
-    from ktsat.formats.sizes import BOARD_SIZE
+    from ktsat.formats.sizes import BOARD_SIZE, board_of_size
 
     sources = [source for source in (options.board, options.mask) if source is not None]
     if len(sources) != 1:
@@ -30,9 +31,12 @@ def problem_of(options: argparse.Namespace, in_progress: bool = False) -> Proble
     if options.file is not None:  # The answer to be checked or drawn has an encoding and marks too.
         for key in ("encoding", "square", "hole", "layers"):
             spelling.pop(key, None)
+    board = board_of_size(source)
+    if layers_of(spelling) == board.layers:  # The options that an answer prints can be given again.
+        spelling.pop("layers", None)
     if spelling:
         raise InputError(f"--{min(spelling)} is for reading a file, and {source} is a size")
-    return as_problem(source, question_of(options))
+    return as_problem(board, question_of(options))
 
 
 def spelling_of(options: argparse.Namespace) -> dict[str, Any]:

@@ -33,7 +33,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--cols", metavar="SIZES", help="likewise")
     group.add_argument("--masks", metavar="FOLDER", help="every mask or graph file in this folder")
     group.add_argument(
-        "--remove", type=int, default=0, metavar="K", help="every way to remove K squares, up to symmetry"
+        "--remove",
+        type=int,
+        default=0,
+        metavar="K",
+        help="every way to remove K squares, up to symmetry unless it is a graph",
     )
     flags.add_board_options(
         parser,
@@ -43,6 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(piece=None)  # Here --piece fills `pieces`.
     parser.add_argument("--count", action="store_true", help="count the tours of each case")
     flags.add_counting_options(parser, directed=True)
+    flags.add_shifts_option(parser)
     effort = flags.add_effort_options(parser)
     effort.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
     flags.add_output_options(parser, ".jsonl .csv .txt .svg .png .html")
@@ -109,6 +114,7 @@ def _survey(options: argparse.Namespace, journal: str | None, table: str | None)
             count=options.count,
             directed=options.directed,
             up_to_symmetry=options.up_to_symmetry,
+            shifts=options.shifts,
             memory=options.memory,
             output=journal,
             csv=table,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from numbers import Real
 from typing import TYPE_CHECKING, Any, TypeGuard
 
 import numpy as np
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 MAX_NODES = 2_000_000
 MAX_EDGES = 10_000_000
+_RECEDING = (0.4, 0.3)  # How far right and up a third coordinate moves a point, in an oblique view.
 
 
 def check_graph_size(nodes: int, edges: int) -> None:
@@ -120,16 +122,23 @@ AnyBoard = Board | GraphBoard
 
 
 def _points(positions: ArrayLike | None, count: int) -> Array | None:
-    """None unless every node has two finite numbers, as a layout does better than a part of a picture."""
+    """None unless every node has two or three finite numbers, as a layout does better than a part of a picture."""
     try:
         points = np.array(positions, dtype=np.float64)
     except (TypeError, ValueError, OverflowError):
         return None
-    if points.shape != (count, 2) or not np.isfinite(points).all():
+    if points.shape not in ((count, 2), (count, 3)) or not np.isfinite(points).all():
         return None
+    if points.shape[1] == 3:
+        return np.asarray(points[:, :2] + points[:, 2:] * _RECEDING)
     return points
 
 
 def marked_edges(network: nx.Graph, attribute: str) -> list[tuple[Name, Name]]:
     """Those on which the attribute is True, as `move_graph` marks the moves to use and to avoid."""
-    return [(a, b) for a, b, value in network.edges(data=attribute) if value is True and a != b]
+    return [(a, b) for a, b, value in network.edges(data=attribute) if _is_true(value) and a != b]
+
+
+def _is_true(value: object) -> bool:
+    """A table or an array gives True as 1, or as NumPy's own. Any other value is some other data."""
+    return isinstance(value, Real | np.bool_) and bool(value == 1)

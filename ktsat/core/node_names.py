@@ -15,7 +15,7 @@ _ROUND_A_TUPLE = re.compile(r"[\s()\[\]'\"]")
 def label_of(name: Any) -> str:
     """A name as it stands in a message. A tuple is written as a square is: "2,3"."""
     text = ",".join(map(label_of, name)) if isinstance(name, tuple) and name else _text_of(name)
-    if not text.strip() or not text.isprintable():
+    if not text or text != text.strip() or not text.isprintable():
         text = repr(text)
     if len(text) > _LONGEST_LABEL:
         return text[: _LONGEST_LABEL - 3] + "..."

@@ -54,7 +54,19 @@ def without_separators(cells: Cells, marks: Marks, found: Found, layers: int) ->
     codes = codes[kept]
     if not blanks_are_cells:  # A spreadsheet's empty columns at the right.
         codes = codes[:, : np.flatnonzero(codes.any(axis=0))[-1] + 1]
+    _refuse_blocks_abreast(codes, layers)
     return replace(cells, codes=codes, lines=lines[kept].tolist(), gaps=[])
+
+
+def _refuse_blocks_abreast(codes: Array, layers: int) -> None:
+    """Empty columns that part as many equal blocks as there are layers are no mere holes."""
+    filled = np.flatnonzero(codes.any(axis=0))
+    widths = [len(block) for block in np.split(filled, np.flatnonzero(np.diff(filled) > 1) + 1)]
+    if len(widths) == layers > 1 and len(set(widths)) == 1 and widths[0] > 1:
+        raise InputError(
+            f"the mask looks like {layers} layers side by side: write one below another, "
+            "or fill the empty columns with full stops if they are holes"
+        )
 
 
 def rows_of_layers(

@@ -56,6 +56,9 @@ _FOR_GRIDS = {
     "hole": "a mask",
 }
 
+# How GML, DOT, and lists of edges or of neighbours begin.
+_OTHER_GRAPH_FILE = re.compile(r"(?:\s*+#.*+\n)*+\s*+(?:(?:strict )?graph\b|(?:\w++[ \t,]++\w++.*+\n){2})")
+
 _SWAP_UP_TO = 1_000_000  # Characters. A longer text is not kept to be read a second way.
 _DRAW_CLUES_UP_TO = 10_000  # Squares. On a larger board, clues go on the line of options.
 
@@ -233,7 +236,12 @@ def _problem_in_document(text: str, name: str, options: Mapping[str, Any]) -> Pr
 
 
 def _problem_in_mask(text: str, name: str, options: Mapping[str, Any], in_progress: bool) -> Problem:
-    reading = _read_text(text, options, in_progress)
+    try:
+        reading = _read_text(text, options, in_progress)
+    except InputError as error:
+        if _OTHER_GRAPH_FILE.match(text):
+            raise InputError(f"{error}. If it is a graph, save it as GraphML, DIMACS or TSPLIB") from None
+        raise
     problem = _posed(reading, name, options)
     advice = flattened_advice(reading.squares)
     if options.get("square") or options.get("hole") or len(text) > _SWAP_UP_TO:

@@ -86,7 +86,7 @@ class NodeFinder:
         node = self._by_label.get(text)
         if node is not None:
             return node
-        if text in self._by_label or text.startswith(('"', "[")):
+        if text.startswith(('"', "[")):
             with contextlib.suppress(ValueError, RecursionError, InputError):
                 return self.graph.node(self.graph.from_stored(json.loads(text)))
         for spelling in _other_spellings(text):
@@ -95,13 +95,8 @@ class NodeFinder:
         return self._by_outline.get(_outline(text))
 
     @cached_property
-    def _by_label(self) -> dict[str, int | None]:
-        """A label that two nodes share finds neither. They are written in JSON, as a document has them."""
-        table: dict[str, int | None] = {}
-        for name, node in self._by_name.items():
-            label = self.graph.label(name)
-            table[label] = None if label in table else node
-        return table
+    def _by_label(self) -> dict[str, int]:
+        return {self.graph.label(name): node for name, node in self._by_name.items()}
 
     @cached_property
     def _by_outline(self) -> dict[str, int | None]:
@@ -125,6 +120,8 @@ def _hashable(value: Any) -> Any:
 
 def _other_spellings(text: str) -> Iterator[str]:
     """Without what a program or a spreadsheet puts around a name."""
+    if text.startswith("'"):  # It keeps a spreadsheet from running the name as a formula.
+        yield text[1:]
     if text.startswith("np."):
         text = _NUMPY_VALUE.sub(r"\1", text)
         yield text
@@ -133,8 +130,6 @@ def _other_spellings(text: str) -> Iterator[str]:
             yield json.loads(text)
         text = text[1:-1]
         yield text
-    if text.startswith("'"):  # It keeps a spreadsheet from running the name as a formula.
-        yield text[1:]
     if number := WHOLE_NUMBER.fullmatch(text):
         yield number[1]
 

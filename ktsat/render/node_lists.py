@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from ktsat.core.figure import Figure
@@ -21,14 +21,13 @@ _MOST_MARKS = 60
 def names_in_full(graph: MoveGraph, quotes: bool) -> list[str]:
     """A text for each node that tells it from all others. With `quotes`, each is also one word.
 
-    Where a label will not do, as it is cut short or two nodes share it, the name stands as in a document.
+    Where a label will not do, as it is cut short, the name stands as in a document.
     """
     names = [graph.name(node) for node in range(graph.span)]
     labels = [graph.label(name) for name in names]
-    bearers = Counter(labels)
     texts = []
     for name, label in zip(names, labels, strict=True):
-        if bearers[label] > 1 or label.endswith("..."):
+        if label.endswith("..."):
             texts.append(_as_json(graph.stored(name)))
         elif quotes and not _BARE_WORD.fullmatch(label):
             texts.append(_as_json(label))

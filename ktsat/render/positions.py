@@ -34,8 +34,11 @@ def positions_of(graph: MoveGraph, board: GraphBoard, nodes: Array) -> tuple[Arr
     if board.positions is not None:
         return _fitted(board.positions[nodes] * (1, -1)), ""
     names = graph.names(nodes)
-    if all(map(_is_a_square, names)):
+    if all(_is_a_square(name, 2) for name in names):
         return _fitted(np.array(names, dtype=float)[:, ::-1]), ""
+    if all(_is_a_square(name, 3) for name in names):
+        layers, rows, cols = np.array(names, dtype=float).T
+        return _fitted(np.stack([layers * (np.ptp(cols) + 2) + cols, rows], axis=1)), ""  # Side by side.
     edges = np.searchsorted(nodes, np.stack(graph.moves_among(nodes), axis=1))
     if len(nodes) <= _NETWORKX_UP_TO:
         return _fitted(_by_networkx(len(nodes), edges.astype(np.int64).tobytes())), ""
@@ -43,8 +46,8 @@ def positions_of(graph: MoveGraph, board: GraphBoard, nodes: Array) -> tuple[Arr
     return _fitted(_by_landmarks(len(nodes), edges)), note
 
 
-def _is_a_square(name: Name) -> bool:
-    if not isinstance(name, tuple) or len(name) != 2:
+def _is_a_square(name: Name, axes: int) -> bool:
+    if not isinstance(name, tuple) or len(name) != axes:
         return False
     return all(isinstance(part, Integral) and abs(int(part)) < 2**53 for part in name)
 

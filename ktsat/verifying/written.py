@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from ktsat.checker import Fault
 from ktsat.core.board import is_chess_name
 from ktsat.core.choices import PARTIAL_GOALS, Status
 from ktsat.core.errors import InputError
+from ktsat.core.graph_board import GraphBoard
 from ktsat.core.problem import Problem
 from ktsat.formats.document import parse_json
 from ktsat.formats.graph_files import is_graph_file
@@ -116,11 +118,20 @@ def _judge_tour_file(text: str, problem: Problem | None) -> Verdict:
             "a TSPLIB tour names only nodes: give the graph or board with --mask, and the options of any export"
         )
 
+    size = len(problem.board)
+
     def judge(circuit: Circuit) -> Verdict:
         try:
-            return valid_tour(problem, circuit_cells(circuit, problem))
+            verdict = valid_tour(problem, circuit_cells(circuit, problem))
         except Fault as fault:
             return faulty(problem, fault)
+        if (
+            isinstance(problem.board, GraphBoard)
+            and max(map(int, circuit.words)) - circuit.first_node >= size
+        ):
+            hubs = f"Numbers past its {size:,} nodes were taken for the hubs that ktsat export adds."
+            return replace(verdict, reason=f"{verdict.reason} {hubs}")
+        return verdict
 
     return judge_tours(circuits_in(text), judge)
 

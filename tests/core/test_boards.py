@@ -111,7 +111,7 @@ def test_what_makes_no_sense_is_refused(board, question, complaint):
 
 @pytest.mark.parametrize("suffix", ["txt", "csv", "json"])
 def test_names_that_look_alike_or_hold_a_colon_read_back(suffix, tmp_path):
-    names = [1, "1", "a:b", 'say "x"', ((0, 1), 2), (0, (1, 2)), 2.5, "2.5"]
+    names = [1, "1", "a:b", 'say "x"', ((0, 1), 2), (0, (1, 2)), 2.5, "2.5", " a", "a", "a "]
     result = ktsat.solve(nx.complete_graph(names), start=1, end=2.5, use=[("a:b", 'say "x"'), (1, "1")])
     ktsat.save(result, tmp_path / f"tour.{suffix}")
     verdict = ktsat.check(tmp_path / f"tour.{suffix}", nx.complete_graph(names[::-1]))
@@ -126,3 +126,36 @@ def test_a_table_of_numbered_nodes_asks_for_its_graph(tmp_path):
 
 def test_one_node_of_high_degree_takes_little_memory():
     assert ktsat.move_graph(nx.wheel_graph(40_000)).number_of_edges() == 2 * 39_999
+
+
+@pytest.mark.parametrize(("mark", "status"), [(np.True_, "impossible"), (1, "impossible"), ("cars", "found")])
+def test_an_edge_is_marked_by_any_kind_of_true(mark, status):
+    network = nx.cycle_graph(3)
+    network.edges[0, 1]["avoid"] = mark
+    assert ktsat.solve(network, closed=True).status == status
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "advice"),
+    [
+        ("#### ####\n" * 4, {"layers": 2}, "side by side"),
+        ("1 2\n2 3\n3 4\n4 1\n", {}, "GraphML, DIMACS or TSPLIB"),
+        ("\n".join(nx.generate_gml(nx.cycle_graph(4))), {}, "GraphML, DIMACS or TSPLIB"),
+    ],
+)
+def test_a_file_that_is_not_read_says_what_to_write(text, options, advice):
+    with pytest.raises(ktsat.InputError, match=advice):
+        ktsat.parse(text, **options)
+
+
+def test_a_hub_in_a_solvers_tour_is_mentioned():
+    path = nx.path_graph([1, 2, 3, 4])
+    assert "hubs" in ktsat.check("TOUR_SECTION\n1 2 3 4 5 -1\n", path).reason
+    assert "hubs" not in ktsat.check("TOUR_SECTION\n1 2 3 4 -1\n", path).reason
+
+
+def test_the_options_of_a_box_and_of_shifts_are_taken(cli):
+    assert cli("solve 2x3x4 --layers 2").code == 0
+    assert cli("solve 2x3x4 --layers 3").code == 2
+    counted = cli("survey 3x6 --closed --wrap mobius --count --up-to-symmetry --shifts --workers 1 --json")
+    assert '"count":"152"' in counted.out

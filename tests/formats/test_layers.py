@@ -24,7 +24,7 @@ def test_three_sides_are_a_box(size):
         ("2x2x2x2", "two or three sides"),
         ("0x4x4", "no squares"),
         ("1000x1000x1000", "past the limit"),
-        ("4x4x4 --layers 4", "--layers is for reading a file"),
+        ("4x4x4 --layers 2", "--layers is for reading a file"),
         ("4x4x4 --wrap klein", "--wrap"),
     ],
 )

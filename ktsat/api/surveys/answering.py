@@ -51,10 +51,10 @@ def problem_of(case: Case) -> Problem:
 def _result_of(problem: Problem, task: Task, budget: Budget) -> Result:
     if task.counting is None:
         return with_other_readings(with_certificate(decide(problem, budget), budget), budget)
-    directed, up_to_symmetry, memory = task.counting
+    directed, up_to_symmetry, memory, shifts = task.counting
     if isinstance(memory, Share):
         memory = memory_of(memory)
-    result = count_tours(problem, budget, directed, up_to_symmetry, memory, path=None)
+    result = count_tours(problem, budget, directed, up_to_symmetry, memory, path=None, shifts=shifts)
     return with_other_readings(result, budget, found_none=result.count == 0)
 
 

@@ -57,6 +57,13 @@ class Counting(NamedTuple):
     directed: bool
     up_to_symmetry: bool
     memory: int | Share  # Bytes, for each worker.
+    shifts: bool = False
+
+    def convention(self) -> list[bool]:
+        """For a survey's digest, which has no entry for the shifts unless they are asked for."""
+        if self.shifts:
+            return [self.directed, self.up_to_symmetry, self.shifts]
+        return [self.directed, self.up_to_symmetry]
 
 
 @dataclass(frozen=True)
@@ -121,7 +128,7 @@ class Plan:
             self.remove,
             [None if piece is None else piece.leaps for piece in self.pieces],
             self._options_that_matter(),
-            None if task.counting is None else [task.counting.directed, task.counting.up_to_symmetry],
+            None if task.counting is None else task.counting.convention(),
         ]
         return _digest(json.dumps(parts, sort_keys=True, default=str))[:_ID_DIGITS]
 

@@ -42,6 +42,7 @@ def survey(
     count: bool = False,
     directed: bool = False,
     up_to_symmetry: bool = False,
+    shifts: bool = False,
     memory: int | str | None = None,
     output: PathLike | None = None,
     csv: PathLike | None = None,
@@ -64,11 +65,13 @@ def survey(
             that each mask is cut into.
         masks: A folder of masks or graph files. Every file in it is a case, except for hidden ones and a
             README. Or a list or dictionary of boards, such as NetworkX graphs, whose places or keys name the cases.
-        remove: Try every way to take so many squares away, up to symmetry. It is not for `masks`.
+        remove: Try every way to take so many squares away, up to symmetry unless the board is a graph. It is
+            not for `masks`.
         pieces: Try each of these pieces.
         count: Whether to count the tours of each case, rather than look for one.
         directed: In a count, whether a tour and its reverse are two.
         up_to_symmetry: In a count, whether the rotations and reflections of a tour are one.
+        shifts: Whether its shifts round a wrapped board are among those.
         memory: The most that the count of one case may use, in bytes or as a text such as `"8G"`. With None,
             the workers on each machine share nine tenths of what is free there.
         output: A file that gets one document a line. The same call again does only what that file lacks,
@@ -103,6 +106,8 @@ def survey(
         _check_outside(masks, [output, csv])
     if (directed or up_to_symmetry) and not count:
         raise InputError("--directed and --up-to-symmetry are conventions of a count: add --count")
+    if shifts and not up_to_symmetry:
+        raise InputError("--shifts are among the symmetries of a count: add --count and --up-to-symmetry")
     if count:
         check_countable(plan)
     memory_each: int | Share
@@ -112,7 +117,7 @@ def survey(
         memory_each = Share(uuid.uuid4().hex, budget.workers)
     else:
         memory_each = parse_memory(None) // workers
-    counting = Counting(directed, up_to_symmetry, memory_each) if count else None
+    counting = Counting(directed, up_to_symmetry, memory_each, shifts) if count else None
 
     run = Run(plan, Task(counting, budget.time_limit, budget.seed), budget, on_line)
     with contextlib.ExitStack() as open_files:

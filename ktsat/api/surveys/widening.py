@@ -146,5 +146,5 @@ def _question_of(case: Case, task: Task) -> _Question | str:
     as_stored = json.loads(json.dumps(problem_fields(problem)))
     if task.counting is None:
         return _Question(as_stored, None)
-    directed, up_to_symmetry, _ = task.counting
-    return _Question(as_stored, convention_in_words(problem.instance, directed, up_to_symmetry))
+    directed, up_to_symmetry, _, shifts = task.counting
+    return _Question(as_stored, convention_in_words(problem.instance, directed, up_to_symmetry, shifts))
