@@ -31,6 +31,8 @@ def find_extender(
     path = tour_of_any(questions, budget, effort)
     if isinstance(path, Missing):
         return path
+    if path[0] not in landings(leap, hook.one, rows, cols):  # Cuts give it in either direction.
+        path.reverse()
     return extender_of(leap, rows, cols, [hook], [path])
 
 

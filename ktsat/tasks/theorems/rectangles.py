@@ -6,21 +6,27 @@ questions, can mostly turn to another if one is hard, and has no use for these p
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import numpy as np
 
 from ktsat.core.board import Array, Board
 from ktsat.core.budget import Budget
-from ktsat.core.instance import Instance
+from ktsat.core.instance import Instance, order_along
 from ktsat.core.problem import Problem
 from ktsat.solving import thresholds
 from ktsat.solving.proving.obvious import obvious_refutation
+from ktsat.solving.sat.covers import Covers
 from ktsat.solving.stitching.stitcher import FIRST_EFFORT, Stitcher
 from ktsat.tasks.theorems.hooks import Hook, Missing
 from ktsat.tasks.theorems.paths import Leap, Square
 
-_STITCHINGS = 2  # Fresh starts, at effort 1.
-_MENDING = 16 * FIRST_EFFORT
-_CONFLICTS = 2000  # Of CP-SAT, at effort 1.
+_LIGHT_MENDING = FIRST_EFFORT  # The first try is short, for mending is slow to give up.
+_MENDING = 4 * FIRST_EFFORT
+_CONFLICTS = 3000  # Of CaDiCaL, at effort 1.
+_EDGES_A_CONFLICT = 40  # Reading a cover takes as long as one conflict for so many edges.
 
 
 def work_of(effort: int) -> int:
@@ -43,44 +49,77 @@ def questions_with(leap: Leap, closed: bool, rows: int, cols: int, hooks: Sequen
 
 
 def tour_of_any(questions: Sequence[Instance], budget: Budget, effort: int) -> list[Square] | Missing:
-    """A tour that answers one of these questions. Stitching has its turns at all of them before CP-SAT has."""
+    """A tour that answers one of these questions. Each method has its turn at all of them before the next."""
     left = [question for question in questions if not obvious_refutation(question)]
-    for turn in range(_STITCHINGS * work_of(effort)):
+    for turn, method in enumerate(_methods(work_of(effort))):
         for question in list(left):
-            found = _stitched(question, budget.part(seed=budget.seed + turn, quiet=True))
+            found = method(question, budget.part(seed=budget.seed + turn, quiet=True))
             if found is Missing.NONE:
                 left.remove(question)
             elif not isinstance(found, Missing):
                 return list(question.graph.names(found))
-    for question in list(left):
-        found = _modelled(question, budget.part(quiet=True), effort)
-        if found is Missing.NONE:
-            left.remove(question)
-        elif not isinstance(found, Missing):
-            return list(question.graph.names(found))
     return Missing.NOT_FOUND if left else Missing.NONE
 
 
-def _stitched(question: Instance, budget: Budget) -> Array | Missing:
+def _methods(work: int) -> Iterator[Callable[[Instance, Budget], Array | Missing]]:
+    """Stitching finds a tour where there are many. Cuts find one where there are few, or say that none is."""
+    yield partial(_stitched, mending=_LIGHT_MENDING)
+    yield partial(_by_cuts, conflicts=_CONFLICTS * work)
+    for _ in range(work):
+        yield partial(_stitched, mending=_MENDING)
+
+
+def _stitched(question: Instance, budget: Budget, mending: int) -> Array | Missing:
     if question.size < thresholds.STITCH_FROM:
         return Missing.NOT_FOUND
     stitcher = Stitcher(question, budget)
     if not stitcher.cover():
         return Missing.NONE
     stitcher.merge()
-    for _ in stitcher.stalls(_MENDING):
+    for _ in stitcher.stalls(mending):
         pass
     return stitcher.order() if stitcher.cycles == 1 else Missing.NOT_FOUND
 
 
-def _modelled(question: Instance, budget: Budget, effort: int) -> Array | Missing:
-    from ktsat.solving.cpsat.model import TourModel
-    from ktsat.solving.cpsat.run import LEAN, Ending, run
+def _by_cuts(question: Instance, budget: Budget, conflicts: int) -> Array | Missing:
+    """CaDiCaL finds a cover, and cuts forbid its cycles, until there is only one."""
+    nodes = question.graph.nodes()
+    if question.size == 1:
+        return Missing.NONE if question.closed else nodes
+    edges, needed = _edges_of(question)
+    covers = Covers(edges, needed, budget)
+    with ThreadPoolExecutor(1) as thread:
+        while covers.conflicts < conflicts:
+            has_cover = covers.solve(thread)
+            if has_cover is None:
+                continue
+            if not has_cover:
+                return Missing.NONE
+            cover = covers.cover()
+            cycles = _cycle_of_each(cover)
+            if cycles.max() == 0:
+                return order_along(nodes, cover.tolist())
+            covers.cut(cycles)
+            conflicts -= 1 + len(edges) // _EDGES_A_CONFLICT
+    return Missing.NOT_FOUND
 
-    model = TourModel(question, budget)
-    settings = LEAN | {"max_number_of_conflicts": _CONFLICTS * work_of(effort), "num_workers": 1}
-    ending, solver = run(model.cp_model, budget, settings)
-    if ending.has_solution:
-        return model.order_in(solver)
-    budget.check()
-    return Missing.NONE if ending is Ending.INFEASIBLE else Missing.NOT_FOUND
+
+def _edges_of(question: Instance) -> tuple[Array, Array]:
+    """The moves and the edges to the hub, which is one past the nodes; and for each, whether it is asked for."""
+    nodes, given = question.graph.nodes(), question.binding_ends
+    moves = question.graph.moves_among(nodes)
+    edges, needed = np.column_stack(moves), question.is_used(moves)
+    if question.closed:
+        return edges, needed
+    ends = np.array(given) if len(given) == 2 else nodes
+    to_hub = np.column_stack((ends, np.full_like(ends, len(nodes))))
+    return np.concatenate((edges, to_hub)), np.concatenate((needed, np.isin(ends, given)))
+
+
+def _cycle_of_each(cover: Array) -> Array:
+    """A number for each vertex, from 0. A cover has as many vertices as edges."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    links = coo_array((np.ones(len(cover)), tuple(cover.T)), shape=(len(cover), len(cover)))
+    return np.asarray(connected_components(links, directed=False)[1])
