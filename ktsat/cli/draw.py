@@ -1,20 +1,28 @@
 """Draw a saved answer, a numbered grid, a list of squares or nodes, a mask or a graph file.
 
-A tour or proof is verified first. Without -o, the drawing is text.
+A tour or proof is verified first. Without -o, the drawing is text. The picture of a theorem is its table of
+sizes, which -v also prints.
 
 examples:
   ktsat solve 8x8 --closed -o tour.json
   ktsat draw tour.json -o tour.svg -o tour.html --title "A closed tour"
+  ktsat draw giraffe.json --why 5x40 -o extender.svg
 """
 
 import argparse
 
 from ktsat.cli import common, flags, outputs
 from ktsat.cli.console import YES
+from ktsat.core.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="what to draw; - is standard input")
+    parser.add_argument(
+        "--why",
+        metavar="SIZE",
+        help="of a theorem, draw the part that settles this size, such as a base tour with its extender",
+    )
     flags.add_board_options(parser, positional=False)
     flags.add_output_options(parser)
 
@@ -23,5 +31,21 @@ def run(options: argparse.Namespace) -> int:
     from ktsat.api.loading import draw
 
     outputs.check_outputs(options)
+    if options.why is not None:
+        return _show_why(options)
     outputs.show(common.open_answer(options, draw), options)
     return YES
+
+
+def _show_why(options: argparse.Namespace) -> int:
+    from ktsat.api.loading import draw
+    from ktsat.formats.sizes import parse_any_size
+    from ktsat.tasks.theorems.theorem import Theorem
+
+    rows, cols = parse_any_size(options.why)
+    theorem = common.open_answer(options, draw)
+    if not isinstance(theorem, Theorem):
+        raise InputError("--why is for a theorem's file, as ktsat theorem -o FILE.json writes it")
+    part = theorem.why(rows, cols)
+    outputs.show(part, options)
+    return common.exit_code(part)

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Any
 
 from ktsat.core.board import Array, Name
 from ktsat.core.choices import Status
-from ktsat.core.figure import Figure
+from ktsat.core.figure import Figure, Move
 from ktsat.core.graph_board import AnyBoard
 from ktsat.core.problem import Problem
 from ktsat.core.tour import Tour
@@ -74,10 +75,70 @@ class StatusAndBoard:
     board: AnyBoard
 
 
-# One part of an answer's text. A string is one line, as it is.
-Passage = str | Paragraph | StepGrid | Mask | Diagram | Walkthrough
+@dataclass(frozen=True)
+class SizeRow:
+    """The boards of so many rows, at every length."""
 
-Sheet = StepGrid | Mask | StatusAndBoard
+    rows: int
+    verdicts: tuple[
+        bool | None, ...
+    ]  # Whether each has a tour, from 1 column to the end of the first period.
+    period: int
+
+    @property
+    def repeats_from(self) -> int:
+        return len(self.verdicts) - self.period + 1
+
+    def has_tour(self, cols: int) -> bool | None:
+        if cols > len(self.verdicts):
+            cols = self.repeats_from + (cols - self.repeats_from) % self.period
+        return self.verdicts[cols - 1]
+
+
+@dataclass(frozen=True)
+class SizeTable:
+    """What a theorem says of each size."""
+
+    rows: tuple[SizeRow, ...]
+    large_from: int | None = (
+        None  # With both sides so long, the table repeats downwards too. A strip has none.
+    )
+
+
+class Role(Enum):
+    """What a move does, where an extender is spliced to a tour."""
+
+    BASE = auto()
+    EXTENDER = auto()
+    NEXT_HOOK = auto()
+    HOOK = auto()
+    LINK = auto()
+
+
+@dataclass(frozen=True)
+class Block:
+    """A rectangle of squares that may stand any number of times."""
+
+    rows: range
+    cols: range
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """A figure on a board that stands for many, as its blocks repeat."""
+
+    figure: Figure
+    blocks: tuple[Block, ...] = ()
+    moves: tuple[tuple[Role, Move], ...] = ()
+
+
+# One part of an answer's text. A string is one line, as it is.
+Passage = str | Paragraph | StepGrid | Mask | Diagram | Walkthrough | SizeTable
+
+Sheet = StepGrid | Mask | StatusAndBoard | SizeTable
+
+# A panel of a picture that is more than a figure on its board.
+Exhibit = SizeTable | Pattern
 
 
 @dataclass(frozen=True)
@@ -93,6 +154,7 @@ class Scene:
     steps: tuple[LessonStep, ...] = ()  # What a player says along that line.
     is_a_no: bool = False  # Then it is about a few squares, which are worth seeing close up.
     shows_clues: bool = True  # They play no part in a proof.
+    exhibits: tuple[Exhibit, ...] = ()  # They take the place of the figures.
 
 
 def path_through(problem: Problem, steps: Iterable[LessonStep]) -> Tour:

@@ -44,11 +44,17 @@ def full_board(sides: Sequence[int]) -> Board:
 
 def parse_size(size: SizeLike) -> tuple[int, int]:
     """Rows and columns that are within the limit on cells."""
+    rows, cols = parse_any_size(size)
+    check_grid_size(rows, cols)
+    return rows, cols
+
+
+def parse_any_size(size: SizeLike) -> tuple[int, int]:
+    """Rows and columns of a board that need never be built."""
     found = SIZE.fullmatch(_as_text(size))
     if not found:
         raise InputError(f"{quoted(size)} is not a size: write ROWSxCOLS, such as 8x8")
     rows, cols = map(int, found.groups())
-    check_grid_size(rows, cols)
     return rows, cols
 
 

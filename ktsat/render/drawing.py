@@ -146,6 +146,13 @@ def box_round(centre: Point, side: float) -> Box:
     return centre[0] - side / 2, centre[1] - side / 2, side, side
 
 
+def corners_of(box: Box) -> list[Point]:
+    """Once round, from the top left corner and back to it."""
+    left, top, width, height = box
+    right, bottom = left + width, top + height
+    return [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
+
+
 def arrowhead(middle: Point, way: Point, size: float, colour: str) -> Polygon:
     """Its tip lies `size` from its middle, in the direction `way`."""
     x, y = middle

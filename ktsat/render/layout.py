@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 
+from ktsat.core.board import Array
 from ktsat.core.figure import Figure, Mark
 from ktsat.core.problem import fixed_steps
-from ktsat.core.showing import Scene
+from ktsat.core.showing import Exhibit, Pattern, Scene
 from ktsat.render import drawing as d
 from ktsat.render.drawing import Drawing
 from ktsat.render.legend import add_legend
 from ktsat.render.panels import Panel
+from ktsat.render.patterns import pattern_panel
 from ktsat.render.pixels import pixel_panel
-from ktsat.render.placement import Fine, Scale
+from ktsat.render.placement import Fine, Key, Placement, Scale
 from ktsat.render.placing import place
 from ktsat.render.scene import scene_of, squares_in, with_moves_of
+from ktsat.render.size_picture import size_panel
 
 _MARGIN = 16  # Round the page.
 _GAP = 24  # Between two panels side by side.
@@ -42,8 +46,11 @@ def picture_of(value: object, scale: Scale = PAGE, title: str | None = None) -> 
         title = scene.headline
     if len(scene.figures) > 1:
         scale = replace(scale, largest_cell=_LARGEST_CELL_AMONG_SEVERAL)
-    figures = scene.figures[:_MOST_PANELS] or (Figure(),)
-    body = _body(title, [_panel(scene, figure, scale) for figure in figures], scene.reason or "")
+    if scene.exhibits:
+        panels = [_exhibit(scene, exhibit, scale) for exhibit in scene.exhibits[:_MOST_PANELS]]
+    else:
+        panels = [_panel(scene, figure, scale) for figure in scene.figures[:_MOST_PANELS] or (Figure(),)]
+    body = _body(title, panels, scene.reason or "")
     page = Drawing(body.width + 2 * _MARGIN, title=title)
     page.place(body, _MARGIN, _MARGIN)
     page.height += _MARGIN
@@ -79,6 +86,20 @@ def _panel(scene: Scene, figure: Figure, scale: Scale) -> Drawing:
         board = Panel(placement, figure).drawing(scene.path, scene.path_closes)
     else:
         board = pixel_panel(placement, figure, scene.path)
+    return _captioned(board, figure, placement, scene.path)
+
+
+def _exhibit(scene: Scene, exhibit: Exhibit, scale: Scale) -> Drawing:
+    if isinstance(exhibit, Pattern):
+        board, figure, placement, keys = pattern_panel(scene.problem, exhibit, scale)
+    else:
+        board, figure, placement, keys = size_panel(exhibit, scale)
+    return _captioned(board, figure, placement, keys=keys)
+
+
+def _captioned(
+    board: Drawing, figure: Figure, placement: Placement, path: Array | None = None, keys: Iterable[Key] = ()
+) -> Drawing:
     whole = Drawing(max(board.width, _NARROWEST_PANEL))
     heading, *more = figure.caption.split("\n")
     whole.write(heading, _CAPTION_SIZE, bold=True)
@@ -86,7 +107,7 @@ def _panel(scene: Scene, figure: Figure, scale: Scale) -> Drawing:
         whole.write(line, _CAPTION_SIZE)
     whole.place(board, 0, whole.height)
     whole.height += _SPACE
-    add_legend(whole, figure, scene.path, placement)
+    add_legend(whole, figure, path, placement, keys)
     whole.write(placement.note, _CAPTION_SIZE, d.FAINT)
     return whole
 

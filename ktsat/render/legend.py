@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -29,7 +29,9 @@ _MOST_MARKS = 12
 _LONGEST_MEANING = 60  # Characters.
 
 
-def add_legend(drawing: Drawing, figure: Figure, path: Array | None, placement: Placement) -> None:
+def add_legend(
+    drawing: Drawing, figure: Figure, path: Array | None, placement: Placement, more: Iterable[Key] = ()
+) -> None:
     """Add it at the foot, in as many rows as it takes."""
     coarse = isinstance(placement, Coarse)
     entries = [
@@ -38,6 +40,7 @@ def add_legend(drawing: Drawing, figure: Figure, path: Array | None, placement: 
         *_mark_entries(figure, coarse),
         *_move_entries(figure, placement.graph.move_noun),
         *placement.keys(has_path=path is not None),
+        *more,
     ]
     left = 0.0
     top = drawing.height
@@ -86,6 +89,14 @@ def _mark_key(symbol: str, colour: str, coarse: bool) -> list[Shape]:
 
 def _move_entries(figure: Figure, noun: str) -> Iterator[Key]:
     if figure.forced:
-        yield Key([Lines([list(_STROKE)], d.INK, width=2)], f"{figure.moves_are} {noun}s")
+        yield line_key(f"{figure.moves_are} {noun}s", d.INK)
     if figure.unused:
-        yield Key([Lines([list(_STROKE)], d.ALERT, width=2, dashed=True)], f"unused {noun}s")
+        yield line_key(f"unused {noun}s", d.ALERT, dashed=True)
+
+
+def line_key(words: str, colour: str, width: float = 2, dashed: bool = False) -> Key:
+    return Key([Lines([list(_STROKE)], colour, width, dashed)], words)
+
+
+def frame_key(words: str, colour: str, dashed: bool = False) -> Key:
+    return Key([Lines([d.corners_of(_END_BOX)], colour, 2, dashed)], words)

@@ -11,7 +11,7 @@ from ktsat.core.figure import Figure, Mark, Move
 from ktsat.core.graph import Name
 from ktsat.render import drawing as d
 from ktsat.render.drawing import Box, Boxes, Drawing, Labels, Lines, Point, Shape
-from ktsat.render.placement import Fine, Stroke
+from ktsat.render.placement import Fine, Key, Stroke
 from ktsat.render.tour_shapes import TourShapes
 
 _MOST_MARKS_UNDER_COLOURS = 2  # Over more marks, a path is drawn in plain ink.
@@ -129,6 +129,15 @@ class Panel:
         tile = self._cell * self._placement.tile
         for node, centre in self._in_view(dict(self._figure.numbers)):
             yield _Text(node, centre, texts[node], tile / max(_NUMBERS, _DIGIT_WIDTH * len(texts[node])))
+
+
+class Exhibited(NamedTuple):
+    """An exhibit as shapes, with what its caption and legend are made from."""
+
+    board: Drawing
+    figure: Figure
+    placement: Fine
+    keys: list[Key]
 
 
 class _Spot(NamedTuple):

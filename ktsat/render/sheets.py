@@ -9,11 +9,12 @@ from ktsat.core.board import Board
 from ktsat.core.graph_board import AnyBoard, GraphBoard
 from ktsat.core.piece import Piece
 from ktsat.core.problem import Problem, fixed_steps
-from ktsat.core.showing import Mask, Sheet, StatusAndBoard, StepGrid
+from ktsat.core.showing import Mask, Sheet, SizeTable, StatusAndBoard, StepGrid
 from ktsat.core.tour import Tour
 from ktsat.formats.document import rows_of
 from ktsat.formats.options import options_line
 from ktsat.render.node_lists import names_in_full
+from ktsat.render.sizes import size_csv
 from ktsat.render.text import numbered_rows
 
 _LIKE_A_FORMULA = re.compile(r"(?!-[0-9]+$)[=+\-@'\s]")
@@ -30,6 +31,8 @@ def as_csv(sheet: Sheet) -> Iterator[str]:
         case StatusAndBoard():
             yield sheet.status + "\n"
             yield from _board_csv(sheet.board)
+        case SizeTable():
+            yield from size_csv(sheet)
 
 
 def _tour_csv(tour: Tour) -> Iterator[str]:

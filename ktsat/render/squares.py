@@ -55,6 +55,13 @@ class Squares:
     def box(self, square: Square) -> Box:
         return d.box_round(self.centre(square), self._cell)
 
+    def box_of(self, rows: range, cols: range) -> Box:
+        """What is in view of a rectangle of squares, which must reach into the view."""
+        view = self._view
+        left, top, _, _ = self.box((max(rows[0], view.rows[0]), max(cols[0], view.cols[0])))
+        x, y, _, _ = self.box((min(rows[-1], view.rows[-1]), min(cols[-1], view.cols[-1])))
+        return left, top, x + self._cell - left, y + self._cell - top
+
     def stroke(self, origin: Square, leap: Shift, trim: float) -> list[Stroke]:
         """What is in view of a leap, if anything, when `trim` squares are cut off either end."""
         (row, col), (down, right) = origin, leap

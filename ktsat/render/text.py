@@ -12,7 +12,7 @@ from ktsat.core.figure import Figure, Mark
 from ktsat.core.graph import MoveGraph, Name
 from ktsat.core.graph_board import AnyBoard, GraphBoard
 from ktsat.core.leaper_graph import LeaperGraph
-from ktsat.core.showing import Diagram, LessonStep, Mask, Paragraph, Passage, StepGrid, Walkthrough
+from ktsat.core.showing import Diagram, LessonStep, Mask, Paragraph, Passage, SizeTable, StepGrid, Walkthrough
 from ktsat.core.tour import CHUNK, Tour
 from ktsat.formats.digits import SKIP, digits, joined
 from ktsat.formats.document import rows_of
@@ -22,6 +22,7 @@ from ktsat.render.bands import in_bands, in_blocks, layers_abreast
 from ktsat.render.diagrams import figure_text, wrapped
 from ktsat.render.node_lists import chained, names_in_full, neighbour_lines
 from ktsat.render.scene import as_result, onward_counts
+from ktsat.render.sizes import size_text
 
 _TALLEST = 1000  # Rows of a grid on a screen.
 _MOST_NAMES = 10_000  # On a screen.
@@ -50,6 +51,8 @@ def _passage_text(passage: Passage, graph: MoveGraph, width: float) -> Iterator[
             yield from figure_text(passage.figure, _graph_of(passage.board, graph), width)
         case Walkthrough():
             yield from _walkthrough_text(passage, _graph_of(passage.board, graph), width)
+        case SizeTable():
+            yield from size_text(passage, width)
 
 
 def _graph_of(board: AnyBoard, asked: MoveGraph) -> MoveGraph:

@@ -14,7 +14,7 @@ import numpy as np
 from ktsat.api.surveys.cases import Plan, extremes, symmetries_of
 from ktsat.core.board import Board, Name
 from ktsat.core.choices import Status
-from ktsat.core.figure import Figure, Mark
+from ktsat.core.figure import Figure
 from ktsat.core.graph_board import AnyBoard
 from ktsat.core.piece import Piece
 from ktsat.core.problem import Problem
@@ -22,6 +22,7 @@ from ktsat.core.result import Result
 from ktsat.core.showing import Passage
 from ktsat.core.words import counted
 from ktsat.formats.files import label
+from ktsat.render.verdicts import verdict_map
 
 COLUMNS = (
     "case",
@@ -45,7 +46,6 @@ _ROUND_WIDTH = 10  # A map of cases in order is a multiple of this wide, so that
 
 _UNDECIDED = "undecided"
 _TALLY_WORDS: dict[str, str] = {Status.FOUND: "with a tour", Status.UNKNOWN: _UNDECIDED}
-_MEANINGS = {"T": "a tour", "x": "no tour", "?": _UNDECIDED}
 _FORMULA_OPENERS = ("=", "+", "-", "@")
 
 
@@ -136,8 +136,8 @@ class Report:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.tally = Counter[str]()
-        self.table: dict[int, tuple[str, str]] = {}  # By the number of the case, as are the symbols.
-        self.symbols: dict[int, str] = {}
+        self.table: dict[int, tuple[str, str]] = {}  # By the number of the case, as are the verdicts.
+        self.verdicts: dict[int, bool | None] = {}
 
     def add(self, document: dict[str, Any]) -> None:
         tag, status = document["survey"], document["status"]
@@ -146,7 +146,7 @@ class Report:
         if case < _TABLE_UP_TO or (status == Status.UNKNOWN and len(self.table) < 2 * _TABLE_UP_TO):
             self.table[case] = (str(tag.get("name")), _outcome(document))
         if case < _MAP_UP_TO:
-            self.symbols[case] = _symbol(document)
+            self.verdicts[case] = _has_tour(document)
 
     def survey(self, stats: dict[str, Any]) -> Survey:
         """The result, with maps for each piece."""
@@ -167,13 +167,13 @@ class Report:
         )
 
     def _map(self, ground: _Ground, piece: Piece | None, caption: str, first_case: int) -> Figure:
-        squares: dict[str | None, list[Name]] = defaultdict(list)
+        squares: dict[bool | None, list[Name]] = defaultdict(list)
         for case, place in enumerate(ground.places, first_case):
-            squares[self.symbols.get(case)] += place
-        marks = [Mark(symbol, meaning, tuple(squares[symbol])) for symbol, meaning in _MEANINGS.items()]
+            if case in self.verdicts:
+                squares[self.verdicts[case]] += place
         if piece is not None:
             caption = f"The {piece}. {caption}"
-        return Figure(tuple(mark for mark in marks if mark.squares), caption=caption)
+        return verdict_map(squares, caption)
 
 
 def _outcome(document: dict[str, Any]) -> str:
@@ -184,12 +184,10 @@ def _outcome(document: dict[str, Any]) -> str:
     return str(document["status"])
 
 
-def _symbol(document: dict[str, Any]) -> str:
+def _has_tour(document: dict[str, Any]) -> bool | None:
     if document["status"] == Status.UNKNOWN:
-        return "?"
-    if document["status"] == Status.IMPOSSIBLE or document.get("count") == "0":
-        return "x"
-    return "T"
+        return None
+    return bool(document["status"] != Status.IMPOSSIBLE and document.get("count") != "0")
 
 
 def _ground(plan: Plan, cases: int) -> _Ground:

@@ -15,8 +15,10 @@ from ktsat.core.choices import Evidence, Status
 from ktsat.core.errors import Bug, InputError
 from ktsat.core.piece import Piece
 from ktsat.core.result import Result
-from ktsat.core.showing import Paragraph, Passage, Scene
+from ktsat.core.showing import Paragraph, Passage, Scene, Sheet
 from ktsat.core.words import quoted
+from ktsat.tasks.theorems.sizes import size_table
+from ktsat.tasks.theorems.why import TheoremPart, part_that_settles
 from ktsat.theorem_checker import Table
 from ktsat.verifying.judging import NOTHING_MORE, Asked
 from ktsat.verifying.theorems import (
@@ -58,6 +60,23 @@ class Theorem(Result):
             InputError: A side is not a whole number from 1 up.
         """
         return self._table.has_tour(checked_side(rows, "rows"), checked_side(cols, "cols"))
+
+    def why(self, rows: int, cols: int) -> TheoremPart:
+        """The part of the theorem that settles a board of any size. No tour or proof of that board is built.
+
+        Args:
+            rows: One side.
+            cols: The other.
+
+        Returns:
+            A result that prints and draws that part, such as a base tour with its extender, or a periodic
+            weighing with its block. Its status is "unknown" if the theorem does not settle that size.
+
+        Raises:
+            InputError: A side is not a whole number from 1 up.
+        """
+        sides = checked_side(rows, "rows"), checked_side(cols, "cols")
+        return part_that_settles(self.document, self._table, *sides)
 
     @property
     def statement(self) -> tuple[str, ...]:
@@ -118,11 +137,18 @@ class Theorem(Result):
 
     def _body(self, verbose: bool) -> Iterator[Passage]:
         yield from map(Paragraph, self.statement)
+        if verbose:
+            yield ""
+            yield size_table(self._table)
         yield ""
         yield "The theorem was checked. Save it with -o FILE.json, and anyone can check it again."
 
     def _scene(self) -> Scene:
-        return Scene(self.problem, self.headline, "\n".join(self.statement))
+        statement = "\n".join(self.statement)
+        return Scene(self.problem, self.headline, statement, exhibits=(size_table(self._table),))
+
+    def _sheet(self) -> Sheet:
+        return size_table(self._table)
 
     def _own_document(self) -> str:
         return self._derivation.text

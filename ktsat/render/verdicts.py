@@ -1,0 +1,19 @@
+"""The marks on a map of which boards have a tour: a survey's, or a theorem's."""
+
+from collections.abc import Mapping, Sequence
+
+from ktsat.core.board import Name
+from ktsat.core.figure import Figure, Mark
+
+SYMBOLS = {True: "T", False: "x", None: "?"}
+MEANINGS = {True: "a tour", False: "no tour", None: "undecided"}
+
+
+def verdict_map(places: Mapping[bool | None, Sequence[Name]], caption: str = "") -> Figure:
+    """`places` has the squares that stand for boards with a tour, without one, and undecided."""
+    marks = [
+        Mark(symbol, MEANINGS[verdict], tuple(places[verdict]))
+        for verdict, symbol in SYMBOLS.items()
+        if places.get(verdict)
+    ]
+    return Figure(tuple(marks), caption=caption)
