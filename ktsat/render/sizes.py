@@ -9,7 +9,7 @@ from ktsat.core.showing import SizeRow, SizeTable
 from ktsat.render.diagrams import wrapped
 from ktsat.render.verdicts import MEANINGS, SYMBOLS
 
-CAPTION = "Boards of m x n: m down, n across."
+CAPTION = "Boards of m x n: m down, n across. A board of n x m is the same."
 
 _FEWEST_REPEATING = 4  # Columns of each row that show how it goes on.
 _WIDEST_TEXT = 100  # Characters.
