@@ -14,6 +14,7 @@ from ktsat.core.budget import Budget
 from ktsat.core.choices import Evidence, Status
 from ktsat.core.errors import Bug, InputError
 from ktsat.core.piece import Piece
+from ktsat.core.problem import Problem
 from ktsat.core.result import Result
 from ktsat.core.showing import Paragraph, Passage, Scene, Sheet
 from ktsat.core.words import quoted
@@ -111,16 +112,20 @@ class Theorem(Result):
 
     @property
     def _table(self) -> Table:
+        self._refuse_if_changed()
+        return self._derivation.table
+
+    def _refuse_if_changed(self) -> None:
         if not self._is_checked():
             raise InputError("this theorem was changed by hand: open its file again with ktsat.draw")
-        return self._derivation.table
 
     @cached_property
     def _builder(self) -> Builder:
         """It is kept, so that the file is read once for any number of boards."""
         from ktsat.tasks.theorems.building import Builder
 
-        return Builder(self.document, is_checked=self._is_checked())
+        self._refuse_if_changed()
+        return Builder(self.document, is_checked=True)
 
     def _is_checked(self) -> bool:
         table = self._derivation.table
@@ -129,7 +134,7 @@ class Theorem(Result):
         return self.tour is None and self.proof is None and self.problem == self._ground
 
     @cached_property
-    def _ground(self) -> object:
+    def _ground(self) -> Problem:
         return ground_of(self._derivation.table.claim)
 
     def _needs_a_witness(self) -> bool:
