@@ -1,8 +1,8 @@
 """Proofs that a strip has no tour at any length, by weighings with a block of columns that repeats.
 
-There are two sources. A linear program with the period built in gives the lightest weighing that needs no
-region. And the ordinary proof of one long board is stretched, at each place and period, until it holds; the
-program then tries to lighten it, with the same regions. The weighing with the least to read wins.
+They have two sources. One is a linear program with the period built in. The other is the classic argument
+against one long board, stretched at each place and period until it holds. The weighing with the least to read
+wins. Only if neither gives one does the program look for regions of its own, which takes longer.
 """
 
 from __future__ import annotations
@@ -11,22 +11,18 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
-
 from ktsat import theorem_checker
 from ktsat.core.board import Board
 from ktsat.core.budget import Budget
 from ktsat.core.problem import Problem
-from ktsat.core.proof import Refutation
 from ktsat.tasks.theorems.periodic_weighing import Part, PeriodicWeighing, Strip
 
 _LEAPS_IN_AN_END = 2  # The linear program's template has room for so many on each side of the block.
-_LEAPS_IN_A_PERIOD = 4
-_MOST_CASES = 8  # For the ordinary prover. A board that has a tour uses them all up.
+_LEAPS_IN_A_PERIOD = 4  # The longest block that is stretched.
 
 
 def periodic_parts(leap: tuple[int, int], closed: bool, rows: int, cols: int, budget: Budget) -> list[Part]:
-    """Checked parts for as many lengths as can be had, given a long board `rows x cols` with no tour."""
+    """Checked parts for as many lengths as can be had. `rows x cols` is a long board that may have no tour."""
     strip = Strip(leap, closed, rows)
     found: list[PeriodicWeighing] = []
     length = cols
@@ -41,58 +37,51 @@ def periodic_parts(leap: tuple[int, int], closed: bool, rows: int, cols: int, bu
 
 def _best_for(strip: Strip, cols: int, budget: Budget) -> PeriodicWeighing | None:
     """The lightest weighing found for long boards whose lengths differ from `cols` by whole periods."""
-    weighings = [*_from_programs(strip, cols, budget), *_from_stretching(strip, cols, budget)]
-    return min(weighings, key=PeriodicWeighing.bulk, default=None)
+    from ktsat.tasks.theorems.periodic_program import lightest, with_regions  # It loads SciPy.
+
+    stretched = _stretched(strip, cols, budget)
+    if not strip.has_moves:
+        return stretched
+    frames = [_frame(strip, cols, 1), _frame(strip, cols, 2)]
+    found = [stretched, *(lightest(frame, budget) for frame in [*frames, stretched] if frame)]
+    if not any(found) and (frame := with_regions(frames[-1], budget)):
+        found.append(lightest(frame, budget))
+    shortened = (weighing.from_its_shortest() for weighing in found if weighing)
+    return min(filter(None, shortened), key=PeriodicWeighing.bulk, default=None)
 
 
-def _from_programs(strip: Strip, cols: int, budget: Budget) -> Iterator[PeriodicWeighing]:
+def _frame(strip: Strip, cols: int, period: int) -> PeriodicWeighing:
+    """A template without weights, in step with this length."""
     end = _LEAPS_IN_AN_END * strip.reach
-    for period in (1, 2):
-        weights = np.zeros((strip.rows, 2 * end + period + cols % period), dtype=np.int64)
-        if weighing := _lightened(PeriodicWeighing(strip, weights, 0, (), end, period), budget):
-            yield weighing
-            if weighing.is_local:
-                return
+    return PeriodicWeighing.blank(strip, end, period, end + (cols - 2 * end) % period)
 
 
-def _lightened(frame: PeriodicWeighing, budget: Budget) -> PeriodicWeighing | None:
-    from ktsat.tasks.theorems.periodic_program import lightest  # It loads SciPy.
-
-    weighing = lightest(frame, budget)
-    return weighing and weighing.from_its_shortest()
-
-
-def _from_stretching(strip: Strip, cols: int, budget: Budget) -> Iterator[PeriodicWeighing]:
-    ordinary = _ordinary_weighing(strip, cols, budget)
-    if ordinary is None:
-        return
-    for period in range(1, _LEAPS_IN_A_PERIOD * strip.reach + 1):
-        for left in sorted(range(cols - period + 1), key=lambda left: abs(2 * left - cols)):
-            budget.check()
-            stretched = replace(ordinary, left=left, period=period)
-            if stretched.holds_when_long() and (weighing := stretched.from_its_shortest()):
-                yield weighing
-                if lighter := _lightened(weighing, budget):
-                    yield lighter
-                return
+def _stretched(strip: Strip, cols: int, budget: Budget) -> PeriodicWeighing | None:
+    for weighing in _with_each_block(strip, cols, budget):
+        budget.check()
+        if weighing.holds_when_long():
+            return weighing.from_its_shortest()
+    return None
 
 
-def _ordinary_weighing(strip: Strip, cols: int, budget: Budget) -> PeriodicWeighing | None:
+def _with_each_block(strip: Strip, cols: int, budget: Budget) -> Iterator[PeriodicWeighing]:
+    """The classic weighing of this board, if it has one. Short blocks come first, and those near the middle."""
     # These load SciPy.
     from ktsat.solving.proving.obvious import obvious_refutation
     from ktsat.solving.proving.prover import Prover
 
     instance = Problem(Board.rectangle(strip.rows, cols), closed=strip.closed, piece=strip.leap).instance
-    prover = Prover(instance, budget)
-    proof = obvious_refutation(instance) or prover.classic() or prover.linear(_MOST_CASES)
-    if isinstance(proof, Refutation) and len(proof.steps) == 1:
-        return PeriodicWeighing.of_step(strip, cols, proof.steps[0])
-    return None
+    proof = obvious_refutation(instance) or Prover(instance, budget).classic()
+    if proof is None:
+        return
+    ordinary = PeriodicWeighing.of_step(strip, cols, proof.steps[0])
+    for period in range(1, _LEAPS_IN_A_PERIOD * strip.reach + 1):
+        for left in sorted(range(cols - period + 1), key=lambda left: abs(2 * left - cols)):
+            yield replace(ordinary, left=left, period=period)
 
 
 def _is_accepted(weighing: PeriodicWeighing) -> bool:
-    strip = weighing.strip
-    claim = theorem_checker.Claim({"leap": list(strip.leap), "closed": strip.closed})
+    claim = theorem_checker.Claim({"leap": list(weighing.strip.leap), "closed": weighing.strip.closed})
     try:
         theorem_checker.check_part(claim, weighing.part(), [])
     except (theorem_checker.Fault, theorem_checker.BadInput):

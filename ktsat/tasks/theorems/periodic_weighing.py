@@ -27,6 +27,10 @@ class Strip:
     def reach(self) -> int:
         return max(self.leap)
 
+    @property
+    def has_moves(self) -> bool:
+        return self.rows > min(self.leap)
+
     def has_unequal_colours(self, cols: int) -> bool:
         """Whether counting the colours rules out this length, so that it needs no part of its own."""
         return self.closed and sum(self.leap) % 2 == 1 and self.rows * cols % 2 == 1
@@ -53,6 +57,10 @@ class PeriodicWeighing:
     period: int = 1
 
     @classmethod
+    def blank(cls, strip: Strip, left: int, period: int, right: int) -> PeriodicWeighing:
+        return cls(strip, np.zeros((strip.rows, left + period + right), dtype=np.int64), 0, (), left, period)
+
+    @classmethod
     def of_step(cls, strip: Strip, cols: int, step: Step) -> PeriodicWeighing:
         """An ordinary weighing, whose block is yet to be chosen."""
         is_odd = np.indices((strip.rows, cols)).sum(axis=0) % 2 == 1
@@ -71,6 +79,10 @@ class PeriodicWeighing:
         return int(self.weights.shape[1])
 
     @property
+    def block(self) -> slice:
+        return slice(self.left, self.left + self.period)
+
+    @property
     def right(self) -> int:
         return self.cols - self.left - self.period
 
@@ -86,7 +98,7 @@ class PeriodicWeighing:
 
     @property
     def is_local(self) -> bool:
-        return self._bulk_of(slice(self.left, self.left + self.period)) == 0
+        return self._bulk_of(self.block) == 0
 
     def is_in_step(self, cols: int) -> bool:
         """Whether this length differs from its own by whole periods."""
@@ -161,8 +173,7 @@ class PeriodicWeighing:
 
     def bulk(self) -> tuple[float, int]:
         """How much there is to read: in each column that repeats, and then in all."""
-        block = slice(self.left, self.left + self.period)
-        return self._bulk_of(block) / self.period, self._bulk_of(slice(None))
+        return self._bulk_of(self.block) / self.period, self._bulk_of(slice(None))
 
     def _bulk_of(self, columns: slice) -> int:
         return int(
