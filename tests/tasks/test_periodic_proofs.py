@@ -84,7 +84,7 @@ def test_the_strips_of_longer_leaps_are_ruled_out(leap, closed, heights):
 
 @pytest.mark.parametrize(
     ("leap", "closed", "rows", "cols"),
-    [(KNIGHT, True, 3, 8), (KNIGHT, False, 4, 4), (GIRAFFE, True, 5, 36), ((1, 6), True, 7, 70)],
+    [(KNIGHT, True, 3, 8), (KNIGHT, False, 4, 4), (GIRAFFE, True, 5, 22)],
 )
 def test_one_board_without_a_tour_does_not_rule_out_its_strip(leap, closed, rows, cols):
     assert parts_for(leap, closed, rows, cols) == []

@@ -183,6 +183,6 @@ class _Fold:
     def _costs(self, masks: list[Array]) -> Array:
         frame = self.frame
         rows, cols = np.indices(frame.weights.shape)
-        squares: Array = 1 + _DRIFT * (cols + rows / frame.strip.rows)
+        squares = np.asarray(1 + _DRIFT * (cols + rows / frame.strip.rows))
         squares[:, frame.block] *= _BLOCK_COST
         return np.concatenate([squares.ravel(), [1], [squares[mask].sum() for mask in masks]])

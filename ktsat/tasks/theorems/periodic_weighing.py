@@ -63,8 +63,8 @@ class PeriodicWeighing:
     @classmethod
     def of_step(cls, strip: Strip, cols: int, step: Step) -> PeriodicWeighing:
         """An ordinary weighing, whose block is yet to be chosen."""
-        is_odd: Array = np.indices((strip.rows, cols)).sum(axis=0) % 2 == 1
-        weights: Array = np.where(is_odd, step.get("odd", 0), step.get("even", 0))
+        is_odd = np.add.outer(np.arange(strip.rows), np.arange(cols)) % 2 == 1
+        weights = np.where(is_odd, int(step.get("odd", 0)), int(step.get("even", 0)))
         for row, col, weight in step.get("squares", []):
             weights[row, col] += weight
         regions = []
