@@ -5,8 +5,8 @@ It is saved as the search goes, and the same command goes on from it. Exit 0: ev
 3: some are left open.
 
 examples:
-  ktsat theorem --closed --rows 3
-  ktsat theorem --piece giraffe --closed -o giraffe.json -o giraffe.svg
+  ktsat theorem --closed -o knight.json -o knight.svg
+  ktsat theorem --piece giraffe --closed --rows 7 --workers 1
 """
 
 from __future__ import annotations
@@ -19,6 +19,7 @@ from typing import Any
 
 from ktsat.cli import common, flags, inputs, outputs
 from ktsat.cli.console import showing_progress
+from ktsat.core.errors import InputError
 from ktsat.core.rules import RULES
 from ktsat.formats.options import SPELLING_KEYS
 
@@ -61,7 +62,7 @@ def run(options: argparse.Namespace) -> int:
     if options.board is not None:
         refuse_other_questions({"mask" if os.path.exists(options.board) else "size": True})
     outputs.check_outputs(options)
-    file = next((path for path in options.output if Path(path).suffix.lower() == ".json"), None)
+    file = _file_to_go_on_from(options)
     try:
         with showing_progress(options.quiet) as hook:
             result = theorem(
@@ -77,3 +78,10 @@ def run(options: argparse.Namespace) -> int:
     options.output = [path for path in options.output if path != file]
     outputs.show(result, options)
     return common.exit_code(result)
+
+
+def _file_to_go_on_from(options: argparse.Namespace) -> str | None:
+    paths: list[str] = [path for path in options.output if Path(path).suffix.lower() == ".json"]
+    if len(paths) > 1:
+        raise InputError("a theorem writes one .json file at most, which it also goes on from")
+    return paths[0] if paths else None

@@ -130,6 +130,10 @@ class Visit:
         # Less any one node, the cube has more of one colour, and the other two still have a circuit.
         assert set(tally) == {"impossible" if nx.is_bipartite(self.network) else "found"}
 
+    def theorem(self):
+        with pytest.raises(ktsat.InputError, match="whole rectangles"):
+            ktsat.theorem(board=self.board)
+
     def export(self):
         self.ask(ktsat.export, "graphml", self.folder / "board.graphml")
         assert nx.is_isomorphic(nx.read_graphml(self.folder / "board.graphml"), self.network)

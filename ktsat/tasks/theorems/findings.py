@@ -170,6 +170,11 @@ class Row:
             settled.update(range(run.first, end, run.step or end))
         return [length for length in range(self.shortest, end) if length not in settled]
 
+    def possible_bases(self, end: int) -> list[int]:
+        """The lengths before `end` that are not settled, or that have a tour and lack a family."""
+        alone = {run.first for run in self.runs if run.has_tour and self.is_endless(run.first)}
+        return sorted(length for length in {*self.gaps(end), *alone} if self.shortest <= length < end)
+
     def is_endless(self, length: int) -> bool:
         """Whether infinitely many lengths of this one's residue are not settled."""
         return not any(run.is_in_step_with(length) for run in self.runs)

@@ -171,24 +171,25 @@ class Plan:
         """One step for each residue, on its shortest board that this round has not given up."""
         if self._is_stalled(row):
             return []
-        end = max(self._long, row.shortest) + wider.cols
+        end = max(self._long, row.shortest) + 2 * wider.cols
         steps: dict[int, list[Job]] = {}
-        for length in row.gaps(end):
+        for length in row.possible_bases(end):
             residue = length % wider.cols
-            if length < end and not steps.get(residue):
-                steps[residue] = self._for_base(wider, length)
+            if not steps.get(residue):
+                steps[residue] = self._for_base(row, wider, length)
         return [job for jobs in steps.values() for job in jobs]
 
-    def _for_base(self, wider: Extender, length: int) -> list[Job]:
+    def _for_base(self, row: Row, wider: Extender, length: int) -> list[Job]:
         growth = Growth(wider)
         if self._period and wider == self._stacking(wider.rows):
             if jobs := self._for_stacking(length):
                 return jobs
             if taller := self._stacking(length):
                 growth = Growth(wider, taller, self._stacking(self._period))
-        for job in (FindBase(wider.rows, length, growth), Decide(wider.rows, length, growth)):
-            if self._is_due(job):
-                return [job]
+        if self._is_due(base := FindBase(row.rows, length, growth)):
+            return [base]
+        if row.has_tour(length) is None and self._is_due(alone := Decide(row.rows, length, growth)):
+            return [alone]
         return []
 
     def _for_long_boards(self, row: Row, has_extender: bool) -> list[Job]:
@@ -214,5 +215,5 @@ class Plan:
             periods = range(2, self._longest_period + 1, 2)
             steps += [FindExtender(row.rows, period, takes_corner=False) for period in periods]
         end = max(self._long, row.shortest) + self._longest_period
-        lengths = [n for n in range(row.shortest, end) if row.is_endless(n) and row.has_tour(n) is not False]
+        lengths = filter(row.is_endless, row.possible_bases(end))
         return [*steps, TourRow(row.rows, end, tuple(lengths))]
