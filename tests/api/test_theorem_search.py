@@ -137,7 +137,7 @@ def test_any_other_file_is_refused_and_kept(cli, knight, tmp_path):
     del forged["parts"][-1]
     cases = [
         ("--closed", "my notes", "not a ktsat theorem"),
-        ("--closed", cli("solve 3x4 --json").out, "not a ktsat theorem"),
+        ("--closed", json.dumps({"format": "ktsat/1"}), "not a ktsat theorem"),
         ("--closed", json.dumps(forged), "does not hold"),
         ("--open", json.dumps(knight.document), "another theorem"),
         ("--closed --rows 3", json.dumps(knight.document), "another theorem"),

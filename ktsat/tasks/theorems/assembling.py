@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import json
 
-from ktsat.tasks.theorems.paths import Stored
-
 from ktsat.tasks.theorems.findings import Extender, Finding, Findings, Row, Run, runs_in
+from ktsat.tasks.theorems.paths import Stored
 from ktsat.theorem_checker import Family
 
 

@@ -8,9 +8,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ktsat.tasks.theorems.paths import Leap, Stored
-
 from ktsat import theorem_checker
+from ktsat.tasks.theorems.paths import Leap, Stored
 from ktsat.theorem_checker import Claim, Family, Table
 
 

@@ -8,20 +8,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
-from ktsat.tasks.theorems.bases import find_base
-from ktsat.tasks.theorems.extenders import find_extender
-from ktsat.tasks.theorems.hooks import Missing
-from ktsat.tasks.theorems.paths import Stored, stored_path
-from ktsat.tasks.theorems.periodic import periodic_parts
-from ktsat.tasks.theorems.strips import settle_row
-
 from ktsat.core.budget import Budget
 from ktsat.core.choices import Status
 from ktsat.core.errors import Undecided
 from ktsat.core.problem import Problem
 from ktsat.formats.sizes import full_board
 from ktsat.solving.deciding import decide
+from ktsat.tasks.theorems.bases import find_base
+from ktsat.tasks.theorems.extenders import find_extender
 from ktsat.tasks.theorems.findings import Extender, Finding, Growth, Subject, checked, unnumbered
+from ktsat.tasks.theorems.hooks import Missing
+from ktsat.tasks.theorems.paths import Stored, stored_path
+from ktsat.tasks.theorems.periodic import periodic_parts
+from ktsat.tasks.theorems.strips import settle_row
 from ktsat.theorem_checker import Fault
 
 _GROWTH_OF_EFFORT = 3  # Each effort is allowed so many times the work of the last.

@@ -21,9 +21,8 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 
-from ktsat.tasks.theorems.hooks import Missing
-
 from ktsat.tasks.theorems.findings import Extender, Finding, Findings, Growth, Row, Subject, checked
+from ktsat.tasks.theorems.hooks import Missing
 from ktsat.tasks.theorems.jobs import Decide, FindBase, FindExtender, Job, Outcome, TourRow, WeighRow
 
 LAST_EFFORT = 8  # A job then has hours.
