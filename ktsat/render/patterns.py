@@ -23,6 +23,7 @@ _SMALLEST_MARKED_CELL = 16  # It has room for a symbol,
 _SMALLEST_NUMBERED_CELL = 20  # and this for a weight.
 _LARGEST_CELL = 40
 _FRAME_WIDTH = 3
+_HALO = 2.5
 
 _TRIM = 0.3  # A bold move stops so many squares short of the centres, where the symbols are.
 _GREEN = "#009e73"
@@ -36,10 +37,10 @@ class _Style(NamedTuple):
     trim: float = 0
 
 
-# From the lowest to the uppermost. No two differ by their colour alone, but those that the frame parts.
+# From the lowest to the uppermost. Only the first two differ by colour alone, and a frame parts those.
 _STYLES = {
-    Role.BASE: _Style("the base tour", d.FAINT, 0.9),
-    Role.EXTENDER: _Style("the extender", d.BLUE, 0.9),
+    Role.BASE: _Style("the base tour", d.FAINT, 0.7),
+    Role.EXTENDER: _Style("the extender", d.BLUE, 0.7),
     Role.NEXT_HOOK: _Style("the next hook", _GREEN, 4.5, trim=_TRIM),
     Role.HOOK: _Style("a hook, which is cut", d.ALERT, 3, dashed=True, trim=_TRIM),
     Role.LINK: _Style("a new link", d.INK, 2.6, trim=_TRIM),
@@ -81,6 +82,8 @@ def _lines(grid: Grid, pattern: Pattern) -> Iterator[Lines]:
     for role, style in _STYLES.items():
         moves = grid.graph.moves_named(tuple(move for each, move in pattern.moves if each is role))
         runs = [stroke for move in grid.strokes(*moves, style.trim) for stroke in move]
+        if style.trim:  # A bold move needs clear paper beside it, to stand out of a dense tour.
+            yield Lines(runs, d.PAPER, style.width + _HALO)
         yield Lines(runs, style.colour, style.width, style.dashed)
 
 

@@ -54,7 +54,7 @@ def _for_ever(row: SizeRow) -> str:
     if repeated == (False,):
         return "never" if first == 1 else f"none from {first}"
     if repeated == (True,):
-        return f"every n from {first}"
+        return "always" if first == 1 else f"every n from {first}"
     if repeated == (None,):
         return f"undecided from {first}"
     if row.period == 2 and set(repeated) == {True, False}:

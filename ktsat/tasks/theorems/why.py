@@ -18,8 +18,8 @@ from ktsat.core.problem import Problem
 from ktsat.core.result import Result
 from ktsat.core.showing import Block, Diagram, Exhibit, Paragraph, Passage, Pattern, Scene
 from ktsat.core.words import counted, listed, with_article
-from ktsat.tasks.theorems.assembly import Assembly, Splice
 from ktsat.tasks.theorems.sizes import size_table
+from ktsat.tasks.theorems.splice_figures import Assembly, Splice
 from ktsat.tasks.theorems.weighing_figures import figures_of, repeats_to_show
 from ktsat.theorem_checker import Claim, Family, Table
 
