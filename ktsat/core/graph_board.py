@@ -129,7 +129,7 @@ def _points(positions: ArrayLike | None, count: int) -> Array | None:
         return None
     if points.shape not in ((count, 2), (count, 3)) or not np.isfinite(points).all():
         return None
-    if points.shape[1] == 3:
+    if len(points[0]) == 3:
         return np.asarray(points[:, :2] + points[:, 2:] * _RECEDING)
     return points
 
