@@ -671,14 +671,18 @@ class Sizes:
     def tail_in_words(self) -> str:
         if self.modulus == 1:
             return f"at least {self.onward}"
-        kind = f"congruent to {either(self.residues)} mod {self.modulus}"
+        others = sorted(set(range(self.modulus)) - set(self.residues))
         if self.modulus == 2:
             kind = "even" if self.residues == (0,) else "odd"
+        elif len(others) < len(self.residues):
+            kind = f"not congruent to {either(others)} mod {self.modulus}"
+        else:
+            kind = f"congruent to {either(self.residues)} mod {self.modulus}"
         if not self.onward:
             return kind
-        return (
-            f"both {kind} and at least {self.onward}" if self.spans else f"{kind} and at least {self.onward}"
-        )
+        if self.spans:
+            return f"both at least {self.onward} and {kind}"
+        return f"at least {self.onward} and {kind}"
 
 
 EVERY, NONE = Sizes(), Sizes(residues=())
@@ -694,8 +698,11 @@ def describe(wanted: Wanted, threshold: int, period: int) -> Sizes:
     cycle = {n: wanted(n) for n in range(threshold, threshold + period)}
     for modulus in divisors(period):
         residues = {n % modulus for n in cycle if cycle[n]}
-        if not any(n % modulus in residues for n in cycle if cycle[n] is False):
+        unwanted = {n % modulus for n in cycle if cycle[n] is False}
+        if residues.isdisjoint(unwanted):
             break
+    if len(unwanted) < len(residues):  # It is then shorter to name those that are left out.
+        residues = set(range(modulus)) - unwanted
     matter = [n for n in range(1, threshold) if wanted(n) is not None]
     while matter and wanted(matter[-1]) == (matter[-1] % modulus in residues):
         matter.pop()

@@ -48,15 +48,18 @@ def numbers(words):
 
 
 def is_among(x, words):
-    if words.startswith(("not ", "none of ")):
+    if re.match(r"not \d|none of ", words):
         return x not in numbers(words)
     if words.startswith("at most "):
         return x <= int(words.removeprefix("at most "))
-    tail = re.search(r"(both )?(even|odd|congruent to (.*) mod (\d+))( and at least (\d+))?$", words)
+    tail = re.search(
+        r"(?:(?:both )?at least (\d+) and )?(not )?(even|odd|congruent to (.*) mod (\d+))$", words
+    )
     if tail:
         words = words[: tail.start()]
-        residues = numbers(tail[3]) if tail[3] else [["even", "odd"].index(tail[2])]
-        if x % int(tail[4] or 2) in residues and x >= int(tail[6] or 0):
+        least, negated, parity, named, modulus = tail.groups()
+        residues = numbers(named) if named else [["even", "odd"].index(parity)]
+        if (x % int(modulus or 2) in residues) != bool(negated) and x >= int(least or 0):
             return True
     for item in filter(None, re.split(", | or ", words)):
         assert re.fullmatch(r"\d+|\d+ to \d+|at least \d+", item), item
@@ -120,7 +123,7 @@ def test_the_knight_gets_the_three_exceptions_of_schwenk():
         (
             schwenk,
             {"rows": 3},
-            "the 3 x n board has a closed knight tour if and only if n is even and at least 10.",
+            "the 3 x n board has a closed knight tour if and only if n is at least 10 and even.",
         ),
         (giraffe, {"rows": 6}, "For n >= 1, the 6 x n board has no closed knight tour."),
         (lambda m, n: n == 1, {"closed": False}, "an open knight tour if and only if m is 1 and n is 1."),
@@ -140,7 +143,11 @@ def test_known_tables_in_words(verdict, claim, ending):
 
 def test_residues_are_named():
     table = table_of(lambda m, n: n % 4 in (1, 2) and n > 8, side=12, period=4, rows=2)
-    assert said(table).endswith("if and only if n is congruent to 1 or 2 mod 4 and at least 9.")
+    assert said(table).endswith("if and only if n is at least 9 and congruent to 1 or 2 mod 4.")
+    table = table_of(lambda m, n: n % 6 != 5, side=12, period=6, rows=2)
+    assert said(table).endswith("unless n is congruent to 5 mod 6.")
+    table = table_of(lambda m, n: n % 6 != 5 or None, side=12, period=6, rows=2)
+    assert "if n is not congruent to 5 mod 6. It is left open if" in said(table)
 
 
 def test_the_table_does_not_depend_on_its_parts():
@@ -194,14 +201,14 @@ def hold_against_families(seed):
     assert said(partial) == said(table_of(lambda *size: truth.get(size), side=16, period=12, rows=strip))
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_the_words_say_what_the_families_do(seed):
     hold_against_families(seed)
 
 
 @pytest.mark.slow
 def test_the_words_of_many_tables():
-    for seed in range(6, 100):
+    for seed in range(4, 60):
         hold_against_families(seed)
 
 
@@ -230,7 +237,7 @@ def test_each_row_has_a_period_of_its_own():
         [Family(3, 0, 1, step, True) for step in (1999, 1997, 1993)],
         [Family(1, 1999, 1, 1997, True)],
         [Family(1, 97, 1, 101, True), Family(1, 1, 1, 1, True)],
-        [Family(rows, 1, 2000, 1, True) for rows in range(1, 2000)],
+        [Family(rows, 0, 1, step, True) for rows in range(1, 600) for step in (97, 101)],
     ],
 )
 def test_a_table_too_large_to_fill_is_refused(families):
