@@ -36,7 +36,8 @@ def bands_of(table: SizeTable, most_cols: int) -> Iterator[Band]:
     last = _last_column(table)
     for first in range(1, last + 1, most_cols):
         rows = [row for row in table.rows if _reach(row) >= first]
-        yield Band(rows, range(first, min(last + 1, first + most_cols)))
+        if rows:
+            yield Band(rows, range(first, min(last + 1, first + most_cols)))
 
 
 def _reach(row: SizeRow) -> int:
@@ -45,7 +46,7 @@ def _reach(row: SizeRow) -> int:
 
 
 def _last_column(table: SizeTable) -> int:
-    return max(map(_reach, table.rows))
+    return max(table.large_from or 1, *map(_reach, table.rows))
 
 
 def _for_ever(row: SizeRow) -> str:
