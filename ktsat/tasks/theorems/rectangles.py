@@ -1,7 +1,7 @@
 """A tour of a rectangle with given moves and ends, sought for a counted amount of work.
 
-The scheduler would go on until it had an answer, and would prove each "no". A theorem asks thousands of
-questions, can mostly turn to another if one is hard, and has no use for these proofs.
+The scheduler would go on until it had an answer, and would prove each "no" at any cost. A theorem asks thousands
+of questions, can mostly turn to another if one is hard, and has no use for these proofs.
 """
 
 from __future__ import annotations
@@ -64,6 +64,7 @@ def tour_of_any(questions: Sequence[Instance], budget: Budget, effort: int) -> l
 def _methods(work: int) -> Iterator[Callable[[Instance, Budget], Array | Missing]]:
     """Stitching finds a tour where there are many. Cuts find one where there are few, or say that none is."""
     yield partial(_stitched, mending=_LIGHT_MENDING)
+    yield _by_argument
     yield partial(_by_cuts, conflicts=_CONFLICTS * work)
     for _ in range(work):
         yield partial(_stitched, mending=_MENDING)
@@ -79,6 +80,13 @@ def _stitched(question: Instance, budget: Budget, mending: int) -> Array | Missi
     for _ in stitcher.stalls(mending):
         pass
     return stitcher.order() if stitcher.cycles == 1 else Missing.NOT_FOUND
+
+
+def _by_argument(question: Instance, budget: Budget) -> Missing:
+    """The classic arguments count, which a SAT solver cannot."""
+    from ktsat.solving.proving.prover import Prover  # It loads SciPy.
+
+    return Missing.NONE if Prover(question, budget).classic() else Missing.NOT_FOUND
 
 
 def _by_cuts(question: Instance, budget: Budget, conflicts: int) -> Array | Missing:
