@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from typing import Any
 
 from ktsat.core.board import Board
 from ktsat.core.budget import Budget
@@ -14,7 +15,7 @@ from ktsat.core.result import Result
 from ktsat.core.words import quoted
 from ktsat.formats.content import opened
 from ktsat.formats.document import parse_json
-from ktsat.formats.files import PathLike
+from ktsat.formats.files import PathLike, label
 from ktsat.formats.masks import is_document, states_its_question
 from ktsat.formats.theorems import is_theorem
 from ktsat.tasks.theorems.building import Builder
@@ -25,14 +26,19 @@ from ktsat.verifying.theorems import piece_of
 def answer_by(by: PathLike | Theorem, problem: Problem, budget: Budget, given: Collection[str]) -> Result:
     """The theorem supplies the piece and the kind of tour, unless they are among the keywords `given`."""
     builder = _builder_of(by)
-    if isinstance(problem.board, Board) and not problem.end and not states_its_question(problem):
+    # A question with an end or a rule is refused as it stands, and a graph takes no piece.
+    is_plain = isinstance(problem.board, Board) and problem.end is None and not problem.rules
+    if is_plain and not states_its_question(problem):
         supplied = {"piece": piece_of(builder.claim), "closed": builder.claim.closed}
-        if not problem.rules:  # Rules are refused by name, and may not fit another piece.
-            problem = problem.replace(**{key: value for key, value in supplied.items() if key not in given})
+        problem = problem.replace(**{key: value for key, value in supplied.items() if key not in given})
     return builder.answer(problem, budget)
 
 
-def refuse_a_search(engine: str, unique: bool = False) -> None:
+def refuse_a_search(engine: str, unique: bool, question: Mapping[str, Any]) -> None:
+    """Moves are refused before the question is read, as that would hold them against the knight's."""
+    for keyword in ("use", "avoid"):
+        if question.get(keyword):
+            raise InputError(f"--by builds one tour, and cannot choose its moves: drop --{keyword}")
     if unique:
         raise InputError("--by builds one tour, and cannot tell whether it is the only one: drop --unique")
     if choose(EngineChoice, "engine", engine) != EngineChoice.AUTO:
@@ -44,6 +50,8 @@ def _builder_of(by: PathLike | Theorem) -> Builder:
         return by._builder
     if not isinstance(by, str | os.PathLike):
         raise InputError(f"by takes a Theorem or the path of its file, not {quoted(by)}")
+    if by != "-" and not os.path.exists(by):
+        raise InputError(f"there is no file {label(by)}: --by takes a .json file that ktsat theorem wrote")
     with opened(by, None) as (content, _):
         document = parse_json(content) if isinstance(content, str) and is_document(content) else None
         if not is_theorem(document):

@@ -19,7 +19,7 @@ from ktsat.core.figure import Figure, Mark
 from ktsat.core.graph import MoveGraph
 from ktsat.core.graph_board import GraphBoard, is_network
 from ktsat.core.problem import Problem
-from ktsat.core.proof import Proof, Step
+from ktsat.core.proof import Proof, Step, shared_weights_in_words
 from ktsat.core.result import Result
 from ktsat.core.showing import LessonStep
 from ktsat.formats import files
@@ -41,11 +41,6 @@ from ktsat.verifying.written import judge_lists, judge_text
 
 _BEFORE_A_POINT = re.compile(r"\n(?=\d\d?\. )")  # A numbered point of a caption keeps its own line.
 _MOST_STEPS_DRAWN = 15  # Of a proof. Eight weighings, and the splits between them, fill a picture.
-_SHARED_WEIGHTS = {
-    "even": "Each light square adds {}.",
-    "odd": "Each dark square adds {}.",
-    "hub": "The hub weighs {}.",
-}
 
 
 def draw(
@@ -233,7 +228,7 @@ def _weights(weighing: Step, graph: MoveGraph) -> Figure:
         letter = ascii_lowercase[index % len(ascii_lowercase)]
         squares = tuple(map(graph.from_coordinates, region["squares"]))
         marks.append(Mark(letter, f"a region of weight {region['weight']}", squares))
-    sentences = [words.format(weighing[key]) for key, words in _SHARED_WEIGHTS.items() if weighing.get(key)]
+    sentences = shared_weights_in_words(weighing)
     return Figure(
         tuple(marks),
         numbers=tuple(

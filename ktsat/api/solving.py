@@ -104,7 +104,7 @@ def _by_theorem(
 ) -> Result:
     from ktsat.api.by_theorem import answer_by, refuse_a_search
 
-    refuse_a_search(engine, unique)
+    refuse_a_search(engine, unique, options)
     if isinstance(board, Model):
         raise InputError("by is for a question, not for a model")
     given = question_keys() if isinstance(board, Problem) else options.keys()

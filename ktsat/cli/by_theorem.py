@@ -27,7 +27,7 @@ def answer(options: argparse.Namespace, unique: bool = False) -> Result:
     def verb(problem: Problem, **effort: Any) -> Result:
         return answer_by(options.by, problem, Budget(**effort), given=question_of(options))
 
-    refuse_a_search(options.engine, unique)
+    refuse_a_search(options.engine, unique, question_of(options))
     for path in options.output:
         if os.path.exists(path) and os.path.exists(options.by) and os.path.samefile(path, options.by):
             raise InputError(f"{path} is the theorem, and would be overwritten: choose another name")

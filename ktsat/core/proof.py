@@ -13,6 +13,12 @@ from ktsat.core.problem import Problem, describe
 
 Step = dict[str, Any]
 
+_SHARED_WEIGHTS = {
+    "even": "Each light square adds {}.",
+    "odd": "Each dark square adds {}.",
+    "hub": "The hub weighs {}.",
+}
+
 
 @dataclass(frozen=True)
 class Refutation:
@@ -68,3 +74,8 @@ def fingerprint(steps: list[Step]) -> bytes | None:
         return hashlib.sha256(marshal.dumps(steps, 2)).digest()
     except ValueError:
         return None
+
+
+def shared_weights_in_words(weighing: Step) -> list[str]:
+    """A sentence for each weight that no one square shows."""
+    return [words.format(weighing[key]) for key, words in _SHARED_WEIGHTS.items() if weighing.get(key)]

@@ -164,6 +164,8 @@ def _judge(claim: Claim, asked: Asked) -> Verdict:
         if claim.status not in _STATUSES_WITH_A_PROOF:
             raise Fault("the document holds a certificate and no tour, but its status is not impossible")
         return _judge_certified_no(claim, asked)
+    if claim.status == Status.VALID and "statement" in claim.fields:
+        return nothing_to_verify(claim.problem, "this is a verdict on a theorem, and holds none of its parts")
     if claim.status == Status.VALID:
         return nothing_to_verify(
             claim.problem, "this is a verdict on several answers, and holds none of them"

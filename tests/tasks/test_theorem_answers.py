@@ -89,6 +89,8 @@ def test_a_theorem_changed_by_hand_does_not_pass_for_checked(knight, tmp_path):
 def test_check_prints_the_statement_and_holds_it_against_the_question(cli, knight):
     checked = cli("check --piece knight --closed", CLOSED)
     assert checked.code == 0 and knight.statement[-1] in checked.out
+    assert json.loads(cli("check --json -o verdict.json", CLOSED).out)["statement"] == list(knight.statement)
+    assert "verdict on a theorem" in cli("check verdict.json").out
     assert "4x9 board has no tour" in cli("check --mask 4x9 --closed", CLOSED).out
     for question, named in [("--piece zebra", "zebra"), ("--open", "open"), ("--wrap torus", "--wrap")]:
         other = cli(f"check {question}", CLOSED)
@@ -132,6 +134,17 @@ def test_a_no_says_what_it_rests_on_and_shows_the_weighing(knight):
     (step,), (figure,) = result.proof.steps, result.figures
     assert sorted(figure.numbers) == sorted(((row, col), weight) for row, col, weight in step["squares"])
     assert "Only the first 200" in ktsat.prove("4x1000", by=knight).figures[0].caption
+
+
+def test_the_cases_of_a_proof_turn_with_the_board():
+    document = ktsat.draw(OPEN).document
+    (part,) = (each for each in document["parts"] if (each.get("rows"), each.get("cols")) == (3, 6))
+    splits = [{"split": [[0, 0], [1, 2]]}, {"split": [[0, 5], "hub"]}]
+    part["proof"] = splits + 3 * part["proof"]
+    result = ktsat.prove("6x3", by=ktsat.draw(document))
+    assert result.proof.argument == "cases"
+    assert "Case 2: the move (0,0)-(2,1) is used and (5,0) is not an end." in result.figures[1].caption
+    assert result.figures[2].unused == (((0, 0), (2, 1)),)
 
 
 def test_a_proof_shares_nothing_with_its_theorem(knight):
@@ -205,6 +218,8 @@ def test_a_bad_file_is_refused(cli, knight, tmp_path):
     for document, named in bad:
         refused = cli("solve 30x30 --by", saved(tmp_path, document))
         assert refused.code == 2 and named in refused.err
+    assert "no file lost.json: --by" in cli("solve 8x8 --by lost.json").err
+    assert "drop --use" in cli("solve 10x10 --use 0,0:1,4 --by", GIRAFFE).err
     assert "overwritten" in cli("solve 8x8 -o theorem.json --by theorem.json").err
 
 
@@ -237,7 +252,10 @@ def test_small_boards_agree_with_direct_solving(path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("path", [CLOSED, OPEN, GIRAFFE], ids=lambda path: path.stem)
-def test_every_board_up_to_60x60_and_long_ones_agree_with_direct_solving(path):
+def test_every_board_up_to_60x60_and_long_ones_agree_with_direct_solving(path, monkeypatch):
+    # Two savings that change no verdict: compiled loops for small boards too, and no hints beside a "no".
+    monkeypatch.setattr("ktsat.solving.stitching.covering.COMPILE_FROM", 0)
+    monkeypatch.setattr("ktsat.solving.thresholds.SUGGEST_UP_TO", 0)
     hold_against_solving(ktsat.draw(path), all_sizes(60) + long_sizes(20, widest=12, longest=400))
 
 

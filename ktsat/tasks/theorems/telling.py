@@ -17,7 +17,7 @@ from ktsat.core.choices import Argument
 from ktsat.core.figure import Figure, Mark
 from ktsat.core.memory import need_memory
 from ktsat.core.problem import Problem
-from ktsat.core.proof import Refutation, Step
+from ktsat.core.proof import Refutation, Step, shared_weights_in_words
 from ktsat.core.words import counted, listed, square_name
 from ktsat.solving.proving.obvious import colour_count
 from ktsat.theorem_checker import stretched
@@ -30,11 +30,6 @@ Decisions = list[
 _CASES_SHOWN = 8
 _MARKED_UP_TO = 200  # Rows and columns. A weighing only repeats itself beyond them.
 _BYTES_PER_ENTRY = 400  # For a square that a proof names, while it is built and checked.
-_SHARED_WEIGHTS = {
-    "even": "Each light square adds {:,}.",
-    "odd": "Each dark square adds {:,}.",
-    "hub": "The hub weighs {:,}.",
-}
 
 
 def refutation_by(part: dict[str, Any], problem: Problem, size: Size, transposed: bool) -> Refutation:
@@ -45,7 +40,7 @@ def refutation_by(part: dict[str, Any], problem: Problem, size: Size, transposed
         return _by_classes(problem, size[::-1] if transposed else size)
     if part["by"] == "periodic":
         repeats = (size[1] - part["left"] - part["right"]) // part["period"]
-        _need_room(math.prod(size) * len(part["proof"]))
+        _need_room(repeats * (_entries_in(stretched(part, 2)) - _entries_in(stretched(part, 1))))
         steps, source = stretched(part, repeats), _periodic_in_words(part, repeats, transposed)
     else:
         steps, source = part["proof"], "The theorem holds a proof for this very size."
@@ -54,6 +49,12 @@ def refutation_by(part: dict[str, Any], problem: Problem, size: Size, transposed
     reason = f"{source} {_how_to_weigh(steps, len(cases), problem.closed)}"
     figures = tuple(_figure(*case, number) for number, case in enumerate(cases[:_CASES_SHOWN], 1))
     return Refutation(steps, Argument.CASES if len(cases) > 1 else Argument.WEIGHING, reason, figures)
+
+
+def _entries_in(steps: list[Step]) -> int:
+    """How many times they name a square."""
+    regions = [region for step in steps for region in step.get("regions", [])]
+    return sum(len(holder.get("squares", [])) for holder in (*steps, *regions))
 
 
 def _need_room(entries: int) -> None:
@@ -173,7 +174,7 @@ def _figure(weighing: Step, decisions: Decisions, number: int) -> Figure:
         is_cut = is_cut or len(squares) < len(region["squares"])
         if squares:
             marks.append(Mark(next(letters), f"a region of weight {region['weight']:,}", squares))
-    sentences = [words.format(weighing[key]) for key, words in _SHARED_WEIGHTS.items() if weighing.get(key)]
+    sentences = shared_weights_in_words(weighing)
     if decisions:
         sentences.insert(0, f"Case {number}: {listed(itertools.starmap(_decision, decisions))}.")
     if is_cut:
