@@ -71,6 +71,8 @@ def _methods(work: int) -> Iterator[Callable[[Instance, Budget], Array | Missing
 
 
 def _stitched(question: Instance, budget: Budget, mending: int) -> Array | Missing:
+    if question.size == 1 and not question.closed:
+        return question.graph.nodes()
     if question.size < thresholds.STITCH_FROM:
         return Missing.NOT_FOUND
     stitcher = Stitcher(question, budget)
@@ -91,9 +93,6 @@ def _by_argument(question: Instance, budget: Budget) -> Missing:
 
 def _by_cuts(question: Instance, budget: Budget, conflicts: int) -> Array | Missing:
     """CaDiCaL finds a cover, and cuts forbid its cycles, until there is only one."""
-    nodes = question.graph.nodes()
-    if question.size == 1:
-        return Missing.NONE if question.closed else nodes
     edges, needed = _edges_of(question)
     covers = Covers(edges, needed, budget)
     with ThreadPoolExecutor(1) as thread:
@@ -106,7 +105,7 @@ def _by_cuts(question: Instance, budget: Budget, conflicts: int) -> Array | Miss
             cover = covers.cover()
             cycles = _cycle_of_each(cover)
             if cycles.max() == 0:
-                return order_along(nodes, cover.tolist())
+                return order_along(question.graph.nodes(), cover.tolist())
             covers.cut(cycles)
             conflicts -= 1 + len(edges) // _EDGES_A_CONFLICT
     return Missing.NOT_FOUND
