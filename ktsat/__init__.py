@@ -35,6 +35,7 @@ _HOMES = {
     "core.tour": ("Tour",),
     "formats.masks": ("parse", "read"),
     "tasks.theorems.theorem": ("Theorem",),
+    "tasks.theorems.why": ("TheoremPart",),
 }
 
 __all__ = [
@@ -47,6 +48,7 @@ __all__ = [
     "Proof",
     "Result",
     "Theorem",
+    "TheoremPart",
     "Tour",
     "Undecided",
     "build_model",
@@ -94,6 +96,7 @@ if TYPE_CHECKING:
     from ktsat.core.tour import Tour
     from ktsat.formats.masks import parse, read
     from ktsat.tasks.theorems.theorem import Theorem
+    from ktsat.tasks.theorems.why import TheoremPart
 else:
 
     def __getattr__(name: str) -> Any:

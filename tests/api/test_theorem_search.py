@@ -229,3 +229,12 @@ def test_ctrl_c_leaves_a_valid_file(tmp_path):
         assert process.communicate(timeout=60)[1] == "ktsat: interrupted\n"
     assert process.returncode == 130
     assert ktsat.draw(file).status == "unknown"
+
+
+def test_a_later_search_passes_over_what_failed_in_its_round(tmp_path):
+    file = tmp_path / "strip.json"
+    empty = ktsat.theorem(closed=True, rows=6, workers=1, time_limit=1e-6).document
+    empty["stats"]["failures"] = ["FindBase 6x7", "Decide 6x7"]
+    file.write_text(json.dumps(empty))
+    theorem = ktsat.theorem(closed=True, rows=6, workers=1, output=file)
+    assert (theorem.status, theorem.stats["effort"]) == ("settled", 2)

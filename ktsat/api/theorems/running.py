@@ -28,9 +28,11 @@ class Run:
         self._next_save = time.monotonic() + _SECONDS_BETWEEN_SAVES
 
     def document(self) -> Stored:
-        # With the effort, a later search takes up this round rather than repeat the failures of the first.
-        stats = stats_of("theorem", self._budget) | {"effort": self._plan.effort}
-        return document_of(self._plan.findings, stats)
+        plan = self._plan
+        stats = stats_of("theorem", self._budget) | {"effort": plan.effort}
+        if not plan.findings.are_complete():  # Or a later search could spend all its time on failing again.
+            stats["failures"] = sorted(plan.failures)
+        return document_of(plan.findings, stats)
 
     def search(self, workers: int) -> None:
         """Until the table is complete, the time is up, or the last round is over."""

@@ -117,7 +117,9 @@ def _subject_of(piece: PieceLike, closed: bool, rows: int | None) -> Subject:
 def _plan_from(subject: Subject, earlier: Theorem | None) -> Plan:
     if earlier is None:
         return Plan(subject)
-    effort = earlier.stats.get("effort")
-    if type(effort) is not int or not 1 <= effort <= LAST_EFFORT:  # The checker does not read the stats.
-        effort = 1
-    return Plan(subject, findings_in(earlier.document), effort)
+    findings = findings_in(earlier.document)
+    # The checker does not read the stats. They only steer the search, and are dropped if they make no sense.
+    effort, failures = earlier.stats.get("effort"), earlier.stats.get("failures")
+    if type(effort) is int and 1 <= effort < LAST_EFFORT and isinstance(failures, list):
+        return Plan(subject, findings, effort, map(str, failures))
+    return Plan(subject, findings)

@@ -35,7 +35,13 @@ class Workers:
             return
         for job in jobs:
             self._budget.check()
-            yield job, carry_out(job, terms, self._time_left())
+            yield job, self._unless_cut_short(carry_out(job, terms, self._time_left()))
+
+    def _unless_cut_short(self, outcome: Outcome) -> Outcome:
+        """A job that the time limit ended has not failed, and is for a later search to try again."""
+        if outcome is Missing.NOT_FOUND:
+            self._budget.check()
+        return outcome
 
     def _time_left(self) -> float:
         return max(self._budget.remaining, _LEAST_TIME)
@@ -50,7 +56,7 @@ class Workers:
                 if isinstance(future.exception(), BrokenExecutor):
                     lost.append(job)
                 else:
-                    yield job, future.result()
+                    yield job, self._unless_cut_short(future.result())
             self._budget.check()
         # A worker's death fails every job in flight. When they are run one at a time, the guilty one shows.
         for job in lost:

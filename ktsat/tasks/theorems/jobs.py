@@ -44,21 +44,33 @@ class Job:
     # Of the processor, at the first effort. This only ends a search that does not count its own work.
     seconds: ClassVar[float] = 5
 
+    @property
+    def name(self) -> str:
+        """How an unfinished file says that it was tried."""
+        return f"{type(self).__name__} {self.rows}x{self.cols}"
+
     def search(self, subject: Subject, budget: Budget, effort: int) -> Outcome:
         raise NotImplementedError
 
 
 @dataclass(frozen=True)
 class FindExtender(Job):
-    """A block with the corner hook. One that `takes_corner` can itself be made taller."""
+    """A block with the corner hook."""
 
-    takes_corner: bool
+    takes_corner: ClassVar[bool] = False
 
     def search(self, subject: Subject, budget: Budget, effort: int) -> Outcome:
         found = find_extender(
             subject.leap, self.rows, self.cols, budget, takes_corner=self.takes_corner, effort=effort
         )
         return found if isinstance(found, Missing) else Extender.of(found)
+
+
+@dataclass(frozen=True)
+class FindStackable(FindExtender):
+    """Such a block that a square one can make taller."""
+
+    takes_corner = True
 
 
 @dataclass(frozen=True)

@@ -23,14 +23,23 @@ from collections.abc import Iterable
 
 from ktsat.tasks.theorems.findings import Extender, Finding, Findings, Growth, Row, Subject, checked
 from ktsat.tasks.theorems.hooks import Missing
-from ktsat.tasks.theorems.jobs import Decide, FindBase, FindExtender, Job, Outcome, TourRow, WeighRow
+from ktsat.tasks.theorems.jobs import (
+    Decide,
+    FindBase,
+    FindExtender,
+    FindStackable,
+    Job,
+    Outcome,
+    TourRow,
+    WeighRow,
+)
 
 LAST_EFFORT = 8  # A job then has hours.
 
 # These lengths are in spans of the leap. The first two grow by half of themselves with each further round.
 _LONG = 10  # A board so long mostly behaves as all the longer ones of its row do.
 _LONGEST_PERIOD = 6
-_SHORTEST_SHARED_PERIOD = 2  # No smaller square has a closed tour.
+_SHORTEST_PERIOD = 2  # A narrower block seldom has a path, and is slow to say so.
 
 _PROBES = 2  # Of each parity in a round, as one long board may be an exception.
 _STALLS = (
@@ -41,10 +50,13 @@ _STALLS = (
 class Plan:
     """Ask for the jobs that are `wanted`, `record` each outcome, and ask again. No jobs end the round."""
 
-    def __init__(self, subject: Subject, earlier: Iterable[Finding] = (), effort: int = 1) -> None:
+    def __init__(
+        self, subject: Subject, earlier: Iterable[Finding] = (), effort: int = 1, failures: Iterable[str] = ()
+    ) -> None:
         self.subject = subject
         self.findings = Findings(subject)
         self.effort = effort
+        self.failures = set(failures)  # The names of the jobs that found nothing in this round.
         self._period: int | None = None
         self._stackable: dict[tuple[int, int], Extender] = {}  # By rows and columns.
         self._own: dict[int, Extender] = {}  # By rows.
@@ -68,11 +80,13 @@ class Plan:
 
     def record(self, job: Job, outcome: Outcome) -> None:
         self._tried[job] = math.inf if outcome is Missing.NONE else self.effort
+        if isinstance(outcome, Missing) or outcome == []:
+            self.failures.add(job.name)
         if isinstance(outcome, list):
             for finding in outcome:
                 self.findings.add(finding)
         elif isinstance(outcome, Extender):
-            if isinstance(job, FindExtender) and job.takes_corner:
+            if isinstance(job, FindStackable):
                 self._stackable[job.rows, job.cols] = outcome
             else:
                 self._own[job.rows] = outcome
@@ -81,6 +95,7 @@ class Plan:
 
     def begin_next_round(self) -> None:
         self.effort += 1
+        self.failures.clear()
         self._stalls.clear()
 
     def rows(self) -> range:
@@ -112,18 +127,23 @@ class Plan:
     def _longest_period(self) -> int:
         return _LONGEST_PERIOD * self.subject.span * (self.effort + 1) // 2
 
+    @property
+    def _periods(self) -> range:
+        """A multiple of a period is a period, so nothing is lost with the odd and the short ones."""
+        return range(_SHORTEST_PERIOD * self.subject.span, self._longest_period + 1, 2)
+
     def _is_due(self, job: Job) -> bool:
-        return self._tried.get(job, 0) < self.effort
+        return self._tried.get(job, 0) < self.effort and job.name not in self.failures
 
     def _for_the_period(self) -> list[Job]:
         """The shortest period that has a square extender, and tall ones of both parities."""
         if self._period is not None or self.subject.rows is not None or self.subject.is_never_connected:
             return []
         span = self.subject.span
-        for period in range(_SHORTEST_SHARED_PERIOD * span, self._longest_period + 1, 2):
+        for period in self._periods:
             tall = period + 2 * span
             sides = [side for side in (period, tall, tall + 1) if (side, period) not in self._stackable]
-            jobs: list[Job] = [FindExtender(side, period, takes_corner=True) for side in sides]
+            jobs: list[Job] = [FindStackable(side, period) for side in sides]
             if not jobs:
                 self._period = period
                 break
@@ -154,7 +174,7 @@ class Plan:
     def _for_stacking(self, side: int) -> list[Job]:
         if self._period is None or self._stacking(side):
             return []
-        job = FindExtender(side, self._period, takes_corner=True)
+        job = FindStackable(side, self._period)
         return [job] if self._is_due(job) else []
 
     def _is_stalled(self, row: Row) -> bool:
@@ -204,15 +224,13 @@ class Plan:
 
     def _steps_after_probe(self, row: Row, length: int, has_extender: bool) -> list[Job]:
         has_tour = row.has_tour(length)
-        if has_tour is None:
-            return [Decide(row.rows, length)]
+        if has_tour is None:  # A row may have a weighing though its long board stays undecided.
+            return [Decide(row.rows, length), WeighRow(row.rows, length)]
         if not has_tour:
             return [WeighRow(row.rows, length)]
         steps: list[Job] = []
         if not has_extender:
-            # Twice a period is a period, so the even ones are enough.
-            periods = range(2, self._longest_period + 1, 2)
-            steps += [FindExtender(row.rows, period, takes_corner=False) for period in periods]
+            steps += [FindExtender(row.rows, period) for period in self._periods]
         end = max(self._long, row.shortest) + self._longest_period
         lengths = filter(row.is_endless, row.possible_bases(end))
         return [*steps, TourRow(row.rows, end, tuple(lengths))]
