@@ -39,9 +39,8 @@ class Run:
         try:
             with contextlib.closing(Workers(workers, self._budget)) as pool, contextlib.suppress(Undecided):
                 self._do_rounds(pool)
-        except KeyboardInterrupt:
+        finally:  # Ctrl-C may come now, or while the whole is verified.
             self._save()
-            raise
 
     def _do_rounds(self, workers: Workers) -> None:
         plan = self._plan

@@ -21,7 +21,7 @@ from ktsat.tasks.theorems.hooks import Missing
 from ktsat.tasks.theorems.paths import Stored, stored_path
 from ktsat.tasks.theorems.periodic import periodic_parts
 from ktsat.tasks.theorems.strips import settle_row
-from ktsat.theorem_checker import Fault
+from ktsat.theorem_checker import BadInput, Fault
 
 _GROWTH_OF_EFFORT = 3  # Each effort is allowed so many times the work of the last.
 
@@ -153,6 +153,8 @@ def carry_out(job: Job, terms: Terms, time_limit: float) -> Outcome:
         return job.search(terms.subject, budget, terms.effort)
     except (Undecided, MemoryError):
         return Missing.NOT_FOUND
+    except BadInput:  # What it found is past a limit of the checker.
+        return Missing.NONE
 
 
 class _Allowance(Budget):
