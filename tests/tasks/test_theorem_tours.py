@@ -10,6 +10,7 @@ from ktsat.core.errors import Undecided
 from ktsat.tasks.theorems.bases import find_base
 from ktsat.tasks.theorems.extenders import find_extender
 from ktsat.tasks.theorems.hook_model import HookModel
+from ktsat.tasks.theorems.hooked_cycles import extender_from_cycles
 from ktsat.tasks.theorems.hooks import Missing
 from ktsat.tasks.theorems.offers import offers_of
 from ktsat.tasks.theorems.paths import path_in
@@ -105,6 +106,13 @@ def test_four_rows_need_two_hooks_and_can_take_more(count):
         assert_grows(KNIGHT, False, find_base(KNIGHT, False, 4, 12, Budget(), wider=extender), extender)
 
 
+@pytest.mark.parametrize("cols", [4, 6, 8])
+def test_the_cycles_of_a_block_become_an_extender(cols):
+    offers = offers_of(KNIGHT, False, 4, 12, Budget(), effort=1)
+    extender = extender_from_cycles(KNIGHT, 4, cols, offers, Budget(), tries=8)
+    assert_grows(KNIGHT, False, find_base(KNIGHT, False, 4, 12, Budget(), wider=extender), extender)
+
+
 def slow(*values):
     return pytest.param(*values, marks=pytest.mark.slow)
 
@@ -119,6 +127,7 @@ def slow(*values):
         slow(GIRAFFE, False, 8, 40),
         slow(GIRAFFE, False, 5, 60),
         slow(ZEBRA, False, 12, 40),
+        slow((3, 4), False, 24, 50),
         slow((1, 6), False, 7, 100),
     ],
 )

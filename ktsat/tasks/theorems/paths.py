@@ -27,6 +27,13 @@ def landings(leap: Leap, square: Square, rows: int, cols: int) -> list[Square]:
     return [(row, col) for row, col in reached if 0 <= row < rows and 0 <= col < cols]
 
 
+def mirror_images(squares: list[Square], rows: int, cols: int) -> list[list[Square]]:
+    """As they are, upside down, and each of those from right to left."""
+    upside_down = [(rows - 1 - row, col) for row, col in squares]
+    reversals = [[(row, cols - 1 - col) for row, col in each] for each in (squares, upside_down)]
+    return [squares, upside_down, *reversals]
+
+
 def stored_path(leap: Leap, path: Sequence[Square]) -> Stored:
     digits = {shift: str(index) for index, shift in enumerate(shifts_of(leap))}
     moves = (digits[there[0] - here[0], there[1] - here[1]] for here, there in pairwise(path))

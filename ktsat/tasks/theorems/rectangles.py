@@ -19,6 +19,7 @@ from ktsat.core.problem import Problem
 from ktsat.solving import thresholds
 from ktsat.solving.proving.obvious import obvious_refutation
 from ktsat.solving.sat.covers import Covers
+from ktsat.solving.stitching.kernel_graph import node_in, slot_of
 from ktsat.solving.stitching.stitcher import FIRST_EFFORT, Stitcher
 from ktsat.tasks.theorems.hooks import Hook, Missing
 from ktsat.tasks.theorems.paths import Leap, Square
@@ -61,6 +62,26 @@ def tour_of_any(questions: Sequence[Instance], budget: Budget, effort: int) -> l
     return Missing.NOT_FOUND if left else Missing.NONE
 
 
+def cycles_over(leap: Leap, rows: int, cols: int, budget: Budget) -> list[list[Square]]:
+    """A cover of the rectangle by as few cycles as light stitching leaves, or none if it has no cover."""
+    [question] = questions_with(leap, True, rows, cols, [])
+    stitcher = None if obvious_refutation(question) else _after_stitching(question, budget, _LIGHT_MENDING)
+    if stitcher is None:
+        return []
+    nodes = question.graph.nodes()
+    beside = node_in(stitcher.graph, stitcher.links.reshape(-1, 2)[slot_of(stitcher.graph, nodes)]).tolist()
+    cycles = []
+    left = set(nodes.tolist())
+    while left:
+        cycle = [min(left), beside[min(left)][0]]
+        while cycle[-1] != cycle[0]:
+            one, other = beside[cycle[-1]]
+            cycle.append(other if one == cycle[-2] else one)
+        left.difference_update(cycle)
+        cycles.append([divmod(node, cols) for node in cycle[:-1]])
+    return cycles
+
+
 def _methods(work: int) -> Iterator[Callable[[Instance, Budget], Array | Missing]]:
     """Stitching finds a tour where there are many. Cuts find one where there are few, or say that none is."""
     yield partial(_stitched, mending=_LIGHT_MENDING)
@@ -75,13 +96,21 @@ def _stitched(question: Instance, budget: Budget, mending: int) -> Array | Missi
         return question.graph.nodes()
     if question.size < thresholds.STITCH_FROM:
         return Missing.NOT_FOUND
+    stitcher = _after_stitching(question, budget, mending)
+    if stitcher is None:
+        return Missing.NONE
+    return stitcher.order() if stitcher.cycles == 1 else Missing.NOT_FOUND
+
+
+def _after_stitching(question: Instance, budget: Budget, mending: int) -> Stitcher | None:
+    """None if there is not even a cover."""
     stitcher = Stitcher(question, budget)
     if not stitcher.cover():
-        return Missing.NONE
+        return None
     stitcher.merge()
     for _ in stitcher.stalls(mending):
         pass
-    return stitcher.order() if stitcher.cycles == 1 else Missing.NOT_FOUND
+    return stitcher
 
 
 def _by_argument(question: Instance, budget: Budget) -> Missing:

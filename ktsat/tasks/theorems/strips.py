@@ -1,22 +1,26 @@
 """Tours for a whole row of the table, where the corner hook does not serve.
 
-A long board of the row offers hooks, and CP-SAT looks for an extender among them. Each residue of its period
-then gets the shortest base that can be found. Lengths that are left over go round again, for the odd and the
-even ones may need different hooks.
+The tours of a long board of the row offer hooks. An extender with some of them is made from a cover of the block
+by cycles, or else by CP-SAT, which can also hook a tour's end. Each residue of its period then gets the shortest
+base that can be found. Lengths that are left over go round again, for odd and even ones may need different hooks.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ktsat.core.budget import Budget
 from ktsat.tasks.theorems.bases import find_base
+from ktsat.tasks.theorems.hooked_cycles import extender_from_cycles
 from ktsat.tasks.theorems.hooks import Hook, Missing
 from ktsat.tasks.theorems.offers import offers_of
 from ktsat.tasks.theorems.paths import Leap, Stored
 from ktsat.tasks.theorems.rectangles import work_of
 
+_FEW_HOOKS = 2
+_WIDEST_COVER, _WIDEST_MODEL = 6, 3  # In spans of the leap. Each effort adds to them.
+_COVERS = 4  # Of one block, at effort 1.
 _CONFLICTS = 2000  # For one model, at effort 1.
 _FAILURES = 2  # At effort 1, it gives up once so many of the longest boards have led to nothing.
 
@@ -61,7 +65,9 @@ class _Row:
     def grow_from(self, length: int, lengths: list[int]) -> bool:
         """Find an extender that fits this board, and all the bases for it. Say whether there were any."""
         offers = offers_of(self.leap, self.closed, self.rows, length, self.budget, self.effort)
-        extender = self._extender(offers) if offers else None
+        if not offers:
+            return False
+        extender = self._from_cycles(offers) or self._from_model(offers)
         if extender is None:
             return False
         period = extender["cols"]
@@ -73,27 +79,33 @@ class _Row:
             self.found.extenders.append(extender)
         return bool(bases)
 
-    def _extender(self, offers: list[set[Hook]]) -> Stored | None:
+    def _widths(self, spans: int) -> list[int]:
+        """Even ones keep the colours of the hooks. Those in use come first, to keep the row's period short."""
+        in_use = [extender["cols"] for extender in self.found.extenders]
+        return list(dict.fromkeys([*in_use, *range(2, spans * sum(self.leap) + 1, 2)]))
+
+    def _from_cycles(self, offers: list[set[Hook]]) -> Stored | None:
+        """Fewer hooks leave more bases, so one that has many is held against some wider ones."""
+        found: list[Stored] = []
+        tries = _COVERS * work_of(self.effort)
+        for cols in self._widths(_WIDEST_COVER + 2 * self.effort):
+            if found and (len(found[-1]["hooks"]) <= _FEW_HOOKS or cols > 2 * found[0]["cols"]):
+                break
+            extender = extender_from_cycles(self.leap, self.rows, cols, offers, self.budget, tries)
+            if not isinstance(extender, Missing):
+                found.append(extender)
+        return min(found, key=lambda extender: len(extender["hooks"]), default=None)
+
+    def _from_model(self, offers: list[set[Hook]]) -> Stored | None:
         from ktsat.tasks.theorems.hook_model import HookModel  # It loads OR-Tools.
 
-        for cols, count in self._shapes():
-            model = HookModel(self.leap, self.rows, cols, offers, count)
-            extender = model.solve(self.budget, _CONFLICTS * work_of(self.effort))
-            if not isinstance(extender, Missing):
-                return extender
+        for cols in self._widths(_WIDEST_MODEL + self.effort):
+            for count in range(1, _FEW_HOOKS + self.effort):
+                model = HookModel(self.leap, self.rows, cols, offers, count)
+                extender = model.solve(self.budget, _CONFLICTS * work_of(self.effort))
+                if not isinstance(extender, Missing):
+                    return extender
         return None
-
-    def _shapes(self) -> Iterator[tuple[int, int]]:
-        """Widths and numbers of hooks to try. Even widths keep the colours of the hooks."""
-        widths = range(2, (3 + self.effort) * sum(self.leap) + 1, 2)
-        periods = [extender["cols"] for extender in self.found.extenders]
-        # A row with one period is simpler to state and to check.
-        in_order = list(dict.fromkeys([*periods, *widths]))
-        for cols in in_order:
-            yield from ((cols, 1), (cols, 2))
-        for count in range(3, 3 + self.effort):
-            for cols in in_order:
-                yield cols, count
 
     def _shortest_base(self, extender: Stored, lengths: list[int]) -> Stored | None:
         """If the longest has none, the others are not tried."""
