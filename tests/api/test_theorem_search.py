@@ -94,6 +94,7 @@ def test_one_strip_has_its_narrow_boards_too():
     assert theorem.has_tour(8, 8) is None
 
 
+@pytest.mark.slow
 def test_an_interrupted_search_keeps_its_parts_and_goes_on(tmp_path):
     file = tmp_path / "knight.json"
     with pytest.raises(KeyboardInterrupt):
@@ -231,6 +232,7 @@ def test_ctrl_c_leaves_a_valid_file(tmp_path):
     assert ktsat.draw(file).status == "unknown"
 
 
+@pytest.mark.slow
 def test_a_later_search_passes_over_what_failed_in_its_round(tmp_path):
     file = tmp_path / "strip.json"
     empty = ktsat.theorem(closed=True, rows=6, workers=1, time_limit=1e-6).document

@@ -9,11 +9,11 @@ from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
 from ktsat.core.budget import Budget
-from ktsat.core.choices import Status
 from ktsat.core.errors import Undecided
 from ktsat.core.problem import Problem
 from ktsat.formats.sizes import full_board
-from ktsat.solving.deciding import decide
+from ktsat.solving.deciding import answer_of
+from ktsat.solving.engines.engine import Refuted, Toured
 from ktsat.tasks.theorems.bases import find_base
 from ktsat.tasks.theorems.extenders import find_extender
 from ktsat.tasks.theorems.findings import Extender, Finding, Growth, Subject, checked, unnumbered
@@ -102,14 +102,15 @@ class Decide(Job):
 
     def search(self, subject: Subject, budget: Budget, effort: int) -> Outcome:
         problem = Problem(full_board((self.rows, self.cols)), piece=subject.leap, closed=subject.closed)
-        result = decide(problem, budget)
+        # The theorem's checker verifies it, and keeps an answer that comes as the allowance ends.
+        answer, _ = answer_of(problem.instance, budget)
         size = {"rows": self.rows, "cols": self.cols}
-        if result.tour is not None:
-            path = stored_path(subject.leap, [(row, col) for row, col in result.tour])
+        if isinstance(answer, Toured):
+            path = stored_path(subject.leap, list(problem.graph.names(answer.order)))
             return [_grown(subject, {"by": "tour", **size, "path": path}, self.growth)]
-        if result.proof is not None:
-            return [checked(subject, {"by": "proof", **size, "proof": result.proof.steps})]
-        return Missing.NOT_FOUND if result.status is Status.UNKNOWN else Missing.NONE
+        if isinstance(answer, Refuted):
+            return [checked(subject, {"by": "proof", **size, "proof": answer.refutation.steps})]
+        return Missing.NONE  # A solver's word is no part of a theorem.
 
 
 @dataclass(frozen=True)
