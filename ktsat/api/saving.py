@@ -5,20 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterable
 from pathlib import Path
 
+from ktsat.core.choices import Style, choose
 from ktsat.core.errors import InputError
 from ktsat.core.result import Result
 from ktsat.core.words import listed
 from ktsat.formats import files
 from ktsat.formats.document import document_text
+from ktsat.formats.lengths import inches_of
+from ktsat.render.drawing import Drawing
 from ktsat.render.scene import as_result
 from ktsat.render.sheets import as_csv
 from ktsat.render.text import as_text
 
-PICTURES = (".svg", ".png", ".html")
+DRAWINGS = (".svg", ".png", ".pdf", ".tex")  # The pictures that have a style and a width.
+PICTURES = (*DRAWINGS, ".html")
 SUFFIXES = (".txt", ".json", ".csv", *PICTURES)
 
 
-def save(answer: object, path: files.PathLike, *, title: str | None = None, compact: bool = False) -> None:
+def save(answer: object, path: files.PathLike, *, title: str | None = None, compact: bool = False, style: str = "steps", width: str | None = None) -> None:
     """Write an answer to a file. The file is written whole or not at all.
 
     A tour, proof or result that was made by hand is verified first. If it does not hold, it is saved as
@@ -27,17 +31,24 @@ def save(answer: object, path: files.PathLike, *, title: str | None = None, comp
     Args:
         answer: A result, tour, proof, problem or board. A puzzle is drawn without its solution: save its
             `tour` for that.
-        path: The file. Its suffix names the format: `.txt`, `.json`, `.csv`, `.svg`, `.png` or `.html`.
-        title: The heading of a picture, in place of the answer's headline.
+        path: The file. Its suffix names the format: `.txt`, `.json`, `.csv`, `.svg`, `.png`, `.pdf`,
+            `.tex` or `.html`.
+        title: The heading of a picture, in place of the answer's headline. A puzzle keeps its rules below it.
         compact: In JSON, write a tour as one character a move.
+        style: How an SVG, PNG, PDF or TeX picture shows a tour: "steps" is a path through numbered discs, "path"
+            leaves those out, "numbers" is a black and white grid, and "line" is one line for a plotter.
+        width: The width of such a picture on paper, such as "180mm". The units are mm, cm, in, pt and px.
 
     Raises:
-        InputError: The suffix is none of those, the file cannot be written, or `answer` is of another type.
+        InputError: The suffix is none of those, the file cannot be written, `answer` is of another type,
+            the style or the width is none, or the board is too large for the style.
     """
     suffix = check_target(path)
+    chosen = choose(Style, "style", style)
+    inches = None if width is None else inches_of(width)
     result = as_result(answer)
     with files.writing(path) as file:
-        for piece in _pieces(result, suffix, title, compact):
+        for piece in _pieces(result, suffix, title, compact, chosen, inches):
             file.write(piece if isinstance(piece, bytes) else piece.encode(errors="backslashreplace"))
 
 
@@ -51,25 +62,36 @@ def check_target(path: files.PathLike, suffixes: tuple[str, ...] = SUFFIXES) -> 
     return suffix
 
 
-def _pieces(result: Result, suffix: str, title: str | None, compact: bool) -> Iterable[str | bytes]:
+def _pieces(result: Result, suffix: str, title: str | None, compact: bool, style: Style, inches: float | None) -> Iterable[str | bytes]:
     if suffix == ".txt":
         return as_text(result)
     if suffix == ".json":
         return document_text(result, compact)
     if suffix == ".csv":
         return as_csv(result._sheet())
-    return [_picture(result, suffix, title)]
+    if suffix == ".html":
+        from ktsat.render.html import as_html
+
+        return [as_html(result, title)]
+    from ktsat.render.styling import styled_picture
+
+    return [_encoded(styled_picture(result, style, title, inches), suffix)]
 
 
-def _picture(result: Result, suffix: str, title: str | None) -> str | bytes:
-    from ktsat.render.html import as_html
-    from ktsat.render.layout import picture_of
-    from ktsat.render.png import as_png
+def _encoded(picture: Drawing, suffix: str) -> str | bytes:
+    """Only the format that is asked for loads its library."""
+    if suffix == ".png":
+        from ktsat.render.png import as_png
+
+        return as_png(picture)
+    if suffix == ".pdf":
+        from ktsat.render.pdf import as_pdf
+
+        return as_pdf(picture)
+    if suffix == ".tex":
+        from ktsat.render.tikz import as_tikz
+
+        return as_tikz(picture)
     from ktsat.render.svg import as_svg
 
-    if suffix == ".html":
-        return as_html(result, title)
-    picture = picture_of(result, title=title)
-    if suffix == ".png":
-        return as_png(picture)
     return as_svg(picture)

@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     flags.add_shifts_option(parser)
     parser.add_argument("--checkpoint", metavar="FILE", help="save the work here, and go on from it")
     flags.add_effort_options(parser)
-    flags.add_output_options(parser, ".txt .json .svg .png .html")
+    flags.add_output_options(parser, ".txt .json .svg .png .pdf .tex .html")
 
 
 def run(options: argparse.Namespace) -> int:

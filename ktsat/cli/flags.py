@@ -2,7 +2,7 @@
 
 import argparse
 
-from ktsat.core.choices import EngineChoice
+from ktsat.core.choices import EngineChoice, Style
 from ktsat.formats.options import add_question_options
 
 
@@ -71,7 +71,7 @@ def add_shifts_option(parser: argparse.ArgumentParser) -> None:
 
 
 def add_output_options(
-    parser: argparse.ArgumentParser, formats: str = ".txt .json .csv .svg .png .html"
+    parser: argparse.ArgumentParser, formats: str = ".txt .json .csv .svg .png .pdf .tex .html"
 ) -> None:
     group = parser.add_argument_group("output")
     group.add_argument("--json", action="store_true", help="print a ktsat document")
@@ -80,5 +80,13 @@ def add_output_options(
         "-o", "--output", action="append", default=[], metavar="FILE", help=f"write {formats}; repeatable"
     )
     group.add_argument("--title", metavar="TEXT", help="the heading of a picture")
+    parser.set_defaults(style=Style.STEPS, width=None)
+    if ".svg" in formats:
+        group.add_argument(
+            "--style",
+            choices=tuple(Style),
+            help="of a picture: steps by default; numbers is black and white, and line is for a plotter",
+        )
+        group.add_argument("--width", metavar="LENGTH", help="of a picture, such as 180mm; also cm, in, pt, px")
     group.add_argument("-q", "--quiet", action="store_true", help="print no text, progress or notices")
     group.add_argument("-v", "--verbose", action="store_true", help="list the moves too")

@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     flags.add_counting_options(parser)
     flags.add_shifts_option(parser)
     flags.add_effort_options(parser)
-    flags.add_output_options(parser, ".txt .jsonl; or numbered .json .csv .svg .png .html")
+    flags.add_output_options(parser, ".txt .jsonl; or numbered .json .csv .svg .png .pdf .tex .html")
 
 
 def run(options: argparse.Namespace) -> int:

@@ -10,10 +10,12 @@ import shutil
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ktsat.cli.console import showing_progress
+from ktsat.core.choices import Style
 from ktsat.core.errors import InputError
+from ktsat.core.words import listed
 
 if TYPE_CHECKING:
     from ktsat.core.result import Result
@@ -28,6 +30,23 @@ def check_outputs(options: argparse.Namespace, suffixes: tuple[str, ...] | None 
     for path in options.output:
         check_target(path, suffixes or SUFFIXES)
         check_not_input(path, options)
+    _check_style(options)
+
+
+def _check_style(options: argparse.Namespace) -> None:
+    from ktsat.api.saving import DRAWINGS
+    from ktsat.formats.lengths import inches_of
+
+    if options.width is not None:
+        inches_of(options.width)
+    is_styled = options.style != Style.STEPS or options.width is not None
+    if is_styled and not any(path.lower().endswith(DRAWINGS) for path in options.output):
+        raise InputError(f"--style and --width are for a picture: add -o with {listed(DRAWINGS, 'or')}")
+
+
+def saving_of(options: argparse.Namespace) -> dict[str, Any]:
+    """The keywords of `save`."""
+    return {key: getattr(options, key) for key in ("title", "compact", "style", "width")}
 
 
 def check_not_input(path: str, options: argparse.Namespace) -> None:
@@ -51,14 +70,16 @@ def show(result: Result, options: argparse.Namespace) -> None:
     """Save it to each output, and print it."""
     from ktsat.api.saving import save
 
-    try:
-        with showing_progress(options.quiet, "writing"):
-            for path in options.output:
-                save(result, path, title=options.title, compact=options.compact)
-    except InputError:
-        print_result(result, options)  # The answer is not lost with the file.
-        raise
+    refusals = []  # They wait, so that the answer and its other files are not lost with one.
+    with showing_progress(options.quiet, "writing"):
+        for path in options.output:
+            try:
+                save(result, path, **saving_of(options))
+            except InputError as refusal:
+                refusals.append(refusal)
     print_result(result, options)
+    if refusals:
+        raise refusals[0]
 
 
 def print_result(result: Result, options: argparse.Namespace) -> None:

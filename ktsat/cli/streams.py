@@ -48,7 +48,7 @@ class Stream(contextlib.ExitStack):
             _append(file, document_text(result, options.compact))
         for path in outputs.numbered(options, self.length).output:
             if not path.lower().endswith((".txt", ".jsonl")):
-                save(result, path, title=options.title, compact=options.compact)
+                save(result, path, **outputs.saving_of(options))
 
     def _print(self, result: Result) -> None:
         options = self._options

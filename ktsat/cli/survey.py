@@ -50,7 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     flags.add_shifts_option(parser)
     effort = flags.add_effort_options(parser)
     effort.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
-    flags.add_output_options(parser, ".jsonl .csv .txt .svg .png .html")
+    flags.add_output_options(parser, ".jsonl .csv .txt .svg .png .pdf .tex .html")
 
 
 def run(options: argparse.Namespace) -> int:

@@ -115,6 +115,15 @@ class ExportFormat(Choice):
     GRAPHML = "graphml"
 
 
+class Style(Choice):
+    """How a picture shows a tour."""
+
+    STEPS = "steps"
+    PATH = "path"
+    NUMBERS = "numbers"
+    LINE = "line"
+
+
 class Method(Choice):
     WARNSDORFF = "warnsdorff"
     DIAMONDS = "diamonds"

@@ -1,9 +1,10 @@
-"""A picture as a list of simple shapes, which SVG and PNG both know how to draw."""
+"""A picture as a list of simple shapes, which every format of picture knows how to draw."""
 
 from __future__ import annotations
 
 import math
 import textwrap
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -14,11 +15,13 @@ from ktsat.core.figure import Figure
 
 Point = tuple[float, float]  # Pixels to the right, and down.
 Box = tuple[float, float, float, float]  # Left, top, width and height.
+Run = list[Point] | Array  # A long one is an array, with a row for each point.
 
 # Colours
 
 PAPER = "#ffffff"  # A picture brings its own, so it reads the same on light and dark pages.
 INK = "#1f2328"
+BLACK = "#000000"
 FAINT = "#6b7280"
 LIGHT = "#f6f2ea"
 DARK = "#e3dccd"
@@ -92,7 +95,7 @@ class Boxes:
 class Lines:
     """Each run is a chain of straight lines through its points."""
 
-    runs: list[list[Point]]
+    runs: Sequence[Run]
     colour: str
     width: float
     dashed: bool = False
@@ -184,6 +187,8 @@ class Drawing:
     height: float = 0
     shapes: list[tuple[Point, Shape]] = field(default_factory=list)
     title: str = ""
+    inches: float | None = None  # Its width on paper, if one was asked for.
+    has_paper: bool = True  # Line art has none, as a plotter would trace the edge.
 
     def add(self, *shapes: Shape) -> None:
         """Draw these over what is there."""

@@ -10,7 +10,6 @@ from ktsat.core.grid_graph import GridGraph, Shift
 from ktsat.render import seams
 from ktsat.render.drawing import Point, Shape
 from ktsat.render.placement import (
-    SMALLEST_CELL,
     SMALLEST_CELL_CLOSE_UP,
     Coarse,
     Fine,
@@ -32,7 +31,7 @@ def place_grid(graph: GridGraph, scale: Scale, focus: Array | None) -> Fine | Co
     if focus is not None and max(graph.rows, graph.cols) > _CLOSE_UP_COLS:
         view = view_of(graph.names(focus), graph.board, _CLOSE_UP_ROWS, _CLOSE_UP_COLS)
     rows, cols = len(view.rows), len(view.cols)
-    smallest = SMALLEST_CELL if focus is None else SMALLEST_CELL_CLOSE_UP
+    smallest = scale.smallest_cell if focus is None else SMALLEST_CELL_CLOSE_UP
     cell = min(scale.largest_cell, max(smallest, scale.side // max(rows, cols)))
     if rows * cols > scale.cells or max(rows, cols) * cell > scale.longest:
         return CoarseGrid(graph, scale.pixels)
@@ -51,6 +50,7 @@ class Grid(Fine):
         self.note = view.note(graph.board)
         self.squares = Squares(graph.board.cells, view, cell, gap=seams.room_for(graph))
         self.width, self.height = self.squares.width, self.squares.height
+        self.axes_take = self.squares.axes_take
 
     def shows(self, nodes: Array) -> Array:
         return self.view.holds(*self.graph.places(nodes))
@@ -78,6 +78,9 @@ class Grid(Fine):
     def ground(self, strong_colours: bool) -> Iterator[Shape]:
         yield from self.squares.chequers(strong_colours)
         yield self.squares.axes()
+
+    def rulings(self) -> Iterator[Shape]:
+        yield self.squares.rulings()
 
     def frame(self) -> Iterator[Shape]:
         yield self.squares.outline()

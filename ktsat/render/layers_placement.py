@@ -137,6 +137,9 @@ class Layers(Fine):
             yield from squares.chequers(strong_colours, layer)
             yield squares.axes()
 
+    def rulings(self) -> Iterator[Shape]:
+        yield from (squares.rulings() for squares in self._layers.values())
+
     def frame(self) -> Iterator[Shape]:
         yield from (squares.outline() for squares in self._layers.values())
         yield self._bands.headings()

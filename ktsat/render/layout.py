@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable
 from dataclasses import replace
 
 from ktsat.core.board import Array
 from ktsat.core.figure import Figure, Mark
-from ktsat.core.problem import fixed_steps
+from ktsat.core.problem import Problem, fixed_steps
 from ktsat.core.showing import Exhibit, Pattern, Scene
 from ktsat.render import drawing as d
 from ktsat.render.drawing import Drawing
@@ -17,8 +18,9 @@ from ktsat.render.patterns import pattern_panel
 from ktsat.render.pixels import pixel_panel
 from ktsat.render.placement import Fine, Key, Placement, Scale
 from ktsat.render.placing import place
-from ktsat.render.scene import scene_of, squares_in, with_moves_of
+from ktsat.render.scene import is_a_question, scene_of, squares_in, with_moves_of
 from ktsat.render.size_picture import size_panel
+from ktsat.render.styles import NUMBERS, PUZZLE, STEPS, Look, in_black_and_white
 
 _MARGIN = 16  # Round the page.
 _GAP = 24  # Between two panels side by side.
@@ -40,8 +42,16 @@ NOTEBOOK = Scale(side=440, longest=1000, cells=2600, pixels=400, largest_cell=44
 
 
 def picture_of(value: object, scale: Scale = PAGE, title: str | None = None) -> Drawing:
-    """The picture of any value. A title takes the place of its headline."""
-    scene = scene_of(value)
+    """The picture of any value."""
+    return page_of(scene_of(value), scale, title)
+
+
+def page_of(scene: Scene, scale: Scale = PAGE, title: str | None = None, look: Look | None = None) -> Drawing:
+    """A title takes the place of the headline; but a puzzle's headline sets the task, and stays below it."""
+    is_a_puzzle = is_a_question(scene) and bool(fixed_steps(scene.problem))
+    if look is None:
+        look = PUZZLE if is_a_puzzle else STEPS
+    task = scene.headline if is_a_puzzle and title is not None else ""
     if title is None:
         title = scene.headline
     if len(scene.figures) > 1:
@@ -49,20 +59,33 @@ def picture_of(value: object, scale: Scale = PAGE, title: str | None = None) -> 
     if scene.exhibits:
         panels = [_exhibit(scene, exhibit, scale) for exhibit in scene.exhibits[:_MOST_PANELS]]
     else:
-        panels = [_panel(scene, figure, scale) for figure in scene.figures[:_MOST_PANELS] or (Figure(),)]
-    body = _body(title, panels, scene.reason or "")
+        panels = [_panel(scene, figure, scale, look) for figure in scene.figures[:_MOST_PANELS] or (Figure(),)]
+    body = _body(title, task, panels, scene.reason or "")
     page = Drawing(body.width + 2 * _MARGIN, title=title)
     page.place(body, _MARGIN, _MARGIN)
     page.height += _MARGIN
     return page
 
 
-def _body(title: str, panels: list[Drawing], reason: str) -> Drawing:
+def board_of(problem: Problem, solution: Array | None = None, cell: int = 40) -> Drawing:
+    """A puzzle's board alone, in black and white; with the nodes of its solution, every step is filled in.
+
+    A flat board has `cell` pixels a square, and any other at most so many.
+    """
+    scale = Scale(PAGE.side, sys.maxsize, sys.maxsize, PAGE.pixels, largest_cell=cell, smallest_cell=cell)
+    placement = place(problem, scale)
+    assert isinstance(placement, Fine)
+    figure = _with_question(Figure(), Scene(problem, ""))
+    return in_black_and_white(_board(placement, figure, NUMBERS, solution, closed=False))
+
+
+def _body(title: str, task: str, panels: list[Drawing], reason: str) -> Drawing:
     widest = max(panel.width for panel in panels)
     abreast = 2 if len(panels) > 1 and widest < _PAIRED_BELOW else 1
     narrowest = _NARROWEST_FOR_A_LONG_REASON if len(reason) > _LONG_REASON else _NARROWEST_PAGE
     body = Drawing(max(abreast * (widest + _GAP) - _GAP, narrowest))
     body.write(title, _TITLE_SIZE, bold=True)
+    body.write(task, _REASON_SIZE)
     for first in range(0, len(panels), abreast):
         top = body.height + _SPACE
         for index, panel in enumerate(panels[first : first + abreast]):
@@ -74,19 +97,30 @@ def _body(title: str, panels: list[Drawing], reason: str) -> Drawing:
     return body
 
 
-def _panel(scene: Scene, figure: Figure, scale: Scale) -> Drawing:
+def _panel(scene: Scene, figure: Figure, scale: Scale, look: Look) -> Drawing:
     """One figure: its caption, its board and its legend."""
-    if scene.path is None and not figure.numbers:
+    shows_steps_by_line = scene.path is not None and look.joins_steps
+    if not shows_steps_by_line and not figure.numbers:
         figure = _with_question(figure, scene)
     focus = None
     if _is_about_a_few_squares(scene, figure):
         focus = scene.problem.graph.nodes_named(squares_in(figure))
     placement = place(scene.problem, scale, focus)
     if isinstance(placement, Fine):
-        board = Panel(placement, figure).drawing(scene.path, scene.path_closes)
+        board = _board(placement, figure, look, scene.path, scene.path_closes)
     else:
         board = pixel_panel(placement, figure, scene.path)
-    return _captioned(board, figure, placement, scene.path)
+    return _captioned(board, figure, placement, scene.path, look=look)
+
+
+def _board(placement: Fine, figure: Figure, look: Look, path: Array | None, closed: bool) -> Drawing:
+    board = Panel(placement, figure, look).drawing(path, closed)
+    if look.chequered:
+        return board
+    left, top = placement.axes_take
+    cropped = Drawing(board.width - left)
+    cropped.place(board, -left, -top)
+    return cropped
 
 
 def _exhibit(scene: Scene, exhibit: Exhibit, scale: Scale) -> Drawing:
@@ -98,7 +132,7 @@ def _exhibit(scene: Scene, exhibit: Exhibit, scale: Scale) -> Drawing:
 
 
 def _captioned(
-    board: Drawing, figure: Figure, placement: Placement, path: Array | None = None, keys: Iterable[Key] = ()
+    board: Drawing, figure: Figure, placement: Placement, path: Array | None = None, keys: Iterable[Key] = (), look: Look = STEPS
 ) -> Drawing:
     whole = Drawing(max(board.width, _NARROWEST_PANEL))
     heading, *more = figure.caption.split("\n")
@@ -107,7 +141,7 @@ def _captioned(
         whole.write(line, _CAPTION_SIZE)
     whole.place(board, 0, whole.height)
     whole.height += _SPACE
-    add_legend(whole, figure, path, placement, keys)
+    add_legend(whole, figure, path, placement, keys, look)
     whole.write(placement.note, _CAPTION_SIZE, d.FAINT)
     return whole
 

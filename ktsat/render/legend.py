@@ -11,6 +11,7 @@ from ktsat.core.figure import Figure
 from ktsat.render import drawing as d
 from ktsat.render.drawing import Boxes, Discs, Drawing, Labels, Lines, Pixels, Shape
 from ktsat.render.placement import Coarse, Key, Placement
+from ktsat.render.styles import STEPS, Look
 
 # Places inside one entry, in pixels from its top left. The key is 16 wide.
 _SWATCH = (0, 1, 16, 16)
@@ -30,16 +31,19 @@ _LONGEST_MEANING = 60  # Characters.
 
 
 def add_legend(
-    drawing: Drawing, figure: Figure, path: Array | None, placement: Placement, more: Iterable[Key] = ()
+    drawing: Drawing, figure: Figure, path: Array | None, placement: Placement, more: Iterable[Key] = (), look: Look = STEPS
 ) -> None:
     """Add it at the foot, in as many rows as it takes."""
     coarse = isinstance(placement, Coarse)
+    if not look.joins_steps:
+        path = None  # Numbers need no key.
     entries = [
         *_path_entries(path, coarse),
         *_colour_entries(figure),
         *_mark_entries(figure, coarse),
         *_move_entries(figure, placement.graph.move_noun),
         *placement.keys(has_path=path is not None),
+        *(placement.disc_keys() if path is not None and look.numbered_discs else ()),
         *more,
     ]
     left = 0.0

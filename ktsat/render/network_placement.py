@@ -113,11 +113,18 @@ class Network(Fine):
         return [[shortened(*next(ends), trim * self.cell)] if both else [] for both in shown.tolist()]
 
     def ground(self, strong_colours: bool) -> Iterator[Shape]:
-        if self._draws_edges:
-            yield Lines([stroke for (stroke,) in self.strokes(*self._edges)], _EDGE_COLOUR, 1)
+        yield from self._edge_lines()
         colours = self.graph.colour(self._nodes)
         for colour, fill in ((LIGHT, d.LIGHT), (DARK, d.DEEP if strong_colours else d.LIGHT)):
             yield Discs(self.centres(self._nodes[colours == colour]), _NODE_RADIUS * self.cell, fill, d.EDGE)
+
+    def blank_ground(self) -> Iterator[Shape]:
+        yield from self._edge_lines()
+        yield Discs(self.centres(self._nodes), _NAME_DROP * self.cell, d.PAPER, d.EDGE)
+
+    def _edge_lines(self) -> Iterator[Lines]:
+        if self._draws_edges:
+            yield Lines([stroke for (stroke,) in self.strokes(*self._edges)], _EDGE_COLOUR, 1)
 
     def name_plates(self) -> Iterator[Shape]:
         texts = list(self._fitting_names())
@@ -143,8 +150,8 @@ class Network(Fine):
                 taken[index] = half
                 yield (float(xs[index]), float(ys[index]) + drop), name
 
-    def keys(self, has_path: bool) -> Iterator[Key]:
-        if has_path and self.cell >= cell_for_numbers(self.graph.size):
+    def disc_keys(self) -> Iterator[Key]:
+        if self.cell >= cell_for_numbers(self.graph.size):
             disc = Discs([d.KEY_CENTRE], 7, d.PAPER, d.EDGE)
             yield Key([disc, Labels([(d.KEY_CENTRE, "2")], 9)], "a step, above its node's name")
 

@@ -12,6 +12,7 @@ from ktsat.core.graph import Name
 from ktsat.render import drawing as d
 from ktsat.render.drawing import Box, Boxes, Drawing, Labels, Lines, Point, Shape
 from ktsat.render.placement import Fine, Key, Stroke
+from ktsat.render.styles import STEPS, Look
 from ktsat.render.tour_shapes import TourShapes
 
 _MOST_MARKS_UNDER_COLOURS = 2  # Over more marks, a path is drawn in plain ink.
@@ -40,7 +41,8 @@ _MOST_SMALL_SYMBOLS = 5
 class Panel:
     """A figure on its board, and perhaps a path over that."""
 
-    def __init__(self, placement: Fine, figure: Figure) -> None:
+    def __init__(self, placement: Fine, figure: Figure, look: Look = STEPS) -> None:
+        self._look = look
         self._placement = placement
         self._figure = figure
         self._graph = placement.graph
@@ -49,14 +51,18 @@ class Panel:
     def drawing(self, path: Array | None = None, closed: bool = False) -> Drawing:
         drawing = Drawing(self._placement.width, self._placement.height)
         drawing.add(*self.below_the_path())
-        if path is not None:
+        if path is not None and self._look.joins_steps:
             drawing.add(*self.tour(path, closed).whole())
+        elif path is not None:
+            drawing.add(self._steps_not_given(path))
         drawing.add(*self._placement.name_plates(), *self.symbols(path))
         return drawing
 
     def below_the_path(self) -> Iterator[Shape]:
-        yield from self._placement.ground(self._figure.colours)
+        yield from self._ground()
         yield from self._fills()
+        if self._look.ruled:
+            yield from self._placement.rulings()
         yield from self._placement.frame()
         width = max(_THINNEST_MOVE, self._cell / _MOVE_LINES)
         yield Lines(self._runs(self._figure.forced), d.INK, width)
@@ -64,7 +70,24 @@ class Panel:
 
     def tour(self, path: Array, closed: bool) -> TourShapes:
         plain = len(self._figure.marks) > _MOST_MARKS_UNDER_COLOURS
-        return TourShapes(self._placement, path, closed, plain)
+        return TourShapes(self._placement, path, closed, plain, self._look.numbered_discs)
+
+    def _ground(self) -> Iterator[Shape]:
+        if self._look.chequered:
+            yield from self._placement.ground(self._figure.colours)
+            return
+        yield from self._placement.blank_ground()
+        tile = self._cell * self._placement.tile
+        given = self._in_view(dict(self._figure.numbers))
+        yield Boxes([d.box_round(spot.centre, tile) for spot in given], d.DARK)
+
+    def _steps_not_given(self, path: Array) -> Labels:
+        """The number of each step that the figure does not number already."""
+        given = {step for _, step in self._figure.numbers}
+        centres = enumerate(self._placement.centres(path), 1)
+        texts = [(centre, str(step)) for step, centre in centres if step not in given]
+        tile = self._cell * self._placement.tile
+        return Labels(texts, tile / max(_NUMBERS, _DIGIT_WIDTH * len(str(len(path)))))
 
     def _in_view(self, names: Iterable[Name]) -> Iterator[_Spot]:
         nodes = self._graph.nodes_named(names)

@@ -42,6 +42,7 @@ class Scale:
     cells: int  # Above this, pixels take the place of shapes.
     pixels: int  # The longest side of those.
     largest_cell: int
+    smallest_cell: int = SMALLEST_CELL
 
 
 class Key(NamedTuple):
@@ -72,6 +73,10 @@ class Placement:
         """What the legend must explain of this placement."""
         return iter(())
 
+    def disc_keys(self) -> Iterator[Key]:
+        """What it must explain of a tour's numbered discs."""
+        return iter(())
+
 
 class Coarse(Placement):
     """A node is a pixel or two, if it shows at all, and no move is drawn."""
@@ -84,10 +89,19 @@ class Fine(Placement, ABC):
 
     cell: float  # The room that it has.
     tile: float = 1  # The side of a mark on it, in cells.
+    axes_take: Point = (0, 0)  # To the left of everything else, and above it.
 
     @abstractmethod
     def ground(self, strong_colours: bool) -> Iterator[Shape]:
         """The bare board, on which all else is drawn."""
+
+    def blank_ground(self) -> Iterator[Shape]:
+        """What must be drawn of it when it has neither colours nor axes."""
+        return iter(())
+
+    def rulings(self) -> Iterator[Shape]:
+        """The lines between its squares."""
+        return iter(())
 
     @abstractmethod
     def shows(self, nodes: Array) -> Array:

@@ -62,6 +62,22 @@ def scene_of(value: object) -> Scene:
     return replace(scene, path=scene.problem.graph.nodes_named(tour))
 
 
+def tour_alone(value: object) -> Scene:
+    """The scene without the figures round its path. A repair's tour then lies on the repaired board."""
+    result = as_result(value)
+    scene = result._scene()
+    if scene.path is None:
+        return scene
+    if result.tour is not None:
+        scene = replace(scene, problem=result.tour.problem, path=result.tour.cells)
+    return replace(scene, figures=())
+
+
+def is_a_question(scene: Scene) -> bool:
+    """Whether it shows a board with what is given on it, and nothing of an answer."""
+    return scene.path is None and not (scene.figures or scene.exhibits or scene.is_a_no)
+
+
 @dataclass(frozen=True)
 class View:
     """The rows and columns that are drawn: of a flat board, or of each layer of a box."""

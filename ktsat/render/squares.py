@@ -27,6 +27,7 @@ _AXIS_SIZE = 10
 _COLUMN_NUMBERS_AT = 8.0  # From the top.
 _AXIS_DIGIT = 9
 _AXIS_GAP = 4
+_RULING_WIDTH = 0.6
 _EVERY_FIFTH_FROM = 7  # The side of a square.
 
 
@@ -39,6 +40,7 @@ class Squares:
         self._cell = cell
         self._corner = corner
         self._axis_width = _LEFT_MARGIN + _DIGIT_WIDTH * len(str(view.rows[-1]))
+        self.axes_take: Point = self._axis_width - 1, _TOP_MARGIN - 1
         left, top = self._axis_width + gap, _TOP_MARGIN + gap
         across, down = cell * len(view.cols), cell * len(view.rows)
         self.bounds: Box = corner[0] + left, corner[1] + top, across, down
@@ -117,6 +119,18 @@ class Squares:
         ]
         return Lines(sides, d.EDGE, 1)
 
+    def rulings(self) -> Lines:
+        """The sides that two squares share. Those in one row, or column, are joined up."""
+        view = self._view
+        cells = self._cells[view.rows.start : view.rows.stop, view.cols.start : view.cols.stop]
+        left, top, _, _ = self.bounds
+        runs: list[Stroke] = []
+        for row, first, last in _stretches(cells[:-1] & cells[1:]):
+            runs.append([(left + col * self._cell, top + (row + 1) * self._cell) for col in (first, last)])
+        for col, first, last in _stretches(cells.T[:-1] & cells.T[1:]):
+            runs.append([(left + (col + 1) * self._cell, top + row * self._cell) for row in (first, last)])
+        return Lines(runs, d.EDGE, _RULING_WIDTH)
+
     def _is_square(self, row: int, col: int) -> bool:
         rows, cols = self._cells.shape
         return 0 <= row < rows and 0 <= col < cols and bool(self._cells[row, col])
@@ -126,6 +140,12 @@ class Squares:
         one = row + (down + right) / 2, col + (right + down) / 2
         other = row + (down - right) / 2, col + (right - down) / 2
         return [self.centre(one), self.centre(other)]
+
+
+def _stretches(flags: Array) -> Iterator[tuple[int, int, int]]:
+    """For each stretch of true flags, its row, its first column and the column after its last."""
+    rows, cols = np.nonzero(np.diff(flags, axis=1, prepend=False, append=False))
+    return zip(rows[::2].tolist(), cols[::2].tolist(), cols[1::2].tolist(), strict=True)
 
 
 def _within(span: range, origin: int, leap: int) -> tuple[float, float]:

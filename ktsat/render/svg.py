@@ -7,6 +7,9 @@ import io
 from collections.abc import Iterable
 from html import escape
 
+import numpy as np
+
+from ktsat.core.board import Array
 from ktsat.render.drawing import (
     BASELINE,
     PAPER,
@@ -19,22 +22,31 @@ from ktsat.render.drawing import (
     Pixels,
     Point,
     Polygon,
+    Run,
     Shape,
     printable,
 )
+
+_MM_AN_INCH = 25.4
 
 
 def as_svg(drawing: Drawing, above: Iterable[str] = ()) -> str:
     """`above` are further elements, which go over the drawing."""
     width, height = round(drawing.width), round(drawing.height)
-    elements = [_element(shape, offset) for offset, shape in drawing.shapes]
+    size = f'width="{width}" height="{height}"'
+    if drawing.inches is not None:
+        across = drawing.inches * _MM_AN_INCH
+        size = f'width="{across:g}mm" height="{across * height / width:g}mm"'
+    elements = []
+    if drawing.title or drawing.has_paper:
+        elements.append(f"<title>{_text(drawing.title)}</title>")
+    if drawing.has_paper:
+        elements.append(f'<rect width="{width}" height="{height}" rx="8" fill="{PAPER}"/>')
+    elements += [_element(shape, offset) for offset, shape in drawing.shapes]
     elements += above
     lines = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{width}" height="{height}" '
-        f'viewBox="0 0 {width} {height}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" {size} viewBox="0 0 {width} {height}" '
         'font-family="Helvetica, Arial, sans-serif" stroke-linecap="round" stroke-linejoin="round">',
-        f"<title>{_text(drawing.title)}</title>",
-        f'<rect width="{width}" height="{height}" rx="8" fill="{PAPER}"/>',
         *(element for element in elements if element),
         "</svg>\n",
     ]
@@ -75,7 +87,8 @@ def _boxes(shape: Boxes, offset: Point) -> str:
 def _lines(shape: Lines, offset: Point) -> str:
     if not shape.runs:
         return ""
-    style = f'fill="none" stroke="{shape.colour}" stroke-width="{_number(shape.width)}"'
+    width = _number(shape.width) if shape.width >= 1 else f"{shape.width:.2g}"
+    style = f'fill="none" stroke="{shape.colour}" stroke-width="{width}"'
     if shape.dashed:
         style += f' stroke-dasharray="{_number(shape.dash_length)}"'
     runs = "".join(_through(run, offset) for run in shape.runs)
@@ -122,9 +135,23 @@ def _pixels(shape: Pixels, offset: Point) -> str:
     )
 
 
-def _through(points: list[Point], offset: Point) -> str:
+def _through(points: Run, offset: Point) -> str:
     """The path data of straight lines through these points."""
+    if isinstance(points, np.ndarray):
+        return _by_steps(points + offset)
     return "M" + " ".join(" ".join(_at(point, offset)) for point in points)
+
+
+def _by_steps(points: Array) -> str:
+    """Each point as seen from the last, which takes fewer digits. They are rounded first, so no error adds up."""
+    tenths = np.rint(points * 10).astype(np.int64)
+    closes = len(tenths) > 3 and bool((tenths[0] == tenths[-1]).all())
+    steps = np.diff(tenths[:-1] if closes else tenths, axis=0).ravel().tolist()
+    texts = {step: _number(step / 10) for step in set(steps)}
+    # A lone point gets a line of no length, which a pen draws as a dot.
+    moves = " ".join(texts[step] for step in steps).replace(" -", "-") or "0 0"
+    x, y = (tenths[0] / 10).tolist()
+    return f"M{_number(x)} {_number(y)}l{moves}{'z' if closes else ''}"
 
 
 def _at(point: Point, offset: Point) -> tuple[str, str]:

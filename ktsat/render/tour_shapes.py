@@ -42,7 +42,7 @@ class TourShapes:
     Move `i` leaves step `i`. A `plain` line is all ink; another runs from dark to light.
     """
 
-    def __init__(self, placement: Fine, order: Array, closed: bool, plain: bool) -> None:
+    def __init__(self, placement: Fine, order: Array, closed: bool, plain: bool, numbered: bool = True) -> None:
         tails, heads = Instance(placement.graph, closed).moves_along(order)
         self._cell = placement.cell
         self._plain = plain
@@ -50,7 +50,7 @@ class TourShapes:
         self._signposts = placement.signposts(tails, heads)
         self._centres = placement.centres(order)
         self._draws_far_moves = len(tails) - self._signposts.count("") <= _MOST_FAR_MOVES
-        self._has_numbers = self._cell >= cell_for_numbers(len(order))
+        self._has_numbers = numbered and self._cell >= cell_for_numbers(len(order))
         self._width = max(_THINNEST_LINE, self._cell / _LINES_TO_A_SIDE)
         self.moves, self.steps = range(len(tails)), range(len(order))
 
