@@ -22,7 +22,15 @@ PICTURES = (*DRAWINGS, ".html")
 SUFFIXES = (".txt", ".json", ".csv", *PICTURES)
 
 
-def save(answer: object, path: files.PathLike, *, title: str | None = None, compact: bool = False, style: str = "steps", width: str | None = None) -> None:
+def save(
+    answer: object,
+    path: files.PathLike,
+    *,
+    title: str | None = None,
+    compact: bool = False,
+    style: str = "steps",
+    width: str | None = None,
+) -> None:
     """Write an answer to a file. The file is written whole or not at all.
 
     A tour, proof or result that was made by hand is verified first. If it does not hold, it is saved as
@@ -62,7 +70,9 @@ def check_target(path: files.PathLike, suffixes: tuple[str, ...] = SUFFIXES) -> 
     return suffix
 
 
-def _pieces(result: Result, suffix: str, title: str | None, compact: bool, style: Style, inches: float | None) -> Iterable[str | bytes]:
+def _pieces(
+    result: Result, suffix: str, title: str | None, compact: bool, style: Style, inches: float | None
+) -> Iterable[str | bytes]:
     if suffix == ".txt":
         return as_text(result)
     if suffix == ".json":

@@ -87,6 +87,8 @@ def add_output_options(
             choices=tuple(Style),
             help="of a picture: steps by default; numbers is black and white, and line is for a plotter",
         )
-        group.add_argument("--width", metavar="LENGTH", help="of a picture, such as 180mm; also cm, in, pt, px")
+        group.add_argument(
+            "--width", metavar="LENGTH", help="of a picture, such as 180mm; also cm, in, pt, px"
+        )
     group.add_argument("-q", "--quiet", action="store_true", help="print no text, progress or notices")
     group.add_argument("-v", "--verbose", action="store_true", help="list the moves too")

@@ -16,6 +16,10 @@ class Bug(RuntimeError):
     """ktsat caught itself out: an engine gave an answer that its checks reject."""
 
 
+class PictureWarning(UserWarning):
+    """A picture was written, but is not quite what was asked for."""
+
+
 def why_undecided(stop: Undecided | MemoryError) -> str:
     """The reason to give with the status "unknown"."""
     if isinstance(stop, Undecided):

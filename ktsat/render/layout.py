@@ -59,7 +59,9 @@ def page_of(scene: Scene, scale: Scale = PAGE, title: str | None = None, look: L
     if scene.exhibits:
         panels = [_exhibit(scene, exhibit, scale) for exhibit in scene.exhibits[:_MOST_PANELS]]
     else:
-        panels = [_panel(scene, figure, scale, look) for figure in scene.figures[:_MOST_PANELS] or (Figure(),)]
+        panels = [
+            _panel(scene, figure, scale, look) for figure in scene.figures[:_MOST_PANELS] or (Figure(),)
+        ]
     body = _body(title, task, panels, scene.reason or "")
     page = Drawing(body.width + 2 * _MARGIN, title=title)
     page.place(body, _MARGIN, _MARGIN)
@@ -132,7 +134,12 @@ def _exhibit(scene: Scene, exhibit: Exhibit, scale: Scale) -> Drawing:
 
 
 def _captioned(
-    board: Drawing, figure: Figure, placement: Placement, path: Array | None = None, keys: Iterable[Key] = (), look: Look = STEPS
+    board: Drawing,
+    figure: Figure,
+    placement: Placement,
+    path: Array | None = None,
+    keys: Iterable[Key] = (),
+    look: Look = STEPS,
 ) -> Drawing:
     whole = Drawing(max(board.width, _NARROWEST_PANEL))
     heading, *more = figure.caption.split("\n")

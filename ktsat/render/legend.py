@@ -31,7 +31,12 @@ _LONGEST_MEANING = 60  # Characters.
 
 
 def add_legend(
-    drawing: Drawing, figure: Figure, path: Array | None, placement: Placement, more: Iterable[Key] = (), look: Look = STEPS
+    drawing: Drawing,
+    figure: Figure,
+    path: Array | None,
+    placement: Placement,
+    more: Iterable[Key] = (),
+    look: Look = STEPS,
 ) -> None:
     """Add it at the foot, in as many rows as it takes."""
     coarse = isinstance(placement, Coarse)

@@ -42,7 +42,9 @@ class TourShapes:
     Move `i` leaves step `i`. A `plain` line is all ink; another runs from dark to light.
     """
 
-    def __init__(self, placement: Fine, order: Array, closed: bool, plain: bool, numbered: bool = True) -> None:
+    def __init__(
+        self, placement: Fine, order: Array, closed: bool, plain: bool, numbered: bool = True
+    ) -> None:
         tails, heads = Instance(placement.graph, closed).moves_along(order)
         self._cell = placement.cell
         self._plain = plain
