@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
 
 from ktsat.api.arguments import Options, prepare
@@ -28,7 +29,12 @@ if TYPE_CHECKING:
 
 @overload
 def solve(
-    board: Source, *, engine: str = ..., unique: Literal[True], **options: Unpack[Options]
+    board: Source,
+    *,
+    engine: str = ...,
+    unique: Literal[True],
+    texture: str | None = ...,
+    **options: Unpack[Options],
 ) -> Uniqueness: ...
 @overload
 def solve(
@@ -36,6 +42,7 @@ def solve(
     *,
     engine: str = ...,
     unique: bool = ...,
+    texture: str | None = ...,
     by: PathLike | Theorem | None = ...,
     **options: Unpack[Options],
 ) -> Result: ...
@@ -44,6 +51,7 @@ def solve(
     *,
     engine: str = "auto",
     unique: bool = False,
+    texture: str | None = None,
     by: PathLike | Theorem | None = None,
     **options: Unpack[Options],
 ) -> Result:
@@ -54,6 +62,10 @@ def solve(
             `build_model`.
         engine: `"auto"` chooses by the question. `"cpsat"` models the whole board, whatever its size.
         unique: Whether to look for a second tour as well.
+        texture: The look to give the tour. `"random"` mixes it well, so that each slope has about its share
+            everywhere; it is no uniform sample. `"lace"` knots it evenly, with many crossings, and needs a flat
+            or wrapped board. Both keep the question's rules, and `seed` chooses the tour. The `reason` says how
+            many moves changed, or why none could. At the time limit or on Ctrl-C, it gives the tour so far.
         by: A `Theorem`, or the path of its file. The tour or proof of a full rectangle is then built from it,
             with no search, and verified as any other. It supplies `piece` and `closed` where the question does
             not give them. A size that it leaves open is `"unknown"`.
@@ -76,22 +88,26 @@ def solve(
     Raises:
         InputError: The board cannot be read, an argument is invalid, or a `Model` comes with `unique`, with
             a keyword of the question, or with an edit to its `graph` other than removed moves. Or the theorem
-            is about another question, or the part of it that settles this board does not hold.
+            is about another question, or the part of it that settles this board does not hold. Or
+            `texture` comes with `unique`, or is `"lace"` for a box or a graph.
 
     >>> solve("8x8", closed=True).status
     'found'
     >>> solve("5x5", closed=True).proof.argument
     'colour-count'
     """
+    if unique and texture is not None:
+        raise InputError("a texture is a choice among many tours, and unique asks for the only one: drop one")
     if by is not None:
-        return _by_theorem(by, board, engine, unique, options)
+        return _by_theorem(by, board, engine, unique, texture, options)
     choice = choose(EngineChoice, "engine", engine)
     if isinstance(board, Model):
         if unique:
             raise InputError("unique is for a question, not for a model")
-        return _solve_model(board, choice, options)
+        return _solve_model(board, choice, texture, options)
     problem, budget = prepare(board, options)
-    result = with_other_readings(settle(problem, budget, choice), budget)
+    finish = texturing(problem, texture, budget)
+    result = finish(with_other_readings(settle(problem, budget, choice), budget))
     if not unique:
         return result
     from ktsat.tasks.puzzles.uniqueness import with_uniqueness
@@ -99,8 +115,22 @@ def solve(
     return with_uniqueness(result, budget)
 
 
+def texturing(problem: Problem, word: str | None, budget: Budget) -> Callable[[Result], Result]:
+    """What gives an answer its texture. One that cannot be had is refused now, before any search."""
+    if word is None:
+        return lambda result: result
+    from ktsat.tasks.textures.texturing import texture_for, textured
+
+    return partial(textured, texture=texture_for(problem, word), budget=budget)
+
+
 def _by_theorem(
-    by: PathLike | Theorem, board: Source | Model, engine: str, unique: bool, options: Mapping[str, Any]
+    by: PathLike | Theorem,
+    board: Source | Model,
+    engine: str,
+    unique: bool,
+    texture: str | None,
+    options: Mapping[str, Any],
 ) -> Result:
     from ktsat.api.by_theorem import answer_by, refuse_a_search
 
@@ -108,10 +138,14 @@ def _by_theorem(
     if isinstance(board, Model):
         raise InputError("by is for a question, not for a model")
     given = question_keys() if isinstance(board, Problem) else options.keys()
-    return answer_by(by, *prepare(board, options), given)
+    problem, budget = prepare(board, options)
+    finish = texturing(problem, texture, budget)
+    return finish(answer_by(by, problem, budget, given))
 
 
-def _solve_model(model: Model, engine: EngineChoice, options: Mapping[str, Any]) -> Result:
+def _solve_model(
+    model: Model, engine: EngineChoice, texture: str | None, options: Mapping[str, Any]
+) -> Result:
     misplaced = options.keys() & question_keys()
     if misplaced:
         raise InputError(f"a model has its question built in: give {min(misplaced)} to build_model")
@@ -119,7 +153,10 @@ def _solve_model(model: Model, engine: EngineChoice, options: Mapping[str, Any])
     edited = model._as_edited()
     problem = problem.replace(custom_rules=edited.has_custom_rules())
     if not edited.cp_model.has_objective():
-        return with_other_readings(settle(problem, budget, engine, model=edited), budget)
+        finish = texturing(problem, texture, budget)
+        return finish(with_other_readings(settle(problem, budget, engine, model=edited), budget))
+    if texture is not None:
+        raise InputError("a texture would undo the model's objective: drop one of them")
     from ktsat.tasks.optimizing.own_objective import best_by_model
 
     return best_by_model(problem, edited, budget, engine)
@@ -147,7 +184,7 @@ def prove(
     'too-many-pieces'
     """
     if by is not None:
-        return _by_theorem(by, board, engine, False, options)
+        return _by_theorem(by, board, engine, False, None, options)
     problem, budget = prepare(board, options)
     return with_other_readings(settle(problem, budget, choose(EngineChoice, "engine", engine)), budget)
 

@@ -19,13 +19,16 @@ def add_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--by", metavar="FILE", help="build the answer from a saved theorem, with no search")
 
 
-def answer(options: argparse.Namespace, unique: bool = False) -> Result:
+def answer(options: argparse.Namespace, unique: bool = False, texture: str | None = None) -> Result:
     """Build, save and print the answer."""
     from ktsat.api.by_theorem import answer_by, refuse_a_search
+    from ktsat.api.solving import texturing
     from ktsat.core.budget import Budget
 
     def verb(problem: Problem, **effort: Any) -> Result:
-        return answer_by(options.by, problem, Budget(**effort), given=question_of(options))
+        budget = Budget(**effort)
+        finish = texturing(problem, texture, budget)
+        return finish(answer_by(options.by, problem, budget, given=question_of(options)))
 
     refuse_a_search(options.engine, unique, question_of(options))
     for path in options.output:

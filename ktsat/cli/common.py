@@ -6,7 +6,7 @@ import argparse
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
-from ktsat.cli.console import NO, UNDECIDED, YES, showing_progress
+from ktsat.cli.console import INTERRUPTED, NO, UNDECIDED, YES, showing_progress
 from ktsat.cli.inputs import effort_of, problem_of, spelling_of
 from ktsat.cli.outputs import check_outputs, show
 from ktsat.core.choices import Status
@@ -49,6 +49,8 @@ def open_answer(options: argparse.Namespace, verb: Callable[..., Result]) -> Res
 
 
 def exit_code(result: Result) -> int:
+    if result.stats.get("interrupted"):
+        return INTERRUPTED
     if result.status == Status.IMPOSSIBLE:
         return NO
     if result.status == Status.UNKNOWN:

@@ -13,7 +13,6 @@ import argparse
 from functools import partial
 
 from ktsat.cli import common, flags
-from ktsat.cli.console import INTERRUPTED
 from ktsat.core.choices import Goal
 
 
@@ -29,7 +28,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     from ktsat.api.designing import optimize
 
-    result = common.answer(options, partial(optimize, goal=options.goal))
-    if result.stats.get("interrupted"):
-        return INTERRUPTED
-    return common.exit_code(result)
+    return common.exit_code(common.answer(options, partial(optimize, goal=options.goal)))

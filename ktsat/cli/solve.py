@@ -4,14 +4,22 @@ Exit 0: a tour. 1: there is none, or with --unique, more than one. 3: undecided.
 
 examples:
   ktsat solve 8x8 --closed
+  ktsat solve 100x100 --closed --texture lace -o lace.svg
   ktsat solve --mask models/shapes/puzzle_2.txt --start 0,2 -o tour.json
 """
 
+from __future__ import annotations
+
 import argparse
 from functools import partial
+from typing import TYPE_CHECKING, Any
 
-from ktsat.cli import by_theorem, common, flags
+from ktsat.cli import by_theorem, common, flags, texturing
 from ktsat.cli.console import NO, UNDECIDED, YES
+
+if TYPE_CHECKING:
+    from ktsat.core.problem import Problem
+    from ktsat.tasks.puzzles.uniqueness import Uniqueness
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--unique", action="store_true", help="say whether it is the only tour; if not, show a second"
     )
+    texturing.add_option(parser)
     by_theorem.add_option(parser)
     flags.add_effort_options(parser, engine=True)
     flags.add_output_options(parser)
@@ -28,18 +37,21 @@ def run(options: argparse.Namespace) -> int:
     from ktsat.api.solving import solve
 
     if options.by is not None:
-        return common.exit_code(by_theorem.answer(options, options.unique))
+        return common.exit_code(by_theorem.answer(options, options.unique, options.texture))
     if options.unique:
         return _run_unique(options)
-    return common.exit_code(common.answer(options, partial(solve, engine=options.engine)))
+    return common.exit_code(
+        common.answer(options, partial(solve, engine=options.engine, texture=options.texture))
+    )
 
 
 def _run_unique(options: argparse.Namespace) -> int:
     from ktsat.api.solving import solve
 
-    result = common.answer(
-        options, lambda problem, **effort: solve(problem, engine=options.engine, unique=True, **effort)
-    )
+    def ask(problem: Problem, **effort: Any) -> Uniqueness:
+        return solve(problem, engine=options.engine, unique=True, texture=options.texture, **effort)
+
+    result = common.answer(options, ask)
     if result.unique is None:
         return UNDECIDED
     return YES if result.unique else NO

@@ -54,6 +54,13 @@ class Argument(Choice):
     CASES = "cases"
 
 
+class Texture(Choice):
+    """The look of a tour."""
+
+    RANDOM = "random"
+    LACE = "lace"
+
+
 class Wrap(Choice):
     CYLINDER = "cylinder"
     TORUS = "torus"
