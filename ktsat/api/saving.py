@@ -11,7 +11,7 @@ from ktsat.core.result import Result
 from ktsat.core.words import listed
 from ktsat.formats import files
 from ktsat.formats.document import document_text
-from ktsat.formats.lengths import inches_of
+from ktsat.formats.lengths import Width, width_of
 from ktsat.render.drawing import Drawing
 from ktsat.render.scene import as_result
 from ktsat.render.sheets import as_csv
@@ -53,10 +53,10 @@ def save(
     """
     suffix = check_target(path)
     chosen = choose(Style, "style", style)
-    inches = None if width is None else inches_of(width)
+    on_paper = None if width is None else width_of(width)
     result = as_result(answer)
     with files.writing(path) as file:
-        for piece in _pieces(result, suffix, title, compact, chosen, inches):
+        for piece in _pieces(result, suffix, title, compact, chosen, on_paper):
             file.write(piece if isinstance(piece, bytes) else piece.encode(errors="backslashreplace"))
 
 
@@ -71,7 +71,7 @@ def check_target(path: files.PathLike, suffixes: tuple[str, ...] = SUFFIXES) -> 
 
 
 def _pieces(
-    result: Result, suffix: str, title: str | None, compact: bool, style: Style, inches: float | None
+    result: Result, suffix: str, title: str | None, compact: bool, style: Style, width: Width | None
 ) -> Iterable[str | bytes]:
     if suffix == ".txt":
         return as_text(result)
@@ -85,7 +85,7 @@ def _pieces(
         return [as_html(result, title)]
     from ktsat.render.styling import styled_picture
 
-    return [_encoded(styled_picture(result, style, title, inches), suffix)]
+    return [_encoded(styled_picture(result, style, title, width), suffix)]
 
 
 def _encoded(picture: Drawing, suffix: str) -> str | bytes:

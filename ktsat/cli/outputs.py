@@ -35,10 +35,10 @@ def check_outputs(options: argparse.Namespace, suffixes: tuple[str, ...] | None 
 
 def _check_style(options: argparse.Namespace) -> None:
     from ktsat.api.saving import DRAWINGS
-    from ktsat.formats.lengths import inches_of
+    from ktsat.formats.lengths import width_of
 
     if options.width is not None:
-        inches_of(options.width)
+        width_of(options.width)
     is_styled = options.style != Style.STEPS or options.width is not None
     if is_styled and not any(path.lower().endswith(DRAWINGS) for path in options.output):
         raise InputError(f"--style and --width are for a picture: add -o with {listed(DRAWINGS, 'or')}")

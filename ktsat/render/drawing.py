@@ -188,6 +188,7 @@ class Drawing:
     shapes: list[tuple[Point, Shape]] = field(default_factory=list)
     title: str = ""
     inches: float | None = None  # Its width on paper, if one was asked for.
+    dpi: int = 300  # Of a bitmap of that width.
     has_paper: bool = True  # Line art has none, as a plotter would trace the edge.
 
     def add(self, *shapes: Shape) -> None:

@@ -27,7 +27,7 @@ _SIDE = 720  # What a board aims for.
 _SMALLEST_CELL, _LARGEST_CELL = 4, 56
 _SMALLEST_BOX_CELL = 12
 _GRAPH_SIDE = 2000
-_WIDEST_LINE = 3
+_WIDEST_LINE = 2
 
 _WIDEST_PEN = 0.5 / 25.4  # Inches.
 _LINES_TO_A_CELL = 7  # A broader line would blot the paper.

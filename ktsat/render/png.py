@@ -8,7 +8,6 @@ import math
 from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
-from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -26,47 +25,27 @@ from ktsat.render.drawing import (
     Polygon,
     Shape,
 )
+from ktsat.render.raster import raster_for
 
 # Faces with the widths of Helvetica, which the layout assumes.
 _REGULAR_FACES = ("LiberationSans-Regular.ttf", "arial.ttf", "Arial.ttf")
 _BOLD_FACES = ("LiberationSans-Bold.ttf", "arialbd.ttf", "Arial Bold.ttf")
 
 
-class _Quality(NamedTuple):
-    zoom: int  # It is drawn so many times too large,
-    reduction: int  # and then made so many times smaller.
-    compression: int  # zlib's level.
-
-
-_FINE = _Quality(zoom=4, reduction=2, compression=6)
-_SMOOTH = _Quality(zoom=2, reduction=2, compression=6)
-_QUICK = _Quality(zoom=1, reduction=1, compression=3)
-_FINE_BELOW = 2_000_000  # Pixels in the drawing.
-
-
 def as_png(drawing: Drawing) -> bytes:
-    quality = _quality_for(drawing)
-    size = round(drawing.width) * quality.zoom, round(drawing.height) * quality.zoom
-    picture = Image.new("RGB", size, PAPER)
+    raster = raster_for(drawing)
+    picture = Image.new("RGB", (raster.width * raster.oversize, raster.height * raster.oversize), PAPER)
     for offset, shape in drawing.shapes:
-        _Painter(picture, offset, quality.zoom).paint(shape)
+        _Painter(picture, offset, raster.zoom).paint(shape)
     data = io.BytesIO()
-    picture.reduce(quality.reduction).save(data, "png", compress_level=quality.compression)
+    picture.reduce(raster.oversize).save(data, "png", compress_level=raster.compression, dpi=raster.dpi)
     return data.getvalue()
-
-
-def _quality_for(drawing: Drawing) -> _Quality:
-    if any(isinstance(shape, Pixels) for _, shape in drawing.shapes):
-        return _QUICK  # Such a picture is large, and has no lines to smooth.
-    if drawing.width * drawing.height < _FINE_BELOW:
-        return _FINE
-    return _SMOOTH
 
 
 class _Painter:
     """Paints shapes on a picture, at one offset and zoom."""
 
-    def __init__(self, picture: Image.Image, offset: Point, zoom: int) -> None:
+    def __init__(self, picture: Image.Image, offset: Point, zoom: float) -> None:
         self.picture = picture
         self.pen = ImageDraw.Draw(picture)
         self.offset = offset
@@ -94,7 +73,9 @@ class _Painter:
     def _lines(self, shape: Lines) -> None:
         for run in shape.runs:
             for tail, head in _strokes(run, shape):
-                self.pen.line((self._at(*tail), self._at(*head)), shape.colour, self._zoomed(shape.width))
+                self.pen.line(
+                    (self._at(*tail), self._at(*head)), shape.colour, max(1, self._zoomed(shape.width))
+                )
 
     def _discs(self, shape: Discs) -> None:
         radius = shape.radius
@@ -110,7 +91,7 @@ class _Painter:
 
     def _pixels(self, shape: Pixels) -> None:
         x, y, width, height = shape.box
-        size = self._zoomed(width), self._zoomed(height)
+        size = max(1, self._zoomed(width)), max(1, self._zoomed(height))
         stretched = Image.fromarray(shape.colours).resize(size, Image.Resampling.NEAREST)
         self.picture.paste(stretched, self._at(x, y))
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from ktsat.core.choices import Style
 from ktsat.core.errors import InputError, PictureWarning
 from ktsat.core.showing import Scene
+from ktsat.formats.lengths import Width
 from ktsat.render.drawing import Drawing
 from ktsat.render.layout import PAGE, page_of, picture_of
 from ktsat.render.line_art import line_art
@@ -21,11 +22,11 @@ _PATH_SCALE = replace(PAGE, cells=100_000, longest=20_000)
 _NUMBERS_SCALE = replace(PAGE, cells=40_000, longest=20_000)
 
 
-def styled_picture(value: object, style: Style, title: str | None, inches: float | None) -> Drawing:
+def styled_picture(value: object, style: Style, title: str | None, width: Width | None) -> Drawing:
     """An answer that the style cannot show is drawn as usual, with a warning: a "no" must not be lost."""
     picture = None
     if style == Style.LINE:
-        picture = _line(tour_alone(value), title, inches)
+        picture = _line(tour_alone(value), title, None if width is None else width.inches)
     elif style == Style.NUMBERS:
         picture = _numbers(tour_alone(value), title)
     elif style == Style.PATH:
@@ -35,7 +36,7 @@ def styled_picture(value: object, style: Style, title: str | None, inches: float
         if style != Style.STEPS:
             notice = f"this answer shows no tour, so it is drawn as usual and not with --style {style}"
             warnings.warn(notice, PictureWarning, stacklevel=4)
-    return replace(picture, inches=inches)
+    return picture if width is None else replace(picture, inches=width.inches, dpi=width.dpi)
 
 
 def _line(scene: Scene, title: str | None, inches: float | None) -> Drawing | None:
