@@ -100,3 +100,12 @@ def test_every_shared_keyword_has_its_type_and_default(group):
     for each in entries:
         assert each.type_name, each.arg_name
         assert "Defaults to" in " ".join(each.description.split()), each.arg_name
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", ["closed", "open"])
+@pytest.mark.parametrize("piece", ["knight", "giraffe", "zebra"])
+def test_the_page_of_theorems_has_what_its_commands_derive(piece, kind):
+    theorem = ktsat.theorem(piece=piece, closed=kind == "closed", workers=1)
+    lines = [f"$ ktsat theorem --piece {piece} --{kind}", *theorem.statement, "```"]
+    assert "\n".join(lines) in (ROOT / "docs/theorems.md").read_text()
