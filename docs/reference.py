@@ -106,7 +106,10 @@ def _is_an_error(value: Any) -> bool:
 
 def parameters(value: Any) -> dict[str, inspect.Parameter]:
     """By the names that a docstring gives them, such as "board" or "**options"."""
-    if _is_an_error(value):
+    is_a_kind_of_result = (
+        inspect.isclass(value) and ktsat.Result in value.__bases__
+    )  # Only ktsat makes those.
+    if _is_an_error(value) or is_a_kind_of_result:
         return {}
     found = {}
     for parameter in inspect.signature(value).parameters.values():

@@ -37,8 +37,12 @@ def explain_cases(cases: list[Weighing], steps: list[Step]) -> Refutation:
     if len(cases) > _CASES_SHOWN:
         reason += f", of which the first {_CASES_SHOWN} are drawn"
     shown = list(enumerate(cases[:_CASES_SHOWN], 1))
-    stories = [story_of(case) for _, case in shown]
-    told = [story for story in stories if story is not None]
+    told = []
+    for _, case in shown:
+        story = story_of(case)
+        if story is None:
+            break
+        told.append(story)
     if len(told) == len(shown):
         reason += ". Each ends in a contradiction, as its picture tells."
         figures = [

@@ -17,6 +17,8 @@ from ktsat.solving.proving.window import Window
 _HEAVIEST = 9  # A reader can follow no larger weight.
 _COST_OF_A_REGION = 2  # Beside that of a square.
 _MOST_BRANCHES = 300
+# Nothing can interrupt the integer program, and its first node alone can take many seconds. Only words hang on it.
+_MOST_SECONDS = 1.0
 
 
 def plainest_weighing(window: Window, regions: list[Array], decisions: Decisions) -> Weighing | None:
@@ -46,7 +48,7 @@ def plainest_weighing(window: Window, regions: list[Array], decisions: Decisions
         constraints=[LinearConstraint(worths_are_covered, ub=0), LinearConstraint(margin[None], lb=1)],
         integrality=np.ones(len(cost)),
         bounds=Bounds(0, np.concatenate([most_positive, most_negative, most_worth])),
-        options={"node_limit": _MOST_BRANCHES},
+        options={"node_limit": _MOST_BRANCHES, "time_limit": _MOST_SECONDS},
     )
     if best.x is None:
         return None

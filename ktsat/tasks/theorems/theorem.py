@@ -146,7 +146,7 @@ class Theorem(Result):
             yield ""
             yield size_table(self._table)
         yield ""
-        yield "The theorem was checked. Save it with -o FILE.json, and anyone can check it again."
+        yield "The theorem was checked. Anyone can check it again from its file, which -o FILE.json writes."
 
     def _scene(self) -> Scene:
         statement = "\n".join(self.statement)

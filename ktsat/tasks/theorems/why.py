@@ -42,10 +42,9 @@ class TheoremPart(Result):
     The status is "settled", or "unknown" if the theorem leaves that size open. `problem` is only the ground that
     the part is drawn on, which stays small however large the size is.
 
-    Args:
-        by: `"tour"` for a base tour with any extenders, `"proof"` for the proof of one board, `"periodic"` for a
-            periodic weighing, `"colours"` or `"apart"`; or None if no part settles the size.
-        index: Its place among the `"parts"` of the theorem's file, counted from 0, or None.
+    - `by`: `"tour"` for a base tour with any extenders, `"proof"` for the proof of one board, `"periodic"` for a
+      periodic weighing, `"colours"` or `"apart"`; or None if no part settles the size.
+    - `index`: Its place among the `"parts"` of the theorem's file, counted from 0, or None.
     """
 
     by: str | None
