@@ -13,11 +13,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ktsat.core.board import Array
+from ktsat.core.budget import Budget
 from ktsat.core.geometry import conflicts, directions
 from ktsat.core.graph import Moves
-from ktsat.core.grid_graph import NOWHERE, as_grid
+from ktsat.core.grid_graph import NOWHERE, GridGraph, as_grid
+from ktsat.core.memory import need_memory
 from ktsat.solving.jit import inlined_helper
 from ktsat.tasks.textures.web import NO_MOVE, Numbering
+
+_BYTES_PER_SITE = 24
 
 
 class Crossings(NamedTuple):
@@ -37,26 +41,30 @@ def no_crossings() -> Crossings:
     return Crossings(numbers, numbers, numbers, numbers, numbers, numbers, 0, np.empty(0, dtype=np.uint8))
 
 
-def crossings_of(numbering: Numbering, made: Array) -> Crossings:
+def crossings_of(numbering: Numbering, made: Array, budget: Budget) -> Crossings:
     """The counts for a tour that makes the moves of these numbers."""
     grid = as_grid(numbering.instance.graph, "counting crossings")
     leaps = directions(grid)
     way, down, right, other_way = conflicts(leaps).T
-    margin = int(np.abs([down, right]).max(initial=0))
+    margin = 3 * int(np.abs(leaps).max())  # A move may begin one leap out, and be crossed from two leaps further.
+    site_count = (grid.rows + 2 * margin) * (grid.cols + 2 * margin) * len(leaps)
+    need_memory(_BYTES_PER_SITE * site_count, "Counting crossings", "Try a smaller board.")
     rows, cols = np.mgrid[-margin : grid.rows + margin, -margin : grid.cols + margin]
-    is_on_the_board = (rows >= 0) & (rows < grid.rows) & (cols >= 0) & (cols < grid.cols)
 
     total = len(numbering.moves.tails)
     move_at = np.empty((rows.size, len(leaps)), dtype=np.int32)
     sites = np.empty(total, dtype=np.int32)
     tails = grid.cells_at(rows, cols).ravel()
     for index, leap in reversed(list(enumerate(leaps))):  # Round a narrow seam, the shortest leap counts.
+        budget.check()
         heads = grid.cells_at(rows + leap[0], cols + leap[1]).ravel()
         numbers = numbering.numbers_of(Moves(tails, heads))
         is_move = (numbers != NO_MOVE) & (tails != NOWHERE) & (heads != NOWHERE)
         move_at[:, index] = np.where(is_move, numbers, total + 1)
-        cells = np.flatnonzero(is_move & is_on_the_board.ravel())
-        sites[numbers[cells]] = cells * len(leaps) + index
+        # Across a twisted seam, a move may point backwards as seen from either of its ends.
+        for shift in (leap, (0, 0)):
+            cells = np.flatnonzero(is_move & _is_inside(grid, rows + shift[0], cols + shift[1]).ravel())
+            sites[numbers[cells]] = cells * len(leaps) + index
 
     offsets = (down * rows.shape[1] + right) * len(leaps) + other_way - way
     reach = int(np.abs(offsets).max(initial=0))
@@ -66,11 +74,16 @@ def crossings_of(numbering: Numbering, made: Array) -> Crossings:
     ways = sites % len(leaps)
     made_sites = [sites[made[ways[made] == index]] for index in range(len(leaps))]
     for index, offset in zip(way.tolist(), offsets.tolist(), strict=True):
+        budget.check()
         np.add.at(counts, move_at.ravel()[made_sites[index] + offset], np.int32(1))
     starts = np.searchsorted(way, np.arange(len(leaps) + 1)).astype(np.int32)
     return Crossings(
         counts, sites, ways, move_at.ravel(), starts, offsets.astype(np.int32), reach, is_offset.ravel()
     )
+
+
+def _is_inside(grid: GridGraph, rows: Array, cols: Array) -> Array:
+    return (rows >= 0) & (rows < grid.rows) & (cols >= 0) & (cols < grid.cols)
 
 
 @inlined_helper

@@ -37,7 +37,7 @@ class Stirrer:
         made = numbering.numbers_of(instance.moves_along(order))
         self._circuit = self._circuit_of(order, made)
         budget.check()
-        self._crossings = crossings_of(numbering, made) if seeks_crossings else no_crossings()
+        self._crossings = crossings_of(numbering, made, budget) if seeks_crossings else no_crossings()
         self._patch_count = patch_count(self._web, self._chance, self._run)
 
     def _circuit_of(self, order: Array, made: Array) -> Circuit:
