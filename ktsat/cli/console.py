@@ -6,8 +6,11 @@ import contextlib
 import sys
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+from ktsat.core.errors import PictureWarning
 
 if TYPE_CHECKING:
     import rich.progress
@@ -30,6 +33,24 @@ def tell(message: str) -> None:
     with contextlib.suppress(OSError):
         if sys.stderr:
             print(f"ktsat: {message}", file=sys.stderr, flush=True)
+
+
+@contextlib.contextmanager
+def telling_warnings() -> Iterator[None]:
+    """Within this, each of the library's warnings is a notice, printed once."""
+    told: set[str] = set()
+    show_another = warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], *where: Any, **more: Any) -> None:
+        if not issubclass(category, PictureWarning):
+            show_another(message, category, *where, **more)
+        elif str(message) not in told:
+            told.add(str(message))
+            tell(str(message))
+
+    with warnings.catch_warnings(action="always", category=PictureWarning):
+        warnings.showwarning = show
+        yield
 
 
 @contextlib.contextmanager

@@ -30,7 +30,7 @@ from ktsat.cli import (
     teach,
     theorem,
 )
-from ktsat.cli.console import BAD_INPUT, BUG, CLOSED_PIPE, INTERRUPTED, UNDECIDED, tell
+from ktsat.cli.console import BAD_INPUT, BUG, CLOSED_PIPE, INTERRUPTED, UNDECIDED, tell, telling_warnings
 from ktsat.core.errors import InputError, Undecided
 from ktsat.core.version import __version__
 
@@ -122,7 +122,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _run_verb(arguments: Sequence[str] | None) -> int:
     try:
         options = build_parser().parse_args(arguments)
-        code: int = options.run(options)
+        with telling_warnings():
+            code: int = options.run(options)
     except SystemExit as stop:  # How argparse ends, after --help or a bad option.
         return int(stop.code or 0)
     return code

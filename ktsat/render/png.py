@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import contextlib
 import io
 import math
 from collections.abc import Iterator
-from functools import cache
 from itertools import pairwise
 
+import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from ktsat.render.drawing import (
@@ -23,35 +22,37 @@ from ktsat.render.drawing import (
     Pixels,
     Point,
     Polygon,
+    Run,
     Shape,
 )
+from ktsat.render.lettering import Lettering
 from ktsat.render.raster import raster_for
-
-# Faces with the widths of Helvetica, which the layout assumes.
-_REGULAR_FACES = ("LiberationSans-Regular.ttf", "arial.ttf", "Arial.ttf")
-_BOLD_FACES = ("LiberationSans-Bold.ttf", "arialbd.ttf", "Arial Bold.ttf")
 
 
 def as_png(drawing: Drawing) -> bytes:
     raster = raster_for(drawing)
     picture = Image.new("RGB", (raster.width * raster.oversize, raster.height * raster.oversize), PAPER)
+    painter = _Painter(picture, raster.zoom, Lettering([drawing]))
     for offset, shape in drawing.shapes:
-        _Painter(picture, offset, raster.zoom).paint(shape)
+        painter.paint(shape, offset)
     data = io.BytesIO()
     picture.reduce(raster.oversize).save(data, "png", compress_level=raster.compression, dpi=raster.dpi)
     return data.getvalue()
 
 
 class _Painter:
-    """Paints shapes on a picture, at one offset and zoom."""
+    """Paints shapes on a picture, at one zoom."""
 
-    def __init__(self, picture: Image.Image, offset: Point, zoom: float) -> None:
+    def __init__(self, picture: Image.Image, zoom: float, lettering: Lettering) -> None:
         self.picture = picture
         self.pen = ImageDraw.Draw(picture)
-        self.offset = offset
+        self.offset: Point = (0, 0)
         self.zoom = zoom
+        self.lettering = lettering
+        self.font_files = {bold: lettering.font(bold).data for bold in (False, True)}
 
-    def paint(self, shape: Shape) -> None:
+    def paint(self, shape: Shape, offset: Point) -> None:
+        self.offset = offset
         match shape:
             case Boxes():
                 self._boxes(shape)
@@ -71,11 +72,11 @@ class _Painter:
             self.pen.rectangle((self._at(x, y), self._at(x + width, y + height)), shape.fill)
 
     def _lines(self, shape: Lines) -> None:
+        width = max(1, self._zoomed(shape.width))
         for run in shape.runs:
-            for tail, head in _strokes(run, shape):
-                self.pen.line(
-                    (self._at(*tail), self._at(*head)), shape.colour, max(1, self._zoomed(shape.width))
-                )
+            for stroke in _dashes(run, shape.dash_length) if shape.dashed else [run]:
+                points = np.rint(np.add(stroke, self.offset) * self.zoom)
+                self.pen.line(points.ravel().tolist(), shape.colour, width)
 
     def _discs(self, shape: Discs) -> None:
         radius = shape.radius
@@ -84,10 +85,14 @@ class _Painter:
             self.pen.ellipse(corners, shape.fill, shape.outline, self._zoomed(RIM_WIDTH))
 
     def _labels(self, shape: Labels) -> None:
-        font = _font(max(1, self._zoomed(shape.size)), shape.bold)
+        file = io.BytesIO(self.font_files[shape.bold])
+        font = ImageFont.truetype(
+            file, max(1, self._zoomed(shape.size)), layout_engine=ImageFont.Layout.BASIC
+        )
         anchor = "ms" if shape.centred else "ls"  # The middle, or the left end, of the baseline.
         for (x, y), text in shape.texts:
-            self.pen.text(self._at(x, y + BASELINE * shape.size), text, shape.colour, font, anchor)
+            shown = self.lettering.shown(text)
+            self.pen.text(self._at(x, y + BASELINE * shape.size), shown, shape.colour, font, anchor)
 
     def _pixels(self, shape: Pixels) -> None:
         x, y, width, height = shape.box
@@ -102,21 +107,10 @@ class _Painter:
         return round(length * self.zoom)
 
 
-def _strokes(run: list[Point], shape: Lines) -> Iterator[tuple[Point, Point]]:
-    """The straight pieces of a run. Pillow has no dashes, so each dash is a piece."""
+def _dashes(run: Run, length: float) -> Iterator[Run]:
+    """Pillow has no dashed lines, so each dash is a line of its own."""
     for (x, y), (far_x, far_y) in pairwise(run):
-        gaps = 0
-        if shape.dashed:
-            gaps = round(math.dist((x, y), (far_x, far_y)) / (2 * shape.dash_length))
+        gaps = round(math.dist((x, y), (far_x, far_y)) / (2 * length))
         parts = 2 * gaps + 1  # A dash at either end.
         stops = [(x + (far_x - x) * i / parts, y + (far_y - y) * i / parts) for i in range(parts + 1)]
-        yield from zip(stops[::2], stops[1::2], strict=True)
-
-
-@cache
-def _font(size: int, bold: bool) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    faces = _BOLD_FACES if bold else _REGULAR_FACES
-    for face in faces:
-        with contextlib.suppress(OSError):
-            return ImageFont.truetype(face, size)
-    return ImageFont.load_default(size)
+        yield from (stops[first : first + 2] for first in range(0, parts, 2))

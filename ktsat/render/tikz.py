@@ -1,0 +1,211 @@
+"""A drawing as TikZ. The file is a document by itself, and only its picture when another document inputs it."""
+
+from __future__ import annotations
+
+import textwrap
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from ktsat.core.errors import InputError
+from ktsat.render.drawing import (
+    BASELINE,
+    PAPER,
+    RIM_WIDTH,
+    Boxes,
+    Discs,
+    Drawing,
+    Labels,
+    Lines,
+    Pixels,
+    Point,
+    Polygon,
+    Run,
+    Shape,
+)
+from ktsat.render.lettering import Lettering
+from ktsat.render.printing import points_a_pixel
+from ktsat.render.tex_text import TEXT_SIZE, TexText
+
+# pdfTeX holds a whole page in a memory of fixed size: 5,000,000 words in TeX Live, of which LaTeX and TikZ take
+# a share. These are generous estimates of the words that each thing takes.
+_MOST_WORDS = 2_500_000
+_WORDS_A_POINT = 30
+_WORDS_A_BOX = 70
+_WORDS_A_DISC = 330
+_WORDS_A_LABEL = 400
+_WORDS_AN_IMAGE_BYTE = 5
+
+_AT_ONCE = 100  # Things in one path. The time that TikZ takes grows with the square of this.
+_LINE_LENGTH = 110
+
+_OPENING = r"""% A picture made by ktsat, for pdflatex or lualatex. Compile this file by itself,
+% or say \usepackage{tikz} in your own document and \input this file, in a \resizebox if you like.
+\expandafter\ifx\csname @nodocument\endcsname\relax % Within a document.
+  \def\ktsatend{}%
+\else
+  \documentclass{article}
+  \usepackage[paperwidth=WIDTH, paperheight=HEIGHT, margin=0pt, bottom=-1in]{geometry}
+  \IfFileExists{lmodern.sty}{\usepackage[T1]{fontenc}\usepackage{lmodern}}{}
+  \usepackage{tikz}
+  \pagestyle{empty}
+  \def\ktsatend{\end{document}}
+  \begin{document}
+  \noindent
+\fi
+\begin{tikzpicture}[x=1bp, y=-1bp, line cap=round, line join=round,
+  every node/.style={inner sep=0pt, outer sep=0pt, font=\normalfont\sffamily\fontsize{SIZE}{SIZE}\selectfont}]
+\frenchspacing
+\def\ktsatpdf{\csname pgfsys@invoke\endcsname}
+\useasboundingbox (0,0) rectangle CORNER;"""
+_CLOSING = "\\end{tikzpicture}%\n\\ktsatend\n"
+
+
+def as_tikz(drawing: Drawing) -> str:
+    """Raises `InputError` if TeX could not hold the picture."""
+    scale = points_a_pixel(drawing)
+    words = sum(_words_for(shape) for _, shape in drawing.shapes)
+    _check_memory(words)
+    writer = _Writer(scale, TexText(Lettering([drawing])))
+    body = []
+    if drawing.has_paper:
+        body += writer.commands(Boxes([(0, 0, drawing.width, drawing.height)], PAPER), (0, 0))
+    for offset, shape in drawing.shapes:
+        body += writer.commands(shape, offset)
+    _check_memory(words + writer.text.outline_characters + _WORDS_AN_IMAGE_BYTE * writer.image_bytes)
+    width, height = _number(drawing.width * scale), _number(drawing.height * scale)
+    opening = _OPENING.replace("WIDTH", f"{width}bp").replace("HEIGHT", f"{height}bp")
+    opening = opening.replace("SIZE", str(TEXT_SIZE)).replace("CORNER", f"({width},{height})")
+    colours = [
+        rf"\definecolor{{{_name(colour)}}}{{HTML}}{{{colour[1:].upper()}}}" for colour in writer.colours
+    ]
+    return "\n".join([opening, *colours, *writer.text.definitions(), *body, _CLOSING])
+
+
+def _words_for(shape: Shape) -> int:
+    match shape:
+        case Boxes():
+            return _WORDS_A_BOX * len(shape.boxes)
+        case Lines():
+            return _WORDS_A_POINT * sum(len(run) for run in shape.runs)
+        case Discs():
+            return _WORDS_A_DISC * len(shape.centres)
+        case Polygon():
+            return _WORDS_A_LABEL + _WORDS_A_POINT * len(shape.points)
+        case Labels():
+            return _WORDS_A_LABEL * len(shape.texts)
+        case Pixels():
+            return _WORDS_A_LABEL  # Its bytes are known only once they are compressed.
+
+
+def _check_memory(words: int) -> None:
+    if words > _MOST_WORDS:
+        raise InputError(
+            f"this picture is too large for .tex: it would need about {words / _MOST_WORDS:.1f} times the memory "
+            r"that TeX can spare. Save it as .pdf, and put that in your document with \includegraphics"
+        )
+
+
+class _Writer:
+    """Writes shapes as commands. Their lengths are in points, since TeX's numbers end at 16,383."""
+
+    def __init__(self, scale: float, text: TexText) -> None:
+        self.text = text
+        self.colours: list[str] = []
+        self.image_bytes = 0
+        self._scale = scale
+        self._offset: Point = (0, 0)
+
+    def commands(self, shape: Shape, offset: Point) -> Iterable[str]:
+        self._offset = offset
+        match shape:
+            case Boxes():
+                boxes = (f"{self._at(x, y)} rectangle {self._at(x + w, y + h)}" for x, y, w, h in shape.boxes)
+                return _paths(rf"\fill[{self._colour(shape.fill)}]", boxes)
+            case Lines():
+                return self._lines(shape)
+            case Discs():
+                return self._discs(shape)
+            case Polygon():
+                corners = " -- ".join(self._at(x, y) for x, y in shape.points)
+                return _paths(rf"\fill[{self._colour(shape.fill)}]", [f"{corners} -- cycle"])
+            case Labels():
+                return self._labels(shape)
+            case Pixels():
+                return self._pixels(shape)
+
+    def _lines(self, shape: Lines) -> Iterator[str]:
+        style = f"{self._colour(shape.colour)}, line width={self._length(shape.width)}bp"
+        if shape.dashed:
+            dash = self._length(shape.dash_length)
+            style += f", dash pattern=on {dash}bp off {dash}bp"
+        for runs in _in_short_paths(shape.runs):
+            chains = [" -- ".join(self._at(x, y) for x, y in run) for run in runs]
+            yield from _paths(rf"\draw[{style}]", chains)
+
+    def _discs(self, shape: Discs) -> Iterator[str]:
+        style = f"fill={self._colour(shape.fill)}, radius={self._length(shape.radius)}bp"
+        if shape.outline:
+            style += f", draw={self._colour(shape.outline)}, line width={self._length(RIM_WIDTH)}bp"
+        return _paths(rf"\path[{style}]", (f"{self._at(x, y)} circle[]" for x, y in shape.centres))
+
+    def _labels(self, shape: Labels) -> Iterator[str]:
+        anchor = "base" if shape.centred else "base west"
+        size = shape.size * self._scale / TEXT_SIZE
+        style = f"anchor={anchor}, scale={size:.4f}, text={self._colour(shape.colour)}"
+        for (x, y), text in shape.texts:
+            spelled = self.text.spelled(text, shape.bold)
+            if shape.bold:
+                spelled = rf"\textbf{{{spelled}}}"
+            yield rf"\node[{style}] at {self._at(x, y + BASELINE * shape.size)} {{{spelled}}};"
+
+    def _pixels(self, shape: Pixels) -> Iterator[str]:
+        """TikZ has no bitmaps, and TeX no room for a box a pixel. So this is one of PDF's inline images."""
+        left, top, width, height = shape.box
+        rows, cols, _ = shape.colours.shape
+        data = zlib.compress(shape.colours.tobytes())
+        self.image_bytes += len(data)
+        yield rf"\node[anchor=base west] at {self._at(left, top + height)} {{\ktsatpdf{{%"
+        yield f"q {self._length(width)} 0 0 {self._length(height)} 0 0 cm"
+        yield f"BI /W {cols} /H {rows} /BPC 8 /CS /RGB /F [/AHx /Fl] ID"
+        yield data.hex("\n", -_LINE_LENGTH // 2) + "> EI Q}};"
+
+    def _colour(self, colour: str) -> str:
+        if colour not in self.colours:
+            self.colours.append(colour)
+        return _name(colour)
+
+    def _at(self, x: float, y: float) -> str:
+        return f"({self._length(x + self._offset[0])},{self._length(y + self._offset[1])})"
+
+    def _length(self, pixels: float) -> str:
+        return _number(pixels * self._scale)
+
+
+def _in_short_paths(runs: Sequence[Run]) -> Iterator[list[Run]]:
+    """The runs in groups of few points. A long run is cut, which its round ends hide."""
+    group: list[Run] = []
+    points = 0
+    for run in runs:
+        for first in range(0, len(run) - 1, _AT_ONCE):
+            group.append(run[first : first + _AT_ONCE + 1])
+            points += len(group[-1])
+            if points >= _AT_ONCE:
+                yield group
+                group, points = [], 0
+    yield group
+
+
+def _paths(command: str, parts: Iterable[str]) -> Iterator[str]:
+    remaining = iter(parts)
+    while some := list(islice(remaining, _AT_ONCE)):
+        path = textwrap.fill(" ".join(some), _LINE_LENGTH, subsequent_indent="  ", break_on_hyphens=False)
+        yield f"{command} {path};"
+
+
+def _name(colour: str) -> str:
+    return f"ktsat{colour[1:]}"
+
+
+def _number(value: float) -> str:
+    return f"{value:.2f}".rstrip("0").removesuffix(".")
