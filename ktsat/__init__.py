@@ -14,6 +14,7 @@ from ktsat.core.version import __version__ as __version__
 
 # The module of each public name. The imports under TYPE_CHECKING say the same to type checkers and editors.
 _HOMES = {
+    "api.booklet": ("booklet",),
     "api.checking": ("check",),
     "api.counting": ("count", "starts", "tours"),
     "api.designing": ("optimize", "puzzle", "repair"),
@@ -51,6 +52,7 @@ __all__ = [
     "TheoremPart",
     "Tour",
     "Undecided",
+    "booklet",
     "build_model",
     "check",
     "count",
@@ -75,6 +77,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from ktsat.api.booklet import booklet
     from ktsat.api.checking import check
     from ktsat.api.counting import count, starts, tours
     from ktsat.api.designing import optimize, puzzle, repair

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from ktsat.api.arguments import Options, prepare
 from ktsat.core.board import Name
+from ktsat.core.budget import Budget
 from ktsat.core.choices import Change, Difficulty, Goal, check_count, choose
 from ktsat.core.errors import InputError
 from ktsat.formats.masks import Source
@@ -15,7 +16,7 @@ from ktsat.solving.rereading import with_other_readings
 
 if TYPE_CHECKING:
     from ktsat.tasks.optimizing.optimizer import Optimum
-    from ktsat.tasks.puzzles.making import Puzzle
+    from ktsat.tasks.puzzles.making import Puzzle, Setter
     from ktsat.tasks.repairing import Repair
 
 _SECONDS_TO_OPTIMIZE = 60.0
@@ -127,19 +128,27 @@ def puzzle(
     >>> puzzle("5x5", difficulty="easy").difficulty
     'easy'
     """
-    from ktsat.tasks.puzzles.making import make_puzzle
-
     chosen = None if difficulty is None else choose(Difficulty, "difficulty", difficulty)
+    setter, budget = prepare_setter(board, shape, options)
+    return setter.make(chosen, budget)
+
+
+def prepare_setter(
+    board: Source | None, shape: int | None, options: Mapping[str, Any]
+) -> tuple[Setter, Budget]:
+    """What making puzzles begins with."""
+    from ktsat.tasks.puzzles.making import ClueSetter
+
     if board is not None and shape is None:
         problem, budget = prepare(board, options)
-        return with_other_readings(make_puzzle(problem, budget, chosen), budget)
+        return ClueSetter(problem, budget), budget
     if shape is not None and board is None:
-        return _invented_puzzle(shape, chosen, options)
+        return _shape_setter(shape, options)
     raise InputError("give either a board, or a number of squares as --shape")
 
 
-def _invented_puzzle(squares: int, difficulty: Difficulty | None, options: Mapping[str, Any]) -> Puzzle:
-    from ktsat.tasks.puzzles.making import MAX_SHAPE, invent_shape
+def _shape_setter(squares: int, options: Mapping[str, Any]) -> tuple[Setter, Budget]:
+    from ktsat.tasks.puzzles.making import MAX_SHAPE, ShapeSetter
 
     unwanted = [key for key in question_keys() if options.get(key) and key != "piece"]
     if unwanted:
@@ -148,4 +157,4 @@ def _invented_puzzle(squares: int, difficulty: Difficulty | None, options: Mappi
     # There is no board yet, and any will do for reading the piece.
     problem, budget = prepare("1x1", options)
     squares = check_count("the shape's squares", squares, 2, MAX_SHAPE)
-    return invent_shape(squares, problem.piece, budget, difficulty)
+    return ShapeSetter(squares, problem.piece, budget), budget

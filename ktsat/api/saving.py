@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from pathlib import Path
 
+from ktsat.api.booklet import booklet_as_pdf, has_pages, refuse_looks, refuse_paper
 from ktsat.core.choices import Style, choose
 from ktsat.core.errors import InputError
 from ktsat.core.result import Result
@@ -30,6 +31,7 @@ def save(
     compact: bool = False,
     style: str = "steps",
     width: str | None = None,
+    paper: str | None = None,
 ) -> None:
     """Write an answer to a file. The file is written whole or not at all.
 
@@ -38,7 +40,7 @@ def save(
 
     Args:
         answer: A result, tour, proof, problem or board. A puzzle is drawn without its solution: save its
-            `tour` for that.
+            `tour` for that. A booklet is saved as `.pdf`, in a style and at a width of its own.
         path: The file. Its suffix names the format: `.txt`, `.json`, `.csv`, `.svg`, `.png`, `.pdf`,
             `.tex` or `.html`.
         title: The heading of a picture, in place of the answer's headline. A puzzle keeps its rules below it.
@@ -46,6 +48,7 @@ def save(
         style: How an SVG, PNG, PDF or TeX picture shows a tour: "steps" is a path through numbered discs, "path"
             leaves those out, "numbers" is a black and white grid, and "line" is one line for a plotter.
         width: The width of such a picture on paper, such as "180mm". The units are mm, cm, in, pt and px.
+        paper: Of a booklet, "a4" or "letter". None is A4.
 
     Raises:
         InputError: The suffix is none of those, the file cannot be written, `answer` is of another type,
@@ -55,8 +58,15 @@ def save(
     chosen = choose(Style, "style", style)
     on_paper = None if width is None else width_of(width)
     result = as_result(answer)
+    if has_pages(result):
+        check_target(path, (".pdf",))
+        refuse_looks(chosen, width)
+        pieces: Iterable[str | bytes] = [booklet_as_pdf(result, title, paper)]
+    else:
+        refuse_paper(result, paper)
+        pieces = _pieces(result, suffix, title, compact, chosen, on_paper)
     with files.writing(path) as file:
-        for piece in _pieces(result, suffix, title, compact, chosen, on_paper):
+        for piece in pieces:
             file.write(piece if isinstance(piece, bytes) else piece.encode(errors="backslashreplace"))
 
 

@@ -1,101 +1,211 @@
-"""Make a puzzle of numbered clues that has exactly one solution.
+"""Make a puzzle of numbered clues that has exactly one solution, or a booklet of them.
 
 The puzzle is printed, and saved to .txt, as a mask; -v prints its solution too. A picture comes with a
-second file, such as puzzle-solution.svg. With --count, the files are numbered: puzzle-1.txt, puzzle-2.txt and so on.
-Exit 0: a puzzle. 1: the board has no tour. 3: none was made.
+second file, such as puzzle-solution.svg. With --count, the files are numbered: puzzle-1.txt, puzzle-2.txt and so on;
+but a .pdf is one booklet, with the rules, the puzzles and their solutions. No two puzzles share a solution.
+Exit 0: all puzzles were made. 1: the board has no tour. 3: some or all are missing.
 
 examples:
   ktsat puzzle 6x6 --difficulty hard -o puzzle.txt
+  ktsat puzzle 8x8 --count 12 --difficulty easy,medium,hard -o book.pdf
   ktsat puzzle --shape 14 --count 2
 """
 
 from __future__ import annotations
 
 import argparse
-from collections.abc import Iterator
+import copy
+import itertools
+import os
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ktsat.cli import common, flags, inputs, outputs
 from ktsat.cli.console import UNDECIDED, YES, showing_progress, tell
-from ktsat.core.choices import Difficulty, check_count
+from ktsat.core.choices import Difficulty, Paper, Style, check_count
 from ktsat.core.errors import InputError
+from ktsat.core.words import listed
 from ktsat.formats.options import question_of
 
 if TYPE_CHECKING:
     from ktsat.core.problem import Problem
     from ktsat.core.result import Result
+    from ktsat.tasks.puzzles.booklet import Booklet, Grade
 
-_MOST_REPEATS = 50  # In a row, before giving up on another distinct puzzle.
-_SEED_STRIDE = 1_000_003  # So long that the next --seed makes other puzzles.
+_NAMES_CHECKED_AHEAD = 1000  # Puzzles. The files of any later one are checked when it is made.
+_MIXES = [",".join(mix) for size in (1, 2, 3) for mix in itertools.combinations(Difficulty, size)]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     flags.add_board_options(parser)
     parser.add_argument(
-        "--difficulty", choices=tuple(Difficulty), help="medium by default, if the board allows it"
+        "--difficulty",
+        type=_in_order,
+        choices=_MIXES,
+        metavar="GRADES",
+        help="easy, medium or hard, or several such as easy,hard; medium by default, if the board allows it",
     )
-    parser.add_argument("--count", type=int, default=1, metavar="N", help="make N different puzzles")
+    parser.add_argument(
+        "--count",
+        type=int,
+        metavar="N",
+        help="make N puzzles in all, up to 500 in a booklet; by default, one of each difficulty",
+    )
     parser.add_argument(
         "--shape", type=int, metavar="SQUARES", help="invent a board whose only clue is the start"
     )
+    parser.add_argument("--paper", type=str.lower, choices=tuple(Paper), help="of a booklet; a4 by default")
     flags.add_effort_options(parser)
     flags.add_output_options(parser)
 
 
+def _in_order(text: str) -> str:
+    """The mix of difficulties that these words name, or else the text, for argparse to refuse."""
+    words = {word.strip() for word in text.split(",")}
+    return next((mix for mix in _MIXES if set(mix.split(",")) == words), text)
+
+
 def run(options: argparse.Namespace) -> int:
+    from ktsat.api.booklet import grades_of
+
     outputs.check_outputs(options)
-    check_count("--count", options.count)
-    attempts = _attempts(options)
-    made: set[Problem] = set()
-    repeats = 0
-    while len(made) < options.count:
-        result = next(attempts)
+    grades = grades_of(options.difficulty)
+    options = copy.copy(options)
+    options.count = check_count("--count", len(grades) if options.count is None else options.count)
+    books = [path for path in options.output if options.count > 1 and Path(path).suffix.lower() == ".pdf"]
+    options.output = [path for path in options.output if path not in books]
+    _refuse_idle_options(options, books)
+    for number in range(1, min(options.count, _NAMES_CHECKED_AHEAD) + 1):
+        _solution_files(_for_puzzle(options, number))
+    if books or len(grades) > 1:
+        return _all_at_once(options, grades, books)
+    return _one_by_one(options, grades[0])
+
+
+def _refuse_idle_options(options: argparse.Namespace, books: list[str]) -> None:
+    if options.paper is not None and not books:
+        raise InputError("--paper is for a booklet: give a --count above 1, and -o FILE.pdf")
+    if books and not options.output:
+        from ktsat.api.booklet import refuse_looks
+
+        refuse_looks(options.style, options.width)
+
+
+def _question(options: argparse.Namespace) -> tuple[Problem | None, dict[str, Any]]:
+    """The board, unless shapes are to be invented, and the keywords that go with it."""
+    if options.shape is None or options.board is not None or options.mask is not None:
+        return inputs.problem_of(options), inputs.effort_of(options)
+    if options.layers is not None:
+        raise InputError("an invented shape is flat: drop --layers")
+    return None, inputs.effort_of(options) | question_of(options)
+
+
+def _one_by_one(options: argparse.Namespace, grade: Grade) -> int:
+    """Each is shown as soon as it is made, and has the time limit to itself."""
+    from ktsat.api.designing import prepare_setter
+    from ktsat.core.budget import Budget
+
+    board, keywords = _question(options)
+    setter, _ = prepare_setter(board, options.shape, keywords)
+    for made in range(options.count):
+        with showing_progress(options.quiet) as hook:
+            result = setter.make(grade, Budget(progress=hook, **inputs.effort_of(options)))
+        if result.tour is None and made > 0:
+            tell(f"Only {made} of the {options.count} puzzles could be made. {result.reason}")
+            return UNDECIDED
         if result.tour is None:
             outputs.print_result(result, options)
             return common.exit_code(result)
-        if result.problem not in made:
-            made.add(result.problem)
-            _show(result, len(made), options)
-            repeats = 0
-            continue
-        repeats += 1
-        if repeats == _MOST_REPEATS:
-            tell(f"only {len(made)} different puzzles turned up: try a larger {result.problem.graph.whole}")
-            return UNDECIDED
+        _show(result, made + 1, options)
     return YES
 
 
-def _attempts(options: argparse.Namespace) -> Iterator[Result]:
-    """Without end, each from another seed."""
-    from ktsat.api.designing import puzzle
+def _all_at_once(options: argparse.Namespace, grades: list[Grade], books: list[str]) -> int:
+    from ktsat.api.booklet import booklet, check_printable
 
-    keywords = inputs.effort_of(options)
-    if options.shape is not None and options.board is None and options.mask is None:
-        if options.layers is not None:
-            raise InputError("an invented shape is flat: drop --layers")
-        board = None
-        keywords |= question_of(options)
-    else:
-        board = inputs.problem_of(options)
-    while True:
-        with showing_progress(options.quiet) as hook:
-            result = puzzle(
-                board, difficulty=options.difficulty, shape=options.shape, progress=hook, **keywords
-            )
-        yield result
-        keywords["seed"] += _SEED_STRIDE
+    board, keywords = _question(options)
+    if books:
+        check_printable(board, options.title, options.paper)
+    if options.count < len(grades):
+        left_out = listed(map(str, grades[options.count :]), "or")
+        _notice(f"--count {options.count} leaves no puzzle to be {left_out}", options)
+    with showing_progress(options.quiet) as hook:
+        keywords |= {"count": options.count, "difficulty": options.difficulty, "shape": options.shape}
+        made = booklet(board, progress=hook, **keywords)
+    if not made.puzzles:
+        outputs.print_result(made, options)
+        return common.exit_code(made)
+    try:
+        _save_books(made, books, options)
+    except InputError:
+        _show_all(made, options)  # The puzzles are not lost with the file.
+        raise
+    _show_all(made, options)
+    for path in books:
+        _notice(f"wrote {made.contents}, with the solutions, to {path}", options)
+    if made.reason:
+        tell(made.reason)
+    return common.exit_code(made)
+
+
+def _save_books(made: Booklet, books: list[str], options: argparse.Namespace) -> None:
+    from ktsat.api.saving import save
+
+    with showing_progress(options.quiet, "writing the booklet"):
+        for path in books:
+            save(made, path, title=options.title, paper=options.paper)
+
+
+def _show_all(made: Booklet, options: argparse.Namespace) -> None:
+    for number, puzzle in enumerate(made.puzzles, 1):
+        _show(puzzle, number, options)
 
 
 def _show(result: Result, number: int, options: argparse.Namespace) -> None:
     """Print and save one puzzle. Each picture of it gets a second file, with the solution."""
-    from ktsat.api.saving import PICTURES, save
+    from ktsat.api.saving import save
 
     if number > 1 and not (options.json or options.quiet):
         outputs.write(["\n"])
-    if options.count > 1:
-        options = outputs.numbered(options, number)
-    outputs.show(result, options)
-    for path in map(Path, options.output):
-        if result.tour is not None and path.suffix.lower() in PICTURES:
-            save(result.tour, path.with_stem(f"{path.stem}-solution"), title="Solution")
+    options = _for_puzzle(options, number)
+    solution_files = _solution_files(options)
+    outputs.show(result, _without_a_tours_style(options))
+    keywords = outputs.saving_of(options)
+    keywords["title"] = f"{options.title}: solution" if options.title else "Solution"
+    for path in solution_files:
+        with showing_progress(options.quiet, "writing"):
+            save(result.tour, path, **keywords)
+        _notice(f"wrote the solution to {path}", options)
+
+
+def _without_a_tours_style(options: argparse.Namespace) -> argparse.Namespace:
+    """A path or a line is how the solution is drawn: the puzzle has neither."""
+    own = copy.copy(options)
+    if options.style in (Style.PATH, Style.LINE):
+        own.style = Style.STEPS
+    return own
+
+
+def _for_puzzle(options: argparse.Namespace, number: int) -> argparse.Namespace:
+    if options.count == 1:
+        return options
+    return outputs.numbered(options, number)
+
+
+def _solution_files(options: argparse.Namespace) -> list[str]:
+    """One for each picture of a puzzle. Raises `InputError` if it would take another file's place."""
+    from ktsat.api.saving import PICTURES, check_target
+
+    pictures = [path for path in map(Path, options.output) if path.suffix.lower() in PICTURES]
+    paths = [str(path.with_stem(f"{path.stem}-solution")) for path in pictures]
+    for path in paths:
+        check_target(path)
+        outputs.check_not_input(path, options)
+        if os.path.realpath(path) in map(os.path.realpath, options.output):
+            raise InputError(f"{path} would hold both a puzzle and a solution: choose another name")
+    return paths
+
+
+def _notice(message: str, options: argparse.Namespace) -> None:
+    if not options.quiet:
+        tell(message)

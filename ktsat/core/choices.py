@@ -151,6 +151,11 @@ class Difficulty(Choice):
     HARD = "hard"
 
 
+class Paper(Choice):
+    A4 = "a4"
+    LETTER = "letter"
+
+
 AnyChoice = TypeVar("AnyChoice", bound=Choice)
 
 

@@ -69,15 +69,22 @@ def page_of(scene: Scene, scale: Scale = PAGE, title: str | None = None, look: L
     return page
 
 
-def board_of(problem: Problem, solution: Array | None = None, cell: int = 40) -> Drawing:
-    """A puzzle's board alone, in black and white; with the nodes of its solution, every step is filled in.
-
-    A flat board has `cell` pixels a square, and any other at most so many.
-    """
-    scale = Scale(PAGE.side, sys.maxsize, sys.maxsize, PAGE.pixels, largest_cell=cell, smallest_cell=cell)
+def place_whole(problem: Problem, cell: int, side: int) -> Fine:
+    """A flat board has `cell` pixels a square, and any other at most so many. `side` is as in a `Scale`."""
+    scale = Scale(side, sys.maxsize, sys.maxsize, PAGE.pixels, largest_cell=cell, smallest_cell=cell)
     placement = place(problem, scale)
     assert isinstance(placement, Fine)
-    figure = _with_question(Figure(), Scene(problem, ""))
+    return placement
+
+
+def board_of(
+    problem: Problem, placement: Fine, solution: Array | None = None, figure: Figure | None = None
+) -> Drawing:
+    """A puzzle's board alone, in black and white; with the nodes of its solution, every step is filled in.
+
+    A figure takes the place of the clues.
+    """
+    figure = figure or _with_question(Figure(), Scene(problem, ""))
     return in_black_and_white(_board(placement, figure, NUMBERS, solution, closed=False))
 
 

@@ -97,6 +97,10 @@ class Visit:
         made = self.show(self.ask(ktsat.puzzle))
         assert [tuple(tour) for tour in ktsat.tours(made.problem)] == [tuple(made.tour)]
 
+    def booklet(self):
+        (made,) = self.ask(ktsat.booklet, count=1).puzzles
+        assert [tuple(tour) for tour in ktsat.tours(made.problem)] == [tuple(made.tour)]
+
     def hint(self):
         tour = self.every[0]
         assert self.show(self.ask(ktsat.hint, clues=dict(enumerate(tour[:-1], 1)))).squares == tour[-1:]

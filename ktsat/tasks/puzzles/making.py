@@ -7,17 +7,18 @@ puzzle's rules.
 
 from __future__ import annotations
 
+import itertools
 import math
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from ktsat.core.board import Board, Square
 from ktsat.core.budget import Budget
-from ktsat.core.choices import Difficulty, Status, choose
+from ktsat.core.choices import Difficulty, Status
 from ktsat.core.errors import InputError, Undecided
 from ktsat.core.graph import Name
 from ktsat.core.piece import Piece
@@ -27,8 +28,10 @@ from ktsat.core.showing import Mask, Passage, Scene, Sheet, puzzle_passages
 from ktsat.core.tour import Tour
 from ktsat.core.words import counted
 from ktsat.solving.clashes import backing_of, words_on_uniqueness
-from ktsat.solving.solver import settle
+from ktsat.solving.rereading import with_other_readings
 from ktsat.tasks.puzzles.deducing import MAX_SQUARES, Deducer
+from ktsat.tasks.puzzles.instructions import instructions
+from ktsat.tasks.puzzles.solutions import NoTour, Solutions, shape_key
 from ktsat.verifying.gate import verified_tour
 
 MAX_SHAPE = 100  # Squares.
@@ -36,7 +39,6 @@ _LONGEST_LEAP = 20  # Cells, in an invented shape.
 _TRIES = 60
 _TRIES_AT_MEDIUM = 6  # If no difficulty was asked for, the last of these is taken as it comes.
 _PATHS_A_SQUARE = 40  # One try at a shape looks at so many paths for each square that it is to have.
-_SEEDS = 1 << 30
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -64,7 +66,11 @@ class Puzzle(Result):
         yield from puzzle_passages(self.problem, self.tour, verbose)
 
     def _scene(self) -> Scene:
-        return replace(super()._scene(), path=None, path_closes=False)
+        if self.tour is None:
+            return super()._scene()
+        # The rules stand below the board, where a title cannot take their place.
+        rules = " ".join(instructions(self.problem))
+        return replace(super()._scene(), reason=rules, path=None, path_closes=False)
 
     def _sheet(self) -> Sheet:
         if self.tour is None:
@@ -75,30 +81,59 @@ class Puzzle(Result):
         return {"summary": self.headline, "difficulty": self.difficulty}
 
 
+class Setter(Protocol):
+    """It makes puzzles, and never two with one solution."""
+
+    @property
+    def question(self) -> Problem:
+        """What its puzzles have in common."""
+
+    def make(self, difficulty: Difficulty | None, budget: Budget) -> Puzzle:
+        """One more, or else the reason why there is none."""
+
+
 # Clues for a given board
 
 
-def make_puzzle(problem: Problem, budget: Budget, difficulty: Difficulty | str | None) -> Puzzle:
-    """Without a difficulty, medium; or easy, where the board is too small for that."""
-    asked = _difficulty(difficulty)
-    wanted = asked or Difficulty.MEDIUM
-    _refuse_unsuited(problem)
-    chance = random.Random(budget.seed)
-    deducer = Deducer(problem, budget)
-    try:
-        for attempt in range(1, _TRIES + 1):
-            solved = settle(problem, budget.part(seed=chance.randrange(1, _SEEDS), quiet=True))
-            if solved.tour is None:
-                return Puzzle._extending(solved)
-            clues = _needed_clues(solved.tour, wanted, deducer, chance)
+class ClueSetter:
+    def __init__(self, question: Problem, budget: Budget) -> None:
+        _refuse_unsuited(question)
+        self.question = question
+        self._chance = random.Random(budget.seed)
+        self._solutions = Solutions(question, budget)
+
+    def make(self, difficulty: Difficulty | None, budget: Budget) -> Puzzle:
+        """Without a difficulty, medium; or easy, where the board is too small for that."""
+        try:
+            return self._made(difficulty, budget)
+        except NoTour as none:
+            return with_other_readings(Puzzle._extending(none.answer), budget)
+        except Undecided as stop:
+            return _no_puzzle(self.question, str(stop), budget)
+
+    def _made(self, asked: Difficulty | None, budget: Budget) -> Puzzle:
+        wanted = asked or Difficulty.MEDIUM
+        deducer = Deducer(self.question, budget)
+        tries = 0
+        for tries, tour in enumerate(itertools.islice(self._solutions.offers(wanted, budget), _TRIES), 1):
+            clues = _needed_clues(tour, wanted, deducer, self._chance)
             rating = _rating(deducer, clues)
-            if rating == wanted or (asked is None and attempt >= _TRIES_AT_MEDIUM):
-                return _puzzle(_with_clues(problem, clues), list(solved.tour), rating, budget)
-    except Undecided as stop:
-        return _no_puzzle(problem, str(stop), budget)
-    advice = f"Try a larger {problem.graph.whole}, or another --difficulty."
-    reason = f"In {_TRIES} tries no puzzle came out {asked}. {advice}"
-    return _no_puzzle(problem, reason, budget)
+            if rating == wanted or (asked is None and tries >= _TRIES_AT_MEDIUM):
+                self._solutions.take(tour)
+                return _puzzle(_with_clues(self.question, clues), list(tour), rating, budget)
+        if tries == 0:
+            return _no_puzzle(self.question, self._too_few_tours(), budget)
+        advice = f"Try a larger {self.question.graph.whole}, or another --difficulty."
+        return _no_puzzle(self.question, f"In {_TRIES} tries no puzzle came out {asked}. {advice}", budget)
+
+    def _too_few_tours(self) -> str:
+        graph = self.question.graph
+        tours = counted(self._solutions.taken, "tour")
+        finding = (
+            f"The question has only {tours}" if self._solutions.are_all_known else f"Only {tours} turned up"
+        )
+        alike = "reverses, rotations and reflections" if graph.motions() else "reverses"
+        return f"{finding}, not counting {alike}, and no two puzzles share one. Try a larger {graph.whole}."
 
 
 def _refuse_unsuited(problem: Problem) -> None:
@@ -141,25 +176,48 @@ def _with_clues(problem: Problem, clues: dict[int, Name]) -> Problem:
 # A board whose only clue is the start
 
 
-def invent_shape(squares: int, piece: Piece, budget: Budget, difficulty: Difficulty | str | None) -> Puzzle:
-    """Grow a path, close to its centre, by squares that leave its tour the only one from the start."""
-    asked = _difficulty(difficulty)
-    grower = _Grower(squares, piece, asked, budget)
-    try:
+class ShapeSetter:
+    def __init__(self, squares: int, piece: Piece, budget: Budget) -> None:
+        self.question, _ = _shape_of([(0, 0)], piece)  # The shape that was looked at last.
+        self._squares = squares
+        self._chance = random.Random(budget.seed)
+        self._taken: set[bytes] = set()
+
+    def make(self, difficulty: Difficulty | None, budget: Budget) -> Puzzle:
+        """Grow a path, close to its centre, by squares that leave its tour the only one from the start."""
+        grower = _Grower(self._squares, self.question.piece, difficulty, budget, self._chance)
+        try:
+            return self._made(grower, difficulty, budget)
+        except Undecided as stop:
+            return _no_puzzle(grower.latest, str(stop), budget)
+        finally:
+            self.question = grower.latest
+
+    def _made(self, grower: _Grower, asked: Difficulty | None, budget: Budget) -> Puzzle:
         for _ in range(_TRIES):
             puzzle = grower.grow()
-            if puzzle is not None and (asked is None or puzzle.difficulty == asked):
+            if puzzle is None or puzzle.tour is None or asked not in (None, puzzle.difficulty):
+                continue
+            key = shape_key(puzzle.tour)
+            if key not in self._taken:
+                self._taken.add(key)
                 return puzzle
-    except Undecided as stop:
-        return _no_puzzle(grower.latest, str(stop), budget)
-    reason = f"In {_TRIES} tries no shape came out {asked}. Try more squares, or another --difficulty."
-    return _no_puzzle(grower.latest, reason, budget)
+        shape = "new shape" if self._taken else "shape"
+        if asked is None:
+            reason = f"In {_TRIES} tries no {shape} turned up. Try another number of squares."
+        else:
+            reason = (
+                f"In {_TRIES} tries no {shape} came out {asked}. Try more squares, or another --difficulty."
+            )
+        return _no_puzzle(grower.latest, reason, budget)
 
 
 class _Grower:
     """A depth-first search over paths on the endless plane. A path's squares are the board."""
 
-    def __init__(self, squares: int, piece: Piece, hardest: Difficulty | None, budget: Budget) -> None:
+    def __init__(
+        self, squares: int, piece: Piece, hardest: Difficulty | None, budget: Budget, chance: random.Random
+    ) -> None:
         self.reach = max(long for _, long in piece.leaps)
         if self.reach > _LONGEST_LEAP:
             raise InputError(f"shapes are invented for leaps up to the limit of {_LONGEST_LEAP} cells")
@@ -167,7 +225,7 @@ class _Grower:
         self.piece = piece
         self.hardest = hardest or Difficulty.HARD
         self.budget = budget
-        self.chance = random.Random(budget.seed)
+        self.chance = chance
         self.latest, _ = _shape_of([(0, 0)], piece)  # The question that was looked at last.
 
     def grow(self) -> Puzzle | None:
@@ -207,10 +265,6 @@ def _shape_of(path: list[Square], piece: Piece) -> tuple[Problem, list[Square]]:
 
 
 # For both
-
-
-def _difficulty(word: str | None) -> Difficulty | None:
-    return None if word is None else choose(Difficulty, "difficulty", word)
 
 
 def _rating(deducer: Deducer, clues: dict[int, Name]) -> Difficulty:
