@@ -27,12 +27,12 @@ MANE = [(56, 25), (69, 33), (78, 48), (82, 70), (81, 95)]
 FOOT = [(21, 103, 97, 112), (13, 112, 105, 127)]
 
 
-def curve(points):
+def curve(points: list[tuple[int, int]]) -> list[tuple[float, float]]:
     spline = CubicSpline(np.linspace(0, 1, len(points)), points)
     return [(x, y) for x, y in spline(np.linspace(0, 1, 200)) * ZOOM]
 
 
-def silhouette():
+def silhouette() -> Image.Image:
     picture = Image.new("1", (SIZE[0] * ZOOM, SIZE[1] * ZOOM), "white")
     pen = ImageDraw.Draw(picture)
     pen.polygon([point for part in HEAD for point in curve(part)], "black")
