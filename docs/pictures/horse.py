@@ -37,8 +37,8 @@ def silhouette() -> Image.Image:
     pen = ImageDraw.Draw(picture)
     pen.polygon([point for part in HEAD for point in curve(part)], "black")
     pen.ellipse([each * ZOOM for each in EYE], "white")
-    for point in curve(MANE):
-        pen.circle(point, 2 * ZOOM, "white")
+    for x, y in curve(MANE):
+        pen.ellipse((x - 2 * ZOOM, y - 2 * ZOOM, x + 2 * ZOOM, y + 2 * ZOOM), "white")
     for step in FOOT:
         pen.rounded_rectangle([each * ZOOM for each in step], 3 * ZOOM, "black")
     return picture

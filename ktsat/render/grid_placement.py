@@ -79,6 +79,9 @@ class Grid(Fine):
         yield from self.squares.chequers(strong_colours)
         yield self.squares.axes()
 
+    def blank_ground(self) -> Iterator[Shape]:
+        yield self.squares.enclosed_holes()
+
     def rulings(self) -> Iterator[Shape]:
         yield self.squares.rulings()
 

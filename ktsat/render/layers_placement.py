@@ -137,6 +137,9 @@ class Layers(Fine):
             yield from squares.chequers(strong_colours, layer)
             yield squares.axes()
 
+    def blank_ground(self) -> Iterator[Shape]:
+        yield from (squares.enclosed_holes() for squares in self._layers.values())
+
     def rulings(self) -> Iterator[Shape]:
         yield from (squares.rulings() for squares in self._layers.values())
 

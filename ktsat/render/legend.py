@@ -40,14 +40,13 @@ def add_legend(
 ) -> None:
     """Add it at the foot, in as many rows as it takes."""
     coarse = isinstance(placement, Coarse)
-    if not look.joins_steps:
-        path = None  # Numbers need no key.
+    line = path if look.joins_steps else None
     entries = [
-        *_path_entries(path, coarse),
+        *_path_entries(line, coarse),
         *_colour_entries(figure),
         *_mark_entries(figure, coarse),
         *_move_entries(figure, placement.graph.move_noun),
-        *placement.keys(has_path=path is not None),
+        *placement.keys(has_path=line is not None),
         *(placement.disc_keys() if path is not None and look.numbered_discs else ()),
         *more,
     ]

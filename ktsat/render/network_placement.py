@@ -113,18 +113,18 @@ class Network(Fine):
         return [[shortened(*next(ends), trim * self.cell)] if both else [] for both in shown.tolist()]
 
     def ground(self, strong_colours: bool) -> Iterator[Shape]:
-        yield from self._edge_lines()
+        yield from self._edge_lines(_EDGE_COLOUR)
         colours = self.graph.colour(self._nodes)
         for colour, fill in ((LIGHT, d.LIGHT), (DARK, d.DEEP if strong_colours else d.LIGHT)):
             yield Discs(self.centres(self._nodes[colours == colour]), _NODE_RADIUS * self.cell, fill, d.EDGE)
 
     def blank_ground(self) -> Iterator[Shape]:
-        yield from self._edge_lines()
+        yield from self._edge_lines(d.EDGE)
         yield Discs(self.centres(self._nodes), _NAME_DROP * self.cell, d.PAPER, d.EDGE)
 
-    def _edge_lines(self) -> Iterator[Lines]:
+    def _edge_lines(self, colour: str) -> Iterator[Lines]:
         if self._draws_edges:
-            yield Lines([stroke for (stroke,) in self.strokes(*self._edges)], _EDGE_COLOUR, 1)
+            yield Lines([stroke for (stroke,) in self.strokes(*self._edges)], colour, 1)
 
     def name_plates(self) -> Iterator[Shape]:
         texts = list(self._fitting_names())

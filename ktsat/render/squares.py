@@ -83,6 +83,16 @@ class Squares:
         for parity, fill in enumerate((d.LIGHT, dark)):
             yield Boxes([self.box(each) for each in squares if (layer + sum(each)) % 2 == parity], fill)
 
+    def enclosed_holes(self) -> Boxes:
+        """Where squares are blank, a hole among them would look like one more. It is filled, as in a crossword."""
+        if self._cells.all():
+            return Boxes([], d.INK)  # Which spares a slow import.
+        from scipy.ndimage import binary_fill_holes
+
+        holes = np.argwhere(binary_fill_holes(self._cells) & ~self._cells)
+        shown = holes[self._view.holds(*holes.T)].tolist()
+        return Boxes([self.box((row, col)) for row, col in shown], d.INK)
+
     def _in_view(self) -> list[Square]:
         return [(row, col) for row in self._view.rows for col in self._view.cols if self._cells[row, col]]
 

@@ -23,7 +23,7 @@ class Look:
 STEPS = Look()
 PUZZLE = Look(ruled=True)
 PATH = Look(numbered_discs=False)
-NUMBERS = Look(chequered=False, ruled=True, joins_steps=False, numbered_discs=False)
+NUMBERS = Look(chequered=False, ruled=True, joins_steps=False)
 
 
 def in_black_and_white(drawing: Drawing) -> Drawing:
