@@ -84,7 +84,7 @@ def board_of(
 
     A figure takes the place of the clues.
     """
-    figure = figure or _with_question(Figure(), Scene(problem, ""))
+    figure = figure or with_question(Figure(), Scene(problem, ""))
     return in_black_and_white(_board(placement, figure, NUMBERS, solution, closed=False))
 
 
@@ -108,9 +108,8 @@ def _body(title: str, task: str, panels: list[Drawing], reason: str) -> Drawing:
 
 def _panel(scene: Scene, figure: Figure, scale: Scale, look: Look) -> Drawing:
     """One figure: its caption, its board and its legend."""
-    shows_steps_by_line = scene.path is not None and look.joins_steps
-    if not shows_steps_by_line and not figure.numbers:
-        figure = _with_question(figure, scene)
+    if scene.path is None or not look.joins_steps:
+        figure = with_question(figure, scene)
     focus = None
     if _is_about_a_few_squares(scene, figure):
         focus = scene.problem.graph.nodes_named(squares_in(figure))
@@ -160,17 +159,19 @@ def _captioned(
     return whole
 
 
-def _with_question(figure: Figure, scene: Scene) -> Figure:
+def with_question(figure: Figure, scene: Scene) -> Figure:
     """The figure with the given steps; or if those would be in the way, with the two ends."""
     problem = scene.problem
+    if scene.shows_clues and figure.numbers:
+        return figure
     if scene.shows_clues:
         figure = with_moves_of(problem, figure)
     if scene.shows_clues and not figure.marks:
         return replace(figure, numbers=tuple((square, step) for step, square in fixed_steps(problem)))
-    marked = {square for mark in figure.marks for square in mark.squares}
+    symbols = {mark.symbol for mark in figure.marks}
     marks = list(figure.marks)
     for symbol, meaning, square in (("S", "the start", problem.start), ("E", "the end", problem.end)):
-        if square is not None and square not in marked:
+        if square is not None and symbol not in symbols:
             marks.append(Mark(symbol, meaning, (square,)))
     return replace(figure, marks=tuple(marks))
 

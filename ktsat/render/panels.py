@@ -10,7 +10,7 @@ from ktsat.core.board import Array
 from ktsat.core.figure import Figure, Mark, Move
 from ktsat.core.graph import Name
 from ktsat.render import drawing as d
-from ktsat.render.drawing import Box, Boxes, Drawing, Labels, Lines, Point, Shape
+from ktsat.render.drawing import Box, Boxes, Discs, Drawing, Labels, Lines, Point, Shape
 from ktsat.render.placement import Fine, Key, Stroke
 from ktsat.render.styles import STEPS, Look
 from ktsat.render.tour_shapes import TourShapes
@@ -32,10 +32,9 @@ _NUMBERS = 2.3
 # In sides of a square.
 _MOVE_TRIM = 0.22  # A move stops so far short of the centres, where the symbols are.
 _SMALL_SYMBOL_DROP = 0.33
+_PLATE_RADIUS = 0.22
 
 _DIGIT_WIDTH = 0.7  # In font sizes.
-_MOST_SYMBOLS = 3  # On one square.
-_MOST_SMALL_SYMBOLS = 5
 
 
 class Panel:
@@ -100,22 +99,29 @@ class Panel:
             for spot in self._in_view(mark.squares):
                 yield spot, mark, colour
 
-    def _fills(self) -> Iterator[Boxes]:
-        """The colours of the marks. A square in several marks is striped with them all."""
-        fills: dict[_Spot, list[str]] = defaultdict(list)
-        for spot, _, colour in self._marked():
-            fills[spot].append(colour)
+    def _stripes(self) -> dict[_Spot, list[_Stripe]]:
+        """A square is shared among its marks: each has a stripe of it, from left to right."""
+        marks: dict[_Spot, list[tuple[str, str]]] = defaultdict(list)
+        for spot, mark, colour in self._marked():
+            marks[spot].append((mark.symbol, colour))
         tile = self._cell * self._placement.tile
         # Where the squares' own colours matter, they must show round the marks.
         inset = tile / (_WIDE_INSETS if self._figure.colours else _NARROW_INSETS)
         side = tile - 2 * inset
-        stripes: dict[str, list[Box]] = defaultdict(list)
-        for spot, colours in fills.items():
+        stripes: dict[_Spot, list[_Stripe]] = defaultdict(list)
+        for spot, its_marks in marks.items():
             left, top, _, _ = d.box_round(spot.centre, side)
-            width = side / len(colours)
-            for index, colour in enumerate(colours):
-                stripes[colour].append((left + index * width, top, width, side))
-        for colour, boxes in stripes.items():
+            width = side / len(its_marks)
+            for index, (symbol, colour) in enumerate(its_marks):
+                stripes[spot].append(_Stripe((left + index * width, top, width, side), symbol, colour))
+        return stripes
+
+    def _fills(self) -> Iterator[Boxes]:
+        by_colour: dict[str, list[Box]] = defaultdict(list)
+        for stripes in self._stripes().values():
+            for stripe in stripes:
+                by_colour[stripe.colour].append(stripe.box)
+        for colour, boxes in by_colour.items():
             yield Boxes(boxes, colour)
 
     def _runs(self, moves: tuple[Move, ...]) -> list[Stroke]:
@@ -123,35 +129,44 @@ class Panel:
         shown = ends.where(self._placement.shows(ends.tails) | self._placement.shows(ends.heads))
         return [stroke for move in self._placement.strokes(*shown, _MOVE_TRIM) for stroke in move]
 
-    def symbols(self, beside_a_path: Array | None) -> Iterator[Labels]:
+    def symbols(self, beside_a_path: Array | None) -> Iterator[Shape]:
         """The symbols of the marks, and the figure's numbers."""
-        inks = {spot.node: d.ink_on(colour) for spot, _, colour in self._marked()}
+        stripes = self._stripes()
+        numbered = self._in_view(dict(self._figure.numbers))
+        striped = [spot.centre for spot in numbered if len(stripes.get(spot, ())) > 1]
+        if striped:  # No one ink can be read across stripes.
+            yield Discs(striped, _PLATE_RADIUS * self._cell * self._placement.tile, d.PAPER)
         by_style: dict[tuple[float, str], list[tuple[Point, str]]] = defaultdict(list)
-        for node, point, text, size in (*self._symbol_texts(beside_a_path), *self._number_texts()):
-            by_style[size, inks.get(node, d.INK)].append((point, text))
+        texts = *self._symbol_texts(stripes, beside_a_path), *self._number_texts(stripes)
+        for point, text, size, ink in texts:
+            by_style[size, ink].append((point, text))
         for (size, ink), alike in by_style.items():
             yield Labels(alike, size, ink, bold=True)
 
-    def _symbol_texts(self, path: Array | None) -> Iterator[_Text]:
+    def _symbol_texts(self, stripes: dict[_Spot, list[_Stripe]], path: Array | None) -> Iterator[_Text]:
+        """Each symbol stands on its own stripe."""
         if self._cell < _SYMBOLS_FROM:
             return
-        symbols: dict[_Spot, str] = defaultdict(str)
-        for spot, mark, _ in self._marked():
-            symbols[spot] += mark.symbol
         visited = set() if path is None else set(path.tolist())
-        for (node, (x, y)), text in symbols.items():
+        for (node, (_, y)), its_stripes in stripes.items():
+            size = self._cell / _SYMBOLS
             if self._figure.numbers:  # They take the middle of the squares.
-                below = x, y + _SMALL_SYMBOL_DROP * self._cell * self._placement.tile
-                yield _Text(node, below, text[:_MOST_SMALL_SYMBOLS], self._cell / _SMALL_SYMBOLS)
-            elif node not in visited:
-                shown = "•" if text == "*" else text[:_MOST_SYMBOLS]
-                yield _Text(node, (x, y), shown, self._cell / _SYMBOLS)
+                y += _SMALL_SYMBOL_DROP * self._cell * self._placement.tile
+                size = self._cell / _SMALL_SYMBOLS
+            elif node in visited:
+                continue
+            for (left, _, width, _), symbol, colour in its_stripes:
+                text = "•" if symbol == "*" else symbol
+                fitting = size if len(its_stripes) == 1 else min(size, width / (_DIGIT_WIDTH * len(text)))
+                yield _Text((left + width / 2, y), text, fitting, d.ink_on(colour))
 
-    def _number_texts(self) -> Iterator[_Text]:
+    def _number_texts(self, stripes: dict[_Spot, list[_Stripe]]) -> Iterator[_Text]:
         texts = {self._graph.node(square): str(number) for square, number in self._figure.numbers}
         tile = self._cell * self._placement.tile
-        for node, centre in self._in_view(dict(self._figure.numbers)):
-            yield _Text(node, centre, texts[node], tile / max(_NUMBERS, _DIGIT_WIDTH * len(texts[node])))
+        for spot in self._in_view(dict(self._figure.numbers)):
+            text, below = texts[spot.node], stripes.get(spot, [])
+            ink = d.ink_on(below[0].colour) if len(below) == 1 else d.INK
+            yield _Text(spot.centre, text, tile / max(_NUMBERS, _DIGIT_WIDTH * len(text)), ink)
 
 
 class Exhibited(NamedTuple):
@@ -173,7 +188,15 @@ class _Spot(NamedTuple):
 class _Text(NamedTuple):
     """What is written on a square."""
 
-    node: int
     point: Point
     text: str
     size: float
+    ink: str
+
+
+class _Stripe(NamedTuple):
+    """One mark's part of a square."""
+
+    box: Box
+    symbol: str
+    colour: str
