@@ -80,7 +80,7 @@ class Grid(Fine):
         yield self.squares.axes()
 
     def blank_ground(self) -> Iterator[Shape]:
-        yield self.squares.enclosed_holes()
+        return self.squares.holes()
 
     def rulings(self) -> Iterator[Shape]:
         yield self.squares.rulings()

@@ -79,9 +79,10 @@ class _Bands:
         }
         self.width, self.height = abreast * across - _GAP, bands * down - _GAP
 
-    def headings(self) -> Labels:
+    def headings(self, indent: float = 0) -> Labels:
         texts = [
-            ((x, y - _HEADING_HEIGHT / 2), layer_heading(layer)) for layer, (x, y) in self.corners.items()
+            ((x + indent, y - _HEADING_HEIGHT / 2), layer_heading(layer))
+            for layer, (x, y) in self.corners.items()
         ]
         return Labels(texts, _HEADING_SIZE, centred=False, bold=True)
 
@@ -98,6 +99,7 @@ class Layers(Fine):
         self._view = view
         cells = graph.board.cells
         one = Squares(cells[0], view, cell)
+        self.axes_take = one.axes_take[0], 0
         self._bands = _Bands(layers, one.width, one.height, scale)
         self._layers = {
             layer: Squares(cells[layer], view, cell, corner) for layer, corner in self._bands.corners.items()
@@ -138,14 +140,15 @@ class Layers(Fine):
             yield squares.axes()
 
     def blank_ground(self) -> Iterator[Shape]:
-        yield from (squares.enclosed_holes() for squares in self._layers.values())
+        for squares in self._layers.values():
+            yield from squares.holes()
 
     def rulings(self) -> Iterator[Shape]:
         yield from (squares.rulings() for squares in self._layers.values())
 
     def frame(self) -> Iterator[Shape]:
         yield from (squares.outline() for squares in self._layers.values())
-        yield self._bands.headings()
+        yield self._bands.headings(indent=self.axes_take[0])
 
     def keys(self, has_path: bool) -> Iterator[Key]:
         if has_path and len(self._layers) > 1:

@@ -120,7 +120,10 @@ class Network(Fine):
 
     def blank_ground(self) -> Iterator[Shape]:
         yield from self._edge_lines(d.EDGE)
-        yield Discs(self.centres(self._nodes), _NAME_DROP * self.cell, d.PAPER, d.EDGE)
+        yield self.shaded(self.centres(self._nodes), d.PAPER)
+
+    def shaded(self, centres: list[Point], fill: str) -> Shape:
+        return Discs(centres, _NAME_DROP * self.cell, fill, d.EDGE)
 
     def _edge_lines(self, colour: str) -> Iterator[Lines]:
         if self._draws_edges:

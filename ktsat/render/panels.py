@@ -76,9 +76,8 @@ class Panel:
             yield from self._placement.ground(self._figure.colours)
             return
         yield from self._placement.blank_ground()
-        tile = self._cell * self._placement.tile
         given = self._in_view(dict(self._figure.numbers))
-        yield Boxes([d.box_round(spot.centre, tile) for spot in given], d.DARK)
+        yield self._placement.shaded([spot.centre for spot in given], d.DARK)
 
     def _steps_not_given(self, path: Array) -> Labels:
         """The number of each step that the figure does not number already."""

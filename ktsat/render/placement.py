@@ -99,6 +99,10 @@ class Fine(Placement, ABC):
         """What must be drawn of it when it has neither colours nor axes."""
         return iter(())
 
+    def shaded(self, centres: list[Point], fill: str) -> Shape:
+        """Some nodes of the blank ground, filled."""
+        return Boxes([d.box_round(centre, self.cell) for centre in centres], fill)
+
     def rulings(self) -> Iterator[Shape]:
         """The lines between its squares."""
         return iter(())

@@ -10,13 +10,14 @@ import numpy as np
 from ktsat.core.board import Array, Square
 from ktsat.core.grid_graph import Shift
 from ktsat.render import drawing as d
-from ktsat.render.drawing import Box, Boxes, Labels, Lines, Point
+from ktsat.render.drawing import Box, Boxes, Labels, Lines, Point, Shape
 from ktsat.render.placement import Stroke
 from ktsat.render.scene import View
 
 Place = tuple[float, float]  # A row and a column. Whole numbers are the centres of cells.
 
 _SIDES = ((0, 1), (1, 0), (0, -1), (-1, 0))  # The shift across each side of a square.
+_HOLE_COLOUR = "#808080"
 
 # In pixels.
 THINNEST = 24  # Across a coarse strip.
@@ -83,15 +84,12 @@ class Squares:
         for parity, fill in enumerate((d.LIGHT, dark)):
             yield Boxes([self.box(each) for each in squares if (layer + sum(each)) % 2 == parity], fill)
 
-    def enclosed_holes(self) -> Boxes:
-        """Where squares are blank, a hole among them would look like one more. It is filled, as in a crossword."""
-        if self._cells.all():
-            return Boxes([], d.INK)  # Which spares a slow import.
-        from scipy.ndimage import binary_fill_holes
-
-        holes = np.argwhere(binary_fill_holes(self._cells) & ~self._cells)
-        shown = holes[self._view.holds(*holes.T)].tolist()
-        return Boxes([self.box((row, col)) for row, col in shown], d.INK)
+    def holes(self) -> Iterator[Shape]:
+        """Among blank squares a hole would look like one more. Each is filled and framed, so leaps can be counted."""
+        view = self._view
+        boxes = [self.box((row, col)) for row in view.rows for col in view.cols if not self._cells[row, col]]
+        yield Boxes(boxes, _HOLE_COLOUR)
+        yield Lines([d.corners_of(box) for box in boxes], d.PAPER, _RULING_WIDTH)
 
     def _in_view(self) -> list[Square]:
         return [(row, col) for row in self._view.rows for col in self._view.cols if self._cells[row, col]]

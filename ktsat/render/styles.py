@@ -43,8 +43,9 @@ def _uncoloured(shape: Shape) -> Shape:
 
 
 def _black_or_grey(colour: str) -> str:
-    """A pale colour becomes as pale a grey, so that black can still be read on it."""
+    """A grey stays. A pale colour becomes as pale a grey, so that black can still be read on it."""
     brightness = sum(d.rgb(colour))
-    if brightness < _PALE_FROM:
+    is_grey = len(set(d.rgb(colour))) == 1
+    if brightness < _PALE_FROM and not is_grey:
         return d.BLACK
     return "#" + bytes([brightness // 3] * 3).hex()

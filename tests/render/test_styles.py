@@ -224,10 +224,10 @@ def test_every_verb_takes_a_style_and_a_width(command, style, cli):
     assert widths == {"50mm"}
 
 
-def test_an_enclosed_hole_is_not_taken_for_an_empty_square(tmp_path):
+def test_a_hole_is_not_taken_for_an_empty_square(tmp_path):
     ktsat.save(ktsat.solve("###\n#.#\n###"), tmp_path / "ring.png", style="numbers", title="")
     with Image.open(tmp_path / "ring.png") as picture:
-        inked = np.asarray(picture.convert("L")) < 128
+        inked = np.asarray(picture.convert("L")) < 160
     top, left = np.argwhere(inked).min(axis=0)
     bottom, right = np.argwhere(inked).max(axis=0)
     assert inked[(top + bottom) // 2, (left + right) // 2]
