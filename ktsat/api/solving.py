@@ -23,6 +23,7 @@ from ktsat.solving.solver import settle
 if TYPE_CHECKING:
     import networkx as nx
 
+    from ktsat.solving.cpsat.model import TourModel
     from ktsat.tasks.puzzles.uniqueness import Uniqueness
     from ktsat.tasks.theorems.theorem import Theorem
 
@@ -106,8 +107,7 @@ def solve(
             raise InputError("unique is for a question, not for a model")
         return _solve_model(board, choice, texture, options)
     problem, budget = prepare(board, options)
-    finish = texturing(problem, texture, budget)
-    result = finish(with_other_readings(settle(problem, budget, choice), budget))
+    result = with_texture(partial(_settled, problem, budget, choice), texture, problem, budget)
     if not unique:
         return result
     from ktsat.tasks.puzzles.uniqueness import with_uniqueness
@@ -115,13 +115,22 @@ def solve(
     return with_uniqueness(result, budget)
 
 
-def texturing(problem: Problem, word: str | None, budget: Budget) -> Callable[[Result], Result]:
-    """What gives an answer its texture. One that cannot be had is refused now, before any search."""
-    if word is None:
-        return lambda result: result
-    from ktsat.tasks.textures.texturing import texture_for, textured
+def _settled(
+    problem: Problem, budget: Budget, engine: EngineChoice, model: TourModel | None = None
+) -> Result:
+    return with_other_readings(settle(problem, budget, engine, model=model), budget)
 
-    return partial(textured, texture=texture_for(problem, word), budget=budget)
+
+def with_texture(search: Callable[[], Result], word: str | None, problem: Problem, budget: Budget) -> Result:
+    """The search's answer, textured if that is asked for. A texture that cannot be had is refused first."""
+    if word is None:
+        return search()
+    from ktsat.tasks.textures.texturing import searching, texture_for, textured
+
+    texture = texture_for(problem, word)
+    with searching(problem):
+        result = search()
+    return textured(result, texture, budget)
 
 
 def _by_theorem(
@@ -139,8 +148,7 @@ def _by_theorem(
         raise InputError("by is for a question, not for a model")
     given = question_keys() if isinstance(board, Problem) else options.keys()
     problem, budget = prepare(board, options)
-    finish = texturing(problem, texture, budget)
-    return finish(answer_by(by, problem, budget, given))
+    return with_texture(partial(answer_by, by, problem, budget, given), texture, problem, budget)
 
 
 def _solve_model(
@@ -153,8 +161,7 @@ def _solve_model(
     edited = model._as_edited()
     problem = problem.replace(custom_rules=edited.has_custom_rules())
     if not edited.cp_model.has_objective():
-        finish = texturing(problem, texture, budget)
-        return finish(with_other_readings(settle(problem, budget, engine, model=edited), budget))
+        return with_texture(partial(_settled, problem, budget, engine, edited), texture, problem, budget)
     if texture is not None:
         raise InputError("a texture would undo the model's objective: drop one of them")
     from ktsat.tasks.optimizing.own_objective import best_by_model
@@ -186,7 +193,7 @@ def prove(
     if by is not None:
         return _by_theorem(by, board, engine, False, None, options)
     problem, budget = prepare(board, options)
-    return with_other_readings(settle(problem, budget, choose(EngineChoice, "engine", engine)), budget)
+    return _settled(problem, budget, choose(EngineChoice, "engine", engine))
 
 
 def move_graph(board: Source, **question: Unpack[Question]) -> nx.Graph:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ktsat.cli import common
@@ -22,13 +23,13 @@ def add_option(parser: argparse.ArgumentParser) -> None:
 def answer(options: argparse.Namespace, unique: bool = False, texture: str | None = None) -> Result:
     """Build, save and print the answer."""
     from ktsat.api.by_theorem import answer_by, refuse_a_search
-    from ktsat.api.solving import texturing
+    from ktsat.api.solving import with_texture
     from ktsat.core.budget import Budget
 
     def verb(problem: Problem, **effort: Any) -> Result:
         budget = Budget(**effort)
-        finish = texturing(problem, texture, budget)
-        return finish(answer_by(options.by, problem, budget, given=question_of(options)))
+        build = partial(answer_by, options.by, problem, budget, given=question_of(options))
+        return with_texture(build, texture, problem, budget)
 
     refuse_a_search(options.engine, unique, question_of(options))
     for path in options.output:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Iterable, Iterator
+from contextvars import ContextVar
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -43,6 +45,18 @@ _FEW_GAPS = 4  # For so few, searches are cheaper than the flow.
 _FEW_MOVERS = _FEW_GAPS // 2
 _FLOW_ROUNDS = 100
 
+_plain_seconds: ContextVar[float | None] = ContextVar("plain_seconds", default=None)
+
+
+@contextlib.contextmanager
+def beginning_in_python(seconds: float) -> Iterator[None]:
+    """Inside this block, a cover that would compile its loops at once first tries plain Python for so long."""
+    token = _plain_seconds.set(seconds)
+    try:
+        yield
+    finally:
+        _plain_seconds.reset(token)
+
 
 class _Way(Enum):
     SEARCH = auto()
@@ -71,6 +85,8 @@ class Cover:
         self.size = instance.size
         self.run = Runner(budget, compiled=self.size >= COMPILE_FROM or self.slots > _COMPILE_FROM_SLOTS)
         self.slice = _COMPILED_SLICE if self.run.compiled else _PLAIN_SLICE
+        if self.run.compiled and (seconds := _plain_seconds.get()) is not None:
+            self.begin_in_python(seconds)
         self.graph = kernel_graph(instance)
         self.links = np.zeros(2 * self.slots, dtype=np.int32)
         self.flags = np.zeros(self.slots, dtype=np.uint8)
@@ -84,9 +100,9 @@ class Cover:
             link(self.links, a, b)
         self.trouble = np.empty(0, dtype=np.int64)  # The nodes at which the last step failed.
 
-    def begin_in_python(self) -> None:
+    def begin_in_python(self, seconds: float = _SECONDS_TO_LOAD_NUMBA) -> None:
         """For a job whose size does not tell how long it will take: load numba only once that would have paid."""
-        self.run = Runner(self.budget, compiled=False, patience=_SECONDS_TO_LOAD_NUMBA)
+        self.run = Runner(self.budget, compiled=False, patience=seconds)
         self.slice = _PLAIN_SLICE
 
     def cover(self) -> bool:

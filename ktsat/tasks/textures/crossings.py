@@ -46,7 +46,9 @@ def crossings_of(numbering: Numbering, made: Array, budget: Budget) -> Crossings
     grid = as_grid(numbering.instance.graph, "counting crossings")
     leaps = directions(grid)
     way, down, right, other_way = conflicts(leaps).T
-    margin = 3 * int(np.abs(leaps).max())  # A move may begin one leap out, and be crossed from two leaps further.
+    margin = 3 * int(
+        np.abs(leaps).max()
+    )  # A move may begin one leap out, and be crossed from two leaps further.
     site_count = (grid.rows + 2 * margin) * (grid.cols + 2 * margin) * len(leaps)
     need_memory(_BYTES_PER_SITE * site_count, "Counting crossings", "Try a smaller board.")
     rows, cols = np.mgrid[-margin : grid.rows + margin, -margin : grid.cols + margin]

@@ -27,9 +27,9 @@ from ktsat.tasks.textures.web import NO_MOVE, Web
 WALKS_A_ROOT = 4
 
 _ELSEWHERE = -1  # The place of a square that is not in the circuit.
-_MOST_DROPS = 8  # In one walk.
-_MISSTEPS = 3  # A walk ends when so many of its steps have proved impossible.
-_HOPE = 2  # A walk goes on while it has lost at most so many crossings more than it may.
+_MOST_DROPS = 12  # In one walk.
+_MISSTEPS = 8  # A walk ends when so many of its steps have proved impossible or hopeless.
+_NEAR_MISS = 2  # Crossings. An exchange that misses by no more at first sight is weighed exactly.
 
 
 class Room(NamedTuple):
@@ -111,8 +111,10 @@ def _walk(web: Web, circuit: Circuit, crossings: Crossings, room: Room, root: in
     room.dropped[0] = end
     weighs = len(counts) > 0
     spare = 0  # The crossings that may yet be lost.
+    hope = 0  # Those that the move back to the root might bring: as many as the first move had.
     if weighs:
         spare = int(heat * random_slack(random)) - counts[links[end >> 1]]
+        hope = counts[links[end >> 1]]
     drops, missteps = 1, 0
     while drops < _MOST_DROPS and missteps < _MISSTEPS and loose != web.hub:
         # One draw chooses both a move, and which link its far square gives up.
@@ -120,25 +122,19 @@ def _walk(web: Web, circuit: Circuit, crossings: Crossings, room: Room, root: in
         arc = web.starts[loose] + (choice >> 1)
         move, place = web.moves[arc], room.places[web.heads[arc]]
         end = 2 * place - (choice & 1)
-        if (
-            place <= 0
-            or links[place] == move
-            or links[place - 1] == move
-            or links[end >> 1] < 0
-            or (
-                weighs
-                and spare + counts[move] - counts[links[end >> 1]] + _HOPE
-                < -counts[links[room.dropped[0] >> 1]]
-            )
-        ):
+        if place <= 0 or links[place] == move or links[place - 1] == move or links[end >> 1] < 0:
             missteps += 1
             continue
+        if weighs:
+            gain = counts[move] - counts[links[end >> 1]]
+            if spare + gain + hope < 0:
+                missteps += 1
+                continue
+            spare += gain
         room.added[drops - 1] = move
         room.dropped[drops] = end
         drops += 1
         loose = squares[((end ^ 1) + 1) >> 1]
-        if weighs:
-            spare += counts[move] - counts[links[end >> 1]]
         home = _move_to_root(web, room, root, loose)
         if home == NO_MOVE:
             continue
@@ -167,7 +163,7 @@ def _move_to_root(web: Web, room: Room, root: int, square: int) -> int:
 @inlined_helper
 def _is_affordable(circuit: Circuit, crossings: Crossings, room: Room, drops: int, spare: int) -> bool:
     """`spare` has weighed each move against the old tour. That leaves the crossings among the moves themselves."""
-    if spare + _HOPE < 0:
+    if spare + _NEAR_MISS < 0:
         return False
     for one in range(drops):
         gone, new = circuit.links[room.dropped[one] >> 1], room.added[one]

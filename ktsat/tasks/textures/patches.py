@@ -14,6 +14,9 @@ from ktsat.tasks.textures.web import Web
 
 _NO_PATCH = -1
 _SMALLEST, _LARGEST = 256, 2048  # Squares in a patch, not counting their images.
+_MOST_GROWTH = (
+    8  # Times the mean size. One node of a graph could otherwise draw all the others into its patch.
+)
 _INNER_SHARE = 0.75  # Of all moves, so many should lie within a patch.
 
 
@@ -31,15 +34,16 @@ def patch_count(web: Web, chance: np.random.RandomState, run: Runner) -> int:
 
 
 def patches(web: Web, count: int, chance: np.random.RandomState, run: Runner) -> Array:
-    """For each square, the number of its patch. Patches whose numbers are close lie near each other."""
+    """For each square, the number of its patch. The odd square may be in none."""
     patch_of = np.full(web.hub + 1, _NO_PATCH, dtype=np.int32)
     centres = np.sort(chance.randint(web.hub, size=count, dtype=np.int32))
-    run(_spread, web, centres, patch_of, np.empty(web.hub, dtype=np.int32))
+    room = np.full(count, _MOST_GROWTH * web.hub // (web.period * count))
+    run(_spread, web, centres, room, patch_of, np.empty(web.hub, dtype=np.int32))
     return patch_of
 
 
 @kernel
-def _spread(web: Web, centres: Array, patch_of: Array, queue: Array) -> None:
+def _spread(web: Web, centres: Array, room: Array, patch_of: Array, queue: Array) -> None:
     """Breadth first, from all centres at once. Of a square and its images, only one is queued."""
     queued = 0
     for patch in range(len(centres)):
@@ -56,7 +60,8 @@ def _spread(web: Web, centres: Array, patch_of: Array, queue: Array) -> None:
         done += 1
         for arc in range(web.starts[tail], web.starts[tail + 1]):
             square = web.heads[arc]
-            if patch_of[square] == _NO_PATCH:
+            if patch_of[square] == _NO_PATCH and room[patch_of[tail]] > 0:
+                room[patch_of[tail]] -= 1
                 queue[queued] = square
                 queued += 1
                 for _ in range(web.period):

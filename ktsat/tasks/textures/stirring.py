@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -19,6 +19,7 @@ from ktsat.tasks.textures.web import Numbering
 
 _COMPILE_FROM = 150  # Squares.
 _PATIENCE = 1.0  # Seconds in plain Python.
+_SLICE = 1 << 22  # Rough steps between two looks at the budget.
 _BRANCHES = 6  # A circuit is taken apart into so many parts, and those again, down to single patches.
 
 
@@ -68,9 +69,9 @@ class Stirrer:
 
         def stirred(circuit: Circuit, first: int, stop: int) -> Circuit:
             if stop - first == 1:
-                report(first / count)
-                roots = len(circuit.links) * walks // (WALKS_A_ROOT * web.period)
-                self._run(stir, web, circuit, self._crossings, self._room, roots, heat)
+                for roots in self._slices(circuit, walks):
+                    report(first / count)
+                    self._run(stir, web, circuit, self._crossings, self._room, roots, heat)
                 return circuit
             bounds = sorted({first + (stop - first) * branch // _BRANCHES for branch in range(_BRANCHES + 1)})
             for low, high in pairwise(bounds):
@@ -85,6 +86,14 @@ class Stirrer:
 
         # A copy, as Ctrl-C can stop the plain Python form of the kernel in the middle of an exchange.
         self._circuit = stirred(Circuit(*map(np.copy, self._circuit)), 0, count)
+
+    def _slices(self, patch: Circuit, walks: int) -> Iterator[int]:
+        """The roots for each call of the kernel. An exchange costs more in a large patch, and for a long leap."""
+        size = len(patch.links)
+        roots = size * walks // (WALKS_A_ROOT * self._web.period)
+        most = 1 + _SLICE // (size + len(self._crossings.offsets))
+        for done in range(0, roots, most):
+            yield min(most, roots - done)
 
 
 def _anchor_place(instance: Instance) -> int:
