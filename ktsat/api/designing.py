@@ -10,6 +10,7 @@ from ktsat.core.board import Name
 from ktsat.core.budget import Budget
 from ktsat.core.choices import Change, Difficulty, Goal, check_count, choose
 from ktsat.core.errors import InputError
+from ktsat.core.words import quoted
 from ktsat.formats.masks import Source
 from ktsat.formats.options import question_keys
 from ktsat.solving.rereading import with_other_readings
@@ -17,7 +18,7 @@ from ktsat.solving.rereading import with_other_readings
 if TYPE_CHECKING:
     from ktsat.tasks.optimizing.optimizer import Optimum
     from ktsat.tasks.puzzles.making import Puzzle, Setter
-    from ktsat.tasks.repairing import Repair
+    from ktsat.tasks.repairing.answer import Repair
 
 _SECONDS_TO_OPTIMIZE = 60.0
 
@@ -58,15 +59,24 @@ def optimize(board: Source, goal: str, **options: Unpack[Options]) -> Optimum:
 
 
 def repair(
-    board: Source, *, change: str = "remove", keep: Iterable[Name] = (), **options: Unpack[Options]
+    board: Source,
+    *,
+    change: str = "remove",
+    keep: Iterable[Name] = (),
+    grow: bool | None = None,
+    **options: Unpack[Options],
 ) -> Repair:
     """Find the fewest squares to change so that the board has a tour.
 
+    If the repair is costly, or there is none, its `reason` names a far smaller one of another kind, if a short
+    search finds one.
+
     Args:
         board: A size such as `"8x8"`, a path, the text of a mask, a `Board` or a `Problem`.
-        change: `"remove"`, `"add"` or `"either"`. Only the board's holes can be added, so a graph only
-            loses nodes.
+        change: `"remove"`, `"add"` or `"either"`. A graph only loses nodes.
         keep: Cells that must stay as they are. The squares of the start, the end and the clues always do.
+        grow: Whether squares may be added beyond the board's frame. With True they are wherever that makes
+            the repair smaller, and with None only if no repair is found within it. No frame grows across a seam.
         **options: The question and the effort.
 
     Returns:
@@ -75,8 +85,10 @@ def repair(
 
         - `remove`: The squares to take away.
         - `add`: The holes to fill.
+        - `margins`: For each axis, the lines that the frame gains before and after, as `numpy.pad` takes them.
+          `remove`, `add` and the tour name squares in that new frame.
         - `value`: How many cells change, or None without a repair.
-        - `bound`: No repair changes fewer.
+        - `bound`: No repair changes fewer. Unless `grow` is True or the frame has grown, that means within it.
         - `optimal`: Whether the value meets that bound.
 
     Raises:
@@ -84,13 +96,17 @@ def repair(
 
     >>> len(repair("3x7", closed=True).remove)
     1
+    >>> len(repair("4x4", change="add", closed=True).add)
+    2
     """
-    from ktsat.tasks.repairing import repair_board
+    from ktsat.tasks.repairing.repairer import repair_board
 
     chosen = choose(Change, "change", change)
+    if grow not in (True, False, None):
+        raise InputError(f"grow must be True, False or None, not {quoted(grow)}")
     problem, budget = prepare(board, options)
     kept = [problem.board.locate(square) for square in keep]
-    result = repair_board(problem, budget, chosen, kept)
+    result = repair_board(problem, budget, chosen, kept, None if grow is None else bool(grow))
     return with_other_readings(
         result, budget, found_none=result.tour is not None and result.tour.problem != problem
     )

@@ -1,11 +1,13 @@
 """Find the nearest board that has a tour.
 
-Only the holes of the mask can be added: draw some around the board to give it room.
+If no repair is found within the board's frame, squares are added beyond it, and named in the new frame.
+After a costly repair, a far smaller one of another kind is named, if a short search finds one.
 A graph only loses nodes.
 Exit 0: a repair. 1: there is none. 3: none was found in time.
 
 examples:
   ktsat repair 3x7 --closed
+  ktsat repair 4x4 --closed --add
   ktsat repair 4x4 --closed --keep 0,0 --save-mask mended.txt
 """
 
@@ -29,6 +31,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         group.add_argument(f"--{change}", dest="change", action="store_const", const=change, help=words)
     parser.set_defaults(change=Change.REMOVE)
     parser.add_argument(
+        "--grow",
+        action=argparse.BooleanOptionalAction,
+        help="add squares beyond the frame wherever that makes the repair smaller, or never",
+    )
+    parser.add_argument(
         "--keep", action="append", default=[], metavar="SQ", help="leave this cell as it is; repeatable"
     )
     parser.add_argument("--save-mask", metavar="FILE", help="write the new board as a mask")
@@ -43,7 +50,9 @@ def run(options: argparse.Namespace) -> int:
     if options.save_mask:
         check_target(options.save_mask, (".txt",))
         outputs.check_not_input(options.save_mask, options)
-    result = common.answer(options, partial(repair, change=options.change, keep=options.keep))
+    result = common.answer(
+        options, partial(repair, change=options.change, keep=options.keep, grow=options.grow)
+    )
     if options.save_mask and result.tour is not None:
         save(result.tour.problem, options.save_mask)
     return common.exit_code(result)

@@ -13,6 +13,7 @@ from ktsat.core.choices import Evidence, Status
 from ktsat.core.display import Drawable
 from ktsat.core.errors import InputError
 from ktsat.core.figure import Figure
+from ktsat.core.frames import grown
 from ktsat.core.graph_board import AnyBoard, GraphBoard
 from ktsat.core.lines import magic_in_words
 from ktsat.core.problem import Problem, describe, on_board
@@ -78,15 +79,19 @@ class Result(Drawable):
 
     def _repair_gives(self, repaired: Problem) -> bool:
         """Whether that question differs from this one by just the squares that the document lists."""
-        changes = _changes(self.problem.board, repaired.board)
+        stored = self._stored()
+        try:
+            framed = grown(self.problem, stored.get("margins", ()))
+        except InputError:
+            return False
+        changes = _changes(framed.board, repaired.board)
         if changes is None:
             return False
-        stored = self._stored()
         for key, changed in zip(("remove", "add"), changes, strict=True):
-            if set(map(self.problem.graph.from_stored, stored.get(key, ()))) != changed:
+            if set(map(framed.graph.from_stored, stored.get(key, ()))) != changed:
                 return False
         try:
-            return on_board(self.problem, repaired.board) == repaired
+            return on_board(framed, repaired.board) == repaired
         except InputError:  # The repair removes a square that the question names.
             return False
 

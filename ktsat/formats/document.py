@@ -11,6 +11,7 @@ import numpy as np
 
 from ktsat.checker import BadInput, Question
 from ktsat.core.board import Board, Name
+from ktsat.core.choices import Status
 from ktsat.core.errors import InputError
 from ktsat.core.figure import Figure, Mark, Move
 from ktsat.core.graph import MoveGraph
@@ -99,6 +100,8 @@ def _format_of(result: Result) -> str:
     """The oldest that can hold it, so that older checkers read all that they can."""
     graph = result.problem.graph
     if not isinstance(graph, GridGraph) or graph.twists:
+        return FORMATS[2]
+    if result.status == Status.REPAIRED and "margins" in result._stored():
         return FORMATS[2]
     has_newer_rules = any(rule.keyword not in _RULES_OF_FORMAT_1 for rule in result.problem.rules)
     if has_newer_rules or result.certificate is not None:

@@ -11,6 +11,7 @@ from ktsat.checker import Fault, need
 from ktsat.core.board import Array, Board
 from ktsat.core.choices import Evidence, Status
 from ktsat.core.errors import InputError
+from ktsat.core.frames import grown, longest_leap
 from ktsat.core.geometry import goal_value
 from ktsat.core.graph_board import AnyBoard, GraphBoard
 from ktsat.core.problem import Problem, on_board
@@ -45,7 +46,7 @@ class Claim:
     """An answer as its author gives it. Nothing in it is trusted."""
 
     problem: Problem
-    order: Array | None  # Its tour.
+    order: Array | None  # Its tour. That of a repair is numbered in the repaired frame.
     fields: dict[str, Any]  # The rest, under the keys of a document.
 
     @property
@@ -64,7 +65,8 @@ def judge_document(document: Any, asked: Asked) -> Verdict:
         return nothing_to_verify(no_question, "this case of a survey failed")
     problem = in_the_names_of(asked.problem, problem_from(document))
     try:
-        return _judge_whole_answer(Claim(problem, tour_cells(document, problem.graph), document), asked)
+        order = tour_cells(document, _in_its_frame(problem, document).graph)
+        return _judge_whole_answer(Claim(problem, order, document), asked)
     except Fault as fault:
         return faulty(problem, fault)
 
@@ -108,8 +110,31 @@ def _claim_of(value: Result | Tour | Proof) -> Claim:
         return Claim(problem, None, as_stored(value._stored()) | fields)
     if value.tour is None:
         return Claim(problem, None, fields)
-    order = carried_over(_order_of(value.tour), value.tour.problem.graph, problem.graph)
-    return Claim(problem, order, as_stored(value._stored()) | fields)
+    fields = as_stored(value._stored()) | fields
+    order = carried_over(
+        _order_of(value.tour), value.tour.problem.graph, _in_its_frame(problem, fields).graph
+    )
+    return Claim(problem, order, fields)
+
+
+def _in_its_frame(problem: Problem, fields: dict[str, Any]) -> Problem:
+    """The question in the frame of the answer's tour, which a repair may have made larger."""
+    margins, added = fields.get("margins"), fields.get("add")
+    if margins is None or fields.get("status") != Status.REPAIRED:
+        return problem
+    if not (type(margins) is list and all(map(_is_two_integers, margins))):
+        raise Fault("the margins must be a list of [before, after], one for each axis")
+    within_reach = longest_leap(problem) * len(added) if type(added) is list else 0
+    if any(max(margin) > within_reach for margin in margins):
+        raise Fault("a margin is wider than the added squares can reach")
+    try:
+        return grown(problem, tuple(map(tuple, margins)))
+    except InputError as error:
+        raise Fault(str(error)) from None
+
+
+def _is_two_integers(value: Any) -> bool:
+    return type(value) is list and list(map(type, value)) == [int, int]
 
 
 def _order_of(tour: Tour) -> Array:
@@ -200,10 +225,10 @@ def _judge_tour(claim: Claim, order: Array, asked: Asked) -> Verdict:
 
 def _judge_repair(claim: Claim, order: Array, asked: Asked) -> Verdict:
     """The tour is of the changed board, and its value is the number of changes."""
-    original = claim.problem
-    question = asked.question_for(original)
-    if question.board == original.board:  # The user means the board before the repair.
-        asked = Asked(_repaired(question, claim.fields))
+    question = asked.question_for(claim.problem)
+    if question.board == claim.problem.board:  # The user means the board before the repair.
+        asked = Asked(_repaired(_in_its_frame(question, claim.fields), claim.fields))
+    original = _in_its_frame(claim.problem, claim.fields)
     repaired = _repaired(original, claim.fields)
     graph = original.graph
     changes = sum(len(np.unique(cells)) for cells in _changed_cells(original, claim.fields))

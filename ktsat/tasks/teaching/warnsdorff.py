@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import random
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,6 +22,25 @@ from ktsat.tasks.teaching.lesson import Lesson, conclude
 MAX_SQUARES = 250_000
 
 Rank = Callable[[Name], float]  # The lowest wins a tie; and among equals, the first in the board's order.
+_SAME_RANK = 1e-13  # Distances that differ by so small a share differ only by rounding.
+
+
+class _Words(NamedTuple):
+    """What is said of a square that wins a tie, of several that share the win, and of a tie that all share."""
+
+    one: str = ""
+    several: str = ""
+    all: str = ""
+
+
+_FARTHEST = _Words(
+    "is farthest from the centre", "are farthest from the centre", "are equally far from the centre"
+)
+_MOST_EDGES = _Words(
+    "is the most edges from the start",
+    "are the most edges from the start",
+    "are equally many edges from the start",
+)
 
 
 def warnsdorff(problem: Problem, budget: Budget, tie_break: TieBreak | str) -> Lesson:
@@ -44,7 +63,7 @@ class _Walker:
     def __init__(self, problem: Problem, tie_break: TieBreak, seed: int) -> None:
         start = next(iter(problem.board)) if problem.start is None else problem.start
         self.problem = problem
-        self.rank, self.why_it_wins = self._way_to_break_ties(tie_break, start, seed)
+        self.rank, self.words = self._way_to_break_ties(tie_break, start, seed)
         self.steps = [LessonStep(start, "Begin here.")]
         self.visited = {start}
         # The free moves to unvisited squares, for those that were in reach. A graph's hub may always be.
@@ -89,54 +108,80 @@ class _Walker:
         counts = {square: self.count_onward(square) for square in sorted(in_reach, key=graph.node)}
         fewest = min(counts.values())
         tied = [square for square, count in counts.items() if count == fewest]
-        if tied[0] in self.partners.get(self.steps[-1].square, ()):
+        best = self._best_of(tied)
+        is_asked_for = tied[0] in self.partners.get(self.steps[-1].square, ())
+        if is_asked_for and len(counts) == 1:
             why = f"The question asks for this {graph.move_noun}."
         elif len(tied) > 1:
             moves = counted(fewest, f"onward {graph.move_noun}")
-            why = f"{len(tied)} {graph.noun}s tie with {moves}, and {self.why_it_wins}."
+            why = f"{len(tied)} {graph.noun}s tie with {moves}{self._what_decides(len(best), len(tied))}."
         elif len(counts) > 1:
             why = f"It has the fewest onward {graph.move_noun}s, {fewest}."
         else:
             why = f"It is the only {graph.noun} in reach."
-        chosen = min(tied, key=self.rank)
+        chosen = best[0]
         onward = tuple(self._entry(square, count) for square, count in counts.items())
         self.steps.append(LessonStep(chosen, why, onward))
         self._visit(chosen)
+
+    def _best_of(self, tied: list[Name]) -> list[Name]:
+        """Those that the tie-break cannot tell apart, in the board's order."""
+        ranks = [self.rank(square) for square in tied]
+        lowest = min(ranks)
+        return [
+            square
+            for square, rank in zip(tied, ranks, strict=True)
+            if math.isclose(rank, lowest, rel_tol=_SAME_RANK)
+        ]
+
+    def _what_decides(self, best: int, tied: int) -> str:
+        """The rest of the sentence about a tie, of whose squares the tie-break leaves `best`."""
+        order = "reading order" if isinstance(self.problem.board, Board) else "the graph's order"
+        first = f"it comes first in {order}"
+        if best == 1:
+            return f", and it {self.words.one}"
+        if not self.words.all:
+            return f", and {first}"
+        if best == tied:
+            return f". They {self.words.all}, and {first}"
+        return f". Of the {best} that {self.words.several}, {first}"
 
     def _entry(self, square: Name, count: int) -> tuple[Any, ...]:
         """A square's coordinates, or a node's name, and then the count."""
         return (*square, count) if isinstance(self.problem.board, Board) else (square, count)
 
-    def _way_to_break_ties(self, tie_break: TieBreak, start: Name, seed: int) -> tuple[Rank, str]:
+    def _way_to_break_ties(self, tie_break: TieBreak, start: Name, seed: int) -> tuple[Rank, _Words]:
         """The rank, and the words for why the lowest wins."""
         match tie_break:
             case TieBreak.OUTWARD:
                 return _outward(self.problem, start)
             case TieBreak.FIRST:
-                order = "reading order" if isinstance(self.problem.board, Board) else "the graph's order"
-                return lambda _: 0, f"it comes first in {order}"
+                return lambda _: 0, _Words()
             case TieBreak.LOOK_AHEAD:
-                return self._two_moves_on, f"it has the fewest two {self.problem.graph.move_noun}s on"
+                later = f"two {self.problem.graph.move_noun}s on"
+                return self._two_moves_on, _Words(
+                    f"has the fewest {later}", f"have the fewest {later}", f"have equally many {later}"
+                )
             case TieBreak.RANDOM:
                 chance = random.Random(seed)
-                return lambda _: chance.random(), "it was drawn by lot"
+                return lambda _: chance.random(), _Words("was drawn by lot")
 
     def _two_moves_on(self, square: Name) -> int:
         return sum(map(self.count_onward, self.onward(square)))
 
 
-def _outward(problem: Problem, start: Name) -> tuple[Rank, str]:
+def _outward(problem: Problem, start: Name) -> tuple[Rank, _Words]:
     """Away from the centre of the board as it is drawn. A graph without positions has none but the start."""
     board, graph = problem.board, problem.graph
     if isinstance(board, Board):
         centre = [(side - 1) / 2 for side in board.cells.shape]
-        return lambda square: -math.dist(square, centre), "it is farthest from the centre"
+        return lambda square: -math.dist(square, centre), _FARTHEST
     if board.positions is None:
-        distances, why = _moves_away(graph, graph.node(start)), "it is the most edges from the start"
+        distances, why = _moves_away(graph, graph.node(start)), _MOST_EDGES
     else:
         middle = (board.positions.min(axis=0) + board.positions.max(axis=0)) / 2
         distances = [math.dist(position, middle) for position in board.positions.tolist()]
-        why = "it is farthest from the centre"
+        why = _FARTHEST
     return lambda name: -distances[graph.node(name)], why
 
 

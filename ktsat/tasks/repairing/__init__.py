@@ -1,0 +1,1 @@
+"""`repair`: the nearest board that has a tour."""
