@@ -64,6 +64,7 @@ def repair(
     change: str = "remove",
     keep: Iterable[Name] = (),
     grow: bool | None = None,
+    texture: str | None = None,
     **options: Unpack[Options],
 ) -> Repair:
     """Find the fewest squares to change so that the board has a tour.
@@ -77,6 +78,7 @@ def repair(
         keep: Cells that must stay as they are. The squares of the start, the end and the clues always do.
         grow: Whether squares may be added beyond the board's frame. With True they are wherever that makes
             the repair smaller, and with None only if no repair is found within it. No frame grows across a seam.
+        texture: The look to give the tour, `"random"` or `"lace"`, as for `solve`.
         **options: The question and the effort.
 
     Returns:
@@ -100,16 +102,17 @@ def repair(
     2
     """
     from ktsat.tasks.repairing.repairer import repair_board
+    from ktsat.tasks.textures.texturing import texture_for, textured
 
     chosen = choose(Change, "change", change)
     if grow not in (True, False, None):
         raise InputError(f"grow must be True, False or None, not {quoted(grow)}")
     problem, budget = prepare(board, options)
     kept = [problem.board.locate(square) for square in keep]
+    look = texture_for(problem, texture)
     result = repair_board(problem, budget, chosen, kept, None if grow is None else bool(grow))
-    return with_other_readings(
-        result, budget, found_none=result.tour is not None and result.tour.problem != problem
-    )
+    has_changed = result.tour is not None and result.tour.problem != problem
+    return textured(with_other_readings(result, budget, found_none=has_changed), look, budget)
 
 
 def puzzle(

@@ -73,7 +73,7 @@ def teach(
             invalid.
 
     >>> teach("warnsdorff").steps[1].why
-    '2 squares tie with 5 onward moves, and it is farthest from the centre.'
+    '2 squares tie with 5 onward moves. They are equally far from the centre, and it comes first in reading order.'
     """
     from ktsat.tasks.teaching.diamonds import diamonds
     from ktsat.tasks.teaching.warnsdorff import warnsdorff

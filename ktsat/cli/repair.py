@@ -14,7 +14,7 @@ examples:
 import argparse
 from functools import partial
 
-from ktsat.cli import common, flags, outputs
+from ktsat.cli import common, flags, outputs, texturing
 from ktsat.core.choices import Change
 
 _CHANGES = {
@@ -39,6 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--keep", action="append", default=[], metavar="SQ", help="leave this cell as it is; repeatable"
     )
     parser.add_argument("--save-mask", metavar="FILE", help="write the new board as a mask")
+    texturing.add_option(parser)
     flags.add_effort_options(parser)
     flags.add_output_options(parser)
 
@@ -51,7 +52,8 @@ def run(options: argparse.Namespace) -> int:
         check_target(options.save_mask, (".txt",))
         outputs.check_not_input(options.save_mask, options)
     result = common.answer(
-        options, partial(repair, change=options.change, keep=options.keep, grow=options.grow)
+        options,
+        partial(repair, change=options.change, keep=options.keep, grow=options.grow, texture=options.texture),
     )
     if options.save_mask and result.tour is not None:
         save(result.tour.problem, options.save_mask)

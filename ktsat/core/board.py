@@ -67,7 +67,8 @@ class Board(Drawable):
             )
         check_grid_size(*array.shape)
         if array.dtype == bool:
-            self._cells = np.array(array, order="C")
+            # Pillow's arrays store true as 255, and the cells' bytes are hashed and printed.
+            self._cells = np.not_equal(array.view(np.uint8), 0, order="C")
         else:
             self._cells = np.ascontiguousarray(array > 0)
         self._cells.flags.writeable = False

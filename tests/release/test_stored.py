@@ -137,7 +137,11 @@ def test_a_half_done_survey_of_counts(cli):
     assert [int(each["count"]) for each in documents[4:]] == [len(list(case.numberings())) for case in cases]
 
 
-@pytest.mark.parametrize("path", sorted((SAMPLES.parent / "ktsat-3").iterdir()), ids=lambda path: path.stem)
+# A repair is not for the stand-alone checkers.
+OTHER_BOARDS = sorted(path for path in (SAMPLES.parent / "ktsat-3").iterdir() if "repair" not in path.stem)
+
+
+@pytest.mark.parametrize("path", OTHER_BOARDS, ids=lambda path: path.stem)
 def test_a_document_of_every_other_board(path, tmp_path):
     stored = json.loads(path.read_text())
     stand_alone = certificate_checker if "certificate" in stored else checker

@@ -418,7 +418,9 @@ def test_a_node_of_many_edges_is_not_counted_at_every_step():
 def test_outward_on_a_graph_and_in_a_box():
     network = ktsat.move_graph("6x6")
     unplaced = ktsat.teach("warnsdorff", nx.Graph(network.edges))
-    assert "nodes tie with 5 onward edges, and it is the most edges from the start" in unplaced.steps[1].why
+    assert (
+        "nodes tie with 5 onward edges. They are equally many edges from the start" in unplaced.steps[1].why
+    )
     nx.set_node_attributes(network, {(row, col): (col, -row) for row, col in network}, "pos")
     assert list(ktsat.teach("warnsdorff", network).tour) == list(ktsat.teach("warnsdorff", "6x6").tour)
     steps = ktsat.teach("warnsdorff", ktsat.Board.box(3, 4, 5)).steps

@@ -29,6 +29,7 @@ _COSTLY_FROM = 5
 _COSTLY_SHARE = 0.01
 _FAR_SMALLER = 2  # Times.
 _WORK_TO_COMPARE = 0.3  # CP-SAT's deterministic seconds, for a kind of change that was not asked for.
+_WORK_BEYOND = 2.0  # Likewise, for each depth beyond the frame.
 _COMPARE_UP_TO = 4_000_000  # Cells.
 _BRIEFLY_UP_TO = 3_000  # Cells on which CP-SAT may yet find a repair within the frame, where the cover fails.
 
@@ -96,7 +97,7 @@ class _Repairer:
             within.exactly(WORK_TO_PROVE)
         if may_grow and (self.grow or contest.tour is None):
             self.beyond = self._search_beyond(self.change, contest.cost, within.bound_anywhere)
-            self.beyond.run(WORK_TO_PROVE)
+            self.beyond.run(_WORK_BEYOND)
             if self.beyond.places is None and contest.tour is None:
                 within.thoroughly()
 

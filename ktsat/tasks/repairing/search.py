@@ -19,7 +19,7 @@ from ktsat.core.graph import Name
 from ktsat.core.problem import Problem
 from ktsat.tasks.optimizing.contest import MINIMISE, Contest
 from ktsat.tasks.optimizing.deep_paths import deep_path
-from ktsat.tasks.optimizing.trimming import change_until_toured, on_cells
+from ktsat.tasks.optimizing.trimming import change_until_toured, connected_parts, on_cells
 from ktsat.tasks.optimizing.widening import widen
 from ktsat.tasks.repairing.bridges import bridged_boards
 
@@ -120,12 +120,25 @@ class Search:
             cells |= self.contest.problem.graph.neighbour_counts(cells) > 0
         return np.asarray(cells & self.contest.problem.graph.present)
 
+    def _can_be_joined(self, among: Array) -> bool:
+        """Whether moves among those cells join all the squares that must stay. CP-SAT is slow to see that."""
+        graph = self.problem.graph
+        must_stay = graph.present.copy()
+        if self.change is not Change.ADD:
+            must_stay &= np.isin(np.arange(must_stay.size), graph.nodes_named(self.keep))
+        cells = np.flatnonzero(among)
+        parts = connected_parts(self.contest.problem.graph, among, cells)
+        return len(np.unique(parts[must_stay[cells]])) <= 1
+
     def exactly(self, work: float | None, among: Array | None = None) -> None:
         """Ask CP-SAT, for so many deterministic seconds. The bound then holds only `among` those cells."""
         from ktsat.solving.cpsat.model import TourModel
 
         contest, graph = self.contest, self.problem.graph
         if contest.settled:
+            return
+        if among is not None and not self._can_be_joined(among):
+            contest.raise_bound(math.inf)
             return
         allowed = contest.problem if among is None else on_cells(contest.problem, among)
         model = TourModel(allowed.instance, self.budget)
