@@ -61,7 +61,7 @@ class Repair(Result):
 
     def _stored(self) -> dict[str, Any]:
         graph = self.problem.graph
-        stored = {
+        stored: dict[str, Any] = {
             "summary": self.headline,
             "remove": graph.stored_all(self.remove),
             "add": graph.stored_all(self.add),

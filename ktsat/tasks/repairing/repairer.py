@@ -48,8 +48,8 @@ def repair_board(
     repairer = _Repairer(problem, budget, change, keep, grow)
     result = repairer.repair()
     sentences = [result.reason, repairer.advice_on(result)]
-    reason = " ".join(filter(None, sentences)) or None
-    return replace(result, reason=reason, stats=stats_of("repair", budget))
+    reason = " ".join(filter(None, sentences))
+    return replace(result, reason=reason or None, stats=stats_of("repair", budget))
 
 
 def _refuse_what_cannot_be_done(problem: Problem, change: Change, grow: bool | None) -> None:
