@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     from ktsat.api.counting import count
 
-    outputs.check_outputs(options, (".txt", ".json", ".svg", ".png", ".html"))
+    outputs.check_outputs(options, (".txt", ".json", ".svg", ".png", ".pdf", ".tex", ".html"))
     verb = partial(
         count,
         directed=options.directed,

@@ -32,8 +32,9 @@ from ktsat.render.tex_text import TEXT_SIZE, TexText
 _MOST_WORDS = 2_500_000
 _WORDS_A_POINT = 30
 _WORDS_A_BOX = 70
-_WORDS_A_DISC = 330
+_WORDS_A_DISC = 200
 _WORDS_A_LABEL = 400
+_WORDS_A_LETTER = 2
 _WORDS_AN_IMAGE_BYTE = 5
 
 _AT_ONCE = 100  # Things in one path. The time that TikZ takes grows with the square of this.
@@ -93,7 +94,7 @@ def _words_for(shape: Shape) -> int:
         case Polygon():
             return _WORDS_A_LABEL + _WORDS_A_POINT * len(shape.points)
         case Labels():
-            return _WORDS_A_LABEL * len(shape.texts)
+            return sum(_WORDS_A_LABEL + _WORDS_A_LETTER * len(text) for _, text in shape.texts)
         case Pixels():
             return _WORDS_A_LABEL  # Its bytes are known only once they are compressed.
 
