@@ -25,7 +25,7 @@ MAX_TITLE = 200  # Characters.
 _MM = 72 / 25.4
 _PAPERS = {Paper.A4: (210 * _MM, 297 * _MM), Paper.LETTER: (612.0, 792.0)}
 _MARGIN = 17 * _MM
-_FOOT = 6 * _MM  # More, above the page's number.
+_FOOT = 8 * _MM  # More, above the page's number.
 
 _TITLE_SIZE, _LONG_TITLE_SIZE, _SECTION_SIZE, _TEXT_SIZE, _SMALL_SIZE = 26, 16, 14, 10, 8.5
 _LONG_TITLE = 60  # Characters.
@@ -85,7 +85,7 @@ class _Sizes(NamedTuple):
 
 
 _PUZZLES = _Sizes(10 * _MM, 15 * _MM, most_abreast=2, most_boards=6, heading=13, gap=8 * _MM)
-_SOLUTIONS = _Sizes(5.6 * _MM, 8 * _MM, most_abreast=4, most_boards=24, heading=9.5, gap=7 * _MM)
+_SOLUTIONS = _Sizes(5.2 * _MM, 8 * _MM, most_abreast=4, most_boards=24, heading=9.5, gap=7 * _MM)
 
 
 class _Plan(NamedTuple):

@@ -78,11 +78,13 @@ def test_every_tour_is_used_once_before_they_run_out(board, question):
     assert f"has only {len(tours)} tours" in made.reason
 
 
+@pytest.mark.slow
 def test_separate_runs_keep_apart():
     runs = [ktsat.booklet("5x5", count=4, difficulty=grade).puzzles for grade in GRADES]
     assert len(solutions_of(puzzle for run in runs for puzzle in run)) == 12
 
 
+@pytest.mark.slow
 def test_a_grade_out_of_reach_costs_no_other():
     made = ktsat.booklet(shape=4, count=4, difficulty=["easy", "hard"])
     assert [puzzle.difficulty for puzzle in made.puzzles] == ["easy", "easy"]
