@@ -17,13 +17,29 @@ class Drawable:
 
         return as_svg(picture_of(self, NOTEBOOK))
 
+    def _repr_png_(self) -> bytes:
+        """JupyterLab shows this in place of the SVG while a notebook is not trusted."""
+        from ktsat.render.layout import NOTEBOOK, picture_of
+        from ktsat.render.thumbnail import as_thumbnail
+
+        return as_thumbnail(picture_of(self, NOTEBOOK))
+
 
 def player_frame(value: Drawable) -> str:
-    """The player in a frame of its own, so that several can share a notebook."""
+    """The player in a frame of its own, so that several can share a notebook.
+
+    A notebook that is not trusted loses the frame and the style sheet, and so shows the picture behind them.
+    """
+    from base64 import b64encode
     from html import escape
 
     from ktsat.render.html import as_html
 
     page = escape(as_html(value))
     style = "width: 100%; max-width: 46rem; height: 680px; border: 0"
-    return f'<iframe title="ktsat player" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
+    still = b64encode(value._repr_png_()).decode()
+    return (
+        "<style>iframe + img.ktsat-still { display: none !important }</style>"
+        f'<iframe title="ktsat player" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
+        f'<img class="ktsat-still" alt="{escape(repr(value))}" src="data:image/png;base64,{still}">'
+    )
