@@ -1,4 +1,7 @@
-"""A page in one file, which needs no network. A tour gets a player; anything else, its picture."""
+"""A page in one file, which needs no network.
+
+A tour gets a player, a puzzle can be played, and the rest are pictures.
+"""
 
 from __future__ import annotations
 
@@ -13,11 +16,13 @@ from ktsat.core.board import Array, Board
 from ktsat.core.figure import Figure
 from ktsat.core.geometry import directions
 from ktsat.core.grid_graph import GridGraph, as_grid
+from ktsat.core.instructions import rules_of
 from ktsat.core.problem import Problem
 from ktsat.core.showing import Scene
 from ktsat.formats.document import rows_of
 from ktsat.render import drawing as d
 from ktsat.render.layout import picture_of
+from ktsat.render.playable import is_playable, playable
 from ktsat.render.scene import as_result, scene_of, with_moves_of
 from ktsat.render.stage import differences, stage_of
 from ktsat.render.svg import as_svg
@@ -41,9 +46,20 @@ _PAGE = """\
 
 _PLAYER = """\
 <h1>{heading}</h1>
-{stage}{controls}<p>{reason}</p>
+{stage}<div>
+{controls}<p>{reason}</p>
+</div>
 <script type="module">
 const tour = {tour};
+{script}</script>"""
+
+_PUZZLE = """\
+<h1>{heading}</h1>
+{stage}<div>
+{controls}<h2>Rules</h2>
+{rules}</div>
+<script type="module">
+const puzzle = {puzzle};
 {script}</script>"""
 
 
@@ -51,11 +67,30 @@ def as_html(value: object, title: str | None = None) -> str:
     result = as_result(value)
     scene = scene_of(result)
     heading = escape(scene.headline if title is None else title)
-    if scene.path is None or scene.problem.graph.span > _PLAYER_UP_TO:
+    style = asset("page.css")
+    if is_playable(result, scene):
+        style += asset("puzzle.css")
+        body = _puzzle(scene, heading, is_titled=title is not None)
+    elif scene.path is None or scene.problem.graph.span > _PLAYER_UP_TO:
         body = as_svg(picture_of(result, title=title))
     else:
         body = _player(scene, scene.path, heading)
-    return _PAGE.format(heading=heading, style=asset("page.css"), body=body)
+    return _PAGE.format(heading=heading, style=style, body=body)
+
+
+def _puzzle(scene: Scene, heading: str, is_titled: bool) -> str:
+    rules = rules_of(scene.problem)
+    further_words = (scene.reason or "").replace(" ".join(rules), "").strip()
+    paragraphs = [scene.headline if is_titled else "", *rules, further_words]
+    stage, data = playable(scene)
+    return _PUZZLE.format(
+        heading=heading,
+        stage=stage,
+        controls=asset("puzzle.html"),
+        rules="".join(f"<p>{escape(paragraph)}</p>\n" for paragraph in paragraphs if paragraph),
+        puzzle=_as_script(data),
+        script=asset("mistakes.js") + asset("puzzle.js"),
+    )
 
 
 def _player(scene: Scene, path: Array, heading: str) -> str:

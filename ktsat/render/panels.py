@@ -84,8 +84,7 @@ class Panel:
         given = {step for _, step in self._figure.numbers}
         centres = enumerate(self._placement.centres(path), 1)
         texts = [(centre, str(step)) for step, centre in centres if step not in given]
-        tile = self._cell * self._placement.tile
-        return Labels(texts, tile / max(_NUMBERS, _DIGIT_WIDTH * len(str(len(path)))))
+        return Labels(texts, number_size(self._placement, len(path)))
 
     def _in_view(self, names: Iterable[Name]) -> Iterator[_Spot]:
         nodes = self._graph.nodes_named(names)
@@ -166,6 +165,11 @@ class Panel:
             text, below = texts[spot.node], stripes.get(spot, [])
             ink = d.ink_on(below[0].colour) if len(below) == 1 else d.INK
             yield _Text(spot.centre, text, tile / max(_NUMBERS, _DIGIT_WIDTH * len(text)), ink)
+
+
+def number_size(placement: Fine, largest: int) -> float:
+    """The size of type in which the numbers up to this one fit a square."""
+    return placement.cell * placement.tile / max(_NUMBERS, _DIGIT_WIDTH * len(str(largest)))
 
 
 class Exhibited(NamedTuple):

@@ -11,10 +11,11 @@ from ktsat.core.board import Array
 from ktsat.core.figure import Figure
 from ktsat.core.showing import LessonStep, Scene
 from ktsat.render import drawing as d
-from ktsat.render.drawing import Discs, Drawing, Labels, Shape
-from ktsat.render.legend import add_legend
+from ktsat.render import landmarks
+from ktsat.render.drawing import Discs, Drawing, Labels, Lines, Shape
+from ktsat.render.legend import add_legend, frame_key
 from ktsat.render.panels import Panel
-from ktsat.render.placement import NO_NODE, Coarse, Fine, Scale
+from ktsat.render.placement import NO_NODE, Coarse, Fine, Key, Placement, Scale
 from ktsat.render.placing import place
 from ktsat.render.scene import onward_counts
 from ktsat.render.svg import as_svg, svg_of_shapes
@@ -24,6 +25,8 @@ _NARROWEST = 280  # Pixels, for the legend.
 _SPACE = 8
 _NOTE_SIZE = 12
 _RAMP_SHADES = 64
+_GOAL_SIDE = 0.84  # In cells.
+_GOAL_LINE = 2
 
 _COUNT_COLOUR = "#f0e442"
 _COUNTS_FROM = 22  # Pixels in a cell.
@@ -37,22 +40,53 @@ class Stage(NamedTuple):
 
 def stage_of(scene: Scene, figure: Figure, path: Array) -> Stage:
     placement = place(scene.problem, _SCALE)
-    backdrop = Drawing(max(placement.width, _NARROWEST), placement.height + _SPACE, title=scene.headline)
-    add_legend(backdrop, figure, path, placement)
-    backdrop.write(placement.note, _NOTE_SIZE, d.FAINT)
     if isinstance(placement, Fine):
-        panel = Panel(placement, figure)
-        backdrop.add(*panel.below_the_path(), *panel.symbols(None))
-        markup = as_svg(backdrop, above=_layers(scene, placement, panel, path))
-        return Stage(_framed(backdrop, markup), None)
-    backdrop.add(*placement.frame())
-    markup = as_svg(backdrop) + "".join(_canvases(placement, backdrop))
-    return Stage(_framed(backdrop, markup), _pixel_data(placement))
+        return _stage_of_shapes(scene, figure, path, placement)
+    return _stage_of_pixels(scene, figure, path, placement)
 
 
-def _framed(backdrop: Drawing, markup: str) -> str:
-    size = f"--width: {round(backdrop.width)}; --height: {round(backdrop.height)}"
-    return f'<div class="paper"><div id="stage" style="{size}">\n{markup}</div></div>\n'
+def backdrop_for(
+    scene: Scene, figure: Figure, path: Array | None, placement: Placement, keys: Iterable[Key] = ()
+) -> Drawing:
+    """Room for the board, with its legend below."""
+    backdrop = Drawing(max(placement.width, _NARROWEST), placement.height + _SPACE, title=scene.headline)
+    add_legend(backdrop, figure, path, placement, keys)
+    backdrop.write(placement.note, _NOTE_SIZE, d.FAINT)
+    return backdrop
+
+
+def framed(backdrop: Drawing, markup: str, least: float = 0, **lengths: float) -> str:
+    """The lengths, in pixels of the drawing, are for the style sheet. It shrinks to the `least` width."""
+    lengths |= {"width": round(backdrop.width), "height": round(backdrop.height), "least": round(least)}
+    style = "; ".join(f"--{name}: {length:g}" for name, length in lengths.items())
+    return f'<div class="paper"><div id="stage" style="{style}">\n{markup}</div></div>\n'
+
+
+def _stage_of_shapes(scene: Scene, figure: Figure, path: Array, placement: Fine) -> Stage:
+    """The end of the line moves as the tour is played, so a frame shows where it is bound."""
+    asked = scene.problem.instance.end
+    goal = path[-1:] if asked is None else np.array([asked])
+    frames = [d.corners_of(d.box_round(at, _GOAL_SIDE * placement.cell)) for at in placement.centres(goal)]
+    key = frame_key("where it will end" if asked is None else "where it must end", d.ALERT)
+    backdrop = backdrop_for(scene, figure, path, placement, [key])
+    panel = Panel(placement, figure)
+    backdrop.add(*panel.below_the_path(), Lines(frames, d.ALERT, _GOAL_LINE), *panel.symbols(None))
+    return Stage(framed(backdrop, as_svg(backdrop, above=_layers(scene, placement, panel, path))), None)
+
+
+def _stage_of_pixels(scene: Scene, figure: Figure, path: Array, placement: Coarse) -> Stage:
+    board = scene.problem.board
+    inner = backdrop_for(scene, figure, path, placement, landmarks.end_keys())
+    inner.add(*placement.frame(), *landmarks.axes(placement, board))
+    left, top = landmarks.MARGINS
+    backdrop = Drawing(inner.width + 2 * left, title=scene.headline)
+    backdrop.place(inner, left, top)
+    ends = Drawing(inner.width, inner.height)
+    ends.add(*landmarks.ends(placement, board, path))
+    overlay = Drawing(backdrop.width, has_paper=False)
+    overlay.place(ends, left, top)
+    markup = as_svg(backdrop) + "".join(_canvases(placement, backdrop)) + as_svg(overlay)
+    return Stage(framed(backdrop, markup), _pixel_data(placement))
 
 
 def _layers(scene: Scene, placement: Fine, panel: Panel, path: Array) -> Iterator[str]:
@@ -89,7 +123,8 @@ def _counts(placement: Fine, step: LessonStep) -> Iterator[Shape]:
 
 def _canvases(placement: Coarse, backdrop: Drawing) -> Iterator[str]:
     for box, nodes in placement.patches:
-        left, top, width, height = np.divide(box, (round(backdrop.width), round(backdrop.height)) * 2)
+        shifted = np.add(box, (*landmarks.MARGINS, 0, 0))
+        left, top, width, height = np.divide(shifted, (round(backdrop.width), round(backdrop.height)) * 2)
         style = f"left: {left:.3%}; top: {top:.3%}; width: {width:.3%}; height: {height:.3%}"
         yield f'<canvas width="{nodes.shape[1]}" height="{nodes.shape[0]}" style="{style}"></canvas>\n'
 

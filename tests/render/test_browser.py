@@ -1,11 +1,13 @@
-"""The HTML player, in a real browser."""
+"""The HTML player and the puzzle's page, in a real browser."""
 
+import base64
 import os
 import re
 import shutil
 
 import networkx as nx
 import pytest
+from lab import jupyterlab_on
 
 import ktsat
 
@@ -18,14 +20,45 @@ assert CHROMIUM or not os.environ.get("KTSAT_NEEDS_BROWSER"), "Chromium or Playw
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium, and the browser extra")
 
 
-@pytest.fixture
-def page():
+UPRIGHT, SIDEWAYS = (375, 667), (667, 320)
+
+
+@pytest.fixture(scope="module")
+def browser():
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=CHROMIUM).new_page(
-            viewport={"width": 1200, "height": 1100}
-        )
         expect.set_options(timeout=40_000)
-        yield page
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture
+def open_page(browser):
+    """Each page has a storage of its own. An error in a script fails the test."""
+    errors, contexts = [], []
+
+    def opened(size=(1200, 1100), **options):
+        contexts.append(browser.new_context(viewport={"width": size[0], "height": size[1]}, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: errors.append(error))
+        return page
+
+    yield opened
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+@pytest.fixture
+def page(open_page):
+    return open_page()
+
+
+@pytest.fixture
+def visit(tmp_path):
+    def visited(page, value, name="page", **options):
+        ktsat.save(value, tmp_path / f"{name}.html", **options)
+        page.goto((tmp_path / f"{name}.html").as_uri())
+
+    return visited
 
 
 def test_the_player(page, tmp_path):
@@ -85,3 +118,235 @@ def test_the_player_on_any_board(page, tmp_path):
         page.keyboard.press("End")
         assert page.evaluate(WHAT_SHOWS) == whole
     assert errors == []
+
+
+def test_space_plays_after_a_click_and_presses_a_button_after_tab(page, visit):
+    visit(page, ktsat.teach("warnsdorff"))
+    for _ in range(3):
+        page.keyboard.press("Tab")
+    page.keyboard.press(" ")
+    expect(page.locator("#note")).to_contain_text("Step 2 of")
+    expect(page.locator("#play")).to_have_text("Play")
+    page.get_by_text("Next").click()
+    page.keyboard.press(" ")
+    expect(page.locator("#play")).to_have_text("Pause")
+
+
+def test_the_player_has_axes_and_shows_both_ends(page, visit):
+    for size, numbers in (("8x8", {"0", "7"}), ("200x300", {"0", "150", "250"})):
+        visit(page, ktsat.solve(size))
+        page.keyboard.press("Home")
+        assert numbers | {"start", "end"} <= set(page.locator("#stage text:visible").all_text_contents())
+    tour = ktsat.solve("200x300", start=(50, 100), end=(150, 201))
+    visit(page, tour)
+    board = page.locator("canvas").bounding_box()
+    for selector, (row, col) in (("circle", (50, 100)), ("path >> nth=-1", (150, 201))):
+        x, y = middle(page.locator(f"canvas + svg {selector}").bounding_box())
+        assert (x - board["x"]) / board["width"] == pytest.approx(col / 300, abs=0.01)
+        assert (y - board["y"]) / board["height"] == pytest.approx(row / 200, abs=0.01)
+
+
+def middle(box):
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+@pytest.mark.parametrize("size", [UPRIGHT, SIDEWAYS])
+def test_on_a_phone_the_board_is_large_and_the_controls_can_be_touched(open_page, visit, size):
+    page = open_page(size, has_touch=True, is_mobile=True)
+    for value in (ktsat.puzzle("8x8"), ktsat.teach("warnsdorff")):
+        visit(page, value)
+        stage = page.locator("#stage").bounding_box()
+        assert max(stage["width"], stage["height"]) > 0.9 * min(size)
+        boxes = [each.bounding_box() for each in page.locator(".controls :is(button, input)").all()]
+        assert len(boxes) >= 4
+        for box in (stage, *boxes):
+            assert min(box["width"], box["height"]) >= 44
+            assert box["x"] + box["width"] <= size[0]
+            assert box["y"] + box["height"] <= size[1]
+    page.get_by_text("Next").tap()
+    expect(page.locator("#note")).to_contain_text("Step 2 of")
+
+
+# A puzzle
+
+NAMES_AND_BOXES = (
+    "(all) => all.map((it) => [it.ariaLabel.split(':')[0], it.getBoundingClientRect().toJSON()])"
+)
+
+
+def square(page, name):
+    return page.locator(f'.square[aria-label^="{name}:"]')
+
+
+def entered(page):
+    return [text for text in page.locator(".square").all_text_contents() if text]
+
+
+def write(page, numbers):
+    """A click, and then the digits."""
+    for name, number in numbers.items():
+        square(page, name).dispatch_event("click")
+        page.keyboard.type(str(number))
+
+
+def posed(board="5x5", **question):
+    return ktsat.Problem(ktsat.Board.rectangle(*map(int, board.split("x"))), **question)
+
+
+@pytest.mark.parametrize(
+    ("board", "question"),
+    [
+        ("6x6", {"closed": True, "symmetry": "quarter-turn"}),
+        ("4x5", {"wrap": "mobius"}),
+        ("3x3", {"piece": "king"}),
+        ("3x3x4", {}),
+        (ktsat.Board.rectangle(3, 3).without([(1, 1)]), {}),
+        (nx.relabel_nodes(nx.dodecahedral_graph(), {0: "</script>", 1: "<img src=x>"}), {}),
+    ],
+)
+def test_a_puzzle_is_solved_by_tapping_its_squares_in_order(open_page, visit, board, question):
+    page = open_page(UPRIGHT, has_touch=True, is_mobile=True)
+    puzzle = ktsat.puzzle(board, **question)
+    visit(page, puzzle)
+    boxes = dict(page.locator(".square").evaluate_all(NAMES_AND_BOXES))
+    for name in puzzle.tour:
+        page.touchscreen.tap(*middle(boxes[puzzle.problem.graph.label(name)]))
+    expect(page.locator("#note")).to_contain_text("Solved!")
+
+
+def test_a_puzzle_is_solved_by_keyboard_alone(page, visit):
+    puzzle = ktsat.puzzle("5x5")
+    visit(page, puzzle)
+    page.keyboard.press("Tab")
+    for key in ["ArrowUp", "ArrowLeft"] * 4:
+        page.keyboard.press(key)
+    steps = {name: step for step, name in enumerate(puzzle.tour, 1)}
+    for row in range(5):
+        for col in range(5):
+            page.keyboard.type(str(steps[row, 4 - col if row % 2 else col]))
+            page.keyboard.press("ArrowLeft" if row % 2 else "ArrowRight")
+        page.keyboard.press("ArrowDown")
+    expect(page.locator("#note")).to_contain_text("Solved!")
+
+
+@pytest.mark.parametrize(
+    ("question", "numbers", "words", "marked"),
+    [
+        ({}, {"2,2": 1}, "1 is repeated, at (0,0) and (2,2).", 2),
+        ({}, {"0,1": 2}, "1 (at 0,0) and 2 (at 0,1) are not a knight's move apart.", 2),
+        ({}, {"0,1": 37}, "37 (at 0,1) is out of range: use 1 to 36.", 1),
+        ({}, {"0,1": 0}, "0 (at 0,1) is out of range", 1),
+        ({"closed": True}, {"3,3": 36}, "36 (at 3,3) and 1 (at 0,0) are not a knight's move apart.", 2),
+        ({"use": ["0,0:1,2"]}, {"1,2": 9}, "must follow each other", 2),
+        ({"avoid": ["0,0:1,2"]}, {"1,2": 2}, "must not follow each other", 2),
+        (
+            {"magic": True},
+            {"0,1": 36, "0,2": 34, "0,3": 32, "0,4": 30},
+            "row 0 must be 111, and has come to 133",
+            5,
+        ),
+        ({"symmetry": "half-turn"}, {"1,2": 2, "5,5": 20, "4,3": 9}, "half-turn symmetry is broken", 4),
+    ],
+)
+def test_a_mistake_is_marked_and_said(page, visit, question, numbers, words, marked):
+    visit(page, posed("6x6", start=(0, 0), **question))
+    write(page, numbers)
+    expect(page.locator("#note")).to_contain_text(words)
+    expect(page.locator(".wrong")).to_have_count(marked)
+    assert page.locator(".wrong").first.evaluate("(it) => getComputedStyle(it, '::after').content") == '"!"'
+    page.keyboard.press("Delete")
+    expect(page.locator("#note")).to_contain_text("No rule is broken")
+
+
+def test_a_full_board_is_solved_only_if_check_agrees(page, visit):
+    for question in ({"closed": True, "symmetry": "half-turn"}, {"closed": True}, {"magic": True}):
+        tour = ktsat.solve("6x6", start=(0, 0), closed=True).tour
+        problem = posed("6x6", start=(0, 0), **question)
+        visit(page, problem)
+        page.locator(".square").evaluate_all(
+            "(all, order) => order.forEach((at) => all[at].click())", tour.cells.tolist()
+        )
+        is_valid = ktsat.check(list(tour), problem).status == "valid"
+        assert ("Solved!" in page.locator("#note").text_content()) == is_valid
+
+
+def test_erasing_undoing_and_starting_again_by_touch(open_page, visit):
+    page = open_page(SIDEWAYS, has_touch=True, is_mobile=True)
+    visit(page, posed(start=(0, 0), clues={9: (4, 4)}))
+    square(page, "1,2").tap()
+    page.locator("#number").fill("20")
+    square(page, "1,3").tap()
+    square(page, "4,4").tap()
+    page.keyboard.type("5")
+    page.keyboard.press("Delete")
+    expect(page.locator("#note")).to_contain_text("9 (at 4,4) is given")
+    page.get_by_text("Counting up").tap()
+    square(page, "3,2").tap()
+    assert entered(page) == ["2", "20", "8"]
+    square(page, "1,3").tap()
+    for button, numbers in (
+        ("Erase", ["2", "8"]),
+        ("Start again", []),
+        ("Undo", ["2", "8"]),
+        ("Undo", ["2", "20", "8"]),
+    ):
+        page.get_by_role("button", name=button).tap()
+        assert entered(page) == numbers
+    for _ in range(5):
+        page.keyboard.press("Control+z")
+    assert entered(page) == []
+
+
+def test_each_puzzle_keeps_its_own_work(page, visit):
+    one, other = posed(start=(0, 0)), posed(start=(0, 4))
+    visit(page, one)
+    square(page, "1,2").click()
+    page.reload()
+    square(page, "2,4").click()
+    visit(page, other)
+    assert entered(page) == []
+    square(page, "1,2").click()
+    visit(page, one)
+    assert entered(page) == ["2", "3"]
+    for rubbish in ("{", "null", '{"numbers": [1]}'):
+        page.evaluate(
+            "(text) => Object.keys(localStorage).forEach((key) => (localStorage[key] = text))", rubbish
+        )
+        page.reload()
+        expect(page.locator("#note")).to_contain_text("24 to go")
+
+
+def test_a_puzzle_is_played_where_storage_is_refused(page, tmp_path):
+    ktsat.save(posed(start=(0, 0)), tmp_path / "page.html")
+    page.set_content('<iframe sandbox="allow-scripts" width="600" height="800"></iframe>')
+    page.locator("iframe").evaluate("(it, text) => (it.srcdoc = text)", (tmp_path / "page.html").read_text())
+    frame = page.frame_locator("iframe")
+    square(frame, "1,2").click()
+    expect(square(frame, "1,2")).to_have_text("2")
+    expect(frame.get_by_text("does not let the page keep your work")).to_be_visible()
+
+
+@pytest.mark.slow
+def test_a_notebook_that_is_not_trusted_shows_its_pictures(browser, tmp_path):
+    page = browser.new_page(viewport={"width": 1200, "height": 1400})  # JupyterLab's own errors do not count.
+    pytest.importorskip("jupyterlab")
+    formats = pytest.importorskip("IPython.core.formatters").DisplayFormatter().format
+    nbformat = pytest.importorskip("nbformat")
+    cells = []
+    for value in (ktsat.solve("5x5"), ktsat.teach("warnsdorff")):
+        data = {kind: as_stored(each) for kind, each in formats(value)[0].items()}
+        cells.append(nbformat.v4.new_code_cell("", outputs=[nbformat.v4.new_output("display_data", data)]))
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), tmp_path / "stored.ipynb")
+    with jupyterlab_on(tmp_path / "stored.ipynb") as address:
+        page.goto(address)
+        pictures = page.locator('.jp-OutputArea img[src^="data:image/png"]:visible')
+        expect(pictures).to_have_count(2)
+        assert all(each.bounding_box()["width"] > 300 for each in pictures.all())
+    page.set_content(data["text/html"])  # As it is where it is trusted.
+    expect(page.locator("img")).to_be_hidden()
+    expect(page.frame_locator("iframe").locator("#note")).to_contain_text("Step 1 of")
+
+
+def as_stored(form):
+    return base64.b64encode(form).decode() if isinstance(form, bytes) else form

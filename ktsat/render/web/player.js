@@ -104,10 +104,18 @@ function onKey(event) {
   action();
 }
 
+// After a click, Space plays again. A button that was reached by Tab keeps the focus, and Space presses it.
+function control(button, action) {
+  button.onclick = (event) => {
+    action();
+    if (event.detail > 0) document.activeElement.blur();
+  };
+}
+
 document.addEventListener("keydown", onKey);
-playButton.onclick = playOrPause;
-document.getElementById("back").onclick = stepBack;
-document.getElementById("next").onclick = stepOn;
+control(playButton, playOrPause);
+control(document.getElementById("back"), stepBack);
+control(document.getElementById("next"), stepOn);
 slider.max = lastStep;
 slider.oninput = () => jumpTo(Number(slider.value));
 show(step);
