@@ -16,6 +16,7 @@ from ktsat.render.fonts import EM, Glyph
 from ktsat.render.lettering import Lettering, as_actual_text
 
 TEXT_SIZE = 10  # Points. All text is set at this size and then scaled, as not every font comes in every size.
+_WORDS_AN_OUTLINE = 150  # Of TeX's memory, besides one for each character of its definition.
 
 # Each of these works in the encodings OT1, T1 and TU alike.
 _SPELLINGS = {
@@ -75,7 +76,7 @@ class TexText:
     def __init__(self, lettering: Lettering) -> None:
         self._lettering = lettering
         self._outlines: dict[tuple[str, bool], str] = {}
-        self.outline_characters = 0  # What all the calls expand to, which TeX must hold.
+        self.outline_words = 0  # Of TeX's memory, for what all the calls expand to.
 
     def spelled(self, text: str, bold: bool) -> str:
         pieces = []
@@ -100,7 +101,7 @@ class TexText:
             self._outlines[character, bold] = _definition(
                 character, bold, self._lettering.glyphs[bold][character]
             )
-        self.outline_characters += len(self._outlines[character, bold])
+        self.outline_words += _WORDS_AN_OUTLINE + len(self._outlines[character, bold])
         macro = r"\ktsatbold" if bold else r"\ktsatchar"
         return f"{macro}{{{character}}}"
 
@@ -109,7 +110,7 @@ def _spelling(character: str) -> str | None:
     """None if TeX's own fonts may lack it."""
     if character in _SPELLINGS:
         return _SPELLINGS[character]
-    letter, *accents = unicodedata.normalize("NFD", character)
+    letter, *accents = list(unicodedata.normalize("NFD", character))
     if letter in string.ascii_letters and len(accents) == 1 and accents[0] in _ACCENTS:
         dotless = {"i": r"\i", "j": r"\j"}.get(letter, letter)
         return f"\\{_ACCENTS[accents[0]]}{{{dotless}}}"

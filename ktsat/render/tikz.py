@@ -27,15 +27,16 @@ from ktsat.render.lettering import Lettering
 from ktsat.render.printing import points_a_pixel
 from ktsat.render.tex_text import TEXT_SIZE, TexText
 
-# pdfTeX holds a whole page in a memory of fixed size: 5,000,000 words in TeX Live, of which LaTeX and TikZ take
-# a share. These are generous estimates of the words that each thing takes.
-_MOST_WORDS = 2_500_000
-_WORDS_A_POINT = 30
-_WORDS_A_BOX = 70
-_WORDS_A_DISC = 200
-_WORDS_A_LABEL = 400
+# pdfTeX holds a whole page in a memory of fixed size: 5,000,000 words in TeX Live, of which LaTeX and the rest
+# of the page need a share. The words that each thing takes are rounded up from what \tracingstats=2 reports.
+_MOST_WORDS = 3_500_000
+_WORDS_A_SHAPE = 200
+_WORDS_A_POINT = 40
+_WORDS_A_BOX = 55
+_WORDS_A_DISC = 420
+_WORDS_A_LABEL = 450
 _WORDS_A_LETTER = 2
-_WORDS_AN_IMAGE_BYTE = 5
+_WORDS_AN_IMAGE_BYTE = 7
 
 _AT_ONCE = 100  # Things in one path. The time that TikZ takes grows with the square of this.
 _LINE_LENGTH = 110
@@ -58,6 +59,7 @@ _OPENING = r"""% A picture made by ktsat, for pdflatex or lualatex. Compile this
   every node/.style={inner sep=0pt, outer sep=0pt, font=\normalfont\sffamily\fontsize{SIZE}{SIZE}\selectfont}]
 \frenchspacing
 \def\ktsatpdf{\csname pgfsys@invoke\endcsname}
+\def\ktsatbox(#1,#2)(#3,#4){\pgfextra{\pgfpathrectangle{\pgfpointxy{#1}{#2}}{\pgfpointxy{#3}{#4}}}}
 \useasboundingbox (0,0) rectangle CORNER;"""
 _CLOSING = "\\end{tikzpicture}%\n\\ktsatend\n"
 
@@ -65,15 +67,15 @@ _CLOSING = "\\end{tikzpicture}%\n\\ktsatend\n"
 def as_tikz(drawing: Drawing) -> str:
     """Raises `InputError` if TeX could not hold the picture."""
     scale = points_a_pixel(drawing)
-    words = sum(_words_for(shape) for _, shape in drawing.shapes)
+    words = sum(_WORDS_A_SHAPE + _words_for(shape) for _, shape in drawing.shapes)
     _check_memory(words)
     writer = _Writer(scale, TexText(Lettering([drawing])))
-    body = []
+    body: list[str] = []
     if drawing.has_paper:
         body += writer.commands(Boxes([(0, 0, drawing.width, drawing.height)], PAPER), (0, 0))
     for offset, shape in drawing.shapes:
         body += writer.commands(shape, offset)
-    _check_memory(words + writer.text.outline_characters + _WORDS_AN_IMAGE_BYTE * writer.image_bytes)
+    _check_memory(words + writer.text.outline_words + _WORDS_AN_IMAGE_BYTE * writer.image_bytes)
     width, height = _number(drawing.width * scale), _number(drawing.height * scale)
     opening = _OPENING.replace("WIDTH", f"{width}bp").replace("HEIGHT", f"{height}bp")
     opening = opening.replace("SIZE", str(TEXT_SIZE)).replace("CORNER", f"({width},{height})")
@@ -92,7 +94,7 @@ def _words_for(shape: Shape) -> int:
         case Discs():
             return _WORDS_A_DISC * len(shape.centres)
         case Polygon():
-            return _WORDS_A_LABEL + _WORDS_A_POINT * len(shape.points)
+            return _WORDS_A_POINT * len(shape.points)
         case Labels():
             return sum(_WORDS_A_LABEL + _WORDS_A_LETTER * len(text) for _, text in shape.texts)
         case Pixels():
@@ -121,8 +123,7 @@ class _Writer:
         self._offset = offset
         match shape:
             case Boxes():
-                boxes = (f"{self._at(x, y)} rectangle {self._at(x + w, y + h)}" for x, y, w, h in shape.boxes)
-                return _paths(rf"\fill[{self._colour(shape.fill)}]", boxes)
+                return self._boxes(shape)
             case Lines():
                 return self._lines(shape)
             case Discs():
@@ -134,6 +135,14 @@ class _Writer:
                 return self._labels(shape)
             case Pixels():
                 return self._pixels(shape)
+
+    def _boxes(self, shape: Boxes) -> Iterator[str]:
+        """TikZ's own rectangle takes TeX much more memory."""
+        boxes = (
+            rf"\ktsatbox{self._at(left, top)}({self._length(width)},{self._length(height)})"
+            for left, top, width, height in shape.boxes
+        )
+        return _paths(rf"\fill[{self._colour(shape.fill)}]", boxes)
 
     def _lines(self, shape: Lines) -> Iterator[str]:
         style = f"{self._colour(shape.colour)}, line width={self._length(shape.width)}bp"

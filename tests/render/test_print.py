@@ -30,7 +30,7 @@ from ktsat.render.tikz import as_tikz
 
 pytestmark = pytest.mark.filterwarnings("error::ktsat.core.errors.PictureWarning")
 
-THEOREM = sorted((Path(__file__).parent.parent / "samples" / "ktsat-theorem-1").glob("*.json"))[0]
+THEOREM = Path(__file__).parent.parent / "samples" / "ktsat-theorem-1" / "knight-closed.json"
 SPECIALS = r"\input{x} $&#^_~%<>| ^^5c -- ,,"
 EUROPEAN = "Łódź Việt Κύκλος Ход • × →"
 KINDS = {
