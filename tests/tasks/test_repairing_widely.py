@@ -177,7 +177,7 @@ def test_a_word_is_joined_and_the_advice_holds(closed):
     board = lettering("Knight", 124)
     removing = ktsat.repair(board, closed=closed)
     advised = int(re.search(r"with --add, add (\d+) squares", removing.reason)[1])
-    assert ktsat.repair(board, closed=closed, change="add").value == advised < removing.value / 100
+    assert ktsat.repair(board, closed=closed, change="add").value <= advised < removing.value / 100
 
 
 @pytest.mark.slow

@@ -170,7 +170,9 @@ class _Repairer:
         if self.change is not Change.EITHER and bound < to_beat:
             search = Search(self.problem, self.budget, Change.EITHER, self.keep, to_beat)
             search.contest.raise_bound(self.fewest)
-            search.by_the_cover()
+            search.over_bridges()  # It is the quickest, and mostly the best.
+            if search.contest.tour is None:
+                search.by_the_cover()
             if search.is_small:
                 search.exactly(_WORK_TO_COMPARE)
             if search.contest.tour is not None:

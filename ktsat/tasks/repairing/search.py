@@ -39,6 +39,7 @@ class Search:
         widest = self._widest().replace(goal=Goal.LONGEST)
         self.contest = Contest(widest, budget, MINIMISE, self._changes, 0)
         self.contest.cost = to_beat
+        self._has_bridged = False
         self.bound_anywhere = 0  # It holds in any frame.
 
     def _widest(self) -> Problem:
@@ -71,30 +72,32 @@ class Search:
             if self.change is Change.REMOVE:
                 contest.raise_bound(fewest)
         if self.change is not Change.REMOVE:
+            self.over_bridges()
             # This bound comes from the cover alone, and holds for any change.
             order, self.bound_anywhere = self._toured(self.problem, adding=True)
             contest.offer(order)
             contest.raise_bound(self.bound_anywhere)
-            self._over_bridges()
 
     def _toured(self, problem: Problem, adding: bool) -> tuple[Array | None, int]:
         kept = problem.graph.nodes_named(self.keep)
         is_square = problem.graph.present[kept]
         return change_until_toured(problem, self.budget, kept[~is_square if adding else is_square], adding)
 
-    def _over_bridges(self) -> None:
+    def over_bridges(self) -> None:
         """Join the pieces of a board first, and then mend what is left."""
         contest, may_remove = self.contest, self.change is Change.EITHER
-        if contest.settled or self.is_small:
+        if contest.settled or self.is_small or not self.problem.instance.is_plain or self._has_bridged:
             return
+        self._has_bridged = True
         kept = self.problem.graph.nodes_named(self.keep)
         for cells in bridged_boards(self.problem, contest.problem.graph, kept, may_remove, self.budget):
             if self._changes(np.flatnonzero(cells)) >= contest.cost:
                 continue
             joined = on_cells(self.problem, cells)
-            contest.offer(self._toured(joined, adding=True)[0])
-            if may_remove:
-                contest.offer(self._toured(joined, adding=False)[0])
+            order, _ = self._toured(joined, adding=True)
+            if order is None and may_remove:
+                order, _ = self._toured(joined, adding=False)
+            contest.offer(order)
 
     def thoroughly(self) -> None:
         """Improve on what the cover gave. Without a repair in hand, go on until the time is up."""
