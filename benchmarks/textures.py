@@ -4,7 +4,7 @@ slopes      The least and the greatest share of a slope. A fair one is 25%.
 locally     The same in the most lopsided full block of 20x20 squares. Chance alone gives about 17 to 34%.
 shared      The moves that the tours of two seeds have in common. Chance gives a little over 25%.
 crossings   For each square, and then the least and the most in a full block.
-time        CPU seconds with the loops compiled, and how many times those of the plain tour.
+time        CPU seconds with the loops compiled, and their ratio to those of the same texture on the first board.
 """
 
 import argparse
@@ -89,19 +89,23 @@ def main() -> None:
     ktsat.solve("20x20", texture="lace")
     print(ROW.format("board", "texture", "slopes", "locally", "shared", "crossings", "time"))
     cases = list(problems(options.squares))
+    first_seconds: dict[str | None, float] = {}
     for name, problem in cases:
         ktsat.solve(problem)  # This loads its loops.
-        plain_seconds = None
         for texture in (None, "random", "lace"):
             solve = partial(ktsat.solve, problem, texture=texture)
             (tour, seconds), (other, other_seconds) = timed(solve, seed=0), timed(solve, seed=1)
             seconds = min(seconds, other_seconds)
-            plain_seconds = plain_seconds or seconds
-            cost = f"{seconds:.2f} s, {seconds / plain_seconds:.0f}x"
+            cost = f"{seconds:.2f} s, {seconds / first_seconds.setdefault(texture, seconds):.1f}x"
             print(ROW.format(name, texture or "none", *measures(tour, other), cost), flush=True)
     name, problem = cases[0]
     tour, seconds = timed(partial(ktsat.optimize, problem, "most-crossings"), time_limit=options.optimize)
     print(ROW.format(name, "optimize", *measures(tour, None), f"{seconds:.2f} s"))
+    print(f"\n`optimize` took {seconds / first_seconds['lace']:.0f} times as long as lace.")
+    _, quarter = next(problems(options.squares // 4))
+    for texture in ("random", "lace"):
+        _, seconds = timed(partial(ktsat.solve, quarter, texture=texture))
+        print(f"Four times the squares take {texture} {first_seconds[texture] / seconds:.1f} times as long.")
 
 
 if __name__ == "__main__":

@@ -12,12 +12,13 @@ from __future__ import annotations
 
 import argparse
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Unpack
 
 from ktsat.cli import by_theorem, common, flags, texturing
 from ktsat.cli.console import NO, UNDECIDED, YES
 
 if TYPE_CHECKING:
+    from ktsat.core.budget import Effort
     from ktsat.core.problem import Problem
     from ktsat.tasks.puzzles.uniqueness import Uniqueness
 
@@ -48,7 +49,7 @@ def run(options: argparse.Namespace) -> int:
 def _run_unique(options: argparse.Namespace) -> int:
     from ktsat.api.solving import solve
 
-    def ask(problem: Problem, **effort: Any) -> Uniqueness:
+    def ask(problem: Problem, **effort: Unpack[Effort]) -> Uniqueness:
         return solve(problem, engine=options.engine, unique=True, texture=options.texture, **effort)
 
     result = common.answer(options, ask)
