@@ -62,7 +62,7 @@ def _point_of(placement: Coarse, board: AnyBoard, node: int) -> Point:
 
 def _distances(board: AnyBoard, nodes: Array, node: int) -> Array:
     if not isinstance(board, Board):
-        return np.abs(nodes - node)
+        return np.asarray(np.abs(nodes - node))
     shape = board.cells.shape
     along = zip(np.unravel_index(nodes, shape), np.unravel_index(node, shape), strict=True)
     return np.asarray(sum(np.abs(theirs - own) for theirs, own in along))

@@ -67,7 +67,9 @@ def playable(scene: Scene) -> Playable:
     figure = with_moves_of(problem, Figure(numbers=clues))
     panel = Panel(placement, figure, PUZZLE)
     backdrop = backdrop_for(scene, figure, None, placement)
-    backdrop.add(*panel.below_the_path())
+    backdrop.add(
+        *placement.blank_ground(), *panel.below_the_path()
+    )  # A leap is counted across the holes too.
     above = ['<g id="lines"></g>', svg_of_shapes([*placement.name_plates(), *panel.symbols(None)])]
     markup = framed(
         backdrop,

@@ -22,6 +22,7 @@ from ktsat.render.svg import as_svg, svg_of_shapes
 
 _SCALE = Scale(side=560, longest=4000, cells=15_000, pixels=2000, largest_cell=56)
 _NARROWEST = 280  # Pixels, for the legend.
+_STRIP_FROM = 3  # Width over height. The controls never stand beside a wider board.
 _SPACE = 8
 _NOTE_SIZE = 12
 _RAMP_SHADES = 64
@@ -59,7 +60,8 @@ def framed(backdrop: Drawing, markup: str, least: float = 0, **lengths: float) -
     """The lengths, in pixels of the drawing, are for the style sheet. It shrinks to the `least` width."""
     lengths |= {"width": round(backdrop.width), "height": round(backdrop.height), "least": round(least)}
     style = "; ".join(f"--{name}: {length:g}" for name, length in lengths.items())
-    return f'<div class="paper"><div id="stage" style="{style}">\n{markup}</div></div>\n'
+    classes = "paper" if backdrop.width > _STRIP_FROM * backdrop.height else "paper compact"
+    return f'<div class="{classes}"><div id="stage" style="{style}">\n{markup}</div></div>\n'
 
 
 def _stage_of_shapes(scene: Scene, figure: Figure, path: Array, placement: Fine) -> Stage:

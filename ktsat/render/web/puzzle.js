@@ -200,6 +200,13 @@ function show() {
   sayProgress(mistakes);
 }
 
+// A large board scrolls within its paper.
+function scrollToChosen() {
+  const paper = stage.parentElement;
+  const { offsetLeft, offsetTop } = buttons[work.chosen];
+  paper.scrollTo(offsetLeft - paper.clientWidth / 2, offsetTop - paper.clientHeight / 2);
+}
+
 function spoken(square, isWrong) {
   const words = [`${puzzle.names[square]}: ${work.numbers[square] ?? "empty"}`];
   if (given.has(square)) words.push("given");
@@ -296,3 +303,4 @@ document.addEventListener("keydown", onKey);
 window.addEventListener("storage", onStorage);
 store();
 show();
+scrollToChosen();
