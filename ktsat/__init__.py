@@ -28,7 +28,7 @@ _HOMES = {
     "api.theorems.theorem": ("theorem",),
     "core.board": ("Board",),
     "core.budget": ("Progress",),
-    "core.errors": ("InputError", "Undecided"),
+    "core.errors": ("InputError", "PictureWarning", "Undecided"),
     "core.piece": ("Piece",),
     "core.problem": ("Problem",),
     "core.proof": ("Proof",),
@@ -43,6 +43,7 @@ __all__ = [
     "Board",
     "InputError",
     "Model",
+    "PictureWarning",
     "Piece",
     "Problem",
     "Progress",
@@ -91,7 +92,7 @@ if TYPE_CHECKING:
     from ktsat.api.theorems.theorem import theorem
     from ktsat.core.board import Board
     from ktsat.core.budget import Progress
-    from ktsat.core.errors import InputError, Undecided
+    from ktsat.core.errors import InputError, PictureWarning, Undecided
     from ktsat.core.piece import Piece
     from ktsat.core.problem import Problem
     from ktsat.core.proof import Proof

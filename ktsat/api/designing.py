@@ -63,7 +63,7 @@ def repair(
     *,
     change: str = "remove",
     keep: Iterable[Name] = (),
-    grow: bool | None = None,
+    grow: bool = False,
     texture: str | None = None,
     **options: Unpack[Options],
 ) -> Repair:
@@ -76,8 +76,8 @@ def repair(
         board: A size such as `"8x8"`, a path, the text of a mask, a `Board` or a `Problem`.
         change: `"remove"`, `"add"` or `"either"`. A graph only loses nodes.
         keep: Cells that must stay as they are. The squares of the start, the end and the clues always do.
-        grow: Whether squares may be added beyond the board's frame. With True they are wherever that makes
-            the repair smaller, and with None only if no repair is found within it. No frame grows across a seam.
+        grow: Whether squares may be added beyond the board's frame, wherever that makes the repair smaller.
+            No frame grows across a seam.
         texture: The look to give the tour, `"random"` or `"lace"`, as for `solve`.
         **options: The question and the effort.
 
@@ -90,7 +90,7 @@ def repair(
         - `margins`: For each axis, the lines that the frame gains before and after, as `numpy.pad` takes them.
           `remove`, `add` and the tour name squares in that new frame.
         - `value`: How many cells change, or None without a repair.
-        - `bound`: No repair changes fewer. Unless `grow` is True or the frame has grown, that means within it.
+        - `bound`: No repair changes fewer. Without `grow`, that means within it.
         - `optimal`: Whether the value meets that bound.
 
     Raises:
@@ -98,19 +98,19 @@ def repair(
 
     >>> len(repair("3x7", closed=True).remove)
     1
-    >>> len(repair("4x4", change="add", closed=True).add)
+    >>> len(repair("4x4", change="add", grow=True, closed=True).add)
     2
     """
     from ktsat.tasks.repairing.repairer import repair_board
     from ktsat.tasks.textures.texturing import texture_for, textured
 
     chosen = choose(Change, "change", change)
-    if grow not in (True, False, None):
-        raise InputError(f"grow must be True, False or None, not {quoted(grow)}")
+    if grow not in (True, False):
+        raise InputError(f"grow must be True or False, not {quoted(grow)}")
     problem, budget = prepare(board, options)
     kept = [problem.board.locate(square) for square in keep]
     look = texture_for(problem, texture)
-    result = repair_board(problem, budget, chosen, kept, None if grow is None else bool(grow))
+    result = repair_board(problem, budget, chosen, kept, bool(grow))
     has_changed = result.tour is not None and result.tour.problem != problem
     return textured(with_other_readings(result, budget, found_none=has_changed), look, budget)
 

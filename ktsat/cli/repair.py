@@ -1,13 +1,13 @@
 """Find the nearest board that has a tour.
 
-If no repair is found within the board's frame, squares are added beyond it, and named in the new frame.
-After a costly repair, a far smaller one of another kind is named, if a short search finds one.
+With --grow, squares may be added beyond the board's frame, and are named in the new frame.
+After a costly repair, or none, a far smaller one of another kind is named, if a short search finds one.
 A graph only loses nodes.
 Exit 0: a repair. 1: there is none. 3: none was found in time.
 
 examples:
   ktsat repair 3x7 --closed
-  ktsat repair 4x4 --closed --add
+  ktsat repair 4x4 --closed --add --grow
   ktsat repair 4x4 --closed --keep 0,0 --save-mask mended.txt
 """
 
@@ -32,8 +32,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(change=Change.REMOVE)
     parser.add_argument(
         "--grow",
-        action=argparse.BooleanOptionalAction,
-        help="add squares beyond the frame wherever that makes the repair smaller, or never",
+        action="store_true",
+        help="let --add and --either reach beyond the frame",
     )
     parser.add_argument(
         "--keep", action="append", default=[], metavar="SQ", help="leave this cell as it is; repeatable"

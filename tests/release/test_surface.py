@@ -79,7 +79,7 @@ def test_flags(released):
         ("optimize 3x4 --goal fewest-turns", 0),
         ("optimize 4x4 --goal fewest-turns", 1),
         ("repair 3x3", 0),
-        ("repair 3x3 --add --piece 1,1", 1),
+        ("repair 3x3 --add", 1),
         ("puzzle 3x4", 0),
         ("puzzle 4x4", 1),
         ("hint 3x4 --start 0,0", 0),

@@ -41,7 +41,7 @@ def test_repairs_agree_with_brute_force(change):
             ),
             None,
         )
-        result = ktsat.repair(case.problem(), change=change, keep=keep, grow=False)
+        result = ktsat.repair(case.problem(), change=change, keep=keep)
         assert result.value == fewest, case
         assert fewest is None or replace(
             case, squares=sorted(set(case.squares) ^ {*result.remove, *result.add})
@@ -60,4 +60,4 @@ def test_the_repaired_mask_has_a_tour(cli):
     done = cli("repair 4x4 --closed --keep 0,0 --save-mask new.txt -o tour.txt")
     assert (done.code, cli("solve new.txt").code, cli("check tour.txt --mask new.txt").code) == (0, 0, 0)
     assert (0, 0) in ktsat.read("new.txt").board
-    assert cli("repair 3x3 --add --no-grow").code == 1
+    assert cli("repair 3x3 --add").code == 1

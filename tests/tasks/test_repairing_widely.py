@@ -86,16 +86,16 @@ def test_growing_agrees_with_brute_force(change, seeds):
         result = ktsat.repair(case.problem(), change=change, grow=True, workers=1)
         assert (result.value, result.bound, result.optimal) == (fewest, fewest, True), case
         assert in_the_new_frame(case, result).accepts(result.tour), case
-        within = ktsat.repair(case.problem(), change=change, grow=False, workers=1)
+        within = ktsat.repair(case.problem(), change=change, workers=1)
         assert np.any(result.margins) == (within.value != fewest), case
-        if within.tour is not None:
-            by_default = ktsat.repair(case.problem(), change=change, workers=1)
-            assert (by_default.value, np.any(by_default.margins)) == (within.value, False), case
+        assert not np.any(within.margins), case
 
 
 def test_a_grown_repair_is_saved_checked_and_drawn(cli):
     question = "4x4 --closed --start 0,0 --use 0,0:1,2 --avoid 1,1:2,3"
-    done = cli(f"repair {question} --add --save-mask new.txt -o r.json -o r.txt -o r.svg -o r.html -o r.csv")
+    done = cli(
+        f"repair {question} --add --grow --save-mask new.txt -o r.json -o r.txt -o r.svg -o r.html -o r.csv"
+    )
     assert done.code == 0
     assert "The frame grows to" in done.out
     stored = json.loads(Path("r.json").read_text())
@@ -127,7 +127,7 @@ def test_other_margins_are_a_fault(margins, tmp_path):
 
 @pytest.mark.parametrize("wrap", ["cylinder", "mobius"])
 def test_no_frame_grows_across_a_seam(wrap):
-    result = ktsat.repair("1x4", change="add", wrap=wrap)
+    result = ktsat.repair("1x4", change="add", grow=True, wrap=wrap)
     (above, below), sideways = result.margins
     assert (sideways, ktsat.check(result).status) == ((0, 0), "valid")
     assert above == below > 0 if wrap == "mobius" else above + below > 0
@@ -135,7 +135,7 @@ def test_no_frame_grows_across_a_seam(wrap):
 
 @pytest.mark.slow
 def test_a_box_grows():
-    result = ktsat.repair("2x2x2", change="add", end=(0, 0, 0))
+    result = ktsat.repair("2x2x2", change="add", grow=True, end=(0, 0, 0))
     assert ktsat.check(result).status == "valid"
     assert result.tour[-1] == tuple(before for before, _ in result.margins)
 
@@ -147,7 +147,9 @@ def test_a_kept_hole_stays_one():
 
 
 def test_a_no_is_only_about_the_frame():
-    assert "no repair within the frame" in ktsat.repair("3x3", change="add", grow=False).headline
+    within = ktsat.repair("3x3", change="add")
+    assert "no repair within the frame" in within.headline
+    assert "--grow" in within.reason
     assert ktsat.repair("1x2", change="add", piece="1,1", grow=True).status == "unknown"
 
 

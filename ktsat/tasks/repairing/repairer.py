@@ -35,9 +35,9 @@ _BRIEFLY_UP_TO = 3_000  # Cells on which CP-SAT may yet find a repair within the
 
 
 def repair_board(
-    problem: Problem, budget: Budget, change: Change, keep: list[Name], grow: bool | None = None
+    problem: Problem, budget: Budget, change: Change, keep: list[Name], grow: bool = False
 ) -> Repair:
-    """With `grow` None, the frame grows only if no repair is found within it."""
+    """Without `grow`, a repair beyond the frame is only advised, as callers count on the board's shape."""
     _refuse_what_cannot_be_done(problem, change, grow)
     if not isinstance(problem.board, Board):
         change = Change.REMOVE
@@ -52,7 +52,7 @@ def repair_board(
     return replace(result, reason=reason or None, stats=stats_of("repair", budget))
 
 
-def _refuse_what_cannot_be_done(problem: Problem, change: Change, grow: bool | None) -> None:
+def _refuse_what_cannot_be_done(problem: Problem, change: Change, grow: bool) -> None:
     if change is Change.ADD and not isinstance(problem.board, Board):
         raise InputError("repair cannot add to a graph, which has no holes to fill: drop --add")
     if grow and not any(open_axes(problem)):
@@ -67,7 +67,7 @@ def _refuse_what_cannot_be_done(problem: Problem, change: Change, grow: bool | N
 
 class _Repairer:
     def __init__(
-        self, problem: Problem, budget: Budget, change: Change, keep: list[Name], grow: bool | None
+        self, problem: Problem, budget: Budget, change: Change, keep: list[Name], grow: bool
     ) -> None:
         self.problem, self.budget, self.change, self.keep, self.grow = problem, budget, change, keep, grow
         self.has_an_outside = change is not Change.REMOVE and any(open_axes(problem))
@@ -90,12 +90,12 @@ class _Repairer:
             return
         if not contest.settled:
             within.by_the_cover()
-        may_grow = self.has_an_outside and self.grow is not False
+        may_grow = self.has_an_outside and self.grow
         if not may_grow or within.is_small or contest.tour is not None:
             within.thoroughly()
         elif len(contest.problem.board) <= _BRIEFLY_UP_TO:
             within.exactly(WORK_TO_PROVE)
-        if may_grow and (self.grow or contest.tour is None):
+        if may_grow:
             self.beyond = self._search_beyond(self.change, contest.cost, within.bound_anywhere)
             self.beyond.run(_WORK_BEYOND)
             if self.beyond.places is None and contest.tour is None:
@@ -143,8 +143,6 @@ class _Repairer:
         else:
             certified = with_certificate(self.no_holes, self.budget)
             no = Repair._extending(certified, reason=f"There is no hole to fill. {certified.reason}")
-        if self.beyond is not None:
-            no = replace(no, reason=f"{no.reason} None was found beyond the frame either.")
         return replace(no, _is_about_the_frame=self.has_an_outside)
 
     def advice_on(self, result: Repair) -> str | None:
@@ -164,9 +162,11 @@ class _Repairer:
         return None
 
     def _other_repairs(self, to_beat: float) -> Iterator[Repair]:
-        """One search for either change covers both kinds."""
+        """The likeliest first. One search for either change covers both kinds."""
         self.budget.report("trying other changes")
         bound = self.within.bound_anywhere
+        if self.change is Change.ADD and not self.grow and to_beat == math.inf:
+            yield from self._repairs_beyond(Change.ADD, to_beat, bound)  # It is nearest to what was asked.
         if self.change is not Change.EITHER and bound < to_beat:
             search = Search(self.problem, self.budget, Change.EITHER, self.keep, to_beat)
             search.contest.raise_bound(self.fewest)
@@ -178,8 +178,12 @@ class _Repairer:
             if search.contest.tour is not None:
                 yield repair_within(self.problem, search.contest.tour.cells, 0, only_within=False)
             bound = search.bound_anywhere
-        if self.grow is None and self.beyond is None and any(open_axes(self.problem)):
-            beyond = self._search_beyond(Change.EITHER, to_beat, bound)
+        if not self.grow:
+            yield from self._repairs_beyond(Change.EITHER, to_beat, bound)
+
+    def _repairs_beyond(self, change: Change, to_beat: float, bound: int) -> Iterator[Repair]:
+        if any(open_axes(self.problem)):
+            beyond = self._search_beyond(change, to_beat, bound)
             beyond.run(_WORK_TO_COMPARE)
             if beyond.places is not None:
                 yield repair_beyond(self.problem, beyond.places, 0)
