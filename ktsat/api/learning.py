@@ -91,19 +91,19 @@ def explore(board: Source = "8x8", **question: Unpack[Question]) -> LiveBoard:
 
     Args:
         board: A size such as `"8x8"`, a path, the text of a mask, a `Board` or a `Problem`.
-        **question: The question to begin with.
+        **question: The question to begin with. One with clues opens as a puzzle to play.
 
     Returns:
         A widget, whose attributes follow the edits:
 
         - `board` and `problem`: What it shows.
         - `path`: The squares visited in play.
-        - `result`: The answer to the latest edit, or None while there is none.
+        - `result`: The answer to the latest edit, or the tour finished by hand. None while there is none.
         - `wait(seconds=None)`: Waits for that answer, and returns it.
 
     Raises:
         InputError: The `notebook` extra is not installed, an argument is invalid, or the board cannot be
-            read, is too large, or is a box, a graph, a Möbius strip or a Klein bottle.
+            read, is too large, or is a box or a graph.
 
     >>> explore("5x5").wait().status  # doctest: +SKIP
     'found'

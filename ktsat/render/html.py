@@ -10,17 +10,11 @@ from html import escape
 from importlib.resources import files
 from typing import Any
 
-import numpy as np
-
 from ktsat.core.board import Array, Board
 from ktsat.core.figure import Figure
-from ktsat.core.geometry import directions
-from ktsat.core.grid_graph import GridGraph, as_grid
 from ktsat.core.instructions import rules_of
 from ktsat.core.problem import Problem
 from ktsat.core.showing import Scene
-from ktsat.formats.document import rows_of
-from ktsat.render import drawing as d
 from ktsat.render.layout import picture_of
 from ktsat.render.playable import is_playable, playable
 from ktsat.render.scene import as_result, scene_of, with_moves_of
@@ -28,7 +22,6 @@ from ktsat.render.stage import differences, stage_of
 from ktsat.render.svg import as_svg
 
 _PLAYER_UP_TO = 4_000_000  # Cells.
-_RAMP_SHADES = 64  # board.js counts on this many.
 
 _PAGE = """\
 <!doctype html>
@@ -131,46 +124,8 @@ def asset(name: str) -> str:
 
 
 def main_figure(scene: Scene) -> Figure:
-    """A player or a canvas has room for one figure only."""
+    """A player has room for one figure only."""
     figure = scene.figures[0] if scene.figures else Figure()
     if scene.path is None and scene.shows_clues:
         return with_moves_of(scene.problem, figure)
     return figure
-
-
-def canvas_data(problem: Problem, figure: Figure, path: Array | None, closed: bool) -> dict[str, Any]:
-    """What web/board.js draws for the live board. The head of that file describes each key."""
-    graph = as_grid(problem.graph, "the live board")
-    return {
-        "rows": rows_of(graph.board),
-        "wrap": problem.wrap,
-        "leaps": directions(graph),
-        "path": [] if path is None else path.tolist(),
-        "closed": closed,
-        "marks": _marks(graph, figure),
-        "forced": [graph.nodes_named(move).tolist() for move in figure.forced],
-        "unused": [graph.nodes_named(move).tolist() for move in figure.unused],
-        "numbers": [[graph.node(square), number] for square, number in figure.numbers],
-        "ramp": d.ramp(np.linspace(0, 1, _RAMP_SHADES)).tolist(),
-        "colours": {
-            "light": d.LIGHT,
-            "dark": d.DEEP if figure.colours else d.DARK,
-            "edge": d.EDGE,
-            "ink": d.INK,
-            "start": d.BLUE,
-            "end": d.ALERT,
-        },
-    }
-
-
-def _marks(graph: GridGraph, figure: Figure) -> list[dict[str, Any]]:
-    return [
-        {
-            "symbol": mark.symbol,
-            "meaning": mark.meaning,
-            "fill": fill,
-            "ink": d.ink_on(fill),
-            "cells": graph.nodes_named(mark.squares).tolist(),
-        }
-        for mark, fill in zip(figure.marks, d.mark_colours(figure), strict=True)
-    ]

@@ -1,55 +1,53 @@
-// The live board, as an anywidget module. It shares two values with api/live.py:
-//   question  { rows, closed, piece, start, mode, path, hint }, as _Question there describes it.
-//             Every edit makes a new one.
-//   answer    { board, headline, reason, question }, where the board is as board.js describes it.
-//             It is shown only beside the question that it echoes.
+// The live board, as an anywidget module. It knows no rules, and draws no board.
+// It shows the `answer` of api/live.py, and sends the events that api/exploring/editing.py reads. Each has a
+// serial number, and gets a reply { serial, changed, refusal }. An answer tells the last that it has `heard`.
 
-const BOARD_SIDE = 480; // Pixels.
-const CURSOR_WIDTH = 2; // Pixels.
-const MAX_SIDE = 100; // Cells, as in api/live.py.
-const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+const PING_EVERY = 1000; // Milliseconds, while something is awaited.
+const SILENT_AFTER = 5; // Pings.
+const GONE = "The kernel is gone. Run the cell again for a new board.";
+const SILENT = "The kernel does not answer: it is busy, or gone. If it was stopped, run the cell again.";
+const DISCONNECTED = "jupyter-widgets-disconnected"; // Jupyter gives a widget this class when its kernel goes.
 
 const LAYOUT = `
-  <div class="ktsat-bar">
-    <label>Click to <select name="mode">
-      <option value="edit">add or remove squares</option>
-      <option value="start">set the start</option>
-      <option value="play">play</option>
-    </select></label>
-    <label><input name="closed" type="checkbox"> closed</label>
-    <label>piece <input name="piece" size="9"></label>
-    <label>size
-      <input name="height" type="number" min="1" max="${MAX_SIDE}"> x
-      <input name="width" type="number" min="1" max="${MAX_SIDE}"></label>
-    <button name="undo">Undo</button>
-    <button name="hint">Hint</button>
-  </div>
-  <canvas tabindex="0" role="application"
-    aria-label="The board. The arrow keys choose a cell, and Enter clicks it."></canvas>
+  <fieldset>
+    <div class="ktsat-bar">
+      <label>Click to <select name="mode">
+        <option value="edit">add or remove squares</option>
+        <option value="start">set the start</option>
+        <option value="end">set the end</option>
+        <option value="play">play</option>
+      </select></label>
+      <label><input name="closed" type="checkbox"> closed</label>
+      <label>piece <input name="piece" size="9"></label>
+      <span class="ktsat-size">size
+        <input name="height" type="number" min="1" aria-label="rows"> x
+        <input name="width" type="number" min="1" aria-label="columns"></span>
+      <button name="undo">Undo</button>
+      <button name="hint">Hint</button>
+    </div>
+    <div class="ktsat-bar ktsat-rules"></div>
+  </fieldset>
   <p class="ktsat-headline" aria-live="polite"></p>
-  <p class="ktsat-reason"></p>
-  <p class="ktsat-legend"></p>`;
+  <div class="ktsat-cards"></div>
+  <p class="ktsat-reason"></p>`;
 
-function isSame(one, other) {
-  return JSON.stringify(one) === JSON.stringify(other);
+const CARD = `<div class="ktsat-frame"></div><div class="ktsat-legend"></div><figcaption></figcaption>`;
+
+let latestSerial = 0;
+
+// They rise with the clock, so that they also rise across views and reloads.
+function nextSerial() {
+  latestSerial = Math.max(latestSerial + 1, Date.now());
+  return latestSerial;
 }
 
-// The unvisited squares that lie one move from the end of a path, but not a move to avoid.
-function nextSquares(board, path) {
-  const landings = new Set(leapsOf(board).map((leap) => landing(board, path.at(-1), leap)));
-  for (const [one, other] of board.unused) {
-    if (one === path.at(-1)) landings.delete(other);
-    if (other === path.at(-1)) landings.delete(one);
-  }
-  return [...landings].filter((cell) => cell !== null && !path.includes(cell));
+function newCard() {
+  return Object.assign(document.createElement("figure"), { innerHTML: CARD });
 }
 
-// Each of those as [cell, its onward moves], unless a hint has marked it.
-function onwardCounts(board) {
-  if (board.path.length === 0) return [];
-  const marked = new Set(board.marks.flatMap((mark) => mark.cells));
-  const unmarked = nextSquares(board, board.path).filter((cell) => !marked.has(cell));
-  return unmarked.map((cell) => [cell, nextSquares(board, [...board.path, cell]).length]);
+function showNotes(figure, card) {
+  figure.querySelector(".ktsat-legend").innerHTML = card.legend;
+  figure.querySelector("figcaption").textContent = card.caption;
 }
 
 // One widget on the screen.
@@ -60,10 +58,13 @@ class LiveView {
     element.innerHTML = LAYOUT;
     this.model = model;
     this.element = element;
-    this.canvas = this.find("canvas");
-    this.history = []; // The earlier questions, for Undo.
-    this.brush = null; // SQUARE or HOLE, while the pointer is dragged.
-    this.cursor = null; // [row, col], once the keyboard has chosen a cell.
+    this.pending = []; // The events that no answer shows yet.
+    this.refusal = "";
+    this.unansweredPings = 0;
+    this.typedIn = new Set(); // The fields whose text is not yet reported.
+    this.mainCard = this.find(".ktsat-cards").appendChild(newCard());
+    this.surface = new Surface(this.find(".ktsat-frame"), this);
+    this.listenToControls();
   }
 
   find(selector) {
@@ -74,234 +75,168 @@ class LiveView {
     return this.find(`[name=${name}]`);
   }
 
-  // Questions and answers
-
-  get question() {
-    return this.model.get("question");
-  }
-
   get answer() {
     return this.model.get("answer");
   }
 
-  isAnswered() {
-    const echoed = this.answer.question ?? {};
-    return Object.entries(this.question).every(([key, value]) => isSame(value, echoed[key]));
+  isPainting() {
+    return this.control("mode").value === "edit";
   }
 
-  // Changes the question, as one step for Undo.
-  ask(changes) {
-    this.history.push(this.question);
-    this.amend(changes);
+  // Talking to the kernel
+
+  isGone() {
+    return this.element.closest(`.${DISCONNECTED}`) !== null;
   }
 
-  // Changes the question, and leaves no step for Undo.
-  amend(changes) {
-    this.model.set("question", { ...this.question, hint: false, ...changes });
-    this.model.save_changes();
+  isWaiting() {
+    return this.pending.length > 0 || !this.answer.is_final;
   }
 
-  // What to draw. Edits and steps of play show at once, and all else when its answer has come.
-  board() {
-    const { rows, mode, path, closed } = this.question;
-    const isAnswered = this.isAnswered();
-    const board = { ...this.answer.board, rows, editable: mode === "edit" };
-    if (!isAnswered) Object.assign(board, { path: [], marks: [], forced: [], unused: [], numbers: [] });
-    if (mode === "play") {
-      board.path = path;
-      board.closed = closed && isAnswered && board.closed;
+  report(event) {
+    if (!this.isGone()) {
+      const numbered = { ...event, serial: nextSerial() };
+      this.pending.push(numbered);
+      this.refusal = "";
+      this.model.send(numbered);
     }
-    return board;
+    this.showState();
+  }
+
+  onReply({ serial, changed, refusal }) {
+    this.unansweredPings = 0;
+    if (!changed && this.pending.some((event) => event.serial === serial)) {
+      this.pending = this.pending.filter((event) => event.serial !== serial);
+      this.refusal = refusal;
+    }
+    this.showState();
+  }
+
+  onAnswer() {
+    this.unansweredPings = 0;
+    this.pending = this.pending.filter((event) => event.serial > this.answer.heard);
+    this.showCards();
+    this.showRules();
+    this.showState();
+  }
+
+  // Not every notebook tells a widget that its kernel has gone, so silence must tell it.
+  onTick() {
+    if (this.isWaiting() && !this.isGone() && this.unansweredPings < SILENT_AFTER) {
+      this.unansweredPings++;
+      this.model.send({ kind: "ping", serial: nextSerial() });
+    }
+    this.showWords();
   }
 
   // Showing
 
-  refresh() {
-    const board = this.board();
-    const counts = this.question.mode === "play" ? onwardCounts(board) : [];
-    drawBoard(this.canvas, board, board.path.length, counts, BOARD_SIDE);
-    if (this.cursor) this.drawCursor(board);
+  showCards() {
+    const [first, ...others] = this.answer.cards;
+    this.mainCard.hidden = !first;
+    while (this.mainCard.nextSibling) this.mainCard.nextSibling.remove();
+    if (!first) return;
+    this.surface.show(first, this.answer.question.rows);
+    showNotes(this.mainCard, first);
+    for (const card of others) {
+      const figure = this.find(".ktsat-cards").appendChild(newCard());
+      figure.firstElementChild.innerHTML = card.board;
+      showNotes(figure, card);
+    }
+  }
+
+  showRules() {
+    const rules = JSON.stringify(this.answer.removable);
+    if (rules === this.shownRules) return; // A button that is replaced loses its click.
+    this.shownRules = rules;
+    const buttons = this.answer.removable.map(([keyword, words]) => {
+      const button = document.createElement("button");
+      button.textContent = `${words} \u00d7`;
+      button.ariaLabel = button.title = `Remove ${words}`;
+      button.onclick = () => this.report({ kind: "remove", keyword });
+      return button;
+    });
+    this.find(".ktsat-rules").replaceChildren(...buttons);
+  }
+
+  showState() {
+    if (this.pending.length === 0) this.showControls();
+    this.element.classList.toggle("ktsat-painting", this.isPainting());
+    this.control("hint").disabled = this.control("mode").value !== "play";
+    this.control("undo").disabled = !this.answer.can_undo && this.pending.length === 0;
+    this.surface.showTouched();
     this.showWords();
-    fillLegend(this.find(".ktsat-legend"), board.marks);
-    this.showControls();
-  }
-
-  drawCursor(board) {
-    const [row, col] = this.cursor;
-    const size = this.canvas.width / DENSITY / widthOf(board);
-    const inset = CURSOR_WIDTH / 2;
-    const pen = this.canvas.getContext("2d");
-    pen.strokeStyle = board.colours.ink;
-    pen.lineWidth = CURSOR_WIDTH;
-    pen.strokeRect(col * size + inset, row * size + inset, size - 2 * inset, size - 2 * inset);
-  }
-
-  showWords() {
-    const words = this.isAnswered() ? this.answer : { headline: "Thinking\u2026", reason: "" };
-    this.find(".ktsat-headline").textContent = words.headline;
-    this.find(".ktsat-reason").textContent = words.reason;
   }
 
   showControls() {
-    const question = this.question;
-    this.showUnlessInUse("mode", question.mode);
-    this.showUnlessInUse("piece", question.piece);
-    this.showUnlessInUse("height", heightOf(question));
-    this.showUnlessInUse("width", widthOf(question));
-    this.control("closed").checked = question.closed;
-    this.control("hint").hidden = question.mode !== "play";
-    this.control("undo").disabled = this.history.length === 0;
-  }
-
-  showUnlessInUse(name, value) {
-    const control = this.control(name);
-    if (document.activeElement !== control) control.value = value;
-  }
-
-  // The pointer and the keyboard
-
-  listenToBoard() {
-    this.canvas.onpointerdown = (event) => this.onPointerDown(event);
-    this.canvas.onpointermove = (event) => this.onPointerMove(event);
-    this.canvas.onpointerup = () => this.liftBrush();
-    this.canvas.onpointercancel = () => this.liftBrush();
-    this.canvas.onkeydown = (event) => this.onKey(event);
-  }
-
-  onPointerDown(event) {
-    this.canvas.setPointerCapture(event.pointerId);
-    this.cursor = null;
-    this.press(...this.placeUnder(event));
-  }
-
-  onPointerMove(event) {
-    if (this.brush === null) return;
-    const rows = this.painted(...this.placeUnder(event));
-    if (rows) this.amend({ rows });
-  }
-
-  placeUnder(event) {
-    const box = this.canvas.getBoundingClientRect();
-    const row = ((event.clientY - box.top) / box.height) * heightOf(this.question);
-    const col = ((event.clientX - box.left) / box.width) * widthOf(this.question);
-    return [Math.floor(row), Math.floor(col)];
-  }
-
-  onKey(event) {
-    if (event.key in ARROWS) this.moveCursor(ARROWS[event.key]);
-    else if (event.key === "Enter" && this.cursor) this.press(...this.cursor);
-    else return;
-    this.liftBrush();
-    event.preventDefault();
-    event.stopPropagation();
-    this.refresh();
-  }
-
-  moveCursor([down, right]) {
-    if (this.cursor === null) {
-      this.cursor = [0, 0];
-      return;
-    }
-    const [row, col] = this.cursor;
-    this.cursor = [modulo(row + down, heightOf(this.question)), modulo(col + right, widthOf(this.question))];
-  }
-
-  press(row, col) {
-    const mode = this.question.mode;
-    if (mode === "edit") {
-      this.putBrushDown(row, col);
-    } else if (isSquare(this.question, row, col)) {
-      if (mode === "start") this.toggleStart([row, col]);
-      else this.stepTo(cellAt(this.question, row, col));
+    const { mode, closed, piece, rows } = this.answer.question;
+    this.control("closed").checked = closed;
+    for (const [name, value] of Object.entries({ mode, piece, height: rows.length, width: rows[0]?.length })) {
+      if (!this.typedIn.has(name) && this.control(name).value !== String(value)) this.control(name).value = value;
     }
   }
 
-  putBrushDown(row, col) {
-    this.brush = isSquare(this.question, row, col) ? HOLE : SQUARE;
-    const rows = this.painted(row, col);
-    if (rows) this.ask({ rows });
+  trouble() {
+    if (this.isGone()) return GONE;
+    if (this.isWaiting() && this.unansweredPings >= SILENT_AFTER) return SILENT;
+    return this.refusal;
   }
 
-  liftBrush() {
-    this.brush = null;
+  showWords() {
+    const trouble = this.trouble();
+    this.write(".ktsat-headline", trouble || this.answer.headline);
+    this.write(".ktsat-reason", this.answer.reason);
+    this.find(".ktsat-headline").classList.toggle("ktsat-trouble", trouble !== "");
+    this.find("fieldset").disabled = this.isGone();
+    this.element.ariaBusy = this.isWaiting() && !this.isGone();
   }
 
-  // The rows once the brush has touched this cell, or null if that changes nothing.
-  painted(row, col) {
-    const rows = [...this.question.rows];
-    const before = rows[row]?.[col];
-    if (before === undefined || before === this.brush) return null;
-    rows[row] = rows[row].slice(0, col) + this.brush + rows[row].slice(col + 1);
-    return rows;
-  }
-
-  toggleStart(place) {
-    this.ask({ start: isSame(place, this.question.start) ? null : place });
-  }
-
-  stepTo(cell) {
-    const path = this.question.path;
-    if (path.length === 0 || nextSquares(this.board(), path).includes(cell)) {
-      this.ask({ path: [...path, cell] });
-    }
+  // Text that is written again loses its selection, and is read out again.
+  write(selector, text) {
+    if (this.find(selector).textContent !== text) this.find(selector).textContent = text;
   }
 
   // The controls
 
   listenToControls() {
-    this.control("mode").onchange = (event) => this.setMode(event.target.value);
-    this.control("closed").onchange = (event) => this.ask({ closed: event.target.checked });
-    this.onCommit("piece", () => this.setPiece(this.control("piece").value));
-    this.onCommit("height", () => this.resize());
-    this.onCommit("width", () => this.resize());
-    this.control("undo").onclick = () => this.amend({ ...this.history.pop(), hint: false });
-    this.control("hint").onclick = () => this.amend({ hint: true });
+    this.control("mode").onchange = (event) => this.report({ kind: "mode", value: event.target.value });
+    this.control("closed").onchange = (event) => this.report({ kind: "closed", value: event.target.checked });
+    this.control("undo").onclick = () => this.report({ kind: "undo" });
+    this.control("hint").onclick = () => this.report({ kind: "hint" });
+    this.listenToFields(["piece"], (value) => ({ kind: "piece", value }));
+    this.listenToFields(["height", "width"], (rows, cols) => ({ kind: "size", rows: +rows, cols: +cols }));
   }
 
-  // JupyterLab swallows the Enter that would commit a field, so this watches for the key's release too.
-  onCommit(name, action) {
-    this.control(name).onchange = action;
-    this.control(name).onkeyup = (event) => {
-      if (event.key === "Enter") action();
+  // Fields that make one event together, on Enter or when the focus leaves them. An empty one gets its value back.
+  listenToFields(names, eventOf) {
+    const fields = names.map((name) => this.control(name));
+    const commit = () => {
+      if (!names.some((name) => this.typedIn.has(name))) return;
+      names.forEach((name) => this.typedIn.delete(name));
+      const texts = fields.map((field) => field.value.trim());
+      if (texts.includes("")) this.showControls();
+      else this.report(eventOf(...texts));
     };
-  }
-
-  // Play begins at the start, if there is one.
-  setMode(mode) {
-    const start = this.question.start;
-    const path = [];
-    if (start && isSquare(this.question, ...start)) path.push(cellAt(this.question, ...start));
-    this.ask({ mode, path });
-  }
-
-  setPiece(piece) {
-    if (piece !== this.question.piece) this.ask({ piece, path: [] });
-  }
-
-  // The holes stay where they are, and new cells are squares.
-  resize() {
-    const height = this.sideIn("height");
-    const width = this.sideIn("width");
-    const rows = [];
-    for (let row = 0; row < height; row++) {
-      const kept = this.question.rows[row] ?? "";
-      rows.push(kept.padEnd(width, SQUARE).slice(0, width));
+    for (const field of fields) {
+      let textAtPress = null;
+      field.oninput = () => this.typedIn.add(field.name);
+      // A click that changes the text was on one of the field's arrows.
+      field.onpointerdown = () => (textAtPress = field.value);
+      field.onclick = () => field.value === textAtPress || commit();
+      field.onblur = (event) => fields.includes(event.relatedTarget) || commit();
+      // JupyterLab swallows the press of Enter, but not its release.
+      field.onkeyup = (event) => ["Enter", "ArrowUp", "ArrowDown"].includes(event.key) && commit();
     }
-    this.ask({ rows, path: [] });
-  }
-
-  sideIn(name) {
-    return clamp(Math.floor(Number(this.control(name).value)), 1, MAX_SIDE);
   }
 }
 
 function render({ model, el }) {
   const view = new LiveView(model, el);
-  view.listenToBoard();
-  view.listenToControls();
-  model.on("change:question", () => view.refresh());
-  model.on("change:answer", () => view.refresh());
-  view.refresh();
+  model.on("msg:custom", (reply) => view.onReply(reply));
+  model.on("change:answer", () => view.onAnswer());
+  view.onAnswer();
+  const ticking = setInterval(() => view.onTick(), PING_EVERY);
+  return () => clearInterval(ticking);
 }
 
 export default { render };

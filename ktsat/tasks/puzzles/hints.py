@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -19,7 +20,7 @@ from ktsat.solving.clashes import backing_of
 from ktsat.solving.deciding import decide
 from ktsat.solving.remainder import remainder, walked_path
 from ktsat.solving.solver import settle
-from ktsat.tasks.puzzles.deducing import MAX_SQUARES, Deducer
+from ktsat.tasks.puzzles.deducing import MAX_SQUARES, Deducer, Deduction
 from ktsat.verifying.certificates import hint_fault
 
 
@@ -65,10 +66,39 @@ class Hint(Result):
         return [self.problem.graph.stored(square) for square in self.squares]
 
 
+@dataclass(frozen=True, kw_only=True, repr=False)
+class _Opening(Hint):
+    """One square that a tour can begin on. There may be others."""
+
+    @property
+    def headline(self) -> str:
+        return f"Step 1 can be at {self.problem.graph.label(self.squares[0])}."
+
+
 def give_hint(problem: Problem, budget: Budget) -> Hint:
-    if problem.instance.end_clashes():
-        return Hint._extending(settle(problem, budget))
-    adviser = _Adviser(problem, budget)
+    """The plainest step to place, wherever in the tour it comes."""
+    return _advice(_Adviser(problem, budget))
+
+
+def hint_in_play(puzzle: Problem, played: Sequence[Name], budget: Budget) -> Hint:
+    """Help with the very next step, for one who plays in order. The steps played must agree with the clues."""
+    return _advice(_Companion(puzzle, list(played), budget))
+
+
+def marks_of(hint: Hint) -> tuple[Mark, ...]:
+    """What points out its squares."""
+    return _marks(hint.status, hint.step, hint.squares)
+
+
+def _marks(status: Status, step: int | None, squares: tuple[Name, ...]) -> tuple[Mark, ...]:
+    if not squares:
+        return ()
+    return (Mark("!" if status is Status.IMPOSSIBLE else "*", f"step {step}", squares),)
+
+
+def _advice(adviser: _Adviser) -> Hint:
+    if adviser.problem.instance.end_clashes():
+        return Hint._extending(settle(adviser.problem, adviser.budget))
     try:
         if adviser.can_finish(adviser.walked):
             return adviser.next_step()
@@ -78,7 +108,7 @@ def give_hint(problem: Problem, budget: Budget) -> Hint:
 
 
 def _joined(progress: Figure, reasons: tuple[Figure, ...]) -> tuple[Figure, ...]:
-    """One figure where the reason's fits on the tour in progress, as the live board has room for only one."""
+    """One figure where the reason's fits on the tour in progress."""
     if len(reasons) != 1 or not set(reasons[0].numbers) <= set(progress.numbers):
         return (progress, *reasons)
     marks = progress.marks + reasons[0].marks
@@ -96,7 +126,6 @@ class _Adviser:
 
     def hint(self, status: Status, reason: str | None, step: int | None = None, *squares: Name) -> Hint:
         is_a_no = status is Status.IMPOSSIBLE
-        mark = Mark("!" if is_a_no else "*", f"step {step}", squares)
         numbers = tuple((square, step) for step, square in self.given.items())
         return Hint(
             problem=self.problem,
@@ -105,7 +134,7 @@ class _Adviser:
             reason=reason,
             step=step,
             squares=squares,
-            figures=(Figure((mark,) if squares else (), numbers=numbers),),
+            figures=(Figure(_marks(status, step, squares), numbers=numbers),),
             stats=stats_of("hint", self.budget),
         )
 
@@ -159,18 +188,26 @@ class _Adviser:
         size = len(self.problem.board)
         if len(self.given) == size:
             return self.hint(Status.FOUND, None)
-        if size <= MAX_SQUARES and (found := Deducer(self.problem, self.budget).next_step(self.given)):
+        if found := self._deduction():
             return self.hint(
                 Status.FOUND, f"Why ({found.difficulty}): {found.why}.", found.step, found.square
             )
         return self._onward_moves() if self.walked else self._some_start()
 
+    def _deduction(self) -> Deduction | None:
+        if len(self.problem.board) > MAX_SQUARES:
+            return None
+        return Deducer(self.problem, self.budget).next_step(self.given)
+
     def _some_start(self) -> Hint:
+        start = self.problem.graph.label(self._start_of_a_tour())
+        return self.hint(Status.FOUND, f"No simple deduction places a step. One tour begins at {start}.")
+
+    def _start_of_a_tour(self) -> Name:
         tour = decide(self.problem, self.budget).tour
         if tour is None:
             raise Undecided("The time limit ran out first.")
-        reason = f"No simple deduction places a step. One tour begins at {self.problem.graph.label(tour[0])}."
-        return self.hint(Status.FOUND, reason)
+        return tour[0]
 
     def _onward_moves(self) -> Hint:
         free = [
@@ -205,7 +242,8 @@ class _Adviser:
         needs_the_whole_tour = any(not isinstance(rule, Clues) for rule in problem.rules)
         if len(path) < 2 or len(path) == len(problem.board) or needs_the_whole_tour:
             return self._with_only(path)
-        return remainder(problem, path, self.later)
+        ahead = {step: square for step, square in self.later.items() if step > len(path)}
+        return remainder(problem, path, ahead)
 
     def _is_about_moves_alone(self) -> bool:
         """Whether the question has moves to use or avoid, and no other rule but the path that was walked."""
@@ -216,3 +254,28 @@ class _Adviser:
     def _with_only(self, path: list[Name]) -> Problem:
         """The question as it was when no more than this path had been walked."""
         return self.problem.replace(start=None, end=None, clues=dict(enumerate(path, 1)) | self.later)
+
+
+class _Companion(_Adviser):
+    """It knows the steps that were played from the puzzle's clues, which hold however far back one goes."""
+
+    def __init__(self, puzzle: Problem, played: list[Name], budget: Budget) -> None:
+        clues = dict(puzzle.clues) | dict(enumerate(played, 1))
+        super().__init__(puzzle.replace(clues=clues), budget)
+        self.walked = played
+        self.later = dict(fixed_steps(puzzle))
+
+    def next_step(self) -> Hint:
+        step = len(self.walked) + 1
+        if step in self.given:
+            return self.hint(Status.FOUND, "Why: it is given.", step, self.given[step])
+        return super().next_step()
+
+    def _deduction(self) -> Deduction | None:
+        found = super()._deduction()
+        return found if found and found.step == len(self.walked) + 1 else None
+
+    def _some_start(self) -> Hint:
+        start = self._start_of_a_tour()
+        hint = self.hint(Status.FOUND, "Why: a search found a tour from there.", 1, start)
+        return _Opening._extending(hint, step=1, squares=(start,))

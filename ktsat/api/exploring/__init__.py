@@ -1,0 +1,1 @@
+"""What the live board does, apart from the widget that shows it."""
