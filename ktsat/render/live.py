@@ -92,10 +92,10 @@ def game_card(
         keys.append(Key([Discs([d.KEY_CENTRE], _KEY_RADIUS, d.BLUE)], "start"))
     if len(steps) > 1:
         keys.append(Key([Boxes([_KEY_BOX], d.ALERT)], "latest step"))
-    if choices:
-        words = "in reach, with its onward moves"
-        keys.append(Key([Discs([d.KEY_CENTRE], _KEY_RADIUS, _CHOICE_COLOUR, d.EDGE)], words))
-    board.add(*_choices(grid, choices, figure), *panel.symbols(steps))
+    for shapes, key in _in_reach(grid, choices, figure):
+        board.add(*shapes)
+        keys.append(key)
+    board.add(*panel.symbols(steps))
     card = _card(board, grid, figure, keys=keys)
     marked = [square for mark in marks for square in mark.squares]
     in_sight = grid.centres(problem.graph.nodes_named(marked[:1]) if marked else steps[-1:])
@@ -105,15 +105,30 @@ def game_card(
     }
 
 
-def _choices(grid: Grid, choices: dict[int, int], figure: Figure) -> Iterator[Shape]:
+def _in_reach(grid: Grid, choices: dict[int, int], figure: Figure) -> Iterator[tuple[list[Shape], Key]]:
     """A square that has a clue or a mark keeps that in the place of its count."""
-    graph = grid.graph
-    marked = {graph.node(square) for mark in figure.marks for square in mark.squares}
-    numbered = {graph.node(square) for square, _ in figure.numbers}
-    centres = {node: grid.squares.centre(graph.name(node)) for node in choices if node not in marked}
-    yield Discs(list(centres.values()), _COUNT_RADIUS * grid.cell, _CHOICE_COLOUR, d.EDGE)
-    counts = [(centre, str(choices[node])) for node, centre in centres.items() if node not in numbered]
-    yield Labels(counts, _COUNT_SIZE * grid.cell)
+    marked = {square for mark in figure.marks for square in mark.squares}
+    clues = dict(figure.numbers)
+    counts, given = [], []
+    for node, count in choices.items():
+        square = grid.graph.name(node)
+        if square in marked:
+            continue
+        if square in clues:
+            given.append(grid.squares.box(square))
+        else:
+            counts.append((grid.squares.centre(square), str(count)))
+    if given:
+        yield (
+            [Boxes(given, _CHOICE_COLOUR)],
+            Key([Boxes([_KEY_BOX], _CHOICE_COLOUR)], "the next step, as given"),
+        )
+    if counts:
+        discs = Discs([centre for centre, _ in counts], _COUNT_RADIUS * grid.cell, _CHOICE_COLOUR, d.EDGE)
+        key = Key(
+            [replace(discs, centres=[d.KEY_CENTRE], radius=_KEY_RADIUS)], "in reach, with its onward moves"
+        )
+        yield [discs, Labels(counts, _COUNT_SIZE * grid.cell)], key
 
 
 def _whole(problem: Problem, smallest: int) -> Grid:

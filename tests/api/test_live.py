@@ -57,6 +57,7 @@ def test_the_start_is_marked_in_any_proof():
         assert "S" in texts(user.live.result._repr_svg_())
 
 
+@pytest.mark.slow
 def test_a_square_in_two_regions_has_both_symbols():
     user = User("6x6", closed=True)
     user.remove("0,3 0,4 1,4 2,0 4,0 5,0")
@@ -66,6 +67,7 @@ def test_a_square_in_two_regions_has_both_symbols():
             assert texts(svg).count(mark.symbol) == len(mark.squares) + 1
 
 
+@pytest.mark.slow
 def test_every_case_has_a_card():
     user = User("6x6", closed=True)
     user.remove("0,1 0,2 0,4 1,5 2,3 4,1 4,3 5,5")
@@ -74,6 +76,7 @@ def test_every_case_has_a_card():
     assert all("unused moves" in card["legend"] for card in cards)
 
 
+@pytest.mark.slow
 def test_a_proof_on_a_large_board_is_also_seen_close_up():
     user = User(ktsat.Board.rectangle(50, 50).without([(1, 2), (2, 1)]), closed=True)
     whole, close = user.sees()["cards"]

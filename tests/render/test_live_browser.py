@@ -156,6 +156,7 @@ def show(page, board, **question):
     return live, screen
 
 
+@pytest.mark.slow
 def test_the_start_that_a_reason_names_is_marked(page):
     _, screen = show(page, "6x6")
     screen.click("0,0")
@@ -419,7 +420,11 @@ def test_the_live_board_in_jupyterlab(page, lab):
     page.keyboard.press("Enter")
     expect(headline).to_contain_text("4x5 board (17 squares)")
 
+    deadline = time.monotonic() + 40
     page.locator('[data-command="notebook:restart-kernel"]').click()
     page.get_by_role("button", name=re.compile("Confirm Kernel Restart|^Restart$")).click()
-    expect(headline).to_contain_text("The kernel is gone")
+    while "The kernel is gone" not in headline.text_content():  # It finds out when it next needs the kernel.
+        assert time.monotonic() < deadline
+        page.mouse.click(*point(0, 0))
+        page.wait_for_timeout(300)
     expect(screen.control("undo")).to_be_disabled()

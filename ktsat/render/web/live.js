@@ -6,7 +6,6 @@ const PING_EVERY = 1000; // Milliseconds, while something is awaited.
 const SILENT_AFTER = 5; // Pings.
 const GONE = "The kernel is gone. Run the cell again for a new board.";
 const SILENT = "The kernel does not answer: it is busy, or gone. If it was stopped, run the cell again.";
-const DISCONNECTED = "jupyter-widgets-disconnected"; // Jupyter gives a widget this class when its kernel goes.
 
 const LAYOUT = `
   <fieldset>
@@ -22,8 +21,7 @@ const LAYOUT = `
       <span class="ktsat-size">size
         <input name="height" type="number" min="1" aria-label="rows"> x
         <input name="width" type="number" min="1" aria-label="columns"></span>
-      <button name="undo">Undo</button>
-      <button name="hint">Hint</button>
+      <span><button name="undo">Undo</button> <button name="hint">Hint</button></span>
     </div>
     <div class="ktsat-bar ktsat-rules"></div>
   </fieldset>
@@ -61,6 +59,7 @@ class LiveView {
     this.pending = []; // The events that no answer shows yet.
     this.refusal = "";
     this.unansweredPings = 0;
+    this.isGone = false;
     this.typedIn = new Set(); // The fields whose text is not yet reported.
     this.mainCard = this.find(".ktsat-cards").appendChild(newCard());
     this.surface = new Surface(this.find(".ktsat-frame"), this);
@@ -85,22 +84,26 @@ class LiveView {
 
   // Talking to the kernel
 
-  isGone() {
-    return this.element.closest(`.${DISCONNECTED}`) !== null;
-  }
-
   isWaiting() {
     return this.pending.length > 0 || !this.answer.is_final;
   }
 
   report(event) {
-    if (!this.isGone()) {
-      const numbered = { ...event, serial: nextSerial() };
-      this.pending.push(numbered);
-      this.refusal = "";
-      this.model.send(numbered);
-    }
+    const numbered = { ...event, serial: nextSerial() };
+    this.pending.push(numbered);
+    this.refusal = "";
+    this.send(numbered);
     this.showState();
+  }
+
+  // JupyterLab refuses to send to a kernel that was restarted or shut down.
+  send(event) {
+    try {
+      this.model.send(event);
+    } catch {
+      this.isGone = true;
+      this.pending = [];
+    }
   }
 
   onReply({ serial, changed, refusal }) {
@@ -120,13 +123,13 @@ class LiveView {
     this.showState();
   }
 
-  // Not every notebook tells a widget that its kernel has gone, so silence must tell it.
+  // Where sending does not fail, only silence tells that the kernel has gone.
   onTick() {
-    if (this.isWaiting() && !this.isGone() && this.unansweredPings < SILENT_AFTER) {
+    if (this.isWaiting() && !this.isGone && this.unansweredPings < SILENT_AFTER) {
       this.unansweredPings++;
-      this.model.send({ kind: "ping", serial: nextSerial() });
+      this.send({ kind: "ping", serial: nextSerial() });
+      this.showState();
     }
-    this.showWords();
   }
 
   // Showing
@@ -177,7 +180,7 @@ class LiveView {
   }
 
   trouble() {
-    if (this.isGone()) return GONE;
+    if (this.isGone) return GONE;
     if (this.isWaiting() && this.unansweredPings >= SILENT_AFTER) return SILENT;
     return this.refusal;
   }
@@ -187,8 +190,8 @@ class LiveView {
     this.write(".ktsat-headline", trouble || this.answer.headline);
     this.write(".ktsat-reason", this.answer.reason);
     this.find(".ktsat-headline").classList.toggle("ktsat-trouble", trouble !== "");
-    this.find("fieldset").disabled = this.isGone();
-    this.element.ariaBusy = this.isWaiting() && !this.isGone();
+    this.find("fieldset").disabled = this.isGone;
+    this.element.ariaBusy = this.isWaiting() && !this.isGone;
   }
 
   // Text that is written again loses its selection, and is read out again.
