@@ -420,11 +420,11 @@ def test_the_live_board_in_jupyterlab(page, lab):
     page.keyboard.press("Enter")
     expect(headline).to_contain_text("4x5 board (17 squares)")
 
-    deadline = time.monotonic() + 40
+    # The board finds out about a restart when it next needs the kernel.
     page.locator('[data-command="notebook:restart-kernel"]').click()
-    page.get_by_role("button", name=re.compile("Confirm Kernel Restart|^Restart$")).click()
-    while "The kernel is gone" not in headline.text_content():  # It finds out when it next needs the kernel.
-        assert time.monotonic() < deadline
-        page.mouse.click(*point(0, 0))
-        page.wait_for_timeout(300)
+    with page.expect_response(re.compile("/restart")):
+        page.get_by_role("button", name=re.compile("Confirm Kernel Restart|^Restart$")).click()
+    expect(page.get_by_text(re.compile(r"\| Idle"))).to_be_visible()
+    page.mouse.click(*point(0, 0))
+    expect(headline).to_contain_text("The kernel is gone")
     expect(screen.control("undo")).to_be_disabled()
