@@ -120,6 +120,9 @@ class Visit:
     def explore(self):
         if not importlib.util.find_spec("anywidget"):
             pytest.skip("the live board needs the notebook extra")
+        if self.question.get("wrap"):
+            assert self.ask(ktsat.explore).wait(60).status == "found"
+            return
         with pytest.raises(ktsat.InputError, match="explore shows only a flat board"):
             self.ask(ktsat.explore)
 
