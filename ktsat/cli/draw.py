@@ -6,7 +6,8 @@ sizes, which -v also prints.
 examples:
   ktsat solve 8x8 --closed -o tour.json
   ktsat draw tour.json -o tour.svg -o tour.html --title "A closed tour"
-  ktsat draw giraffe.json --why 5x40 -o extender.svg
+  ktsat theorem --closed --rows 3 --workers 1 -o strip.json
+  ktsat draw strip.json --why 3x40 -o extender.svg
 """
 
 import argparse

@@ -60,7 +60,8 @@ class Stirrer:
     def order(self) -> Array:
         """The tour after the last whole sweep."""
         squares = self._circuit.squares[:-1]
-        return np.roll(self._numbering.nodes[squares[squares != self._web.hub]], self._anchor_place)
+        nodes: Array = self._numbering.nodes[squares[squares != self._web.hub]]
+        return np.roll(nodes, self._anchor_place)
 
     def sweep(self, walks: int, heat: float, report: Callable[[float], None]) -> None:
         """So many walks for each square. `report` is told the share that is done, and may raise to end it all."""

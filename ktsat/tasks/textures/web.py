@@ -59,6 +59,7 @@ class Numbering:
 
     def web(self) -> Web:
         hub, hub_move = len(self.nodes), len(self._keys)
+        images: Array
         period, images, move_images = 1, np.arange(hub), np.arange(hub_move)
         if self.fold is not None:
             image = self.fold.image
