@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 from ktsat.core.board import Name
 from ktsat.core.choices import Status
 from ktsat.core.graph import MoveGraph
+from ktsat.core.instructions import rules_of
 from ktsat.core.problem import describe, fixed_steps
 from ktsat.core.result import TOUR_STATUSES, Posed, Result, status_of
 from ktsat.core.secondhand import Secondhand
@@ -118,7 +119,8 @@ class Loaded(Secondhand):
     def _scene(self) -> Scene:
         scene = replace(super()._scene(), steps=self.steps)
         if self.difficulty is not None:
-            return replace(scene, path=None, path_closes=False)
+            words = "\n".join([" ".join(rules_of(self.problem)), *self._caveats()])
+            return replace(scene, reason=words, path=None, path_closes=False)
         if self.tour is None and self.steps:
             return replace(scene, path=path_through(self.problem, self.steps).cells)
         return scene

@@ -21,6 +21,7 @@ class LastRow(Rule):
     row: int
 
     keyword = "last_row"
+    flag = "--last-row"
 
     @classmethod
     def read(cls, value, graph):

@@ -3,13 +3,10 @@
 import json
 import os
 import re
-import secrets
 import shutil
-import subprocess
-import sys
-import time
 
 import pytest
+from lab import jupyterlab_on
 
 import ktsat
 
@@ -323,33 +320,8 @@ def write_notebook(path):
 def lab(tmp_path):
     """The address of a notebook in a JupyterLab of our own."""
     write_notebook(tmp_path / "live.ipynb")
-    token = secrets.token_hex()
-    options = [
-        "--no-browser",
-        "--allow-root",
-        "--ip=127.0.0.1",
-        "--port=0",
-        f"--IdentityProvider.token={token}",
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        "--LabApp.extension_manager=readonly",
-    ]
-    homes = {f"JUPYTER_{name}_DIR": str(tmp_path / name) for name in ("CONFIG", "DATA", "RUNTIME")}
-    server = subprocess.Popen(
-        [sys.executable, "-m", "jupyterlab", *options],
-        cwd=tmp_path,
-        env=os.environ | homes,
-        stderr=subprocess.DEVNULL,
-    )
-    try:
-        while not list(tmp_path.glob("RUNTIME/jpserver-*-open.html")):
-            assert server.poll() is None
-            time.sleep(0.1)
-        port = json.loads(next(tmp_path.glob("RUNTIME/jpserver-*.json")).read_text())["port"]
-        yield f"http://127.0.0.1:{port}/lab/tree/live.ipynb?token={token}"
-    finally:
-        server.terminate()
-        server.wait(60)
+    with jupyterlab_on(tmp_path / "live.ipynb") as address:
+        yield address
 
 
 def test_the_live_board_in_jupyterlab(page, lab):

@@ -115,3 +115,9 @@ def test_a_tour_in_progress_is_read_by_hint_alone(cli):
     Path("going.txt").write_text("1 . . .\n. . 2 .\n. . . .\n")
     assert (cli("solve going.txt").code, cli("hint going.txt").code) == (2, 0)
     assert ktsat.hint("1,,,\n,,2,\n,,,\n").step == 3
+
+
+def test_a_stored_puzzle_keeps_its_rules_under_a_title(tmp_path):
+    ktsat.save(ktsat.puzzle("5x5"), tmp_path / "puzzle.json")
+    ktsat.save(ktsat.draw(tmp_path / "puzzle.json"), tmp_path / "puzzle.svg", title="Sunday")
+    assert "Write the numbers" in (tmp_path / "puzzle.svg").read_text()
