@@ -11,6 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 import ktsat
 from ktsat.core.board import Array
+from ktsat.solving import jit
 
 KNIGHT = [(1, 2), (2, 1), (-1, 2), (-2, 1), (1, -2), (2, -1), (-1, -2), (-2, -1)]
 
@@ -200,6 +201,7 @@ def problem_of(family: str, squares: int) -> ktsat.Problem:
 
 def warm_up() -> None:
     """Load every library and compiled loop that the benchmark can need."""
+    jit.compile_large_jobs()
     for family, squares in (
         ("planted 44%", 60_000),
         ("maze 5", 100_000),

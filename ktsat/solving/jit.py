@@ -1,8 +1,10 @@
 """Loops that run either as plain Python or compiled by numba, with the same results.
 
-Small jobs stay in Python, so they never wait for numba to load or compile. A *kernel* is a loop that Python
-calls, and a *helper* is a function that kernels call. Both take numbers, flat arrays and named tuples of
-those, and allocate nothing. A kernel does a bounded amount of work, as Ctrl-C has to wait for it.
+A process stays in Python until its work pays for loading numba, or for compiling if nothing is cached.
+
+A *kernel* is a loop that Python calls, and a *helper* is a function that kernels call. Both take numbers, flat
+arrays and named tuples of those, and allocate nothing.
+A kernel does a bounded amount of work, as Ctrl-C has to wait for it.
 
 Each is compiled once, for the types of its first call, so an array must have the same dtype in every call.
 
@@ -14,10 +16,12 @@ from __future__ import annotations
 
 import contextlib
 import math
+import os
 import threading
 import time
 import types
 import zlib
+from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -27,6 +31,7 @@ import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
+from ktsat.solving import thresholds
 from ktsat.solving.interrupts import interrupt_kept
 
 P = ParamSpec("P")
@@ -44,6 +49,40 @@ _helpers: set[Any] = set()
 _inlined: set[Any] = set()
 _loaded: dict[Any, Any] = {}  # Each kernel's compiled form, once this process has it.
 _compiling = threading.RLock()
+
+
+class _Account:
+    """The work of this process. Many small jobs earn the compiled loops as one large job does."""
+
+    def __init__(self) -> None:
+        self.foreseen = 0.0  # Seconds that the jobs begun so far were expected to take in plain Python.
+        self.spent = 0.0  # Seconds that kernels have taken in plain Python.
+        self.spent_in: defaultdict[Any, float] = defaultdict(float)
+
+    def charge(self, function: Any, seconds: float) -> None:
+        self.spent += seconds
+        self.spent_in[function] += seconds
+
+    def has_earned(self, function: Any) -> bool:
+        if self.spent_in[function] > thresholds.SECONDS_TO_COMPILE_A_LOOP:
+            return True
+        return self.spent > thresholds.SECONDS_TO_LOAD and _is_cached(function)
+
+
+_account = _Account()
+
+
+def pays_to_compile(function: Callable[..., Any], seconds: float) -> bool:
+    """Whether a job that begins with this kernel, and takes so long in plain Python, should run compiled."""
+    _account.foreseen += seconds
+    if function in _loaded or _account.foreseen > thresholds.SECONDS_TO_COMPILE_A_JOB:
+        return True
+    return _account.foreseen > thresholds.SECONDS_TO_LOAD and _is_cached(function)
+
+
+def compile_large_jobs() -> None:
+    """Make this process as warm as much work would: every job that asks `pays_to_compile` runs compiled."""
+    _account.foreseen = math.inf
 
 
 def kernel(function: Callable[P, T]) -> Callable[P, T]:
@@ -77,7 +116,7 @@ def random_below(state: Array, bound: int) -> int:
 
 
 class Runner:
-    """Calls kernels. Without `compiled`, it uses a compiled form only if this process has loaded it already.
+    """Calls kernels. Without `compiled`, it uses a compiled form only if this process has loaded or earned it.
 
     After `patience` seconds in plain Python, it turns to the compiled forms. That changes no result.
     """
@@ -88,11 +127,13 @@ class Runner:
         self._patience = patience
 
     def __call__(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        if self.compiled or function in _loaded:
+        if self.compiled or function in _loaded or _account.has_earned(function):
             return compiled_form(function, args, self.budget)(*args)
         began = time.thread_time()
         result = function(*map(as_view, args), **kwargs)
-        self._patience -= time.thread_time() - began
+        seconds = time.thread_time() - began
+        _account.charge(function, seconds)
+        self._patience -= seconds
         self.compiled = self._patience < 0
         return result
 
@@ -183,12 +224,31 @@ def _twin(function: Any) -> Any:
     for name, callee in _callees(function).items():
         scope[name] = _compile_helper(callee)
     twin = types.FunctionType(function.__code__, scope)
-    # numba's cache watches only the kernel's own file. A digest in the name makes it watch the helpers' too.
+    twin.__qualname__ = _name_in_cache(function)
+    return twin
+
+
+def _name_in_cache(function: Any) -> str:
+    """numba's cache watches only the kernel's own file. A digest in the name makes it watch the helpers' too."""
     digest = 0
     for file in sorted(_files_behind(function)):
         digest = zlib.crc32(Path(file).read_bytes(), digest)
-    twin.__qualname__ = f"{function.__name__}_{digest:x}"
-    return twin
+    return f"{function.__name__}_{digest:x}"
+
+
+@cache
+def _is_cached(function: Any) -> bool:
+    """Whether numba seems to have the kernel on disk, found without loading it. A wrong guess only costs time."""
+    source = Path(function.__code__.co_filename)
+    try:
+        index = f"{source.stem}.{_name_in_cache(function)}-*.nbi"
+        if chosen := os.environ.get("NUMBA_CACHE_DIR"):
+            return any(Path(chosen).glob(f"*/{index}"))
+        if os.access(source.parent, os.W_OK):
+            return any(source.parent.glob(f"__pycache__/{index}"))
+    except OSError:
+        return False
+    return True  # The cache is then in a folder of the user's that only numba can name.
 
 
 def _callees(function: Any) -> dict[str, Any]:

@@ -15,8 +15,13 @@ MODEL_UP_TO = 20_000
 # One linear program takes at most so many squares. Past this, each of its solves takes seconds.
 LINEAR_UP_TO = 3000
 
-# Below this, loading numba takes longer than plain Python does.
+# From here, a job is large: it works in long slices, and asks whether compiled loops would pay.
 COMPILE_FROM = 2000
+
+# What compiled loops cost, in seconds of plain Python: from numba's cache, one anew, and all of a job's anew.
+SECONDS_TO_LOAD = 0.6
+SECONDS_TO_COMPILE_A_LOOP = 1.5
+SECONDS_TO_COMPILE_A_JOB = 4.0
 
 # On a graph of up to so many edges, stitching begins in plain Python, and loads numba if it takes long.
 PLAIN_EDGES_UP_TO = 12_000

@@ -30,8 +30,17 @@ def test_a_time_limit_past_any_float():
     assert ktsat.solve("5x5", time_limit=10**400).status == "found"
 
 
+COMPILING_KTSAT = """
+import runpy
+from ktsat.solving import jit
+
+jit.compile_large_jobs()
+runpy.run_module("ktsat", run_name="__main__")
+"""
+
+
 def solved(**environment):
-    command = [sys.executable, "-m", "ktsat", "solve", "46x46", "--closed"]
+    command = [sys.executable, "-c", COMPILING_KTSAT, "solve", "46x46", "--closed"]
     done = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done

@@ -109,6 +109,7 @@ def test_ctrl_c_that_the_compiler_swallows_is_not_lost(monkeypatch):
             signal.raise_signal(signal.SIGINT)
 
     monkeypatch.setattr(jit, "_loaded", {})
+    monkeypatch.setattr("ktsat.solving.thresholds.SECONDS_TO_COMPILE_A_JOB", 0)
     monkeypatch.setattr(jit, "_compile_kernel", compile_kernel)
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
@@ -142,12 +143,14 @@ def test_it_works_where_no_cache_can_be_written():
     code = """
 import numba.core.caching
 import ktsat
+from ktsat.solving import jit
 
 def print_notices(news):
     if news.notice:
         print(news.stage)
 
 numba.core.caching.CacheImpl._locator_classes = []
+jit.compile_large_jobs()
 print(ktsat.solve("50x50", closed=True, progress=print_notices).status)
 """
     lines = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.splitlines()

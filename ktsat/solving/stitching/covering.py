@@ -14,7 +14,8 @@ from ktsat.core.board import Array
 from ktsat.core.budget import Budget
 from ktsat.core.instance import Instance
 from ktsat.core.memory import need_memory
-from ktsat.solving.jit import Runner, random_state
+from ktsat.solving.jit import Runner, pays_to_compile, random_state
+from ktsat.solving.stitching import bulk
 from ktsat.solving.stitching.alternating import ENTRY, Search, new_search
 from ktsat.solving.stitching.cover import Filling, cover_greedily, fill_gaps
 from ktsat.solving.stitching.flow import NEAREST, OUT_OF_REACH, Flow, measure, push
@@ -32,14 +33,17 @@ from ktsat.solving.stitching.kernel_graph import (
     slot_of,
 )
 from ktsat.solving.stitching.links import link, unlink
-from ktsat.solving.thresholds import COMPILE_FROM
+from ktsat.solving.thresholds import COMPILE_FROM, SECONDS_TO_LOAD
 
 CURE = "Try a smaller board, or a machine with more memory."
 
 _BYTES_PER_SLOT = 18
 _COMPILE_FROM_SLOTS = 100 * COMPILE_FROM  # A few squares in a wide frame still have every slot scanned.
 _COMPILED_SLICE, _PLAIN_SLICE = 1 << 21, 1 << 14  # Steps between two looks at the budget.
-_SECONDS_TO_LOAD_NUMBA = 0.6
+_LONGEST_PLAIN_CALL = 1 << 17  # Steps of a search. Ctrl-C and the time limit wait for one call.
+# Seconds for each square, uncompiled: where the rows of the greedy cover repeat, on a full board, and otherwise.
+_PACE_REPEATING, _PACE_FULL, _PACE = 0.5e-6, 1e-6, 10e-6
+_PACE_OF_HOLES = 0.5e-6
 _SCATTERED_LINKS = 64
 _FEW_GAPS = 4  # For so few, searches are cheaper than the flow.
 _FEW_MOVERS = _FEW_GAPS // 2
@@ -83,11 +87,14 @@ class Cover:
         self.instance = instance
         self.budget = budget
         self.size = instance.size
-        self.run = Runner(budget, compiled=self.size >= COMPILE_FROM or self.slots > _COMPILE_FROM_SLOTS)
-        self.slice = _COMPILED_SLICE if self.run.compiled else _PLAIN_SLICE
-        if self.run.compiled and (seconds := _plain_seconds.get()) is not None:
-            self.begin_in_python(seconds)
         self.graph = kernel_graph(instance)
+        self.run = Runner(budget, compiled=False)
+        self.slice = (
+            _PLAIN_SLICE  # It bears on the tour, so it must not hang on whether the loops are compiled.
+        )
+        self.in_bulk = False
+        if self.size >= COMPILE_FROM or self.slots > _COMPILE_FROM_SLOTS:
+            self._begin_large_job()
         self.links = np.zeros(2 * self.slots, dtype=np.int32)
         self.flags = np.zeros(self.slots, dtype=np.uint8)
         self.random = random_state(budget.seed)
@@ -100,7 +107,30 @@ class Cover:
             link(self.links, a, b)
         self.trouble = np.empty(0, dtype=np.int64)  # The nodes at which the last step failed.
 
-    def begin_in_python(self, seconds: float = _SECONDS_TO_LOAD_NUMBA) -> None:
+    def _begin_large_job(self) -> None:
+        if (seconds := _plain_seconds.get()) is not None:
+            self.begin_in_python(seconds)
+            return
+        self.slice = _COMPILED_SLICE
+        suits_bulk = bulk.suits(self.graph)
+        pace = _PACE
+        if suits_bulk and self.size == self.graph.rows * self.graph.cols:
+            pace = _PACE_REPEATING if self.budget.seed == 0 else _PACE_FULL
+        seconds = pace * self.size + _PACE_OF_HOLES * (self.slots - self.size)
+        self.run.compiled = pays_to_compile(cover_greedily, seconds)
+        self.in_bulk = suits_bulk and not self.run.compiled
+
+    def expect_call(self, steps: int) -> None:
+        """One call of a kernel may take so many steps. Compile if that is too long to wait for in plain Python."""
+        if self.slice == _COMPILED_SLICE and steps > _LONGEST_PLAIN_CALL:
+            self.run.compiled = True
+
+    @property
+    def pause_after(self) -> int:
+        """The steps between two looks at the budget, for work that comes out the same however it is sliced."""
+        return self.slice if self.run.compiled else _PLAIN_SLICE
+
+    def begin_in_python(self, seconds: float = SECONDS_TO_LOAD) -> None:
         """For a job whose size does not tell how long it will take: load numba only once that would have paid."""
         self.run = Runner(self.budget, compiled=False, patience=seconds)
         self.slice = _PLAIN_SLICE
@@ -126,7 +156,8 @@ class Cover:
             if way is _Way.AIM_IF_CHEAP and many and len(gaps) * limit > 3 * self.size:
                 continue
             if way is not _Way.FLOW:
-                self._fill(Filling(gaps, hopeless, min(limit, self.size), way is not _Way.SEARCH, self.slice))
+                aimed = way is not _Way.SEARCH
+                self._fill(Filling(gaps, hopeless, min(limit, self.size), aimed, self.pause_after))
             elif many:
                 gaps = self._flow(gaps)
                 hopeless = np.zeros(len(gaps), dtype=bool)
@@ -148,6 +179,8 @@ class Cover:
                 link(links, slot, other)
 
     def _cover_greedily(self) -> Array:
+        if self.in_bulk:
+            return bulk.cover_rows(self.graph, self.links, self.budget)
         found = np.empty(min(self.slice, self.slots), dtype=np.int32)
         gaps = []
         for first, last in self.slices("covering", self.slots):
@@ -192,6 +225,7 @@ class Cover:
 
     def _flow(self, gaps: Array) -> Array:
         """Pair off all but the last few gaps, and return those."""
+        self.expect_call(self.size)
         wanted = self.wanted(gaps)
         colour = colours(self.graph, self.instance.graph, gaps)
         movers, targets = sorted((gaps[colour == 0], gaps[colour == 1]), key=len)
@@ -208,8 +242,10 @@ class Cover:
             if self._measure(flow, flow.movers[:count], targets) <= _FEW_MOVERS:
                 break
             # After this much pushing, the distances are too stale to go by.
-            for first, last in self.slices("covering", self.size // 3):
-                count, arrived = self.run(push, self.graph, self.links, flow, count, wanted, last - first)
+            for first in range(0, self.size // 3, self.slice):
+                self.budget.report("covering", first, self.size // 3)
+                steps = min(self.slice, self.size // 3 - first)
+                count, arrived = self.run(push, self.graph, self.links, flow, count, wanted, steps)
                 wanted -= arrived
         return np.union1d(flow.movers[:count], targets)
 
@@ -296,11 +332,13 @@ class Cover:
     # For whoever runs kernels on this cover
 
     def new_search(self, limit: int) -> Search:
+        self.expect_call(limit)
         return new_search(self.flags, self.random, limit, self.instance.graph.most_moves)
 
     def slices(self, stage: str, total: int, budget: Budget | None = None) -> Iterator[tuple[int, int]]:
         """The bounds of each slice of `range(total)`, with a look at the budget before it."""
         budget = budget or self.budget
-        for first in range(0, total, self.slice):
+        length = self.pause_after
+        for first in range(0, total, length):
             budget.report(stage, first, total)
-            yield first, min(first + self.slice, total)
+            yield first, min(first + length, total)

@@ -10,6 +10,7 @@ from ktsat.core.board import Array
 from ktsat.core.budget import Budget
 from ktsat.core.instance import Instance
 from ktsat.core.memory import need_memory
+from ktsat.solving.stitching import bulk
 from ktsat.solving.stitching.alternating import LISTED
 from ktsat.solving.stitching.covering import CURE, Cover
 from ktsat.solving.stitching.cycles import FIELDS, plant
@@ -25,11 +26,14 @@ from ktsat.solving.stitching.mend import (
     thin_anchors,
 )
 from ktsat.solving.stitching.merge import label_cycles, merge_cycles, walk
+from ktsat.solving.thresholds import COMPILE_FROM
 
 FIRST_EFFORT = 500  # Steps of search for each cycle.
 
 _KICK_UP_TO = 8  # Cycles. A kick can cost the whole board, and deals with only one.
 _BYTES_PER_NUMBER = 4
+_REWORKING_STEPS = 100  # For each square.
+_BULK_SQUARES_A_CYCLE = 100  # With more cycles than that allows, nearly every slot is a contact.
 
 
 class Stitcher(Cover):
@@ -41,6 +45,8 @@ class Stitcher(Cover):
     def holding(cls, instance: Instance, order: Array, budget: Budget) -> Stitcher:
         """One whose links are a finished tour, ready to be reworked."""
         stitcher = cls(instance, budget)
+        if stitcher.size >= COMPILE_FROM:  # Reworking makes many tries at each square in one call.
+            stitcher.expect_call(_REWORKING_STEPS * stitcher.size)
         ring = slot_of(stitcher.graph, order.astype(np.int32))
         if stitcher.has_hub:
             ring = np.append(np.int32(HUB), ring)
@@ -69,6 +75,9 @@ class Stitcher(Cover):
 
     def find_cycles(self) -> Array:
         """Count the cycles, and return the union-find that tells them apart."""
+        if self.in_bulk:
+            leaders, self.cycles = bulk.label_all(self.links, self.budget)
+            return leaders
         leaders = np.zeros(self.slots, dtype=np.int32)
         self.cycles = 0
         for first, last in self.slices("finding cycles", self.slots):
@@ -77,6 +86,9 @@ class Stitcher(Cover):
 
     def merge_side_by_side(self, leaders: Array) -> None:
         """One pass of swaps, which keeps the union-find up to date."""
+        if self.in_bulk and _BULK_SQUARES_A_CYCLE * self.cycles < self.size:
+            self.cycles = bulk.merge_at_contacts(self.graph, self.links, leaders, self.cycles, self.budget)
+            return
         for first, last in self.slices("merging cycles", self.slots):
             self.cycles = self.run(merge_cycles, self.graph, self.links, leaders, first, last, self.cycles)
 
@@ -99,6 +111,7 @@ class Stitcher(Cover):
             contacts=np.empty(room, dtype=np.int32),
             counts=np.zeros(3, dtype=np.int64),
         )
+        self.expect_call(self.size // 4)
         self.run(plant, self.mending.tree, self.links, anchors, self.mending.contacts)
         self.mending.anchors[: len(anchors)] = anchors
         self.flags[anchors] |= LISTED
@@ -143,7 +156,8 @@ class Stitcher(Cover):
         if kick:
             lesser = Lesser(lesser.anchors[:1], lesser.sizes[:1])
             limit = self.size
-        attempt = Attempt(min(effort, self.slice), limit, kick, work=self.slice // 4)
+        attempt = Attempt(min(effort, self.slice), limit, kick, work=self.pause_after // 4)
+        self.expect_call(attempt.effort)
         search = self.new_search(limit)
         at = 0
         while at < len(lesser.anchors) and self.cycles > 1:
@@ -186,6 +200,8 @@ class Stitcher(Cover):
     def order_along(self, links: Array, budget: Budget) -> Array:
         """The tour that these links make."""
         previous, slot = self._first_step(links)
+        if self.in_bulk:
+            return bulk.walk_all(self.graph, links, previous, slot, self.size, budget)
         order = np.empty(self.size, dtype=np.int32)
         for first, last in self.slices("reading the tour", self.size, budget):
             previous, slot = self.run(walk, self.graph, links, previous, slot, order[first:last])

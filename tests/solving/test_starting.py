@@ -1,0 +1,119 @@
+"""A process compiles only when its work pays for that, and the answer is the same either way."""
+
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import ktsat
+from ktsat.core.budget import Budget
+from ktsat.solving import jit, thresholds
+from ktsat.solving.stitching.merge import walk
+from ktsat.solving.stitching.stitcher import FIRST_EFFORT, Stitcher
+
+
+@pytest.fixture
+def fresh(monkeypatch):
+    """As in a new process, with an empty cache."""
+    monkeypatch.setattr(jit, "_loaded", {})
+    monkeypatch.setattr(jit, "_account", jit._Account())
+    monkeypatch.setattr(jit, "_is_cached", lambda function: False)
+
+
+@pytest.fixture
+def compiled(fresh, monkeypatch):
+    """The names of the kernels that were sent to the compiler. They still run as plain Python."""
+    names = []
+
+    def compile_kernel(function, _):
+        names.append(function.__name__)
+        return lambda *args: function(*map(jit.as_view, args))
+
+    monkeypatch.setattr(jit, "_compile_kernel", compile_kernel)
+    return names
+
+
+def stages(instance, seed, in_bulk):
+    """The links and the number of cycles after each stage, and the tour if there is one."""
+    jit._account = jit._Account()
+    stitcher = Stitcher(instance, Budget(seed=seed))
+    assert stitcher.in_bulk
+    stitcher.in_bulk = in_bulk
+    is_covered = stitcher.cover()
+    seen = [stitcher.links.tolist()]
+    if is_covered:
+        stitcher.merge()
+        seen += [stitcher.links.tolist(), stitcher.cycles]
+        list(stitcher.stalls(4 * FIRST_EFFORT))
+    if stitcher.cycles == 1:
+        seen.append(stitcher.order().tolist())
+    return seen
+
+
+@pytest.mark.parametrize(
+    ("seed", "question"),
+    [(0, {"closed": True}), (1, {}), (0, {"start": (5, 5), "end": (40, 41)}), (2, {"piece": "king"})],
+)
+def test_numpy_lays_the_links_that_the_kernels_do(compiled, seed, question):
+    instance = ktsat.Problem(ktsat.Board.rectangle(70, 65), **question).instance
+    assert stages(instance, seed, in_bulk=True) == stages(instance, seed, in_bulk=False)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(40))
+def test_likewise_with_holes_and_other_pieces(compiled, seed):
+    chance = np.random.default_rng(seed)
+    cells = np.ones(chance.integers(64, 130, size=2), dtype=bool)
+    for row, col in chance.integers(8, 56, size=(seed % 7, 2)):
+        cells[row, col : col + 2] = False
+    piece = ["knight", "king", "giraffe", "wazir", "zebra"][seed % 5]
+    instance = ktsat.Problem(ktsat.Board(cells), piece=piece, closed=seed % 4 == 0).instance
+    assert stages(instance, seed % 3, in_bulk=True) == stages(instance, seed % 3, in_bulk=False)
+
+
+def test_one_board_compiles_nothing_and_many_do(compiled, monkeypatch):
+    monkeypatch.setattr(thresholds, "SECONDS_TO_COMPILE_A_JOB", 0.02)
+    first = np.asarray(ktsat.solve("100x100", closed=True).tour)
+    assert compiled == []
+    for _ in range(4):
+        last = np.asarray(ktsat.solve("100x100", closed=True).tour)
+    assert {"cover_greedily", "merge_cycles", "walk"} <= set(compiled)
+    assert np.array_equal(first, last)
+
+
+def test_many_small_boards_earn_the_compiled_loops_too(compiled, monkeypatch):
+    monkeypatch.setattr(thresholds, "SECONDS_TO_COMPILE_A_LOOP", 0.005)
+    for seed in range(100):
+        if "merge_cycles" not in compiled:
+            ktsat.solve("30x30", seed=seed)
+    assert "merge_cycles" in compiled
+
+
+def test_a_filled_cache_lowers_the_price(fresh, monkeypatch):
+    seconds = 1.1 * thresholds.SECONDS_TO_LOAD
+    assert not jit.pays_to_compile(walk, seconds)
+    monkeypatch.setattr(jit, "_is_cached", lambda function: True)
+    assert jit.pays_to_compile(walk, 0)
+
+
+def printed(code, cache):
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(cache)}
+    done = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
+
+
+def test_a_first_large_board_does_not_load_numba(tmp_path):
+    code = "import sys, ktsat; ktsat.solve('300x300', closed=True); print('numba' in sys.modules)"
+    assert printed(code, tmp_path) == "False"
+
+
+@pytest.mark.slow
+def test_the_cache_is_seen_without_numba(tmp_path):
+    imports = "import ktsat; from ktsat.solving import jit; from ktsat.solving.stitching.merge import walk; "
+    look = imports + "print(jit._is_cached(walk))"
+    assert printed(look, tmp_path) == "False"
+    printed(imports + "jit.compile_large_jobs(); ktsat.solve('50x50')", tmp_path)
+    assert printed(look, tmp_path) == "True"
