@@ -659,6 +659,8 @@ class Sizes:
         return any(first <= n <= last for first, last in self.spans)
 
     def __str__(self) -> str:
+        if len(self.but) == 2:
+            return f"neither {self.but[0]} nor {self.but[1]}"
         if self.but:
             return f"not {self.but[0]}" if len(self.but) == 1 else "none of " + either(self.but)
         words = [str(last) if first == last else f"{first} to {last}" for first, last in self.spans]

@@ -48,7 +48,7 @@ def numbers(words):
 
 
 def is_among(x, words):
-    if re.match(r"not \d|none of ", words):
+    if re.match(r"not \d|neither |none of ", words):
         return x not in numbers(words)
     if words.startswith("at most "):
         return x <= int(words.removeprefix("at most "))

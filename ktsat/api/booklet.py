@@ -37,7 +37,8 @@ def booklet(
 
     Returns:
         A `Result` whose status is `"found"`, `"impossible"` if the board has no tour, or `"unknown"` if some
-        puzzles are missing. Then its `reason` says why, and those that were made can still be saved. It adds:
+        puzzles are missing, as after Ctrl-C. Then its `reason` says why, and those that were made can still
+        be saved. It adds:
 
         - `puzzles`: What `puzzle` would return for each, from easy to hard.
 

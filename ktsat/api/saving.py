@@ -52,7 +52,7 @@ def save(
 
     Raises:
         InputError: The suffix is none of those, the file cannot be written, `answer` is of another type,
-            the style or the width is none, or the board is too large for the style.
+            the style or the width is invalid, or the board is too large for the style.
     """
     suffix = check_target(path)
     chosen = choose(Style, "style", style)

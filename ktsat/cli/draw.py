@@ -43,6 +43,10 @@ def _show_why(options: argparse.Namespace) -> int:
     from ktsat.formats.sizes import parse_any_size
     from ktsat.tasks.theorems.theorem import Theorem
 
+    if options.json or any(path.lower().endswith(".json") for path in options.output):
+        raise InputError(
+            "a part proves nothing by itself: solve SIZE --by FILE gives a document that can be checked"
+        )
     rows, cols = parse_any_size(options.why)
     theorem = common.open_answer(options, draw)
     if not isinstance(theorem, Theorem):

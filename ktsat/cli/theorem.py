@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from ktsat.cli import common, flags, inputs, outputs
-from ktsat.cli.console import showing_progress
+from ktsat.cli.console import showing_progress, tell
 from ktsat.core.errors import InputError
 from ktsat.core.rules import RULES
 from ktsat.formats.options import SPELLING_KEYS
@@ -73,6 +73,10 @@ def run(options: argparse.Namespace) -> int:
                 progress=hook,
                 **inputs.effort_of(options),
             )
+    except KeyboardInterrupt:
+        if file is not None and os.path.exists(file):
+            tell(f"{file} has what was found: check states it, and the same command goes on from it")
+        raise
     finally:
         gc.collect()  # Frees the pool's semaphores, which the quick exit would leave behind.
     options.output = [path for path in options.output if path != file]

@@ -227,7 +227,8 @@ def test_ctrl_c_leaves_a_valid_file(tmp_path):
         while not file.exists() and process.poll() is None:
             time.sleep(0.1)
         process.send_signal(signal.SIGINT)
-        assert process.communicate(timeout=60)[1] == "ktsat: interrupted\n"
+        saved, last = process.communicate(timeout=60)[1].splitlines()
+    assert "the same command goes on" in saved and last == "ktsat: interrupted"
     assert process.returncode == 130
     assert ktsat.draw(file).status == "unknown"
 

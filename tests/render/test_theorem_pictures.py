@@ -136,14 +136,14 @@ def test_squares_apart(tmp_path, leap, cause):
 
 def test_the_command_line_saves_a_part_in_every_format(knight, cli, tmp_path):
     ktsat.save(knight, "knight.json")
-    outputs = " ".join(f"-o part.{suffix}" for suffix in ("svg", "png", "html", "txt", "json"))
+    outputs = " ".join(f"-o part.{suffix}" for suffix in ("svg", "png", "html", "txt"))
     run = cli(f"draw knight.json --why 4x1000000000000 {outputs}")
     headline = "4x1000000000000 has no closed knight's tour, by a periodic weighing."
     assert (run.code, run.out.splitlines()[0]) == (0, headline)
     assert (tmp_path / "part.txt").read_text() == run.out
     assert ElementTree.parse("part.svg").find(SVG + "title").text == headline
     assert "a block that repeats" in (tmp_path / "part.html").read_text()
-    assert json.loads((tmp_path / "part.json").read_text())["by"] == "periodic"
+    assert "--by FILE" in cli("draw knight.json --why 4x100 -o part.json").err
     with Image.open("part.png") as picture:
         assert picture.width > 300
 

@@ -228,3 +228,12 @@ def test_all_text_stays_within_the_margins(board, count, paper, tmp_path):
         assert all(
             40 < x < page.mediabox.width - 40 and 40 < y < page.mediabox.height - 40 for x, y in places
         )
+
+
+def test_an_interrupted_booklet_keeps_what_is_made():
+    def interrupt(news):
+        if news.stage.startswith("making puzzle 3"):
+            raise KeyboardInterrupt
+
+    made = ktsat.booklet("5x5", count=5, difficulty="easy", progress=interrupt)
+    assert (made.status, len(made.puzzles), made.stats["interrupted"]) == ("unknown", 2, True)

@@ -4,6 +4,8 @@ import pytest
 from brute import SHAPES, Case, brute_classes, random_case, rectangle
 
 import ktsat
+from ktsat.core.budget import Budget
+from ktsat.tasks.puzzles.hints import hint_in_play
 
 
 def solutions(problem, most=2):
@@ -121,3 +123,8 @@ def test_a_stored_puzzle_keeps_its_rules_under_a_title(tmp_path):
     ktsat.save(ktsat.puzzle("5x5"), tmp_path / "puzzle.json")
     ktsat.save(ktsat.draw(tmp_path / "puzzle.json"), tmp_path / "puzzle.svg", title="Sunday")
     assert "Write the numbers" in (tmp_path / "puzzle.svg").read_text()
+
+
+def test_a_hint_in_play_does_not_call_the_steps_played_clues():
+    hint = hint_in_play(ktsat.Problem(ktsat.Board.rectangle(5, 5), closed=True), [(0, 0), (1, 2)], Budget())
+    assert hint.headline == "Impossible: there is no closed knight's tour of the 5x5 board."

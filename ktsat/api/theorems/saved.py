@@ -34,7 +34,8 @@ def earlier_theorem(path: files.PathLike, subject: Subject) -> Theorem | None:
         raise _refusal(path, str(error).rstrip(".")) from None
     claim = Claim(document)
     if Subject(claim.leap, claim.closed, claim.rows) != subject:
-        raise _refusal(path, f"it holds another theorem, on {subject_of(claim)}")
+        boards = "all rectangles" if claim.rows is None else f"{claim.rows} x n"
+        raise _refusal(path, f"it holds another theorem, on {subject_of(claim)} of {boards}")
     return theorem
 
 

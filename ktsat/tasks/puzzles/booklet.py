@@ -73,11 +73,18 @@ def make_booklet(setter: Setter, grades: Sequence[Grade], count: int, budget: Bu
     turns = list(itertools.islice(itertools.cycle(grades), count))
     puzzles: list[Puzzle] = []
     failures: dict[Grade, Puzzle] = {}
+    stop: dict[str, bool] = {}
     for done, grade in enumerate(turns):
         if grade in failures:
             continue
-        budget.show(f"making puzzle {done + 1} of {count}", done, count)
-        puzzle = setter.make(grade, budget.part(quiet=True))
+        try:
+            budget.show(f"making puzzle {done + 1} of {count}", done, count)
+            puzzle = setter.make(grade, budget.part(quiet=True))
+        except KeyboardInterrupt:
+            if not puzzles:
+                raise
+            stop["interrupted"] = True  # Those that are made are kept.
+            break
         if puzzle.status == Status.IMPOSSIBLE:
             return Booklet._extending(puzzle)
         if puzzle.tour is None:
@@ -86,12 +93,14 @@ def make_booklet(setter: Setter, grades: Sequence[Grade], count: int, budget: Bu
             puzzles.append(puzzle)
     puzzles.sort(key=lambda puzzle: list(Difficulty).index(puzzle.difficulty or Difficulty.EASY))
     reasons = list(dict.fromkeys(failure.reason or "" for failure in failures.values()))
-    if puzzles and failures:
+    if stop:
+        reasons.append("It was interrupted.")
+    if puzzles and reasons:
         reasons.insert(0, f"Only {len(puzzles)} of the {count} puzzles could be made.")
     return Booklet(
         problem=setter.question,
-        status=Status.UNKNOWN if failures else Status.FOUND,
+        status=Status.UNKNOWN if reasons else Status.FOUND,
         puzzles=tuple(puzzles),
         reason=" ".join(reasons) or None,
-        stats=stats_of("puzzle", budget),
+        stats=stats_of("puzzle", budget) | stop,
     )

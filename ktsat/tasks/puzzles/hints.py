@@ -120,6 +120,7 @@ class _Adviser:
 
     def __init__(self, problem: Problem, budget: Budget) -> None:
         self.problem, self.budget = problem, budget
+        self.as_posed = problem  # What a "no" that no step is to blame for speaks of.
         self.given = dict(fixed_steps(problem))
         self.walked = walked_path(problem)
         self.later = {step: square for step, square in self.given.items() if step > len(self.walked)}
@@ -142,7 +143,7 @@ class _Adviser:
         walked = self.walked
         step, is_earliest = self._shortest_lost_path()
         if step == 0:
-            return Hint._extending(settle(self.problem, self.budget))
+            return Hint._extending(settle(self.as_posed, self.budget))
         square = walked[step - 1]
         if not is_earliest:
             reason = "It may have been lost sooner: the time limit ran out first."
@@ -262,6 +263,7 @@ class _Companion(_Adviser):
     def __init__(self, puzzle: Problem, played: list[Name], budget: Budget) -> None:
         clues = dict(puzzle.clues) | dict(enumerate(played, 1))
         super().__init__(puzzle.replace(clues=clues), budget)
+        self.as_posed = puzzle
         self.walked = played
         self.later = dict(fixed_steps(puzzle))
 

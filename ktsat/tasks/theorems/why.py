@@ -27,11 +27,13 @@ _LARGEST_EXAMPLE = 9  # The side of the board that shows an argument about all b
 _LONGEST_NUMBER = 10**30  # A side may have more digits than Python will print.
 
 _HOW_TO_WEIGH = (
-    "A move is worth the weights of its two ends (0 where none is shown), plus the weight of each lettered region "
-    "that it enters or leaves. A tour has two moves at each square and at least two across each region's border, "
+    "A move is worth the weights of its two ends (0 where none is shown){worth}. "
+    "A tour has two moves at each square{least}, "
     "so its moves are worth at least twice all the weights. All the moves that could help fall short of that, "
     "by the margin."
 )
+_REGIONS_WORTH = ", plus the weight of each lettered region that it enters or leaves"
+_REGIONS_LEAST = " and at least two across each region's border"
 _THE_HUB = " The tour's two ends count as moves to one more point, the hub."
 
 
@@ -199,13 +201,16 @@ def _weighed(
     return tuple(Pattern(figure, blocks) for figure in figures)
 
 
-def _how_to_weigh(claim: Claim) -> str:
-    return _HOW_TO_WEIGH if claim.closed else _HOW_TO_WEIGH + _THE_HUB
+def _how_to_weigh(claim: Claim, part: dict[str, Any]) -> str:
+    words = _HOW_TO_WEIGH.format(worth="", least="")
+    if any(step.get("regions") or step.get("copied") for step in part["proof"]):
+        words = _HOW_TO_WEIGH.format(worth=_REGIONS_WORTH, least=_REGIONS_LEAST)
+    return words if claim.closed else words + _THE_HUB
 
 
 def _of_a_proof(claim: Claim, part: dict[str, Any], size: _Size) -> _Telling:
     ground = _ground(claim, *size)
-    return _Telling(ground, "a proof of its own", _how_to_weigh(claim), _weighed(claim, part, ground))
+    return _Telling(ground, "a proof of its own", _how_to_weigh(claim, part), _weighed(claim, part, ground))
 
 
 def _of_a_periodic_proof(claim: Claim, part: dict[str, Any], family: Family, size: _Size) -> _Telling:
@@ -221,7 +226,7 @@ def _of_a_periodic_proof(claim: Claim, part: dict[str, Any], family: Family, siz
         f"n = {_lengths(family.cols, period)}. For {size}, it stands {_times(size.cols, family.cols, period)}.\n"
     )
     patterns = _weighed(claim, part, ground, blocks)
-    return _Telling(ground, "a periodic weighing", reason + _how_to_weigh(claim), patterns)
+    return _Telling(ground, "a periodic weighing", reason + _how_to_weigh(claim, part), patterns)
 
 
 def _of_colours(claim: Claim, size: _Size) -> _Telling:
