@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
 from ktsat.core.choices import Argument
@@ -14,6 +16,7 @@ from ktsat.solving.proving.flow import Flow
 from ktsat.solving.proving.forcing import forced_loop
 from ktsat.solving.proving.neighbours import competing, explain_shortage, too_few_neighbours
 from ktsat.solving.proving.pieces import in_pieces, likely_cuts, too_many_pieces
+from ktsat.solving.proving.removal import Removal
 from ktsat.solving.proving.sealed import sealed_region
 from ktsat.solving.proving.window import Window
 
@@ -78,6 +81,24 @@ class Prover:
             yield too_many_pieces(window, suspects)
         if window.size > _COMPARE_UP_TO:
             yield sealed_region(flow)
+            if window.whole and not window.closed:
+                cut = self._cut_against_closed_tours()
+                yield too_many_pieces(window, cut) if len(cut) else None
+
+    def _cut_against_closed_tours(self) -> Array:
+        """Free ends give the flow slack, which hides its tight sets, so these are taken from a closed tour's.
+
+        One that leaves a single piece too many rules out no open tour, but several together may.
+        """
+        self.budget.check()
+        closed = Window(Instance(self.window.graph, closed=True), self.window.members)
+        cut, surplus = np.empty(0, dtype=np.int64), 0
+        for suspects in Flow(closed).tight_sets():
+            self.budget.check()
+            wider = np.union1d(cut, suspects)
+            if (raised := Removal(closed, wider).surplus()) > surplus:
+                cut, surplus = wider, raised
+        return cut
 
 
 def _effort_to_read(proof: Refutation) -> tuple[bool, int]:
