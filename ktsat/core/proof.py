@@ -6,12 +6,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from ktsat.core.budget import Budget
 from ktsat.core.choices import Argument
 from ktsat.core.display import Drawable
 from ktsat.core.figure import Figure
 from ktsat.core.problem import Problem, describe
 
 Step = dict[str, Any]
+
+_ENTRIES_A_PART = 1 << 16
+_FEW = 16
+_LEVELS_TO_A_REGION = 4  # The steps, a step, its regions, and a region.
 
 _SHARED_WEIGHTS = {
     "even": "Each light square adds {}.",
@@ -67,13 +72,33 @@ class Proof(Drawable):
         return f"<Proof ({self.argument}): no {describe(self.problem)}>"
 
 
-def fingerprint(steps: list[Step]) -> bytes | None:
+def fingerprint(steps: list[Step], budget: Budget | None = None) -> bytes | None:
     """Steps are lists and dictionaries, which anyone can change after the check. This notices."""
+    digest = hashlib.sha256()
     try:
-        # Later versions of marshal write equal values differently, by how often each is referred to.
-        return hashlib.sha256(marshal.dumps(steps, 2)).digest()
+        for part in _parts(steps, _LEVELS_TO_A_REGION):
+            if budget is not None:
+                budget.check()
+            # Later versions of marshal write equal values differently, by how often each is referred to.
+            digest.update(marshal.dumps(part, 2))
     except ValueError:
         return None
+    return digest.digest()
+
+
+def _parts(value: Any, levels: int) -> Iterator[Any]:
+    """The value in parts that are each quick to write, and that tell it from any other value."""
+    if type(value) is list and len(value) > _ENTRIES_A_PART:
+        yield "long list", len(value)
+        for first in range(0, len(value), _ENTRIES_A_PART):
+            yield value[first : first + _ENTRIES_A_PART]
+    elif type(value) in (list, dict) and len(value) <= _FEW and levels > 0:
+        is_dict = type(value) is dict
+        yield ("keys", list(value)) if is_dict else ("list", len(value))
+        for each in value.values() if is_dict else value:
+            yield from _parts(each, levels - 1)
+    else:
+        yield "whole", value
 
 
 def shared_weights_in_words(weighing: Step) -> list[str]:

@@ -6,6 +6,7 @@ shares nothing with the search that found it.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -21,6 +22,7 @@ from ktsat.core.problem import Problem
 from ktsat.core.proof import Step
 
 _KEYS = {"even", "odd", "squares", "hub", "regions"}
+_ENTRIES_A_REPORT = 1 << 16
 _MOST_REGIONS = 16  # Each has one bit of a node's 16.
 _HEAVIEST = 1 << 20  # With so few regions, no worth can then leave 32 bits, and no sum 64.
 
@@ -36,7 +38,7 @@ class _Weighing(NamedTuple):
 
 def bulk_sums(problem: Problem, step: Step, budget: Budget) -> tuple[int, int] | None:
     """Available, and required. None for a step that is malformed or unsuited: the checker judges those."""
-    weighing = _read(problem, step)
+    weighing = _read(problem, step, budget)
     if weighing is None:
         return None
     graph = problem.graph
@@ -93,7 +95,7 @@ def _worths(moves: Moves, weighing: _Weighing) -> Array:
     return np.asarray(worths, dtype=np.int64)
 
 
-def _read(problem: Problem, step: Step) -> _Weighing | None:
+def _read(problem: Problem, step: Step, budget: Budget) -> _Weighing | None:
     regions = step.get("regions", [])
     hub = step.get("hub", 0)
     region_weights = [region["weight"] for region in regions]
@@ -105,8 +107,8 @@ def _read(problem: Problem, step: Step) -> _Weighing | None:
         return None
     if len(regions) > _MOST_REGIONS or not all(each > 0 for each in region_weights):
         return None
-    weights = _node_weights(problem.graph, step)
-    regions_at = _regions_at(problem, [region["squares"] for region in regions])
+    weights = _node_weights(problem.graph, step, budget)
+    regions_at = _regions_at(problem, [region["squares"] for region in regions], budget)
     if weights is None or regions_at is None:
         return None
     tolls = np.zeros(1, dtype=np.int32)
@@ -119,41 +121,46 @@ def _are_weights(values: list[Any]) -> bool:
     return set(map(type, values)) == {int} and max(map(abs, values)) <= _HEAVIEST
 
 
-def _node_weights(graph: MoveGraph, step: Step) -> Array | None:
+def _node_weights(graph: MoveGraph, step: Step, budget: Budget) -> Array | None:
     even, odd = step.get("even", 0), step.get("odd", 0)
     entries = step.get("squares", [])
-    extras = [entry[-1] for entry in entries if entry]
-    if not _are_weights([even, odd, *extras]) or ((even or odd) and not graph.is_chequered):
+    if not _are_weights([even, odd]) or ((even or odd) and not graph.is_chequered):
         return None
-    nodes = _nodes(graph, entries, has_weights=True)
+    nodes = _nodes(graph, entries, budget, has_weights=True)
     if nodes is None:
         return None
     is_even = graph.colour(np.arange(graph.span, dtype=np.int32)) == LIGHT
     weights = np.where(is_even, np.int32(even), np.int32(odd))
-    weights[nodes] += np.array(extras, dtype=np.int32)
+    for part in _parts(entries, budget):
+        extras = [entry[-1] for entry in entries[part]]
+        if not _are_weights(extras):
+            return None
+        weights[nodes[part]] += np.array(extras, dtype=np.int32)
     return weights
 
 
-def _regions_at(problem: Problem, regions: list[list[list[Any]]]) -> Array | None:
+def _regions_at(problem: Problem, regions: list[list[list[Any]]], budget: Budget) -> Array | None:
     graph = problem.graph
     largest = graph.size - 1 if problem.closed else graph.size  # A region needs a node outside it.
     regions_at = np.zeros(graph.span, dtype=np.uint16)
     for index, squares in enumerate(regions):
-        nodes = _nodes(graph, squares, has_weights=False)
+        nodes = _nodes(graph, squares, budget, has_weights=False)
         if nodes is None or not 0 < len(nodes) <= largest:
             return None
         regions_at[nodes] |= 1 << index
     return regions_at
 
 
-def _nodes(graph: MoveGraph, entries: list[list[Any]], has_weights: bool) -> Array | None:
+def _nodes(graph: MoveGraph, entries: list[list[Any]], budget: Budget, has_weights: bool) -> Array | None:
     """The node of each entry, if each names one that no other does."""
+    nodes = np.empty(len(entries), dtype=np.int64)
     try:
-        if isinstance(graph, LeaperGraph):
-            nodes = _cells(graph.board.cells.shape, entries, has_weights)
-        else:
-            places = (entry[:-1] if has_weights else entry for entry in entries)
-            nodes = graph.nodes_named(map(graph.from_coordinates, places))
+        for part in _parts(entries, budget):
+            if isinstance(graph, LeaperGraph):
+                nodes[part] = _cells(graph.board.cells.shape, entries[part], has_weights)
+            else:
+                places = (entry[:-1] if has_weights else entry for entry in entries[part])
+                nodes[part] = graph.nodes_named(map(graph.from_coordinates, places))
     except (InputError, OverflowError, ValueError):
         return None
     named = np.zeros(graph.span, dtype=bool)
@@ -161,6 +168,12 @@ def _nodes(graph: MoveGraph, entries: list[list[Any]], has_weights: bool) -> Arr
     if np.count_nonzero(named & graph.present) != len(entries):
         return None
     return nodes
+
+
+def _parts(entries: list[list[Any]], budget: Budget) -> Iterator[slice]:
+    for first in range(0, len(entries), _ENTRIES_A_REPORT):
+        budget.report("checking the proof")
+        yield slice(first, first + _ENTRIES_A_REPORT)
 
 
 def _cells(shape: tuple[int, ...], entries: list[list[Any]], has_weights: bool) -> Array:

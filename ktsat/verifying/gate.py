@@ -39,9 +39,9 @@ def checked_proof(claim: Proof, budget: Budget | None = None) -> Proof:
     return _sealed(claim)
 
 
-def _sealed(claim: Proof) -> Proof:
+def _sealed(claim: Proof, budget: Budget | None = None) -> Proof:
     proof = replace(claim)
-    vars(proof)["_seal"] = fingerprint(proof.steps)
+    vars(proof)["_seal"] = fingerprint(proof.steps, budget)
     return proof
 
 
@@ -66,7 +66,7 @@ def verified_proof(problem: Problem, found: Refutation, budget: Budget | None = 
     """An engine's proof, marked as checked. A fault in that is a `Bug`."""
     claim = Proof(problem, found.steps, found.argument, found.reason, found.figures)
     if holds_in_bulk(problem, claim.steps, budget or Budget()):
-        return _sealed(claim)
+        return _sealed(claim, budget)
     try:
         return checked_proof(claim, budget)
     except Fault as fault:

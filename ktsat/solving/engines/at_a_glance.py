@@ -20,6 +20,7 @@ from ktsat.solving.engines.engine import (
     outcome_of,
 )
 from ktsat.solving.proving.obvious import obvious_refutation
+from ktsat.solving.proving.outer_lines import outer_lines
 from ktsat.verifying.tours import tour_fault
 
 # The first look for a crowd comes before every search, so it sees only so many nodes.
@@ -32,7 +33,7 @@ def _always(job: Job) -> int:
 
 
 def _look_for_the_obvious(job: Job) -> Iterator[Outcome]:
-    yield outcome_of(obvious_refutation(job.instance))
+    yield outcome_of(obvious_refutation(job.instance) or outer_lines(job.instance, job.budget))
 
 
 def _if_there_is_a_lead(job: Job) -> int:
