@@ -6,8 +6,10 @@ import contextlib
 import math
 import random
 from collections.abc import Callable
+from functools import partial
 
 from ktsat.core.budget import Budget
+from ktsat.core.choices import Goal
 from ktsat.core.errors import Undecided
 from ktsat.core.graph_board import GraphBoard
 from ktsat.core.problem import Problem
@@ -15,8 +17,10 @@ from ktsat.solving.deciding import decide
 from ktsat.tasks.optimizing.bounds import moves_of_a_full_tour
 from ktsat.tasks.optimizing.contest import Contest
 from ktsat.tasks.optimizing.deep_paths import deep_path
+from ktsat.tasks.optimizing.lined_tours import can_line, search_linings
 from ktsat.tasks.optimizing.polishing import WHOLE_UP_TO, Polisher, can_polish
 from ktsat.tasks.optimizing.trimming import change_until_toured
+from ktsat.tasks.optimizing.turn_bound import least_turns
 from ktsat.tasks.optimizing.uncrossed import Beam
 from ktsat.tasks.optimizing.widening import widen
 
@@ -25,6 +29,7 @@ Heuristic = Callable[[int], None]  # It is told which turn this is, and tries ha
 _TURNS = 40
 _FIRST_SECONDS = 15  # CP-SAT's, in its first turn.
 _POLISH_ABOVE = 16  # Squares.
+_BOUND_ABOVE = 100  # Squares. On fewer, CP-SAT soon has a bound of its own.
 _BEAM_SQUARES = 1250
 _FIRST_WINDOWS = 20
 
@@ -63,13 +68,18 @@ def _is_large(problem: Problem) -> bool:
 
 
 def improve(contest: Contest) -> None:
-    """Turns and crossings: anneal the tour in hand."""
-    problem = contest.problem
+    """Turns and crossings: line a large rectangle, and otherwise anneal the tour in hand."""
+    problem, budget = contest.problem, contest.budget
+    if problem.goal is Goal.FEWEST_TURNS and len(problem.board) > _BOUND_ABOVE:
+        contest.raise_bound(least_turns(problem, budget.part(budget.remaining / 4)))
+    if _is_large(problem) and can_line(problem):
+        _take_turns(contest, partial(search_linings, contest))
+        return
     suits_annealing = problem.instance.is_plain and can_polish(problem.graph)
     if not suits_annealing or len(problem.board) <= _POLISH_ABOVE or contest.tour is None:
         _take_turns(contest, None)
         return
-    polisher = Polisher(problem, contest.tour.cells, contest.budget)
+    polisher = Polisher(problem, contest.tour.cells, budget)
     first_cost = contest.cost
 
     def cool(tries_a_square: int) -> None:
