@@ -229,9 +229,11 @@ class Cover:
         wanted = self.wanted(gaps)
         colour = colours(self.graph, self.instance.graph, gaps)
         movers, targets = sorted((gaps[colour == 0], gaps[colour == 1]), key=len)
+        graph = self.instance.graph
+        of_one_colour = max(graph.colour_counts()) if graph.changes_colour else self.size
         flow = Flow(
             nearness=np.empty(self.slots, dtype=np.int32),
-            queue=np.empty(self.size, dtype=np.int32),
+            queue=np.empty(of_one_colour, dtype=np.int32),  # Only slots of the targets' colour enter it.
             movers=np.repeat(movers, self._lacking(movers)),
         )
         count = len(flow.movers)

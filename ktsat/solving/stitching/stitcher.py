@@ -26,6 +26,7 @@ from ktsat.solving.stitching.mend import (
     thin_anchors,
 )
 from ktsat.solving.stitching.merge import label_cycles, merge_cycles, walk
+from ktsat.solving.stitching.splicing import splice_cycles
 from ktsat.solving.thresholds import COMPILE_FROM
 
 FIRST_EFFORT = 500  # Steps of search for each cycle.
@@ -68,6 +69,8 @@ class Stitcher(Cover):
         """Join the cycles that run side by side, and get ready to mend any others."""
         leaders = self.find_cycles()
         self.merge_side_by_side(leaders)
+        if self.cycles > 1 and splice_cycles(self, leaders, self.cycles):
+            self.cycles = 1
         if self.cycles > 1:
             anchors = self._own_leaders(leaders)
             del leaders  # The trees need its memory.
