@@ -81,3 +81,10 @@ def test_splicing_leaves_a_tour_or_changes_nothing(question, monkeypatch):
             assert np.array_equal(stitcher.links, links)
             assert np.array_equal(leaders, labels)
     assert outcomes == {False, True}
+
+
+@pytest.mark.parametrize("ends", [{"start": (1, 7)}, {"end": (2, 7)}, {"start": (0, 0), "end": (1, 0)}])
+def test_an_open_tour_of_four_rows_cannot_end_on_an_inner_one(ends):
+    problem = rectangle(4, 500, **ends)
+    assert proof_fault(problem, outer_lines(problem.instance, Budget()).steps) is None
+    assert outer_lines(rectangle(4, 500, start=(0, 0)).instance, Budget()) is None

@@ -2,7 +2,8 @@
 
 Take the squares of one colour on the outer lines, and remove all their neighbours. Each is then a piece by
 itself, and whatever else is left makes one more at least. That is the argument of pieces.py, but it needs
-no search and no list of moves, so it suits the longest boards.
+no search and no list of moves, so it suits the longest boards. It also rules out an open tour with a given end
+among the removed squares.
 """
 
 from __future__ import annotations
@@ -19,19 +20,20 @@ from ktsat.core.graph import DARK, LIGHT
 from ktsat.core.grid_graph import GridGraph
 from ktsat.core.instance import Instance
 from ktsat.core.memory import need_memory
-from ktsat.core.proof import Refutation
+from ktsat.core.proof import Refutation, Step
 from ktsat.solving.proving.entries import long_entries, long_names
 
 _LONG_FROM = 2000  # Squares. Below this, the search of pieces.py is quick, and may find a shorter proof.
-_BYTES_PER_NAMED_SQUARE = 500
+_BYTES_PER_SQUARE = 250
 
 
 def outer_lines(instance: Instance, budget: Budget) -> Refutation | None:
     """A proof, if the outer squares of one colour have no more neighbours than their own number."""
     graph = instance.graph
-    if not (instance.closed and isinstance(graph, GridGraph) and graph.size >= _LONG_FROM):
+    if not (isinstance(graph, GridGraph) and graph.size >= _LONG_FROM and graph.changes_colour):
         return None
-    if not graph.changes_colour:
+    ends = instance.binding_ends
+    if not (instance.closed or ends):
         return None
     for outer in _crowded_lines(graph):
         for colour in (LIGHT, DARK):
@@ -40,8 +42,9 @@ def outer_lines(instance: Instance, budget: Budget) -> Refutation | None:
             among = np.zeros(graph.span, dtype=bool)
             among[singles] = True
             cut = np.flatnonzero((graph.neighbour_counts(among) > 0) & graph.present)
-            if 0 < len(cut) <= len(singles) and 2 * len(cut) < graph.size:
-                return _proof(graph, cut, singles[: len(cut)], budget)
+            has_no_stretch_to_spare = instance.closed or any(end in cut for end in ends)
+            if has_no_stretch_to_spare and 0 < len(cut) <= len(singles) and 2 * len(cut) < graph.size:
+                return _proof(instance, cut, singles[: len(cut)], budget)
     return None
 
 
@@ -59,14 +62,21 @@ def _crowded_lines(graph: GridGraph) -> Iterator[Array]:
             yield np.flatnonzero(graph.board.cells & np.expand_dims(is_outer, 1 - across))
 
 
-def _proof(graph: GridGraph, cut: Array, singles: Array, budget: Budget) -> Refutation:
-    """The two kinds together are the region: it has the same border as the piece that all the rest makes."""
+def _proof(instance: Instance, cut: Array, singles: Array, budget: Budget) -> Refutation:
+    """All the other squares are the region."""
+    graph = instance.graph
     both = np.concatenate([cut, singles])
-    need_memory(_BYTES_PER_NAMED_SQUARE * len(both), "Writing this proof", "Try a shorter board.")
-    step = {
+    need_memory(_BYTES_PER_SQUARE * graph.size, "Writing this proof", "Try a shorter board.")
+    is_other = graph.present.copy()
+    is_other[both] = False
+    step: Step = {
         "squares": long_entries(graph, both, budget, weights=np.repeat([-1, 1], len(cut))),
-        "regions": [{"weight": 1, "squares": long_entries(graph, both, budget)}],
+        "regions": [{"weight": 1, "squares": long_entries(graph, np.flatnonzero(is_other), budget)}],
     }
+    tour = "A closed tour"
+    if not instance.closed:
+        step["hub"] = -1
+        tour = "An open tour with an end there"
     marks = (
         Mark("x", "taken away", long_names(graph, cut, budget)),
         Mark("*", "each a piece by itself", long_names(graph, singles, budget)),
@@ -74,7 +84,7 @@ def _proof(graph: GridGraph, cut: Array, singles: Array, budget: Budget) -> Refu
     count = len(cut)
     reason = (
         f"Take away the {count:,} squares marked x, and the rest falls into at least {count + 1:,} pieces, "
-        f"with no move from one to another. A closed tour without {count:,} squares falls into at most "
+        f"with no move from one to another. {tour} without {count:,} squares falls into at most "
         f"{count:,} stretches, and each stretch lies within one piece. So some piece is never visited."
     )
     return Refutation([step], Argument.TOO_MANY_PIECES, reason, (Figure(marks),))

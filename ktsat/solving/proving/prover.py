@@ -34,7 +34,7 @@ class Prover:
         size = _BYTES_PER_MOVE * graph.most_moves_from(nodes)
         purpose = f"Searching so many {graph.noun}s for a proof"
         need_memory(size, purpose, f"Try the suspect part of the {graph.whole} alone.")
-        self.window = Window(instance, nodes)
+        self.window = Window(instance, nodes, budget)
         self.budget = budget
 
     def classic(self) -> Refutation | None:
@@ -91,7 +91,7 @@ class Prover:
         One that leaves a single piece too many rules out no open tour, but several together may.
         """
         self.budget.check()
-        closed = Window(Instance(self.window.graph, closed=True), self.window.members)
+        closed = Window(Instance(self.window.graph, closed=True), self.window.members, self.budget)
         cut, surplus = np.empty(0, dtype=np.int64), 0
         for suspects in Flow(closed).tight_sets():
             self.budget.check()

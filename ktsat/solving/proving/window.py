@@ -10,12 +10,14 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from ktsat.core.board import Array
+from ktsat.core.budget import Budget
 from ktsat.core.figure import Move
 from ktsat.core.graph import Name
 from ktsat.core.instance import Instance
 
 Edges = Array | slice  # Some edges: their numbers, a mask, or a range.
 
+_NODES_A_CHECK = 1 << 17
 _SCAN_FROM_SHARE = 50  # For a region of over one square in so many, one scan of all edges is quickest.
 
 
@@ -26,11 +28,14 @@ class Window:
     A move that the question asks to avoid is no edge.
     """
 
-    def __init__(self, instance: Instance, members: Array) -> None:
+    def __init__(self, instance: Instance, members: Array, budget: Budget | None = None) -> None:
         """`members` are nodes of the graph, in rising order. The given ends join them."""
         given_ends = np.array(instance.binding_ends, dtype=np.int64)
         if len(given_ends):
-            members = np.union1d(members, given_ends)
+            missing = np.array(
+                sorted({end for end in instance.binding_ends if end not in members}), dtype=np.int64
+            )
+            members = np.insert(members.astype(np.int64), np.searchsorted(members, missing), missing)
         self.instance = instance
         self.graph = instance.graph
         self.closed = instance.closed
@@ -42,7 +47,7 @@ class Window:
         self.span = self.size + 2
         self.bound = self.hub if self.closed else self.hub + 1  # Each node below this has exactly two edges.
         self.ends = self.numbers_of(given_ends)
-        self.tails, self.heads, used = self._moves()
+        self.tails, self.heads, used = self._moves(budget)
         self.move_count = len(self.tails)
         self.moves = slice(self.move_count)
         if not self.closed:
@@ -50,16 +55,22 @@ class Window:
         self.given = self._edges_of_the_ends()  # A mask of the edges that the question puts into every tour.
         self.given[self.moves] |= used
 
-    def _moves(self) -> tuple[Array, Array, Array]:
+    def _moves(self, budget: Budget | None) -> tuple[Array, Array, Array]:
         """Each move that has an end in the window, once, and whether the question asks to use it."""
         # Numbers are stored less `outside`, so that the rest of a huge board stays zeros, which cost no memory.
         offsets = np.zeros(self.graph.span, dtype=np.int32)
         offsets[self.members] = np.arange(self.size) - self.outside
-        moves = self.instance.allowed(self.graph.moves_from(self.members))
-        tails = offsets[moves.tails] + self.outside
-        heads = offsets[moves.heads] + self.outside
-        forward = tails < heads
-        return tails[forward], heads[forward], self.instance.is_used(moves)[forward]
+        parts = []
+        for first in range(0, max(1, self.size), _NODES_A_CHECK):
+            if first > 0 and budget is not None:
+                budget.check()
+            moves = self.instance.allowed(self.graph.moves_from(self.members[first : first + _NODES_A_CHECK]))
+            tails = offsets[moves.tails] + self.outside
+            heads = offsets[moves.heads] + self.outside
+            forward = tails < heads
+            parts.append((tails[forward], heads[forward], self.instance.is_used(moves)[forward]))
+        tails, heads, used = map(np.concatenate, zip(*parts, strict=True))
+        return tails, heads, used
 
     def _join_the_hub(self) -> None:
         to_outside = 0 if self.whole else 2  # Both ends may lie there.
