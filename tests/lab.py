@@ -8,6 +8,8 @@ import subprocess
 import sys
 import time
 
+import psutil
+
 
 @contextlib.contextmanager
 def jupyterlab_on(notebook):
@@ -37,5 +39,17 @@ def jupyterlab_on(notebook):
         port = json.loads(next(folder.glob("RUNTIME/jpserver-*.json")).read_text())["port"]
         yield f"http://127.0.0.1:{port}/lab/tree/{notebook.name}?token={token}"
     finally:
-        server.terminate()
-        server.wait(60)
+        stop(server)
+
+
+def stop(server):
+    """A server that is told to stop while its kernel is starting can wait for ever."""
+    kernels = psutil.Process(server.pid).children(recursive=True) if server.poll() is None else []
+    server.terminate()
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        server.wait(10)
+    server.kill()
+    server.wait()
+    for kernel in kernels:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            kernel.kill()
