@@ -18,6 +18,8 @@ from ktsat.tasks.optimizing.lining import Lining
 
 _LEAST_SIDE = 5
 _MOST_SQUARES = 300_000  # Lining a board cannot be stopped halfway.
+_MOST_SIDES = 1000  # Rows and columns together. A search has nothing to show until it has been all round.
+_SECONDS_A_SIDE = 0.015  # So with less time than this for each, annealing does better.
 _LEAPS = ((1, 2), (2, 1))  # The others are mirror images of these.
 _DEPTHS = (3, 4, 4, 5)
 _CORNERS = range(6, 14)
@@ -28,7 +30,7 @@ _SEARCHES_A_LEAP = 3  # In each turn.
 _SQUARES_A_REPORT = 128
 
 
-def can_line(problem: Problem) -> bool:
+def can_line(problem: Problem, seconds: float) -> bool:
     graph, instance = problem.graph, problem.instance
     if problem.goal not in (Goal.FEWEST_TURNS, Goal.FEWEST_CROSSINGS) or problem.rules:
         return False
@@ -36,7 +38,10 @@ def can_line(problem: Problem) -> bool:
         return False
     if not graph.present.all() or min(graph.rows, graph.cols) < _LEAST_SIDE or graph.size > _MOST_SQUARES:
         return False
-    if len(instance.binding_ends) > 1:
+    if (
+        graph.rows + graph.cols > min(_MOST_SIDES, seconds / _SECONDS_A_SIDE)
+        or len(instance.binding_ends) > 1
+    ):
         return False
     corners = (0, graph.cols - 1, graph.size - graph.cols, graph.size - 1)
     return graph.size % 2 == 0 or _first_square(instance) in corners
@@ -56,7 +61,9 @@ def search_linings(contest: Contest, turn: int) -> None:
             contest.report()
         budget.check()
 
-    for leap in _LEAPS * _SEARCHES_A_LEAP:
+    # Lines that run across an oblong make for smaller states, so they come first.
+    leaps = _LEAPS[::-1] if grid.cols > grid.rows else _LEAPS
+    for leap in leaps * _SEARCHES_A_LEAP:
         budget.check()
         lining = Lining(grid, leap, (chance.choice(_DEPTHS), chance.choice(_DEPTHS)), chance.choice(_CORNERS))
         width = min(_FIRST_WIDTH * 3**turn, _MOST_WIDTH, _MOST_STATES // len(lining.squares))

@@ -6,7 +6,6 @@ import contextlib
 import math
 import random
 from collections.abc import Callable
-from functools import partial
 
 from ktsat.core.budget import Budget
 from ktsat.core.choices import Goal
@@ -72,9 +71,12 @@ def improve(contest: Contest) -> None:
     problem, budget = contest.problem, contest.budget
     if problem.goal is Goal.FEWEST_TURNS and len(problem.board) > _BOUND_ABOVE:
         contest.raise_bound(least_turns(problem, budget.part(budget.remaining / 4)))
-    if _is_large(problem) and can_line(problem):
-        _take_turns(contest, partial(search_linings, contest))
-        return
+    if _is_large(problem) and can_line(problem, budget.remaining):
+        cost_unlined = contest.cost
+        search_linings(contest, 0)
+        if contest.cost < cost_unlined:  # On a narrow strip, every beam may die out.
+            _take_turns(contest, lambda turn: search_linings(contest, turn + 1))
+            return
     suits_annealing = problem.instance.is_plain and can_polish(problem.graph)
     if not suits_annealing or len(problem.board) <= _POLISH_ABOVE or contest.tour is None:
         _take_turns(contest, None)
