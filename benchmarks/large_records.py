@@ -30,8 +30,8 @@ def main() -> None:
         for goal in ("fewest-turns", "fewest-crossings"):
             result = ktsat.optimize(size, goal, closed=True, time_limit=options.time_limit, seed=options.seed)
             assert ktsat.check(result).status == "valid"
-            board = result.problem.board
-            known = best_known(board.rows, board.cols, goal)
+            rows, cols = map(int, result.problem.board.outline.split("x"))
+            known = best_known(rows, cols, goal)
             print(f"| {size} | {goal} | {result.value} | {result.bound} | {known} |", flush=True)
 
 
