@@ -30,9 +30,9 @@ def install(extra: str) -> None:
     if not any(ENVIRONMENT.glob("installed-*")):
         venv.create(ENVIRONMENT, with_pip=True)
     target = f"{ROOT}[{extra}]" if extra else str(ROOT)
-    subprocess.run(
-        [PYTHON, "-m", "pip", "install", "--quiet", "--editable", target], stdout=sys.stderr, check=True
-    )
+    # pip names each package as it fetches it, and draws a bar for the large ones.
+    pip = [str(PYTHON), "-m", "pip", "--disable-pip-version-check"]
+    subprocess.run([*pip, "install", "--editable", target], stdout=sys.stderr, check=True)
     stamp.write_text(wanted)
 
 

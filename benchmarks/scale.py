@@ -76,29 +76,11 @@ def whole_processes(folder: str) -> None:
         print(f"| {name} | {ours:.2f} | {peer} | {theirs:.2f} | {ours / theirs:.2f} |", flush=True)
 
     row("solve 8x8", seconds(*KTSAT, "solve", "8x8"), "plain_circuit.py 8x8", seconds(*PLAIN, "8x8"))
-    million = seconds(*KTSAT, "solve", "1000x1000", "--closed", "--json")
-    row(
-        "solve 1000x1000 --closed --json",
-        million,
-        "plain_circuit.py 40x40 --closed",
-        process(*PLAIN, "40x40", "--closed")[0],
-    )
-    times, mask = {}, f"{folder}/mask.txt"
-    for family in boards.FAMILIES:
-        ktsat.save(boards.problem_of(family, 60_000), mask)
-        times[family] = min(process(*KTSAT, "solve", mask, "--json")[0] for _ in range(2))
-    slowest = max(times, key=lambda family: times[family])
-    allowed = 2 * million + seconds(sys.executable, "-c", "import ortools.sat.python.cp_model")
-    row(
-        f"the slowest family at 60,000 squares ({slowest})",
-        times[slowest],
-        "twice 1000x1000, plus importing CP-SAT",
-        allowed,
-    )
+    mask = f"{folder}/mask.txt"
     ktsat.save(boards.problem_of("planted 44%", 200_000), mask)
     cold = process(*KTSAT, "solve", mask, "--json", NUMBA_CACHE_DIR=f"{folder}/cache")[0]
     row(
-        "first run, compiling every loop",
+        "planted 44%, 200,000 squares: first run",
         cold,
         "the same, run again",
         seconds(*KTSAT, "solve", mask, "--json"),
