@@ -3,8 +3,8 @@
 A process stays in Python until its work pays for loading numba, or for compiling if nothing is cached.
 
 A *kernel* is a loop that Python calls, and a *helper* is a function that kernels call. Both take numbers, flat
-arrays and named tuples of those, and allocate nothing.
-A kernel does a bounded amount of work, as Ctrl-C has to wait for it.
+arrays and named tuples of those, and allocate nothing. A kernel does a bounded amount of work, as Ctrl-C has
+to wait for it.
 
 Each is compiled once, for the types of its first call, so an array must have the same dtype in every call.
 
@@ -64,24 +64,23 @@ class _Account:
         self.spent_in[function] += seconds
 
     def has_earned(self, function: Any) -> bool:
-        if self.spent_in[function] > thresholds.SECONDS_TO_COMPILE_A_LOOP:
+        # Work that was foreseen has been weighed already, and was not worth compiling for.
+        weighed = min(self.foreseen, thresholds.SECONDS_TO_COMPILE_A_JOB)
+        if self.spent_in[function] > weighed + thresholds.SECONDS_TO_COMPILE_A_LOOP:
             return True
         return self.spent > thresholds.SECONDS_TO_LOAD and _is_cached(function)
+
+    def foresees_enough(self, function: Any) -> bool:
+        if self.foreseen > thresholds.SECONDS_TO_COMPILE_A_JOB:
+            return True
+        return self.foreseen > thresholds.SECONDS_TO_LOAD and _is_cached(function)
 
 
 _account = _Account()
 
 
-def pays_to_compile(function: Callable[..., Any], seconds: float) -> bool:
-    """Whether a job that begins with this kernel, and takes so long in plain Python, should run compiled."""
-    _account.foreseen += seconds
-    if function in _loaded or _account.foreseen > thresholds.SECONDS_TO_COMPILE_A_JOB:
-        return True
-    return _account.foreseen > thresholds.SECONDS_TO_LOAD and _is_cached(function)
-
-
 def compile_large_jobs() -> None:
-    """Make this process as warm as much work would: every job that asks `pays_to_compile` runs compiled."""
+    """Make this process as warm as much work would: every job that asks `runner_for` runs compiled."""
     _account.foreseen = math.inf
 
 
@@ -136,6 +135,19 @@ class Runner:
         self._patience -= seconds
         self.compiled = self._patience < 0
         return result
+
+
+def runner_for(function: Callable[..., Any], seconds: float, budget: Budget) -> Runner:
+    """For a job that runs this kernel, and is expected to take so long in plain Python."""
+    _account.foreseen += seconds
+    patience = plain_share(budget)
+    pays = function in _loaded or seconds > patience or _account.foresees_enough(function)
+    return Runner(budget, compiled=pays, patience=patience)
+
+
+def plain_share(budget: Budget) -> float:
+    """The seconds that plain Python may use. They count against a time limit, and compiling does not."""
+    return thresholds.PLAIN_SHARE_OF_THE_TIME * budget.remaining
 
 
 def as_view(value: Any) -> Any:

@@ -23,6 +23,9 @@ SECONDS_TO_LOAD = 0.6
 SECONDS_TO_COMPILE_A_LOOP = 1.5
 SECONDS_TO_COMPILE_A_JOB = 4.0
 
+# Under a time limit, a large job that needs more than this share of it in plain Python is compiled.
+PLAIN_SHARE_OF_THE_TIME = 0.2
+
 # On a graph of up to so many edges, stitching begins in plain Python, and loads numba if it takes long.
 PLAIN_EDGES_UP_TO = 12_000
 

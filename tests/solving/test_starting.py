@@ -93,9 +93,14 @@ def test_many_small_boards_earn_the_compiled_loops_too(compiled, monkeypatch):
 
 def test_a_filled_cache_lowers_the_price(fresh, monkeypatch):
     seconds = 1.1 * thresholds.SECONDS_TO_LOAD
-    assert not jit.pays_to_compile(walk, seconds)
+    assert not jit.runner_for(walk, seconds, Budget()).compiled
     monkeypatch.setattr(jit, "_is_cached", lambda function: True)
-    assert jit.pays_to_compile(walk, 0)
+    assert jit.runner_for(walk, 0, Budget()).compiled
+
+
+def test_plain_python_does_not_use_up_a_time_limit(fresh):
+    assert not jit.runner_for(walk, 1, Budget(time_limit=60)).compiled
+    assert jit.runner_for(walk, 1, Budget(time_limit=2)).compiled
 
 
 def printed(code, cache):

@@ -14,7 +14,7 @@ from ktsat.core.board import Array
 from ktsat.core.budget import Budget
 from ktsat.core.instance import Instance
 from ktsat.core.memory import need_memory
-from ktsat.solving.jit import Runner, pays_to_compile, random_state
+from ktsat.solving.jit import Runner, random_state, runner_for
 from ktsat.solving.stitching import bulk
 from ktsat.solving.stitching.alternating import ENTRY, Search, new_search
 from ktsat.solving.stitching.cover import Filling, cover_greedily, fill_gaps
@@ -117,7 +117,7 @@ class Cover:
         if suits_bulk and self.size == self.graph.rows * self.graph.cols:
             pace = _PACE_REPEATING if self.budget.seed == 0 else _PACE_FULL
         seconds = pace * self.size + _PACE_OF_HOLES * (self.slots - self.size)
-        self.run.compiled = pays_to_compile(cover_greedily, seconds)
+        self.run = runner_for(cover_greedily, seconds, self.budget)
         self.in_bulk = suits_bulk and not self.run.compiled
 
     def expect_call(self, steps: int) -> None:

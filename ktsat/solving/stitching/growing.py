@@ -21,7 +21,7 @@ from ktsat.core.budget import Budget
 from ktsat.core.graph import MoveGraph
 from ktsat.core.instance import Instance
 from ktsat.core.memory import need_memory
-from ktsat.solving.jit import Runner, random_state
+from ktsat.solving.jit import Runner, plain_share, random_state, runner_for
 from ktsat.solving.stitching.covering import CURE
 from ktsat.solving.stitching.kernel_graph import (
     NONE,
@@ -53,12 +53,12 @@ from ktsat.solving.stitching.strands import (
     read_path,
 )
 from ktsat.solving.stitching.twisted import has_odd_seam, odd_moves_of
-from ktsat.solving.thresholds import COMPILE_FROM
+from ktsat.solving.thresholds import COMPILE_FROM, SECONDS_TO_LOAD
 
 _BYTES_PER_SLOT = 130
 _WORK_A_NODE = 30  # In each round.
 _SLICE = 1 << 22  # Work between two looks at the budget.
-_PLAIN_WORK = 1_000_000  # By then, plain Python has taken as long as loading the compiled loops does.
+_PLAIN_PACE = 5e-4  # Seconds for each node, in plain Python.
 
 # Costs, in units of the usual heat. All were found by measuring.
 _RENT = 1.0
@@ -80,7 +80,7 @@ def grown(instance: Instance, budget: Budget, patience: int, *, compiled: bool =
     if stretches is None:
         return None
     graph = kernel_graph(instance)
-    run = Runner(budget, compiled=compiled or instance.size >= COMPILE_FROM)
+    run = Runner(budget, compiled=True) if compiled else _runner(instance.size, budget)
     routes = Router(instance.graph, graph, run, stretches).route_all(chance)
     if routes is None:
         return None
@@ -89,6 +89,12 @@ def grown(instance: Instance, budget: Budget, patience: int, *, compiled: bool =
     if not grower.grow(patience, chance):
         return None
     return instance.renumbered(grower.order())
+
+
+def _runner(size: int, budget: Budget) -> Runner:
+    if size >= COMPILE_FROM:
+        return runner_for(rework, _PLAIN_PACE * size, budget)
+    return Runner(budget, compiled=False, patience=max(SECONDS_TO_LOAD, plain_share(budget)))
 
 
 def _strands(
@@ -178,8 +184,6 @@ class _Grower:
                 return False
             else:
                 self._complain(warmth=_MORE_HEAT * chance.random() ** 2)  # Most rounds stay cool.
-            if rounds * work > _PLAIN_WORK:
-                self.run.compiled = True
             self._slope_towards(colour=rounds % 2)
             for done in range(0, work, _SLICE):
                 self.run.budget.report("growing paths between the clues", size - least_misfit // 2, size)

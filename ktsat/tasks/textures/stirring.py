@@ -10,15 +10,16 @@ import numpy as np
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
 from ktsat.core.instance import Instance
-from ktsat.solving.jit import Runner
+from ktsat.solving.jit import Runner, runner_for
 from ktsat.tasks.textures.circuits import Circuit, part_of, with_part
 from ktsat.tasks.textures.crossings import crossings_of, no_crossings
 from ktsat.tasks.textures.exchanges import WALKS_A_ROOT, new_room, stir
 from ktsat.tasks.textures.patches import patch_count, patches
 from ktsat.tasks.textures.web import Numbering
 
-_COMPILE_FROM = 150  # Squares.
-_PATIENCE = 1.0  # Seconds in plain Python.
+_COMPILE_FROM = 150  # Squares. From here, it asks whether compiling would pay.
+_PATIENCE = 1.0  # Seconds in plain Python, below that.
+_PLAIN_PACE = 4e-3  # Seconds for each square, in plain Python.
 _SLICE = 1 << 22  # Rough steps between two looks at the budget.
 _BRANCHES = 6  # A circuit is taken apart into so many parts, and those again, down to single patches.
 
@@ -30,7 +31,9 @@ class Stirrer:
         self._numbering = numbering = Numbering(instance, order)
         budget.check()
         self._web = numbering.web()
-        self._run = Runner(budget, compiled=len(order) >= _COMPILE_FROM, patience=_PATIENCE)
+        self._run = Runner(budget, compiled=False, patience=_PATIENCE)
+        if len(order) >= _COMPILE_FROM:
+            self._run = runner_for(stir, _PLAIN_PACE * len(order), budget)
         self._room = new_room(self._web, budget.seed)
         self._chance = np.random.RandomState(self._room.random[0])  # Its stream is the same in every NumPy.
         self._anchor_place = _anchor_place(instance)
