@@ -226,6 +226,7 @@ def test_a_drag_by_touch_and_a_large_game_on_a_phone(phone):
     for kind, names in (("touchStart", "2,3"), ("touchMove", "20,3"), ("touchEnd", "")):
         points = [dict(zip("xy", screen.point(square), strict=True)) for square in squares(names)]
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        phone.wait_for_timeout(300)  # A finger that lifts in motion flings, and the next tap only stops that.
     expect(screen.headline).to_contain_text("(881 squares)")
     screen.mode("play")
     screen.tap("0,11")
