@@ -24,6 +24,7 @@ The file reads in order: three kinds of board, the question, a weighing, a proof
 """
 
 import json
+import operator
 import string
 import sys
 from collections import Counter
@@ -121,6 +122,11 @@ class Grid:
         if self.wrap is None:
             return places
         return list({self.fold(r, c) for r, c in places} - {place})
+
+    def is_move(self, a: Node, b: Node) -> bool:
+        if self.wrap is None:
+            return tuple(map(operator.sub, b, a)) in self.shifts
+        return b in self.landings(a)
 
     def squares(self, places: Iterable[Node]) -> list[Node]:
         """Those of the places that are squares of the board."""
@@ -234,6 +240,9 @@ class Graph:
     def landings(self, place: Node) -> set[Node]:
         return self.beside[place]
 
+    def is_move(self, a: Node, b: Node) -> bool:
+        return b in self.beside[a]
+
     def squares(self, places: Iterable[Node]) -> list[Node]:
         return [place for place in places if place in self.beside]
 
@@ -294,13 +303,13 @@ class Question:
             return
         need(self.end != self.start or self.size == 1, "the ends are one square", BadInput)
         if self.closed:
-            are_joined = self.start is not None and self.end in self.board.landings(self.start)
+            are_joined = self.start is not None and self.board.is_move(self.start, self.end)
             need(are_joined, "the end of a closed tour needs a start one move away", BadInput)
 
     def read_moves(self, pairs: Any) -> set[Move]:
         need(lists_of(pairs, 2), "a move to use or avoid is 2 squares", BadInput)
         moves = [(self.named(a, BadInput), self.named(b, BadInput)) for a, b in pairs]
-        are_moves = all(b in self.board.landings(a) for a, b in moves)
+        are_moves = all(self.board.is_move(a, b) for a, b in moves)
         need(are_moves, "a move to use or avoid is no move", BadInput)
         return set(map(frozenset, moves))
 
@@ -549,7 +558,7 @@ def check_tour(question: Question, squares: Any) -> None:
         visited[cell] = True
         if step == 1:
             first = square
-        elif square not in board.landings(last):
+        elif not board.is_move(last, square):
             raise Fault(f"step {step} is no move")
         if asked and frozenset((last, square)) in asked:
             made.add(frozenset((last, square)))

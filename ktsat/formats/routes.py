@@ -6,8 +6,8 @@ Reading raises the checker's `Fault`, and verifies no more than that each square
 from __future__ import annotations
 
 import json
-import operator
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -87,12 +87,25 @@ def cells_from(squares: Any, graph: MoveGraph, what: str = "the tour") -> Array:
     sides = graph.board.cells.shape
     if type(squares) is not list:
         raise Fault(f"{what} must be a list of {_WRITTEN_AS[len(sides)]}")
-    for number, square in enumerate(squares, 1):
-        if not (
-            _are_integers(square, len(sides)) and min(square) >= 0 and all(map(operator.lt, square, sides))
-        ):
-            raise Fault(f"entry {number} of {what}, {quoted(square)}, is not a cell of the board")
-    return np.fromiter(map(graph.node, squares), np.int32, len(squares))
+    cells = _cells_at(squares, sides)
+    if cells is None:
+        index = next(index for index, square in enumerate(squares) if _cells_at([square], sides) is None)
+        raise Fault(f"entry {index + 1} of {what}, {quoted(squares[index])}, is not a cell of the board")
+    return cells
+
+
+def _cells_at(squares: list[Any], sides: tuple[int, ...]) -> Array | None:
+    """None unless each is a list of integers that names a cell. There may be millions, so all are taken at once."""
+    if not (set(map(type, squares)) <= {list} and set(map(len, squares)) <= {len(sides)}):
+        return None
+    numbers = list(chain.from_iterable(squares))
+    if not set(map(type, numbers)) <= {int}:  # JSON's true and false are none.
+        return None
+    try:
+        places = np.array(numbers, dtype=np.int64).reshape(-1, len(sides))
+        return np.asarray(np.ravel_multi_index(tuple(places.T), sides), dtype=np.int32)
+    except (OverflowError, ValueError):  # One lies outside.
+        return None
 
 
 def _nodes_from(names: Any, graph: MoveGraph, what: str) -> Array:
