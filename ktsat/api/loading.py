@@ -22,6 +22,7 @@ from ktsat.core.problem import Problem
 from ktsat.core.proof import Proof, Step, shared_weights_in_words
 from ktsat.core.result import Result
 from ktsat.core.showing import LessonStep
+from ktsat.core.words import printable
 from ktsat.formats import files
 from ktsat.formats.content import opened
 from ktsat.formats.document import figures_from, parse_json
@@ -179,16 +180,11 @@ def _status(document: dict[str, Any]) -> Status:
         return cast(Status, word)  # A word that this release does not know stays as it was stored.
 
 
-def _printable(text: str) -> str:
-    """With line breaks or terminal codes, a document's words could pass for a line of ours."""
-    return "".join(each if each.isprintable() else " " for each in text)
-
-
 def _on_one_line(figure: Figure) -> Figure:
     """The figure, with nothing but printable characters in its words."""
-    caption = "\n".join(map(_printable, _BEFORE_A_POINT.split(figure.caption)))
-    marks = (Mark(_printable(mark.symbol), _printable(mark.meaning), mark.squares) for mark in figure.marks)
-    return replace(figure, marks=tuple(marks), caption=caption, moves_are=_printable(figure.moves_are))
+    caption = "\n".join(map(printable, _BEFORE_A_POINT.split(figure.caption)))
+    marks = (Mark(printable(mark.symbol), printable(mark.meaning), mark.squares) for mark in figure.marks)
+    return replace(figure, marks=tuple(marks), caption=caption, moves_are=printable(figure.moves_are))
 
 
 def _lesson_steps(document: dict[str, Any], problem: Problem) -> tuple[LessonStep, ...]:
@@ -204,7 +200,7 @@ def _lesson_steps(document: dict[str, Any], problem: Problem) -> tuple[LessonSte
 
 def _lesson_step(stored: dict[str, Any], graph: MoveGraph) -> LessonStep:
     onward = tuple(_onward(place, moves, graph) for *place, moves in stored["onward"])
-    return LessonStep(graph.from_stored(stored["square"]), _printable(str(stored["why"])), onward)
+    return LessonStep(graph.from_stored(stored["square"]), printable(str(stored["why"])), onward)
 
 
 def _onward(place: list[Any], moves: Any, graph: MoveGraph) -> tuple[Any, ...]:

@@ -151,26 +151,16 @@ class GridGraph(LeaperGraph):
                 beside[self._doubles[:, index]] = 0
             yield beside
 
-    def shifts_between(self, tails: Array, heads: Array) -> tuple[Array, Array]:
-        """Rows down and columns to the right, from each tail. If the two are a move apart, it is an offset."""
-        return self._shifts(self._rows_and_cols(tails), self._rows_and_cols(heads))
-
-    def _rows_and_cols(self, cells: Array) -> tuple[Array, Array]:
-        rows = cells // self.cols
-        return rows, cells - rows * self.cols  # NumPy's remainder would divide a second time.
-
-    def _shifts(self, tails: tuple[Array, Array], heads: tuple[Array, Array]) -> tuple[Array, Array]:
-        (tail_rows, tail_cols), (head_rows, head_cols) = tails, heads
-        down, right = self.shortest(head_rows - tail_rows, head_cols - tail_cols)
+    def _shifts_along(self, order: Array) -> tuple[Array, Array]:
+        """Rows down and columns to the right, for each step along these cells. That of a move is an offset."""
+        rows = order // self.cols
+        cols = order - rows * self.cols  # NumPy's remainder would divide a second time.
+        down, right = self.shortest(np.diff(rows), np.diff(cols))
         if self.twists:  # What is no move on the flat may be one across the seam.
             across = np.flatnonzero(~self._are_offsets(down, right))
-            turned = self.rows - 1 - head_rows[across]
-            down[across], right[across] = self.shortest(turned - tail_rows[across], right[across] + self.cols)
+            turned = self.rows - 1 - rows[across + 1]
+            down[across], right[across] = self.shortest(turned - rows[across], right[across] + self.cols)
         return down, right
-
-    def _shifts_along(self, order: Array) -> tuple[Array, Array]:
-        rows, cols = self._rows_and_cols(order)
-        return self._shifts((rows[:-1], cols[:-1]), (rows[1:], cols[1:]))
 
     def _key(self, down: Any, right: Any) -> Any:
         # Distinct shifts have distinct keys, as a shift to the right lies in a range of 2 * `cols`.

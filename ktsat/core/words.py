@@ -42,8 +42,12 @@ def quoted(text: object, most: int = 40) -> str:
     return shown[: most - 3] + "..."
 
 
+def printable(text: str) -> str:
+    """The text with a space for each line break or terminal code, with which it could pass for a line of ours."""
+    return "".join(each if each.isprintable() else " " for each in text)
+
+
 def hearsay(text: str, speaker: str) -> str:
     """Words from elsewhere, on one line and marked so that nobody takes them for ours."""
-    printable = "".join(each if each.isprintable() else " " for each in text)
-    inside_quotes = printable.replace('"', "'")
+    inside_quotes = printable(text).replace('"', "'")
     return f'{speaker} says (not verified): "{inside_quotes}"'

@@ -12,6 +12,7 @@ import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.core.figure import Figure
+from ktsat.core.words import printable
 
 Point = tuple[float, float]  # Pixels to the right, and down.
 Box = tuple[float, float, float, float]  # Left, top, width and height.
@@ -211,11 +212,6 @@ class Drawing:
         ]
         self.add(Labels(texts, size, colour, centred=False, bold=bold))
         self.height += line_height * len(lines)
-
-
-def printable(text: str) -> str:
-    """The text with a space for each control character."""
-    return "".join(each if each.isprintable() else " " for each in text)
 
 
 def text_width(text: str, size: float) -> float:

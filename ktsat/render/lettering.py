@@ -15,7 +15,8 @@ from fontTools.pens.cu2quPen import Cu2QuPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 
 from ktsat.core.errors import PictureWarning
-from ktsat.render.drawing import Drawing, Labels, printable
+from ktsat.core.words import printable
+from ktsat.render.drawing import Drawing, Labels
 from ktsat.render.fonts import EM, Glyph, glyph_of
 
 STAND_IN = "?"

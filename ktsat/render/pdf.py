@@ -14,6 +14,7 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
 
+from ktsat.core.words import printable
 from ktsat.render.drawing import (
     BASELINE,
     PAPER,
@@ -27,7 +28,6 @@ from ktsat.render.drawing import (
     Polygon,
     Run,
     Shape,
-    printable,
 )
 from ktsat.render.lettering import Font, Lettering, as_actual_text
 from ktsat.render.printing import POINTS_A_PIXEL, points_a_pixel

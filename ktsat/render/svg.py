@@ -10,6 +10,7 @@ from html import escape
 import numpy as np
 
 from ktsat.core.board import Array
+from ktsat.core.words import printable
 from ktsat.render.drawing import (
     BASELINE,
     PAPER,
@@ -24,7 +25,6 @@ from ktsat.render.drawing import (
     Polygon,
     Run,
     Shape,
-    printable,
 )
 
 _MM_AN_INCH = 25.4

@@ -96,10 +96,6 @@ class PeriodicWeighing:
         """From so many repeats no move reaches across them, so each further one adds the same to the margin."""
         return -(-self.strip.reach // self.period)
 
-    @property
-    def is_local(self) -> bool:
-        return self._bulk_of(self.block) == 0
-
     def is_in_step(self, cols: int) -> bool:
         """Whether this length differs from its own by whole periods."""
         return (cols - self.shortest) % self.period == 0

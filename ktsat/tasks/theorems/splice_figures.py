@@ -11,6 +11,7 @@ from ktsat.core.board import Square
 from ktsat.core.figure import Figure, Mark, Move
 from ktsat.core.piece import Piece
 from ktsat.core.showing import Block, Pattern, Role
+from ktsat.tasks.theorems.paths import path_in
 
 _HUB = "hub"
 
@@ -51,7 +52,7 @@ class _Setting:
             hook = [end for end in ends if end != _HUB]
             yield Splice(
                 hook=[self.placed(row, col) for row, col in hook],
-                path=[self.placed(row, col) for row, col in _walked(path, piece)],
+                path=[self.placed(row, col) for row, col in path_in(piece.leaps[0], path)],
                 next_hook=[self.placed(row, col + self.extender["cols"]) for row, col in hook],
             )
 
@@ -70,7 +71,7 @@ class Assembly:
             if part.get(key) is not None
         ]
         self._closed = closed
-        self.base = _walked(part["path"], piece)
+        self.base = path_in(piece.leaps[0], part["path"])
         self.blocks = tuple(setting.block for setting in settings)
         self.splices = [splice for setting in settings for splice in setting.splices(piece)]
         self.rows = max([rows, *(block.rows.stop for block in self.blocks)])
@@ -117,14 +118,3 @@ class Assembly:
             # A next hook may be a link as well, and is then drawn as both.
             yield from ((Role.NEXT_HOOK, move) for move in pairwise(splice.next_hook))
         yield from roles.values()
-
-
-def _walked(path: dict[str, Any], piece: Piece) -> list[Square]:
-    shifts = sorted(piece.shifts())
-    row, col = path["from"]
-    squares = [(row, col)]
-    for digit in path["moves"]:
-        down, right = shifts[int(digit)]
-        row, col = row + down, col + right
-        squares.append((row, col))
-    return squares
