@@ -14,11 +14,12 @@ from ktsat.solving.engines import by_cuts
 from ktsat.solving.engines.engine import Job, NotYet, Refuted, Toured
 from ktsat.solving.sat.elimination import narrow_elimination
 from ktsat.solving.stitching import kernel_graph as kernel
+from ktsat.solving.stitching.laying_out import kernel_graph
 from ktsat.verifying.tours import tour_fault
 
 
 def moves_in_kernel(problem):
-    graph = kernel.kernel_graph(problem.instance)
+    graph = kernel_graph(problem.instance)
     for node in problem.graph.nodes().tolist():
         slot = kernel.slot_of(graph, node)
         assert kernel.node_in(graph, slot) == node

@@ -25,13 +25,12 @@ from ktsat.solving.stitching.kernel_graph import (
     colours,
     degree,
     is_square,
-    kernel_graph,
     must_stay,
     neighbour,
     node_in,
-    slot_count,
     slot_of,
 )
+from ktsat.solving.stitching.laying_out import kernel_graph, slot_count
 from ktsat.solving.stitching.links import link, unlink
 from ktsat.solving.thresholds import COMPILE_FROM, SECONDS_TO_LOAD
 

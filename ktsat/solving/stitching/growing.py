@@ -23,16 +23,8 @@ from ktsat.core.instance import Instance
 from ktsat.core.memory import need_memory
 from ktsat.solving.jit import Runner, plain_share, random_state, runner_for
 from ktsat.solving.stitching.covering import CURE
-from ktsat.solving.stitching.kernel_graph import (
-    NONE,
-    RULED,
-    SQUARE,
-    KernelGraph,
-    kernel_graph,
-    node_in,
-    slot_count,
-    slot_of,
-)
+from ktsat.solving.stitching.kernel_graph import NONE, RULED, SQUARE, KernelGraph, node_in, slot_of
+from ktsat.solving.stitching.laying_out import kernel_graph, slot_count
 from ktsat.solving.stitching.reworking import rework
 from ktsat.solving.stitching.routing import (
     UNREACHED,

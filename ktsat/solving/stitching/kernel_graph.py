@@ -14,8 +14,9 @@ layers of margin before the first and after the last.
 
 Any other graph lists its moves. Its nodes stand in one row, after the two special slots.
 
-A move that the question asks to avoid leads to NONE. One that it asks to use is a link that no kernel may drop.
-Both are looked up in a sorted list, but only at slots of the kind RULED, so other slots pay nothing for them.
+laying_out.py makes these arrays. A move that the question asks to avoid leads to NONE. One that it asks to use is
+a link that no kernel may drop. Both are looked up in a sorted list, but only at slots of the kind RULED, so
+other slots pay nothing for them.
 """
 
 from __future__ import annotations
@@ -25,10 +26,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ktsat.core.board import Array
-from ktsat.core.box_graph import BoxGraph
 from ktsat.core.graph import MoveGraph
-from ktsat.core.grid_graph import GridGraph
-from ktsat.core.instance import Instance
 from ktsat.solving.jit import helper, inlined_helper, random_below
 
 NONE, HUB = 0, 1
@@ -60,148 +58,7 @@ class KernelGraph(NamedTuple):
     spare_directions: int
     fixed_start: int  # The slots that must stay linked to the hub, or NONE.
     fixed_end: int
-    asked: Array  # The `_key` of each move that is avoided or used, in rising order.
-
-
-class _Padding(NamedTuple):
-    height: int
-    width: int
-    top: int
-    left: int
-    pitch: int = FLAT
-
-
-def _grid_padding(grid: GridGraph) -> _Padding:
-    down, right = grid.reach
-    top = down + 1  # The extra row holds the two special slots.
-    left = max(right, 1)
-    width = left + grid.cols
-    if grid.joins_cols:
-        width += left
-    return _Padding(grid.rows + 2 * top, width, top, left)
-
-
-def _box_padding(box: BoxGraph) -> _Padding:
-    deep, down, right = box.reach
-    pitch = (box.rows + down) | 1  # An odd one makes the colours of the stacked layers those of the box.
-    top = deep * pitch + down + 1
-    left = max(right, 1)
-    return _Padding(box.layers * pitch + 2 * top, left + box.cols, top, left, pitch)
-
-
-def slot_count(graph: MoveGraph) -> int:
-    """How many slots the graph takes, found without making them."""
-    if isinstance(graph, GridGraph):
-        padding = _grid_padding(graph)
-    elif isinstance(graph, BoxGraph):
-        padding = _box_padding(graph)
-    else:
-        return HUB + 1 + graph.span
-    return padding.height * padding.width
-
-
-def kernel_graph(instance: Instance) -> KernelGraph:
-    """The instance's graph and ends. A closed tour with a given last move is an open one between its ends."""
-    moves = instance.graph
-    if isinstance(moves, GridGraph):
-        graph = _padded(moves)
-    elif isinstance(moves, BoxGraph):
-        graph = _stacked(moves)
-    else:
-        graph = _listed(moves)
-    if instance.start in instance.binding_ends:
-        graph = graph._replace(fixed_start=int(slot_of(graph, instance.start)))
-    if instance.end is not None:
-        graph = graph._replace(fixed_end=int(slot_of(graph, instance.end)))
-    return _with_asked_moves(graph, instance)
-
-
-def _with_asked_moves(graph: KernelGraph, instance: Instance) -> KernelGraph:
-    used = instance.inner_used_moves()
-    if len(used.tails) == 0 and len(instance.avoided_moves.tails) == 0:
-        return graph
-    # A node with two settled moves can take no other. Saying so spares the searches that would find it out.
-    nodes, counts = instance.settled_counts()
-    at_full_nodes = instance.graph.moves_from(nodes[counts == 2])
-    shut_out = at_full_nodes.where(~instance.is_used(at_full_nodes))
-    avoided = np.concatenate([np.column_stack(instance.avoided_moves), np.column_stack(shut_out)])
-    return with_moves_settled(graph, slot_of(graph, np.column_stack(used)), slot_of(graph, avoided))
-
-
-def with_moves_settled(graph: KernelGraph, used: Array, avoided: Array) -> KernelGraph:
-    """The graph with more moves to use and to avoid, each given as a row of two slots."""
-    kinds, keys = graph.kinds.copy(), [graph.asked]
-    for moves, what in ((used, USED), (avoided, AVOIDED)):
-        ends = moves.astype(np.int64)
-        kinds[ends] = RULED
-        keys.append(_key(ends.min(axis=1), ends.max(axis=1), what))
-    return graph._replace(kinds=kinds, asked=np.sort(np.concatenate(keys)))
-
-
-def _padded(grid: GridGraph) -> KernelGraph:
-    padding = _grid_padding(grid)
-    height, width, top, left, _ = padding
-    kinds = np.zeros((height, width), dtype=np.uint8)
-    if grid.joins_rows:
-        kinds[:] = PAST_SEAM
-    elif grid.joins_cols:
-        kinds[top : top + grid.rows] = PAST_SEAM
-    kinds[top : top + grid.rows, left : left + grid.cols] = grid.board.cells
-    offsets = [down * width + right for down, right in grid.offsets]
-    graph = _laid_out(kinds, padding, grid.rows, grid.cols, offsets)
-    return graph._replace(
-        joins_rows=grid.joins_rows,
-        joins_cols=grid.joins_cols,
-        twists=grid.twists,
-        # A move down across a twisted seam is undone by another move down.
-        spare_directions=0 if grid.twists else graph.spare_directions,
-    )
-
-
-def _stacked(box: BoxGraph) -> KernelGraph:
-    padding = _box_padding(box)
-    height, width, top, left, pitch = padding
-    kinds = np.zeros((height, width), dtype=np.uint8)
-    layers = kinds[top : height - top].reshape(box.layers, pitch, width)
-    layers[:, : box.rows, left:] = box.board.cells
-    offsets = [(deep * pitch + down) * width + right for deep, down, right in box.offsets]
-    return _laid_out(kinds, padding, box.rows, box.cols, offsets)._replace(leap=max(box.reach) + 1)
-
-
-def _listed(graph: MoveGraph) -> KernelGraph:
-    left, width = HUB + 1, slot_count(graph)
-    kinds = np.zeros(width, dtype=np.uint8)
-    kinds[left:] = graph.present
-    tails, heads = graph.moves_from(graph.nodes())
-    return _laid_out(kinds, _Padding(1, width, 0, left), 1, graph.span, [])._replace(
-        moves=np.add(heads, left, dtype=np.int64),
-        starts=np.pad(np.cumsum(np.bincount(tails, minlength=graph.span), dtype=np.int64), (left + 1, 0)),
-        is_grid=False,
-    )
-
-
-def _laid_out(kinds: Array, padding: _Padding, rows: int, cols: int, offsets: list[int]) -> KernelGraph:
-    """A grid without seams, of which nothing is asked."""
-    return KernelGraph(
-        kinds=kinds.ravel(),
-        moves=np.array(sorted(offsets), dtype=np.int64),
-        starts=np.empty(0, dtype=np.int64),
-        is_grid=True,
-        joins_rows=False,
-        joins_cols=False,
-        twists=False,
-        width=padding.width,
-        rows=rows,
-        cols=cols,
-        top=padding.top,
-        left=padding.left,
-        pitch=padding.pitch,
-        leap=padding.top,
-        spare_directions=len(offsets) // 2,  # One half of the directions undoes the other.
-        fixed_start=NONE,
-        fixed_end=NONE,
-        asked=np.empty(0, dtype=np.int64),
-    )
+    asked: Array  # The `move_key` of each move that is avoided or used, in rising order.
 
 
 # Slots and nodes
@@ -277,7 +134,7 @@ def must_stay(graph: KernelGraph, a: int, b: int) -> bool:
 @helper
 def is_asked(asked: Array, a: int, b: int, what: int) -> bool:
     """Whether the move is AVOIDED, or whether it is USED, by a binary search."""
-    key = _key(min(a, b), max(a, b), what)
+    key = move_key(min(a, b), max(a, b), what)
     low, high = 0, len(asked) - 1
     while low < high:
         middle = (low + high) // 2
@@ -289,7 +146,7 @@ def is_asked(asked: Array, a: int, b: int, what: int) -> bool:
 
 
 @helper
-def _key(lower: Any, higher: Any, what: int) -> Any:
+def move_key(lower: Any, higher: Any, what: int) -> Any:
     """One number for a move and what is asked of it. It takes slots or arrays of them."""
     return 2 * ((lower << _SLOT_BITS) + higher) + what
 

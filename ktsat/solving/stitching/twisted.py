@@ -13,7 +13,8 @@ from ktsat.core.board import Array
 from ktsat.core.graph import MoveGraph, Moves
 from ktsat.core.grid_graph import GridGraph
 from ktsat.solving.stitching.covering import NEARBY_STAGES
-from ktsat.solving.stitching.kernel_graph import HUB, NONE, colour, must_stay, slot_of, with_moves_settled
+from ktsat.solving.stitching.kernel_graph import HUB, NONE, colour, must_stay, slot_of
+from ktsat.solving.stitching.laying_out import with_moves_settled
 from ktsat.solving.stitching.links import is_linked, link, unlink
 from ktsat.solving.stitching.stitcher import Stitcher
 
