@@ -13,7 +13,7 @@ import reference
 from brute import ROOT
 
 import ktsat
-from ktsat.cli.main import VERBS, name_of
+from ktsat.cli.verbs import VERBS, name_of
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 LENIENT = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE

@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 
 
 def add_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--by", metavar="FILE", help="build the answer from a saved theorem, with no search")
+    parser.add_argument(
+        "--by", metavar="FILE", help="build the answer from a file of ktsat theorem, with no search"
+    )
 
 
 def answer(options: argparse.Namespace, unique: bool = False, texture: str | None = None) -> Result:

@@ -1,7 +1,9 @@
-"""Verify a tour or a proof: a ktsat document, a numbered grid, a list of squares or nodes, or a TSPLIB tour.
+"""Verify a tour, a proof or a theorem.
 
-Given the file of a theorem, verify all its parts, and print the statement that follows from them.
-With --mask or options of the question, also verify that it answers that question.
+FILE is a ktsat document, a numbered grid, a list of squares or nodes, or a
+TSPLIB tour. With --mask or options of the question, also verify that it
+answers that question. Of a theorem, verify all parts, and print the statement
+that follows from them.
 Exit 0: it holds. 1: it has a fault. 3: there is nothing to verify.
 
 examples:
@@ -18,12 +20,17 @@ from ktsat.cli import common, flags, outputs
 from ktsat.cli.console import NO, UNDECIDED, YES
 from ktsat.core.choices import Goal, Status
 
+USAGE = "FILE"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="the answer; - is standard input")
     flags.add_board_options(parser, positional=False)
     parser.add_argument(
-        "--goal", choices=tuple(Goal), help="the goal asked for; some allow a path that misses squares"
+        "--goal",
+        choices=tuple(Goal),
+        metavar="GOAL",
+        help="what optimize was asked for; longest and longest-uncrossed allow a path that misses squares",
     )
     flags.add_output_options(parser, ".txt .json")
 

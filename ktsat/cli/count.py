@@ -1,5 +1,7 @@
 """Count the tours exactly.
 
+A tour and its reverse are one, unless the question fixes the numbering, as
+--start does for an open tour. The answer says how it counted.
 Exit 0: a number, 0 included. 3: out of time or memory.
 
 examples:
@@ -14,11 +16,12 @@ from functools import partial
 
 from ktsat.cli import common, flags, outputs
 
+USAGE = "SIZE|FILE"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     flags.add_board_options(parser)
     flags.add_counting_options(parser, directed=True)
-    flags.add_shifts_option(parser)
     parser.add_argument("--checkpoint", metavar="FILE", help="save the work here, and go on from it")
     flags.add_effort_options(parser)
     flags.add_output_options(parser, ".txt .json .svg .png .pdf .tex .html")

@@ -1,7 +1,10 @@
-"""Draw a saved answer, a numbered grid, a list of squares or nodes, a mask or a graph file.
+"""Draw a saved answer or a board, as text, a picture or a page.
 
-A tour or proof is verified first. Without -o, the drawing is text. The picture of a theorem is its table of
-sizes, which -v also prints.
+FILE is a ktsat document, a numbered grid, a list of squares or nodes, a mask or
+a graph file. A tour or proof is verified first. Without -o, the drawing is
+text. The picture of a theorem is its table of sizes, which -v also prints.
+Exit 0: drawn. 2: bad input, such as a false tour or proof.
+3: the theorem does not settle the size after --why.
 
 examples:
   ktsat solve 8x8 --closed -o tour.json
@@ -15,6 +18,8 @@ import argparse
 from ktsat.cli import common, flags, outputs
 from ktsat.cli.console import YES
 from ktsat.core.errors import InputError
+
+USAGE = "FILE"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

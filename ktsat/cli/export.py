@@ -1,7 +1,11 @@
-"""Write the question for another tool.
+"""Write the question for another tool: CP-SAT, TSPLIB or GraphML.
 
-cpsat: the model, for OR-Tools; binary if FILE ends in .pb or .bin, else text.
-hcp: the graph in TSPLIB's form; ktsat check --mask reads a solver's tour back. graphml: the move graph.
+cpsat    the model, for OR-Tools; binary if FILE ends in .pb or .bin, else text
+hcp      the graph in TSPLIB's form; "ktsat check" with --mask reads a solver's
+         tour back
+graphml  the move graph
+
+Exit 0: written.
 
 examples:
   ktsat export 8x8 --closed --to hcp -o board.hcp
@@ -14,13 +18,28 @@ from ktsat.cli import flags, inputs, outputs
 from ktsat.cli.console import YES, showing_progress, tell
 from ktsat.core.choices import ExportFormat
 
+USAGE = "SIZE|FILE --to FORMAT"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     flags.add_board_options(parser)
-    parser.add_argument("--to", required=True, choices=tuple(ExportFormat), help="the format")
-    parser.add_argument("--strict", action="store_true", help="in graphml, ids that its schema allows: r0c0")
     parser.add_argument(
-        "-o", "--output", action="append", default=[], metavar="FILE", help="instead of standard output"
+        "--to",
+        required=True,
+        choices=tuple(ExportFormat),
+        metavar="FORMAT",
+        help=f"one of {', '.join(ExportFormat)}",
+    )
+    parser.add_argument(
+        "--strict", action="store_true", help="in graphml, use only ids that its schema allows, such as r0c0"
+    )
+    parser.add_argument(
+        "-o",
+        "--output",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="write here, instead of standard output",
     )
     parser.add_argument("-q", "--quiet", action="store_true", help="print no progress or notices")
 

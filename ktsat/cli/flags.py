@@ -13,25 +13,31 @@ def add_board_options(
     layers_help: str = "cut the rows into N layers, for a box",
 ) -> None:
     """The board, how to read it, and the question. Without `positional`, only --mask names a board."""
+    mask_help = "the board that the answer is for: a size, or a mask, picture or graph file"
     if positional:
+        mask_help = "another way to name the board's file"
         parser.add_argument(
             "board",
             nargs="?",
             metavar="SIZE|FILE",
             help="8x8, a box such as 4x4x4, or a mask, picture or graph file; - is standard input",
         )
-    group = parser.add_argument_group("reading a mask")
-    group.add_argument(
-        "--mask", metavar="FILE", help="the board: # is a square, and . a hole; or a graph file"
+    group = parser.add_argument_group(
+        "reading a mask", "A mask draws a board as text: # is a square, and . is a hole."
     )
+    group.add_argument("--mask", metavar="FILE", help=mask_help)
     group.add_argument("--square", metavar="CHARS", help="the marks that are squares")
     group.add_argument("--hole", metavar="CHARS", help="the marks that are holes")
     group.add_argument("--invert", action="store_true", help="swap squares and holes")
     group.add_argument(
-        "--size", metavar="ROWSxCOLS", help="scale a picture, or fold one line; 40x or x40 gives one side"
+        "--size",
+        metavar="ROWSxCOLS",
+        help="scale a picture, or fold a mask of one line; 40x or x40 gives one side",
     )
     group.add_argument("--layers", metavar="N", help=layers_help)
-    group.add_argument("--encoding", metavar="NAME", help="of a text, such as cp437; by default, detected")
+    group.add_argument(
+        "--encoding", metavar="NAME", help="of a text file, such as cp437; by default, detected"
+    )
     add_question_options(parser, several_pieces)
 
 
@@ -48,7 +54,7 @@ def add_effort_options(parser: argparse.ArgumentParser, engine: bool = False) ->
             "--engine",
             choices=tuple(EngineChoice),
             default=EngineChoice.AUTO,
-            help="cpsat models the whole board",
+            help="auto, the default, picks a method; cpsat gives the whole board to CP-SAT",
         )
     return group
 
@@ -57,16 +63,15 @@ def add_counting_options(parser: argparse.ArgumentParser, directed: bool = False
     if directed:
         parser.add_argument("--directed", action="store_true", help="count a tour and its reverse as two")
     parser.add_argument(
-        "--up-to-symmetry", action="store_true", help="rotations and reflections of a tour are one"
+        "--up-to-symmetry", action="store_true", help="take a tour's rotations and reflections as one"
     )
     parser.add_argument(
-        "--memory", metavar="SIZE", help="stop before using more, such as 8G; by default, what is free"
+        "--shifts",
+        action="store_true",
+        help="with --up-to-symmetry, also take a tour's shifts round a wrapped board as one",
     )
-
-
-def add_shifts_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--shifts", action="store_true", help="with --up-to-symmetry, so are its shifts round a wrapped board"
+        "--memory", metavar="SIZE", help="use at most this, such as 8G; by default, most of what is free"
     )
 
 
@@ -74,10 +79,15 @@ def add_output_options(
     parser: argparse.ArgumentParser, formats: str = ".txt .json .csv .svg .png .pdf .tex .html"
 ) -> None:
     group = parser.add_argument_group("output")
-    group.add_argument("--json", action="store_true", help="print a ktsat document")
-    group.add_argument("--compact", action="store_true", help="in JSON, one character a move")
+    group.add_argument("--json", action="store_true", help="print the answer as a ktsat document, in JSON")
+    group.add_argument("--compact", action="store_true", help="in JSON, store a tour as one character a move")
     group.add_argument(
-        "-o", "--output", action="append", default=[], metavar="FILE", help=f"write {formats}; repeatable"
+        "-o",
+        "--output",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help=f"write a file, by its suffix: {formats}; repeatable",
     )
     group.add_argument("--title", metavar="TEXT", help="the heading of a picture")
     parser.set_defaults(style=Style.STEPS, width=None)
@@ -91,4 +101,4 @@ def add_output_options(
             "--width", metavar="LENGTH", help="of a picture, such as 180mm; also cm, in, pt, px"
         )
     group.add_argument("-q", "--quiet", action="store_true", help="print no text, progress or notices")
-    group.add_argument("-v", "--verbose", action="store_true", help="list the moves too")
+    group.add_argument("-v", "--verbose", action="store_true", help="print more, such as a tour's moves")

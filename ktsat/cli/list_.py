@@ -1,6 +1,8 @@
-"""List distinct tours, or draw some at random.
+"""List distinct tours, or pick some at random.
 
-With --json, or in a .jsonl file, each tour is a ktsat document on a line of its own.
+Without --limit or --sample it lists them all, which on a large board never
+ends. With --json, or in a .jsonl file, each tour is a ktsat document on a line
+of its own.
 Exit 0: some tours. 1: there is none. 3: out of time or memory first.
 
 examples:
@@ -23,13 +25,16 @@ if TYPE_CHECKING:
     from ktsat.cli.streams import Stream
     from ktsat.core.problem import Problem
 
+USAGE = "SIZE|FILE"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     flags.add_board_options(parser)
     parser.add_argument("--limit", type=int, metavar="N", help="stop after N tours")
-    parser.add_argument("--sample", type=int, metavar="N", help="draw N uniformly; a tour may come twice")
+    parser.add_argument(
+        "--sample", type=int, metavar="N", help="pick N at random, all equally likely; one may come twice"
+    )
     flags.add_counting_options(parser)
-    flags.add_shifts_option(parser)
     flags.add_effort_options(parser)
     flags.add_output_options(parser, ".txt .jsonl; or numbered .json .csv .svg .png .pdf .tex .html")
 

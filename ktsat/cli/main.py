@@ -10,94 +10,52 @@ import signal
 import sys
 import threading
 from collections.abc import Sequence
-from types import ModuleType
 from typing import NoReturn
 
-from ktsat.cli import (
-    check,
-    count,
-    draw,
-    export,
-    hint,
-    list_,
-    optimize,
-    prove,
-    puzzle,
-    repair,
-    solve,
-    starts,
-    survey,
-    teach,
-    theorem,
-)
 from ktsat.cli.console import BAD_INPUT, BUG, CLOSED_PIPE, INTERRUPTED, UNDECIDED, tell, telling_warnings
+from ktsat.cli.verbs import VERBS, instead_of, name_of, overview
 from ktsat.core.errors import InputError, Undecided
 from ktsat.core.version import __version__
-
-# In the order of --help. Each module has `add_arguments` and `run`, and its docstring is its help.
-VERBS = (
-    solve,
-    prove,
-    check,
-    count,
-    list_,
-    starts,
-    optimize,
-    repair,
-    puzzle,
-    hint,
-    draw,
-    teach,
-    survey,
-    theorem,
-    export,
-)
 
 _interrupted = threading.Event()
 _REPEAT_AFTER = 0.05  # Seconds, for the callback that dropped an interrupt to end.
 
 
 def build_parser() -> argparse.ArgumentParser:
+    # argparse cannot group verbs, so it lists nothing here, and the description does.
     parser = argparse.ArgumentParser(
         prog="ktsat",
-        description="Knight's tours on any board: a tour, or a proof that there is none.",
-        epilog="example:\n  ktsat solve 8x8 --closed\n\nexit codes: 0 yes, 1 no, 2 bad input, 3 undecided",
+        usage="ktsat VERB [SIZE|FILE] [options]\n       ktsat --help | --version",
+        description=overview(),
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
+        add_help=False,
     )
-    parser.add_argument("--version", action="version", version=f"ktsat {__version__}")
-    verbs = parser.add_subparsers(title="verbs", metavar="VERB", required=True)
+    parser.add_argument("-h", "--help", action="help", help=argparse.SUPPRESS)
+    parser.add_argument("--version", action="version", version=f"ktsat {__version__}", help=argparse.SUPPRESS)
+    verbs = parser.add_subparsers(
+        prog="ktsat", dest="verb", metavar="VERB", required=True, help=argparse.SUPPRESS
+    )
     for verb in VERBS:
-        _add_verb(verbs, verb)
+        about, _, examples = (verb.__doc__ or "").partition("\n\nexamples:")
+        own = verbs.add_parser(
+            name_of(verb),
+            usage=f"%(prog)s {verb.USAGE} [options]",
+            description=about,
+            epilog=f"examples:{examples}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,  # A later option must not change what an abbreviation meant.
+        )
+        # A verb takes a board or a file, and the shared steps look at both.
+        own.set_defaults(run=verb.run, board=None, file=None)
+        verb.add_arguments(own)
     return parser
-
-
-def _add_verb(verbs: argparse._SubParsersAction[argparse.ArgumentParser], verb: ModuleType) -> None:
-    text = verb.__doc__ or ""
-    summary, _, _ = text.partition("\n")
-    about, _, examples = text.partition("\n\nexample")
-    parser = verbs.add_parser(
-        name_of(verb),
-        help=summary,
-        description=about,
-        epilog=f"example{examples}",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        allow_abbrev=False,  # A later option must not change what an abbreviation meant.
-    )
-    # A verb takes a board or a file, and the shared steps look at both.
-    parser.set_defaults(run=verb.run, board=None, file=None)
-    verb.add_arguments(parser)
-
-
-def name_of(verb: ModuleType) -> str:
-    """Such as "list" for ktsat.cli.list_."""
-    return verb.__name__.removeprefix("ktsat.cli.").removesuffix("_")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Python's own exit code for a crash is 1, which would read as "impossible", so all is caught."""
     try:
-        code = _run_verb(arguments)
+        code = _run_verb(sys.argv[1:] if arguments is None else arguments)
         if sys.stdout:
             sys.stdout.flush()
     except InputError as error:
@@ -119,14 +77,27 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return code
 
 
-def _run_verb(arguments: Sequence[str] | None) -> int:
+def _run_verb(arguments: Sequence[str]) -> int:
     try:
-        options = build_parser().parse_args(arguments)
+        options = _parsed(arguments)
         with telling_warnings():
             code: int = options.run(options)
     except SystemExit as stop:  # How argparse ends, after --help or a bad option.
         return int(stop.code or 0)
     return code
+
+
+def _parsed(arguments: Sequence[str]) -> argparse.Namespace:
+    parser = build_parser()
+    if not arguments:
+        parser.exit(BAD_INPUT, parser.format_help())
+    first = arguments[0]
+    if not first.startswith("-") and first not in map(name_of, VERBS):
+        raise InputError(instead_of(first))
+    options, unknown = parser.parse_known_args(arguments)
+    if unknown:
+        parser.error(f'unrecognized arguments: {" ".join(unknown)}; see "ktsat {options.verb} --help"')
+    return options
 
 
 def _report_bug(error: Exception) -> int:

@@ -1,7 +1,7 @@
-"""Find the best tour for a goal.
+"""Find the best tour for a goal, such as the fewest turns.
 
-It stops at the time limit, 60 seconds unless given, or on Ctrl-C, with the best tour so far.
-A box has no crossings, and a graph has only the goal longest.
+It stops at the time limit, 60 seconds unless given, or on Ctrl-C, with the
+best tour so far. A box has no crossings, and a graph has only the goal longest.
 Exit 0: a tour. 1: there is none. 3: none was found in time.
 
 examples:
@@ -15,11 +15,17 @@ from functools import partial
 from ktsat.cli import common, flags
 from ktsat.core.choices import Goal
 
+USAGE = "SIZE|FILE --goal GOAL"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     flags.add_board_options(parser)
     parser.add_argument(
-        "--goal", required=True, choices=tuple(Goal), help="longest and longest-uncrossed may miss squares"
+        "--goal",
+        required=True,
+        choices=tuple(Goal),
+        metavar="GOAL",
+        help=f"one of {', '.join(Goal)}; the last two may miss squares",
     )
     flags.add_effort_options(parser)
     flags.add_output_options(parser)

@@ -1,6 +1,7 @@
-"""Prove that there is no tour.
+"""Prove that there is no tour, in a form that can be checked.
 
-Exit 0: a checked proof or certificate. 1: a tour exists. 3: undecided, or only the solver's word.
+Exit 0: a checked proof or certificate. 1: a tour exists.
+3: undecided, or only the solver's word.
 
 examples:
   ktsat prove 4x4
@@ -13,6 +14,8 @@ from functools import partial
 from ktsat.cli import by_theorem, common, flags
 from ktsat.cli.console import NO, UNDECIDED, YES
 from ktsat.core.choices import Status
+
+USAGE = "SIZE|FILE"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

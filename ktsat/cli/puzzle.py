@@ -1,9 +1,11 @@
-"""Make a puzzle of numbered clues that has exactly one solution, or a booklet of them.
+"""Make a puzzle that has exactly one solution, or a booklet of them.
 
-The puzzle is printed, and saved to .txt, as a mask; -v prints its solution too. A picture comes with a
-second file, such as puzzle-solution.svg. With --count, the files are numbered: puzzle-1.txt, puzzle-2.txt and so on;
-but a .pdf is one booklet, with the rules, the puzzles and their solutions. No two puzzles share a solution.
-Exit 0: all puzzles were made. 1: the board has no tour. 3: some or all are missing.
+A puzzle is a board with some steps given as clues. It is printed, and saved to
+.txt, as a mask; -v prints its solution too. A picture comes with a second file,
+such as puzzle-solution.svg. With --count, the files are numbered: puzzle-1.txt,
+puzzle-2.txt and so on; but a .pdf is one booklet, with the rules, the puzzles
+and their solutions. No two puzzles share a solution.
+Exit 0: all were made. 1: the board has no tour. 3: some or all are missing.
 
 examples:
   ktsat puzzle 6x6 --difficulty hard -o puzzle.txt
@@ -32,6 +34,8 @@ if TYPE_CHECKING:
     from ktsat.core.result import Result
     from ktsat.tasks.puzzles.booklet import Booklet, Grade
 
+USAGE = "(SIZE|FILE | --shape SQUARES)"
+
 _NAMES_CHECKED_AHEAD = 1000  # Puzzles. The files of any later one are checked when it is made.
 _MIXES = [",".join(mix) for size in (1, 2, 3) for mix in itertools.combinations(Difficulty, size)]
 
@@ -52,7 +56,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="make N puzzles in all, up to 500 in a booklet; by default, one of each difficulty",
     )
     parser.add_argument(
-        "--shape", type=int, metavar="SQUARES", help="invent a board whose only clue is the start"
+        "--shape",
+        type=int,
+        metavar="SQUARES",
+        help="invent a board of this many squares, whose only clue is the start",
     )
     parser.add_argument("--paper", type=str.lower, choices=tuple(Paper), help="of a booklet; a4 by default")
     flags.add_effort_options(parser)

@@ -1,8 +1,9 @@
-"""Find the nearest board that has a tour.
+"""Give a board a tour, by removing or adding few squares.
 
-With --grow, squares may be added beyond the board's frame, and are named in the new frame.
-After a costly repair, or none, a far smaller one of another kind is named, if a short search finds one.
-A graph only loses nodes.
+With --grow, squares may be added beyond the board's frame, and are named in
+the new frame. A graph only loses nodes. If the repair is large, or there is
+none, a short search tries the other kinds of change, and names a far smaller
+one if it finds one.
 Exit 0: a repair. 1: there is none. 3: none was found in time.
 
 examples:
@@ -16,6 +17,8 @@ from functools import partial
 
 from ktsat.cli import common, flags, outputs, texturing
 from ktsat.core.choices import Change
+
+USAGE = "SIZE|FILE"
 
 _CHANGES = {
     Change.REMOVE: "remove squares (the default)",
@@ -36,7 +39,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="let --add and --either reach beyond the frame",
     )
     parser.add_argument(
-        "--keep", action="append", default=[], metavar="SQ", help="leave this cell as it is; repeatable"
+        "--keep",
+        action="append",
+        default=[],
+        metavar="SQ",
+        help="leave this square or hole as it is; repeatable",
     )
     parser.add_argument("--save-mask", metavar="FILE", help="write the new board as a mask")
     texturing.add_option(parser)

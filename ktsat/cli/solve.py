@@ -1,11 +1,13 @@
 """Find a tour, or prove that there is none.
 
-Exit 0: a tour. 1: there is none, or with --unique, more than one. 3: undecided.
+A tour visits every square once. It is verified before it is printed.
+Exit 0: a tour. 1: there is none, or with --unique, more than one.
+3: undecided.
 
 examples:
   ktsat solve 8x8 --closed
+  ktsat solve 5x5 --start c3 -o tour.json
   ktsat solve 100x100 --closed --texture lace -o lace.svg
-  ktsat solve --mask models/shapes/puzzle_2.txt --start 0,2 -o tour.json
 """
 
 from __future__ import annotations
@@ -21,6 +23,8 @@ if TYPE_CHECKING:
     from ktsat.core.budget import Effort
     from ktsat.core.problem import Problem
     from ktsat.tasks.puzzles.uniqueness import Uniqueness
+
+USAGE = "SIZE|FILE"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,5 +1,6 @@
-"""Map the squares from which a tour can begin; with --start, those where it can end.
+"""Map the squares from which a tour can begin.
 
+With --start, map those where it can end.
 Exit 0: some can. 1: there is no tour. 3: some squares are undecided.
 
 examples:
@@ -10,6 +11,8 @@ examples:
 import argparse
 
 from ktsat.cli import common, flags
+
+USAGE = "SIZE|FILE"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

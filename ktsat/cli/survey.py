@@ -1,8 +1,10 @@
-"""Solve or count many boards.
+"""Solve or count many boards: a range of sizes, or a folder of masks.
 
--o FILE.jsonl gets one ktsat document a line; the same command then does only what that file lacks.
-So does one with more sizes, pieces or masks. --time-limit is for each case, and a longer one tries the
-undecided cases again. Exit 0: every case is settled, either way. 3: some case is not.
+CASES is --rows with --cols, or --masks, or one board with --remove.
+-o FILE.jsonl gets one ktsat document a line; the same command then does only
+what that file lacks. So does one with more sizes, pieces or masks.
+--time-limit is for each case, and a longer one tries the undecided cases again.
+Exit 0: every case is settled, either way. 3: some case is not.
 
 examples:
   ktsat survey --rows 1..8 --cols 1..12 --closed -o closed.jsonl -o closed.svg
@@ -26,11 +28,15 @@ from ktsat.formats.options import question_of
 if TYPE_CHECKING:
     from ktsat.core.result import Result
 
+USAGE = "CASES"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("the cases")
-    group.add_argument("--rows", metavar="SIZES", help="such as 8, 1..20, 7..11..2 or 7,9,11")
-    group.add_argument("--cols", metavar="SIZES", help="likewise")
+    group.add_argument(
+        "--rows", metavar="SIZES", help="the heights: 8, or 1..20, or 7,9,11, which is also 7..11..2"
+    )
+    group.add_argument("--cols", metavar="SIZES", help="the widths, likewise")
     group.add_argument("--masks", metavar="FOLDER", help="every mask or graph file in this folder")
     group.add_argument(
         "--remove",
@@ -42,12 +48,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     flags.add_board_options(
         parser,
         several_pieces=True,
-        layers_help="with --rows and --cols, sizes of boxes; else cut each mask so",
+        layers_help="with --rows and --cols, the depths of boxes, such as 2..4; else cut each mask into N layers",
     )
     parser.set_defaults(piece=None)  # Here --piece fills `pieces`.
     parser.add_argument("--count", action="store_true", help="count the tours of each case")
     flags.add_counting_options(parser, directed=True)
-    flags.add_shifts_option(parser)
     effort = flags.add_effort_options(parser)
     effort.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
     flags.add_output_options(parser, ".jsonl .csv .txt .svg .png .pdf .tex .html")

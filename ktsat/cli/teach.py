@@ -1,7 +1,7 @@
 """Show a hand method step by step, each step with its reason.
 
-warnsdorff: go to a square with the fewest onward moves. diamonds: diamonds and squares, on 8x8.
-The board is 8x8 unless given. -v draws it after every step, and -o FILE.html makes a player.
+The board is 8x8 unless given. -v draws it after every step, and -o FILE.html
+makes a page that plays the lesson.
 Exit 0: the method finished. 3: it got stuck.
 
 examples:
@@ -16,15 +16,22 @@ from ktsat.cli import common, flags
 from ktsat.cli.console import UNDECIDED, YES
 from ktsat.core.choices import Method, TieBreak
 
+USAGE = "METHOD [SIZE|FILE]"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("method", choices=tuple(Method))
+    parser.add_argument(
+        "method",
+        choices=tuple(Method),
+        metavar="METHOD",
+        help="warnsdorff: go to a square with the fewest onward moves; or diamonds: diamonds and squares, on 8x8",
+    )
     flags.add_board_options(parser)
     parser.add_argument(
         "--tie-break",
         choices=tuple(TieBreak),
         default=TieBreak.OUTWARD,
-        help="for warnsdorff; outward by default",
+        help="how warnsdorff picks among equal squares; outward by default",
     )
     flags.add_effort_options(parser)
     flags.add_output_options(parser)

@@ -1,8 +1,9 @@
-"""Find which rectangles have a tour, for every size.
+"""Find and prove which rectangles have a tour, for every size.
 
-The piece is a single leap. -o FILE.json gets the theorem, which `check` verifies and `solve --by` uses.
-It is saved as the search goes, and the same command goes on from it. Exit 0: every size is settled.
-3: some are left open.
+The piece is a single leap. -o FILE.json gets the theorem, which "ktsat check"
+verifies and "ktsat solve --by" uses. It is saved as the search goes, and the
+same command goes on from it.
+Exit 0: every size is settled. 3: some are left open.
 
 examples:
   ktsat theorem --closed -o knight.json -o knight.svg
@@ -23,6 +24,8 @@ from ktsat.core.errors import InputError
 from ktsat.core.rules import RULES
 from ktsat.formats.options import SPELLING_KEYS
 
+USAGE = "[--piece PIECE] [--closed]"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     _add_what_is_refused(parser)
@@ -32,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     either.add_argument("--closed", action="store_true", help="the last square is a move from the first")
     either.add_argument("--open", dest="closed", action="store_false", help="the ends are free (the default)")
     parser.set_defaults(closed=False)
-    group.add_argument("--rows", type=int, metavar="M", help="only the boards M x n")
+    group.add_argument("--rows", type=int, metavar="M", help="only the boards of M rows, of every length")
     flags.add_effort_options(parser)
     flags.add_output_options(parser)
 

@@ -24,8 +24,11 @@ if TYPE_CHECKING:
 SPELLING_KEYS = ("square", "hole", "invert", "size", "layers", "encoding")
 
 _KEYS_BESIDE_RULES = ("closed", "start", "end", "piece", "wrap")
-_PIECE_HELP = "a name such as zebra, a leap such as 1,4, or a mix such as 1,2+0,3"
-_WRAP_HELP = "cylinder joins left to right, and mobius upside down; torus and klein add top to bottom"
+_PIECE_HELP = "knight by default; a name such as zebra, a leap such as 1,4, or a mix such as 1,2+0,3"
+_WRAP_HELP = (
+    "join the edges: cylinder joins left to right, and mobius does so upside down; "
+    "torus and klein also join top to bottom"
+)
 _WORDS_A_BATCH = 200
 _LONGEST_COMPLAINT = 200  # Characters. argparse repeats what it could not read, however long.
 
