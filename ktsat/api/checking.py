@@ -33,7 +33,7 @@ _BETWEEN_NODES = re.compile(r"\S[\s,;>→-]+\S")
 def check(
     answer: Answer, board: Source | None = None, *, goal: str | None = None, **options: Unpack[ReadOptions]
 ) -> Verdict:
-    r"""Verify a tour, a proof or a theorem from anywhere.
+    r"""Verify a tour, a proof, a certificate or a theorem from anywhere.
 
     With a board or keywords of the question, also verify that it answers that question.
 
@@ -48,9 +48,9 @@ def check(
         **options: The keywords of the question, and those for reading a file.
 
     Returns:
-        A result whose status is `"valid"`, `"faulty"`, or `"empty"` if there is no tour or proof to verify.
-        Its `reason` names the first fault. If one answer is valid, it holds that `tour` or `proof`. For a
-        valid theorem, it adds the `statement` that the checker derived.
+        A result whose status is `"valid"`, `"faulty"`, or `"empty"` if there is nothing to verify. Its
+        `reason` names the first fault. If one answer is valid, it holds that `tour`, `proof` or
+        `certificate`. For a valid theorem, it adds the `statement` that the checker derived.
 
     Raises:
         InputError: The answer cannot be read as any of these, or the question is at fault.

@@ -29,7 +29,7 @@ def optimize(board: Source, goal: str, **options: Unpack[Options]) -> Optimum:
     The search ends at the time limit, or on an interrupt, with the best tour so far.
 
     Args:
-        board: A size such as `"8x8"`, a path, the text of a mask, a `Board` or a `Problem`.
+        board: A size such as `"8x8"`, a path, the text of a mask, a `Board`, a NetworkX graph or a `Problem`.
         goal: `"fewest-turns"`, `"fewest-crossings"`, `"most-crossings"`, `"longest"` or
             `"longest-uncrossed"`. The last two count moves, and allow a path that misses squares. A box has
             no crossings, and a graph neither turns nor crossings.
@@ -73,7 +73,7 @@ def repair(
     search finds one.
 
     Args:
-        board: A size such as `"8x8"`, a path, the text of a mask, a `Board` or a `Problem`.
+        board: A size such as `"8x8"`, a path, the text of a mask, a `Board`, a NetworkX graph or a `Problem`.
         change: `"remove"`, `"add"` or `"either"`. A graph only loses nodes.
         keep: Cells that must stay as they are. The squares of the start, the end and the clues always do.
         grow: Whether squares may be added beyond the board's frame, wherever that makes the repair smaller.
@@ -90,11 +90,12 @@ def repair(
         - `margins`: For each axis, the lines that the frame gains before and after, as `numpy.pad` takes them.
           `remove`, `add` and the tour name squares in that new frame.
         - `value`: How many cells change, or None without a repair.
-        - `bound`: No repair changes fewer. Without `grow`, that means within it.
+        - `bound`: No repair changes fewer. Without `grow`, that means no repair within the frame.
         - `optimal`: Whether the value meets that bound.
 
     Raises:
-        InputError: The board cannot be read, an argument is invalid, or the question has a `symmetry`.
+        InputError: The board cannot be read, an argument is invalid, or the question has a `symmetry` or
+            is `magic`.
 
     >>> len(repair("3x7", closed=True).remove)
     1
@@ -127,8 +128,8 @@ def puzzle(
     The question's rules, such as a `symmetry`, are part of the puzzle: no other tour keeps both them and the clues.
 
     Args:
-        board: A size such as `"8x8"`, a path, the text of a mask, a `Board` or a `Problem`. The ends and
-            clues that you give are kept.
+        board: A size such as `"8x8"`, a path, the text of a mask, a `Board`, a NetworkX graph or a `Problem`.
+            The ends and clues that you give are kept.
         difficulty: `"easy"`, `"medium"` or `"hard"`: the weakest set of deductions that solves it. On a
             board, None is medium, or easy where the board is too small for that.
         shape: Instead of taking a board, invent one of so many squares, whose only clue is the start.

@@ -22,8 +22,8 @@ def hint(board: Source, **options: Unpack[Options]) -> Hint:
     """Give the next forced step of a puzzle or a tour in progress, or the earliest step that ruined it.
 
     Args:
-        board: A size such as `"8x8"`, a path, the text of a mask, a `Board` or a `Problem`. The numbers in a
-            mask are the steps so far.
+        board: A size such as `"8x8"`, a path, the text of a mask, a `Board`, a NetworkX graph or a `Problem`.
+            The numbers in a mask are the steps so far.
         **options: The question and the effort. Its `clues` are the steps so far too.
 
     Returns:
@@ -54,7 +54,7 @@ def teach(
     Args:
         method: `"warnsdorff"` goes to a square with the fewest onward moves. `"diamonds"` is the method of
             diamonds and squares, for the knight on 8x8.
-        board: A size such as `"8x8"`, a path, the text of a mask, a `Board` or a `Problem`.
+        board: A size such as `"8x8"`, a path, the text of a mask, a `Board`, a NetworkX graph or a `Problem`.
         tie_break: Where Warnsdorff's ties go: `"outward"` (farthest from the centre), to the `"first"` in
             reading order, by `"look-ahead"`, or at `"random"`. A graph's centre is that of its nodes' `pos`;
             without those, outward is away from the start. Its order is that of its nodes.

@@ -51,8 +51,9 @@ def draw(
 ) -> Result:
     """Open a ktsat document, a tour, a mask or a graph file, as a result that shows itself and can be saved.
 
-    A tour or proof is verified first, as by `check`. The headline says only what was verified. A document's
-    own words are shown as a quotation, and its marks and captions with a remark that they are not verified.
+    A tour, proof or certificate is verified first, as by `check`. The headline says only what was verified.
+    A document's own words are shown as a quotation, and its marks and captions with a remark that they are
+    not verified.
 
     Args:
         path: The file or its text; a result, tour, proof, problem, board or NetworkX graph; or a tour as a
@@ -63,11 +64,12 @@ def draw(
 
     Returns:
         A result. That of a document has the `status` and `reason` that were stored, and its `evidence` is
-        `"checked"` only if it holds a tour or proof. That of a mask has the status `"posed"`. The
-        file of a theorem is verified, and gives a `Theorem`.
+        `"checked"` only if it holds a tour, proof or certificate. That of a mask has the status `"posed"`.
+        The file of a theorem is verified, and gives a `Theorem`.
 
     Raises:
-        InputError: The file cannot be read, holds several tours, or holds a tour or proof that is false.
+        InputError: The file cannot be read, holds several tours, or holds a tour, proof or certificate that
+            is false.
     """
     if isinstance(path, Drawable):
         return as_result(path)

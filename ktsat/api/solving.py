@@ -59,8 +59,8 @@ def solve(
     """Find a tour, or prove that there is none.
 
     Args:
-        board: A size such as `"8x8"`, a path, the text of a mask, a `Board` or a `Problem`; or a `Model` from
-            `build_model`.
+        board: A size such as `"8x8"`, a path, the text of a mask, a `Board`, a NetworkX graph or a `Problem`;
+            or a `Model` from `build_model`.
         engine: `"auto"` chooses by the question. `"cpsat"` models the whole board, whatever its size.
         unique: Whether to look for a second tour as well.
         texture: The look to give the tour. `"random"` mixes it well, so that each slope has about its share
@@ -175,7 +175,7 @@ def prove(
     """Look for a proof that there is no tour. If there is a tour, the result holds that instead.
 
     Args:
-        board: A size such as `"8x8"`, a path, the text of a mask, a `Board` or a `Problem`.
+        board: A size such as `"8x8"`, a path, the text of a mask, a `Board`, a NetworkX graph or a `Problem`.
         engine: `"auto"` chooses by the question. `"cpsat"` models the whole board, whatever its size.
         by: A `Theorem`, or the path of its file, to build the answer from, as in `solve`.
         **options: The question and the effort.
@@ -200,7 +200,7 @@ def move_graph(board: Source, **question: Unpack[Question]) -> nx.Graph:
     """The squares and the moves between them.
 
     Args:
-        board: A size such as `"8x8"`, a path, the text of a mask, a `Board` or a `Problem`.
+        board: A size such as `"8x8"`, a path, the text of a mask, a `Board`, a NetworkX graph or a `Problem`.
         **question: The question. Only its piece and its wrap change the nodes and edges.
 
     Returns:
@@ -229,7 +229,7 @@ def build_model(board: Source, **question: Unpack[Question]) -> Model:
     """The CP-SAT model of a question, to which you can add rules before you `solve` it.
 
     Args:
-        board: A size such as `"8x8"`, a path, the text of a mask, a `Board` or a `Problem`.
+        board: A size such as `"8x8"`, a path, the text of a mask, a `Board`, a NetworkX graph or a `Problem`.
         **question: The question.
 
     Returns:

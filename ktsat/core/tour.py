@@ -27,7 +27,8 @@ class Tour(Drawable, Sequence[Name]):
 
     Args:
         problem: The question that it answers.
-        cells: The squares in order, each as `row * cols + col`: its index among the cells, or a graph's nodes.
+        cells: The squares in order, each as its index among the cells, which on a flat board is
+            `row * cols + col`. On a graph, each is its place among the nodes, from 0.
     """
 
     def __init__(self, problem: Problem, cells: Array) -> None:

@@ -84,8 +84,8 @@ class Spelling(FlatSpelling, total=False):
         size (str, int, pair or None): The rows and columns to scale a picture to, or to fold a text of one
             line into, such as `"20x30"`. With `"20x"` or `"x30"` the other side follows, and a lone number is
             a picture's longer side. Defaults to None.
-        encoding (str or None): The encoding of a text file, such as `"cp437"`. Defaults to None, which tells
-            UTF-8, UTF-16, UTF-32, cp1252 and Shift-JIS apart.
+        encoding (str or None): The encoding of a text file, such as `"cp437"`. With None, ktsat tells
+            UTF-8, UTF-16, UTF-32, cp1252 and Shift-JIS apart. Defaults to None.
         layers (int or None): Into how many layers of one height to cut the rows, for a box. Defaults to None.
     """
 
