@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ktsat.core.choices import is_whole_number
+from ktsat.core.collector import collector_paused
 from ktsat.core.display import Drawable
 from ktsat.core.errors import InputError
 from ktsat.core.words import counted, quoted, square_name
@@ -24,6 +25,7 @@ SquareLike = Name  # Or any way to write one, such as "2,3" or "a1".
 Array = NDArray[Any]
 
 MAX_CELLS = 200_000_000
+_MANY_SQUARES = 100_000
 
 _ROW_AND_COLUMN = re.compile(r"[\s(\[]*(-?\d{1,18})\s*,\s*(-?\d{1,18})[\s)\]]*")
 _LAYER_ROW_AND_COLUMN = re.compile(r"[\s(\[]*(-?\d{1,18})\s*,\s*(-?\d{1,18})\s*,\s*(-?\d{1,18})[\s)\]]*")
@@ -255,8 +257,21 @@ class Board(Drawable):
 
 def squares_of(cells: Array, cols: int) -> tuple[Square, ...]:
     """Squares from their cell numbers, `row * cols + col`."""
-    rows, columns = np.divmod(cells, cols)
-    return tuple(zip(rows.tolist(), columns.tolist(), strict=True))
+    return tuples_of(np.divmod(cells, cols))
+
+
+def tuples_of(axes: Iterable[Array]) -> tuple[Any, ...]:
+    """A tuple of integers for each place along these arrays."""
+    lists = [_integers(axis) for axis in axes]
+    with collector_paused(len(lists[0]) > _MANY_SQUARES):
+        return tuple(zip(*lists, strict=True))
+
+
+def _integers(values: Array) -> list[int]:
+    """Where many are equal they share one object, which is quicker to make and to free."""
+    if len(values) > _MANY_SQUARES and 0 <= values.min() <= values.max() < len(values) // 2:
+        values = np.arange(values.max() + 1).astype(object)[values]
+    return values.tolist()  # type: ignore[no-any-return]
 
 
 def _parse_square(name: Any, rows: int) -> Square:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ktsat.core.board import Array, Board
+from ktsat.core.board import Array, Board, tuples_of
 from ktsat.core.leaper_graph import NOWHERE, LeaperGraph
 from ktsat.core.piece import Piece
 from ktsat.core.symmetry import Motion, motions
@@ -118,8 +118,7 @@ class BoxGraph(LeaperGraph):
         return self.axes(int(node))
 
     def names(self, nodes: Array) -> tuple[Cell, ...]:
-        layers, rows, cols = self.axes(nodes)
-        return tuple(zip(layers.tolist(), rows.tolist(), cols.tolist(), strict=True))
+        return tuples_of(self.axes(nodes))
 
     def node(self, name: Cell) -> int:
         layer, row, col = name

@@ -178,11 +178,48 @@ def _untwisted(grid: GridGraph, tails: Array, heads: Array) -> tuple[GridGraph, 
     return surface, anchors, ways
 
 
+def _flat_turns(grid: GridGraph, route: Array, closed: bool) -> int:
+    """A closed route ends with its first cell."""
+    offsets = np.array(grid.offsets, dtype=np.int64)
+    is_turn = ~goes_straight(offsets[:, None], offsets[None, :])
+    leaps = grid.offset_indices(route)
+    if closed:
+        leaps = np.append(leaps, leaps[0])
+    return int(np.count_nonzero(is_turn[leaps[:-1], leaps[1:]]))
+
+
+def _flat_crossings(grid: GridGraph, route: Array) -> int:
+    """Lay the segments of each direction over those of each other, in every way in which two can meet."""
+    ways = directions(grid)
+    leaps = grid.offset_indices(route)
+    anchors = np.minimum(route[:-1], route[1:])
+    starts = np.zeros((len(ways), grid.rows, grid.cols), dtype=bool)
+    way_of_leap = np.array([ways.index(max((down, right), (-down, -right))) for down, right in grid.offsets])
+    starts.reshape(len(ways), -1)[way_of_leap[leaps], anchors] = True
+    from_both = 0
+    for first, down, right, second in conflicts(ways).tolist():
+        here = starts[first, _overlap(grid.rows, -down), _overlap(grid.cols, -right)]
+        there = starts[second, _overlap(grid.rows, down), _overlap(grid.cols, right)]
+        from_both += int(np.count_nonzero(here & there))
+    return from_both // 2
+
+
+def _overlap(length: int, shift: int) -> slice:
+    """The places along a line at which a shift from another of its places can land."""
+    return slice(max(0, shift), max(0, length + shift))
+
+
 def goal_value(instance: Instance, order: Array) -> int:
     """Turns, crossings or moves, counted from the tour alone."""
     graph = instance.graph
     refuse_unsuited_goal(graph, instance.goal)
     tails, heads = instance.moves_along(order)
+    if isinstance(graph, GridGraph) and graph.wrap is None and graph.offsets and len(tails):
+        # Each move is one offset here, which is many times quicker on millions of squares.
+        if instance.goal is Goal.FEWEST_TURNS:
+            return _flat_turns(graph, np.append(tails, heads[-1]), instance.closed)
+        if instance.goal in (Goal.FEWEST_CROSSINGS, Goal.MOST_CROSSINGS):
+            return _flat_crossings(graph, np.append(tails, heads[-1]))
     if instance.goal is Goal.FEWEST_TURNS:
         # Both leaps are seen from the square between them, as a twisted seam turns a leap upside down.
         arriving, leaving = -vectors(graph, heads, tails), vectors(graph, tails, heads)

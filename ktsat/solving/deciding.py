@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import gc
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -12,6 +10,7 @@ from ktsat.core.board import Array
 from ktsat.core.budget import Budget
 from ktsat.core.certificate import Certification
 from ktsat.core.choices import EngineChoice, Evidence, Status
+from ktsat.core.collector import collector_paused
 from ktsat.core.errors import InputError, Undecided, why_undecided
 from ktsat.core.graph import MoveGraph
 from ktsat.core.instance import Instance
@@ -26,7 +25,7 @@ from ktsat.solving.engines.engine import Answer, Certified, Job, Refuted, Toured
 from ktsat.solving.proving.asked import with_asked_moves
 from ktsat.solving.scheduler import schedule
 from ktsat.solving.symmetric_start import symmetric_answer
-from ktsat.verifying.gate import verified_certificate, verified_proof, verified_tour
+from ktsat.verifying.gate import verified_certificate, verified_no, verified_tour
 
 if TYPE_CHECKING:
     from ktsat.solving.cpsat.model import TourModel
@@ -98,10 +97,7 @@ def _verified(problem: Problem, answer: Answer, budget: Budget, from_a_model: bo
     if isinstance(answer, Toured):
         return Result(problem=problem, status=Status.FOUND, tour=verified_tour(problem, answer.order, budget))
     if isinstance(answer, Refuted):
-        proof = verified_proof(problem, with_asked_moves(problem.instance, answer.refutation), budget)
-        return Result(
-            problem=problem, status=Status.IMPOSSIBLE, proof=proof, reason=proof.reason, figures=proof.figures
-        )
+        return verified_no(problem, with_asked_moves(problem.instance, answer.refutation, budget), budget)
     if isinstance(answer, Certified):
         return _certified(problem, answer.certification, budget)
     if from_a_model:
@@ -131,15 +127,3 @@ def _certified(problem: Problem, found: Certification, budget: Budget) -> Result
 
 def denial_of(rules: str, graph: MoveGraph) -> str:
     return f"The solver finds no tour with the {rules} asked for, though the {graph.whole} has one without."
-
-
-@contextlib.contextmanager
-def collector_paused(wanted: bool) -> Iterator[None]:
-    if not (wanted and gc.isenabled()):
-        yield
-        return
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+import copy
 from typing import TypeVar
 
 from ktsat.core.board import Board
@@ -28,7 +28,9 @@ def with_other_readings(result: AnyResult, budget: Budget, found_none: bool = Fa
     if doubts is None or not (found_none or result.status is Status.IMPOSSIBLE):
         return result
     sentences = [result.reason, doubts.advice, _swap_advice(result.problem, doubts, budget)]
-    return replace(result, reason=" ".join(filter(None, sentences)) or None)
+    reworded = copy.copy(result)  # `replace` would read all of a huge proof again.
+    vars(reworded)["reason"] = " ".join(filter(None, sentences)) or None
+    return reworded
 
 
 def _swap_advice(problem: Problem, doubts: Doubts, budget: Budget) -> str | None:

@@ -8,7 +8,7 @@ from ktsat.checker import Fault, need
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
 from ktsat.core.certificate import Certificate, Certification
-from ktsat.core.choices import Status
+from ktsat.core.choices import Evidence, Status
 from ktsat.core.errors import Bug, InputError
 from ktsat.core.problem import Problem
 from ktsat.core.proof import Proof, Refutation, fingerprint
@@ -71,6 +71,15 @@ def verified_proof(problem: Problem, found: Refutation, budget: Budget | None = 
         return checked_proof(claim, budget)
     except Fault as fault:
         raise Bug(f"a faulty proof was found ({found.argument}): {fault}") from None
+
+
+def verified_no(problem: Problem, found: Refutation, budget: Budget) -> Result:
+    """The result that holds an engine's proof, marked as checked. A fault in that is a `Bug`."""
+    proof = verified_proof(problem, found, budget)
+    result = Result(problem=problem, status=Status.IMPOSSIBLE, reason=proof.reason, figures=proof.figures)
+    # Given the proof, the constructor would take its fingerprint again, with no look at the clock.
+    vars(result).update(proof=proof, evidence=Evidence.CHECKED)
+    return result
 
 
 def verified_certificate(

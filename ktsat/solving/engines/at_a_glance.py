@@ -33,7 +33,7 @@ def _always(job: Job) -> int:
 
 
 def _look_for_the_obvious(job: Job) -> Iterator[Outcome]:
-    yield outcome_of(obvious_refutation(job.instance) or outer_lines(job.instance, job.budget))
+    yield outcome_of(obvious_refutation(job.instance, job.budget) or outer_lines(job.instance, job.budget))
 
 
 def _if_there_is_a_lead(job: Job) -> int:

@@ -3,22 +3,27 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from ktsat.core.board import Array
+from ktsat.core.budget import Budget
 from ktsat.core.choices import Argument
 from ktsat.core.figure import Figure, Mark, Move
 from ktsat.core.graph import LIGHT, MoveGraph, Moves
 from ktsat.core.instance import Instance
+from ktsat.core.leaper_graph import LeaperGraph
 from ktsat.core.memory import need_memory
 from ktsat.core.proof import Refutation, Step
 from ktsat.core.words import listed
-from ktsat.solving.proving.entries import entries_of
+from ktsat.solving.proving.entries import entries_of, long_entries
 from ktsat.solving.proving.terms import move_name, named, terms_of
 
 _BYTES_PER_LISTED_SQUARE = 150
+_ENTRIES_A_CHECK = 1 << 16
 # The words of these may lean on more moves than the stored weighing does.
 _TOLD_BY_FORCING = (Argument.FORCED_LOOP, Argument.WEIGHING, Argument.CASES)
 
@@ -26,9 +31,9 @@ _TOLD_BY_FORCING = (Argument.FORCED_LOOP, Argument.WEIGHING, Argument.CASES)
 # Used moves that clash
 
 
-def clashing_moves(instance: Instance) -> Refutation | None:
+def clashing_moves(instance: Instance, budget: Budget | None = None) -> Refutation | None:
     """A proof, unless the used moves and the given ends form paths, or else one whole tour."""
-    return crowded_square(instance) or _used_loop(instance)
+    return crowded_square(instance) or _used_loop(instance, budget or Budget())
 
 
 def crowded_square(instance: Instance) -> Refutation | None:
@@ -50,7 +55,7 @@ def crowded_square(instance: Instance) -> Refutation | None:
     return Refutation([step], Argument.TOO_MANY_MOVES, reason, (figure,))
 
 
-def _used_loop(instance: Instance) -> Refutation | None:
+def _used_loop(instance: Instance, budget: Budget) -> Refutation | None:
     """Settled moves that close a loop early. Its nodes weigh -1, and one side of its border is a region."""
     graph = instance.graph
     loop = _first_loop(_settled_pairs(instance))
@@ -66,7 +71,7 @@ def _used_loop(instance: Instance) -> Refutation | None:
     else:
         region = squares
         reason = _loop_reason(instance, squares)
-    step["regions"] = [{"weight": 1, "squares": graph.coordinates(region).tolist()}]
+    step["regions"] = [{"weight": 1, "squares": long_entries(graph, region, budget)}]
     figure = Figure((Mark("*", f"joined by the {graph.move_noun}s to use", graph.names(squares)),))
     return Refutation([step], Argument.FORCED_LOOP, reason, (figure,))
 
@@ -125,17 +130,18 @@ def _path_from(end: int, beside: dict[int, list[int]]) -> list[int]:
 # Naming the moves that a proof leans on
 
 
-def with_asked_moves(instance: Instance, refutation: Refutation) -> Refutation:
+def with_asked_moves(instance: Instance, refutation: Refutation, budget: Budget | None = None) -> Refutation:
     """The same proof, whose words and figures show the asked moves that lower its available sums."""
     graph, used, avoided = instance.graph, instance.used_moves, instance.avoided_moves
     if not instance.plain().rules:
         return refutation
+    budget = budget or Budget()
     needs_used = np.zeros(len(used.tails), dtype=bool)
     needs_avoided = np.zeros(len(avoided.tails), dtype=bool)
     for step in refutation.steps:
         if "split" not in step:
-            needs_used |= _worths(graph, step, used) < 0
-            needs_avoided |= _worths(graph, step, avoided) > 0
+            needs_used |= _worths(graph, step, used, budget) < 0
+            needs_avoided |= _worths(graph, step, avoided, budget) > 0
     if refutation.argument in _TOLD_BY_FORCING:
         needs_used |= _meet_marks(graph, used, refutation.figures)
         needs_avoided |= _meet_marks(graph, avoided, refutation.figures)
@@ -148,22 +154,34 @@ def with_asked_moves(instance: Instance, refutation: Refutation) -> Refutation:
     return replace(refutation, reason=reason, figures=_figures(refutation.figures, to_use, to_avoid))
 
 
-def _worths(graph: MoveGraph, step: Step, moves: Moves) -> Array:
+def _worths(graph: MoveGraph, step: Step, moves: Moves, budget: Budget) -> Array:
     """What each of these moves is worth in a weighing."""
     if len(moves.tails) == 0:
         return np.zeros(0, dtype=np.int64)
     ends = np.concatenate(moves)
-    # As text, since the coordinates of a graph's node may hold lists, which cannot be keys.
-    places = list(map(repr, graph.coordinates(ends).tolist()))
-    extras = {repr(place): extra for *place, extra in step.get("squares", ())}
+    # The coordinates of a graph's node may hold lists, which cannot be keys.
+    key: Callable[[list[Any]], Hashable] = tuple if isinstance(graph, LeaperGraph) else repr
+    places = list(map(key, graph.coordinates(ends).tolist()))
+    wanted = set(places)
+    extras: dict[Hashable, int] = {}
+    for entries in _in_slices(step.get("squares", []), budget):
+        extras |= {place: entry[-1] for entry in entries if (place := key(entry[:-1])) in wanted}
     weights = np.array([extras.get(place, 0) for place in places], dtype=np.int64)
     weights += np.where(graph.colour(ends) == LIGHT, step.get("even", 0), step.get("odd", 0))
     worths: Array = weights.reshape(2, -1).sum(axis=0)
     for region in step.get("regions", ()):
-        squares = set(map(repr, region["squares"]))
+        squares: set[Hashable] = set()
+        for entries in _in_slices(region["squares"], budget):
+            squares |= wanted.intersection(map(key, entries))
         holds_tail, holds_head = np.array([place in squares for place in places]).reshape(2, -1)
         worths[holds_tail != holds_head] += region["weight"]
     return worths
+
+
+def _in_slices(entries: list[list[Any]], budget: Budget) -> Iterator[list[list[Any]]]:
+    for first in range(0, len(entries), _ENTRIES_A_CHECK):
+        budget.check()
+        yield entries[first : first + _ENTRIES_A_CHECK]
 
 
 def _meet_marks(graph: MoveGraph, moves: Moves, figures: tuple[Figure, ...]) -> Array:

@@ -40,5 +40,7 @@ def long_names(graph: MoveGraph, nodes: Array, budget: Budget) -> tuple[Name, ..
 
 def _parts(nodes: Array, budget: Budget) -> Iterator[slice]:
     for first in range(0, len(nodes), _NODES_A_REPORT):
-        budget.report("writing the proof", first, len(nodes))
+        if len(nodes) > _NODES_A_REPORT:
+            budget.show("writing the proof", first, len(nodes))
+        budget.check()
         yield slice(first, first + _NODES_A_REPORT)

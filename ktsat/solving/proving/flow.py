@@ -9,6 +9,7 @@ that it can reach in the residual network compete for the takers that it can rea
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -25,35 +26,41 @@ class Flow:
 
     def __init__(self, window: Window) -> None:
         self.window = window
-        source = 2 * window.bound
-        sink = source + 1
-        network = _network(window, source, sink)
-        spare = network - maximum_flow(network, source, sink).flow
-        spare.eliminate_zeros()
-        self.short = spare.indices[
-            spare.indptr[source] : spare.indptr[source + 1]
-        ]  # Senders with units left.
-        self.residual = spare[:source, :source].astype(float)
+        # `short` are the senders with units left.
+        self.short, self.residual = window.at_one_go(partial(_greatest_flow, window))
 
     def reach(self, start: int) -> tuple[Array, Array]:
         """The senders and the takers that the residual network leads to, as nodes of the window."""
         first_taker = self.window.bound
-        found = breadth_first_order(self.residual, start, return_predecessors=False)
+        search = partial(breadth_first_order, self.residual, start, return_predecessors=False)
+        found = self.window.at_one_go(search)
         return found[found < first_taker], found[found >= first_taker] - first_taker
 
+    @cached_property
     def groups(self) -> Array:
         """For each sender and taker, its strong component in the residual network."""
-        _, labels = connected_components(self.residual, connection="strong")
+        _, labels = self.window.at_one_go(partial(connected_components, self.residual, connection="strong"))
         return np.asarray(labels)
 
     def tight_sets(self) -> Iterator[Array]:
         """Sets of nodes whose moves are all claimed by their neighbours, from the largest groups."""
-        groups = self.groups()
+        groups = self.groups
         sizes = np.bincount(groups)
         for group in np.argsort(-sizes, kind="stable")[:_GROUPS_TRIED]:
             if sizes[group] > 1:
                 senders, takers = self.reach(int(np.argmax(groups == group)))
                 yield np.setdiff1d(takers, senders, assume_unique=True)
+
+
+def _greatest_flow(window: Window) -> tuple[Array, csr_array]:
+    """The senders that it leaves short, and its residual network."""
+    source = 2 * window.bound
+    sink = source + 1
+    network = _network(window, source, sink)
+    spare = network - maximum_flow(network, source, sink).flow
+    spare.eliminate_zeros()
+    short = spare.indices[spare.indptr[source] : spare.indptr[source + 1]].copy()
+    return short, spare[:source, :source].astype(float)
 
 
 def _network(window: Window, source: int, sink: int) -> csr_array:

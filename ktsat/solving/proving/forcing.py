@@ -24,6 +24,7 @@ from ktsat.solving.proving.weighing import Weighing
 from ktsat.solving.proving.window import Window
 
 _LARGEST_WEIGHT = 1 << 40  # Long chains can double the weights at each link.
+_STEPS_A_CHECK = 1 << 13
 
 
 class _Fact(NamedTuple):
@@ -73,7 +74,9 @@ class _Forcing:
         """Go on until a loop closes, a node gets three edges, or nothing more is forced."""
         for edge in np.flatnonzero(self.window.given).tolist():
             self._decide(edge, is_used=True)
-        for node in self._to_visit:  # The list grows as edges are decided.
+        for visits, node in enumerate(self._to_visit):  # The list grows as edges are decided.
+            if visits % _STEPS_A_CHECK == 0:
+                self.window.budget.check()
             lacking = 2 - len(self._joined_to[node])
             undecided = self._undecided_at[node]
             if undecided == 0 or lacking not in (0, undecided):
@@ -124,7 +127,9 @@ def _take_back(facts: list[_Fact], weighing: Weighing) -> list[_Fact] | None:
     """Change the weights until they lean on no fact. Returns the facts that mattered, or None if too heavy."""
     worths = weighing.worths()
     needed = []
-    for fact in reversed(facts):
+    for taken, fact in enumerate(reversed(facts)):
+        if taken % _STEPS_A_CHECK == 0:
+            weighing.window.budget.check()
         worth = int(worths[fact.edge])
         matters = worth < 0 if fact.is_used else worth > 0
         if not matters:

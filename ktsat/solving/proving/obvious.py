@@ -8,6 +8,7 @@ from __future__ import annotations
 import numpy as np
 
 from ktsat.core.board import Array
+from ktsat.core.budget import Budget
 from ktsat.core.choices import Argument
 from ktsat.core.figure import Figure, Mark
 from ktsat.core.graph import DARK, LIGHT, MoveGraph
@@ -22,11 +23,11 @@ _POOREST_KEPT = 5  # Three dead ends make a proof, and two more may be the given
 _COLOUR_NAMES = {LIGHT: "light", DARK: "dark"}
 
 
-def obvious_refutation(instance: Instance) -> Refutation | None:
+def obvious_refutation(instance: Instance, budget: Budget | None = None) -> Refutation | None:
     """A proof by one of these arguments, if any applies."""
     if instance.size == 1 and not instance.closed:
         return None
-    return clashing_moves(instance) or too_few_moves(instance) or colour_count(instance)
+    return clashing_moves(instance, budget) or too_few_moves(instance) or colour_count(instance)
 
 
 def too_few_moves(instance: Instance) -> Refutation | None:

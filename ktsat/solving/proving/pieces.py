@@ -93,6 +93,7 @@ def _proof(removal: Removal) -> Refutation:
     window = removal.window
     cut = np.flatnonzero(removal.removed)
     pieces = _smallest_pieces(removal)
+    window.budget.check()
     weighing = Weighing.blank(window)
     weighing.weights[cut] = -1
     weighing.weights[pieces.singles] = 1
@@ -127,7 +128,10 @@ def _regions(removal: Removal, pieces: _Pieces) -> list[Array]:
     if window.closed and removal.count() == 0:
         # One piece that a closed tour cannot enter is enough.
         needed = [] if len(pieces.singles) else pieces.larger[:1]
-    regions = [window.region_for(piece) for piece in needed]
+    regions = []
+    for piece in needed:
+        window.budget.check()
+        regions.append(window.region_for(piece))
     names_every_piece = removal.count() > 0 and pieces.total == removal.stretches() + 1
     if window.closed and names_every_piece and needed and 3 * len(needed[-1]) > window.size:
         # All the rest has the same border as this large piece, and is named anyway.
@@ -168,8 +172,9 @@ def _colours_never_meet(window: Window) -> bool:
     if not window.whole or not window.graph.is_chequered:
         return False
     colours = window.graph.colour(window.members)
-    keeps_colour = colours[window.tails[window.moves]] == colours[window.heads[window.moves]]
-    return bool(colours.min() != colours.max() and keeps_colour.all())
+    if colours.min() == colours.max():
+        return False
+    return all((colours[tails] == colours[heads]).all() for tails, heads in window.in_slices(window.moves))
 
 
 def _why_too_many(window: Window, cut: Array, pieces: _Pieces, stretches: int) -> str:

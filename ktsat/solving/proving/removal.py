@@ -8,9 +8,11 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import depth_first_order
 
 from ktsat.core.board import Array
+from ktsat.core.budget import Budget
 from ktsat.solving.proving.window import Window
 
 NO_PIECE = -1
+_NODES_A_CHECK = 1 << 17
 
 
 class Removal:
@@ -34,9 +36,12 @@ class Removal:
             self.labels[window.outside] = NO_PIECE
 
     def _kept_moves(self) -> Array:
+        """A mask of the edges."""
         window = self.window
         is_lost = self.removed[window.tails] | self.removed[window.heads]
-        return np.flatnonzero(~is_lost[window.moves])
+        is_lost[window.move_count :] = True
+        window.budget.check()
+        return np.asarray(~is_lost)
 
     def count(self) -> int:
         return int(np.count_nonzero(self.removed))
@@ -92,38 +97,40 @@ class Removal:
         """
         window = self.window
         kept = self._kept_moves()
-        tails, heads = window.tails[kept], window.heads[kept]
         pieces, firsts, sizes = np.unique(self.labels, return_index=True, return_counts=True)
         roots = firsts[(sizes > 2) & (pieces != NO_PIECE)]
-        order, parents = self._search_depth_first(tails, heads, roots)
+        order, parents = window.at_one_go(lambda: self._search_depth_first(kept, roots))
         rank = np.zeros(window.span, dtype=np.int64)
         rank[order] = np.arange(len(order))
         lowest_beside = rank.copy()
-        np.minimum.at(lowest_beside, tails, rank[heads])
-        np.minimum.at(lowest_beside, heads, rank[tails])
+        for tails, heads in window.in_slices(kept):
+            np.minimum.at(lowest_beside, tails, rank[heads])
+            np.minimum.at(lowest_beside, heads, rank[tails])
         children = order[1:]
-        low_points = _least_in_subtrees(lowest_beside, children, parents)
+        low_points = _least_in_subtrees(lowest_beside, children, parents, window.budget)
         cut_off = children[low_points[children] >= rank[parents[children]]]
         branches = np.bincount(parents[cut_off], minlength=window.span)
         branches[roots] -= 1  # Nothing lies above a root, so it is a joint only with two branches.
         return np.flatnonzero(branches[: window.size] > 0)
 
-    def _search_depth_first(self, tails: Array, heads: Array, roots: Array) -> tuple[Array, Array]:
+    def _search_depth_first(self, kept: Array, roots: Array) -> tuple[Array, Array]:
         """The order of visits, and each node's parent. It starts at the hub, with an edge to each root."""
         window = self.window
-        tails = np.append(tails, roots)
-        heads = np.append(heads, np.full(len(roots), window.hub))
+        tails = np.append(window.tails[kept], roots.astype(np.int32))
+        heads = np.append(window.heads[kept], np.full(len(roots), window.hub, dtype=np.int32))
         matrix = csr_array((np.ones(len(tails)), (tails, heads)), shape=(window.span, window.span))
         order, parents = depth_first_order(matrix, window.hub, directed=False)
         return order, parents
 
 
-def _least_in_subtrees(values: Array, children: Array, parents: Array) -> Array:
+def _least_in_subtrees(values: Array, children: Array, parents: Array, budget: Budget) -> Array:
     """For each node, the least value at or below it. Each of `children` comes after its parent."""
-    least = values.tolist()
-    parent_of = parents.tolist()
-    for child in children[::-1].tolist():
-        parent = parent_of[child]
-        if least[child] < least[parent]:
-            least[parent] = least[child]
-    return np.array(least)
+    result = values.copy()
+    least = result.data  # A memory view gives Python's integers, which are quicker than NumPy's.
+    for first in reversed(range(0, len(children), _NODES_A_CHECK)):
+        budget.check()
+        some = children[first : first + _NODES_A_CHECK][::-1]
+        for child, parent in zip(some.tolist(), parents[some].tolist(), strict=True):
+            if least[child] < least[parent]:
+                least[parent] = least[child]
+    return result

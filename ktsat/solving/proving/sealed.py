@@ -27,19 +27,19 @@ def sealed_region(flow: Flow) -> Refutation | None:
     window = flow.window
     if not window.whole or len(flow.short):
         return None
-    groups = flow.groups()
-    inside = _smallest_piece(flow, groups)
+    groups = flow.groups
+    inside = window.at_one_go(lambda: _smallest_piece(flow, groups))
     if inside.all():
         return None
     region = window.region_for(np.flatnonzero(inside))
     if region is None:
         return None
-    levels = _levels(flow, groups, inside)
+    levels = window.at_one_go(lambda: _levels(flow, groups, inside))
     of_senders, of_takers = groups[: window.bound], groups[window.bound :]
     weighing = Weighing.blank(window)
     weighing.weights[: window.bound] = levels[of_senders] - levels[of_takers]
     weighing.regions = [(1, region)]
-    if not weighing.is_proof():
+    if not window.at_one_go(weighing.is_proof):
         return None
     weighing.shrink()
     return explain_weighing(weighing)

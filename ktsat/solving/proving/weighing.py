@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.core.graph import DARK, LIGHT
 from ktsat.core.proof import Step
+from ktsat.solving.proving.entries import long_entries
 from ktsat.solving.proving.window import Edges, Window
 
 Decisions = dict[int, bool]  # For each edge that was split on, in that order, whether it is used.
@@ -38,6 +40,7 @@ class Weighing:
         window = self.window
         worths: Array = self.weights[window.tails] + self.weights[window.heads]
         for weight, region in self.regions:
+            window.budget.check()
             worths[window.border(region)] += weight
         return worths
 
@@ -86,6 +89,7 @@ class Weighing:
         """The weighing as a proof holds it."""
         window = self.window
         step: Step = {}
+        window.budget.check()
         extras = self.weights[: window.size].copy()
         if window.whole and window.graph.is_chequered:
             colours = window.graph.colour(window.members)
@@ -95,18 +99,18 @@ class Weighing:
                     extras[colours == colour] -= shared
         listed = np.flatnonzero(extras)
         if len(listed):
-            step["squares"] = np.column_stack([self._coordinates(listed), extras[listed]]).tolist()
+            step["squares"] = self._entries(listed, extras[listed])
         if self.weights[window.hub] != 0:
             step["hub"] = int(self.weights[window.hub])
         if self.regions:
             step["regions"] = [
-                {"weight": weight, "squares": self._coordinates(region).tolist()}
-                for weight, region in self.regions
+                {"weight": weight, "squares": self._entries(region)} for weight, region in self.regions
             ]
         return step
 
-    def _coordinates(self, squares: Array) -> Array:
-        return self.window.graph.coordinates(self.window.members[squares])
+    def _entries(self, squares: Array, weights: Array | None = None) -> list[list[Any]]:
+        window = self.window
+        return long_entries(window.graph, window.members[squares], window.budget, weights)
 
 
 def _shared_weight(weights: Array) -> int:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,10 +16,15 @@ from ktsat.core.budget import Budget
 from ktsat.core.figure import Move
 from ktsat.core.graph import Name
 from ktsat.core.instance import Instance
+from ktsat.core.stoppable import stoppably
+from ktsat.solving.proving.entries import long_names
 
+T = TypeVar("T")
 Edges = Array | slice  # Some edges: their numbers, a mask, or a range.
 
 _NODES_A_CHECK = 1 << 17
+_EDGES_A_CHECK = 1 << 21
+_STOPPABLE_FROM = 200_000  # Edges. With fewer, even a flow takes a small part of a second.
 _SCAN_FROM_SHARE = 50  # For a region of over one square in so many, one scan of all edges is quickest.
 
 
@@ -37,6 +44,7 @@ class Window:
             )
             members = np.insert(members.astype(np.int64), np.searchsorted(members, missing), missing)
         self.instance = instance
+        self.budget = budget or Budget()  # Each long pass over the window looks at it.
         self.graph = instance.graph
         self.closed = instance.closed
         self.members = members
@@ -47,7 +55,7 @@ class Window:
         self.span = self.size + 2
         self.bound = self.hub if self.closed else self.hub + 1  # Each node below this has exactly two edges.
         self.ends = self.numbers_of(given_ends)
-        self.tails, self.heads, used = self._moves(budget)
+        self.tails, self.heads, used = self._moves()
         self.move_count = len(self.tails)
         self.moves = slice(self.move_count)
         if not self.closed:
@@ -55,15 +63,15 @@ class Window:
         self.given = self._edges_of_the_ends()  # A mask of the edges that the question puts into every tour.
         self.given[self.moves] |= used
 
-    def _moves(self, budget: Budget | None) -> tuple[Array, Array, Array]:
+    def _moves(self) -> tuple[Array, Array, Array]:
         """Each move that has an end in the window, once, and whether the question asks to use it."""
         # Numbers are stored less `outside`, so that the rest of a huge board stays zeros, which cost no memory.
         offsets = np.zeros(self.graph.span, dtype=np.int32)
         offsets[self.members] = np.arange(self.size) - self.outside
         parts = []
         for first in range(0, max(1, self.size), _NODES_A_CHECK):
-            if first > 0 and budget is not None:
-                budget.check()
+            if first > 0:
+                self.budget.check()
             moves = self.instance.allowed(self.graph.moves_from(self.members[first : first + _NODES_A_CHECK]))
             tails = offsets[moves.tails] + self.outside
             heads = offsets[moves.heads] + self.outside
@@ -74,38 +82,65 @@ class Window:
 
     def _join_the_hub(self) -> None:
         to_outside = 0 if self.whole else 2  # Both ends may lie there.
-        self.tails = np.concatenate([self.tails, np.arange(self.size), np.full(to_outside, self.hub)])
+        self.tails = np.concatenate(
+            [self.tails, np.arange(self.size), np.full(to_outside, self.hub)], dtype=np.int32
+        )
         self.heads = np.concatenate(
-            [self.heads, np.full(self.size, self.hub), np.full(to_outside, self.outside)]
+            [self.heads, np.full(self.size, self.hub), np.full(to_outside, self.outside)], dtype=np.int32
         )
 
     def _edges_of_the_ends(self) -> Array:
         """A mask of the edges that the given ends put into every tour."""
-        if self.closed:
-            return np.asarray(np.isin(self.tails, self.ends) & np.isin(self.heads, self.ends))
         given = np.zeros(len(self.tails), dtype=bool)
-        given[self.move_count + self.ends] = True
+        if not self.closed:
+            given[self.move_count + self.ends] = True
+        elif len(self.ends):
+            given[(self.tails == self.ends.min()) & (self.heads == self.ends.max())] = True
         return given
+
+    def at_one_go(self, call: Callable[[], T]) -> T:
+        """A pass over the window that cannot be sliced. It must change nothing, as it may run in a fork."""
+        if len(self.tails) < _STOPPABLE_FROM:
+            return call()
+        return stoppably(call, self.budget)
 
     # Edges
 
+    def in_slices(self, edges: Edges) -> Iterator[tuple[Array, Array]]:
+        """The tails and heads of these edges, with a look at the clock between slices."""
+        tails, heads = self.tails[edges], self.heads[edges]
+        for first in range(0, len(tails), _EDGES_A_CHECK):
+            self.budget.check()
+            yield tails[first : first + _EDGES_A_CHECK], heads[first : first + _EDGES_A_CHECK]
+
     def degrees(self, edges: Edges) -> Array:
         """How many of these edges meet at each node."""
-        return np.bincount(np.concatenate([self.tails[edges], self.heads[edges]]), minlength=self.span)
+        degrees = np.zeros(self.span, dtype=np.int64)
+        for tails, heads in self.in_slices(edges):
+            degrees += np.bincount(np.concatenate([tails, heads]), minlength=self.span)
+        return degrees
 
     def components(self, edges: Edges) -> Array:
         """A label for each node, shared by those that these edges connect."""
-        tails, heads = self.tails[edges], self.heads[edges]
-        matrix = csr_array((np.ones(len(tails)), (tails, heads)), shape=(self.span, self.span))
-        _, labels = connected_components(matrix, directed=False)
-        return np.asarray(labels)
+        count, labels = self.span, np.arange(self.span, dtype=np.int32)
+        for tails, heads in self.in_slices(edges):  # Each slice joins the components of those before it.
+            matrix = csr_array((np.ones(len(tails)), (labels[tails], labels[heads])), shape=(count, count))
+            count, joined = connected_components(matrix, directed=False)
+            labels = joined[labels]
+        return labels
 
     @cached_property
     def _incidence(self) -> tuple[Array, Array]:
         """Where each node's run of edges starts, and those runs one after another."""
-        ends = np.concatenate([self.tails, self.heads])
-        starts = np.concatenate([[0], np.cumsum(np.bincount(ends, minlength=self.span))])
-        return starts, np.argsort(ends, kind="stable") % max(1, len(self.tails))
+        return self.at_one_go(self._edges_by_node)
+
+    def _edges_by_node(self) -> tuple[Array, Array]:
+        ends = np.concatenate([self.tails, self.heads], dtype=np.int32)
+        edges = np.tile(np.arange(len(self.tails), dtype=np.int32), 2)
+        rows = np.arange(len(ends) + 1, dtype=np.int32)
+        # With a row for each end of an edge, turning rows into columns sorts the ends in linear time.
+        by_node = csr_array((edges, ends, rows), shape=(len(ends), self.span)).tocsc()
+        return by_node.indptr, by_node.data
 
     def edges_at(self, node: int) -> Array:
         starts, edges = self._incidence
@@ -169,7 +204,7 @@ class Window:
 
     def names(self, nodes: ArrayLike) -> tuple[Name, ...]:
         """The squares among these nodes, as a figure holds them."""
-        return self.graph.names(self.in_graph(nodes))
+        return long_names(self.graph, self.in_graph(nodes), self.budget)
 
     def drawn(self, edges: ArrayLike) -> tuple[Move, ...]:
         """Those of the edges that join two squares of the window, as a figure holds them."""

@@ -18,16 +18,16 @@ from ktsat.checker import Fault
 from ktsat.core.board import Board
 from ktsat.core.budget import Budget
 from ktsat.core.choices import Status
+from ktsat.core.collector import collector_paused
 from ktsat.core.errors import InputError, Undecided, why_undecided
 from ktsat.core.memory import need_memory
 from ktsat.core.problem import Problem
 from ktsat.core.result import Result, stats_of
-from ktsat.solving.deciding import collector_paused
 from ktsat.solving.thresholds import PAUSE_COLLECTOR_ABOVE
 from ktsat.tasks.theorems.splicing import Frame, extended_tour
 from ktsat.tasks.theorems.telling import Size, refutation_by
 from ktsat.theorem_checker import Family, check_part, family_of
-from ktsat.verifying.gate import verified_proof, verified_tour
+from ktsat.verifying.gate import verified_no, verified_tour
 from ktsat.verifying.theorems import beyond_a_theorem, checkers_errors, claim_of, contradiction
 
 _ENGINE = "theorem"
@@ -84,14 +84,7 @@ class Builder:
             raise Undecided(self._why_open(board))
         if match.part["by"] != "tour":
             found = refutation_by(match.part, problem, match.size, match.transposed)
-            proof = verified_proof(problem, found, budget)
-            return Result(
-                problem=problem,
-                status=Status.IMPOSSIBLE,
-                proof=proof,
-                reason=proof.reason,
-                figures=proof.figures,
-            )
+            return verified_no(problem, found, budget)
         need_memory(_BYTES_PER_SQUARE * math.prod(match.size), "Building this tour", "Try a smaller board.")
         frame = Frame(tuple(sorted(problem.piece.shifts())), down=board.cols, right=1)
         if match.transposed:

@@ -1,0 +1,67 @@
+import itertools
+import os
+
+import numpy as np
+import pytest
+
+from ktsat.core.budget import Budget
+from ktsat.core.errors import InputError, Undecided
+from ktsat.core.stoppable import stoppably
+
+pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="the system makes no forks")
+
+
+class FewLooks(Budget):
+    """Its time is up at the fourth look."""
+
+    def __init__(self):
+        super().__init__(1000)
+        self.looks = 0
+
+    def check(self):
+        self.looks += 1
+        if self.looks > 3:
+            raise Undecided("time is up")
+
+
+def test_only_a_time_limit_needs_a_fork():
+    assert stoppably(os.getpid, Budget()) == os.getpid()
+    assert stoppably(os.getpid, Budget(1000)) != os.getpid()
+
+
+def test_a_large_array_comes_back_whole_and_writable():
+    values = stoppably(lambda: np.arange(500_000), Budget(1000))
+    assert np.array_equal(values, np.arange(500_000))
+    assert values.flags.writeable
+
+
+def test_an_error_comes_back():
+    with pytest.raises(InputError, match="the seed"):
+        stoppably(lambda: Budget(seed="x"), Budget(1000))
+
+
+def test_a_call_that_never_returns_is_ended(monkeypatch):
+    children, fork = [], os.fork
+
+    def noted_fork():
+        children.append(fork())
+        return children[-1]
+
+    monkeypatch.setattr(os, "fork", noted_fork)
+    with pytest.raises(Undecided):
+        stoppably(lambda: any(itertools.repeat(False)), FewLooks())
+    with pytest.raises(ChildProcessError):
+        os.waitpid(children[0], os.WNOHANG)
+
+
+def test_a_fork_that_dies_counts_as_lack_of_memory():
+    with pytest.raises(MemoryError):
+        stoppably(lambda: os._exit(1), Budget(1000))
+
+
+def test_the_call_still_runs_if_no_fork_can_be_made(monkeypatch):
+    def refuse():
+        raise BlockingIOError
+
+    monkeypatch.setattr(os, "fork", refuse)
+    assert stoppably(os.getpid, Budget(1000)) == os.getpid()
