@@ -20,6 +20,7 @@ from ktsat.formats.lines import Found, find_lines
 from ktsat.formats.margins import without_margins
 from ktsat.formats.marks import MarkReader, Marks, legend, with_blank_rows
 from ktsat.formats.options import overridden
+from ktsat.formats.prose import refuse_prose
 from ktsat.formats.splitting import split_cells
 
 # The headline of an answer without a tour: "Impossible: there is no ...".
@@ -68,6 +69,7 @@ def _named_marks(marks: str | None) -> str:
 def read_mask(text: str, spelling: Mapping[str, Any], in_progress: bool) -> Reading:
     """With `in_progress`, numbers from 1 up are the steps so far, and not a finished tour."""
     found, reader = find_cells(text, spelling, in_progress)
+    refuse_prose(found, spelling)
     if not found.files and not found.has_axes and found.options is None:
         refuse_labels(reader.cells)
     layers = layers_of(spelling, found.options)
