@@ -10,12 +10,11 @@ from dataclasses import dataclass
 from ktsat.core.errors import InputError
 from ktsat.formats import files
 from ktsat.formats.decoding import ENCODINGS, SAMPLE, UTF_8, decode, encoding_of, is_text
+from ktsat.formats.fences import bare_document
 from ktsat.formats.spreadsheets import is_workbook, workbook_text
 
 # How the pictures begin that are stored as text: Netpbm, XBM and XPM.
 PICTURE_HEADER = re.compile(rb"P[1-6]\s|#define |/\* XPM")
-# A Markdown fence before a brace, as when a document is pasted from a chat or a page.
-_FENCE_BEFORE_DOCUMENT = re.compile(r"[\s\ufeff]*```\w*\s*(?=\{)")
 
 _NAME_WITHIN = 20  # Characters. A message that names its file does so this early: "there is no file ...".
 
@@ -87,21 +86,14 @@ def load_bytes(path: files.PathLike) -> bytes:
 def _as_told(data: bytes, encoding: str) -> Content:
     if not is_text(data, encoding) and not is_text(data, encoding_of(data)):
         return Content(data)  # A folder may hold pictures beside its texts.
-    return Content(unfenced(decode(data, encoding)), f"as {encoding}, by --encoding")
+    return Content(bare_document(decode(data, encoding)), f"as {encoding}, by --encoding")
 
 
 def _as_detected(data: bytes) -> Content:
     encoding = encoding_of(data)
     if not is_text(data, encoding):
         return Content(data)
-    text = unfenced(decode(data, encoding))
+    text = bare_document(decode(data, encoding))
     if ENCODINGS[encoding] == UTF_8:
         return Content(text)
     return Content(text, f"taken as {ENCODINGS[encoding]}; --encoding names another")
-
-
-def unfenced(text: str) -> str:
-    """A document without the Markdown fence around it. Any other text stays as it is."""
-    if fence := _FENCE_BEFORE_DOCUMENT.match(text):
-        return text[fence.end() :].rstrip().removesuffix("```")
-    return text

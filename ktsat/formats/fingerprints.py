@@ -2,8 +2,9 @@
 
 from ktsat.core.errors import InputError, Undecided
 from ktsat.formats import files
-from ktsat.formats.content import PICTURE_HEADER, load_bytes, unfenced
+from ktsat.formats.content import PICTURE_HEADER, load_bytes
 from ktsat.formats.decoding import encoding_of, is_text
+from ktsat.formats.fences import bare_document
 from ktsat.formats.spreadsheets import is_workbook
 
 
@@ -22,4 +23,4 @@ def fingerprint(path: files.PathLike) -> str:
         return repr(InputError("the text is cut short or is not utf-16: save it as UTF-8"))
     if not encoding.startswith("utf"):
         encoding = "cp1252"
-    return repr(unfenced(data.decode(encoding.removesuffix("-sig"), "replace").replace("\0", "")))
+    return repr(bare_document(data.decode(encoding.removesuffix("-sig"), "replace").replace("\0", "")))

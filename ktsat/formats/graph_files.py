@@ -12,6 +12,7 @@ from ktsat.core.problem import Problem
 from ktsat.formats.dimacs import dimacs_text, is_dimacs, read_dimacs
 from ktsat.formats.document import FORMATS, parse_json, problem_fields, problem_from
 from ktsat.formats.edge_lists import HEAD, GraphReading
+from ktsat.formats.fences import unfenced
 from ktsat.formats.graphml import is_graphml, read_graphml
 from ktsat.formats.hcp import is_tsplib, read_hcp
 from ktsat.formats.options import question_in
@@ -41,26 +42,17 @@ _READERS = (
     (is_tsplib, read_hcp),
     (_holds_a_question, _read_question),
 )
-# A Markdown fence, as when a file is pasted from a chat or a page.
-_FENCE = re.compile(r"([\s\ufeff]*+)```\w*")
 
 
 def is_graph_file(text: str) -> bool:
-    text = _unfenced(text)
+    text = unfenced(text)
     return any(is_known(text) for is_known, _ in _READERS)
 
 
 def read_graph(text: str) -> GraphReading:
     """For a text that `is_graph_file`."""
-    text = _unfenced(text)
+    text = unfenced(text)
     return next(read(text) for is_known, read in _READERS if is_known(text))
-
-
-def _unfenced(text: str) -> str:
-    """The fence's own line stays, blank, so that messages count lines rightly."""
-    if fence := _FENCE.match(text):
-        return fence[1] + text[fence.end() :].rstrip().removesuffix("```")
-    return text
 
 
 def graph_text(problem: Problem, board: GraphBoard) -> Iterator[str]:
