@@ -13,7 +13,7 @@ from ktsat.core.leaper_graph import LeaperGraph
 from ktsat.core.words import listed
 from ktsat.render.bands import in_bands, layers_abreast
 from ktsat.render.node_lists import marked_nodes
-from ktsat.render.scene import View, box_view_of, squares_in, view_of
+from ktsat.render.scene import View, box_view_of, frame_of, squares_in, view_of
 
 # In characters.
 _NARROWEST_PROSE, _WIDEST_PROSE = 20, 100
@@ -65,8 +65,9 @@ class _Grids:
         board, marked = graph.board, squares_in(figure)
         self._layers: list[int] = []
         if board.layers is None:
-            self._view = view_of(marked, board, _MOST_ROWS, most_cols)
-            self.note = self._view.note(board)
+            frame = frame_of(figure, board)
+            self._view = view_of(marked, frame, _MOST_ROWS, most_cols)
+            self.note = self._view.note(frame)
         else:
             sides = _LONGEST_LAYER_SIDE, min(most_cols, _LONGEST_LAYER_SIDE)
             self._layers, self._view = box_view_of(marked, board, _MOST_LAYERS, *sides)

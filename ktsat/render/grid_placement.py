@@ -25,17 +25,19 @@ _CLOSE_UP_ROWS, _CLOSE_UP_COLS = 30, 40
 _ZOOM_UP_TO = 1000  # Pixels along the longer side.
 
 
-def place_grid(graph: GridGraph, scale: Scale, focus: Array | None) -> Fine | Coarse:
-    """The whole board; or if that is large, the part round the `focus`."""
-    view = View(range(graph.rows), range(graph.cols))
+def place_grid(graph: GridGraph, scale: Scale, focus: Array | None, frame: View) -> Fine | Coarse:
+    """The whole frame; or if that is large, the part round the `focus`."""
+    view = frame
     if focus is not None and max(graph.rows, graph.cols) > _CLOSE_UP_COLS:
-        view = view_of(graph.names(focus), graph.board, _CLOSE_UP_ROWS, _CLOSE_UP_COLS)
+        view = view_of(graph.names(focus), frame, _CLOSE_UP_ROWS, _CLOSE_UP_COLS)
     rows, cols = len(view.rows), len(view.cols)
     smallest = scale.smallest_cell if focus is None else SMALLEST_CELL_CLOSE_UP
     cell = min(scale.largest_cell, max(smallest, scale.side // max(rows, cols)))
     if rows * cols > scale.cells or max(rows, cols) * cell > scale.longest:
-        return CoarseGrid(graph, scale.pixels)
-    return Grid(graph, view, cell)
+        return CoarseGrid(graph, frame, scale.pixels)
+    grid = Grid(graph, view, cell)
+    grid.note = view.note(frame)
+    return grid
 
 
 class Grid(Fine):
@@ -47,7 +49,7 @@ class Grid(Fine):
         self.graph = graph
         self.view = view
         self.cell = cell
-        self.note = view.note(graph.board)
+        self.note = view.note(View.whole(graph.board))
         self.squares = Squares(graph.board.cells, view, cell, gap=seams.room_for(graph))
         self.width, self.height = self.squares.width, self.squares.height
         self.axes_take = self.squares.axes_take
@@ -98,9 +100,10 @@ class CoarseGrid(Coarse):
 
     graph: GridGraph
 
-    def __init__(self, graph: GridGraph, longest: int) -> None:
+    def __init__(self, graph: GridGraph, view: View, longest: int) -> None:
         self.graph = graph
-        nodes = sampled(graph.rows, graph.cols, longest)
+        self.view = view
+        nodes = sampled(view, graph.cols, longest)
         zoom = max(1, min(longest, _ZOOM_UP_TO) // max(nodes.shape))
         height, width = (max(THINNEST, side * zoom) for side in nodes.shape)
         gap = seams.room_for(graph)
@@ -108,8 +111,7 @@ class CoarseGrid(Coarse):
         self.width, self.height = width + 2 * gap, height + 2 * gap
 
     def frame(self) -> Iterator[Shape]:
-        whole = View(range(self.graph.rows), range(self.graph.cols))
-        return seams.arrows(self.graph, whole, self.patches[0].box)
+        return seams.arrows(self.graph, self.view, self.patches[0].box)
 
     def keys(self, has_path: bool) -> Iterator[Key]:
         return seams.keys(self.graph)

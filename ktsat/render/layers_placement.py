@@ -181,7 +181,7 @@ class CoarseLayers(Coarse):
         if every > 1:
             self.note = f"Shown: one layer in {every:,}."
         abreast = math.ceil(math.sqrt(len(shown)))
-        first = sampled(rows, cols, scale.pixels // abreast)
+        first = sampled(View(range(rows), range(cols)), cols, scale.pixels // abreast)
         zoom = max(1, scale.side // abreast // max(first.shape))
         height, width = (max(THINNEST, side * zoom) for side in first.shape)
         self._bands = _Bands(shown, width, height, scale)

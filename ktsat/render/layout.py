@@ -113,7 +113,7 @@ def _panel(scene: Scene, figure: Figure, scale: Scale, look: Look) -> Drawing:
     focus = None
     if _is_about_a_few_squares(scene, figure):
         focus = scene.problem.graph.nodes_named(squares_in(figure))
-    placement = place(scene.problem, scale, focus)
+    placement = place(scene.problem, scale, focus, figure)
     if isinstance(placement, Fine):
         board = _board(placement, figure, look, scene.path, scene.path_closes)
     else:

@@ -14,7 +14,7 @@ from ktsat.render.grid_placement import Grid
 from ktsat.render.legend import frame_key, line_key
 from ktsat.render.panels import Exhibited, Panel
 from ktsat.render.placement import SMALLEST_CELL, Key, Scale
-from ktsat.render.scene import squares_in, view_of
+from ktsat.render.scene import View, squares_in, view_of
 
 _LONGEST_SIDE = 140  # Squares in view.
 
@@ -60,7 +60,7 @@ def pattern_panel(problem: Problem, pattern: Pattern, scale: Scale) -> Exhibited
 def _placed(problem: Problem, pattern: Pattern, scale: Scale) -> Grid:
     """Always as shapes, since pixels would show no hook and no weight."""
     graph = as_grid(problem.graph, "a pattern")
-    view = view_of(squares_in(pattern.figure), graph.board, _LONGEST_SIDE, _LONGEST_SIDE)
+    view = view_of(squares_in(pattern.figure), View.whole(graph.board), _LONGEST_SIDE, _LONGEST_SIDE)
     smallest = _SMALLEST_MARKED_CELL if pattern.figure.marks else SMALLEST_CELL
     if pattern.figure.numbers:
         smallest = _SMALLEST_NUMBERED_CELL

@@ -19,6 +19,7 @@ from ktsat.core.result import Posed, Result, status_of
 from ktsat.core.showing import LessonStep, Scene
 from ktsat.core.tour import Tour
 from ktsat.core.words import quoted
+from ktsat.render.verdicts import MapOfSizes
 from ktsat.verifying.gate import vouched
 
 _BORDER = 2  # Rows or columns in view on each side of the marked ones.
@@ -85,31 +86,43 @@ class View:
     rows: range
     cols: range
 
+    @classmethod
+    def whole(cls, board: Board) -> View:
+        return cls(range(board.rows), range(board.cols))
+
     def holds(self, rows: Array, cols: Array) -> Array:
         """For each place, whether it is in view."""
         in_rows = (self.rows.start <= rows) & (rows < self.rows.stop)
         return np.asarray(in_rows & (self.cols.start <= cols) & (cols < self.cols.stop))
 
-    def note(self, board: Board) -> str:
-        """What to tell the reader, if this is not the whole board."""
-        if (len(self.rows), len(self.cols)) == (board.rows, board.cols):
+    def note(self, frame: View) -> str:
+        """What to tell the reader, if this is not all that there is to see."""
+        if self == frame:
             return ""
         return f"Shown: {self._in_words()}."
 
     def note_on_layers(self, layers: list[int], box: Board) -> str:
         """Likewise, for this view of some layers of a box."""
         if len(layers) == box.layers:
-            return self.note(box)
+            return self.note(View.whole(box))
         return f"Shown: {len(layers):,} of the {box.layers:,} layers, {self._in_words()}."
 
     def _in_words(self) -> str:
         return f"rows {self.rows[0]} to {self.rows[-1]}, columns {self.cols[0]} to {self.cols[-1]}"
 
 
-def view_of(marked: Sequence[Name], board: Board, most_rows: int, most_cols: int) -> View:
-    """All rows and columns if they fit; else the part that is marked, or the beginning of that."""
-    rows = _lines_in_view([row for *_, row, _ in marked], board.rows, most_rows)
-    cols = _lines_in_view([col for *_, row, col in marked if row in rows], board.cols, most_cols)
+def frame_of(figure: Figure | None, board: Board) -> View:
+    """All that there is to see of a figure: the whole board, unless it is a map of sizes."""
+    if not isinstance(figure, MapOfSizes):
+        return View.whole(board)
+    least_rows, least_cols = np.argwhere(board.cells).min(axis=0).tolist()
+    return View(range(least_rows, board.rows), range(least_cols, board.cols))
+
+
+def view_of(marked: Sequence[Name], frame: View, most_rows: int, most_cols: int) -> View:
+    """The whole frame if it fits; else the part that is marked, or the beginning of that."""
+    rows = _lines_in_view([row for *_, row, _ in marked], frame.rows, most_rows)
+    cols = _lines_in_view([col for *_, row, col in marked if row in rows], frame.cols, most_cols)
     return View(rows, cols)
 
 
@@ -120,7 +133,9 @@ def box_view_of(
     layers = list(range(min(len(box.cells), most_layers)))
     if marked and len(box.cells) > most_layers:
         layers = sorted({layer for layer, _, _ in marked})[:most_layers]
-    return layers, view_of([each for each in marked if each[0] in layers], box, most_rows, most_cols)
+    return layers, view_of(
+        [each for each in marked if each[0] in layers], View.whole(box), most_rows, most_cols
+    )
 
 
 def squares_in(figure: Figure) -> list[Name]:
@@ -136,14 +151,14 @@ def onward_counts(step: LessonStep) -> list[tuple[Name, int]]:
     return [(parts[0] if len(parts) == 1 else tuple(parts), count) for *parts, count in step.onward]
 
 
-def _lines_in_view(marked: list[int], size: int, most: int) -> range:
+def _lines_in_view(marked: list[int], lines: range, most: int) -> range:
     """At most so many of the rows, or of the columns."""
-    if size <= most:
-        return range(size)
+    if len(lines) <= most:
+        return lines
     if not marked:
-        return range(min(most, _UNMARKED_VIEW))
-    first = max(0, min(marked) - _BORDER)
-    return range(first, min(size, first + most, max(marked) + _BORDER + 1))
+        return lines[: min(most, _UNMARKED_VIEW)]
+    first = max(lines.start, min(marked) - _BORDER)
+    return range(first, min(lines.stop, first + most, max(marked) + _BORDER + 1))
 
 
 def with_moves_of(problem: Problem, figure: Figure) -> Figure:

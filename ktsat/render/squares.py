@@ -165,11 +165,12 @@ def _within(span: range, origin: int, leap: int) -> tuple[float, float]:
     return min(near, far), max(near, far)
 
 
-def sampled(rows: int, cols: int, longest: int) -> Array:
+def sampled(view: View, board_cols: int, longest: int) -> Array:
     """The numbers of the cells in every so many rows and columns, so that neither side passes `longest`."""
+    rows, cols = len(view.rows), len(view.cols)
     row_stride, col_stride = math.ceil(rows / longest), math.ceil(cols / longest)
     stride = max(row_stride, col_stride)
     if min(rows, cols) > THINNEST * stride:  # Only a thin strip is drawn out of proportion.
         row_stride = col_stride = stride
-    firsts = np.arange(0, rows * cols, row_stride * cols, dtype=np.int32)
-    return np.add.outer(firsts, np.arange(0, cols, col_stride, dtype=np.int32))
+    firsts = np.arange(view.rows.start, view.rows.stop, row_stride, dtype=np.int32) * board_cols
+    return np.add.outer(firsts, np.arange(view.cols.start, view.cols.stop, col_stride, dtype=np.int32))

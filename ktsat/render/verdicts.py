@@ -9,11 +9,17 @@ SYMBOLS = {True: "T", False: "x", None: "?"}
 MEANINGS = {True: "a tour", False: "no tour", None: "undecided"}
 
 
-def verdict_map(places: Mapping[bool | None, Sequence[Name]], caption: str = "") -> Figure:
+class MapOfSizes(Figure):
+    """Its square at row m and column n stands for the board of m x n. It is drawn from its least sizes on."""
+
+
+def verdict_map(
+    places: Mapping[bool | None, Sequence[Name]], caption: str = "", kind: type[Figure] = Figure
+) -> Figure:
     """`places` has the squares that stand for boards with a tour, without one, and undecided."""
     marks = [
         Mark(symbol, MEANINGS[verdict], tuple(places[verdict]))
         for verdict, symbol in SYMBOLS.items()
         if places.get(verdict)
     ]
-    return Figure(tuple(marks), caption=caption)
+    return kind(tuple(marks), caption=caption)

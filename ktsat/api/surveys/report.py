@@ -22,7 +22,7 @@ from ktsat.core.result import Result
 from ktsat.core.showing import Passage
 from ktsat.core.words import counted
 from ktsat.formats.files import label
-from ktsat.render.verdicts import verdict_map
+from ktsat.render.verdicts import MapOfSizes, verdict_map
 
 COLUMNS = (
     "case",
@@ -128,6 +128,7 @@ class _Ground(NamedTuple):
     board: AnyBoard
     places: list[list[Name]]  # The squares that stand for each case.
     captions: list[str]  # One for each map. The cases of each follow those of the one before.
+    kind: type[Figure] = Figure
 
 
 class Report:
@@ -173,7 +174,7 @@ class Report:
                 squares[self.verdicts[case]] += place
         if piece is not None:
             caption = f"The {piece}. {caption}"
-        return verdict_map(squares, caption)
+        return verdict_map(squares, caption, ground.kind)
 
 
 def _outcome(document: dict[str, Any]) -> str:
@@ -210,7 +211,7 @@ def _ground_of_sizes(plan: Plan, shape: tuple[int, int]) -> _Ground:
     places = [[(rows, cols)] for rows in plan.rows for cols in plan.cols]
     caption = "Rows down, columns across."
     for_boxes = [f"{counted(layers, 'layer')}. {caption}" for layers in plan.layers]
-    return _Ground(Board(cells), places, for_boxes or [caption])
+    return _Ground(Board(cells), places, for_boxes or [caption], MapOfSizes)
 
 
 def _ground_of_removals(problem: Problem, removed: list[Name]) -> _Ground:
