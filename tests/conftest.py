@@ -13,6 +13,17 @@ settings.register_profile(
 settings.load_profile("ktsat")
 
 
+@pytest.fixture(scope="module")
+def browser():
+    """Chromium. A module that asks for it skips itself where that, or Playwright, is missing."""
+    from lab import CHROMIUM
+    from playwright.sync_api import expect, sync_playwright
+
+    with sync_playwright() as playwright:
+        expect.set_options(timeout=40_000)
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
 @pytest.fixture
 def cli(tmp_path, monkeypatch):
     """Runs the command line in this process, in an empty folder."""

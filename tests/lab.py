@@ -1,14 +1,17 @@
-"""A JupyterLab of our own, with no settings, and no notebook that it trusts."""
+"""The browser's path; and a JupyterLab of our own, with no settings, and no notebook that it trusts."""
 
 import contextlib
 import json
 import os
 import secrets
+import shutil
 import subprocess
 import sys
 import time
 
 import psutil
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 
 
 @contextlib.contextmanager

@@ -3,17 +3,15 @@
 import base64
 import os
 import re
-import shutil
 
 import networkx as nx
 import pytest
-from lab import jupyterlab_on
+from lab import CHROMIUM, jupyterlab_on
 
 import ktsat
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 try:
-    from playwright.sync_api import expect, sync_playwright
+    from playwright.sync_api import expect
 except ImportError:
     CHROMIUM = None
 assert CHROMIUM or not os.environ.get("KTSAT_NEEDS_BROWSER"), "Chromium or Playwright is missing"
@@ -21,13 +19,6 @@ pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium, and the br
 
 
 UPRIGHT, SIDEWAYS = (375, 667), (667, 320)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        expect.set_options(timeout=40_000)
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
 @pytest.fixture

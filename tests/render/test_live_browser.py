@@ -3,17 +3,15 @@
 import json
 import os
 import re
-import shutil
 
 import pytest
-from lab import jupyterlab_on
+from lab import CHROMIUM, jupyterlab_on
 
 import ktsat
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 try:
     import jupyterlab  # noqa: F401
-    from playwright.sync_api import expect, sync_playwright
+    from playwright.sync_api import expect
 except ImportError:
     CHROMIUM = None
 assert CHROMIUM or not os.environ.get("KTSAT_NEEDS_BROWSER"), "Chromium, Playwright or JupyterLab is missing"
@@ -39,13 +37,6 @@ HOST = """async ([script, first]) => {
   };
   exchange();
 }"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        expect.set_options(timeout=40_000)
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
 @pytest.fixture
