@@ -1,6 +1,7 @@
 """Loops that run either as plain Python or compiled by numba, with the same results.
 
-A process stays in Python until its work pays for loading numba, or for compiling if nothing is cached.
+A process stays in Python until its work pays for loading numba, or for compiling if nothing is cached. Each
+loop has its own price, which grows with its length, so one that has little to do stays in Python.
 
 A *kernel* is a loop that Python calls, and a *helper* is a function that kernels call. Both take numbers, flat
 arrays and named tuples of those, and allocate nothing. A kernel does a bounded amount of work, as Ctrl-C has
@@ -17,6 +18,7 @@ from __future__ import annotations
 import contextlib
 import math
 import os
+import sys
 import threading
 import time
 import types
@@ -63,12 +65,18 @@ class _Account:
         self.spent += seconds
         self.spent_in[function] += seconds
 
-    def has_earned(self, function: Any) -> bool:
+    def has_earned(self, function: Any, ahead: float = 0.0) -> bool:
+        """Whether the kernel's work so far, with so many seconds ahead, pays for its compiled form."""
         # Work that was foreseen has been weighed already, and was not worth compiling for.
         weighed = min(self.foreseen, thresholds.SECONDS_TO_COMPILE_A_JOB)
-        if self.spent_in[function] > weighed + thresholds.SECONDS_TO_COMPILE_A_LOOP:
+        if self.spent_in[function] + ahead > weighed + _seconds_to_compile(function):
             return True
-        return self.spent > thresholds.SECONDS_TO_LOAD and _is_cached(function)
+        if _loaded:  # With numba at hand, reading its cache costs next to nothing.
+            return _is_cached(function)
+        if self.spent + ahead <= thresholds.SECONDS_TO_LOAD or not _is_cached(function):
+            return False
+        in_cached_loops = sum(seconds for each, seconds in self.spent_in.items() if _is_cached(each))
+        return in_cached_loops + ahead > thresholds.SECONDS_TO_LOAD
 
     def foresees_enough(self, function: Any) -> bool:
         if self.foreseen > thresholds.SECONDS_TO_COMPILE_A_JOB:
@@ -80,7 +88,7 @@ _account = _Account()
 
 
 def compile_large_jobs() -> None:
-    """Make this process as warm as much work would: every job that asks `runner_for` runs compiled."""
+    """Make this process as warm as much work would: every large job runs compiled."""
     _account.foreseen = math.inf
 
 
@@ -124,17 +132,51 @@ class Runner:
         self.budget = budget
         self.compiled = compiled
         self._patience = patience
+        self._due: set[Any] = set()  # Kernels whose next call is to be compiled.
 
     def __call__(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        if self.compiled or function in _loaded or _account.has_earned(function):
+        if self.compiles(function):
             return compiled_form(function, args, self.budget)(*args)
         began = time.thread_time()
         result = function(*map(as_view, args), **kwargs)
-        seconds = time.thread_time() - began
+        self.charge(function, time.thread_time() - began)
+        return result
+
+    def compiles(self, function: Callable[..., Any]) -> bool:
+        """Whether the next call of this kernel will run its compiled form."""
+        return self.compiled or function in _loaded or function in self._due or _account.has_earned(function)
+
+    def foresee(self, function: Callable[..., Any], seconds: float) -> None:
+        """The kernel has so much to do in plain Python. Compile it, and no other, if that pays."""
+        if self.compiles(function):
+            return
+        if seconds > self._patience or _account.has_earned(function, ahead=seconds):
+            self._due.add(function)
+
+    def charge(self, function: Callable[..., Any], seconds: float) -> None:
+        """The kernel's work has been done without its compiled form, in so much time."""
         _account.charge(function, seconds)
         self._patience -= seconds
         self.compiled = self._patience < 0
-        return result
+
+
+class Forecast:
+    """Tells a runner what is left of one pass of a kernel over `total` items, by the pace so far.
+
+    If more passes tend to follow, `times` says how much longer than this one they all take.
+    """
+
+    def __init__(self, run: Runner, function: Callable[..., Any], total: int, times: float = 1) -> None:
+        self._run = run
+        self._function = function
+        self._total = total
+        self._times = times
+        self._spent_before = _account.spent_in[function]
+
+    def reach(self, done: int) -> None:
+        if 0 < done < self._total:
+            pace = (_account.spent_in[self._function] - self._spent_before) / done
+            self._run.foresee(self._function, self._times * pace * (self._total - done))
 
 
 def runner_for(function: Callable[..., Any], seconds: float, budget: Budget) -> Runner:
@@ -143,6 +185,17 @@ def runner_for(function: Callable[..., Any], seconds: float, budget: Budget) -> 
     patience = plain_share(budget)
     pays = function in _loaded or seconds > patience or _account.foresees_enough(function)
     return Runner(budget, compiled=pays, patience=patience)
+
+
+def runner_by_loop(first: Callable[..., Any], seconds: float, budget: Budget) -> Runner:
+    """For a job of many kernels, whose size does not tell which will be busy. Each must earn its compiling.
+
+    If the first is in the cache, the guess of so many seconds in plain Python decides whether to load it.
+    """
+    run = Runner(budget, compiled=_account.foreseen == math.inf, patience=plain_share(budget))
+    if seconds > thresholds.SECONDS_TO_LOAD and _is_cached(first):
+        run.foresee(first, seconds)
+    return run
 
 
 def plain_share(budget: Budget) -> float:
@@ -243,9 +296,21 @@ def _twin(function: Any) -> Any:
 def _name_in_cache(function: Any) -> str:
     """numba's cache watches only the kernel's own file. A digest in the name makes it watch the helpers' too."""
     digest = 0
-    for file in sorted(_files_behind(function)):
+    for file in sorted({each.__code__.co_filename for each in _functions_behind(function)}):
         digest = zlib.crc32(Path(file).read_bytes(), digest)
     return f"{function.__name__}_{digest:x}"
+
+
+def _seconds_to_compile(function: Any) -> float:
+    # The loop that loads numba bears only half of that, as the others gain by it.
+    loading = 0 if _loaded else thresholds.SECONDS_TO_LOAD / 2
+    return loading + thresholds.SECONDS_TO_COMPILE_A_LINE * _lines_behind(function)
+
+
+@cache
+def _lines_behind(function: Any) -> int:
+    """The lines of code in the function and in all that it calls."""
+    return sum(len({line for _, _, line in each.__code__.co_lines()}) for each in _functions_behind(function))
 
 
 @cache
@@ -258,9 +323,19 @@ def _is_cached(function: Any) -> bool:
             return any(Path(chosen).glob(f"*/{index}"))
         if os.access(source.parent, os.W_OK):
             return any(source.parent.glob(f"__pycache__/{index}"))
+        return any(_users_cache().glob(f"*/{index}"))
     except OSError:
         return False
-    return True  # The cache is then in a folder of the user's that only numba can name.
+
+
+def _users_cache() -> Path:
+    """Where numba keeps its cache if it may not write beside the source."""
+    folders = {
+        "win32": os.path.expandvars("%LOCALAPPDATA%/numba/Cache"),
+        "darwin": "~/Library/Caches/numba",
+    }
+    elsewhere = os.path.join(os.environ.get("XDG_CACHE_HOME", "~/.cache"), "numba")
+    return Path(os.path.expanduser(folders.get(sys.platform, elsewhere)))
 
 
 def _callees(function: Any) -> dict[str, Any]:
@@ -274,9 +349,9 @@ def _callees(function: Any) -> dict[str, Any]:
 
 
 @cache
-def _files_behind(function: Any) -> frozenset[str]:
-    """The source files of the function and of all that it calls."""
-    files = {function.__code__.co_filename}
+def _functions_behind(function: Any) -> frozenset[Any]:
+    """The function and all that it calls."""
+    functions = {function}
     for callee in _callees(function).values():
-        files |= _files_behind(callee)
-    return frozenset(files)
+        functions |= _functions_behind(callee)
+    return frozenset(functions)

@@ -109,7 +109,8 @@ def test_ctrl_c_that_the_compiler_swallows_is_not_lost(monkeypatch):
             signal.raise_signal(signal.SIGINT)
 
     monkeypatch.setattr(jit, "_loaded", {})
-    monkeypatch.setattr("ktsat.solving.thresholds.SECONDS_TO_COMPILE_A_JOB", 0)
+    monkeypatch.setattr(jit, "_account", jit._Account())
+    jit.compile_large_jobs()
     monkeypatch.setattr(jit, "_compile_kernel", compile_kernel)
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:

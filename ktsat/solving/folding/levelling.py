@@ -71,6 +71,7 @@ class LevellingStitcher(_PartialCover, Stitcher):
         """
         if self.links[2 * gap + 1] != NONE:
             return
+        self.expect(fill_gaps, self.size)
         search = self.new_search(self.size)
         filling = Filling(
             np.array([gap], dtype=np.int32), np.zeros(1, dtype=bool), self.size, aimed=False, work=1

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from ktsat.core.board import Array
 from ktsat.core.budget import Budget
 from ktsat.core.instance import Instance
 from ktsat.core.memory import need_memory
-from ktsat.solving.jit import Runner, random_state, runner_for
+from ktsat.solving.jit import Forecast, Runner, plain_share, random_state, runner_by_loop
 from ktsat.solving.stitching import bulk
 from ktsat.solving.stitching.alternating import ENTRY, Search, new_search
 from ktsat.solving.stitching.cover import Filling, cover_greedily, fill_gaps
@@ -34,15 +34,19 @@ from ktsat.solving.stitching.laying_out import kernel_graph, slot_count
 from ktsat.solving.stitching.links import link, unlink
 from ktsat.solving.thresholds import COMPILE_FROM, SECONDS_TO_LOAD
 
+Kernel = Callable[..., Any]
+
 CURE = "Try a smaller board, or a machine with more memory."
 
 _BYTES_PER_SLOT = 18
 _COMPILE_FROM_SLOTS = 100 * COMPILE_FROM  # A few squares in a wide frame still have every slot scanned.
 _COMPILED_SLICE, _PLAIN_SLICE = 1 << 21, 1 << 14  # Steps between two looks at the budget.
-_LONGEST_PLAIN_CALL = 1 << 17  # Steps of a search. Ctrl-C and the time limit wait for one call.
+_PACE_OF_A_STEP = 4e-6  # Seconds, of a search in plain Python.
+_FILLING_TIMES = 1.5  # All stages of filling take about so many times as long as the one at hand.
 # Seconds for each square, uncompiled: where the rows of the greedy cover repeat, on a full board, and otherwise.
 _PACE_REPEATING, _PACE_FULL, _PACE = 0.5e-6, 1e-6, 10e-6
 _PACE_OF_HOLES = 0.5e-6
+_PACE_OF_NUMPY = 0.15e-6  # Seconds for each slot, of one pass of bulk.py.
 _SCATTERED_LINKS = 64
 _FEW_GAPS = 4  # For so few, searches are cheaper than the flow.
 _FEW_MOVERS = _FEW_GAPS // 2
@@ -111,26 +115,49 @@ class Cover:
             self.begin_in_python(seconds)
             return
         self.slice = _COMPILED_SLICE
-        suits_bulk = bulk.suits(self.graph)
+        self.in_bulk = bulk.suits(self.graph)
         pace = _PACE
-        if suits_bulk and self.size == self.graph.rows * self.graph.cols:
+        if self.in_bulk and self._is_full:
             pace = _PACE_REPEATING if self.budget.seed == 0 else _PACE_FULL
         seconds = pace * self.size + _PACE_OF_HOLES * (self.slots - self.size)
-        self.run = runner_for(cover_greedily, seconds, self.budget)
-        self.in_bulk = suits_bulk and not self.run.compiled
+        self.run = runner_by_loop(cover_greedily, seconds, self.budget)
 
-    def expect_call(self, steps: int) -> None:
-        """One call of a kernel may take so many steps. Compile if that is too long to wait for in plain Python."""
-        if self.slice == _COMPILED_SLICE and steps > _LONGEST_PLAIN_CALL:
-            self.run.compiled = True
+    @property
+    def _is_full(self) -> bool:
+        return self.size == self.graph.rows * self.graph.cols
+
+    @property
+    def is_large_job(self) -> bool:
+        return self.slice == _COMPILED_SLICE
+
+    def expect(self, kernel: Kernel, steps: int) -> None:
+        """The kernel may take so many steps before it can be timed. Compile it if they would take longer."""
+        if self.is_large_job:
+            self.run.foresee(kernel, _PACE_OF_A_STEP * steps)
+
+    def leaves_to_numpy(self, kernel: Kernel, pace: float = _PACE_OF_NUMPY) -> bool:
+        """Whether bulk.py is to make the kernel's pass. If so, that counts towards compiling the kernel."""
+        if not self.in_bulk:
+            return False
+        self.run.foresee(kernel, pace * self.slots)
+        if self.run.compiles(kernel):
+            return False
+        self.run.charge(kernel, pace * self.slots)
+        return True
 
     @property
     def pause_after(self) -> int:
         """The steps between two looks at the budget, for work that comes out the same however it is sliced."""
         return self.slice if self.run.compiled else _PLAIN_SLICE
 
-    def begin_in_python(self, seconds: float = SECONDS_TO_LOAD) -> None:
+    def steps_a_call(self, kernel: Kernel) -> int:
+        """Likewise, for one kernel, which may be compiled while others are not."""
+        return self.slice if self.run.compiles(kernel) else _PLAIN_SLICE
+
+    def begin_in_python(self, seconds: float | None = None) -> None:
         """For a job whose size does not tell how long it will take: load numba only once that would have paid."""
+        if seconds is None:
+            seconds = max(SECONDS_TO_LOAD, plain_share(self.budget))
         self.run = Runner(self.budget, compiled=False, patience=seconds)
         self.slice = _PLAIN_SLICE
 
@@ -156,7 +183,7 @@ class Cover:
                 continue
             if way is not _Way.FLOW:
                 aimed = way is not _Way.SEARCH
-                self._fill(Filling(gaps, hopeless, min(limit, self.size), aimed, self.pause_after))
+                self._fill(Filling(gaps, hopeless, min(limit, self.size), aimed, _PLAIN_SLICE))
             elif many:
                 gaps = self._flow(gaps)
                 hopeless = np.zeros(len(gaps), dtype=bool)
@@ -178,11 +205,12 @@ class Cover:
                 link(links, slot, other)
 
     def _cover_greedily(self) -> Array:
-        if self.in_bulk:
+        rows_repeat = self._is_full and self.budget.seed == 0
+        if self.leaves_to_numpy(cover_greedily, _PACE_OF_NUMPY if rows_repeat else _PACE_FULL):
             return bulk.cover_rows(self.graph, self.links, self.budget)
         found = np.empty(min(self.slice, self.slots), dtype=np.int32)
         gaps = []
-        for first, last in self.slices("covering", self.slots):
+        for first, last in self.sweep(cover_greedily, "covering", self.slots):
             count = self.run(cover_greedily, self.graph, self.links, first, last, found)
             gaps.append(found[:count].copy())
         return np.concatenate(gaps)
@@ -216,15 +244,18 @@ class Cover:
     def _fill(self, filling: Filling) -> None:
         search = self.new_search(filling.limit)
         wanted = self.wanted(filling.gaps)
+        self.expect(fill_gaps, filling.limit)
+        forecast = Forecast(self.run, fill_gaps, len(filling.gaps), _FILLING_TIMES)
         at = 0
         while at < len(filling.gaps) and wanted > 0:
             self.budget.report("covering")
+            forecast.reach(at)
+            filling = filling._replace(work=self.steps_a_call(fill_gaps))
             at, made = self.run(fill_gaps, self.graph, self.links, search, filling, at, wanted)
             wanted -= made
 
     def _flow(self, gaps: Array) -> Array:
         """Pair off all but the last few gaps, and return those."""
-        self.expect_call(self.size)
         wanted = self.wanted(gaps)
         colour = colours(self.graph, self.instance.graph, gaps)
         movers, targets = sorted((gaps[colour == 0], gaps[colour == 1]), key=len)
@@ -246,6 +277,7 @@ class Cover:
             for first in range(0, self.size // 3, self.slice):
                 self.budget.report("covering", first, self.size // 3)
                 steps = min(self.slice, self.size // 3 - first)
+                self.expect(push, steps)
                 count, arrived = self.run(push, self.graph, self.links, flow, count, wanted, steps)
                 wanted -= arrived
         return np.union1d(flow.movers[:count], targets)
@@ -256,6 +288,7 @@ class Cover:
         flow.nearness[targets] = NEAREST
         flow.queue[: len(targets)] = targets
         stride = min(self.slice, 1 + self.size // 32)  # Short, so as to stop soon after the last mover.
+        self.expect(measure, len(flow.queue))
         at, queued = 0, len(targets)
         while at < queued and not flow.nearness[movers].all():
             self.budget.report("covering")
@@ -308,6 +341,7 @@ class Cover:
 
     def explore(self, gap: int, limit: int) -> tuple[bool, Array]:
         """Try to give a gap one more link. Say whether that worked, and if not, which slots were reached."""
+        self.expect(fill_gaps, limit)
         search = self.new_search(limit)
         filling = Filling(
             np.array([gap], dtype=np.int32), np.zeros(1, dtype=bool), limit, aimed=False, work=1
@@ -333,13 +367,25 @@ class Cover:
     # For whoever runs kernels on this cover
 
     def new_search(self, limit: int) -> Search:
-        self.expect_call(limit)
         return new_search(self.flags, self.random, limit, self.instance.graph.most_moves)
 
-    def slices(self, stage: str, total: int, budget: Budget | None = None) -> Iterator[tuple[int, int]]:
+    def slices(self, stage: str, total: int) -> Iterator[tuple[int, int]]:
         """The bounds of each slice of `range(total)`, with a look at the budget before it."""
-        budget = budget or self.budget
         length = self.pause_after
         for first in range(0, total, length):
-            budget.report(stage, first, total)
+            self.budget.report(stage, first, total)
             yield first, min(first + length, total)
+
+    def sweep(
+        self, kernel: Kernel, stage: str, total: int, budget: Budget | None = None
+    ) -> Iterator[tuple[int, int]]:
+        """The slices of one kernel's pass. It is compiled on the way, if what is left pays for that."""
+        budget = budget or self.budget
+        forecast = Forecast(self.run, kernel, total)
+        first = 0
+        while first < total:
+            budget.report(stage, first, total)
+            forecast.reach(first)
+            last = min(first + self.steps_a_call(kernel), total)
+            yield first, last
+            first = last

@@ -99,6 +99,7 @@ class _Splicer:
         self.links = cover.links
         self.numbers = leaders
         self.cycles: list[_Cycle] = []
+        cover.expect(number_along, cover.size // 16)
         for anchor in _own_leaders(leaders):
             self._number(anchor)
         self.firsts = [cycle.first for cycle in self.cycles]
@@ -113,7 +114,9 @@ class _Splicer:
         state = np.array([self.links[2 * anchor], anchor, first], dtype=np.int64)
         while state[1] != NONE:
             cover.budget.report("splicing cycles")
-            cover.run(number_along, cover.links, self.numbers, anchor, state, cover.pause_after)
+            cover.run(
+                number_along, cover.links, self.numbers, anchor, state, cover.steps_a_call(number_along)
+            )
         self.cycles.append(_Cycle(anchor, first, int(state[2])))
 
     def join_all(self) -> bool:

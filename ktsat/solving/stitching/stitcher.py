@@ -10,6 +10,7 @@ from ktsat.core.board import Array
 from ktsat.core.budget import Budget
 from ktsat.core.instance import Instance
 from ktsat.core.memory import need_memory
+from ktsat.solving.jit import Forecast
 from ktsat.solving.stitching import bulk
 from ktsat.solving.stitching.alternating import LISTED
 from ktsat.solving.stitching.covering import CURE, Cover
@@ -27,13 +28,12 @@ from ktsat.solving.stitching.mend import (
 )
 from ktsat.solving.stitching.merge import label_cycles, merge_cycles, walk
 from ktsat.solving.stitching.splicing import splice_cycles
-from ktsat.solving.thresholds import COMPILE_FROM
 
 FIRST_EFFORT = 500  # Steps of search for each cycle.
 
 _KICK_UP_TO = 8  # Cycles. A kick can cost the whole board, and deals with only one.
 _BYTES_PER_NUMBER = 4
-_REWORKING_STEPS = 100  # For each square.
+_MENDING_TIMES = 3  # All rounds of mending take about so many times as long as the one at hand.
 _BULK_SQUARES_A_CYCLE = 100  # With more cycles than that allows, nearly every slot is a contact.
 
 
@@ -46,8 +46,6 @@ class Stitcher(Cover):
     def holding(cls, instance: Instance, order: Array, budget: Budget) -> Stitcher:
         """One whose links are a finished tour, ready to be reworked."""
         stitcher = cls(instance, budget)
-        if stitcher.size >= COMPILE_FROM:  # Reworking makes many tries at each square in one call.
-            stitcher.expect_call(_REWORKING_STEPS * stitcher.size)
         ring = slot_of(stitcher.graph, order.astype(np.int32))
         if stitcher.has_hub:
             ring = np.append(np.int32(HUB), ring)
@@ -78,21 +76,21 @@ class Stitcher(Cover):
 
     def find_cycles(self) -> Array:
         """Count the cycles, and return the union-find that tells them apart."""
-        if self.in_bulk:
+        if self.leaves_to_numpy(label_cycles):
             leaders, self.cycles = bulk.label_all(self.links, self.budget)
             return leaders
         leaders = np.zeros(self.slots, dtype=np.int32)
         self.cycles = 0
-        for first, last in self.slices("finding cycles", self.slots):
+        for first, last in self.sweep(label_cycles, "finding cycles", self.slots):
             self.cycles += self.run(label_cycles, self.links, leaders, first, last)
         return leaders
 
     def merge_side_by_side(self, leaders: Array) -> None:
         """One pass of swaps, which keeps the union-find up to date."""
-        if self.in_bulk and _BULK_SQUARES_A_CYCLE * self.cycles < self.size:
+        if _BULK_SQUARES_A_CYCLE * self.cycles < self.size and self.leaves_to_numpy(merge_cycles):
             self.cycles = bulk.merge_at_contacts(self.graph, self.links, leaders, self.cycles, self.budget)
             return
-        for first, last in self.slices("merging cycles", self.slots):
+        for first, last in self.sweep(merge_cycles, "merging cycles", self.slots):
             self.cycles = self.run(merge_cycles, self.graph, self.links, leaders, first, last, self.cycles)
 
     def _own_leaders(self, leaders: Array) -> Array:
@@ -114,7 +112,7 @@ class Stitcher(Cover):
             contacts=np.empty(room, dtype=np.int32),
             counts=np.zeros(3, dtype=np.int64),
         )
-        self.expect_call(self.size // 4)
+        self.expect(plant, self.size // 4)
         self.run(plant, self.mending.tree, self.links, anchors, self.mending.contacts)
         self.mending.anchors[: len(anchors)] = anchors
         self.flags[anchors] |= LISTED
@@ -159,12 +157,15 @@ class Stitcher(Cover):
         if kick:
             lesser = Lesser(lesser.anchors[:1], lesser.sizes[:1])
             limit = self.size
-        attempt = Attempt(min(effort, self.slice), limit, kick, work=self.pause_after // 4)
-        self.expect_call(attempt.effort)
+        effort = min(effort, self.slice)
+        self.expect(mend_cycles, max(effort, limit, int(lesser.sizes.max(initial=0))))
+        forecast = Forecast(self.run, mend_cycles, len(lesser.anchors), _MENDING_TIMES)
         search = self.new_search(limit)
         at = 0
         while at < len(lesser.anchors) and self.cycles > 1:
             self.budget.report(f"mending: {self.cycles:,} cycles left")
+            forecast.reach(at)
+            attempt = Attempt(effort, limit, kick, work=self.steps_a_call(mend_cycles) // 4)
             at = self.run(mend_cycles, self.graph, self.links, search, self.mending, lesser, attempt, at)
             self.cycles = int(self.mending.counts[CYCLES])
         slot = self.mending.counts[TROUBLE]
@@ -178,6 +179,7 @@ class Stitcher(Cover):
     def lesser_cycles(self) -> Lesser:
         """Every cycle but the largest."""
         sizes = np.empty(self.cycles, dtype=np.int32)
+        self.expect(thin_anchors, int(self.mending.counts[ANCHORS]))
         self.run(thin_anchors, self.mending, self.flags, sizes)
         smallest_first = np.argsort(sizes, kind="stable")[:-1]
         return Lesser(self.mending.anchors[smallest_first], sizes[smallest_first])
@@ -187,6 +189,7 @@ class Stitcher(Cover):
         anchors, sizes = self.lesser_cycles()
         for anchor, size in zip(anchors.tolist(), sizes.tolist(), strict=True):
             nodes = np.empty(size, dtype=np.int32)
+            self.expect(walk, size // 8)
             self.run(walk, self.graph, self.links, int(self.links[2 * anchor]), anchor, nodes)
             yield nodes[nodes >= 0]  # The hub is no node.
 
@@ -203,10 +206,10 @@ class Stitcher(Cover):
     def order_along(self, links: Array, budget: Budget) -> Array:
         """The tour that these links make."""
         previous, slot = self._first_step(links)
-        if self.in_bulk:
+        if self.leaves_to_numpy(walk):
             return bulk.walk_all(self.graph, links, previous, slot, self.size, budget)
         order = np.empty(self.size, dtype=np.int32)
-        for first, last in self.slices("reading the tour", self.size, budget):
+        for first, last in self.sweep(walk, "reading the tour", self.size, budget):
             previous, slot = self.run(walk, self.graph, links, previous, slot, order[first:last])
         return order
 
