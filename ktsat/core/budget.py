@@ -58,6 +58,7 @@ class _Clock:
 
     def __init__(self) -> None:
         self.paused_for = 0.0
+        self.on_pause: Callable[[bool], None] | None = None  # It is told True, and then False.
 
     def now(self) -> float:
         return time.monotonic() - self.paused_for
@@ -122,6 +123,10 @@ class Budget:
         if self._progress:
             self._progress(Progress(notice, notice=True))
 
+    def pass_on(self, news: Progress) -> None:
+        if self._progress:
+            self._progress(news)
+
     def part(self, seconds: float = math.inf, *, seed: int | None = None, quiet: bool = False) -> Budget:
         """The budget of a sub-task: it ends no later than this one, and is cancelled with it."""
         part = copy.copy(self)
@@ -139,6 +144,16 @@ class Budget:
     @contextlib.contextmanager
     def paused(self) -> Iterator[None]:
         """Stop the clock, so that a first run's compiling does not use up the time for the search."""
-        before = time.monotonic()
+        clock, before = self._clock, time.monotonic()
+        if clock.on_pause:
+            clock.on_pause(True)
         yield
-        self._clock.paused_for += time.monotonic() - before
+        clock.paused_for += time.monotonic() - before
+        if clock.on_pause:
+            clock.on_pause(False)
+
+    def relay(self, send: Callable[[Progress | bool], None]) -> None:
+        """In a fork: send all news to the parent, and whether the clock is paused, instead of calling the hook."""
+        self._clock.on_pause = send
+        if self._progress:
+            self._progress = send

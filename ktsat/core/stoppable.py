@@ -13,22 +13,28 @@ import os
 import pickle
 import select
 import signal
+import threading
 import warnings
 from collections.abc import Callable
 from typing import Any, NoReturn, TypeVar
 
-from ktsat.core.budget import Budget
+from ktsat.core.budget import Budget, Progress
 
 T = TypeVar("T")
+_Outcome = tuple[Any, BaseException | None]  # What the call returned, or else what it raised.
 
+_FORK_FROM = 50_000  # Nodes. On fewer, even a flow takes a small part of a second.
 _MILLISECONDS_A_CHECK = 20
 
 
-def stoppably(call: Callable[[], T], budget: Budget) -> T:
-    """What the call returns, or `Undecided` as soon as the time is up. It must change nothing, and report nothing.
+def stoppably(call: Callable[[], T], budget: Budget, size: int) -> T:
+    """What the call returns, or `Undecided` as soon as the time is up.
 
-    With no time limit, or where the system makes no fork, it simply runs.
+    What it changes may be lost, and it must report through this budget alone. `size` is the number of nodes
+    that it works on. With few of them, with no time limit, or where the system makes no fork, it simply runs.
     """
+    if size < _FORK_FROM:
+        return call()
     budget.check()
     if budget.remaining == math.inf or not hasattr(os, "fork"):
         return call()
@@ -37,12 +43,12 @@ def stoppably(call: Callable[[], T], budget: Budget) -> T:
         child = _fork()
         if child == 0:
             pipe.close()
-            _answer(call, writing)
+            _answer(call, budget, writing)
         os.close(writing)
         if child is None:
             return call()
         try:
-            value, error = pickle.load(io.BufferedReader(pipe))
+            value, error = _outcome(pipe, budget)
         except (EOFError, pickle.UnpicklingError):
             raise MemoryError from None  # That is why the system ends a process.
         finally:
@@ -62,16 +68,43 @@ def _fork() -> int | None:
         return None
 
 
-def _answer(call: Callable[[], Any], writing: int) -> NoReturn:
+def _answer(call: Callable[[], Any], budget: Budget, writing: int) -> NoReturn:
+    """The child's whole life."""
     try:
-        try:
-            outcome: tuple[Any, BaseException | None] = call(), None
-        except BaseException as error:
-            outcome = None, error
         with open(writing, "wb") as pipe:
-            pickle.dump(outcome, pipe, pickle.HIGHEST_PROTOCOL)
+            lock = threading.Lock()
+
+            def send(message: object) -> None:
+                with lock:
+                    pickle.dump(message, pipe, pickle.HIGHEST_PROTOCOL)
+                    pipe.flush()
+
+            budget.relay(send)
+            try:
+                outcome: _Outcome = call(), None
+            except BaseException as error:
+                outcome = None, error
+            send(outcome)
     finally:
         os._exit(0)  # Tidying up is the parent's business.
+
+
+def _outcome(pipe: _WatchedPipe, budget: Budget) -> _Outcome:
+    """The child's last message. Those before it are its news, and the pauses of its clock."""
+    messages = io.BufferedReader(pipe)
+    with contextlib.ExitStack() as pause:
+        while True:
+            match pickle.load(messages):
+                case Progress() as news:
+                    budget.pass_on(news)
+                case True:
+                    pause.enter_context(budget.paused())
+                    pipe.is_timed = False
+                case False:
+                    pause.close()
+                    pipe.is_timed = True
+                case (value, error):
+                    return value, error
 
 
 def _end(child: int) -> None:
@@ -88,6 +121,7 @@ class _WatchedPipe(io.RawIOBase):
     def __init__(self, descriptor: int, budget: Budget) -> None:
         self._file = io.FileIO(descriptor)
         self._budget = budget
+        self.is_timed = True
         self._poll = select.poll()
         self._poll.register(descriptor, select.POLLIN)
 
@@ -95,10 +129,11 @@ class _WatchedPipe(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int | None:
-        self._budget.check()
-        while not self._poll.poll(_MILLISECONDS_A_CHECK):
-            self._budget.check()
-        return self._file.readinto(buffer)
+        while True:
+            if self.is_timed:
+                self._budget.check()
+            if self._poll.poll(_MILLISECONDS_A_CHECK):
+                return self._file.readinto(buffer)
 
     def close(self) -> None:
         self._file.close()

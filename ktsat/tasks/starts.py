@@ -158,7 +158,9 @@ class _Mapper:
         except InputError:  # The square is the other end, or a clue, or no move from the start of a loop.
             self.known[node] = _NO
             return
-        if any(proof_fault(asked, proof.steps) is None for proof in self.proofs[-_PROOFS_RETRIED:]):
+        if any(
+            proof_fault(asked, proof.steps, self.budget) is None for proof in self.proofs[-_PROOFS_RETRIED:]
+        ):
             self._note(np.array([node]), _NO)
             return
         if asked.instance.is_plain:

@@ -1,14 +1,17 @@
 import itertools
 import os
+import time
 
 import numpy as np
 import pytest
 
-from ktsat.core.budget import Budget
+from ktsat.core.budget import Budget, Progress
 from ktsat.core.errors import InputError, Undecided
 from ktsat.core.stoppable import stoppably
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="the system makes no forks")
+
+LARGE = 10**6
 
 
 class FewLooks(Budget):
@@ -24,20 +27,21 @@ class FewLooks(Budget):
             raise Undecided("time is up")
 
 
-def test_only_a_time_limit_needs_a_fork():
-    assert stoppably(os.getpid, Budget()) == os.getpid()
-    assert stoppably(os.getpid, Budget(1000)) != os.getpid()
+def test_only_a_large_job_with_a_time_limit_needs_a_fork():
+    assert stoppably(os.getpid, Budget(1000), 64) == os.getpid()
+    assert stoppably(os.getpid, Budget(), LARGE) == os.getpid()
+    assert stoppably(os.getpid, Budget(1000), LARGE) != os.getpid()
 
 
 def test_a_large_array_comes_back_whole_and_writable():
-    values = stoppably(lambda: np.arange(500_000), Budget(1000))
+    values = stoppably(lambda: np.arange(500_000), Budget(1000), LARGE)
     assert np.array_equal(values, np.arange(500_000))
     assert values.flags.writeable
 
 
 def test_an_error_comes_back():
     with pytest.raises(InputError, match="the seed"):
-        stoppably(lambda: Budget(seed="x"), Budget(1000))
+        stoppably(lambda: Budget(seed="x"), Budget(1000), LARGE)
 
 
 def test_a_call_that_never_returns_is_ended(monkeypatch):
@@ -49,14 +53,14 @@ def test_a_call_that_never_returns_is_ended(monkeypatch):
 
     monkeypatch.setattr(os, "fork", noted_fork)
     with pytest.raises(Undecided):
-        stoppably(lambda: any(itertools.repeat(False)), FewLooks())
+        stoppably(lambda: any(itertools.repeat(False)), FewLooks(), LARGE)
     with pytest.raises(ChildProcessError):
         os.waitpid(children[0], os.WNOHANG)
 
 
 def test_a_fork_that_dies_counts_as_lack_of_memory():
     with pytest.raises(MemoryError):
-        stoppably(lambda: os._exit(1), Budget(1000))
+        stoppably(lambda: os._exit(1), Budget(1000), LARGE)
 
 
 def test_the_call_still_runs_if_no_fork_can_be_made(monkeypatch):
@@ -64,4 +68,28 @@ def test_the_call_still_runs_if_no_fork_can_be_made(monkeypatch):
         raise BlockingIOError
 
     monkeypatch.setattr(os, "fork", refuse)
-    assert stoppably(os.getpid, Budget(1000)) == os.getpid()
+    assert stoppably(os.getpid, Budget(1000), LARGE) == os.getpid()
+
+
+def test_news_reaches_the_hook_in_this_process():
+    heard = []
+    budget = Budget(1000, progress=heard.append)
+    stoppably(lambda: budget.report("sweeping", 1, 2), budget, LARGE)
+    assert heard == [Progress("sweeping", 1, 2)]
+
+
+def test_a_pause_in_the_fork_stops_the_clock_here(monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(time, "monotonic", lambda: now[0])
+
+    def let_a_minute_pass(news):
+        now[0] += 60
+
+    def compile_something():
+        with budget.paused():
+            budget.notify("compiling")
+        return "done"
+
+    budget = Budget(10, progress=let_a_minute_pass)
+    assert stoppably(compile_something, budget, LARGE) == "done"
+    assert (budget.elapsed, budget.remaining) == (60, 10)

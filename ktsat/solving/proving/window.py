@@ -24,7 +24,6 @@ Edges = Array | slice  # Some edges: their numbers, a mask, or a range.
 
 _NODES_A_CHECK = 1 << 17
 _EDGES_A_CHECK = 1 << 21
-_STOPPABLE_FROM = 200_000  # Edges. With fewer, even a flow takes a small part of a second.
 _SCAN_FROM_SHARE = 50  # For a region of over one square in so many, one scan of all edges is quickest.
 
 
@@ -100,9 +99,7 @@ class Window:
 
     def at_one_go(self, call: Callable[[], T]) -> T:
         """A pass over the window that cannot be sliced. It must change nothing, as it may run in a fork."""
-        if len(self.tails) < _STOPPABLE_FROM:
-            return call()
-        return stoppably(call, self.budget)
+        return stoppably(call, self.budget, self.size)
 
     # Edges
 

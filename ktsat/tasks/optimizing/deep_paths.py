@@ -12,6 +12,7 @@ import numpy as np
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
 from ktsat.core.instance import Instance
+from ktsat.core.stoppable import stoppably
 from ktsat.tasks.optimizing.trimming import connected_parts
 from ktsat.verifying.tours import tour_fault
 
@@ -49,7 +50,7 @@ def deep_path(instance: Instance, budget: Budget) -> Array | None:
     if given:
         root = given[0]
     else:
-        parts = connected_parts(graph, graph.present, nodes)
+        parts = stoppably(lambda: connected_parts(graph, graph.present, nodes), budget, graph.size)
         depths, _ = search(int(nodes[np.argmax(parts == np.bincount(parts).argmax())]))
         root = int(depths.argmax())
     depths, parents = search(root)

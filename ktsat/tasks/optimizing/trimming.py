@@ -11,6 +11,7 @@ from __future__ import annotations
 
 from collections import deque
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,7 @@ from ktsat.core.errors import InputError
 from ktsat.core.graph import MoveGraph
 from ktsat.core.instance import Instance
 from ktsat.core.problem import Problem, on_board
+from ktsat.core.stoppable import stoppably
 from ktsat.solving.proving.asked import clashing_moves
 from ktsat.solving.stitching.kernel_graph import HOLE, HUB, NONE, SQUARE, is_square, node_in, slot_of
 from ktsat.solving.stitching.links import unlink
@@ -53,7 +55,7 @@ def change_until_toured(
     for turn in range(_ROUNDS):
         runner_up = 0
         if not adding:
-            cells, runner_up = usable_part(problem, cells, kept)
+            cells, runner_up = stoppably(partial(usable_part, problem, cells, kept), budget, frame.size)
             if not cells[kept].all():
                 break
         if cells.sum() < STITCH_FROM:
@@ -260,6 +262,7 @@ def _loosened(trimmer: Trimmer, cells: Array, turn: int) -> Array:
     """The cells, with changes at each stuck cycle. Later turns change more."""
     cells = cells.copy()
     for stuck in trimmer.stuck_cycles():
+        trimmer.budget.check()
         if trimmer.adding:
             cells[_lanes(trimmer, stuck, pairs=1 + turn // 8)] = True
         else:
@@ -269,7 +272,8 @@ def _loosened(trimmer: Trimmer, cells: Array, turn: int) -> Array:
 
 def _least_connected(trimmer: Trimmer, stuck: Array, count: int) -> Array:
     removable = np.setdiff1d(stuck, trimmer.kept)
-    return np.asarray(removable[np.argsort(trimmer.degrees(removable), kind="stable")[:count]])
+    degrees = stoppably(partial(trimmer.degrees, removable), trimmer.budget, len(removable))
+    return np.asarray(removable[np.argsort(degrees, kind="stable")[:count]])
 
 
 def _lanes(trimmer: Trimmer, stuck: Array, pairs: int) -> Array:

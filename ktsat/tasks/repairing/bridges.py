@@ -16,6 +16,7 @@ from ktsat.core.board import Array
 from ktsat.core.budget import Budget
 from ktsat.core.graph import MoveGraph
 from ktsat.core.problem import Problem
+from ktsat.core.stoppable import stoppably
 from ktsat.tasks.optimizing.trimming import connected_parts
 
 _MOST_PIECES = 300  # Each lane costs a pass over the frame.
@@ -29,7 +30,9 @@ def bridged_boards(
     present = problem.graph.present
     squares = np.flatnonzero(present)
     piece_of = np.full(present.size, _NO_PIECE, dtype=np.int32)
-    piece_of[squares] = connected_parts(problem.graph, present, squares)
+    piece_of[squares] = stoppably(
+        lambda: connected_parts(problem.graph, present, squares), budget, len(squares)
+    )
     sizes = np.bincount(piece_of[squares])
     if not 1 < len(sizes) <= _MOST_PIECES:
         return

@@ -17,6 +17,7 @@ from ktsat.core.budget import Budget
 from ktsat.core.choices import Change, Goal
 from ktsat.core.graph import Name
 from ktsat.core.problem import Problem
+from ktsat.core.stoppable import stoppably
 from ktsat.tasks.optimizing.contest import MINIMISE, Contest
 from ktsat.tasks.optimizing.deep_paths import deep_path
 from ktsat.tasks.optimizing.trimming import change_until_toured, connected_parts, on_cells
@@ -130,7 +131,9 @@ class Search:
         if self.change is not Change.ADD:
             must_stay &= np.isin(np.arange(must_stay.size), graph.nodes_named(self.keep))
         cells = np.flatnonzero(among)
-        parts = connected_parts(self.contest.problem.graph, among, cells)
+        parts = stoppably(
+            lambda: connected_parts(self.contest.problem.graph, among, cells), self.budget, len(cells)
+        )
         return len(np.unique(parts[must_stay[cells]])) <= 1
 
     def exactly(self, work: float | None, among: Array | None = None) -> None:
