@@ -8,13 +8,14 @@ from functools import partial
 import boards
 
 import ktsat
+from ktsat.formats.masks import as_problem
 
 SHARES = (0.05, 0.25, 0.5, 0.7, 0.9)  # Of the time that the job takes with no limit.
 
 
 def box(squares: int) -> ktsat.Problem:
     """It has no closed tour, which only a search of the whole board shows."""
-    return ktsat.load(f"2x2x{squares // 4}", closed=True).problem
+    return as_problem(f"2x2x{squares // 4}", {"closed": True})
 
 
 def symmetric(squares: int) -> ktsat.Problem:

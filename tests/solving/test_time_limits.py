@@ -14,13 +14,14 @@ from ktsat.core.budget import Budget
 from ktsat.core.collector import collector_paused
 from ktsat.core.errors import OUT_OF_TIME, Undecided
 from ktsat.core.geometry import crossing_pairs, goal_value
+from ktsat.formats.masks import as_problem
 from ktsat.solving.proving import window
 from ktsat.solving.proving.prover import Prover
 from ktsat.verifying.proofs import proof_fault
 
 
 def problem_of(size, **question):
-    return ktsat.load(size, **question).problem
+    return as_problem(size, question)
 
 
 @pytest.mark.parametrize(
@@ -28,7 +29,7 @@ def problem_of(size, **question):
     [
         ("4x600", {"closed": True}),
         ("2x2x600", {"closed": True}),
-        ("20x20", {"start": (0, 0), "end": (1, 2), "use": [((0, 0), (1, 2))]}),
+        ("40x40", {"start": (0, 0), "end": (1, 2), "use": [((0, 0), (1, 2))]}),
     ],
 )
 def test_a_time_out_at_any_look_is_unknown(size, question, monkeypatch):
@@ -42,7 +43,7 @@ def test_a_time_out_at_any_look_is_unknown(size, question, monkeypatch):
 
     monkeypatch.setattr(Budget, "check", check)
     problem = problem_of(size, **question)
-    for allowed in itertools.count(0, 3):
+    for allowed in (turn**2 for turn in itertools.count()):
         looks = 0
         result = ktsat.solve(problem)
         assert gc.isenabled()

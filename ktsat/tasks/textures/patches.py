@@ -9,6 +9,7 @@ from __future__ import annotations
 import numpy as np
 
 from ktsat.core.board import Array
+from ktsat.core.budget import Budget
 from ktsat.solving.jit import Runner, kernel
 from ktsat.tasks.textures.web import Web
 
@@ -17,6 +18,7 @@ _SMALLEST, _LARGEST = 256, 2048  # Squares in a patch, not counting their images
 _MOST_GROWTH = (
     8  # Times the mean size. One node of a graph could otherwise draw all the others into its patch.
 )
+_SQUARES_A_CHECK = 1 << 17
 _INNER_SHARE = 0.75  # Of all moves, so many should lie within a patch.
 
 
@@ -28,9 +30,20 @@ def patch_count(web: Web, chance: np.random.RandomState, run: Runner) -> int:
         if count == 1 or size >= _LARGEST:
             return count
         patch_of = patches(web, count, chance, run)
-        if np.mean(np.repeat(patch_of, np.diff(web.starts)) == patch_of[web.heads]) >= _INNER_SHARE:
+        if _inner_arcs(web, patch_of, run.budget) >= _INNER_SHARE * len(web.heads):
             return count
         size *= 2
+
+
+def _inner_arcs(web: Web, patch_of: Array, budget: Budget) -> int:
+    """How many arcs have both ends in one patch."""
+    inner = 0
+    for first in range(0, web.hub, _SQUARES_A_CHECK):
+        budget.check()
+        starts = web.starts[first : first + _SQUARES_A_CHECK + 1]
+        of_tails = np.repeat(patch_of[first : first + _SQUARES_A_CHECK], np.diff(starts))
+        inner += int(np.count_nonzero(of_tails == patch_of[web.heads[starts[0] : starts[-1]]]))
+    return inner
 
 
 def patches(web: Web, count: int, chance: np.random.RandomState, run: Runner) -> Array:
@@ -38,14 +51,22 @@ def patches(web: Web, count: int, chance: np.random.RandomState, run: Runner) ->
     patch_of = np.full(web.hub + 1, _NO_PATCH, dtype=np.int32)
     centres = np.sort(chance.randint(web.hub, size=count, dtype=np.int32))
     room = np.full(count, _MOST_GROWTH * web.hub // (web.period * count))
-    run(_spread, web, centres, room, patch_of, np.empty(web.hub, dtype=np.int32))
+    queue = np.empty(web.hub, dtype=np.int32)
+    done, queued = run(_spread, web, centres, room, patch_of, queue, 0, 0)
+    while done < queued:
+        run.budget.check()
+        done, queued = run(_spread, web, centres[:0], room, patch_of, queue, done, queued)
     return patch_of
 
 
 @kernel
-def _spread(web: Web, centres: Array, room: Array, patch_of: Array, queue: Array) -> None:
-    """Breadth first, from all centres at once. Of a square and its images, only one is queued."""
-    queued = 0
+def _spread(
+    web: Web, centres: Array, room: Array, patch_of: Array, queue: Array, done: int, queued: int
+) -> tuple[int, int]:
+    """Breadth first, from all centres at once. Of a square and its images, only one is queued.
+
+    It goes on for a while, and returns how many squares are done and how many queued.
+    """
     for patch in range(len(centres)):
         square = centres[patch]
         if patch_of[square] == _NO_PATCH:
@@ -54,8 +75,8 @@ def _spread(web: Web, centres: Array, room: Array, patch_of: Array, queue: Array
             for _ in range(web.period):
                 patch_of[square] = patch
                 square = web.images[square]
-    done = 0
-    while done < queued:
+    pause = done + _SQUARES_A_CHECK
+    while done < min(queued, pause):
         tail = queue[done]
         done += 1
         for arc in range(web.starts[tail], web.starts[tail + 1]):
@@ -67,3 +88,4 @@ def _spread(web: Web, centres: Array, room: Array, patch_of: Array, queue: Array
                 for _ in range(web.period):
                     patch_of[square] = patch_of[tail]
                     square = web.images[square]
+    return done, queued

@@ -28,7 +28,7 @@ class Stirrer:
     """A tour that changes with each `sweep`."""
 
     def __init__(self, instance: Instance, order: Array, budget: Budget, *, seeks_crossings: bool) -> None:
-        self._numbering = numbering = Numbering(instance, order)
+        self._numbering = numbering = Numbering(instance, order, budget)
         budget.check()
         self._web = numbering.web()
         self._run = Runner(budget, compiled=False, patience=_PATIENCE)

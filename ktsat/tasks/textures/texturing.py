@@ -129,5 +129,7 @@ def _sweep(stirrer: Stirrer, texture: Texture, budget: Budget) -> None:
 
 
 def _changed_moves(instance: Instance, before: Array, after: Array) -> int:
-    old, new = (instance.graph.move_keys(*instance.moves_along(order)) for order in (before, after))
-    return int(np.count_nonzero(~np.isin(new, old, assume_unique=True)))
+    old, new = instance.moves_along(before), instance.moves_along(after)
+    following = np.full(instance.graph.span, -1, dtype=np.int32)
+    following[old.tails] = old.heads
+    return int(np.count_nonzero((following[new.tails] != new.heads) & (following[new.heads] != new.tails)))

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from ktsat.core.board import Array
+from ktsat.core.budget import Budget
 from ktsat.core.graph import Moves
 from ktsat.core.instance import Instance
 from ktsat.core.rules.symmetric import Symmetric
 from ktsat.solving.folding.fold import Fold, folds_of
 
 NO_MOVE = -1
+_ITEMS_A_CHECK = 1 << 17
 
 
 class Web(NamedTuple):
@@ -32,17 +35,35 @@ class Web(NamedTuple):
 class Numbering:
     """Between the question's nodes and moves, and the numbers that the web gives them."""
 
-    def __init__(self, instance: Instance, order: Array) -> None:
+    def __init__(self, instance: Instance, order: Array, budget: Budget) -> None:
         self.instance = instance
+        self._budget = budget
         graph = instance.graph
         self.nodes = graph.nodes()
         self.square_of = np.cumsum(graph.present, dtype=np.int32) - 1
-        self.fold = _fold_of(instance, order)
-        self._arcs = self._allowed(graph.moves_from(self.nodes))
-        self.moves = self._arcs.where(self._arcs.tails < self._arcs.heads)
-        keys = graph.move_keys(*self.moves)
-        rising = np.argsort(keys, kind="stable")
-        self.moves, self._keys = self.moves.where(rising), keys[rising]
+        self.fold = _fold_of(instance, order, budget)
+        # In parts, whose tails rise from each to the next.
+        self._arcs = [self._allowed(graph.moves_from(self.nodes[part])) for part in self._parts(graph.size)]
+        self._keys = self._for_all_arcs(self._rising_keys)
+        self.moves = Moves(np.empty_like(self._keys), np.empty_like(self._keys))
+        for part in self._parts(len(self._keys)):
+            self.moves.tails[part], self.moves.heads[part] = np.divmod(self._keys[part], graph.span)
+
+    def _parts(self, length: int) -> Iterator[slice]:
+        for first in range(0, length, _ITEMS_A_CHECK):
+            self._budget.check()
+            yield slice(first, first + _ITEMS_A_CHECK)
+
+    def _for_all_arcs(self, function: Callable[[Moves], Array]) -> Array:
+        """What the function gives for each part of the arcs, joined."""
+        values = []
+        for arcs in self._arcs:
+            self._budget.check()
+            values.append(function(arcs))
+        return np.concatenate(values)
+
+    def _rising_keys(self, arcs: Moves) -> Array:
+        return np.sort(self.instance.graph.move_keys(*arcs.where(arcs.tails < arcs.heads)))
 
     def _allowed(self, moves: Moves) -> Moves:
         """A symmetric tour cannot make a move whose image it must avoid."""
@@ -53,9 +74,12 @@ class Numbering:
 
     def numbers_of(self, moves: Moves) -> Array:
         """The number of each move, or NO_MOVE."""
-        keys = self.instance.graph.move_keys(*moves)
-        numbers = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)
-        return np.where(self._keys[numbers] == keys, numbers, NO_MOVE).astype(np.int32)
+        numbers = np.empty(len(moves.tails), dtype=np.int32)
+        for part in self._parts(len(numbers)):
+            keys = self.instance.graph.move_keys(moves.tails[part], moves.heads[part])
+            places = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)
+            numbers[part] = np.where(self._keys[places] == keys, places, NO_MOVE)
+        return numbers
 
     def web(self) -> Web:
         hub, hub_move = len(self.nodes), len(self._keys)
@@ -67,10 +91,11 @@ class Numbering:
             move_images = self.numbers_of(Moves(image[self.moves.tails], image[self.moves.heads]))
         is_clue = np.zeros(hub + 1, dtype=np.uint8)
         is_clue[self.square_of[[node for _, node in self.instance.clue_steps()]]] = 1
+        tails = self._for_all_arcs(lambda arcs: self.square_of[arcs.tails])
         return Web(
-            starts=np.searchsorted(self.square_of[self._arcs.tails], np.arange(hub + 2)),
-            heads=self.square_of[self._arcs.heads],
-            moves=self.numbers_of(self._arcs),
+            starts=np.searchsorted(tails, np.arange(hub + 2, dtype=np.int32)),
+            heads=self._for_all_arcs(lambda arcs: self.square_of[arcs.heads]),
+            moves=self._for_all_arcs(self.numbers_of),
             hub=hub,
             hub_move=hub_move,
             period=period,
@@ -80,7 +105,7 @@ class Numbering:
         )
 
 
-def _fold_of(instance: Instance, order: Array) -> Fold | None:
+def _fold_of(instance: Instance, order: Array, budget: Budget) -> Fold | None:
     """Of the motions that would give the symmetry asked for, the one that this tour has."""
     if instance.rule(Symmetric) is None:
         return None
@@ -88,6 +113,7 @@ def _fold_of(instance: Instance, order: Array) -> Fold | None:
     keys = instance.graph.move_keys
     own = np.sort(keys(tails, heads))
     for fold in folds_of(instance):
+        budget.check()
         if np.array_equal(np.sort(keys(fold.image[tails], fold.image[heads])), own):
             return None if fold.moves_nothing else fold
     raise AssertionError("a verified tour has the symmetry that was asked for")
