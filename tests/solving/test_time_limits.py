@@ -104,3 +104,11 @@ def test_many_names_are_plain_integers():
     names = graph.names(graph.nodes())
     assert names == tuple(itertools.product(range(400), range(300)))
     assert set(map(type, names[-1])) == {int}
+
+
+def test_a_count_is_the_same_from_a_fork(monkeypatch):
+    in_place = ktsat.count("3x4", up_to_symmetry=True)
+    monkeypatch.setattr(stoppable, "_FORK_FROM", 0)
+    forked = ktsat.count("3x4", up_to_symmetry=True, time_limit=1000)
+    assert forked == in_place
+    assert (forked.count, forked.symmetries) == (3, 4)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,6 +15,7 @@ from ktsat.core.budget import Budget
 from ktsat.core.choices import EngineChoice
 from ktsat.core.instance import Instance
 from ktsat.core.proof import Refutation
+from ktsat.core.stoppable import stoppably
 from ktsat.solving import thresholds
 from ktsat.solving.engines.engine import (
     PLAIN_RULES,
@@ -132,7 +134,8 @@ def _mend(instance: Instance, stitcher: Stitcher, most_effort: int) -> Outcome:
     graph, budget = instance.graph, stitcher.budget
     for effort in stitcher.stalls(most_effort):
         stuck = stitcher.smallest_cycle(16 * effort)
-        surroundings = graph.around(stuck, 2 * len(stuck) + effort // 32)
+        size = 2 * len(stuck) + effort // 32
+        surroundings = stoppably(partial(graph.around, stuck, size), budget, size)
         if found := _prover(instance, budget, surroundings).classic():
             return Refuted(found)
         if effort < _WINDOWS_FROM_EFFORT:

@@ -15,6 +15,7 @@ from ktsat.core.instance import Instance
 from ktsat.core.memory import free_memory
 from ktsat.core.problem import Problem, describe
 from ktsat.core.result import Result, stats_of
+from ktsat.core.stoppable import stoppably
 from ktsat.core.words import quoted
 from ktsat.formats.document import problem_fields
 from ktsat.formats.files import PathLike
@@ -109,8 +110,15 @@ def count_tours(
         problem.instance, budget, memory, checkpoint, CheckedProofs(problem, budget), symmetries
     )
     convention = convention_in_words(problem.instance, directed, up_to_symmetry, shifts)
+
+    def counted() -> tuple[Tally, str, int | None]:
+        return counting.tally(directed=directed), counting.method, symmetries.size
+
     try:
-        tally = counting.tally(directed=directed)
+        # Laying out a huge board has no look at the clock. A checkpoint must stay in this process, to be saved.
+        tally, method, group_size = (
+            counted() if path is not None else stoppably(counted, budget, len(problem.board))
+        )
     except (Undecided, MemoryError) as stop:
         reason = why_undecided(stop)
         if path is not None:
@@ -121,17 +129,17 @@ def count_tours(
         )
     finally:
         checkpoint.save()
-    states_its_group = symmetries.size is not None and (shifts or not isinstance(problem.graph, GridGraph))
+    states_its_group = group_size is not None and (shifts or not isinstance(problem.graph, GridGraph))
     return Count(
         problem=problem,
         status=Status.COUNTED,
         count=tally.tours,
         closing=tally.closing,
         convention=convention,
-        symmetries=symmetries.size,
+        symmetries=group_size,
         _states_its_group=states_its_group,
-        reason=_explained(tally, convention, symmetries.size if states_its_group else None),
-        stats=stats_of(counting.method, budget),
+        reason=_explained(tally, convention, group_size if states_its_group else None),
+        stats=stats_of(method, budget),
     )
 
 

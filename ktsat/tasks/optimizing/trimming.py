@@ -271,7 +271,7 @@ def _loosened(trimmer: Trimmer, cells: Array, turn: int) -> Array:
 
 
 def _least_connected(trimmer: Trimmer, stuck: Array, count: int) -> Array:
-    removable = np.setdiff1d(stuck, trimmer.kept)
+    removable = np.sort(stuck[~np.isin(stuck, trimmer.kept)])
     degrees = stoppably(partial(trimmer.degrees, removable), trimmer.budget, len(removable))
     return np.asarray(removable[np.argsort(degrees, kind="stable")[:count]])
 
