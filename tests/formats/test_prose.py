@@ -1,5 +1,6 @@
 """A text of prose is no mask, and a mask with titles is no prose."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -58,7 +59,8 @@ def test_solve_and_survey_name_the_cause(cli):
     done = cli("solve masks/NOTES.md")
     assert (done.code, done.out) == (2, "")
     assert "'|---|---|---|' on line 6" in done.err
-    outcomes = dict(ktsat.survey(masks="masks", workers=1).table)
+    with ThreadPoolExecutor(1) as executor:
+        outcomes = dict(ktsat.survey(masks="masks", executor=executor).table)
     assert outcomes["ring.txt"] == "found"
     assert outcomes["NOTES.md"].startswith("undecided: ")
     assert "this is prose" in outcomes["NOTES.md"]

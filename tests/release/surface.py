@@ -1,12 +1,28 @@
 """What a program can lean on. At a release, save it:  python tests/release/surface.py > surface-VERSION.json"""
 
 import argparse
+import functools
 import inspect
 import json
 import typing
+from pathlib import Path
+
+import networkx as nx
 
 import ktsat
 from ktsat.cli.main import build_parser
+
+# The rest of the package needs these, so they have no underscore. No page describes them, and they may change.
+INTERNAL = {
+    "Piece": {"shifts"},
+    "Problem": {"graph", "instance", "keywords", "rules"},
+    "Certificate": {"only", "problem", "shows"},
+    "Booklet": {"contents"},
+}
+# Only ktsat makes these, so how they are made is no promise.
+MADE_BY_KTSAT = ("Theorem", "TheoremPart")
+
+STRIP = Path(__file__).parents[1] / "samples/1.1.0/theorem-strip.json"
 
 
 def examples():
@@ -34,13 +50,54 @@ def examples():
         "teach": lesson,
         "teach step": lesson.steps[1],
         "survey": ktsat.survey(rows=3, cols=4, workers=1),
+        "booklet": ktsat.booklet("3x4", count=1),
+        "Certificate": ktsat.prove("5x5", magic=True).certificate,
+        "Figure": refuted.figures[0],
+        "Mark": refuted.figures[0].marks[0],
+        "solve objective": ktsat.solve(with_an_objective()),
+        "draw": ktsat.draw(STRIP.with_name("solve-moves.json")),
+        **theorem_examples(),
+        **examples_on("box", ktsat.Board.box(2, 3, 4)),
+        **examples_on("graph", nx.wheel_graph(5)),
     }
 
 
-def attributes():
+def with_an_objective():
+    model = ktsat.build_model("3x4")
+    model.cp_model.minimize(model.step((0, 0)))
+    return model
+
+
+def theorem_examples():
+    theorem = ktsat.draw(STRIP)
     return {
-        kind: [name for name in dir(value) if not name.startswith("_")] for kind, value in examples().items()
+        "Theorem": theorem,
+        "TheoremPart": theorem.why(3, 12),
+        "check theorem": ktsat.check(theorem),
+        "solve by": ktsat.solve("3x12", closed=True, by=theorem),
     }
+
+
+def examples_on(kind, board):
+    found = ktsat.solve(board)
+    values = {
+        f"solve on a {kind}": found,
+        f"Problem on a {kind}": found.problem,
+        f"Tour on a {kind}": found.tour,
+    }
+    if isinstance(board, ktsat.Board):  # What a problem holds of a graph has no promised attributes.
+        values[f"Board of a {kind}"] = board
+    return values
+
+
+@functools.cache
+def attributes():
+    return {kind: public_names(value) for kind, value in examples().items()}
+
+
+def public_names(value):
+    internal = INTERNAL.get(type(value).__name__, ())
+    return [name for name in dir(value) if not name.startswith("_") and name not in internal]
 
 
 def parameters_of(function):
@@ -75,10 +132,12 @@ def callables():
         value = getattr(ktsat, name)
         if inspect.isclass(value) and issubclass(value, Exception):
             continue
-        yield name, value
+        if name not in MADE_BY_KTSAT:
+            yield name, value
         if inspect.isclass(value):
             for member, method in inspect.getmembers(value, inspect.isroutine):
-                if not member.startswith("_") and method.__module__.startswith("ktsat"):
+                is_public = not member.startswith("_") and member not in INTERNAL.get(name, ())
+                if is_public and method.__module__.startswith("ktsat"):
                     yield f"{name}.{member}", method
 
 
@@ -92,6 +151,8 @@ def flags():
     for verb, parser in verbs.choices.items():
         found[verb] = {}
         for action in parser._actions:
+            if action.help == argparse.SUPPRESS:  # It is only there to be refused, and may get a meaning.
+                continue
             for flag in action.option_strings or [f"argument {action.dest}"]:
                 found[verb][flag] = {
                     "takes_a_value": action.nargs != 0,

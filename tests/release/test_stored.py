@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from brute import ROOT, rectangle
+from tampering import with_a_bonus, with_doubled_counts
 
 import ktsat
 from ktsat import certificate_checker, checker
@@ -63,26 +64,6 @@ def test_lists_and_grids(name):
 @pytest.mark.parametrize("name", ["puzzle.txt", "puzzle.csv"])
 def test_a_puzzles_mask(name):
     assert ktsat.read(SAMPLES / name) == ktsat.read(SAMPLES / "puzzle.json")
-
-
-def with_a_bonus(path, bonus):
-    """Add to the tours that a checkpoint has found so far. A count that began afresh would not see them."""
-    with np.load(path) as archive:
-        arrays = dict(archive)
-    header = json.loads(arrays["header"].tobytes())
-    header["state"]["found"] += bonus
-    arrays["header"] = np.frombuffer(json.dumps(header).encode(), dtype=np.uint8)
-    with open(path, "wb") as file:
-        np.savez(file, **arrays)
-
-
-def with_doubled_counts(path):
-    """Double every count in one half of a sweep, and so the result of the part in hand."""
-    with np.load(path) as archive:
-        arrays = dict(archive)
-    arrays["layer0"][:, -1] *= 2
-    with open(path, "wb") as file:
-        np.savez(file, **arrays)
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,8 @@ def released(request):
 
 
 def test_there_is_a_release_to_hold():
-    assert "surface-1.0.0.json" in [path.name for path in RELEASES]
+    held = {path.name for path in RELEASES}
+    assert {"surface-1.0.0.json", "surface-1.1.0.json", f"surface-{ktsat.__version__}.json"} <= held
 
 
 def test_names(released):
