@@ -46,6 +46,8 @@ _MULTIPLIER = 48271
 _RANDOM_BITS = 31
 _MODULUS = 2**_RANDOM_BITS - 1
 
+_FEWEST_TIMED = 8  # Items of a pass. The pace of fewer says little about the rest.
+
 _kernels: set[Any] = set()
 _helpers: set[Any] = set()
 _inlined: set[Any] = set()
@@ -65,11 +67,14 @@ class _Account:
         self.spent += seconds
         self.spent_in[function] += seconds
 
-    def has_earned(self, function: Any, ahead: float = 0.0) -> bool:
-        """Whether the kernel's work so far, with so many seconds ahead, pays for its compiled form."""
+    def has_earned(self, function: Any, ahead: float = 0.0, doubted: float = 0.0) -> bool:
+        """Whether the kernel's work so far, with so many seconds ahead, pays for its compiled form.
+
+        Past work counts as a sign of more to come. The `doubted` seconds of it are no reason to compile.
+        """
         # Work that was foreseen has been weighed already, and was not worth compiling for.
         weighed = min(self.foreseen, thresholds.SECONDS_TO_COMPILE_A_JOB)
-        if self.spent_in[function] + ahead > weighed + _seconds_to_compile(function):
+        if self.spent_in[function] - doubted + ahead > weighed + _seconds_to_compile(function):
             return True
         if _loaded:  # With numba at hand, reading its cache costs next to nothing.
             return _is_cached(function)
@@ -133,6 +138,8 @@ class Runner:
         self.compiled = compiled
         self._patience = patience
         self._due: set[Any] = set()  # Kernels whose next call is to be compiled.
+        # For each kernel whose work is being foreseen, what it had spent before this job.
+        self._spent_before: dict[Any, float] = {}
 
     def __call__(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         if self.compiles(function):
@@ -144,14 +151,21 @@ class Runner:
 
     def compiles(self, function: Callable[..., Any]) -> bool:
         """Whether the next call of this kernel will run its compiled form."""
-        return self.compiled or function in _loaded or function in self._due or _account.has_earned(function)
+        return self.compiled or function in _loaded or function in self._due or self._pays(function)
 
     def foresee(self, function: Callable[..., Any], seconds: float) -> None:
         """The kernel has so much to do in plain Python. Compile it, and no other, if that pays."""
         if self.compiles(function):
             return
-        if seconds > self._patience or _account.has_earned(function, ahead=seconds):
+        self._spent_before.setdefault(function, _account.spent_in[function])
+        if seconds > self._patience or self._pays(function, seconds):
             self._due.add(function)
+
+    def _pays(self, function: Callable[..., Any], ahead: float = 0.0) -> bool:
+        # Where the work ahead is foreseen, the job's past counts only half: it may be nearly over.
+        spent = _account.spent_in[function]
+        in_this_job = spent - self._spent_before.get(function, spent)
+        return _account.has_earned(function, ahead, doubted=in_this_job / 2)
 
     def charge(self, function: Callable[..., Any], seconds: float) -> None:
         """The kernel's work has been done without its compiled form, in so much time."""
@@ -174,7 +188,7 @@ class Forecast:
         self._spent_before = _account.spent_in[function]
 
     def reach(self, done: int) -> None:
-        if 0 < done < self._total:
+        if _FEWEST_TIMED <= done < self._total:
             pace = (_account.spent_in[self._function] - self._spent_before) / done
             self._run.foresee(self._function, self._times * pace * (self._total - done))
 

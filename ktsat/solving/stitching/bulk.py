@@ -1,4 +1,7 @@
-"""The passes over all slots of a wide grid, in NumPy. Each ends as its kernel would, and needs no compiling."""
+"""The passes over all slots, in NumPy. Each ends as its kernel would, and needs no compiling.
+
+Labelling and walking serve any graph. Covering and merging need one that `suits`.
+"""
 
 from __future__ import annotations
 

@@ -42,11 +42,12 @@ _BYTES_PER_SLOT = 18
 _COMPILE_FROM_SLOTS = 100 * COMPILE_FROM  # A few squares in a wide frame still have every slot scanned.
 _COMPILED_SLICE, _PLAIN_SLICE = 1 << 21, 1 << 14  # Steps between two looks at the budget.
 _PACE_OF_A_STEP = 4e-6  # Seconds, of a search in plain Python.
+_AIM_SAVES = 4  # An aimed search seldom takes more than this part of its limit.
 _FILLING_TIMES = 1.5  # All stages of filling take about so many times as long as the one at hand.
 # Seconds for each square, uncompiled: where the rows of the greedy cover repeat, on a full board, and otherwise.
 _PACE_REPEATING, _PACE_FULL, _PACE = 0.5e-6, 1e-6, 10e-6
 _PACE_OF_HOLES = 0.5e-6
-_PACE_OF_NUMPY = 0.15e-6  # Seconds for each slot, of one pass of bulk.py.
+_PACE_OF_NUMPY = 0.1e-6  # Seconds for each slot, of one pass of bulk.py.
 _SCATTERED_LINKS = 64
 _FEW_GAPS = 4  # For so few, searches are cheaper than the flow.
 _FEW_MOVERS = _FEW_GAPS // 2
@@ -95,7 +96,7 @@ class Cover:
         self.slice = (
             _PLAIN_SLICE  # It bears on the tour, so it must not hang on whether the loops are compiled.
         )
-        self.in_bulk = False
+        self.in_bulk = False  # Whether NumPy may stand in for kernels that are not compiled.
         if self.size >= COMPILE_FROM or self.slots > _COMPILE_FROM_SLOTS:
             self._begin_large_job()
         self.links = np.zeros(2 * self.slots, dtype=np.int32)
@@ -115,9 +116,9 @@ class Cover:
             self.begin_in_python(seconds)
             return
         self.slice = _COMPILED_SLICE
-        self.in_bulk = bulk.suits(self.graph)
+        self.in_bulk = True
         pace = _PACE
-        if self.in_bulk and self._is_full:
+        if bulk.suits(self.graph) and self._is_full:
             pace = _PACE_REPEATING if self.budget.seed == 0 else _PACE_FULL
         seconds = pace * self.size + _PACE_OF_HOLES * (self.slots - self.size)
         self.run = runner_by_loop(cover_greedily, seconds, self.budget)
@@ -206,7 +207,8 @@ class Cover:
 
     def _cover_greedily(self) -> Array:
         rows_repeat = self._is_full and self.budget.seed == 0
-        if self.leaves_to_numpy(cover_greedily, _PACE_OF_NUMPY if rows_repeat else _PACE_FULL):
+        pace = _PACE_OF_NUMPY if rows_repeat else _PACE_FULL
+        if bulk.suits(self.graph) and self.leaves_to_numpy(cover_greedily, pace):
             return bulk.cover_rows(self.graph, self.links, self.budget)
         found = np.empty(min(self.slice, self.slots), dtype=np.int32)
         gaps = []
@@ -244,7 +246,7 @@ class Cover:
     def _fill(self, filling: Filling) -> None:
         search = self.new_search(filling.limit)
         wanted = self.wanted(filling.gaps)
-        self.expect(fill_gaps, filling.limit)
+        self.expect(fill_gaps, filling.limit // _AIM_SAVES if filling.aimed else filling.limit)
         forecast = Forecast(self.run, fill_gaps, len(filling.gaps), _FILLING_TIMES)
         at = 0
         while at < len(filling.gaps) and wanted > 0:

@@ -87,7 +87,8 @@ class Stitcher(Cover):
 
     def merge_side_by_side(self, leaders: Array) -> None:
         """One pass of swaps, which keeps the union-find up to date."""
-        if _BULK_SQUARES_A_CYCLE * self.cycles < self.size and self.leaves_to_numpy(merge_cycles):
+        has_few_cycles = _BULK_SQUARES_A_CYCLE * self.cycles < self.size
+        if has_few_cycles and bulk.suits(self.graph) and self.leaves_to_numpy(merge_cycles):
             self.cycles = bulk.merge_at_contacts(self.graph, self.links, leaders, self.cycles, self.budget)
             return
         for first, last in self.sweep(merge_cycles, "merging cycles", self.slots):
