@@ -318,13 +318,18 @@ def _name_in_cache(function: Any) -> str:
 def _seconds_to_compile(function: Any) -> float:
     # The loop that loads numba bears only half of that, as the others gain by it.
     loading = 0 if _loaded else thresholds.SECONDS_TO_LOAD / 2
-    return loading + thresholds.SECONDS_TO_COMPILE_A_LINE * _lines_behind(function)
+    return loading + thresholds.SECONDS_TO_COMPILE_A_LINE * _lines_to_compile(function, tuple(_loaded))
 
 
 @cache
-def _lines_behind(function: Any) -> int:
-    """The lines of code in the function and in all that it calls."""
-    return sum(len({line for _, _, line in each.__code__.co_lines()}) for each in _functions_behind(function))
+def _lines_to_compile(function: Any, loaded: tuple[Any, ...]) -> float:
+    """Those of the kernel and its helpers. A helper that a loaded kernel shares is only optimized again."""
+    lines = 0.0
+    for each in _functions_behind(function):
+        own = len({line for _, _, line in each.__code__.co_lines()})
+        is_shared = any(each in _functions_behind(other) for other in loaded)
+        lines += own / 3 if is_shared else own
+    return lines
 
 
 @cache
