@@ -23,6 +23,7 @@ ENCODINGS = {
 }
 # The control characters that no text holds: all but padding, blanks, line ends, Ctrl-Z and escape.
 _CONTROLS = re.compile("[\x01-\x08\x0e-\x19\x1c-\x1f]")
+_PLAIN_ASCII = re.compile(rb"[ -~\t\r\n]+")
 # A line end of any system.
 _LINE_END = re.compile("\r*\n|\r")
 _LOOK_ALIKES = str.maketrans("−–—‐・･•∙⋅“”", '----·····""', "\ufeff\u200b\u200d\u2060\ufe0e\ufe0f")
@@ -30,6 +31,8 @@ _LOOK_ALIKES = str.maketrans("−–—‐・･•∙⋅“”", '----····�
 
 def encoding_of(data: bytes) -> str:
     """The likeliest of `ENCODINGS`. Where the library has no opinion, it is the one that takes any byte."""
+    if _PLAIN_ASCII.fullmatch(data):  # The library takes longer to load than a small board takes to tour.
+        return "ascii"
     from chardet import detect
 
     guess = detect(

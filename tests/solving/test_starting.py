@@ -197,6 +197,16 @@ def test_a_first_large_board_does_not_load_numba(tmp_path):
     assert printed(code, tmp_path) == "False"
 
 
+def test_a_plain_mask_loads_no_heavy_library(tmp_path):
+    mask = tmp_path / "mask.txt"
+    mask.write_text(("#" * 50 + "\n") * 50)
+    code = (
+        f"import sys; from ktsat.cli.main import main; code = main(['solve', {str(mask)!r}, '-q']); "
+        "print(code, *{'chardet', 'numba', 'ortools', 'scipy', 'rich', 'PIL'} & set(sys.modules))"
+    )
+    assert printed(code, tmp_path) == "0"
+
+
 @pytest.mark.slow
 def test_the_cache_is_seen_without_numba(tmp_path):
     imports = "import ktsat; from ktsat.solving import jit; from ktsat.solving.stitching.merge import walk; "
