@@ -100,5 +100,7 @@ def add_output_options(
         group.add_argument(
             "--width", metavar="LENGTH", help="of a picture, such as 180mm; also cm, in, pt, px"
         )
-    group.add_argument("-q", "--quiet", action="store_true", help="print no text, progress or notices")
+    group.add_argument(
+        "-q", "--quiet", action="store_true", help="print only errors, warnings and what --json asks for"
+    )
     group.add_argument("-v", "--verbose", action="store_true", help="print more, such as a tour's moves")
