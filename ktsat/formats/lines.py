@@ -246,20 +246,26 @@ def _without_table_rule(lines: list[Line]) -> list[Line]:
     """Drop the rule of a Markdown table, and its header if that is empty."""
     for index, (_, line) in enumerate(lines[:2]):
         below = lines[index + 1 :]
-        if _is_table_rule(line, below):
+        if _is_table_rule(line, lines[:index], below):
             header = [(number, text) for number, text in lines[:index] if text.strip(" |\t")]
             rest = header + below
             return rest or lines
     return lines
 
 
-def _is_table_rule(line: str, below: list[Line]) -> bool:
+def _is_table_rule(line: str, above: list[Line], below: list[Line]) -> bool:
     if "|" not in line or not _TABLE_RULE.match(line):
         return False
     if "--" in line or ":" in line:
         return True
     # "|-|-|" could be a row of holes, but not if the rows below it are padded.
-    return " " not in line and any(" " in text for _, text in below[:2])
+    if " " not in line and any(" " in text for _, text in below[:2]):
+        return True
+    # Nor below a header, in a table without another dash, if that header is empty or holes are full stops.
+    header, body = ("".join(text for _, text in part) for part in (above, below))
+    if "|" not in header or "-" in header + body:
+        return False
+    return not header.strip(" |\t") or "." in header + body
 
 
 def _drop_size(found: Found) -> None:
