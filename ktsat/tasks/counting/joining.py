@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ktsat.core.board import Array
+from ktsat.solving.pacing import pieces
 from ktsat.tasks.counting.layers import Layer, Sweeper
 from ktsat.tasks.counting.pairings import PAIRING_BITS, Half, join_rows, make_keys, reading_of, scratches_for
 from ktsat.tasks.counting.plan import Plan
@@ -15,7 +16,7 @@ from ktsat.tasks.counting.threads import THREADS_ABOVE, run_all
 
 NEAR, FAR = 0, 1  # The two sides of the cut.
 
-_COMPILE_ABOVE = 1000  # States.
+_KEY_PACE, _JOIN_PACE = 6e-6, 20e-6  # Seconds for each state, in plain Python.
 _KEY_SLICE = 1 << 19  # States.
 _JOIN_SLICE = 1 << 17
 _SLICES_A_ROUND = 8  # For each thread, between two offers to the checkpoint.
@@ -47,8 +48,8 @@ class Join:
         self._states = len(layers[NEAR].rows)
         self._shared = len(plans[NEAR].shared)
         self._budget.report("sorting the two halves")
-        if self._states > _COMPILE_ABOVE:
-            sweeper.run.compiled = True
+        sweeper.run.foresee(make_keys, _KEY_PACE * sum(len(layer.rows) for layer in layers))
+        sweeper.run.foresee(join_rows, _JOIN_PACE * self._states)
         sorting = [partial(self._sorted, side, plans[side], layers[side], parity) for side in (NEAR, FAR)]
         self._near, self._far = run_all(sorting, self._budget, self._states)
         summing = [partial(_patterns_of, half) for half in (self._near, self._far)]
@@ -91,9 +92,11 @@ class Join:
         total = 0
         for first in firsts:
             self._budget.check()
-            near = _rows_of(self._near, first, first + _JOIN_SLICE)
-            far = _with_patterns(self._far, near.keys[0] >> PAIRING_BITS, near.keys[-1] >> PAIRING_BITS)
-            total += self._sweeper.run(join_rows, self._scratches[thread], near, far, self._shared)
+            rows = min(_JOIN_SLICE, self._states - first)
+            for low, high in pieces(self._sweeper.run, join_rows, rows, _JOIN_PACE):
+                near = _rows_of(self._near, first + low, first + high)
+                far = _with_patterns(self._far, near.keys[0] >> PAIRING_BITS, near.keys[-1] >> PAIRING_BITS)
+                total += self._sweeper.run(join_rows, self._scratches[thread], near, far, self._shared)
         return total
 
 

@@ -12,7 +12,8 @@ from ktsat.core.board import Array
 from ktsat.core.budget import Budget
 from ktsat.core.errors import Undecided
 from ktsat.core.memory import stop_before_memory_ends
-from ktsat.solving.jit import Runner
+from ktsat.solving.jit import runner_by_loop
+from ktsat.solving.pacing import pieces
 from ktsat.tasks.counting.frontier import (
     LIMB_BITS,
     SLOTS_A_WORD,
@@ -26,8 +27,8 @@ from ktsat.tasks.counting.frontier import (
 from ktsat.tasks.counting.plan import Plan
 
 _HEADROOM = 24  # Bits. No state has 2**24 predecessors, so one step cannot overflow the top limb.
-_COMPILE_AFTER = 20_000  # States.
-_STATES_A_STEP = 20  # What a step costs beside its states.
+# Seconds in plain Python: for a state's step, for one choice in that, and to enter a row in a bucket.
+_STATE_PACE, _CHOICE_PACE, _BUCKET_PACE = 16e-6, 2e-6, 2e-6
 _SLICE = 1 << 20  # Transitions, or rows to enter in buckets, between two looks at the budget.
 _WORTH_A_LOOK = 4_000_000  # Bytes. Less is not worth asking the system what it has left.
 _CACHE_PADDING = 16  # Words, so that two threads share no cache line.
@@ -66,14 +67,16 @@ class Layer:
 class Sweeper:
     """Takes steps, and keeps account of the memory that they and their callers hold."""
 
-    _states_so_far = 0  # In this process: many small counts earn the compiled loops as one large count does.
-
     def __init__(self, budget: Budget, memory: int) -> None:
         self.budget = budget
-        self.run = Runner(budget, compiled=False)
+        self.run = runner_by_loop(expand, 0, budget)
         self._memory = memory
         self._held: dict[Hashable, int] = {}
         self._taken_since_look = 0
+
+    def foresee(self, states: int, steps: int) -> None:
+        """So many steps are left, from a layer of so many states. Layers may shrink, so a quarter is counted on."""
+        self.run.foresee(expand, _STATE_PACE * states * (steps + 1) / 4)
 
     def hold(self, holder: Hashable, size: int) -> None:
         """Note how many bytes something holds. Raise `Undecided` if all together are too many."""
@@ -101,8 +104,6 @@ class Sweeper:
 
     def advance(self, layer: Layer, step: Step, holder: Hashable, traces: list[Array] | None = None) -> Layer:
         """The next layer. If `traces` is given, arrays with a row for each transition are added to it."""
-        Sweeper._states_so_far += len(layer.rows) + _STATES_A_STEP
-        self.run.compiled = Sweeper._states_so_far > _COMPILE_AFTER
         source = _with_headroom(layer.rows)
         states, width = source.shape
         choices = 1 + math.comb(len(step.targets) + 1, 2)  # None, one or two of the edges.
@@ -123,9 +124,10 @@ class Sweeper:
                 room = max(size, int(_MARGIN * expected)) + most_new
                 self.hold(holder, source.nbytes + _bytes_for(room, width))
                 table = self._grown(table, size, room)
-            size, traced = self.run(expand, step, work, table, size, first, min(first + stride, states))
-            if traces is not None:
-                traces.append(work.trace[:traced].reshape(-1, TRACE_RECORD).copy())
+            for low, high in pieces(self.run, expand, min(stride, states - first), _CHOICE_PACE * choices):
+                size, traced = self.run(expand, step, work, table, size, first + low, first + high)
+                if traces is not None:
+                    traces.append(work.trace[:traced].reshape(-1, TRACE_RECORD).copy())
         rows = table.rows[: size * width].reshape(size, width)
         self.hold(holder, rows.nbytes)
         return Layer(layer.done + 1, rows, layer.words)
@@ -142,6 +144,7 @@ class Sweeper:
             table = table._replace(rows=np.empty(length, dtype=np.int64))
         if buckets > len(table.buckets):
             table = table._replace(buckets=np.zeros(buckets, dtype=np.int32))
+            self.run.foresee(fill_buckets, _BUCKET_PACE * size)
             for first in range(0, size, _SLICE):
                 self._check(table)
                 self.run(fill_buckets, table, first, min(first + _SLICE, size))

@@ -8,8 +8,9 @@ from typing import Generic, TypeVar
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
 from ktsat.core.instance import Instance
-from ktsat.solving.jit import Runner
-from ktsat.tasks.counting.branching import EXHAUSTED, FOUND, Branching, branch, branching_of
+from ktsat.solving.jit import runner_by_loop
+from ktsat.solving.pacing import pieces
+from ktsat.tasks.counting.branching import EXHAUSTED, FOUND, PAUSED, Branching, branch, branching_of
 from ktsat.tasks.counting.checkpoint import SEARCH, Checkpoint
 from ktsat.tasks.counting.circuits import Circuits
 from ktsat.tasks.counting.stepping import Stepping, step_on, stepping_of
@@ -17,16 +18,20 @@ from ktsat.tasks.step_maps import StepMap
 
 State = TypeVar("State", Branching, Stepping)
 
-# Effort decides when to compile. It is counted, not timed, so that a seed always lists the same tours.
+# Effort decides when slices get long. It is counted, not timed, so that a seed always lists the same tours.
 _FULL_SLICE = 10
 _SLICE_CUT_SHORT = 1  # By a tour that is to be listed.
-_COMPILE_AFTER = 40 * _FULL_SLICE
+_LONG_AFTER = 40 * _FULL_SLICE
 
 # A slice is so much work, of which a turn of a kernel's loop takes a unit for each node and some more.
-_PLAIN_WORK = 20_000
-_COMPILED_WORK = 20_000_000
+_SHORT_WORK = 20_000
+_LONG_WORK = 20_000_000
 _WORK_A_TURN = 50
 _FINDS_A_REPORT = 200  # Where each find is weighed.
+
+_PLAIN_PACE = 0.2e-6  # Seconds for a unit of work, in plain Python.
+# A search that has run through so many whole slices is likely to take so many seconds more.
+_LIKELY_LONG_AFTER, _LIKELY_SECONDS = 40, 1.0
 
 
 class Search(Generic[State]):
@@ -38,7 +43,8 @@ class Search(Generic[State]):
         self._kernel: Callable[[State, int, bool], tuple[int, int]] = kernel
         self._state: State = state
         self._budget = budget
-        self._run = Runner(budget, compiled=False)
+        self._run = runner_by_loop(kernel, 0, budget)
+        self._whole_slices = 0
         self._found = 0
         self._effort = 0
 
@@ -81,11 +87,18 @@ class Search(Generic[State]):
             yield read(self._state) if outcome == FOUND else []
 
     def _slice(self, pause_at_each: bool) -> int:
-        self._run.compiled = self._effort >= _COMPILE_AFTER
-        work = _COMPILED_WORK if self._run.compiled else _PLAIN_WORK
-        turns = 1 + work // (len(self._state.starts) + _WORK_A_TURN)
-        outcome, found = self._run(self._kernel, self._state, turns, pause_at_each)
-        self._found += found
+        work = _LONG_WORK if self._effort >= _LONG_AFTER else _SHORT_WORK
+        work_a_turn = len(self._state.starts) + _WORK_A_TURN
+        turns = 1 + work // work_a_turn
+        for first, last in pieces(self._run, self._kernel, turns, _PLAIN_PACE * work_a_turn):
+            outcome, found = self._run(self._kernel, self._state, last - first, pause_at_each)
+            self._found += found
+            if outcome != PAUSED:
+                break
+        else:
+            self._whole_slices += 1
+            if self._whole_slices == _LIKELY_LONG_AFTER:
+                self._run = runner_by_loop(self._kernel, _LIKELY_SECONDS, self._budget)
         self._effort += _SLICE_CUT_SHORT if outcome == FOUND else _FULL_SLICE
         return outcome
 

@@ -67,9 +67,12 @@ class _Sweep:
         return len(self._layers) == 2
 
     def _has_arrived(self, side: int) -> bool:
+        return self._steps_left(side) <= 0
+
+    def _steps_left(self, side: int) -> int:
         plan = self._plans[side]
         goal = plan.cut if self._has_two_sides() else len(plan.steps)
-        return self._layers[side].done >= goal
+        return goal - self._layers[side].done
 
     def _drop_the_far_side(self) -> None:
         """The near side goes on to the end."""
@@ -86,6 +89,7 @@ class _Sweep:
         )
 
     def _step(self) -> None:
+        self._sweeper.foresee(self._states(), max(map(self._steps_left, self._sides())))
         tasks = [partial(self._next_layer, side) for side in self._sides()]
         self._layers = run_all(tasks, self._sweeper.budget, self._states())
         self._offer()
