@@ -87,9 +87,6 @@ CROWD_NODES = 200_000
 # The search for magic sums keeps tables of every step by every square, and finds nothing long before this.
 MAGIC_UP_TO = 1024
 
-# Up to here, plain Python may well finish that search before numba could be loaded.
-MAGIC_PLAIN_UP_TO = 32
-
 # Up to here, a "no" ends with a nearby question that has a tour. Above, finding one would delay the answer.
 SUGGEST_UP_TO = 1000
 

@@ -10,11 +10,13 @@ import numpy as np
 from ktsat.core.board import Array
 from ktsat.core.instance import Instance
 from ktsat.solving.jit import Runner
-from ktsat.solving.magic.backtracking import EXHAUSTED, FOUND, NONE, State, Tables, advance
+from ktsat.solving.magic.backtracking import EXHAUSTED, FOUND, NONE, PAUSED, State, Tables, advance
 from ktsat.solving.magic.patterns import Layout, Pattern
+from ktsat.solving.pacing import pieces
 from ktsat.verifying.tours import tour_fault
 
 _OUT_OF_REACH = 1 << 30  # No line needs so much.
+_PLAIN_PACE = 10e-6  # Seconds for each try, in plain Python.
 
 
 class Search:
@@ -40,7 +42,10 @@ class Search:
 
     def go_on(self, run: Runner, tries: int) -> Array | None:
         """A tour that keeps all the rules, if the next within so many tries does."""
-        ending = run(advance, self.tables, self.state, tries)
+        for first, last in pieces(run, advance, tries, _PLAIN_PACE):
+            ending = run(advance, self.tables, self.state, last - first)
+            if ending != PAUSED:
+                break
         self.is_exhausted = ending == EXHAUSTED
         if ending != FOUND:
             return None
