@@ -41,12 +41,14 @@ class Costs(NamedTuple):
 
 
 class Cooling(NamedTuple):
-    """One call's tries, during which the heat falls evenly."""
+    """Some tries, during which the heat falls evenly."""
 
     window: Array  # The slots at which a change may begin.
     tries: int
     hot: float
     cold: float
+    begin: int  # One call makes the tries from this one,
+    end: int  # up to this.
 
 
 @helper
@@ -70,10 +72,10 @@ def anneal(
     graph: KernelGraph, links: Array, tree: Array, search: Search, costs: Costs, cooling: Cooling
 ) -> None:
     """Try changes, and keep some. Each further cycle costs 1."""
-    window, tries, hot, cold = cooling
+    window, tries, hot, cold, begin, end = cooling
     totals, path, random = costs.totals, search.path, search.random
     may_come_apart = len(costs.best) > 0
-    for attempt in range(tries):
+    for attempt in range(begin, end):
         root = window[random_below(random, len(window))]
         first = neighbour(graph, root, random_below(random, degree(graph, root)))
         if first == NONE:

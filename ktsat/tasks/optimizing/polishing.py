@@ -15,6 +15,7 @@ from ktsat.core.graph import MoveGraph
 from ktsat.core.grid_graph import GridGraph, Shift, as_grid
 from ktsat.core.leaper_graph import LeaperGraph
 from ktsat.core.problem import Problem
+from ktsat.solving.pacing import pieces, runner_expecting
 from ktsat.solving.stitching.annealing import (
     BEST,
     COST,
@@ -36,6 +37,7 @@ _COLD = 0.15
 _WARM, _WARM_FROM = 3 * _COLD, 100  # A heat to begin at, and the tries a square that it needs.
 _HOT, _HOT_FROM = 0.7, 1000
 _SLICE = 100_000  # Tries.
+_PLAIN_PACE = 50e-6  # Seconds for each try, in plain Python.
 _COST_OF_A_CROSSING = {Goal.FEWEST_TURNS: COUNT_TURNS, Goal.FEWEST_CROSSINGS: 1, Goal.MOST_CROSSINGS: -1}
 
 Conflict = tuple[int, int, int]  # Where a crossing move begins, in rows and columns, and its direction.
@@ -52,17 +54,18 @@ def can_polish(graph: MoveGraph) -> bool:
 class Polisher:
     """A tour that gets better with each pass of `cool`."""
 
-    def __init__(self, problem: Problem, cells: Array, budget: Budget) -> None:
+    def __init__(self, problem: Problem, cells: Array, budget: Budget, tries_a_square: int = 0) -> None:
+        """Its first pass is to make so many tries."""
         assert problem.goal is not None
         assert isinstance(problem.graph, LeaperGraph)
         self.grid = problem.graph
         self.budget = budget
         self.whole = len(cells) <= WHOLE_UP_TO
         self.stitcher = stitcher = Stitcher.holding(problem.instance, cells, budget)
-        stitcher.run.compiled = True
+        self._run = runner_expecting(anneal, _PLAIN_PACE * tries_a_square * len(cells), budget)
         self.search = stitcher.new_search(SEARCH_LIMIT)
         self.costs = self._empty_costs(_COST_OF_A_CROSSING[problem.goal])
-        for first, last in stitcher.slices("weighing the tour", stitcher.slots):
+        for first, last in stitcher.sweep(mark_moves, "weighing the tour", stitcher.slots):
             stitcher.run(mark_moves, stitcher.graph, stitcher.links, self.costs, first, last)
         self._first_cost = int(self.costs.totals[COST])
         self.costs.totals[BEST] = self._first_cost
@@ -80,6 +83,10 @@ class Polisher:
         links = self.costs.best if self.whole else self.stitcher.links
         return self.stitcher.order_along(links, Budget())
 
+    def foresee(self, tries_a_square: int) -> None:
+        """The passes will come to at least so many tries, which may pay for compiled loops."""
+        self._run.foresee(anneal, _PLAIN_PACE * tries_a_square * self.stitcher.size)
+
     def cool(self, tries_a_square: int) -> Iterator[None]:
         """One pass over the board, yielding between slices."""
         stitcher = self.stitcher
@@ -90,8 +97,9 @@ class Polisher:
             heats = np.linspace(_first_heat(tries_a_square), _COLD, slices + 1)
             for warmer, cooler in pairwise(heats.tolist()):
                 self.budget.check()
-                cooling = Cooling(window, tries // slices, warmer, cooler)
-                stitcher.run(anneal, stitcher.graph, stitcher.links, tree, self.search, self.costs, cooling)
+                for begin, end in pieces(self._run, anneal, tries // slices, _PLAIN_PACE):
+                    cooling = Cooling(window, tries // slices, warmer, cooler, begin, end)
+                    self._run(anneal, stitcher.graph, stitcher.links, tree, self.search, self.costs, cooling)
                 yield
 
     def _windows(self) -> Iterator[Array]:

@@ -6,6 +6,7 @@ import contextlib
 import math
 import random
 from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from ktsat.core.budget import Budget
 from ktsat.core.choices import Goal
@@ -28,9 +29,22 @@ Heuristic = Callable[[int], None]  # It is told which turn this is, and tries ha
 _TURNS = 40
 _FIRST_SECONDS = 15  # CP-SAT's, in its first turn.
 _POLISH_ABOVE = 16  # Squares.
+_FIRST_TRIES, _FULL_TRIES = 10, 5000  # For each square in a pass. The first meets the bound, if that is easy.
 _BOUND_ABOVE = 100  # Squares. On fewer, CP-SAT soon has a bound of its own.
 _BEAM_SQUARES = 1250
 _FIRST_WINDOWS = 20
+
+
+class _Opening(NamedTuple):
+    """On a small board, one worker of CP-SAT mostly proves the best tour sooner than annealing finds it."""
+
+    up_to: int  # Squares.
+    linearization: int  # The LP bounds turns well, and crossings badly.
+    work: float  # In CP-SAT's deterministic seconds.
+
+
+_OPENING_FOR_TURNS = _Opening(up_to=64, linearization=2, work=1.5)
+_OPENING_FOR_CROSSINGS = _Opening(up_to=30, linearization=0, work=0.5)
 
 
 def _take_turns(contest: Contest, heuristic: Heuristic | None) -> None:
@@ -50,7 +64,7 @@ def _take_turns(contest: Contest, heuristic: Heuristic | None) -> None:
         ask_cp_sat(budget.part(seconds))
 
 
-def _cp_sat_turn(contest: Contest) -> Callable[[Budget], None]:
+def _cp_sat_turn(contest: Contest, **settings: Any) -> Callable[[Budget], None]:
     from ktsat.solving.cpsat.model import TourModel
     from ktsat.solving.cpsat.objectives import OBJECTIVES
     from ktsat.solving.cpsat.run import PORTFOLIO
@@ -58,7 +72,7 @@ def _cp_sat_turn(contest: Contest) -> Callable[[Budget], None]:
     assert contest.problem.goal is not None
     model = TourModel(contest.problem.instance, contest.budget)
     objective = OBJECTIVES[contest.problem.goal](model)
-    parameters = {"num_workers": contest.budget.workers or PORTFOLIO}
+    parameters = {"num_workers": contest.budget.workers or PORTFOLIO} | settings
     return lambda budget: contest.ask_cp_sat(model, objective, budget, parameters)
 
 
@@ -81,7 +95,11 @@ def improve(contest: Contest) -> None:
     if not suits_annealing or len(problem.board) <= _POLISH_ABOVE or contest.tour is None:
         _take_turns(contest, None)
         return
-    polisher = Polisher(problem, contest.tour.cells, budget)
+    if not contest.settled:
+        _anneal(contest, Polisher(problem, contest.tour.cells, budget, _FIRST_TRIES))
+
+
+def _anneal(contest: Contest, polisher: Polisher) -> None:
     first_cost = contest.cost
 
     def cool(tries_a_square: int) -> None:
@@ -93,13 +111,28 @@ def improve(contest: Contest) -> None:
                 contest.offer(polisher.cells())
 
     def polish(turn: int) -> None:
+        polisher.foresee(_FULL_TRIES)  # The passes on a large board soon grow to that.
         if not polisher.whole:
-            cool(10 * 4**turn)
+            cool(_FIRST_TRIES * 4 ** (turn + 1))
             return
-        for _ in range(min(8, len(problem.board) // 8) * 6**turn):
-            cool(5000)
+        for _ in range(min(8, len(contest.problem.board) // 8) * 6**turn):
+            if not contest.settled:
+                cool(_FULL_TRIES)
 
+    cool(_FIRST_TRIES)
+    _open_with_cp_sat(contest)
     _take_turns(contest, polish)
+
+
+def _open_with_cp_sat(contest: Contest) -> None:
+    problem, budget = contest.problem, contest.budget
+    opening = _OPENING_FOR_TURNS if problem.goal is Goal.FEWEST_TURNS else _OPENING_FOR_CROSSINGS
+    if contest.settled or len(problem.board) > opening.up_to:
+        return
+    ask_cp_sat = _cp_sat_turn(
+        contest, num_workers=1, linearization_level=opening.linearization, max_deterministic_time=opening.work
+    )
+    ask_cp_sat(budget.part(budget.remaining / 4))
 
 
 def lengthen(contest: Contest) -> None:
