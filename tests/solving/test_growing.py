@@ -48,7 +48,7 @@ def assert_meets(tour, board, piece, clues, closed):
 
 
 def first_grown(instance):
-    attempts = (grown(instance, Budget(seed=seed), 200, compiled=True) for seed in range(10))
+    attempts = (grown(instance, Budget(seed=seed), 200) for seed in range(10))
     return next(order for order in attempts if order is not None)
 
 

@@ -22,9 +22,7 @@ from ktsat.solving.stitching.steering import steered
 from ktsat.verifying.tours import tour_fault
 
 _PATIENCE, _MOST_PATIENCE = 50, 400  # Rounds of growing without progress. Past that, a fresh start is better.
-_GROWING_ALONE = (
-    2  # The first turns, which mostly suffice. They load the compiled loops only if the job is long.
-)
+_GROWING_ALONE = 2  # The first turns, which mostly suffice.
 _PEELINGS = 20  # Tries at a walk that leaves a board with a tour.
 
 
@@ -64,26 +62,26 @@ def _grow(job: Job, turn: int, seeds: Iterator[int]) -> Array | None:
     """Each turn makes one attempt more than the last, and with more patience."""
     patience = min(_PATIENCE * (turn + 1), _MOST_PATIENCE)
     for seed in itertools.islice(seeds, turn + 1):
-        order = _grown(job.instance, job.budget.part(seed=seed), patience, compiled=turn >= _GROWING_ALONE)
+        order = _grown(job.instance, job.budget.part(seed=seed), patience)
         # Steps in a row are joined without a search, and so perhaps by a move to avoid.
         if order is not None and tour_fault(job.instance, order) is None:
             return order
     return None
 
 
-def _grown(instance: Instance, budget: Budget, patience: int, *, compiled: bool) -> Array | None:
+def _grown(instance: Instance, budget: Budget, patience: int) -> Array | None:
     """Growing keeps off the moves to avoid. Moves to use become clues, with a first tour as the guide."""
     chance = random.Random(budget.seed)
     instance = with_forced_ends(instance, chance)
     if instance.rule(Use) is None:
-        return grown(instance, budget, patience, compiled=compiled)
-    guide = grown(without_used_moves(instance), budget, patience, compiled=compiled)
+        return grown(instance, budget, patience)
+    guide = grown(without_used_moves(instance), budget, patience)
     if guide is None:
         return None
     by_clues = pinned(instance, guide, chance)
     if by_clues is None:
         return None
-    return grown(by_clues, budget, patience, compiled=compiled)
+    return grown(by_clues, budget, patience)
 
 
 def _steer(job: Job, turn: int) -> Array | None:

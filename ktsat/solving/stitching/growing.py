@@ -21,7 +21,8 @@ from ktsat.core.budget import Budget
 from ktsat.core.graph import MoveGraph
 from ktsat.core.instance import Instance
 from ktsat.core.memory import need_memory
-from ktsat.solving.jit import Runner, plain_share, random_state, runner_for
+from ktsat.solving.jit import Runner, random_state
+from ktsat.solving.pacing import pieces, runner_expecting
 from ktsat.solving.stitching.covering import CURE
 from ktsat.solving.stitching.kernel_graph import NONE, RULED, SQUARE, KernelGraph, node_in, slot_of
 from ktsat.solving.stitching.laying_out import kernel_graph, slot_count
@@ -40,17 +41,18 @@ from ktsat.solving.stitching.strands import (
     UNLISTED,
     VACANCIES,
     VACANT,
+    WORK,
     WRONG,
     Strands,
     read_path,
 )
 from ktsat.solving.stitching.twisted import has_odd_seam, odd_moves_of
-from ktsat.solving.thresholds import COMPILE_FROM, SECONDS_TO_LOAD
 
 _BYTES_PER_SLOT = 130
 _WORK_A_NODE = 30  # In each round.
 _SLICE = 1 << 22  # Work between two looks at the budget.
-_PLAIN_PACE = 5e-4  # Seconds for each node, in plain Python.
+# Seconds in plain Python: for each node in all reworking and in all floods, and for a unit of work.
+_REWORK_PACE, _FLOOD_PACE, _WORK_PACE = 4.5e-4, 0.6e-4, 0.8e-6
 
 # Costs, in units of the usual heat. All were found by measuring.
 _RENT = 1.0
@@ -64,7 +66,7 @@ _MORE_RENT, _MORE_HEAT = 1.0, 0.35
 _MEMORY = 0.95  # The share of the complaints that outlasts a round.
 
 
-def grown(instance: Instance, budget: Budget, patience: int, *, compiled: bool = False) -> Array | None:
+def grown(instance: Instance, budget: Budget, patience: int) -> Array | None:
     """One attempt at a tour that meets the clues. It gives up after `patience` rounds without progress."""
     need_memory(_BYTES_PER_SLOT * slot_count(instance.graph), "Meeting clues on this board", CURE)
     chance = random.Random(budget.seed)
@@ -72,7 +74,8 @@ def grown(instance: Instance, budget: Budget, patience: int, *, compiled: bool =
     if stretches is None:
         return None
     graph = kernel_graph(instance)
-    run = Runner(budget, compiled=True) if compiled else _runner(instance.size, budget)
+    run = runner_expecting(rework, _REWORK_PACE * instance.size, budget)
+    run.foresee(spread, _FLOOD_PACE * instance.size)
     routes = Router(instance.graph, graph, run, stretches).route_all(chance)
     if routes is None:
         return None
@@ -81,12 +84,6 @@ def grown(instance: Instance, budget: Budget, patience: int, *, compiled: bool =
     if not grower.grow(patience, chance):
         return None
     return instance.renumbered(grower.order())
-
-
-def _runner(size: int, budget: Budget) -> Runner:
-    if size >= COMPILE_FROM:
-        return runner_for(rework, _PLAIN_PACE * size, budget)
-    return Runner(budget, compiled=False, patience=max(SECONDS_TO_LOAD, plain_share(budget)))
 
 
 def _strands(
@@ -179,7 +176,9 @@ class _Grower:
             self._slope_towards(colour=rounds % 2)
             for done in range(0, work, _SLICE):
                 self.run.budget.report("growing paths between the clues", size - least_misfit // 2, size)
-                self.run(rework, self.graph, strands, min(_SLICE, work - done))
+                strands.counts[WORK] = 0
+                for _, until in pieces(self.run, rework, min(_SLICE, work - done), _WORK_PACE):
+                    self.run(rework, self.graph, strands, until)
             rounds += 1
         return True
 
@@ -209,5 +208,6 @@ class _Grower:
 
     def order(self) -> Array:
         path = np.empty(self.moves.size, dtype=np.int32)
+        self.run.foresee(read_path, _WORK_PACE * len(path))
         self.run(read_path, self.strands, int(self.strands.firsts[0]), path)
         return np.asarray(node_in(self.graph, path))

@@ -41,9 +41,11 @@ _AT_A_STRETCH, _DETOUR = 4, 3  # One try in so many is of this kind.
 
 @kernel
 def rework(graph: KernelGraph, strands: Strands, work: int) -> None:
-    """Try changes near vacant slots and on stretches of wrong lengths, until there are none or the work is done."""
+    """Try changes near vacant slots and on stretches of wrong lengths, while there are any.
+
+    It stops once the work in `counts` has come to so much.
+    """
     counts, random = strands.counts, strands.random
-    counts[WORK] = 0
     while counts[WORK] < work and counts[WRONG] > 0:
         counts[WORK] += _TRY_WORK
         if counts[VACANCIES] == 0 or random_below(random, _AT_A_STRETCH) == 0:

@@ -26,6 +26,7 @@ from ktsat.core.board import Array
 from ktsat.core.budget import Budget
 from ktsat.core.instance import Instance
 from ktsat.solving.jit import helper, kernel, random_below
+from ktsat.solving.pacing import runner_expecting
 from ktsat.solving.stitching.alternating import Search, cycle_goals, find_path
 from ktsat.solving.stitching.annealing import SEARCH_LIMIT, random_slack
 from ktsat.solving.stitching.cycles import MAKE, UNDO, exchange, splay
@@ -37,7 +38,7 @@ _FIRST_HEATS, _MOST_HEATS = 4, 10**6  # How many heats a turn passes through.
 _LOOKS_A_HEAT = 2000  # Each try looks at every clue, so more clues get fewer tries.
 _FEWEST_TRIES = 100
 _NEAR_A_CLUE = 6  # Moves.
-_PLAIN_TURNS = 3  # A small board loads the compiled loops only if plain Python has had a fair try.
+_PLAIN_PACE = 4e-5  # Seconds for each look at a clue, in plain Python.
 
 
 class Course(NamedTuple):
@@ -53,16 +54,14 @@ class Course(NamedTuple):
 def steered(instance: Instance, order: Array, budget: Budget, turn: int) -> Array | None:
     """Rework a tour that ignores the clues. Each turn tries for twice as long as the last."""
     stitcher = Stitcher.holding(instance.plain(), order, budget)
-    if turn >= _PLAIN_TURNS:
-        stitcher.run.compiled = True
     course = _course(instance, stitcher, order)
     search = stitcher.new_search(SEARCH_LIMIT)
     heats = np.geomspace(_HOT, _COLD, min(_FIRST_HEATS * 2**turn, _MOST_HEATS))
+    # A turn ends as soon as the clues are met, so only one heat is certain.
+    run = runner_expecting(steer, _PLAIN_PACE * course.tries * len(course.clues), budget)
     for heat in heats.tolist():
         budget.report("steering towards the clues")
-        misfit = stitcher.run(
-            steer, stitcher.graph, stitcher.links, stitcher.mending.tree, search, course, heat
-        )
+        misfit = run(steer, stitcher.graph, stitcher.links, stitcher.mending.tree, search, course, heat)
         if misfit == 0:
             return instance.renumbered(stitcher.order())
     return None

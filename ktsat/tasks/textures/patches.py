@@ -20,6 +20,7 @@ _MOST_GROWTH = (
 )
 _SQUARES_A_CHECK = 1 << 17
 _INNER_SHARE = 0.75  # Of all moves, so many should lie within a patch.
+_PLAIN_PACE = 2e-5  # Seconds for each square in all sweeps, in plain Python.
 
 
 def patch_count(web: Web, chance: np.random.RandomState, run: Runner) -> int:
@@ -51,6 +52,7 @@ def patches(web: Web, count: int, chance: np.random.RandomState, run: Runner) ->
     patch_of = np.full(web.hub + 1, _NO_PATCH, dtype=np.int32)
     centres = np.sort(chance.randint(web.hub, size=count, dtype=np.int32))
     room = np.full(count, _MOST_GROWTH * web.hub // (web.period * count))
+    run.foresee(_spread, _PLAIN_PACE * web.hub)
     queue = np.empty(web.hub, dtype=np.int32)
     done, queued = run(_spread, web, centres, room, patch_of, queue, 0, 0)
     while done < queued:

@@ -10,16 +10,15 @@ import numpy as np
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
 from ktsat.core.instance import Instance
-from ktsat.solving.jit import Runner, runner_for
+from ktsat.solving.pacing import pieces, runner_expecting
 from ktsat.tasks.textures.circuits import Circuit, part_of, with_part
 from ktsat.tasks.textures.crossings import crossings_of, no_crossings
 from ktsat.tasks.textures.exchanges import WALKS_A_ROOT, new_room, stir
 from ktsat.tasks.textures.patches import patch_count, patches
 from ktsat.tasks.textures.web import Numbering
 
-_COMPILE_FROM = 150  # Squares. From here, it asks whether compiling would pay.
-_PATIENCE = 1.0  # Seconds in plain Python, below that.
-_PLAIN_PACE = 4e-3  # Seconds for each square, in plain Python.
+_PLAIN_PACE = 2.5e-3  # Seconds for each square in all sweeps, in plain Python.
+_WALK_PACE = 30e-6  # For one walk.
 _SLICE = 1 << 22  # Rough steps between two looks at the budget.
 _BRANCHES = 6  # A circuit is taken apart into so many parts, and those again, down to single patches.
 
@@ -31,9 +30,7 @@ class Stirrer:
         self._numbering = numbering = Numbering(instance, order, budget)
         budget.check()
         self._web = numbering.web()
-        self._run = Runner(budget, compiled=False, patience=_PATIENCE)
-        if len(order) >= _COMPILE_FROM:
-            self._run = runner_for(stir, _PLAIN_PACE * len(order), budget)
+        self._run = runner_expecting(stir, _PLAIN_PACE * len(order), budget)
         self._room = new_room(self._web, budget.seed)
         self._chance = np.random.RandomState(self._room.random[0])  # Its stream is the same in every NumPy.
         self._anchor_place = _anchor_place(instance)
@@ -97,7 +94,8 @@ class Stirrer:
         roots = size * walks // (WALKS_A_ROOT * self._web.period)
         most = 1 + _SLICE // (size + len(self._crossings.offsets))
         for done in range(0, roots, most):
-            yield min(most, roots - done)
+            for first, last in pieces(self._run, stir, min(most, roots - done), _WALK_PACE * WALKS_A_ROOT):
+                yield last - first
 
 
 def _anchor_place(instance: Instance) -> int:
