@@ -154,7 +154,9 @@ def crossing_pairs(grid: GridGraph, tails: Array, heads: Array) -> Array:
         found.append((own * total + others)[others > own])
     pairs = np.concatenate(found)
     if grid.wrap:
-        pairs = np.unique(pairs)  # Round a narrow seam, two moves can meet twice.
+        # Round a narrow seam, two moves can meet twice. `np.unique` is ten times slower on millions.
+        pairs.sort()
+        pairs = pairs[np.diff(pairs, prepend=-1) > 0]
     return np.stack(np.divmod(pairs, max(1, total)), axis=1)
 
 
@@ -192,21 +194,36 @@ def _flat_crossings(grid: GridGraph, route: Array) -> int:
     """Lay the segments of each direction over those of each other, in every way in which two can meet."""
     ways = directions(grid)
     leaps = grid.offset_indices(route)
-    anchors = np.minimum(route[:-1], route[1:])
-    starts = np.zeros((len(ways), grid.rows, grid.cols), dtype=bool)
+    is_forward = np.array([offset in ways for offset in grid.offsets])
     way_of_leap = np.array([ways.index(max((down, right), (-down, -right))) for down, right in grid.offsets])
-    starts.reshape(len(ways), -1)[way_of_leap[leaps], anchors] = True
+    starts = np.zeros((len(ways), grid.rows, grid.cols), dtype=bool)
+    starts.reshape(len(ways), -1)[way_of_leap[leaps], np.where(is_forward[leaps], route[:-1], route[1:])] = (
+        True
+    )
     from_both = 0
     for first, down, right, second in conflicts(ways).tolist():
-        here = starts[first, _overlap(grid.rows, -down), _overlap(grid.cols, -right)]
-        there = starts[second, _overlap(grid.rows, down), _overlap(grid.cols, right)]
-        from_both += int(np.count_nonzero(here & there))
+        meet = starts[first] & np.roll(starts[second], (-down, -right), axis=(0, 1))
+        if not grid.joins_rows:
+            meet = meet[_staying(grid.rows, down)]
+        if not grid.joins_cols:
+            meet = meet[:, _staying(grid.cols, right)]
+        from_both += int(np.count_nonzero(meet))
     return from_both // 2
 
 
-def _overlap(length: int, shift: int) -> slice:
-    """The places along a line at which a shift from another of its places can land."""
-    return slice(max(0, shift), max(0, length + shift))
+def _staying(length: int, shift: int) -> slice:
+    """The places along a line from which a shift does not leave it."""
+    return slice(max(0, -shift), max(0, length - shift))
+
+
+def _lies_flat(grid: GridGraph) -> bool:
+    """Whether each move is one leap, seen alike from everywhere, and no two can meet twice round a seam."""
+    if grid.wrap is None:
+        return True
+    longest = max(map(max, grid.piece.shifts()))
+    shortest_lap = min(grid.rows, grid.cols) if grid.joins_rows else grid.cols
+    fits_the_rows = longest < grid.rows
+    return not grid.twists and fits_the_rows and shortest_lap > 4 * longest
 
 
 def goal_value(instance: Instance, order: Array) -> int:
@@ -214,7 +231,7 @@ def goal_value(instance: Instance, order: Array) -> int:
     graph = instance.graph
     refuse_unsuited_goal(graph, instance.goal)
     tails, heads = instance.moves_along(order)
-    if isinstance(graph, GridGraph) and graph.wrap is None and graph.offsets and len(tails):
+    if isinstance(graph, GridGraph) and _lies_flat(graph) and graph.offsets and len(tails):
         # Each move is one offset here, which is many times quicker on millions of squares.
         if instance.goal is Goal.FEWEST_TURNS:
             return _flat_turns(graph, np.append(tails, heads[-1]), instance.closed)

@@ -26,6 +26,8 @@ _Outcome = tuple[Any, BaseException | None]  # What the call returned, or else w
 _FORK_FROM = 50_000  # Nodes. On fewer, even a flow takes a small part of a second.
 _MILLISECONDS_A_CHECK = 20
 
+_in_a_fork = threading.Event()  # A fork makes none of its own, which would outlive it.
+
 
 def stoppably(call: Callable[[], T], budget: Budget, size: int) -> T:
     """What the call returns, or `Undecided` as soon as the time is up.
@@ -36,7 +38,7 @@ def stoppably(call: Callable[[], T], budget: Budget, size: int) -> T:
     if size < _FORK_FROM:
         return call()
     budget.check()
-    if budget.remaining == math.inf or not hasattr(os, "fork"):
+    if budget.remaining == math.inf or _in_a_fork.is_set() or not hasattr(os, "fork"):
         return call()
     reading, writing = os.pipe()
     with _WatchedPipe(reading, budget) as pipe:
@@ -71,6 +73,7 @@ def _fork() -> int | None:
 def _answer(call: Callable[[], Any], budget: Budget, writing: int) -> NoReturn:
     """The child's whole life."""
     try:
+        _in_a_fork.set()
         with open(writing, "wb") as pipe:
             lock = threading.Lock()
 

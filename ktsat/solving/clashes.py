@@ -15,6 +15,7 @@ from ktsat.core.errors import InputError, Undecided
 from ktsat.core.figure import Figure
 from ktsat.core.problem import Problem
 from ktsat.core.result import Result
+from ktsat.core.stoppable import stoppably
 from ktsat.core.tour import Tour
 from ktsat.solving import thresholds
 from ktsat.solving.certifying.cases import by_cases
@@ -47,7 +48,7 @@ def certify(problem: Problem, budget: Budget, only: Tour | None = None) -> Certi
         return found
     if problem.custom_rules:
         raise BadInput("the checker does not know your own constraints")
-    return by_cases(problem, budget, only)
+    return stoppably(lambda: by_cases(problem, budget, only), budget, len(problem.board))
 
 
 def _no_way(problem: Problem, budget: Budget) -> Certification:

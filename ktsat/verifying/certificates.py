@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 from ktsat.certificate_checker import BadInput, Fault, Question, Square, check_certificate, check_hint
@@ -9,6 +10,7 @@ from ktsat.core.budget import Budget
 from ktsat.core.certificate import Certificate
 from ktsat.core.errors import InputError
 from ktsat.core.problem import Problem
+from ktsat.core.stoppable import stoppably
 from ktsat.core.tour import Tour
 from ktsat.formats.document import problem_fields
 
@@ -37,8 +39,14 @@ class TimedQuestion(Question):
 
 def certificate_fault(claim: Certificate, budget: Budget | None = None) -> str | None:
     """The first thing that keeps it from showing what it says. Past the checker's limits it raises `InputError`."""
+    budget = budget or Budget()
+    # The checker maps all squares under a motion at one go.
+    return stoppably(partial(_fault_of, claim, budget), budget, len(claim.problem.board))
+
+
+def _fault_of(claim: Certificate, budget: Budget) -> str | None:
     try:
-        question = TimedQuestion(claim.problem, budget or Budget())
+        question = TimedQuestion(claim.problem, budget)
         check_certificate(question, claim.data, question.squares_of(claim.only))
     except Fault as fault:
         return str(fault)

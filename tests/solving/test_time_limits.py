@@ -76,14 +76,16 @@ def test_a_proof_is_the_same_from_forks(monkeypatch):
 
 
 @pytest.mark.parametrize("piece", ["knight", "zebra", "1,1+2,2+0,1"])
-@pytest.mark.parametrize("shape", [(3, 9), (7, 6)])
-def test_turns_and_crossings_of_a_flat_walk(piece, shape):
-    problem = ktsat.Problem(ktsat.Board.rectangle(*shape), piece=piece)
+@pytest.mark.parametrize(
+    ("shape", "wrap"), [((3, 9), None), ((7, 6), None), ((4, 13), "cylinder"), ((13, 14), "torus")]
+)
+def test_turns_and_crossings_of_a_walk(piece, shape, wrap):
+    problem = ktsat.Problem(ktsat.Board.rectangle(*shape), piece=piece, wrap=wrap)
     graph, chance, walk = problem.graph, random.Random(1), [0]
     while fresh := [node for node in graph.neighbours(walk[-1]) if node not in walk]:
         walk.append(chance.choice(fresh))
     order = np.array(walk)
-    headings = np.arctan2(*np.diff(graph.coordinates(order), axis=0).T)
+    headings = np.arctan2(*graph.shortest(*np.diff(graph.coordinates(order), axis=0).T))
     turns = np.count_nonzero(~np.isclose(headings[:-1], headings[1:]))
     assert goal_value(problem.replace(goal="fewest-turns").instance, order) == turns
     crossings = len(crossing_pairs(graph, order[:-1], order[1:]))

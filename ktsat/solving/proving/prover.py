@@ -68,7 +68,7 @@ class Prover:
     def _arguments(self) -> Iterator[Refutation | None]:
         window = self.window
         self.budget.check()
-        yield forced_loop(window)
+        yield window.at_one_go(lambda: forced_loop(window))
         for suspects in likely_cuts(window):
             self.budget.check()
             yield too_many_pieces(window, suspects)
