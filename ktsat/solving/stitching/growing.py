@@ -21,8 +21,8 @@ from ktsat.core.budget import Budget
 from ktsat.core.graph import MoveGraph
 from ktsat.core.instance import Instance
 from ktsat.core.memory import need_memory
-from ktsat.solving.jit import Runner, random_state
-from ktsat.solving.pacing import pieces, runner_expecting
+from ktsat.solving.jit import Runner, random_state, runner_by_loop
+from ktsat.solving.pacing import pieces
 from ktsat.solving.stitching.covering import CURE
 from ktsat.solving.stitching.kernel_graph import NONE, RULED, SQUARE, KernelGraph, node_in, slot_of
 from ktsat.solving.stitching.laying_out import kernel_graph, slot_count
@@ -51,8 +51,10 @@ from ktsat.solving.stitching.twisted import has_odd_seam, odd_moves_of
 _BYTES_PER_SLOT = 130
 _WORK_A_NODE = 30  # In each round.
 _SLICE = 1 << 22  # Work between two looks at the budget.
-# Seconds in plain Python: for each node in all reworking and in all floods, and for a unit of work.
-_REWORK_PACE, _FLOOD_PACE, _WORK_PACE = 4.5e-4, 0.6e-4, 0.8e-6
+# Seconds in plain Python: for each node in all reworking, and for a unit of work.
+_REWORK_PACE, _WORK_PACE = 4.5e-4, 0.8e-6
+# Likewise for floods, but set high, so that they compile where reworking does. Or every later run would wait for them.
+_FLOOD_PACE = 1.5e-4
 
 # Costs, in units of the usual heat. All were found by measuring.
 _RENT = 1.0
@@ -74,7 +76,8 @@ def grown(instance: Instance, budget: Budget, patience: int) -> Array | None:
     if stretches is None:
         return None
     graph = kernel_graph(instance)
-    run = runner_expecting(rework, _REWORK_PACE * instance.size, budget)
+    run = runner_by_loop(spread, _REWORK_PACE * instance.size, budget)
+    run.foresee(rework, _REWORK_PACE * instance.size)
     run.foresee(spread, _FLOOD_PACE * instance.size)
     routes = Router(instance.graph, graph, run, stretches).route_all(chance)
     if routes is None:

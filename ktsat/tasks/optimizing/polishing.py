@@ -15,7 +15,8 @@ from ktsat.core.graph import MoveGraph
 from ktsat.core.grid_graph import GridGraph, Shift, as_grid
 from ktsat.core.leaper_graph import LeaperGraph
 from ktsat.core.problem import Problem
-from ktsat.solving.pacing import pieces, runner_expecting
+from ktsat.solving.jit import runner_by_loop
+from ktsat.solving.pacing import pieces
 from ktsat.solving.stitching.annealing import (
     BEST,
     COST,
@@ -62,7 +63,8 @@ class Polisher:
         self.budget = budget
         self.whole = len(cells) <= WHOLE_UP_TO
         self.stitcher = stitcher = Stitcher.holding(problem.instance, cells, budget)
-        self._run = runner_expecting(anneal, _PLAIN_PACE * tries_a_square * len(cells), budget)
+        stitcher.run = runner_by_loop(mark_moves, _PLAIN_PACE * tries_a_square * len(cells), budget)
+        self.foresee(tries_a_square)
         self.search = stitcher.new_search(SEARCH_LIMIT)
         self.costs = self._empty_costs(_COST_OF_A_CROSSING[problem.goal])
         for first, last in stitcher.sweep(mark_moves, "weighing the tour", stitcher.slots):
@@ -85,7 +87,7 @@ class Polisher:
 
     def foresee(self, tries_a_square: int) -> None:
         """The passes will come to at least so many tries, which may pay for compiled loops."""
-        self._run.foresee(anneal, _PLAIN_PACE * tries_a_square * self.stitcher.size)
+        self.stitcher.run.foresee(anneal, _PLAIN_PACE * tries_a_square * self.stitcher.size)
 
     def cool(self, tries_a_square: int) -> Iterator[None]:
         """One pass over the board, yielding between slices."""
@@ -97,9 +99,11 @@ class Polisher:
             heats = np.linspace(_first_heat(tries_a_square), _COLD, slices + 1)
             for warmer, cooler in pairwise(heats.tolist()):
                 self.budget.check()
-                for begin, end in pieces(self._run, anneal, tries // slices, _PLAIN_PACE):
+                for begin, end in pieces(stitcher.run, anneal, tries // slices, _PLAIN_PACE):
                     cooling = Cooling(window, tries // slices, warmer, cooler, begin, end)
-                    self._run(anneal, stitcher.graph, stitcher.links, tree, self.search, self.costs, cooling)
+                    stitcher.run(
+                        anneal, stitcher.graph, stitcher.links, tree, self.search, self.costs, cooling
+                    )
                 yield
 
     def _windows(self) -> Iterator[Array]:
