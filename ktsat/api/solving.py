@@ -125,12 +125,10 @@ def with_texture(search: Callable[[], Result], word: str | None, problem: Proble
     """The search's answer, textured if that is asked for. A texture that cannot be had is refused first."""
     if word is None:
         return search()
-    from ktsat.tasks.textures.texturing import searching, texture_for, textured
+    from ktsat.tasks.textures.texturing import texture_for, textured
 
     texture = texture_for(problem, word)
-    with searching(problem):
-        result = search()
-    return textured(result, texture, budget)
+    return textured(search(), texture, budget)
 
 
 def _by_theorem(

@@ -59,7 +59,7 @@ class _Account:
     """The work of this process. Many small jobs earn the compiled loops as one large job does."""
 
     def __init__(self) -> None:
-        self.foreseen = 0.0  # Seconds that the jobs begun so far were expected to take in plain Python.
+        self.compiles_large_jobs = False
         self.spent = 0.0  # Seconds that kernels have taken in plain Python.
         self.spent_in: defaultdict[Any, float] = defaultdict(float)
 
@@ -72,21 +72,15 @@ class _Account:
 
         Past work counts as a sign of more to come. The `doubted` seconds of it are no reason to compile.
         """
-        # Work that was foreseen has been weighed already, and was not worth compiling for.
-        weighed = min(self.foreseen, thresholds.SECONDS_TO_COMPILE_A_JOB)
-        if self.spent_in[function] - doubted + ahead > weighed + _seconds_to_compile(function):
+        if self.spent_in[function] - doubted + ahead > _seconds_to_compile(function):
             return True
         if _loaded:  # With numba at hand, reading its cache costs next to nothing.
             return _is_cached(function)
         if self.spent + ahead <= thresholds.SECONDS_TO_LOAD or not _is_cached(function):
             return False
-        in_cached_loops = sum(seconds for each, seconds in self.spent_in.items() if _is_cached(each))
+        spent_in = self.spent_in.copy()  # Another thread may add to it.
+        in_cached_loops = sum(seconds for each, seconds in spent_in.items() if _is_cached(each))
         return in_cached_loops + ahead > thresholds.SECONDS_TO_LOAD
-
-    def foresees_enough(self, function: Any) -> bool:
-        if self.foreseen > thresholds.SECONDS_TO_COMPILE_A_JOB:
-            return True
-        return self.foreseen > thresholds.SECONDS_TO_LOAD and _is_cached(function)
 
 
 _account = _Account()
@@ -94,7 +88,7 @@ _account = _Account()
 
 def compile_large_jobs() -> None:
     """Make this process as warm as much work would: every large job runs compiled."""
-    _account.foreseen = math.inf
+    _account.compiles_large_jobs = True
 
 
 def kernel(function: Callable[P, T]) -> Callable[P, T]:
@@ -193,20 +187,12 @@ class Forecast:
             self._run.foresee(self._function, self._times * pace * (self._total - done))
 
 
-def runner_for(function: Callable[..., Any], seconds: float, budget: Budget) -> Runner:
-    """For a job that runs this kernel, and is expected to take so long in plain Python."""
-    _account.foreseen += seconds
-    patience = plain_share(budget)
-    pays = function in _loaded or seconds > patience or _account.foresees_enough(function)
-    return Runner(budget, compiled=pays, patience=patience)
-
-
 def runner_by_loop(first: Callable[..., Any], seconds: float, budget: Budget) -> Runner:
     """For a job of many kernels, whose size does not tell which will be busy. Each must earn its compiling.
 
     If the first is in the cache, the guess of so many seconds in plain Python decides whether to load it.
     """
-    run = Runner(budget, compiled=_account.foreseen == math.inf, patience=plain_share(budget))
+    run = Runner(budget, compiled=_account.compiles_large_jobs, patience=plain_share(budget))
     if seconds > thresholds.SECONDS_TO_LOAD and _is_cached(first):
         run.foresee(first, seconds)
     return run

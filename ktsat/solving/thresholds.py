@@ -18,10 +18,9 @@ LINEAR_UP_TO = 3000
 # From here, a job is large: it works in long slices, and asks whether compiled loops would pay.
 COMPILE_FROM = 2000
 
-# What compiled loops cost, in seconds of plain Python: from numba's cache, each line anew, and a whole job's anew.
+# What compiled loops cost, in seconds of plain Python: from numba's cache, and for each line anew.
 SECONDS_TO_LOAD = 0.6
 SECONDS_TO_COMPILE_A_LINE = 0.01
-SECONDS_TO_COMPILE_A_JOB = 4.0
 
 # Under a time limit, a large job that needs more than this share of it in plain Python is compiled.
 PLAIN_SHARE_OF_THE_TIME = 0.2

@@ -175,14 +175,16 @@ def test_the_cache_of_a_read_only_installation_is_seen(tmp_path, monkeypatch):
 
 def test_a_filled_cache_lowers_the_price(fresh, monkeypatch):
     seconds = 1.1 * thresholds.SECONDS_TO_LOAD
-    assert not jit.runner_for(walk, seconds, Budget()).compiled
+    assert not jit.runner_by_loop(walk, seconds, Budget()).compiles(walk)
     monkeypatch.setattr(jit, "_is_cached", lambda function: True)
-    assert jit.runner_for(walk, 0, Budget()).compiled
+    assert jit.runner_by_loop(walk, seconds, Budget()).compiles(walk)
 
 
 def test_plain_python_does_not_use_up_a_time_limit(fresh):
-    assert not jit.runner_for(walk, 1, Budget(time_limit=60)).compiled
-    assert jit.runner_for(walk, 1, Budget(time_limit=2)).compiled
+    for time_limit, compiles_all in ((60, False), (2, True)):
+        run = jit.runner_by_loop(walk, 0, Budget(time_limit=time_limit))
+        run.charge(walk, 1)
+        assert run.compiles(mend_cycles) == compiles_all
 
 
 def printed(code, cache):

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Callable, Iterable, Iterator
-from contextvars import ContextVar
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
@@ -53,18 +51,6 @@ _FEW_GAPS = 4  # For so few, searches are cheaper than the flow.
 _FEW_MOVERS = _FEW_GAPS // 2
 _FLOW_ROUNDS = 100
 
-_plain_seconds: ContextVar[float | None] = ContextVar("plain_seconds", default=None)
-
-
-@contextlib.contextmanager
-def beginning_in_python(seconds: float) -> Iterator[None]:
-    """Inside this block, a cover that would compile its loops at once first tries plain Python for so long."""
-    token = _plain_seconds.set(seconds)
-    try:
-        yield
-    finally:
-        _plain_seconds.reset(token)
-
 
 class _Way(Enum):
     SEARCH = auto()
@@ -112,9 +98,6 @@ class Cover:
         self.trouble = np.empty(0, dtype=np.int64)  # The nodes at which the last step failed.
 
     def _begin_large_job(self) -> None:
-        if (seconds := _plain_seconds.get()) is not None:
-            self.begin_in_python(seconds)
-            return
         self.slice = _COMPILED_SLICE
         self.in_bulk = True
         pace = _PACE
@@ -155,11 +138,10 @@ class Cover:
         """Likewise, for one kernel, which may be compiled while others are not."""
         return self.slice if self.run.compiles(kernel) else _PLAIN_SLICE
 
-    def begin_in_python(self, seconds: float | None = None) -> None:
+    def begin_in_python(self) -> None:
         """For a job whose size does not tell how long it will take: load numba only once that would have paid."""
-        if seconds is None:
-            seconds = max(SECONDS_TO_LOAD, plain_share(self.budget))
-        self.run = Runner(self.budget, compiled=False, patience=seconds)
+        patience = max(SECONDS_TO_LOAD, plain_share(self.budget))
+        self.run = Runner(self.budget, compiled=False, patience=patience)
         self.slice = _PLAIN_SLICE
 
     def cover(self) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
@@ -23,7 +22,6 @@ from ktsat.core.rules.clues import Clues
 from ktsat.core.rules.moves import MoveRule
 from ktsat.core.rules.symmetric import Symmetric
 from ktsat.core.tour import Tour
-from ktsat.solving.stitching.covering import beginning_in_python
 from ktsat.tasks.textures.stirring import Stirrer
 from ktsat.verifying.gate import verified_tour
 
@@ -32,7 +30,6 @@ AnyResult = TypeVar("AnyResult", bound=Result)
 _KEPT_RULES = (MoveRule, Symmetric, Clues)  # The exchanges know of these.
 _FEWEST_SQUARES = 3
 _BYTES_PER_ARC = 60
-_PLAIN_SEARCH_UP_TO, _PLAIN_SEARCH_SECONDS = 60_000, 2.0  # Squares, and the patience with them.
 
 
 class Sweep(NamedTuple):
@@ -59,13 +56,6 @@ def texture_for(problem: Problem, word: str | None) -> Texture | None:
             )
         conflicts(directions(problem.graph))  # It refuses leaps that are too long.
     return texture
-
-
-def searching(problem: Problem) -> AbstractContextManager[None]:
-    """For the search before a texture. A first run then waits for the texture's loops to compile, and no others."""
-    if len(problem.board) > _PLAIN_SEARCH_UP_TO:
-        return nullcontext()
-    return beginning_in_python(_PLAIN_SEARCH_SECONDS)
 
 
 def textured(result: AnyResult, texture: Texture | None, budget: Budget) -> AnyResult:
