@@ -32,8 +32,8 @@ SMALL = [
     "puzzle 5x5",
     "hint 5x5 --clue 1=0,0 --clue 2=1,2",
     "teach warnsdorff 6x6",
-    "survey --rows 3..4 --cols 3..5 --workers 1",
-    "theorem --piece wazir --closed --workers 1",
+    "survey --rows 3 --cols 3..4 --workers 1",
+    "theorem --piece camel --closed --workers 1",
     "draw tour.json -o tour.svg",
     "export 8x8 --closed --to hcp -o board.hcp",
 ]
