@@ -184,31 +184,56 @@ def _flat_turns(grid: GridGraph, route: Array, closed: bool) -> int:
     """A closed route ends with its first cell."""
     offsets = np.array(grid.offsets, dtype=np.int64)
     is_turn = ~goes_straight(offsets[:, None], offsets[None, :])
-    leaps = grid.offset_indices(route)
-    if closed:
-        leaps = np.append(leaps, leaps[0])
-    return int(np.count_nonzero(is_turn[leaps[:-1], leaps[1:]]))
+    leaving = grid.offset_indices(route)
+    arriving = leaving
+    if grid.twists:  # A leap across the seam arrives upside down.
+        upside_down = np.array([grid.offsets.index((-down, right)) for down, right in grid.offsets])
+        arriving = np.where(_crosses_the_seam(grid, route), upside_down[leaving], leaving)
+    turns = is_turn[arriving, np.roll(leaving, -1)]
+    return int(np.count_nonzero(turns if closed else turns[:-1]))
+
+
+def _crosses_the_seam(grid: GridGraph, route: Array) -> Array:
+    return np.asarray(2 * np.abs(np.diff(route % grid.cols)) > grid.cols)
+
+
+def _flat_segments(grid: GridGraph, route: Array) -> Array:
+    """For each direction, a grid of the cells that its segments start from.
+
+    A twisted board has its upside-down copy beside it, as in `_untwisted`.
+    """
+    leaps = np.zeros(
+        grid.span, dtype=np.int32
+    )  # One more than the index of the offset that leaves each cell.
+    leaps[route[:-1]] = grid.offset_indices(route) + 1
+    leaps_at = leaps.reshape(grid.rows, grid.cols)
+    leaving = {offset: leaps_at == index for index, offset in enumerate(grid.offsets, 1)}
+    if grid.twists:
+        leaving = {
+            (down, right): np.hstack([own, leaving[-down, right][::-1]])
+            for (down, right), own in leaving.items()
+        }
+    return np.array(
+        [
+            leaving[down, right] | np.roll(leaving[-down, -right], (-down, -right), axis=(0, 1))
+            for down, right in directions(grid)
+        ]
+    )
 
 
 def _flat_crossings(grid: GridGraph, route: Array) -> int:
     """Lay the segments of each direction over those of each other, in every way in which two can meet."""
-    ways = directions(grid)
-    leaps = grid.offset_indices(route)
-    is_forward = np.array([offset in ways for offset in grid.offsets])
-    way_of_leap = np.array([ways.index(max((down, right), (-down, -right))) for down, right in grid.offsets])
-    starts = np.zeros((len(ways), grid.rows, grid.cols), dtype=bool)
-    starts.reshape(len(ways), -1)[way_of_leap[leaps], np.where(is_forward[leaps], route[:-1], route[1:])] = (
-        True
-    )
+    starts = _flat_segments(grid, route)
     from_both = 0
-    for first, down, right, second in conflicts(ways).tolist():
+    for first, down, right, second in conflicts(directions(grid)).tolist():
         meet = starts[first] & np.roll(starts[second], (-down, -right), axis=(0, 1))
         if not grid.joins_rows:
             meet = meet[_staying(grid.rows, down)]
         if not grid.joins_cols:
             meet = meet[:, _staying(grid.cols, right)]
         from_both += int(np.count_nonzero(meet))
-    return from_both // 2
+    copies = 2 if grid.twists else 1
+    return from_both // (2 * copies)
 
 
 def _staying(length: int, shift: int) -> slice:
@@ -217,13 +242,13 @@ def _staying(length: int, shift: int) -> slice:
 
 
 def _lies_flat(grid: GridGraph) -> bool:
-    """Whether each move is one leap, seen alike from everywhere, and no two can meet twice round a seam."""
+    """Whether each move is one leap, and no two can meet twice round a seam."""
     if grid.wrap is None:
         return True
     longest = max(map(max, grid.piece.shifts()))
     shortest_lap = min(grid.rows, grid.cols) if grid.joins_rows else grid.cols
     fits_the_rows = longest < grid.rows
-    return not grid.twists and fits_the_rows and shortest_lap > 4 * longest
+    return fits_the_rows and shortest_lap > 4 * longest
 
 
 def goal_value(instance: Instance, order: Array) -> int:

@@ -119,7 +119,11 @@ def vouched(result: Result) -> Result:
 def _is_sealed(result: Result) -> bool:
     """Whether the verifier has passed all that the result holds, as it stands."""
     if result.proof is not None:
-        return result.proof.checked and result._is_checked()
+        # A plain "no" asks its proof itself, and each asking reads all of a proof.
+        asks_its_proof = (
+            type(result) is Result and result.status == Status.IMPOSSIBLE and result.certificate is None
+        )
+        return (asks_its_proof or result.proof.checked) and result._is_checked()
     return all(tour.checked for tour in _tours_in(result)) and result._is_checked()
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import ktsat
-from ktsat.core import stoppable
+from ktsat.core import geometry, stoppable
 from ktsat.core.budget import Budget
 from ktsat.core.collector import collector_paused
 from ktsat.core.errors import OUT_OF_TIME, Undecided
@@ -114,3 +114,14 @@ def test_a_count_is_the_same_from_a_fork(monkeypatch):
     forked = ktsat.count("3x4", up_to_symmetry=True, time_limit=1000)
     assert forked == in_place
     assert (forked.count, forked.symmetries) == (3, 4)
+
+
+@pytest.mark.parametrize("wrap", ["mobius", "klein"])
+@pytest.mark.parametrize("goal", ["fewest-turns", "most-crossings"])
+def test_both_ways_of_counting_agree_on_a_twisted_board(wrap, goal, monkeypatch):
+    problem = problem_of("10x11", closed=True, wrap=wrap)
+    order = ktsat.solve(problem).tour.cells
+    instance = problem.replace(goal=goal).instance
+    quick = goal_value(instance, order)
+    monkeypatch.setattr(geometry, "_lies_flat", lambda grid: False)
+    assert goal_value(instance, order) == quick
