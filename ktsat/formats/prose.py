@@ -8,26 +8,23 @@ from typing import Any
 
 from ktsat.core.errors import InputError
 from ktsat.core.words import quoted
-from ktsat.formats.cells import Line
 from ktsat.formats.decoding import tidy
 from ktsat.formats.lines import Found
 
-# What adorns a text, or closes its code: "|---|---|", "* * *", "..." or "});".
-_PUNCTUATION = re.compile(r"[-_*=~+^|:;.,/\\<>()\[\]{}'\"`\s\u2010-\u2027]+")
-_ROW_OF_DOTS = "...."  # More than an ellipsis has.
-
-_MOST_ORNAMENTS = 2  # Lines. More of them in one block are a drawing.
-_MOST_TITLES = 2  # Lines, above or below a board of one row.
+# A rule of Markdown or reST, in a character that nobody draws a board with: "---", "_ _ _" or "=== ====".
+# Stars and number signs also make rules, but a row of them may well be a board.
+_RULE = re.compile(r"([-_=~^\u2010-\u2015])(?: *\1){2,}")
+_TABLE_DELIMITER = re.compile(r"(?=.*\|)(?=.*(?:--|:-|-:))[-|: ]+")
+_ELLIPSES = ("...", "\u2026")
+_CLOSING_BRACKETS = re.compile(r"[)\]}][)\]};, ]*")
 
 
 def refuse_prose(found: Found, spelling: Mapping[str, Any]) -> None:
-    """Refuse a line or two that are more likely part of the words around them than a board."""
+    """Refuse what is left among words, if it cannot be meant as a board. In doubt, it is a board."""
     if not found.dropped or _is_vouched_for(found, spelling):
         return
     rows = [(number, line) for number, line in found.lines if line.strip()]
-    words = [number for number, _ in found.dropped]
-    is_lost = _is_lost_among(rows, words) and not spelling.get("size")  # That folds a grid on one line.
-    if rows and (is_lost or _only_adorns(rows, words)):
+    if rows and _cannot_be_a_board([line.strip() for _, line in rows]):
         number, line = rows[0]
         raise InputError(
             f"this is prose, and no mask: all that could be a board is {quoted(line.strip())} on line {number}. "
@@ -43,15 +40,11 @@ def _is_vouched_for(found: Found, spelling: Mapping[str, Any]) -> bool:
     return any(mark in line for mark in named.replace(" ", "") for _, line in found.lines)
 
 
-def _is_lost_among(rows: list[Line], words: list[int]) -> bool:
-    """Whether it is one line, with words on both sides or many on one. `words` has the numbers of those."""
-    if len(rows) != 1:
-        return False
-    ((number, _),) = rows
-    return len(words) > _MOST_TITLES or min(words) < number < max(words)
-
-
-def _only_adorns(rows: list[Line], words: list[int]) -> bool:
-    if len(rows) > min(_MOST_ORNAMENTS, len(words)):
-        return False
-    return all(_PUNCTUATION.fullmatch(line) and _ROW_OF_DOTS not in line for _, line in rows)
+def _cannot_be_a_board(rows: list[str]) -> bool:
+    """Only brackets come several in a row: two rules, one below the other, are a drawing."""
+    if all(map(_CLOSING_BRACKETS.fullmatch, rows)):
+        return True
+    first, *others = rows
+    return not others and bool(
+        first in _ELLIPSES or _RULE.fullmatch(first) or _TABLE_DELIMITER.fullmatch(first)
+    )

@@ -13,12 +13,12 @@ TABLE = (
 PROSE = {
     "table": TABLE,
     "rule": "Some words.\n\n---\n\nMore words.\n",
-    "last rule": "Some words.\n\n***\n",
-    "two rules": "Some words.\n\n* * *\n* * *\n\nMore words.\n",
-    "underline": "Notes\n#####\n\nSome words.\n",
+    "last rule": "Some words.\n\n___\n",
+    "transition": "Some words.\n\n========\n\nMore words.\n",
+    "aligned table": "Some words.\n\nName | Use\n:--- | ---:\nall | none\n",
+    "underline": "Notes\n~~~~~\n\nSome words.\n",
     "ellipsis": "Once upon a time\n...\n",
     "code": "int main() {\n  if (ready) {\n    go();\n}\n}\n",
-    "page number": "Some words,\nand more,\nand the last.\n\n10\n",
 }
 
 
@@ -50,6 +50,16 @@ def test_options_for_the_masks_beside_it_do_not_make_it_one(spelling):
 )
 def test_small_boards_among_words_are_read(text, spelling, outline):
     assert ktsat.parse(text, **spelling).board.outline == outline
+
+
+@pytest.mark.parametrize("marks", ["#.", "10", "Xo", "*.", "#-"])
+@pytest.mark.parametrize("rows", ["###", "#####", "##.#", "# # #", "###\n###", "###\n#.#"])
+def test_titles_and_footers_change_no_mask(marks, rows):
+    mask = rows.translate(str.maketrans("#.", marks)) + "\n"
+    spelling = {"hole": "o"} if marks == "Xo" else {}
+    board = ktsat.parse(mask, **spelling).board
+    for around in ("Title\n{}Footer\n", "Title\n\n{}\nFooter\n", "One\ntwo\n{}", "One\ntwo\nthree\n{}"):
+        assert ktsat.parse(around.format(mask), **spelling).board == board
 
 
 def test_solve_and_survey_name_the_cause(cli):
