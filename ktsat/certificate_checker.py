@@ -628,6 +628,7 @@ class Remainder:
         return node
 
     def weights(self, weighing: dict[str, Any]) -> dict[Node, int]:
+        need(set(weighing) <= {"even", "odd", "squares", HUB, "regions"}, "a weighing has an unknown key")
         bases = [weighing.get(key, 0) for key in ("even", "odd", HUB)]
         extras = weighing.get("squares", [])
         need(is_list_of(bases, int) and type(extras) is list, "weights must be integers")
@@ -638,7 +639,17 @@ class Remainder:
         for entry in extras:
             need(type(entry) is list and is_list_of(entry[-1:], int, 1), "a square's weight is an integer")
             weights[self.node(entry[:-1])] += entry[-1]
+        need(len({self.node(entry[:-1]) for entry in extras}) == len(extras), "a square is weighed twice")
         return weights
+
+    def split(self, step: dict[str, Any]) -> frozenset[Node]:
+        need(
+            len(step) == 1 and type(step["split"]) is list and len(step["split"]) == 2,
+            "a split names two nodes",
+        )
+        a, b = map(self.node, step["split"])
+        need(a != b and (HUB in (a, b) or b in self.question.neighbours(a)), "a split is on no move")
+        return frozenset((a, b))
 
     def is_outweighed(self, weighing: dict[str, Any], decided: dict[frozenset[Node], bool]) -> bool:
         """Whether the moves that are available are worth less than those of any circuit."""
@@ -646,11 +657,13 @@ class Remainder:
         need(is_list_of(regions, dict), "regions must be a list")
         regions_at: dict[Node, set[int]] = defaultdict(set)
         for number, region in enumerate(regions):
+            need(set(region) <= {"weight", "squares"}, "a region has an unknown key")
             need(
                 type(region.get("weight")) is int and region["weight"] > 0, "a region needs a weight above 0"
             )
             need(is_list_of(region.get("squares"), list) and region["squares"], "a region needs squares")
             for square in region["squares"]:
+                need(number not in regions_at[self.node(square)], "a region lists a square twice")
                 regions_at[self.node(square)].add(number)
         available = 0
         for a in self.squares:
@@ -678,8 +691,7 @@ def by_remainder(case: Case, argument: dict[str, Any]) -> bool:
     splits: list[frozenset[Node]] = []  # Those that lead to the case in hand: first used, and then unused.
     for number, step in enumerate(argument["proof"], 1):
         if "split" in step:
-            need(type(step["split"]) is list and len(step["split"]) == 2, "a split names two nodes")
-            move = frozenset(map(remainder.node, step["split"]))
+            move = remainder.split(step)
             need(move not in decided, f"step {number} splits on a move that is already decided")
             splits.append(move)
             decided[move] = True
@@ -688,6 +700,7 @@ def by_remainder(case: Case, argument: dict[str, Any]) -> bool:
         while splits and not decided[splits[-1]]:
             del decided[splits.pop()]
         if not splits:
+            need(number == len(argument["proof"]), f"steps are left over after step {number}")
             return True
         decided[splits[-1]] = False
     return False
