@@ -37,6 +37,7 @@ EVEN, ODD = 0, 1  # The colours of squares, by the sum of their coordinates.
 KEYS = {"rows", "leaps", "wrap", "closed", "start", "end", "clues", "symmetry", "goal", "custom_rules"}
 KEYS |= {"use", "avoid", "magic", "layers", "nodes", "edges"}
 WRAPS = (None, "cylinder", "torus", "mobius", "klein")
+PARTIAL_GOALS = ("longest", "longest-uncrossed")  # Their paths may miss squares.
 FORMATS = ("ktsat/1", "ktsat/2", "ktsat/3")
 DIGITS = string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/"
 MAX_CELLS = 200_000_000
@@ -592,11 +593,16 @@ def check_document(document: Any) -> str | None:
     proof = document.get("proof")
     if tour is None and route is not None:
         tour = follow(question, route)
-    if status == "impossible" and proof is not None:
+    # A saved verdict of `ktsat check` calls either claim valid.
+    if status in ("impossible", "valid") and proof is not None:
         need(tour is None, "the document holds both a proof and a tour")
         check_proof(question, proof)
         return f"Proved: there is no {question}."
-    if status == "found" and tour is not None:
+    if status == "valid" and tour is not None and document["problem"].get("goal") in PARTIAL_GOALS:
+        tour = list(tour) if isinstance(tour, Iterator) else tour
+        if type(tour) is list and len(tour) < question.size:
+            return None
+    if status in ("found", "valid") and tour is not None:
         check_tour(question, tour)
         return f"Verified: this is one {question}. Symmetry, goals and custom rules are not checked here."
     return None

@@ -873,7 +873,10 @@ def main(paths: list[str]) -> int:
     try:
         need(len(paths) == 1, "usage: python theorem_checker.py theorem.json", BadInput)
         with open(paths[0], "rb") as file:
-            table = check_theorem(json.load(file))
+            document = json.load(file)
+        if type(document) is dict and document.get("status") == "valid":  # A saved verdict of `ktsat check`.
+            document = document.get("theorem", document)
+        table = check_theorem(document)
     except Fault as fault:
         print(f"Fault: {fault}.")
         return 1

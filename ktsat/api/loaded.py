@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
 from ktsat.core.board import Name
 from ktsat.core.choices import Status
 from ktsat.core.graph import MoveGraph
 from ktsat.core.instructions import rules_of
-from ktsat.core.problem import describe, fixed_steps
+from ktsat.core.problem import Problem, describe, fixed_steps
 from ktsat.core.result import TOUR_STATUSES, Posed, Result, status_of
 from ktsat.core.secondhand import Secondhand
 from ktsat.core.showing import (
@@ -38,8 +38,12 @@ class Loaded(Secondhand):
     difficulty: str | None = None  # Only a puzzle has one.
     steps: tuple[LessonStep, ...] = ()  # Only a lesson has these.
     _figures_are_ours: bool = False  # They were made from the proof, as the document had none.
+    _verb_keys: dict[str, Any] = field(default_factory=dict, compare=False)  # Stored again, and never shown.
+    _before_repair: Problem | None = None  # Where there is one, `problem` is the question after it.
 
     def _is_checked(self) -> bool:
+        if self.tour is not None and self.tour.problem != self.problem:
+            return False
         # A document may call a full tour partial, and one that `check` wrote calls any answer valid.
         if self.status == Status.VALID or (self.status == Status.PARTIAL and self.tour is not None):
             return self._bare_answer()._is_checked()
@@ -132,9 +136,12 @@ class Loaded(Secondhand):
             return StatusAndBoard(Status.UNKNOWN, self.problem.board)
         return super()._sheet()
 
+    def _stored_problem(self) -> Problem:
+        return self.problem if self._before_repair is None else self._before_repair
+
     def _stored(self) -> dict[str, Any]:
         steps = [self._stored_step(step) for step in self.steps]
-        return {"summary": self.summary, "difficulty": self.difficulty, "steps": steps}
+        return {"summary": self.summary, "difficulty": self.difficulty, "steps": steps} | self._verb_keys
 
     def _stored_step(self, step: LessonStep) -> dict[str, Any]:
         graph = self.problem.graph

@@ -25,18 +25,19 @@ from ktsat.core.showing import LessonStep
 from ktsat.core.words import printable
 from ktsat.formats import files
 from ktsat.formats.content import opened
-from ktsat.formats.document import figures_from, parse_json
+from ktsat.formats.document import figures_from, parse_json, problem_from, verb_keys_from
 from ktsat.formats.graph_files import is_graph_file
 from ktsat.formats.masks import ReadOptions, Source, as_problem, is_document, problem_in
 from ktsat.formats.node_lists import is_list_of_nodes
 from ktsat.formats.numbered import numbered_grid
 from ktsat.formats.options import question_in
 from ktsat.formats.several import separate_tours, without_steps_in_full
-from ktsat.formats.theorems import is_theorem
+from ktsat.formats.theorems import theorem_in
 from ktsat.formats.tsplib import is_tour_file
 from ktsat.render.scene import as_result
 from ktsat.verifying.claims import judge_document
 from ktsat.verifying.judging import Asked
+from ktsat.verifying.other_boards import in_the_names_of
 from ktsat.verifying.sequences import judge_sequence
 from ktsat.verifying.written import judge_lists, judge_text
 
@@ -113,11 +114,11 @@ def _from_content(content: str | bytes, name: str, options: ReadOptions, asked: 
 
 
 def _from_json(document: Any, asked: Asked) -> Result:
-    if is_theorem(document):
+    if theorem := theorem_in(document):
         from ktsat.tasks.theorems.theorem import opened_theorem
 
-        return opened_theorem(document, asked)
-    return _from_document(document, _unless_faulty(judge_document(document, asked)))
+        return opened_theorem(theorem, asked)
+    return _from_document(document, _unless_faulty(judge_document(document, asked)), asked)
 
 
 def _grid_or_mask(text: str, name: str, options: ReadOptions, asked: Asked) -> Result:
@@ -145,7 +146,7 @@ def _unless_faulty(verdict: Result) -> Result:
     return verdict
 
 
-def _from_document(document: dict[str, Any], verdict: Result) -> Loaded:
+def _from_document(document: dict[str, Any], verdict: Result, asked: Asked) -> Loaded:
     """The tour and the proof are the verdict's, which carry none of the document's words."""
     figures: tuple[Figure, ...] = ()
     # A repair's figure marks what is gone, and unlike a square, a node leaves no hole to mark.
@@ -154,6 +155,9 @@ def _from_document(document: dict[str, Any], verdict: Result) -> Loaded:
     ours: tuple[Figure, ...] = ()
     if not figures and verdict.proof is not None and "steps" not in document:
         ours = _figures_of(verdict.proof)
+    before_repair = None
+    if _status(document) == Status.REPAIRED and verdict.tour is not None:
+        before_repair = in_the_names_of(asked.problem, problem_from(document))
     return Loaded(
         problem=verdict.problem,
         status=_status(document),
@@ -166,6 +170,8 @@ def _from_document(document: dict[str, Any], verdict: Result) -> Loaded:
         difficulty=_text(document, "difficulty"),
         steps=_lesson_steps(document, verdict.problem),
         _figures_are_ours=bool(ours),
+        _verb_keys=verb_keys_from(document),
+        _before_repair=before_repair,
     )
 
 

@@ -78,10 +78,10 @@ class Result(Drawable):
         return self.tour.problem == self.problem and self.status == status_of(self.tour)
 
     def _repair_gives(self, repaired: Problem) -> bool:
-        """Whether that question differs from this one by just the squares that the document lists."""
+        """Whether that question differs from the document's by just the squares that the document lists."""
         stored = self._stored()
         try:
-            framed = grown(self.problem, stored.get("margins", ()))
+            framed = grown(self._stored_problem(), stored.get("margins") or ())
         except InputError:
             return False
         changes = _changes(framed.board, repaired.board)
@@ -166,8 +166,7 @@ class Result(Drawable):
     def _what_it_rests_on(self) -> str:
         if self.evidence == Evidence.SOLVER:
             return "This rests on the solver's word: there is no proof to check."
-        witness = "proof" if self.certificate is None else "certificate"
-        return f"The {witness} was checked. Save it with -o FILE.json, and anyone can check it again."
+        return was_checked("proof" if self.certificate is None else "certificate")
 
     def _scene(self) -> Scene:
         """Its picture."""
@@ -187,6 +186,10 @@ class Result(Drawable):
         if self.tour is None:
             return StatusAndBoard(self.status, self.problem.board)
         return StepGrid(self.tour)
+
+    def _stored_problem(self) -> Problem:
+        """The question that its document states."""
+        return self.problem
 
     def _stored(self) -> dict[str, Any]:
         """The keys that its document has beside those of every document."""
@@ -241,6 +244,11 @@ def _changes(before: AnyBoard, after: AnyBoard) -> tuple[set[Name], set[Name]] |
     if len(removed) == len(before) or before.without(removed) != after:
         return None
     return removed, set()
+
+
+def was_checked(witness: str) -> str:
+    """The last line below a proof or the like. It holds in Python too, and where the file is written already."""
+    return f"The {witness} was checked. Anyone can check it again from the answer's .json file."
 
 
 def status_of(tour: Tour) -> Status:

@@ -29,6 +29,12 @@ from ktsat.formats.theorems import is_theorem
 FORMAT = "ktsat/1"
 FORMATS = (FORMAT, "ktsat/2", "ktsat/3")
 _RULES_OF_FORMAT_1 = {"clues", "symmetry", "custom_rules"}
+# What the verbs add to a document, beside the "summary", "difficulty" and "steps" that `draw` shows.
+_VERB_KEYS = (
+    *("unique", "second", "count", "closing", "convention", "symmetries", "starts", "undecided"),
+    *("remove", "add", "value", "bound", "optimal", "margins", "step", "squares", "method", "tour_exists"),
+    *("survey", "tally", "table", "statement", "by", "index", "bare"),
+)
 COMPACT_ABOVE = 2_000_000  # Squares. A longer tour is stored as a route.
 
 _MARK_OF_BYTE = bytes.maketrans(bytes([False, True]), b".#")
@@ -112,7 +118,7 @@ def _format_of(result: Result) -> str:
 def _before_tour(result: Result) -> dict[str, Any]:
     return {
         "format": _format_of(result),
-        "problem": problem_fields(result.problem),
+        "problem": problem_fields(result._stored_problem()),
         "status": result.status,
         "evidence": result.evidence,
     }
@@ -128,7 +134,7 @@ def _after_tour(result: Result) -> dict[str, Any]:
     fields |= result._stored()
     if result.figures:
         fields["figures"] = [_with_stored_names(figure, result.problem.graph) for figure in result.figures]
-    board = result.problem.board
+    board = result._stored_problem().board
     if isinstance(board, GraphBoard) and board.positions is not None:
         fields["positions"] = board.positions.tolist()
     fields["stats"] = result.stats
@@ -264,6 +270,15 @@ def _rule_keywords(fields: dict[str, Any], graph: MoveGraph) -> dict[str, Any]:
         except (TypeError, ValueError, LookupError):
             raise _malformed(f"{kind.keyword} cannot be {quoted(fields[kind.keyword])}") from None
     return keywords
+
+
+def verb_keys_from(document: dict[str, Any]) -> dict[str, Any]:
+    """A copy of what its verb added to a document, unverified. Raises `InputError`."""
+    try:
+        keys: dict[str, Any] = as_stored({key: document[key] for key in _VERB_KEYS if key in document})
+    except (TypeError, ValueError, RecursionError):
+        raise InputError("a document may hold only lists, dictionaries, numbers and text") from None
+    return keys
 
 
 def figures_from(document: dict[str, Any], problem: Problem) -> tuple[Figure, ...]:

@@ -28,9 +28,14 @@ _LONGEST_LAYER_SIDE = 16
 _MOST_LISTED = 12  # Marks in the legend, and moves of each kind.
 
 
+def prose_length(width: float) -> int:
+    """The most characters in a line of words, on a screen of this width."""
+    return max(_NARROWEST_PROSE, int(min(width, _WIDEST_PROSE)) - 1)
+
+
 def wrapped(text: str, width: float) -> str:
     """The text as whole lines that fit the screen."""
-    length = max(_NARROWEST_PROSE, int(min(width, _WIDEST_PROSE)) - 1)
+    length = prose_length(width)
     return "".join(textwrap.fill(line, length, break_on_hyphens=False) + "\n" for line in text.split("\n"))
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -19,7 +20,7 @@ from ktsat.formats.document import rows_of
 from ktsat.formats.masks import mask_text
 from ktsat.formats.options import options_line
 from ktsat.render.bands import in_bands, in_blocks, layers_abreast
-from ktsat.render.diagrams import figure_text, wrapped
+from ktsat.render.diagrams import figure_text, prose_length, wrapped
 from ktsat.render.node_lists import chained, names_in_full, neighbour_lines
 from ktsat.render.scene import as_result, onward_counts
 from ktsat.render.sizes import size_text
@@ -28,13 +29,30 @@ _TALLEST = 1000  # Rows of a grid on a screen.
 _MOST_NAMES = 10_000  # On a screen.
 _MOST_STEPS_DRAWN = 400  # A longer lesson gets no diagram for each step.
 _COORDINATE_DIGITS = 9  # No row or column has more.
+_BETWEEN_SENTENCES = re.compile(r"(?<=\.) (?=(?:A |[A-Z])[a-z]+ )")
 
 
 def as_text(value: object, *, width: float = math.inf, verbose: bool = False) -> Iterator[str]:
     """The text, in pieces. `width` is that of the screen: a grid that is wider gives way to a summary."""
     result = as_result(value)
+    reasons = (result.reason, result._reason_and_sums())
     for passage in result._passages(verbose):
-        yield from _passage_text(passage, result.problem.graph, width)
+        if isinstance(passage, str) and passage in reasons:
+            yield _in_whole_sentences(passage, width)
+        else:
+            yield from _passage_text(passage, result.problem.graph, width)
+
+
+def _in_whole_sentences(reason: str, width: float) -> str:
+    """Lines that break only between sentences. Above a grid, a line without words would read back as a row."""
+    first, *others = _BETWEEN_SENTENCES.split(reason)
+    lines = [first]
+    for sentence in others:
+        if len(lines[-1]) + 1 + len(sentence) <= prose_length(width):
+            lines[-1] += " " + sentence
+        else:
+            lines.append(sentence)
+    return "\n".join(lines) + "\n"
 
 
 def _passage_text(passage: Passage, graph: MoveGraph, width: float) -> Iterator[str]:

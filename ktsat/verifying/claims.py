@@ -21,7 +21,7 @@ from ktsat.core.tour import Tour
 from ktsat.core.words import counted
 from ktsat.formats.document import as_stored, parse_json, problem_from
 from ktsat.formats.routes import cells_from, tour_cells
-from ktsat.formats.theorems import is_theorem
+from ktsat.formats.theorems import theorem_in, theorem_text
 from ktsat.verifying.certificates import hint_fault
 from ktsat.verifying.judging import (
     Asked,
@@ -56,10 +56,8 @@ class Claim:
 
 def judge_document(document: Any, asked: Asked) -> Verdict:
     """The verdict on parsed JSON."""
-    if is_theorem(document):
-        from ktsat.verifying.theorems import judge_theorem
-
-        return judge_theorem(document, asked)
+    if theorem := theorem_in(document):
+        return _judge_theorem(theorem, asked)
     if _is_a_failed_case(document):
         no_question = Problem(Board.rectangle(1, 1))  # A verdict needs one.
         return nothing_to_verify(no_question, "this case of a survey failed")
@@ -69,6 +67,16 @@ def judge_document(document: Any, asked: Asked) -> Verdict:
         return _judge_whole_answer(Claim(problem, order, document), asked)
     except Fault as fault:
         return faulty(problem, fault)
+
+
+def _judge_theorem(theorem: dict[str, Any], asked: Asked) -> Verdict:
+    """A verdict keeps the theorem that it passed, as it does a tour, so that it can be checked again."""
+    from ktsat.verifying.theorems import judge_theorem
+
+    verdict = judge_theorem(theorem, asked)
+    if verdict.status != Status.VALID:
+        return verdict
+    return replace(verdict, _theorem=theorem_text(theorem))
 
 
 def _is_a_failed_case(document: Any) -> bool:
@@ -83,6 +91,8 @@ def judge_value(value: Result | Tour | Proof, asked: Asked) -> Verdict:
         if isinstance(value, Result) and (own := value._own_document()):
             need(value._is_checked(), "it was changed by hand, and no longer says what its file proves")
             return judge_document(parse_json(own), asked)
+        if isinstance(value, Verdict) and value._theorem is not None:
+            return _judge_theorem(parse_json(value._theorem), asked)
         if isinstance(value, Result):
             return _judge_whole_answer(_claim_of(value), asked)
         return _judge(_claim_of(value), asked)
@@ -101,6 +111,7 @@ def _claim_of(value: Result | Tour | Proof) -> Claim:
         order = _order_of(value)
         status = Status.FOUND if len(order) == len(problem.board) else Status.PARTIAL
         return Claim(problem, order, {"status": status})
+    problem = value._stored_problem()
     fields: dict[str, Any] = {"status": value.status, "evidence": value.evidence}
     if value.proof is not None:
         fields["proof"] = _steps_of(value.proof)

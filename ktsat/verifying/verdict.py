@@ -1,5 +1,6 @@
 """What `check` says."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -15,6 +16,7 @@ class Verdict(Result):
 
     _passed: bool = False  # Set by whoever verified it, so that changing the status is not enough.
     _answers: int = 1  # How many it speaks for.
+    _theorem: str | None = None  # The file of the theorem that it passed, if it is about one.
 
     def _is_checked(self) -> bool:
         return self._passed and self.status == Status.VALID
@@ -27,7 +29,9 @@ class Verdict(Result):
         return iter(())
 
     def _reason_and_sums(self) -> str | None:
-        return self.reason  # It has remarked on them already.
+        return None  # Its headline is its reason, and has remarked on the sums.
 
     def _stored(self) -> dict[str, Any]:
-        return {"summary": self.headline}
+        if self._theorem is None:
+            return {"summary": self.headline}
+        return {"summary": self.headline, "theorem": json.loads(self._theorem)}

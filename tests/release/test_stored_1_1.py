@@ -37,7 +37,7 @@ WITH_A_WITNESS = [
     *(f"solve-{kind}" for kind in ("box", "by", "graph", "magic", "moves", "texture")),
     "teach-graph",
 ]
-WITHOUT = ["check-theorem", "count-graph", "count-shifts", "hint-box", "starts-graph"]
+WITHOUT = ["count-graph", "count-shifts", "hint-box", "starts-graph"]
 
 
 @pytest.mark.parametrize("name", WITH_A_WITNESS + WITHOUT)
@@ -56,7 +56,9 @@ def test_a_document(name, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", [*WITH_A_WITNESS, *WITHOUT, "theorem-strip", "theorem-half"])
+@pytest.mark.parametrize(
+    "name", [*WITH_A_WITNESS, *WITHOUT, "check-theorem", "theorem-strip", "theorem-half"]
+)
 def test_a_document_is_drawn(name, tmp_path):
     ktsat.save(ktsat.draw(SAMPLES / f"{name}.json"), tmp_path / "picture.svg", title="A sample")
     assert "A sample" in (tmp_path / "picture.svg").read_text(encoding="utf-8")
@@ -134,6 +136,7 @@ def test_a_theorem_on_a_strip():
     assert theorem.document == stored_in("theorem-strip.json")
     assert [theorem.has_tour(3, cols) for cols in range(1, 60)] == [schwenk(cols) for cols in range(1, 60)]
     assert list(theorem.statement) == stored_in("check-theorem.json")["statement"]
+    assert ktsat.check(SAMPLES / "check-theorem.json").status == "valid"
     assert len(ktsat.solve("3x50", closed=True, by=theorem).tour) == 150
     assert theorem_checker.main([str(SAMPLES / "theorem-strip.json")]) == 0
 
