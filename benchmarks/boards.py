@@ -194,8 +194,10 @@ FAMILIES: dict[str, tuple[Callable[[int], Array], dict[str, Any]]] = {
 }
 
 
-def problem_of(family: str, squares: int) -> ktsat.Problem:
+def problem_of(family: str, squares: int, seed: int = 1) -> ktsat.Problem:
     make, question = FAMILIES[family]
+    if isinstance(make, partial) and "seed" in make.keywords:
+        make = partial(make, seed=seed)
     return ktsat.Problem(ktsat.Board(make(squares)), **question)
 
 

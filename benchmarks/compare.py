@@ -1,123 +1,120 @@
-"""ktsat beside its peers, on the same boards in one run. Prints a Markdown table and draws a plot."""
+"""ktsat beside its peers, on the same questions in one run:  python benchmarks/compare.py --race results.csv
+
+Every solver runs once for each seed, warm and as a whole process. Each run is a line of the file, from which
+report.py makes the tables and the plot. If the file is there already, the comparison goes on where it ends.
+"""
+
+from __future__ import annotations
 
 import argparse
-import math
-from functools import partial
-from typing import Any
+import gc
+import re
+import tempfile
+from pathlib import Path
 
 import boards
+import cases
 import peers
-from timing import best_of, capped
+import results
+from contest import Contest, Timed
+from peers.task import Task
+from results import ANSWERS, OURS, Mode, Outcome, Run
 
 import ktsat
-from ktsat.core.board import Array
-from ktsat.verifying.tours import tour_fault
 
-CAP = 20.0
-NAMES = ("ktsat", *peers.COMPLETE, "LKH", "Warnsdorff")
+LEAST_SECONDS = 1.0  # That a peer gets in a race.
+WARM_UP_SIZE = 5000
 
 
-def run_peer(name: str, problem: ktsat.Problem) -> Array | None:
-    if name == "Warnsdorff":
-        return peers.warnsdorff(problem)
-    graph = peers.graph_of(problem)
-    if (circuit := (peers.COMPLETE.get(name) or peers.lkh)(graph)) is None:
-        return None
-    if not problem.closed:
-        hub = circuit.index(len(graph.cells))
-        circuit = circuit[hub + 1 :] + circuit[:hub]
-    return graph.cells[circuit]
+class Comparison:
+    def __init__(self, earlier: list[Run], cap: float, is_race: bool) -> None:
+        self.runs = earlier
+        self.cap, self.is_race = cap, is_race
+
+    def has(self, case: cases.Case, seed: int) -> bool:
+        return any((run.family, run.size, run.seed) == (case.family, case.size, seed) for run in self.runs)
+
+    def hold(self, case: cases.Case, seed: int) -> list[Run]:
+        """The runs of every solver on one question."""
+        problem = case.make(seed)
+        with tempfile.TemporaryDirectory() as folder:
+            contest = Contest(problem, seed, Path(folder))
+            gc.freeze()  # Or a fork's collector would copy and scan this process's objects.
+            timings = {(OURS, mode): contest.ours(mode, self.cap) for mode in (Mode.WARM, Mode.CACHED, Mode.FIRST)}
+            names = _entrants(contest.task, has_no_tour=timings[OURS, Mode.WARM][0] is Outcome.NO)
+            running = [name for name in names if not self._lost_on_a_smaller_board(name, case)]
+            for mode in (Mode.WARM, Mode.PROCESS):
+                heat = self._heat(contest, running, mode)
+                timings |= {(name, mode): heat.get(name, (Outcome.SKIPPED, 0.0)) for name in names}
+                if self.is_race:
+                    running = [name for name in running if heat[name][0] in ANSWERS]
+            gc.unfreeze()
+        assert not set(ANSWERS) <= {outcome for outcome, _ in timings.values()}, "the solvers disagree"
+        question = (case.group, case.family, case.size, seed, len(problem.board))
+        runs = [Run(*question, name, mode, *timed) for (name, mode), timed in timings.items()]
+        self.runs += runs
+        return runs
+
+    def _heat(self, contest: Contest, names: list[str], mode: Mode) -> dict[str, Timed]:
+        timings = {}
+        limit = self.cap
+        for name in names:
+            outcome, seconds = contest.theirs(name, mode, limit)
+            if outcome is Outcome.CAPPED and limit < self.cap:
+                outcome = Outcome.STOPPED
+            if self.is_race and outcome in ANSWERS and peers.PEERS[name].is_complete:
+                limit = min(limit, max(LEAST_SECONDS, seconds))
+            timings[name] = outcome, seconds
+        return timings
+
+    def _lost_on_a_smaller_board(self, name: str, case: cases.Case) -> bool:
+        """Whether this is a race, and the peer answered for no seed at some smaller size of the family."""
+        answered: dict[int, bool] = {}
+        for run in self.runs:
+            if (run.solver, run.family) == (name, case.family) and run.size < case.size:
+                answered[run.size] = answered.get(run.size, False) or run.outcome in ANSWERS
+        return self.is_race and not all(answered.values())
 
 
-def is_right(problem: ktsat.Problem, cells: Array | None, status: str) -> bool:
-    """A peer's "no" is right if ktsat has a checked proof."""
-    if cells is None:
-        return status == "impossible"
-    order = problem.instance.renumbered(cells) if len(cells) == len(problem.board) else None
-    return order is not None and tour_fault(problem.instance, order) is None
+def _entrants(task: Task, has_no_tour: bool) -> list[str]:
+    """A heuristic cannot say no, so it is not asked where that is the answer."""
+    names = [name for name in peers.PEERS if peers.takes(name, task)]
+    if has_no_tour:
+        return [name for name in names if peers.PEERS[name].is_complete]
+    return names
 
 
-def measure(problem: ktsat.Problem, race: bool) -> tuple[str, dict[str, float | str]]:
-    """Seconds for each solver, or what went wrong."""
-    ours = capped(lambda: best_of(lambda: ktsat.solve(problem).status), CAP)
-    seconds, status = ours or (math.inf, "unknown")
-    row: dict[str, float | str] = {"ktsat": seconds}
-    fastest = CAP
-    for name in NAMES[1:]:
-        cap = min(CAP, max(1.0, fastest)) if race else CAP
-        outcome = capped(partial(best_of, partial(run_peer, name, problem), 3, 0.3), cap)
-        if outcome is None:
-            row[name] = f">{cap:.2g}"
-        elif not is_right(problem, outcome[1], status):
-            row[name] = "WRONG" if name in peers.COMPLETE else "failed"
-        else:
-            row[name] = outcome[0]
-            fastest = min(fastest, outcome[0]) if name in peers.COMPLETE else fastest
-    return status, row
-
-
-def seconds_of(entry: float | str) -> float:
-    return CAP if isinstance(entry, str) else entry
-
-
-def allowance(squares: int, row: dict[str, float | str]) -> float:
-    if squares >= 4000:
-        return max(0.02, min(seconds_of(row[name]) for name in peers.COMPLETE) / 100)
-    return max(0.1, 1.2 * seconds_of(row["lean CP-SAT"]))
-
-
-def plot(rows: list[tuple[int, dict[str, float | str]]], path: str) -> None:
-    import matplotlib.pyplot as plt
-
-    figure, axes = plt.subplots(figsize=(8, 4.5), layout="constrained")
-    colours = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#777777")
-    for name, marker, colour in zip(NAMES, "o^sDv+x", colours, strict=True):
-        finished = [(squares, row[name]) for squares, row in rows if not isinstance(row[name], str)]
-        label = f"{name}: {len(finished)} of {len(rows)}"
-        axes.scatter(
-            [x for x, _ in finished],
-            [y for _, y in finished],
-            20,
-            colour,
-            marker=marker,
-            label=label,
-            alpha=0.7,
-        )
-    axes.set(xscale="log", yscale="log", xlabel="squares", ylabel="seconds")
-    figure.legend(loc="outside right upper", title="Boards finished", frameon=False)
-    figure.savefig(path, dpi=110)
+def warm_up() -> None:
+    """Load every library and compiled loop here, so that each fork has them, and fill the compile cache."""
+    boards.warm_up()
+    for case in cases.all_cases([WARM_UP_SIZE], None):
+        ktsat.solve(case.make(0), time_limit=5)
+    square = cases.task_of(boards.problem_of("square", 100), 0)
+    for name in peers.PEERS:
+        peers.warm(name, square)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sizes", type=int, nargs="+", default=[200, 1000, 5000], metavar="SQUARES")
-    parser.add_argument(
-        "--families", nargs="+", default=list(boards.FAMILIES), choices=boards.FAMILIES, metavar="NAME"
-    )
-    parser.add_argument(
-        "--race", action="store_true", help="stop a peer once it cannot be the fastest, after 1 s"
-    )
-    parser.add_argument("--plot", default="comparison.png")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("file", type=Path, help="for the raw results")
+    parser.add_argument("--sizes", type=int, nargs="+", default=[200, 5000, 50_000], metavar="SQUARES")
+    parser.add_argument("--seeds", type=int, default=3, help="how many")
+    parser.add_argument("--cap", type=float, default=20, help="seconds for each run, in a new file")
+    parser.add_argument("--race", action="store_true", help="stop or skip a peer that cannot be the fastest")
+    parser.add_argument("--graphs", type=Path, metavar="FOLDER", help="add its TSPLIB, DIMACS and GraphML files")
+    parser.add_argument("--only", default="", metavar="PATTERN", help="of the groups or families to run")
     options = parser.parse_args()
-    boards.warm_up()
-    peers.warnsdorff(boards.problem_of("square", 100))
-    print("| Board | Squares | Answer |", " | ".join(NAMES), "| Best complete peer / ktsat | Target |")
-    print("|---" * (len(NAMES) + 5) + "|")
-    rows: list[Any] = []
-    for size in options.sizes:
-        for family in options.families:
-            problem = boards.problem_of(family, size)
-            status, row = measure(problem, options.race)
-            ours, squares = seconds_of(row["ktsat"]), len(problem.board)
-            ratio = min(seconds_of(row[name]) for name in peers.COMPLETE) / ours
-            entries = (each if isinstance(each, str) else f"{each:.2g}" for each in row.values())
-            verdict = "met" if status != "unknown" and ours <= allowance(squares, row) else "MISSED"
-            print(
-                f"| {family} | {squares:,} | {status} | {' | '.join(entries)} | {ratio:,.1f} | {verdict} |",
-                flush=True,
-            )
-            rows.append((squares, row))
-    plot(rows, options.plot)
+    if not options.file.exists():
+        results.begin(options.file, options.cap)
+    comparison = Comparison(results.read(options.file), results.cap_of(options.file), options.race)
+    warm_up()
+    for case in cases.all_cases(sorted(options.sizes), options.graphs):
+        if not re.search(options.only, case.group) and not re.search(options.only, case.family):
+            continue
+        for seed in range(options.seeds):
+            if not comparison.has(case, seed):
+                print(f"{case.family}, size {case.size}, seed {seed}", flush=True)
+                results.append(options.file, comparison.hold(case, seed))
 
 
 if __name__ == "__main__":
