@@ -13,7 +13,14 @@ import ktsat
 from ktsat.core.board import Array
 from ktsat.solving import jit
 
+Family = tuple[Callable[[int], Array], dict[str, Any]]  # What makes its board from a size, and its question.
+
 KNIGHT = [(1, 2), (2, 1), (-1, 2), (-2, 1), (1, -2), (2, -1), (-1, -2), (-2, -1)]
+MOTIONS: dict[str, Callable[[Array], Array]] = {
+    "half-turn": np.flip,
+    "quarter-turn": np.rot90,
+    "mirror": np.fliplr,
+}
 
 
 def even_side(squares: float) -> int:
@@ -146,8 +153,9 @@ def trapped(squares: int, trap: str) -> Array:
     colour = np.indices(cells.shape).sum(axis=0) % 2
     surplus = int((cells & (colour == 0)).sum() - (cells & (colour == 1)).sum())
     far = len(cells) - 4
+    first = far if surplus > 0 else far - 1  # A square of the commoner colour.
     for index in range(abs(surplus)):
-        cells[far, far - 2 * index - (surplus < 0)] = False
+        cells[far, first - 2 * index] = False
     return cells
 
 
@@ -159,19 +167,20 @@ def upright(make: Callable[[int], Array]) -> Callable[[int], Array]:
     return lambda squares: make(squares).T
 
 
+def strips(name: str, width: int, question: dict[str, Any]) -> dict[str, Family]:
+    lying = partial(strip, width=width)
+    return {name: (lying, question), f"{name}, upright": (upright(lying), question)}
+
+
 CLOSED: dict[str, Any] = {"closed": True}
-FAMILIES: dict[str, tuple[Callable[[int], Array], dict[str, Any]]] = {
+FAMILIES: dict[str, Family] = {
     "square": (square, CLOSED),
     "square, open": (odd_square, {}),
     "square, given ends": (square, {"start": (0, 0), "end": (6, 7)}),
-    **{
-        f"strip {width}{', open' * (width == 4)}{name}": (make, {"closed": width != 4})
-        for width in (3, 4, 5, 6)
-        for name, make in (
-            ("", partial(strip, width=width)),
-            (", upright", upright(partial(strip, width=width))),
-        )
-    },
+    **strips("strip 3", 3, CLOSED),
+    **strips("strip 4, open", 4, {}),
+    **strips("strip 5", 5, CLOSED),
+    **strips("strip 6", 6, CLOSED),
     "disc": (ring, CLOSED),
     "ring": (partial(ring, inner=0.6), CLOSED),
     "lettering": (lettering, CLOSED),

@@ -15,6 +15,7 @@ from peers.task import Task
 
 import ktsat
 from ktsat.api.arguments import prepare
+from ktsat.core.board import Array
 from ktsat.core.grid_graph import as_grid
 
 GRAPH_SUFFIXES = (".hcp", ".edge", ".col", ".dimacs", ".graphml")
@@ -31,7 +32,6 @@ PUZZLES = [  # The piece, the side of the board, and the percentage of steps tha
     ("wazir", 20, 12),
     ("knight", 50, 40),
 ]
-MOTIONS = {"half-turn": np.flip, "quarter-turn": np.rot90, "mirror": np.fliplr}
 
 
 class Case(NamedTuple):
@@ -132,7 +132,7 @@ SIZED: dict[str, dict[str, Callable[[int, int], ktsat.Problem]]] = {
         "Klein bottle": partial(_twisted, "klein"),
     },
     "symmetry": {
-        **{symmetry: partial(_symmetric, symmetry) for symmetry in MOTIONS},
+        **{symmetry: partial(_symmetric, symmetry) for symmetry in boards.MOTIONS},
         "ring, half-turn": _symmetric_ring,
     },
     "graphs": {f"random, degree {degree}": partial(_random_regular, degree) for degree in (3, 5)},
@@ -161,7 +161,7 @@ def _images(problem: ktsat.Problem) -> list[int]:
         return []
     cells = as_grid(problem.graph, "a symmetry").board.cells
     numbers = np.cumsum(cells).reshape(cells.shape) - 1
-    images: list[int] = MOTIONS[problem.symmetry](numbers)[cells].tolist()
+    images: list[int] = boards.MOTIONS[problem.symmetry](numbers)[cells].tolist()
     return images
 
 
@@ -174,7 +174,7 @@ def _remoteness(problem: ktsat.Problem) -> list[float]:
     return distances
 
 
-def order_of(problem: ktsat.Problem, task: Task, circuit: list[int]) -> np.ndarray:
+def order_of(problem: ktsat.Problem, task: Task, circuit: list[int]) -> Array:
     """A peer's circuit as ktsat's nodes, from the given start."""
     if task.hub is not None:
         hub = circuit.index(task.hub)

@@ -40,7 +40,9 @@ class Comparison:
         with tempfile.TemporaryDirectory() as folder:
             contest = Contest(problem, seed, Path(folder))
             gc.freeze()  # Or a fork's collector would copy and scan this process's objects.
-            timings = {(OURS, mode): contest.ours(mode, self.cap) for mode in (Mode.WARM, Mode.CACHED, Mode.FIRST)}
+            timings = {
+                (OURS, mode): contest.ours(mode, self.cap) for mode in (Mode.WARM, Mode.CACHED, Mode.FIRST)
+            }
             names = _entrants(contest.task, has_no_tour=timings[OURS, Mode.WARM][0] is Outcome.NO)
             running = [name for name in names if not self._lost_on_a_smaller_board(name, case)]
             for mode in (Mode.WARM, Mode.PROCESS):
@@ -68,12 +70,14 @@ class Comparison:
         return timings
 
     def _lost_on_a_smaller_board(self, name: str, case: cases.Case) -> bool:
-        """Whether this is a race, and the peer answered for no seed at some smaller size of the family."""
-        answered: dict[int, bool] = {}
-        for run in self.runs:
-            if (run.solver, run.family) == (name, case.family) and run.size < case.size:
-                answered[run.size] = answered.get(run.size, False) or run.outcome in ANSWERS
-        return self.is_race and not all(answered.values())
+        """Whether this is a race, and the peer ran out of time on every seed at some smaller size of the family."""
+        smaller = [
+            run
+            for run in self.runs
+            if (run.solver, run.family) == (name, case.family) and run.size < case.size
+        ]
+        ended_in_time = {run.size for run in smaller if run.outcome in (*ANSWERS, Outcome.GAVE_UP)}
+        return self.is_race and any(run.size not in ended_in_time for run in smaller)
 
 
 def _entrants(task: Task, has_no_tour: bool) -> list[str]:
@@ -101,7 +105,9 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=3, help="how many")
     parser.add_argument("--cap", type=float, default=20, help="seconds for each run, in a new file")
     parser.add_argument("--race", action="store_true", help="stop or skip a peer that cannot be the fastest")
-    parser.add_argument("--graphs", type=Path, metavar="FOLDER", help="add its TSPLIB, DIMACS and GraphML files")
+    parser.add_argument(
+        "--graphs", type=Path, metavar="FOLDER", help="add its TSPLIB, DIMACS and GraphML files"
+    )
     parser.add_argument("--only", default="", metavar="PATTERN", help="of the groups or families to run")
     options = parser.parse_args()
     if not options.file.exists():

@@ -1,4 +1,4 @@
-"""The slow published counts, and ktsat beside Graphillion. Prints Markdown tables."""
+"""ktsat beside Graphillion, open tours beside closed ones, and the slow published counts. Prints Markdown tables."""
 
 import argparse
 import resource
@@ -6,9 +6,10 @@ import time
 from functools import partial
 from typing import Any
 
-from timing import best_of, capped
+from timing import capped, median_of
 
 import ktsat
+from ktsat.solving import jit
 
 CLOSED: dict[str, Any] = {"closed": True}
 PUBLISHED: list[tuple[str, dict[str, Any], int | None]] = [
@@ -29,12 +30,21 @@ def graphillion(size: str) -> int:
 
 
 def beside_graphillion() -> None:
+    """Both are warm, and each time is the median of three."""
     print("| Closed | ktsat, s | Graphillion, s | Ratio |\n|---|---|---|---|")
     for size in ("6x6", "5x10"):
-        ours, count = best_of(partial(ktsat.count, size, closed=True), 6, 30)
-        theirs, expected = capped(partial(best_of, partial(graphillion, size), 1), 300) or (300, count.value)
+        ours, count = median_of(partial(ktsat.count, size, closed=True))
+        theirs, expected = capped(partial(median_of, partial(graphillion, size)), 900) or (300, count.value)
         assert count.value == expected
         print(f"| {size} | {ours:.3f} | {theirs:.1f} | {theirs / ours:.0f} |", flush=True)
+
+
+def open_beside_closed() -> None:
+    print("\n| Board | Closed, s | Open, s | Ratio |\n|---|---|---|---|")
+    for size in ("6x6", "5x10", "6x7", "6x8"):
+        closed, _ = median_of(partial(ktsat.count, size, closed=True))
+        opened, _ = median_of(partial(ktsat.count, size))
+        print(f"| {size} | {closed:.3f} | {opened:.3f} | {opened / closed:.0f} |", flush=True)
 
 
 def published(skip: list[str], checkpoint: str | None) -> None:
@@ -60,5 +70,8 @@ if __name__ == "__main__":
         "--checkpoint", metavar="FILE", help="for 8x8; the classes then reuse the count of all tours"
     )
     arguments = parser.parse_args()
+    jit.compile_large_jobs()
+    ktsat.count("6x8", closed=True)  # Loads the compiled loops.
     beside_graphillion()
+    open_beside_closed()
     published(arguments.skip, arguments.checkpoint)

@@ -20,8 +20,14 @@ TITLES = {
 # The outcomes that each mark stands for, by its words. A run that the race skipped has none.
 MARKS = {
     "answered": (ANSWERS, {"marker": "o", "s": 14, "alpha": 0.55, "linewidths": 0}),
-    "stopped by the race: at least so long": ((Outcome.STOPPED,), {"marker": "2", "s": 30, "linewidths": 0.8}),
-    "gave up, or reached the cap": ((Outcome.GAVE_UP, Outcome.CAPPED), {"marker": "x", "s": 14, "linewidths": 0.8}),
+    "stopped by the race: at least so long": (
+        (Outcome.STOPPED,),
+        {"marker": "2", "s": 30, "linewidths": 0.8},
+    ),
+    "gave up, or reached the cap": (
+        (Outcome.GAVE_UP, Outcome.CAPPED),
+        {"marker": "x", "s": 14, "linewidths": 0.8},
+    ),
 }
 COLUMN_WIDTH = 0.115  # Of one solver, where sizes lie 1 apart.
 
@@ -37,7 +43,9 @@ def plot(standings: list[Standing], cap: float, path: Path) -> None:
         axes.grid(axis="y", alpha=0.25)
     panels[0].set_ylabel("seconds, median of the seeds")
     keys = [panels[0].scatter([], [], color=colour, label=name) for name, colour in COLOURS.items()]
-    keys += [panels[0].scatter([], [], color="black", label=words, **look) for words, (_, look) in MARKS.items()]
+    keys += [
+        panels[0].scatter([], [], color="black", label=words, **look) for words, (_, look) in MARKS.items()
+    ]
     figure.legend(handles=keys, loc="outside lower center", ncols=5, frameon=False)
     figure.savefig(path, dpi=100)
 

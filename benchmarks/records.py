@@ -26,10 +26,9 @@ def chase(size: str, closed: bool, goal: str, record: int, prove: bool) -> None:
     began = time.perf_counter()
     result = ktsat.optimize(size, goal, closed=closed, time_limit=300, progress=stop_at_the_record)
     assert ktsat.check(result).status == "valid"
-    outcome = f"{result.value}{', proved' * result.optimal} (record {record})"
-    print(
-        f"| {size}{' closed' * closed}, {goal} | {outcome} | {time.perf_counter() - began:.1f} |", flush=True
-    )
+    board = f"{size} closed" if closed else size
+    value = f"{result.value}, proved" if result.optimal else result.value
+    print(f"| {board}, {goal} | {value} (record {record}) | {time.perf_counter() - began:.1f} |", flush=True)
 
 
 def main() -> None:

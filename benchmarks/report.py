@@ -55,7 +55,9 @@ def summary(standings: list[Standing], cap: float) -> str:
     rows = []
     for name, section in in_sections(standings).items():
         columns = [[each.seconds([OURS], mode, cap) for each in section] for mode in MODES]
-        columns += [[each.seconds(SOLVERS, mode, cap) for each in section] for mode in (Mode.WARM, Mode.PROCESS)]
+        columns += [
+            [each.seconds(SOLVERS, mode, cap) for each in section] for mode in (Mode.WARM, Mode.PROCESS)
+        ]
         columns += [[each.lead(mode, cap) for each in section] for mode in MODES]
         rows.append([name, str(len(section)), *(figure(statistics.median(column)) for column in columns)])
     return table(heads, rows)

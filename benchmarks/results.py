@@ -31,7 +31,7 @@ class Outcome(StrEnum):
     GAVE_UP = "gave up"  # A heuristic ended without a tour.
     CAPPED = "capped"  # By time or memory.
     STOPPED = "stopped"  # By --race, as another peer had been faster. That is no failure.
-    SKIPPED = "skipped"  # By --race, after no answer when warm or on a smaller board of the family.
+    SKIPPED = "skipped"  # By --race, after no answer when warm, or running out of time on a smaller board.
 
 
 ANSWERS = (Outcome.TOUR, Outcome.NO)
@@ -51,7 +51,9 @@ class Run(NamedTuple):
 
 def begin(path: Path, cap: float) -> None:
     """Write the head of a new file."""
-    models = (line for line in Path("/proc/cpuinfo").read_text().splitlines() if line.startswith("model name"))
+    models = (
+        line for line in Path("/proc/cpuinfo").read_text().splitlines() if line.startswith("model name")
+    )
     processor = next(models, platform.machine()).rpartition(": ")[2]
     libraries = ", ".join(f"{name} {version(name)}" for name in LIBRARIES)
     path.write_text(
@@ -70,7 +72,17 @@ def append(path: Path, runs: Iterable[Run]) -> None:
 def read(path: Path) -> list[Run]:
     lines = [line for line in path.read_text(encoding="utf-8").splitlines() if not line.startswith("#")]
     return [
-        Run(group, family, int(size), int(seed), int(nodes), solver, Mode(mode), Outcome(outcome), float(taken))
+        Run(
+            group,
+            family,
+            int(size),
+            int(seed),
+            int(nodes),
+            solver,
+            Mode(mode),
+            Outcome(outcome),
+            float(taken),
+        )
         for group, family, size, seed, nodes, solver, mode, outcome, taken in csv.reader(lines[1:])
     ]
 

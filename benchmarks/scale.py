@@ -1,24 +1,16 @@
-"""Where no peer finishes: ktsat beside one NumPy check of a finished tour, and as a whole process."""
+"""Where no peer finishes: ktsat beside one NumPy check of a finished tour."""
 
 import argparse
-import os
-import subprocess
-import sys
 import tempfile
-import time
 import tracemalloc
 from functools import partial
-from pathlib import Path
 
 import boards
 import numpy as np
-from timing import best_of
+from timing import best_of, whole_process
 
 import ktsat
 from ktsat.core.board import Array
-
-KTSAT = [sys.executable, "-m", "ktsat"]
-PLAIN = [sys.executable, str(Path(__file__).parent.parent / "models" / "plain_circuit.py")]
 
 
 def numpy_check(squares: Array, side: int) -> bool:
@@ -55,42 +47,17 @@ def in_process() -> None:
         print(f"| {family} | {result.status} | {seconds:.3f} | {checks:.1f} | {growth} |", flush=True)
 
 
-def process(*command: str, **environment: str) -> tuple[float, int]:
-    """Seconds, and peak memory in bytes."""
-    began = time.perf_counter()
-    child = subprocess.Popen(
-        command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=os.environ | environment
-    )
-    _, status, usage = os.wait4(child.pid, 0)
-    assert os.waitstatus_to_exitcode(status) in (0, 1), command
-    return time.perf_counter() - began, usage.ru_maxrss * 1024
-
-
-def whole_processes(folder: str) -> None:
-    def seconds(*command: str) -> float:
-        return min(process(*command)[0] for _ in range(3))
-
-    print("| Whole process | Seconds | Beside | Seconds | Ratio |\n" + "|---" * 5 + "|")
-
-    def row(name: str, ours: float, peer: str, theirs: float) -> None:
-        print(f"| {name} | {ours:.2f} | {peer} | {theirs:.2f} | {ours / theirs:.2f} |", flush=True)
-
-    row("solve 8x8", seconds(*KTSAT, "solve", "8x8"), "plain_circuit.py 8x8", seconds(*PLAIN, "8x8"))
-    mask = f"{folder}/mask.txt"
-    ktsat.save(boards.problem_of("planted 44%", 200_000), mask)
-    cold = process(*KTSAT, "solve", mask, "--json", NUMBA_CACHE_DIR=f"{folder}/cache")[0]
-    row(
-        "planted 44%, 200,000 squares: first run",
-        cold,
-        "the same, run again",
-        seconds(*KTSAT, "solve", mask, "--json"),
-    )
-    taken, memory = process(*KTSAT, "solve", "10000x10000", "--closed", "-o", f"{folder}/tour.json")
-    print(f"\n10000x10000, closed, verified and written: {taken:.1f} s and {memory / 1e9:.2f} GB\n")
+def hundred_million() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        process = whole_process(
+            "-m", "ktsat", "solve", "10000x10000", "--closed", "-o", f"{folder}/tour.json"
+        )
+    assert process.code == 0
+    figures = f"{process.seconds:.1f} s and {process.peak_bytes / 1e9:.2f} GB"
+    print(f"\n10000x10000, closed, verified and written, as a whole process: {figures}")
 
 
 if __name__ == "__main__":
     argparse.ArgumentParser(description=__doc__).parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        whole_processes(scratch)
     in_process()
+    hundred_million()

@@ -1,54 +1,91 @@
-"""The first command: whole processes with an empty compile cache, beside the ratios that they should keep."""
+"""The first command: whole processes with an empty compile cache, beside the same with the cache filled."""
 
 import argparse
-import os
 import statistics
-import subprocess
-import sys
 import tempfile
-import time
+from pathlib import Path
+
+import boards
+from timing import whole_process
+
+import ktsat
 
 RUNS = 5
-FILL_THE_CACHE = """
-import ktsat
-from ktsat.solving import jit
+FAMILIES = ("square", "torus, even", "strip 5", "ring", "maze 4", "planted 44%", "no: strip 4")
+SIZES = (10_000, 100_000, 300_000, 1_000_000)
+VERBS = (
+    "prove 4x4",
+    "count 6x6 --closed",
+    "list 6x6 --closed --limit 100",
+    "starts 20x20",
+    "optimize 6x6 --closed --goal fewest-turns",
+    "repair 31x31 --closed",
+    "puzzle 8x8",
+    "hint 8x8 --start a1",
+    "solve 8x8 --magic",
+    "solve 102x102 --closed --symmetry quarter-turn",
+    "solve 30x30 --closed --texture random",
+    "theorem --closed",
+)
 
-jit.compile_large_jobs()
-ktsat.solve("1000x1000", closed=True)
-"""
 
-
-def timed(arguments: list[str], cache: str) -> float:
-    environment = os.environ | {"NUMBA_CACHE_DIR": cache}
-    began = time.perf_counter()
-    subprocess.run([sys.executable, *arguments], env=environment, stdout=subprocess.DEVNULL, check=True)
-    return time.perf_counter() - began
-
-
-def solving(size: str, cache: str | None = None) -> float:
-    """The median seconds for a closed tour. Without a `cache`, each run has an empty one."""
+def seconds(arguments: list[str], *, is_first: bool, runs: int) -> float:
+    """The median. Before a first run the cache is empty, and otherwise it is that which `warm_up` fills."""
     times = []
-    for _ in range(RUNS):
+    for _ in range(runs):
         with tempfile.TemporaryDirectory() as empty:
-            times.append(timed(["-m", "ktsat", "solve", size, "--closed"], cache or empty))
+            process = whole_process("-m", "ktsat", *arguments, compile_cache=empty if is_first else None)
+        assert process.code in (0, 1), arguments
+        times.append(process.seconds)
     return statistics.median(times)
 
 
-def row(name: str, seconds: float, other: str, others_seconds: float, most: float) -> None:
-    ratio = seconds / others_seconds
-    print(f"| {name} | {seconds:.2f} | {other} | {others_seconds:.2f} | {ratio:.2f} | {most} |", flush=True)
+def rectangles() -> None:
+    def closed(size: str, is_first: bool = True) -> float:
+        return seconds(["solve", size, "--closed"], is_first=is_first, runs=RUNS)
+
+    def row(name: str, taken: float, other: str, beside: float) -> None:
+        print(f"| {name} | {taken:.2f} | {other} | {beside:.2f} | {taken / beside:.2f} |", flush=True)
+
+    print("| First run | Seconds | Beside | Seconds | Ratio |\n" + "|---" * 5 + "|")
+    row("100x100", closed("100x100"), "44x44", closed("44x44"))
+    row("300x300", closed("300x300"), "8x8", closed("8x8"))
+    row("1000x1000", closed("1000x1000"), "The same, cached", closed("1000x1000", is_first=False))
+
+
+def first_and_cached(arguments: list[str], runs: int) -> str:
+    first, cached = (seconds(arguments, is_first=is_first, runs=runs) for is_first in (True, False))
+    return f"{first:.1f} / {cached:.1f}"
+
+
+def families(folder: Path, runs: int) -> None:
+    heads = " | ".join(f"{size:,}" for size in SIZES)
+    print(f"\n| Squares: first run / cached, s | {heads} |\n" + "|---" * (len(SIZES) + 1) + "|")
+    mask = folder / "mask.txt"
+    for family in FAMILIES:
+        cells = [family]
+        for size in SIZES:
+            ktsat.save(boards.problem_of(family, size), mask)
+            cells.append(first_and_cached(["solve", str(mask)], runs))
+        print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def verbs(runs: int) -> None:
+    print("\n| Command | First run / cached, s |\n|---|---|")
+    for command in VERBS:
+        print(f"| `{command}` | {first_and_cached(command.split(), runs)} |", flush=True)
 
 
 def main() -> None:
-    print("| First run | Seconds | Beside | Seconds | Ratio | Target, at most |\n" + "|---" * 6 + "|")
-    row("100x100", solving("100x100"), "44x44", solving("44x44"), 2)
-    row("300x300", solving("300x300"), "8x8", solving("8x8"), 2)
-    with tempfile.TemporaryDirectory() as cache:
-        timed(["-c", FILL_THE_CACHE], cache)
-        cached = solving("1000x1000", cache)
-    row("1000x1000", solving("1000x1000"), "the same, with the cache filled", cached, 2.5)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=3, help="for each family and verb")
+    options = parser.parse_args()
+    boards.warm_up()
+    rectangles()
+    with tempfile.TemporaryDirectory() as folder:
+        families(Path(folder), options.runs)
+    verbs(options.runs)
 
 
 if __name__ == "__main__":
-    argparse.ArgumentParser(description=__doc__).parse_args()
     main()

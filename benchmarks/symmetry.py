@@ -20,7 +20,6 @@ from ktsat.core.board import Array
 HALF, QUARTER, MIRROR = "half-turn", "quarter-turn", "mirror"
 CLOSED: dict[str, Any] = {"closed": True}
 PERIODS = {HALF: 2, QUARTER: 4, MIRROR: 2}
-MOTIONS: dict[str, Callable[[Array], Array]] = {HALF: np.flip, QUARTER: np.rot90, MIRROR: np.fliplr}
 TIME_LIMIT = 30
 REPEATS = 3
 PATIENCE = 1.0  # Seconds, after which no further run begins.
@@ -52,7 +51,7 @@ def with_odd_laps(cells: Array, symmetry: str) -> Array:
 
 def with_images(cells: Array, symmetry: str) -> Array:
     for _ in range(PERIODS[symmetry] - 1):
-        cells = cells | MOTIONS[symmetry](cells)
+        cells = cells | boards.MOTIONS[symmetry](cells)
     return cells
 
 
@@ -81,7 +80,7 @@ def grown(squares: int, holes: float, symmetry: str) -> Array:
     loop = [(row + margin, col + margin) for row, col in core]
     orbits = np.arange(side * side).reshape(side, side)
     for _ in range(PERIODS[symmetry]):
-        orbits = np.minimum(orbits, MOTIONS[symmetry](orbits))
+        orbits = np.minimum(orbits, boards.MOTIONS[symmetry](orbits))
     orbit_of = {(row, col): int(orbits[row, col]) for row, col in [*np.argwhere(free).tolist(), *loop]}
     taken = {orbit_of[square] for square in loop}
     moves = list(itertools.pairwise(loop[: len(loop) // PERIODS[symmetry] + 1]))

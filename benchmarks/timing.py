@@ -4,6 +4,7 @@ import os
 import pickle
 import resource
 import signal
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -24,6 +25,11 @@ def best_of(call: Callable[[], Any], repeats: int = 5, patience: float = 1.0) ->
         value = call()
         times.append(time.perf_counter() - began)
     return min(times), value
+
+
+def median_of(call: Callable[[], Any], repeats: int = 3) -> tuple[float, Any]:
+    runs = [best_of(call, repeats=1) for _ in range(repeats)]
+    return statistics.median(seconds for seconds, _ in runs), runs[0][1]
 
 
 def restart_cap(seconds: float) -> None:
@@ -70,7 +76,9 @@ def whole_process(
 ) -> Process:
     """Run Python with these arguments, from its start to its exit."""
     environment = dict(os.environ)
-    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # Without bytecode, every import is several times slower.
+    environment.pop(
+        "PYTHONDONTWRITEBYTECODE", None
+    )  # Without bytecode, every import is several times slower.
     if compile_cache:
         environment["NUMBA_CACHE_DIR"] = str(compile_cache)
     with open(output, "wb") as file:

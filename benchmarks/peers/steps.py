@@ -14,7 +14,7 @@ PLAIN = runpy.run_path(str(Path(__file__).parents[2] / "models" / "plain_steps.p
 
 def _puzzle(task: Task) -> tuple[dict[int, set[int]], dict[int, int]]:
     graph = {node: set(others) for node, others in enumerate(task.neighbours)}
-    return graph, {step: node for step, node in task.clues}
+    return graph, dict(task.clues)
 
 
 def cadical(task: Task) -> Circuit:

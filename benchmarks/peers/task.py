@@ -17,7 +17,7 @@ class Task(NamedTuple):
     hub: int | None = None  # An open tour is a circuit through this last node.
     ends: Sequence[int] = ()  # The given start, and then the given end.
     used: Sequence[Edge] = ()
-    clues: Sequence[Sequence[int]] = ()  # Each is a step and its node. A puzzle has no hub.
+    clues: Sequence[tuple[int, int]] = ()  # Each is a step and its node. A puzzle has no hub.
     images: Sequence[int] = ()  # Of each node, under the symmetry that the tour must have.
     remoteness: Sequence[float] = ()  # Of each square, from the board's centre.
 
