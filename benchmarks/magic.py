@@ -10,6 +10,7 @@ import time
 from typing import Any
 
 import ktsat
+from ktsat.solving import jit
 
 TARGET = 60.0  # Seconds.
 FIRST_QUESTIONS: list[tuple[str, dict[str, Any]]] = [("8x8", {}), ("8x8", {"closed": True})]
@@ -48,6 +49,7 @@ def main() -> None:
     parser.add_argument("--further-seeds", type=int, default=1, help="for each of the other questions")
     parser.add_argument("--peer-cap", type=float, default=5, help="the seconds that CP-SAT gets")
     options = parser.parse_args()
+    jit.compile_large_jobs()
     ktsat.solve("8x8", magic=True)
     print("| Question | Seeds solved | Median, s | Slowest, s | CP-SAT, s | CP-SAT / median |")
     print("|---|---|---|---|---|---|")

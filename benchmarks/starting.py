@@ -11,6 +11,13 @@ from timing import whole_process
 import ktsat
 
 RUNS = 5
+FILL_THE_CACHE = """
+from ktsat.cli.main import main
+from ktsat.solving import jit
+
+jit.compile_large_jobs()
+main()
+"""
 FAMILIES = ("square", "torus, even", "strip 5", "ring", "maze 4", "planted 44%", "no: strip 4")
 SIZES = (10_000, 100_000, 300_000, 1_000_000)
 VERBS = (
@@ -30,7 +37,9 @@ VERBS = (
 
 
 def seconds(arguments: list[str], *, is_first: bool, runs: int) -> float:
-    """The median. Before a first run the cache is empty, and otherwise it is that which `warm_up` fills."""
+    """The median. Before a first run the cache is empty, and otherwise it has every loop that the job can use."""
+    if not is_first:
+        whole_process("-c", FILL_THE_CACHE, *arguments)
     times = []
     for _ in range(runs):
         with tempfile.TemporaryDirectory() as empty:
@@ -80,7 +89,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=3, help="for each family and verb")
     options = parser.parse_args()
-    boards.warm_up()
     rectangles()
     with tempfile.TemporaryDirectory() as folder:
         families(Path(folder), options.runs)

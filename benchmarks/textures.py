@@ -20,6 +20,7 @@ import ktsat
 from ktsat.core.board import Array
 from ktsat.core.geometry import crossing_pairs, segments
 from ktsat.core.grid_graph import as_grid
+from ktsat.solving import jit
 
 BLOCK = 20
 ROW = "{:<24} {:<9} {:>9} {:>8} {:>7} {:>17} {:>16}"
@@ -86,7 +87,8 @@ def main() -> None:
     parser.add_argument("--squares", type=int, default=40_000, help="about so many, and at least 20,000")
     parser.add_argument("--optimize", type=float, default=60, metavar="SECONDS", help="its time limit")
     options = parser.parse_args()
-    ktsat.solve("20x20", texture="lace")
+    jit.compile_large_jobs()
+    ktsat.solve("50x50", texture="lace")
     print(ROW.format("board", "texture", "slopes", "locally", "shared", "crossings", "time"))
     cases = list(problems(options.squares))
     first_seconds: dict[str | None, float] = {}
