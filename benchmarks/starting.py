@@ -4,6 +4,7 @@ import argparse
 import statistics
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 import boards
 from timing import whole_process
@@ -18,7 +19,7 @@ from ktsat.solving import jit
 jit.compile_large_jobs()
 main()
 """
-FAMILIES = ("square", "torus, even", "strip 5", "ring", "maze 4", "planted 44%", "no: strip 4")
+FAMILIES = ("square", "torus, even", "ring", "maze 4", "planted 44%", "no: strip 4")
 SIZES = (10_000, 100_000, 300_000, 1_000_000)
 VERBS = (
     "prove 4x4",
@@ -36,53 +37,60 @@ VERBS = (
 )
 
 
-def seconds(arguments: list[str], *, is_first: bool, runs: int) -> float:
-    """The median. Before a first run the cache is empty, and otherwise it has every loop that the job can use."""
-    if not is_first:
-        whole_process("-c", FILL_THE_CACHE, *arguments)
-    times = []
+class Times(NamedTuple):
+    first: float  # With an empty compile cache.
+    second: float  # With what the first run has left there.
+    cached: float  # With every loop that the job can use.
+
+    def __str__(self) -> str:
+        return " / ".join(f"{each:.1f}" for each in self)
+
+
+def seconds(arguments: list[str], compile_cache: str | None) -> float:
+    process = whole_process("-m", "ktsat", *arguments, compile_cache=compile_cache)
+    assert process.code in (0, 1), arguments
+    return process.seconds
+
+
+def medians(arguments: list[str], runs: int) -> Times:
+    whole_process("-c", FILL_THE_CACHE, *arguments)
+    rounds = []
     for _ in range(runs):
-        with tempfile.TemporaryDirectory() as empty:
-            process = whole_process("-m", "ktsat", *arguments, compile_cache=empty if is_first else None)
-        assert process.code in (0, 1), arguments
-        times.append(process.seconds)
-    return statistics.median(times)
+        with tempfile.TemporaryDirectory() as cache:
+            rounds.append([seconds(arguments, cache), seconds(arguments, cache), seconds(arguments, None)])
+    return Times(*map(statistics.median, zip(*rounds, strict=True)))
 
 
 def rectangles() -> None:
-    def closed(size: str, is_first: bool = True) -> float:
-        return seconds(["solve", size, "--closed"], is_first=is_first, runs=RUNS)
+    def closed(size: str) -> Times:
+        return medians(["solve", size, "--closed"], RUNS)
 
     def row(name: str, taken: float, other: str, beside: float) -> None:
         print(f"| {name} | {taken:.2f} | {other} | {beside:.2f} | {taken / beside:.2f} |", flush=True)
 
     print("| First run | Seconds | Beside | Seconds | Ratio |\n" + "|---" * 5 + "|")
-    row("100x100", closed("100x100"), "44x44", closed("44x44"))
-    row("300x300", closed("300x300"), "8x8", closed("8x8"))
-    row("1000x1000", closed("1000x1000"), "The same, cached", closed("1000x1000", is_first=False))
-
-
-def first_and_cached(arguments: list[str], runs: int) -> str:
-    first, cached = (seconds(arguments, is_first=is_first, runs=runs) for is_first in (True, False))
-    return f"{first:.1f} / {cached:.1f}"
+    row("100x100", closed("100x100").first, "44x44", closed("44x44").first)
+    row("300x300", closed("300x300").first, "8x8", closed("8x8").first)
+    million = closed("1000x1000")
+    row("1000x1000", million.first, "The same, cached", million.cached)
 
 
 def families(folder: Path, runs: int) -> None:
     heads = " | ".join(f"{size:,}" for size in SIZES)
-    print(f"\n| Squares: first run / cached, s | {heads} |\n" + "|---" * (len(SIZES) + 1) + "|")
+    print(f"\n| First / second / cached, s | {heads} |\n" + "|---" * (len(SIZES) + 1) + "|")
     mask = folder / "mask.txt"
     for family in FAMILIES:
         cells = [family]
         for size in SIZES:
             ktsat.save(boards.problem_of(family, size), mask)
-            cells.append(first_and_cached(["solve", str(mask)], runs))
+            cells.append(str(medians(["solve", str(mask)], runs)))
         print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def verbs(runs: int) -> None:
-    print("\n| Command | First run / cached, s |\n|---|---|")
+    print("\n| Command | First / second / cached, s |\n|---|---|")
     for command in VERBS:
-        print(f"| `{command}` | {first_and_cached(command.split(), runs)} |", flush=True)
+        print(f"| `{command}` | {medians(command.split(), runs)} |", flush=True)
 
 
 def main() -> None:
