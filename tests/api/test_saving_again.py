@@ -99,3 +99,7 @@ def test_a_long_reason_is_wrapped_and_reads_back(cli):
     assert max(map(len, done.out.splitlines())) <= 100
     Path("repair.txt").write_text(done.out)
     assert "tour of 18 squares" in cli("check repair.txt").out
+
+
+def test_a_theorem_names_no_flag():
+    assert str(ktsat.draw(THEOREM)).endswith("Anyone can check it again from the answer's .json file.")

@@ -15,7 +15,7 @@ from ktsat.core.choices import Evidence, Status
 from ktsat.core.errors import Bug, InputError
 from ktsat.core.piece import Piece
 from ktsat.core.problem import Problem
-from ktsat.core.result import Result
+from ktsat.core.result import Result, was_checked
 from ktsat.core.showing import Paragraph, Passage, Scene, Sheet
 from ktsat.core.words import quoted
 from ktsat.tasks.theorems.sizes import size_table
@@ -146,7 +146,7 @@ class Theorem(Result):
             yield ""
             yield size_table(self._table)
         yield ""
-        yield "The theorem was checked. Anyone can check it again from its file, which -o FILE.json writes."
+        yield was_checked("theorem")
 
     def _scene(self) -> Scene:
         statement = "\n".join(self.statement)
