@@ -13,6 +13,7 @@ import os
 import pickle
 import select
 import signal
+import sys
 import threading
 import warnings
 from collections.abc import Callable
@@ -23,6 +24,7 @@ from ktsat.core.budget import Budget, Progress
 T = TypeVar("T")
 _Outcome = tuple[Any, BaseException | None]  # What the call returned, or else what it raised.
 
+CAN_FORK = sys.platform == "linux"  # On macOS, the system's libraries may crash in a fork.
 _FORK_FROM = 50_000  # Nodes. On fewer, even a flow takes a small part of a second.
 _MILLISECONDS_A_CHECK = 20
 
@@ -33,12 +35,12 @@ def stoppably(call: Callable[[], T], budget: Budget, size: int) -> T:
     """What the call returns, or `Undecided` as soon as the time is up.
 
     What it changes may be lost, and it must report through this budget alone. `size` is the number of nodes
-    that it works on. With few of them, with no time limit, or where the system makes no fork, it simply runs.
+    that it works on. With few of them, with no time limit, or outside Linux, it simply runs.
     """
     if size < _FORK_FROM:
         return call()
     budget.check()
-    if budget.remaining == math.inf or _in_a_fork.is_set() or not hasattr(os, "fork"):
+    if budget.remaining == math.inf or _in_a_fork.is_set() or not CAN_FORK:
         return call()
     reading, writing = os.pipe()
     with _WatchedPipe(reading, budget) as pipe:
@@ -111,9 +113,8 @@ def _outcome(pipe: _WatchedPipe, budget: Budget) -> _Outcome:
 
 
 def _end(child: int) -> None:
-    with contextlib.suppress(
-        ProcessLookupError, ChildProcessError
-    ):  # A program may reap its children itself.
+    # A program may reap its children itself.
+    with contextlib.suppress(ProcessLookupError, ChildProcessError):
         os.kill(child, signal.SIGKILL)
         os.waitpid(child, 0)
 

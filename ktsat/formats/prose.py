@@ -12,10 +12,9 @@ from ktsat.formats.decoding import tidy
 from ktsat.formats.lines import Found
 
 # A rule of Markdown or reST, in a character that nobody draws a board with: "---", "_ _ _" or "=== ====".
-# Stars and number signs also make rules, but a row of them may well be a board.
+# Stars and number signs also make rules, and dots an ellipsis, but a row of them may well be a board.
 _RULE = re.compile(r"([-_=~^\u2010-\u2015])(?: *\1){2,}")
 _TABLE_DELIMITER = re.compile(r"(?=.*\|)(?=.*(?:--|:-|-:))[-|: ]+")
-_ELLIPSES = ("...", "\u2026")
 _CLOSING_BRACKETS = re.compile(r"[)\]}][)\]};, ]*")
 
 
@@ -45,6 +44,4 @@ def _cannot_be_a_board(rows: list[str]) -> bool:
     if all(map(_CLOSING_BRACKETS.fullmatch, rows)):
         return True
     first, *others = rows
-    return not others and bool(
-        first in _ELLIPSES or _RULE.fullmatch(first) or _TABLE_DELIMITER.fullmatch(first)
-    )
+    return not others and bool(_RULE.fullmatch(first) or _TABLE_DELIMITER.fullmatch(first))

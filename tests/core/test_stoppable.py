@@ -1,5 +1,6 @@
 import itertools
 import os
+import sys
 import time
 
 import numpy as np
@@ -9,7 +10,7 @@ from ktsat.core.budget import Budget, Progress
 from ktsat.core.errors import InputError, Undecided
 from ktsat.core.stoppable import stoppably
 
-pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="the system makes no forks")
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux gets forks")
 
 LARGE = 10**6
 

@@ -17,7 +17,6 @@ PROSE = {
     "transition": "Some words.\n\n========\n\nMore words.\n",
     "aligned table": "Some words.\n\nName | Use\n:--- | ---:\nall | none\n",
     "underline": "Notes\n~~~~~\n\nSome words.\n",
-    "ellipsis": "Once upon a time\n...\n",
     "code": "int main() {\n  if (ready) {\n    go();\n}\n}\n",
 }
 
@@ -39,7 +38,7 @@ def test_options_for_the_masks_beside_it_do_not_make_it_one(spelling):
     [
         ("---\n", {}, "1x3"),
         ("My board\n####\n", {}, "1x4"),
-        ("My board\n.....\n", {}, "1x5"),
+        ("My board\n...\n", {}, "1x3"),
         ("My board\n***\n***\n", {}, "2x3"),
         ("One\ntwo\nthree\n###\n###\nfour\n", {}, "2x3"),
         ("One\ntwo\nthree\n***\n***\n***\nfour\n", {}, "3x3"),

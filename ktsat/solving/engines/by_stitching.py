@@ -13,6 +13,7 @@ import numpy as np
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
 from ktsat.core.choices import EngineChoice
+from ktsat.core.graph import MoveGraph
 from ktsat.core.instance import Instance
 from ktsat.core.proof import Refutation
 from ktsat.core.stoppable import stoppably
@@ -39,10 +40,9 @@ _QUICK_EFFORT = 16 * FIRST_EFFORT
 _WINDOWS_FROM_EFFORT = 64 * FIRST_EFFORT  # Below this, more local search is cheaper than loading CP-SAT.
 _MOST_EFFORT = 1 << 26
 _CASES = 8  # Of a proof in a window.
-_CASES_IN_A_GRAPH, _SMALL_WINDOW = (
-    48,
-    400,
-)  # A graph may hide a part like Petersen's, which takes about twenty.
+_CASES_IN_A_GRAPH = 48  # A graph may hide a part like Petersen's, which takes about twenty.
+_SMALL_WINDOW = 400
+_NEARBY = 64  # Nodes.
 _SHARD = 5  # Nodes. Merged cycles are seldom so short on average.
 
 
@@ -77,6 +77,23 @@ class _GraphStitcher(Stitcher):
 
 
 def _turns(job: Job) -> Iterator[Outcome]:
+    if _seems_bound_to_a_colour(job.instance.graph):
+        yield outcome_of(_prover(job.instance, job.budget).classic())
+    yield from _turns_by_kind_of_board(job)
+
+
+def _seems_bound_to_a_colour(graph: MoveGraph) -> bool:
+    """Whether the board has both colours, and the moves near its first square reach only one, as a camel's do.
+
+    Such a board is likely to be in pieces, which is much quicker to prove than each piece is to cover.
+    """
+    if not graph.is_chequered or graph.changes_colour or 0 in graph.colour_counts():
+        return False
+    colours = graph.colour(graph.around(np.array([graph.first_node()]), _NEARBY))
+    return bool(colours.min() == colours.max())
+
+
+def _turns_by_kind_of_board(job: Job) -> Iterator[Outcome]:
     if 0 < listed_edges(job) <= thresholds.PLAIN_EDGES_UP_TO:
         return stitching_turns(job, _GraphStitcher)
     if has_far_odd_seam(job.instance.graph):
@@ -118,7 +135,7 @@ def _prover(instance: Instance, budget: Budget, nodes: Array | None = None) -> P
 def _why_no_cover(instance: Instance, stitcher: Stitcher) -> Refutation | None:
     """A small window often shows why. If not, the failed search has the reason."""
     budget = stitcher.budget
-    near_the_trouble = instance.graph.around(stitcher.trouble[:4], 64)
+    near_the_trouble = instance.graph.around(stitcher.trouble[:4], _NEARBY)
     if found := _prover(instance, budget, near_the_trouble).classic():
         return found
     needy, serving = stitcher.shortage()
