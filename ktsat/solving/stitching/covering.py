@@ -202,7 +202,7 @@ class Cover:
     def _stages(self) -> Iterator[_Stage]:
         """Cheap and local first, which also finds a local shortage at once. Limits grow about eightfold."""
         yield from NEARBY_STAGES
-        if self.instance.graph.changes_colour:
+        if self.instance.graph.changes_colour or self.graph.is_striped:
             yield from self.stages_by_colour()
         limit = _FIRST_FAR_LIMIT
         while limit < self.size:

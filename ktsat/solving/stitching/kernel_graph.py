@@ -47,6 +47,7 @@ class KernelGraph(NamedTuple):
     joins_rows: bool
     joins_cols: bool
     twists: bool  # Whether the seam between the last column and the first turns the rows upside down.
+    is_striped: bool  # Whether `colour` goes by rows, so that a piece like the camel changes colour too.
     width: int  # Slots a row, margins included.
     rows: int  # In a box, those of one layer.
     cols: int
@@ -172,7 +173,9 @@ def wander(graph: KernelGraph, random: Array, slot: int, tries: int) -> int:
 
 @helper
 def colour(graph: KernelGraph, slot: Any) -> Any:
-    """0 or 1, as on a chessboard that takes in the margins."""
+    """0 or 1, as on a chessboard that takes in the margins, or else row by row."""
+    if graph.is_striped:
+        return slot // graph.width % 2
     return (slot // graph.width + slot % graph.width) % 2
 
 

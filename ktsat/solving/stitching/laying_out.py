@@ -115,9 +115,17 @@ def _padded(grid: GridGraph) -> KernelGraph:
         joins_rows=grid.joins_rows,
         joins_cols=grid.joins_cols,
         twists=grid.twists,
+        is_striped=_alternates_only_by_rows(grid),
         # A move down across a twisted seam is undone by another move down.
         spare_directions=0 if grid.twists else graph.spare_directions,
     )
+
+
+def _alternates_only_by_rows(grid: GridGraph) -> bool:
+    """Whether every move keeps the chessboard's colour, but joins an even row to an odd one."""
+    if grid.twists or (grid.joins_rows and grid.rows % 2 == 1):
+        return False
+    return all(down % 2 == 1 and right % 2 == 1 for down, right in grid.offsets)
 
 
 def _stacked(box: BoxGraph) -> KernelGraph:
@@ -152,6 +160,7 @@ def _laid_out(kinds: Array, padding: _Padding, rows: int, cols: int, offsets: li
         joins_rows=False,
         joins_cols=False,
         twists=False,
+        is_striped=False,
         width=padding.width,
         rows=rows,
         cols=cols,
