@@ -12,7 +12,7 @@ from ktsat.core.board import Array, Board
 from ktsat.core.choices import Evidence, Status
 from ktsat.core.errors import InputError
 from ktsat.core.frames import grown, longest_leap
-from ktsat.core.geometry import goal_value
+from ktsat.core.goal_values import goal_value
 from ktsat.core.graph_board import AnyBoard, GraphBoard
 from ktsat.core.problem import Problem, on_board
 from ktsat.core.proof import Proof

@@ -9,11 +9,12 @@ import numpy as np
 import pytest
 
 import ktsat
-from ktsat.core import geometry, stoppable
+from ktsat.core import goal_values, stoppable
 from ktsat.core.budget import Budget
 from ktsat.core.collector import collector_paused
 from ktsat.core.errors import OUT_OF_TIME, Undecided
-from ktsat.core.geometry import crossing_pairs, goal_value
+from ktsat.core.geometry import crossing_pairs
+from ktsat.core.goal_values import goal_value
 from ktsat.formats.masks import as_problem
 from ktsat.solving.proving import window
 from ktsat.solving.proving.prover import Prover
@@ -123,5 +124,5 @@ def test_both_ways_of_counting_agree_on_a_twisted_board(wrap, goal, monkeypatch)
     order = ktsat.solve(problem).tour.cells
     instance = problem.replace(goal=goal).instance
     quick = goal_value(instance, order)
-    monkeypatch.setattr(geometry, "_lies_flat", lambda grid: False)
+    monkeypatch.setattr(goal_values, "_lies_flat", lambda grid: False)
     assert goal_value(instance, order) == quick

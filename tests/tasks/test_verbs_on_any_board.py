@@ -12,7 +12,7 @@ import pytest
 
 import ktsat
 from ktsat.core.budget import Budget
-from ktsat.core.geometry import goal_value
+from ktsat.core.goal_values import goal_value
 from ktsat.tasks.optimizing.deep_paths import deep_path
 from ktsat.tasks.optimizing.polishing import Polisher
 

@@ -9,7 +9,8 @@ from typing import Any
 from ktsat.core.budget import Budget
 from ktsat.core.choices import Evidence, Goal, Status
 from ktsat.core.errors import Undecided, why_undecided
-from ktsat.core.geometry import goal_value, refuse_unsuited_goal
+from ktsat.core.geometry import refuse_unsuited_goal
+from ktsat.core.goal_values import goal_value
 from ktsat.core.problem import Problem, describe
 from ktsat.core.result import Result, stats_of, status_of
 from ktsat.core.words import counted
