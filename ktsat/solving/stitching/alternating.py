@@ -28,9 +28,8 @@ from ktsat.solving.stitching.kernel_graph import (
     degree,
     distance,
     must_stay,
-    neighbour,
 )
-from ktsat.solving.stitching.links import is_linked
+from ktsat.solving.stitching.links import is_linked, list_unlinked
 
 # Goals, as bits. Any search ends at a gap, a slot that lacks a link. It may also end at its root or a free end.
 GAP, ROOT, FREE_END = 0, 1, 2
@@ -53,6 +52,7 @@ class Search(NamedTuple):
     flags: Array  # For each slot.
     queue: Array
     path: Array  # What was found, from the goal back to the root.
+    takers: Array  # The unlinked neighbours of the slot in hand.
     random: Array
     work: Array  # One number: the steps taken since a kernel last reset it.
 
@@ -63,7 +63,8 @@ def new_search(flags: Array, random: Array, limit: int, most_moves: int) -> Sear
     entries = max(1, limit) + 2 * most_moves
     queue = np.empty(ENTRY * entries, dtype=np.int32)
     path = np.empty(2 * limit + _LONGEST_HEAD, dtype=np.int32)
-    return Search(flags, queue, path, random, work=np.zeros(1, dtype=np.int64))
+    takers = np.empty(most_moves, dtype=np.int32)
+    return Search(flags, queue, path, takers, random, work=np.zeros(1, dtype=np.int64))
 
 
 @helper
@@ -99,15 +100,9 @@ def find_path(
             if away > closest + _FRONT * graph.leap:
                 entry += 1
                 continue
-        directions = degree(graph, slot)
-        direction = random_below(search.random, directions)
-        for _ in range(directions):
-            direction += 1
-            if direction == directions:
-                direction = 0
-            taker = neighbour(graph, slot, direction)
-            if taker == NONE or is_linked(links, slot, taker):
-                continue
+        direction = random_below(search.random, degree(graph, slot))
+        for index in range(list_unlinked(graph, links, slot, direction, search.takers)):
+            taker = search.takers[index]
             if entry == 0 and first != NONE and taker != first:
                 continue
 

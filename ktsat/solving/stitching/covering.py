@@ -248,6 +248,7 @@ class Cover:
         flow = Flow(
             nearness=np.empty(self.slots, dtype=np.int32),
             queue=np.empty(of_one_colour, dtype=np.int32),  # Only slots of the targets' colour enter it.
+            around=np.empty(graph.most_moves, dtype=np.int32),
             movers=np.repeat(movers, self._lacking(movers)),
         )
         count = len(flow.movers)

@@ -19,8 +19,8 @@ from typing import NamedTuple
 
 from ktsat.core.board import Array
 from ktsat.solving.jit import kernel
-from ktsat.solving.stitching.kernel_graph import HUB, NONE, KernelGraph, degree, must_stay, neighbour
-from ktsat.solving.stitching.links import is_linked, link, unlink
+from ktsat.solving.stitching.kernel_graph import HUB, NONE, KernelGraph, must_stay
+from ktsat.solving.stitching.links import link, list_unlinked, unlink
 
 # A slot's nearness is this less its distance, so that 0, as in fresh memory, means out of reach.
 NEAREST = 1 << 30
@@ -34,6 +34,7 @@ class Flow(NamedTuple):
 
     nearness: Array  # For each slot.
     queue: Array  # Of the search that measures. It begins with the targets.
+    around: Array  # The unlinked neighbours of the slot in hand.
     movers: Array  # A slot stands here once for each link that it lacks.
 
 
@@ -46,9 +47,9 @@ def measure(graph: KernelGraph, links: Array, flow: Flow, at: int, queued: int, 
         slot = queue[at]
         at += 1
         near = nearness[slot]
-        for direction in range(degree(graph, slot)):
-            other = neighbour(graph, slot, direction)
-            if other != NONE and nearness[other] == OUT_OF_REACH and not is_linked(links, slot, other):
+        for index in range(list_unlinked(graph, links, slot, -1, flow.around)):
+            other = flow.around[index]
+            if nearness[other] == OUT_OF_REACH:
                 nearness[other] = near - 1
                 for side in range(2):
                     beyond = links[2 * other + side]
@@ -83,10 +84,8 @@ def push(graph: KernelGraph, links: Array, flow: Flow, count: int, wanted: int, 
                 # Find a neighbour with room, or else the one whose link leads nearest to a target.
                 best = OUT_OF_REACH
                 taker = loser = NONE
-                for direction in range(degree(graph, mover)):
-                    other = neighbour(graph, mover, direction)
-                    if other == NONE or is_linked(links, mover, other):
-                        continue
+                for place in range(list_unlinked(graph, links, mover, -1, flow.around)):
+                    other = flow.around[place]
                     if links[2 * other + 1] == NONE:
                         best, taker, loser = NEAREST, other, NONE
                         break

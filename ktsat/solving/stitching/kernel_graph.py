@@ -112,8 +112,8 @@ def neighbour(graph: KernelGraph, slot: int, direction: int) -> int:
         slot + graph.moves[direction] if graph.is_grid else graph.moves[graph.starts[slot] + direction]
     )
     kind = graph.kinds[other]
-    if kind == SQUARE:
-        return other
+    if kind <= SQUARE:  # A hole or a square. Taken together, the processor need not guess which.
+        return other if kind == SQUARE else NONE
     if kind == PAST_SEAM:
         row = (other // graph.width - graph.top) % graph.rows
         col = other % graph.width - graph.left

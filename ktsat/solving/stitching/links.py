@@ -11,8 +11,8 @@ Kernels write these two tests out, as a call would slow their plain Python form.
 from __future__ import annotations
 
 from ktsat.core.board import Array
-from ktsat.solving.jit import helper
-from ktsat.solving.stitching.kernel_graph import NONE
+from ktsat.solving.jit import helper, inlined_helper
+from ktsat.solving.stitching.kernel_graph import NONE, KernelGraph, degree, neighbour
 
 
 @helper
@@ -44,3 +44,24 @@ def unlink(links: Array, a: int, b: int) -> None:
     links[2 * a + 1] = NONE
     links[2 * b] = links[2 * b] - a + links[2 * b + 1]
     links[2 * b + 1] = NONE
+
+
+@inlined_helper
+def list_unlinked(graph: KernelGraph, links: Array, slot: int, after: int, found: Array) -> int:
+    """List the neighbours that the slot has no link to, going round from the direction `after`. Return how many.
+
+    On a ragged board the processor cannot guess which those are. This loop compiles to one that need not guess.
+    """
+    directions = degree(graph, slot)
+    one, another = links[2 * slot], links[2 * slot + 1]
+    count = 0
+    direction = after
+    for _ in range(directions):
+        direction += 1
+        if direction == directions:
+            direction = 0
+        other = neighbour(graph, slot, direction)
+        found[count] = other
+        if (other != NONE) & (other != one) & (other != another):
+            count += 1
+    return count
