@@ -90,7 +90,7 @@ def test_check_prints_the_statement_and_holds_it_against_the_question(cli, knigh
     checked = cli("check --piece knight --closed", CLOSED)
     assert checked.code == 0 and knight.statement[-1] in checked.out
     assert json.loads(cli("check --json -o verdict.json", CLOSED).out)["statement"] == list(knight.statement)
-    assert "verdict on a theorem" in cli("check verdict.json").out
+    assert cli("check verdict.json").out == checked.out
     assert "4x9 board has no tour" in cli("check --mask 4x9 --closed", CLOSED).out
     for question, named in [("--piece zebra", "zebra"), ("--open", "open"), ("--wrap torus", "--wrap")]:
         other = cli(f"check {question}", CLOSED)
