@@ -67,6 +67,7 @@ def refutation(problem, motion=None, known=None, **variables):
         regions += [[list(square) for square in cycle] for cycle in cycles if "hub" not in cycle]
 
 
+@pytest.mark.slow
 def test_clues():
     used = Counter()
     for case in map(with_wild_clues, range(400)):

@@ -9,14 +9,16 @@ import sys
 
 import pytest
 from brute import ROOT, random_case, rectangle
+from sweeps import quick_then_slow
 from weighings import circuit_moves, document, random_weighing, sums_by_definition
 
 import ktsat
 from ktsat import checker
 
 
-def test_the_sums_are_those_of_the_definition():
-    for seed in range(600):
+@pytest.mark.parametrize("seeds", quick_then_slow([range(100), range(100, 600)]))
+def test_the_sums_are_those_of_the_definition(seeds):
+    for seed in seeds:
         case, chance = random_case(seed, clues=False), random.Random(seed)
         weighing = random_weighing(chance, case)
         moves = circuit_moves(case.squares, case.joined, case.closed)

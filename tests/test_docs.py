@@ -11,6 +11,7 @@ import shutil
 import pytest
 import reference
 from brute import ROOT
+from sweeps import quick_then_slow
 
 import ktsat
 from ktsat.cli.verbs import VERBS, name_of
@@ -43,7 +44,7 @@ def test_pages(page, checkout):
         assert (page.parent / target).exists(), target
 
 
-@pytest.mark.parametrize("verb", [name_of(each) for each in VERBS])
+@pytest.mark.parametrize("verb", quick_then_slow(map(name_of, VERBS), 3))
 def test_help(verb, checkout):
     examples = re.findall(r"^  ktsat (.*)$", checkout(f"{verb} --help").out, re.MULTILINE)
     assert any(each.startswith(verb) for each in examples)

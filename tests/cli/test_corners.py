@@ -46,6 +46,7 @@ def solved(**environment):
     return done
 
 
+@pytest.mark.slow
 def test_without_the_compiler_the_answer_is_the_same():
     assert solved(NUMBA_DISABLE_JIT="1").stdout == solved().stdout
 

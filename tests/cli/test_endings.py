@@ -9,6 +9,7 @@ import time
 
 import pytest
 from brute import ROOT
+from sweeps import quick_then_slow
 
 import ktsat
 from ktsat.solving import jit
@@ -51,7 +52,7 @@ def folder(tmp_path):
     return tmp_path
 
 
-@pytest.mark.parametrize("command", QUICK)
+@pytest.mark.parametrize("command", quick_then_slow(QUICK, 3))
 def test_no_utf_8_a_closed_pipe_and_an_unwritable_output(command, folder, cli):
     plain = os.environ | {"LC_ALL": "C", "PYTHONIOENCODING": "ascii"}
     done = subprocess.run([*KTSAT, *command.split()], cwd=folder, env=plain, capture_output=True)

@@ -183,6 +183,7 @@ def test_certificates_that_lean_on_them_hold_only_where_there_is_no_tour():
     assert passed > 20
 
 
+@pytest.mark.slow
 def test_steering_keeps_them_beside_clues():
     planted = [(col, 19 - row) for row, col in ktsat.solve("20x20").tour]
     moves = list(itertools.pairwise(planted))

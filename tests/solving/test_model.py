@@ -158,6 +158,7 @@ def test_any_other_edit_of_the_graph_is_refused(edit, message):
         ktsat.solve(model)
 
 
+@pytest.mark.slow
 def test_no_solver_thread_outlives_the_program():
     """The solver here is deaf for a while, as CP-SAT is while it loads a large model."""
     code = """

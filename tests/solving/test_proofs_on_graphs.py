@@ -124,6 +124,7 @@ def random_question(chance):
     return network, instance_of(network, closed=closed, **ends)
 
 
+@pytest.mark.slow
 def test_random_graphs_against_brute_force():
     arguments, tours = set(), 0
     for seed in range(300):

@@ -3,6 +3,7 @@ import itertools
 import numpy as np
 import pytest
 from brute import ROOT, SHAPE_COUNTS, SHAPES, has_closed_tour, has_open_tour, random_case, rectangle, shared
+from sweeps import quick_then_slow
 
 import ktsat
 
@@ -40,7 +41,7 @@ def test_holy_knights_tour():
     assert_knights_tour(ktsat.solve(shared("rosetta_holy_8.txt"), closed=True), closed=True)
 
 
-@pytest.mark.parametrize("block", range(8))
+@pytest.mark.parametrize("block", quick_then_slow(range(8), 2))
 def test_random_questions_agree_with_brute_force(block):
     statuses = set()
     for seed in range(block * 50, block * 50 + 50):
@@ -55,7 +56,7 @@ def test_random_questions_agree_with_brute_force(block):
     assert len(statuses) == 2
 
 
-@pytest.mark.parametrize("block", range(4))
+@pytest.mark.parametrize("block", quick_then_slow(range(4)))
 def test_the_large_board_method_agrees_with_brute_force(block, monkeypatch):
     monkeypatch.setattr("ktsat.solving.thresholds.MODEL_FIRST_UP_TO", 0)
     stitched = 0

@@ -18,6 +18,7 @@ from brute import (
     shared,
 )
 from ortools.sat.python import cp_model
+from sweeps import quick_then_slow
 
 import ktsat
 from ktsat.core.budget import Budget
@@ -89,7 +90,7 @@ def test_the_first_squares_of_a_strip():
     ]
 
 
-@pytest.mark.parametrize("block", range(5))
+@pytest.mark.parametrize("block", quick_then_slow([0, 4, 1, 2, 3], 2))
 def test_counts_and_lists_agree_with_brute_force(block):
     for case in SYMMETRIC if block == 4 else map(random_case, range(block * 40, block * 40 + 40)):
         for directed, classes in ((False, False), (False, True), (True, True)):

@@ -16,6 +16,7 @@ from brute_rules import (
     random_question,
     symmetric_numberings,
 )
+from sweeps import quick_then_slow
 
 import ktsat
 
@@ -60,7 +61,7 @@ def hold_to_the_brute_force(case, use, avoid, paths, numbered=False, **rules):
     assert drawn <= set(expected) and bool(drawn) == bool(expected)
 
 
-@pytest.mark.parametrize("board", range(len(BOARDS)))
+@pytest.mark.parametrize("board", quick_then_slow(range(len(BOARDS)), 10))
 def test_symmetries_and_moves_agree_with_brute_force(board, seed=0):
     chance = random.Random(f"{board} {seed}")
     for kind in KINDS:

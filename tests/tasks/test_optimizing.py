@@ -3,12 +3,16 @@ import json
 import pytest
 from brute import random_case, rectangle
 from brute_goals import best_by_brute_force, crossings, turns
+from sweeps import quick_then_slow
 
 import ktsat
 
 
 @pytest.mark.parametrize(
-    "goal", ["fewest-turns", "fewest-crossings", "most-crossings", "longest", "longest-uncrossed"]
+    "goal",
+    quick_then_slow(
+        ["fewest-turns", "longest", "fewest-crossings", "most-crossings", "longest-uncrossed"], 2
+    ),
 )
 def test_goals_agree_with_brute_force(goal):
     cases = [case for case in map(random_case, range(90)) if not case.wrap and len(case.squares) <= 16]
@@ -41,7 +45,7 @@ def test_going_round_a_torus_is_straight():
 
 
 @pytest.mark.parametrize("goal", ["fewest-turns", "fewest-crossings", "most-crossings"])
-@pytest.mark.parametrize("question", [{"closed": True}, {"start": (0, 0)}])
+@pytest.mark.parametrize("question", quick_then_slow([{"closed": True}, {"start": (0, 0)}]))
 def test_an_interrupt_returns_the_best_so_far_on_a_large_board(goal, question):
     reports = []
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 from boards import silhouette
 from brute import random_case, rectangle
+from sweeps import quick_then_slow
 
 import ktsat
 
@@ -20,7 +21,7 @@ def test_published_removals(board, fewest):
     )
 
 
-@pytest.mark.parametrize("change", ["remove", "add", "either"])
+@pytest.mark.parametrize("change", quick_then_slow(["either", "remove", "add"]))
 def test_repairs_agree_with_brute_force(change):
     for seed, case in enumerate(map(random_case, range(110))):
         if case.rows * case.cols > 12 or case.clues or (case.wrap and case.rows * case.cols > 9):

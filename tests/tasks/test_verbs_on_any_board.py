@@ -9,6 +9,7 @@ from fractions import Fraction
 import networkx as nx
 import numpy as np
 import pytest
+from sweeps import quick_then_slow
 
 import ktsat
 from ktsat.core.budget import Budget
@@ -140,14 +141,10 @@ def any_board(seed, closed, density=0.4):
     return solid.problem(closed=closed), solid.network()
 
 
-def seeds(quick, slow):
-    return [*range(quick), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(quick, slow))]
-
-
 # optimize
 
 
-@pytest.mark.parametrize("seed", seeds(4, 40))
+@pytest.mark.parametrize("seed", quick_then_slow(range(40), 4))
 def test_the_longest_path(seed):
     closed = seed % 3 == 0
     problem, network = any_board(seed, closed)
@@ -160,7 +157,7 @@ def test_the_longest_path(seed):
         assert is_path(network, best.tour, closed)
 
 
-@pytest.mark.parametrize("seed", seeds(2, 5))
+@pytest.mark.parametrize("seed", quick_then_slow(range(5), 2))
 def test_the_best_turns_and_crossings(seed):
     solid, closed = random_solid(seed), seed % 2 == 0
     every = tours(solid.network(), closed)
@@ -245,7 +242,7 @@ def test_a_search_in_depth_finds_a_trees_longest_path_and_a_long_loop():
 # repair
 
 
-@pytest.mark.parametrize("seed", seeds(4, 40))
+@pytest.mark.parametrize("seed", quick_then_slow(range(40), 4))
 def test_the_smallest_repair(seed):
     closed = seed % 3 == 0
     problem, network = any_board(seed, closed)
@@ -316,7 +313,7 @@ def fitting(every, clues):
     return [tour for tour in every if all(tour[step - 1] == node for step, node in clues.items())]
 
 
-@pytest.mark.parametrize("seed", seeds(4, 40))
+@pytest.mark.parametrize("seed", quick_then_slow(range(40), 4))
 def test_a_puzzle_has_one_solution(seed):
     closed = seed % 3 == 0
     problem, network = any_board(seed, closed, density=0.6)
@@ -332,7 +329,7 @@ def test_a_puzzle_has_one_solution(seed):
     assert ktsat.solve(made.problem, unique=True).unique
 
 
-@pytest.mark.parametrize("seed", seeds(4, 40))
+@pytest.mark.parametrize("seed", quick_then_slow(range(40), 4))
 def test_hints_and_second_solutions(seed):
     closed, chance = seed % 3 == 0, random.Random(seed)
     problem, network = any_board(seed, closed, density=0.6)
@@ -381,7 +378,7 @@ def test_a_hint_speaks_of_nodes_and_edges():
 
 
 @pytest.mark.parametrize("tie_break", ["outward", "first", "look-ahead", "random"])
-@pytest.mark.parametrize("seed", seeds(2, 16))
+@pytest.mark.parametrize("seed", quick_then_slow(range(16), 2))
 def test_warnsdorff_takes_the_fewest_onward_moves(seed, tie_break):
     problem, network = any_board(seed, False, density=0.6)
     start = 0 if 0 in network else list(network)[-1]
@@ -439,7 +436,7 @@ def test_diamonds_need_the_plain_board():
 # build_model
 
 
-@pytest.mark.parametrize("seed", seeds(6, 40))
+@pytest.mark.parametrize("seed", quick_then_slow(range(40), 6))
 def test_a_model_in_the_users_own_names(seed):
     closed = seed % 3 == 0
     problem, network = any_board(seed, closed, density=0.7)

@@ -7,6 +7,7 @@ import networkx as nx
 import pytest
 from brute import random_case
 from brute_any_board import random_box, random_graph, random_twisted
+from sweeps import quick_then_slow
 from weighings import circuit_moves, given_moves, random_weighing, sums_by_definition
 
 import ktsat
@@ -16,8 +17,9 @@ from ktsat.formats.document import problem_fields
 from ktsat.verifying.bulk_weighing import bulk_sums
 
 
-def test_the_sums_are_those_of_the_definition():
-    for seed in range(600):
+@pytest.mark.parametrize("seeds", quick_then_slow([range(100), range(100, 600)]))
+def test_the_sums_are_those_of_the_definition(seeds):
+    for seed in seeds:
         case = random_case(seed, clues=False)
         weighing = random_weighing(random.Random(seed), case)
         moves = circuit_moves(case.squares, case.joined, case.closed)
