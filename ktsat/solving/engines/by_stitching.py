@@ -38,7 +38,8 @@ if TYPE_CHECKING:
 
 _QUICK_EFFORT = 16 * FIRST_EFFORT
 _WINDOWS_FROM_EFFORT = 64 * FIRST_EFFORT  # Below this, more local search is cheaper than loading CP-SAT.
-_MOST_EFFORT = 1 << 26
+_THOROUGH_EFFORT = 8  # For each node.
+_LEAST_EFFORT, _LARGE_EFFORT, _MOST_EFFORT = 2000, 500_000, 1 << 26  # Of a turn.
 _CASES = 8  # Of a proof in a window.
 _CASES_IN_A_GRAPH = 48  # A graph may hide a part like Petersen's, which takes about twenty.
 _SMALL_WINDOW = 400
@@ -104,19 +105,27 @@ def _turns_by_kind_of_board(job: Job) -> Iterator[Outcome]:
 def stitching_turns(job: Job, kind: type[Stitcher] = Stitcher) -> Iterator[Outcome]:
     """Each turn starts afresh, with another seed and twice the effort."""
     instance = job.instance
+    may_search_it_whole = thresholds.MODEL_FIRST_UP_TO < instance.size <= thresholds.WHOLE_PROOF_UP_TO
     for turn in itertools.count():
+        effort = _first_effort(instance.size) * 2**turn
         budget = job.budget.part(seed=job.budget.seed + turn)
         stitcher = kind(instance, budget)
         if stitcher.cover():
             stitcher.merge()
             if turn == 0 and _is_shattered(stitcher) and (found := _prover(instance, budget).classic()):
                 yield Refuted(found)
-            effort = max(2000, 8 * instance.size) * 2**turn
             yield _mend(instance, stitcher, min(effort, _MOST_EFFORT))
         else:
             yield outcome_of(_why_no_cover(instance, stitcher))
-        if turn == 0 and thresholds.MODEL_FIRST_UP_TO < instance.size <= thresholds.WHOLE_PROOF_UP_TO:
+        if may_search_it_whole and effort >= _THOROUGH_EFFORT * instance.size:
+            may_search_it_whole = False
             yield outcome_of(_prover(instance, job.budget).classic())
+
+
+def _first_effort(size: int) -> int:
+    """On a large board it is less than thorough: a fresh start is far cheaper, and often frees a stuck cycle."""
+    thorough = max(_LEAST_EFFORT, _THOROUGH_EFFORT * size)
+    return min(thorough, max(_LARGE_EFFORT, size))
 
 
 def _is_shattered(stitcher: Stitcher) -> bool:
