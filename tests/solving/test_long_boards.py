@@ -1,5 +1,6 @@
 """Proofs that span a long board, and tours of the largest boards."""
 
+import boards
 import numpy as np
 import pytest
 
@@ -88,3 +89,18 @@ def test_an_open_tour_of_four_rows_cannot_end_on_an_inner_one(ends):
     problem = rectangle(4, 500, **ends)
     assert proof_fault(problem, outer_lines(problem.instance, Budget()).steps) is None
     assert outer_lines(rectangle(4, 500, start=(0, 0)).instance, Budget()) is None
+
+
+@pytest.mark.slow
+def test_a_fresh_start_comes_before_a_search_of_the_whole_board(monkeypatch):
+    searched = []
+    classic = Prover.classic
+
+    def noted(prover):
+        searched.append(prover.window.size)
+        return classic(prover)
+
+    monkeypatch.setattr(Prover, "classic", noted)
+    problem = boards.problem_of("planted 44%", 300_000)  # Its first cover has a cycle that no mending frees.
+    assert ktsat.solve(problem).status == "found"
+    assert 0 < max(searched) < len(problem.board) // 10

@@ -3,6 +3,7 @@
 import itertools
 from dataclasses import replace
 
+import networkx as nx
 import numpy as np
 import pytest
 
@@ -89,6 +90,13 @@ def test_absent_nodes_are_left_out():
     graph = ExplicitGraph(range(SIZE), KNIGHT).without(np.array(absent))
     order = stitch(Instance(graph, closed=True), seed=1)
     assert_tour(order, KNIGHT, set(range(SIZE)) - set(absent), closed=True)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_lattice_of_triangles_is_covered_at_the_first_try(seed):
+    lattice = nx.convert_node_labels_to_integers(nx.triangular_lattice_graph(30, 30))
+    graph = ExplicitGraph(list(lattice), list(lattice.edges))
+    assert_tour(stitch(Instance(graph, closed=True), seed), lattice.edges, lattice, closed=True)
 
 
 def test_a_failed_cover_names_the_shortage():

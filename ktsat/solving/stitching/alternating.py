@@ -33,7 +33,7 @@ from ktsat.solving.stitching.links import is_linked, list_unlinked
 
 # Goals, as bits. Any search ends at a gap, a slot that lacks a link. It may also end at its root or a free end.
 GAP, ROOT, FREE_END = 0, 1, 2
-# How a search fails: nothing more can be reached, or it met its limit.
+# How a search fails: no goal can be reached, or another search may do better.
 EXHAUSTED, GAVE_UP = -1, 0
 # The bits of a slot's flags. LISTED is for mending.
 QUEUED, ON_PATH, LISTED = 1, 2, 4
@@ -91,6 +91,7 @@ def find_path(
     entry = 0
     queued = 1
     length = 0
+    saw_a_goal = False
     closest = distance(graph, root, aim) if aim != NONE else 0
     while entry < queued and queued <= limit and length == 0:
         slot = queue[ENTRY * entry]
@@ -128,7 +129,8 @@ def find_path(
                 if not must_stay(graph, root, path[0]):
                     head = _LONGEST_HEAD
             if head > 0:
-                length = _trace_back(search, entry, head)
+                saw_a_goal = True
+                length = _trace_back(search, entry, head, goals)
                 if length > 0:
                     break
 
@@ -148,14 +150,18 @@ def find_path(
     search.work[0] += entry + length
     if length > 0:
         return length
-    if entry == queued and aim == NONE:
+    if entry == queued and aim == NONE and not saw_a_goal:
         return EXHAUSTED
     return GAVE_UP
 
 
 @helper
-def _trace_back(search: Search, entry: int, length: int) -> int:
-    """Append the way from an entry to the root. Return the new length, or 0 if the path meets itself."""
+def _trace_back(search: Search, entry: int, length: int, goals: int) -> int:
+    """Append the way from an entry to the root. Return the new length, or 0 if the path meets itself.
+
+    One to a gap may cross itself, as a slot can swap both its links. But it must take no move twice,
+    which would show as two slots in a row that it has met before.
+    """
     queue, path, flags = search.queue, search.path, search.flags
     while entry > 0:
         path[length] = queue[ENTRY * entry]
@@ -165,11 +171,15 @@ def _trace_back(search: Search, entry: int, length: int) -> int:
     path[length] = queue[0]
     length += 1
 
-    begin = 1 if path[0] == path[length - 1] else 0  # The root may be both ends.
+    may_cross = goals == GAP
+    begin = 1 if path[0] == path[length - 1] and not may_cross else 0  # The root may be both ends.
     meets_itself = False
+    just_crossed = False
     for index in range(begin, length):
-        if flags[path[index]] & ON_PATH:
+        crosses = flags[path[index]] & ON_PATH != 0
+        if crosses and (just_crossed or not may_cross):
             meets_itself = True
+        just_crossed = crosses
         flags[path[index]] |= ON_PATH
     for index in range(length):
         flags[path[index]] &= ALL_FLAGS - ON_PATH

@@ -39,7 +39,7 @@ class Filling(NamedTuple):
     """One pass over the gaps."""
 
     gaps: Array  # Their slots, in rising order.
-    hopeless: Array  # For each, whether a search from it has reached all that it can.
+    hopeless: Array  # For each, whether a search from it has shown that no gap is in reach.
     limit: int  # Of each search.
     aimed: bool  # Whether each search heads for the nearest gap of the other colour.
     work: int  # One call of the kernel returns after about so many steps.
