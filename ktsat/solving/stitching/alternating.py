@@ -42,7 +42,7 @@ ALL_FLAGS = QUEUED | ON_PATH | LISTED
 ENTRY = 3
 TAKER, BEFORE = 1, 2
 
-_FRONT = 6  # How far an aimed search may fall behind its best slot, roughly in moves.
+NARROW_FRONT = 6
 _LONGEST_HEAD = 3  # Slots that a path can have beyond those in the queue.
 
 
@@ -55,6 +55,7 @@ class Search(NamedTuple):
     takers: Array  # The unlinked neighbours of the slot in hand.
     random: Array
     work: Array  # One number: the steps taken since a kernel last reset it.
+    front: int  # How far an aimed search may fall behind its best slot, roughly in moves.
 
 
 def new_search(flags: Array, random: Array, limit: int, most_moves: int) -> Search:
@@ -64,7 +65,7 @@ def new_search(flags: Array, random: Array, limit: int, most_moves: int) -> Sear
     queue = np.empty(ENTRY * entries, dtype=np.int32)
     path = np.empty(2 * limit + _LONGEST_HEAD, dtype=np.int32)
     takers = np.empty(most_moves, dtype=np.int32)
-    return Search(flags, queue, path, takers, random, work=np.zeros(1, dtype=np.int64))
+    return Search(flags, queue, path, takers, random, work=np.zeros(1, dtype=np.int64), front=NARROW_FRONT)
 
 
 @helper
@@ -83,7 +84,7 @@ def find_path(
 
     Return EXHAUSTED, GAVE_UP, or the length of `search.path`. Its first move is to be added, its second
     dropped, and so on. If it is a cycle, its last move leads to its first slot, and is to be dropped.
-    With an `aim`, which needs a grid, the search keeps to a narrow front that heads for that slot.
+    With an `aim`, which needs a grid, the search keeps to a front that heads for that slot.
     """
     queue, path, flags = search.queue, search.path, search.flags
     queue[0] = root
@@ -98,7 +99,7 @@ def find_path(
         if aim != NONE:
             away = distance(graph, slot, aim)
             closest = min(closest, away)
-            if away > closest + _FRONT * graph.leap:
+            if away > closest + search.front * graph.leap:
                 entry += 1
                 continue
         direction = random_below(search.random, degree(graph, slot))

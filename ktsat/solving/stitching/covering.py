@@ -14,7 +14,7 @@ from ktsat.core.instance import Instance
 from ktsat.core.memory import need_memory
 from ktsat.solving.jit import Forecast, Runner, plain_share, random_state, runner_by_loop
 from ktsat.solving.stitching import bulk
-from ktsat.solving.stitching.alternating import ENTRY, Search, new_search
+from ktsat.solving.stitching.alternating import ENTRY, NARROW_FRONT, Search, new_search
 from ktsat.solving.stitching.cover import Filling, cover_greedily, fill_gaps
 from ktsat.solving.stitching.flow import NEAREST, OUT_OF_REACH, Flow, measure, push
 from ktsat.solving.stitching.kernel_graph import (
@@ -62,10 +62,12 @@ class _Way(Enum):
 class _Stage(NamedTuple):
     way: _Way
     limit: int = 0  # Of each search.
+    front: int = NARROW_FRONT
 
 
 NEARBY_STAGES = (_Stage(_Way.SEARCH, 24), _Stage(_Way.SEARCH, 200))
 _FIRST_FAR_LIMIT = 1600
+_WIDE_FRONTS_FROM = 200_000  # Nodes. Below this, the flow is cheap.
 
 
 class Cover:
@@ -154,8 +156,8 @@ class Cover:
         self._scatter_links()
         gaps = self._cover_greedily()
         hopeless = np.zeros(len(gaps), dtype=bool)
-        for way, limit in stages or self._stages():
-            still_open = self._lacking(gaps) > 0
+        for way, limit, front in stages or self._stages():
+            still_open = np.flatnonzero(self._lacking(gaps))
             gaps, hopeless = gaps[still_open], hopeless[still_open]
             if self.wanted(gaps) <= 0:
                 break
@@ -166,7 +168,7 @@ class Cover:
                 continue
             if way is not _Way.FLOW:
                 aimed = way is not _Way.SEARCH
-                self._fill(Filling(gaps, hopeless, min(limit, self.size), aimed, _PLAIN_SLICE))
+                self._fill(Filling(gaps, hopeless, min(limit, self.size), aimed, _PLAIN_SLICE), front)
             elif many:
                 gaps = self._flow(gaps)
                 hopeless = np.zeros(len(gaps), dtype=bool)
@@ -222,11 +224,14 @@ class Cover:
         yield _Stage(_Way.SEARCH, _FIRST_FAR_LIMIT)
         yield _Stage(_Way.AIM_IF_CHEAP, min(8 * _FIRST_FAR_LIMIT, self.size // 64))
         yield _Stage(_Way.AIM_IF_CHEAP, self.size // 8)
+        if self.size >= _WIDE_FRONTS_FROM:  # On a ragged board, a narrow front dies at the first obstacle.
+            yield _Stage(_Way.AIM_IF_CHEAP, 8 * _FIRST_FAR_LIMIT, 3 * NARROW_FRONT)
+            yield _Stage(_Way.AIM_IF_CHEAP, self.size // 8, 8 * NARROW_FRONT)
         yield _Stage(_Way.FLOW)
         yield _Stage(_Way.AIM, self.size // 8)
 
-    def _fill(self, filling: Filling) -> None:
-        search = self.new_search(filling.limit)
+    def _fill(self, filling: Filling, front: int) -> None:
+        search = self.new_search(filling.limit)._replace(front=front)
         wanted = self.wanted(filling.gaps)
         self.expect(fill_gaps, filling.limit // _AIM_SAVES if filling.aimed else filling.limit)
         forecast = Forecast(self.run, fill_gaps, len(filling.gaps), _FILLING_TIMES)
@@ -322,7 +327,10 @@ class Cover:
 
     def _lacking(self, slots: Array) -> Array:
         """How many links each lacks."""
-        return np.asarray((self.links.reshape(-1, 2)[slots] == NONE).sum(axis=1))
+        both = self.links.reshape(-1, 2).take(slots, axis=0)  # Many times as fast as indexing by rows.
+        lacking = np.where(both[:, 1] == NONE, 1, 0)
+        lacking[both[:, 0] == NONE] = 2
+        return lacking
 
     def explore(self, gap: int, limit: int) -> tuple[bool, Array]:
         """Try to give a gap one more link. Say whether that worked, and if not, which slots were reached."""

@@ -35,14 +35,11 @@ from ktsat.solving.stitching.alternating import (
 from ktsat.solving.stitching.cycles import (
     FIELDS,
     MAKE,
-    MARK_BITS,
     PARENT,
-    TALLY,
     UNDO,
     cycle_size,
     exchange,
     same_cycle,
-    splay,
 )
 from ktsat.solving.stitching.kernel_graph import HUB, NONE, KernelGraph, degree, neighbour, wander
 from ktsat.solving.stitching.links import onward
@@ -223,16 +220,24 @@ def _add_anchor(anchors: Array, counts: Array, flags: Array, slot: int) -> None:
 
 @kernel
 def thin_anchors(mending: Mending, flags: Array, sizes: Array) -> None:
-    """Keep one anchor a cycle, and write each cycle's size."""
+    """Keep the last anchor of each cycle, and write each cycle's size."""
     tree, anchors, counts = mending.tree, mending.anchors, mending.counts
     listed = counts[ANCHORS]
-    for index in range(listed):
-        splay(tree, anchors[index])
-    # Each cycle's root is the last of its anchors to have been splayed.
+    # Each climbs its tree and leaves a trail, which is cheaper than splaying. Who meets a trail is not the last.
+    for index in range(listed - 1, -1, -1):
+        slot = anchors[index]
+        while slot != NONE and not flags[slot] & ON_PATH:
+            flags[slot] |= ON_PATH
+            slot = tree[FIELDS * slot + PARENT]
+        if slot != NONE:
+            flags[anchors[index]] &= ALL_FLAGS - LISTED
     counts[ANCHORS] = 0
     for index in range(listed):
-        slot = anchors[index]
-        flags[slot] &= ALL_FLAGS - LISTED
-        if tree[FIELDS * slot + PARENT] == NONE:
-            sizes[counts[ANCHORS]] = tree[FIELDS * slot + TALLY] >> MARK_BITS
-            _add_anchor(anchors, counts, flags, slot)
+        anchor = slot = anchors[index]
+        while slot != NONE and flags[slot] & ON_PATH:
+            flags[slot] &= ALL_FLAGS - ON_PATH
+            slot = tree[FIELDS * slot + PARENT]
+        if flags[anchor] & LISTED:  # Its tree has no trail left, and may be splayed.
+            anchors[counts[ANCHORS]] = anchor
+            sizes[counts[ANCHORS]] = cycle_size(tree, anchor)
+            counts[ANCHORS] += 1
