@@ -1,4 +1,4 @@
-"""ktsat beside Graphillion, open tours beside closed ones, and the slow published counts. Prints Markdown tables."""
+"""ktsat beside Graphillion, the slow published counts, and open tours beside closed ones. Prints Markdown tables."""
 
 import argparse
 import resource
@@ -73,5 +73,5 @@ if __name__ == "__main__":
     jit.compile_large_jobs()
     ktsat.count("6x8", closed=True)  # Loads the compiled loops.
     beside_graphillion()
-    open_beside_closed()
     published(arguments.skip, arguments.checkpoint)
+    open_beside_closed()  # Last, as its memory would count towards the peaks.
