@@ -7,7 +7,8 @@ shares nothing with the search that found it.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import chain
+from functools import reduce
+from operator import countOf, iadd
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -60,7 +61,7 @@ def _from_leaps(graph: LeaperGraph, weighing: _Weighing, budget: Budget) -> int:
     for lands, weights_there, regions_there in landings:
         budget.report("checking the proof")
         worths = weights + weights_there + tolls[regions_at ^ regions_there]
-        from_both_ends += int(worths.sum(where=cells & lands & (worths > 0), dtype=np.int64))
+        from_both_ends += int(np.where(cells & lands & (worths > 0), worths, 0).sum(dtype=np.int64))
     return from_both_ends // 2
 
 
@@ -118,7 +119,12 @@ def _read(problem: Problem, step: Step, budget: Budget) -> _Weighing | None:
 
 
 def _are_weights(values: list[Any]) -> bool:
-    return set(map(type, values)) == {int} and max(map(abs, values)) <= _HEAVIEST
+    return _are_integers(values) and max(map(abs, set(values))) <= _HEAVIEST
+
+
+def _are_integers(values: list[Any]) -> bool:
+    """True and False are none."""
+    return countOf(map(type, values), int) == len(values)
 
 
 def _node_weights(graph: MoveGraph, step: Step, budget: Budget) -> Array | None:
@@ -129,8 +135,9 @@ def _node_weights(graph: MoveGraph, step: Step, budget: Budget) -> Array | None:
     nodes = _nodes(graph, entries, budget, has_weights=True)
     if nodes is None:
         return None
-    is_even = graph.colour(np.arange(graph.span, dtype=np.int32)) == LIGHT
-    weights = np.where(is_even, np.int32(even), np.int32(odd))
+    weights = np.full(graph.span, odd, dtype=np.int32)
+    if even != odd:
+        weights[graph.colour(np.arange(graph.span, dtype=np.int32)) == LIGHT] = even
     for part in _parts(entries, budget):
         extras = [entry[-1] for entry in entries[part]]
         if not _are_weights(extras):
@@ -179,9 +186,9 @@ def _parts(entries: list[list[Any]], budget: Budget) -> Iterator[slice]:
 def _cells(shape: tuple[int, ...], entries: list[list[Any]], has_weights: bool) -> Array:
     """All at once. Raises `ValueError` or `OverflowError` unless each entry is integers that name a cell."""
     width = len(shape) + 1 if has_weights else len(shape)
-    numbers = list(chain.from_iterable(entries))
-    if not (set(map(len, entries)) <= {width} and set(map(type, numbers)) <= {int}):
+    numbers: list[Any] = reduce(iadd, entries, [])  # Quicker than a chain, as lists are copied whole.
+    if not (set(map(len, entries)) <= {width} and _are_integers(numbers)):
         raise ValueError(f"an entry is not {width} integers")
-    table = np.array(numbers, dtype=np.int32).reshape(-1, width)
+    table = np.fromiter(numbers, np.int32, len(numbers)).reshape(-1, width)
     # Unlike the grid's own arithmetic, this refuses a place past a seam, as the checker does.
     return np.asarray(np.ravel_multi_index(tuple(table.T[: len(shape)]), shape))
