@@ -95,7 +95,7 @@ def test_mend(compared, closed):
 
 def test_flow(compared, monkeypatch):
     # Searches would fill all the gaps of so small a board.
-    monkeypatch.setattr(Stitcher, "_fill", lambda cover, filling: None)
+    monkeypatch.setattr(Stitcher, "_fill", lambda *_: None)
     rows = (ROOT / "tests/boards/planted_100.txt").read_text().split()
     board = ktsat.Board(np.array([list(row) for row in rows]) == "#")
     Stitcher(ktsat.Problem(board, closed=True).instance, Budget()).cover()

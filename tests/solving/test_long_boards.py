@@ -1,5 +1,7 @@
 """Proofs that span a long board, and tours of the largest boards."""
 
+import itertools
+
 import boards
 import numpy as np
 import pytest
@@ -8,7 +10,7 @@ import ktsat
 from ktsat.core.budget import Budget
 from ktsat.solving.proving.outer_lines import outer_lines
 from ktsat.solving.proving.prover import Prover
-from ktsat.solving.stitching import splicing
+from ktsat.solving.stitching import covering, splicing
 from ktsat.solving.stitching.merge import leader_of_each
 from ktsat.solving.stitching.stitcher import Stitcher
 from ktsat.verifying.proofs import proof_fault
@@ -104,3 +106,30 @@ def test_a_fresh_start_comes_before_a_search_of_the_whole_board(monkeypatch):
     problem = boards.problem_of("planted 44%", 300_000)  # Its first cover has a cycle that no mending frees.
     assert ktsat.solve(problem).status == "found"
     assert 0 < max(searched) < len(problem.board) // 10
+
+
+@pytest.mark.parametrize(("rows", "cols"), [(3, 12_000), (1000, 3)])
+@pytest.mark.parametrize("closed", [False, True])
+def test_a_strip_that_falls_into_shreds_is_covered_anew(rows, cols, closed):
+    problem = rectangle(rows, cols, closed=closed)
+    left = []
+    for may_cover_anew in (False, True):
+        stitcher = Stitcher(problem.instance, Budget())
+        assert stitcher.cover()
+        stitcher.merge(may_cover_anew=may_cover_anew)
+        left.append(stitcher.cycles)
+    assert left[0] > 100 and left[1] < 10
+    assert ktsat.check(ktsat.solve(problem).tour, problem).status == "valid"
+
+
+@pytest.mark.parametrize("closed", [False, True])
+def test_the_flow_gives_up_only_where_there_is_no_cover(closed, monkeypatch):
+    monkeypatch.setattr(Stitcher, "stages_by_colour", lambda _: [covering._Stage(covering._Way.FLOW)])
+    verdicts = set()
+    for lane, seed in itertools.product((4, 5), range(1, 4)):
+        instance = ktsat.Problem(ktsat.Board(boards.maze(20_000, lane, seed)), closed=closed).instance
+        thorough = Stitcher(instance, Budget())
+        has_cover = thorough.wanted(thorough.greatest_cover()) <= 0
+        assert Stitcher(instance, Budget()).cover() == has_cover
+        verdicts.add(has_cover)
+    assert verdicts == {False, True}

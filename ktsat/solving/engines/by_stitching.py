@@ -54,7 +54,7 @@ def quick_order(instance: Instance, budget: Budget) -> Array | None:
     stitcher = Stitcher(instance, budget)
     if not stitcher.cover():
         return None
-    stitcher.merge()
+    stitcher.merge(may_cover_anew=True)
     for _ in stitcher.stalls(_QUICK_EFFORT):
         pass
     return stitcher.order() if stitcher.cycles == 1 else None
@@ -111,7 +111,7 @@ def stitching_turns(job: Job, kind: type[Stitcher] = Stitcher) -> Iterator[Outco
         budget = job.budget.part(seed=job.budget.seed + turn)
         stitcher = kind(instance, budget)
         if stitcher.cover():
-            stitcher.merge()
+            stitcher.merge(may_cover_anew=True)
             if turn == 0 and _is_shattered(stitcher) and (found := _prover(instance, budget).classic()):
                 yield Refuted(found)
             yield _mend(instance, stitcher, min(effort, _MOST_EFFORT))

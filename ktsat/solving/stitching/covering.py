@@ -166,11 +166,13 @@ class Cover:
             many = len(gaps) > _FEW_GAPS
             if way is _Way.AIM_IF_CHEAP and many and len(gaps) * limit > 3 * self.size:
                 continue
+            if way is _Way.AIM and np.ptp(colours(self.graph, self.instance.graph, gaps)) == 0:
+                continue  # There is no gap of the other colour to aim at.
             if way is not _Way.FLOW:
                 aimed = way is not _Way.SEARCH
                 self._fill(Filling(gaps, hopeless, min(limit, self.size), aimed, _PLAIN_SLICE), front)
             elif many:
-                gaps = self._flow(gaps)
+                gaps = self._flow(gaps, give_up)
                 hopeless = np.zeros(len(gaps), dtype=bool)
         self._hopeless = gaps[hopeless]
         self.trouble = node_in(self.graph, self._hopeless if hopeless.any() else gaps)
@@ -243,8 +245,8 @@ class Cover:
             at, made = self.run(fill_gaps, self.graph, self.links, search, filling, at, wanted)
             wanted -= made
 
-    def _flow(self, gaps: Array) -> Array:
-        """Pair off all but the last few gaps, and return those."""
+    def _flow(self, gaps: Array, give_up: bool) -> Array:
+        """Pair off all but the last few gaps, and return those; or on giving up, those that reach no partner."""
         wanted = self.wanted(gaps)
         colour = colours(self.graph, self.instance.graph, gaps)
         movers, targets = sorted((gaps[colour == 0], gaps[colour == 1]), key=len)
@@ -261,7 +263,10 @@ class Cover:
             targets = targets[self._lacking(targets) > 0]
             if count <= _FEW_MOVERS or wanted == 0:
                 break
-            if self._measure(flow, flow.movers[:count], targets) <= _FEW_MOVERS:
+            stranded = self._measure(flow, flow.movers[:count], targets)
+            if give_up and len(stranded) >= self.free_ends + 2:  # Even alone, they leave a link wanted.
+                return np.unique(stranded)
+            if count - len(stranded) <= _FEW_MOVERS:
                 break
             # After this much pushing, the distances are too stale to go by.
             for first in range(0, self.size // 3, self.slice):
@@ -272,8 +277,8 @@ class Cover:
                 wanted -= arrived
         return np.union1d(flow.movers[:count], targets)
 
-    def _measure(self, flow: Flow, movers: Array, targets: Array) -> int:
-        """Measure afresh, until every mover is reached. Return how many are."""
+    def _measure(self, flow: Flow, movers: Array, targets: Array) -> Array:
+        """Measure afresh, until every mover is reached. Return those that cannot be."""
         flow.nearness.fill(OUT_OF_REACH)
         flow.nearness[targets] = NEAREST
         flow.queue[: len(targets)] = targets
@@ -283,7 +288,7 @@ class Cover:
         while at < queued and not flow.nearness[movers].all():
             self.budget.report("covering")
             at, queued = self.run(measure, self.graph, self.links, flow, at, queued, stride)
-        return int(np.count_nonzero(flow.nearness[movers]))
+        return np.asarray(movers[flow.nearness[movers] == OUT_OF_REACH])
 
     def tie_ends(self, gaps: list[int]) -> bool:
         """Link the hub to the last gaps, first making two if it needs them. Say whether that worked."""

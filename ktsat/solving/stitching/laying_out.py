@@ -100,6 +100,12 @@ def with_moves_settled(graph: KernelGraph, used: Array, avoided: Array) -> Kerne
     return graph._replace(kinds=kinds, asked=np.sort(np.concatenate(keys)))
 
 
+def with_directions_turned(graph: KernelGraph) -> KernelGraph:
+    """The same grid, but of the directions that lead ahead, the first comes last."""
+    back, ahead = np.split(graph.moves, [len(graph.moves) // 2])
+    return graph._replace(moves=np.concatenate([back, np.roll(ahead, -1)]))
+
+
 def _padded(grid: GridGraph) -> KernelGraph:
     padding = _grid_padding(grid)
     height, width, top, left, _ = padding

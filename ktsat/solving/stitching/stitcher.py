@@ -16,6 +16,7 @@ from ktsat.solving.stitching.alternating import LISTED
 from ktsat.solving.stitching.covering import CURE, Cover
 from ktsat.solving.stitching.cycles import FIELDS, plant
 from ktsat.solving.stitching.kernel_graph import HUB, NONE, node_in, slot_of
+from ktsat.solving.stitching.laying_out import with_directions_turned
 from ktsat.solving.stitching.mend import (
     ANCHORS,
     CYCLES,
@@ -32,6 +33,8 @@ from ktsat.solving.stitching.splicing import splice_cycles
 FIRST_EFFORT = 500  # Steps of search for each cycle.
 
 _KICK_UP_TO = 8  # Cycles. A kick can cost the whole board, and deals with only one.
+_MANY_CYCLES = 100
+_SQUARES_A_SHRED = 256  # With cycles shorter than this on average, covering anew costs less than mending.
 _BYTES_PER_NUMBER = 4
 _MENDING_TIMES = 3  # All rounds of mending take about so many times as long as the one at hand.
 _BULK_SQUARES_A_CYCLE = 100  # With more cycles than that allows, nearly every slot is a contact.
@@ -63,16 +66,33 @@ class Stitcher(Cover):
 
     # Merging
 
-    def merge(self) -> None:
+    def merge(self, *, may_cover_anew: bool = False) -> None:
         """Join the cycles that run side by side, and get ready to mend any others."""
         leaders = self.find_cycles()
         self.merge_side_by_side(leaders)
+        is_in_shreds = self.cycles > max(_MANY_CYCLES, self.size // _SQUARES_A_SHRED)
+        if may_cover_anew and is_in_shreds and self.graph.is_grid:
+            self._try_another_pattern(leaders)
         if self.cycles > 1 and splice_cycles(self, leaders, self.cycles):
             self.cycles = 1
         if self.cycles > 1:
             anchors = self._own_leaders(leaders)
             del leaders  # The trees need its memory.
             self._plant(anchors)
+
+    def _try_another_pattern(self, leaders: Array) -> None:
+        """Cover and merge again with the directions in another order, and keep that if it leaves fewer cycles.
+
+        The greedy cover repeats a pattern. On a strip that can be a short cycle, whose copies do not merge.
+        """
+        other = type(self)(self.instance, self.budget)
+        other.graph = with_directions_turned(other.graph)
+        if not other.cover():
+            return
+        its_leaders = other.find_cycles()
+        other.merge_side_by_side(its_leaders)
+        if other.cycles < self.cycles:
+            self.links[:], leaders[:], self.cycles = other.links, its_leaders, other.cycles
 
     def find_cycles(self) -> Array:
         """Count the cycles, and return the union-find that tells them apart."""
