@@ -31,16 +31,16 @@ QUICK = [
     "survey é.txt",
     "export é.txt --to hcp",
 ]
-SLOW = [
+SLOW = [  # Each takes several times as long as the wait before Ctrl-C.
     "solve 150x150 --engine cpsat",
-    "prove 4x400000 --closed",
+    "prove 4x1500000 --closed",
     "count 8x8 --closed",
     "list 8x8 -q",
     "starts 4x5000",
     "repair 4x1000 --closed --clue 500=0,100",
     "puzzle 50x50 --difficulty hard",
     "hint 8x10 --magic",
-    "solve 2x2000 --closed --piece wazir --unique",
+    "solve 2x5000 --closed --piece wazir --unique",
     "teach warnsdorff 500x500",
     "export 300x300 --to cpsat",
 ]
