@@ -2,11 +2,13 @@
 
 import contextlib
 import os
+import re
 import signal
 import subprocess
 import sys
 import time
 
+import networkx as nx
 import pytest
 from brute import ROOT
 from sweeps import quick_then_slow
@@ -102,6 +104,26 @@ main.run()
 def test_ctrl_c_in_a_finalizer_is_not_lost():
     done = subprocess.run([sys.executable, "-c", IN_A_FINALIZER, "solve", "8x8"], capture_output=True)
     assert (done.returncode, done.stderr) == (130, b"ktsat: interrupted\n")
+
+
+def test_ctrl_c_while_a_network_is_built_is_not_lost(monkeypatch):
+    add_edges_from = nx.Graph.add_edges_from
+
+    def interrupted_once(*_):
+        monkeypatch.setattr(nx.Graph, "add_edges_from", add_edges_from)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(nx.Graph, "add_edges_from", interrupted_once)
+    with pytest.raises(KeyboardInterrupt):
+        ktsat.solve("2x200", closed=True, piece="wazir", unique=True)
+
+
+def test_no_network_is_given_its_edges_as_it_is_made():
+    """NetworkX's constructors swallow Ctrl-C, and go on with the edges that are left. `from_edgelist` does not."""
+    with_edges = re.compile(r"nx\.\w*Graph\((?!\))")
+    assert [
+        path.name for path in (ROOT / "ktsat").rglob("*.py") if with_edges.search(path.read_text("utf-8"))
+    ] == []
 
 
 def test_ctrl_c_that_the_compiler_swallows_is_not_lost(monkeypatch):

@@ -108,4 +108,4 @@ class Refuter:
 def _cycles_of(moves: list[frozenset[Node]]) -> list[set[Node]]:
     import networkx as nx
 
-    return list(nx.connected_components(nx.Graph(map(tuple, moves))))
+    return list(nx.connected_components(nx.from_edgelist(map(tuple, moves))))

@@ -36,7 +36,7 @@ def lengthened(
         return None
     moves = instance.allowed(instance.graph.moves_among(window))
     stretches = _stretches(ring, places.tolist())
-    network = nx.Graph(zip(moves.tails.tolist(), moves.heads.tolist(), strict=True))
+    network = nx.from_edgelist(zip(moves.tails.tolist(), moves.heads.tolist(), strict=True))
     for stand_in, stretch in stretches.items():
         nx.add_path(network, (int(stretch[0]), stand_in, int(stretch[-1])))
     if not instance.closed:

@@ -56,7 +56,7 @@ def length(model: TourModel) -> LinearExpr:
 def uncrossed_length(model: TourModel) -> LinearExpr:
     pairs = _crossing_moves(model)
     literals = {move.index: move for pair in pairs for move in pair}
-    clashes = nx.Graph((first.index, second.index) for first, second in pairs)
+    clashes = nx.from_edgelist((first.index, second.index) for first, second in pairs)
     # The cliques say nothing new, but give the LP a far better bound than the pairs do.
     for clique in itertools.islice(nx.find_cliques(clashes), _CLIQUES_A_MOVE * len(literals)):
         model.cp_model.add_at_most_one(literals[index] for index in clique)

@@ -75,7 +75,7 @@ def _chains(instance: Instance) -> Iterator[list[int]]:
     """The nodes along each chain of used moves."""
     import networkx as nx
 
-    network = nx.Graph(instance.used_moves.pairs())
+    network = nx.from_edgelist(instance.used_moves.pairs())
     for nodes in nx.connected_components(network):
         first = min(nodes, key=lambda node: (network.degree[node], node))
         yield list(nx.dfs_preorder_nodes(network, first))

@@ -51,7 +51,9 @@ def _moves_inside(stitcher: Stitcher, nodes: Array) -> list[Move]:
 
 def _shrunken(tree: Array, links: Array, moves: list[Move]) -> nx.Graph:
     """The moves between slots that have room, and a stand-in with a negative number for each path outside."""
-    network = nx.Graph((a, b) for a, b in moves if links[2 * a + 1] == NONE and links[2 * b + 1] == NONE)
+    network = nx.from_edgelist(
+        (a, b) for a, b in moves if links[2 * a + 1] == NONE and links[2 * b + 1] == NONE
+    )
     for slot in list(network):
         if links[2 * slot] != NONE:
             stand_in = -min(slot, far_end(tree, slot))

@@ -182,7 +182,7 @@ def _is_one_circuit(edges: list[Edge]) -> bool:
     """Whether these edges, of which each node has two, hang together."""
     import networkx as nx
 
-    return bool(nx.is_connected(nx.Graph(edges)))
+    return bool(nx.is_connected(nx.from_edgelist(edges)))
 
 
 def _sorted(edge: Edge) -> Edge:
