@@ -223,21 +223,31 @@ def thin_anchors(mending: Mending, flags: Array, sizes: Array) -> None:
     """Keep the last anchor of each cycle, and write each cycle's size."""
     tree, anchors, counts = mending.tree, mending.anchors, mending.counts
     listed = counts[ANCHORS]
-    # Each climbs its tree and leaves a trail, which is cheaper than splaying. Who meets a trail is not the last.
+    # Climbing is cheaper than splaying. The last anchor of a cycle goes first, so it alone reaches the root.
     for index in range(listed - 1, -1, -1):
-        slot = anchors[index]
-        while slot != NONE and not flags[slot] & ON_PATH:
-            flags[slot] |= ON_PATH
-            slot = tree[FIELDS * slot + PARENT]
-        if slot != NONE:
+        if not _climb_to_the_root(tree, flags, anchors[index]):
             flags[anchors[index]] &= ALL_FLAGS - LISTED
     counts[ANCHORS] = 0
     for index in range(listed):
-        anchor = slot = anchors[index]
-        while slot != NONE and flags[slot] & ON_PATH:
-            flags[slot] &= ALL_FLAGS - ON_PATH
-            slot = tree[FIELDS * slot + PARENT]
+        anchor = anchors[index]
+        _wipe_trail(tree, flags, anchor)
         if flags[anchor] & LISTED:  # Its tree has no trail left, and may be splayed.
             anchors[counts[ANCHORS]] = anchor
             sizes[counts[ANCHORS]] = cycle_size(tree, anchor)
             counts[ANCHORS] += 1
+
+
+@helper
+def _climb_to_the_root(tree: Array, flags: Array, slot: int) -> bool:
+    """Leave a trail up the tree, but stop at an earlier one. Say whether there was none."""
+    while slot != NONE and not flags[slot] & ON_PATH:
+        flags[slot] |= ON_PATH
+        slot = tree[FIELDS * slot + PARENT]
+    return slot == NONE
+
+
+@helper
+def _wipe_trail(tree: Array, flags: Array, slot: int) -> None:
+    while slot != NONE and flags[slot] & ON_PATH:
+        flags[slot] &= ALL_FLAGS - ON_PATH
+        slot = tree[FIELDS * slot + PARENT]
