@@ -113,7 +113,7 @@ class LevellingStitcher(_PartialCover, Stitcher):
 
     def _level(self, gaps: Array, odd_moves: Moves) -> None:
         """Link odd moves of the colour that lacks more links. Each makes two gaps of the other colour."""
-        graph, lacking = self.instance.graph, self._lacking(gaps)
+        graph, lacking = self.instance.graph, self.lacking(gaps)
         is_light = colours(self.graph, graph, gaps) == LIGHT
         surplus = int(lacking[is_light].sum() - lacking[~is_light].sum())
         needier = LIGHT if surplus > 0 else DARK

@@ -11,6 +11,7 @@ The kernels, in reading order:
     routing, strands,      join clues by short paths, and grow those into a tour
     reworking
 
-`covering.Cover`, `stitcher.Stitcher` and `growing.grown` run them, in slices and under a budget.
+`covering.Cover`, `stitcher.Stitcher` and `growing.grown` run them, in slices and under a budget. The first two
+build on `workbench.Workbench`, which holds the arrays and decides what to compile.
 `twisted.TwistedStitcher` covers a board whose seam breaks the colours.
 """

@@ -1,22 +1,19 @@
-"""Runs the kernels that cover a graph, in slices and under a budget. cover.py and flow.py teach the method."""
+"""Covers a graph in stages, from the nearest gaps to the farthest. cover.py teaches the method."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ktsat.core.board import Array
-from ktsat.core.budget import Budget
-from ktsat.core.instance import Instance
-from ktsat.core.memory import need_memory
-from ktsat.solving.jit import Forecast, Runner, plain_share, random_state, runner_by_loop
+from ktsat.solving.jit import Forecast
 from ktsat.solving.stitching import bulk
-from ktsat.solving.stitching.alternating import ENTRY, NARROW_FRONT, Search, new_search
+from ktsat.solving.stitching.alternating import ENTRY, NARROW_FRONT
 from ktsat.solving.stitching.cover import Filling, cover_greedily, fill_gaps
-from ktsat.solving.stitching.flow import NEAREST, OUT_OF_REACH, Flow, measure, push
+from ktsat.solving.stitching.flowing import FEW_GAPS, pair_by_flow
 from ktsat.solving.stitching.kernel_graph import (
     HUB,
     NONE,
@@ -28,28 +25,12 @@ from ktsat.solving.stitching.kernel_graph import (
     node_in,
     slot_of,
 )
-from ktsat.solving.stitching.laying_out import kernel_graph, slot_count
 from ktsat.solving.stitching.links import link, unlink
-from ktsat.solving.thresholds import COMPILE_FROM, SECONDS_TO_LOAD
+from ktsat.solving.stitching.workbench import PACE_FULL, PACE_OF_NUMPY, PLAIN_SLICE, Workbench
 
-Kernel = Callable[..., Any]
-
-CURE = "Try a smaller board, or a machine with more memory."
-
-_BYTES_PER_SLOT = 18
-_COMPILE_FROM_SLOTS = 100 * COMPILE_FROM  # A few squares in a wide frame still have every slot scanned.
-_COMPILED_SLICE, _PLAIN_SLICE = 1 << 21, 1 << 14  # Steps between two looks at the budget.
-_PACE_OF_A_STEP = 4e-6  # Seconds, of a search in plain Python.
 _AIM_SAVES = 4  # An aimed search seldom takes more than this part of its limit.
 _FILLING_TIMES = 1.5  # All stages of filling take about so many times as long as the one at hand.
-# Seconds for each square, uncompiled: where the rows of the greedy cover repeat, on a full board, and otherwise.
-_PACE_REPEATING, _PACE_FULL, _PACE = 0.5e-6, 1e-6, 10e-6
-_PACE_OF_HOLES = 0.5e-6
-_PACE_OF_NUMPY = 0.1e-6  # Seconds for each slot, of one pass of bulk.py.
 _SCATTERED_LINKS = 64
-_FEW_GAPS = 4  # For so few, searches are cheaper than the flow.
-_FEW_MOVERS = _FEW_GAPS // 2
-_FLOW_ROUNDS = 100
 
 
 class _Way(Enum):
@@ -70,81 +51,8 @@ _FIRST_FAR_LIMIT = 1600
 _WIDE_FRONTS_FROM = 200_000  # Nodes. Below this, the flow is cheap.
 
 
-class Cover:
-    """The links on a graph, from none to two at every node. The used moves must not clash (proving/asked.py)."""
-
-    def __init__(self, instance: Instance, budget: Budget) -> None:
-        self.slots = slot_count(instance.graph)
-        need_memory(_BYTES_PER_SLOT * self.slots, "Touring this board", CURE)
-        self.instance = instance
-        self.budget = budget
-        self.size = instance.size
-        self.graph = kernel_graph(instance)
-        self.run = Runner(budget, compiled=False)
-        self.slice = (
-            _PLAIN_SLICE  # It bears on the tour, so it must not hang on whether the loops are compiled.
-        )
-        self.in_bulk = False  # Whether NumPy may stand in for kernels that are not compiled.
-        if self.size >= COMPILE_FROM or self.slots > _COMPILE_FROM_SLOTS:
-            self._begin_large_job()
-        self.links = np.zeros(2 * self.slots, dtype=np.int32)
-        self.flags = np.zeros(self.slots, dtype=np.uint8)
-        self.random = random_state(budget.seed)
-        self.has_hub = not instance.closed or instance.end is not None
-        self.free_ends = 2 - len(instance.binding_ends) if self.has_hub else 0
-        for end in instance.binding_ends:
-            link(self.links, HUB, slot_of(self.graph, end))
-        used = instance.inner_used_moves()
-        for a, b in slot_of(self.graph, np.column_stack(used)).tolist():
-            link(self.links, a, b)
-        self.trouble = np.empty(0, dtype=np.int64)  # The nodes at which the last step failed.
-
-    def _begin_large_job(self) -> None:
-        self.slice = _COMPILED_SLICE
-        self.in_bulk = True
-        pace = _PACE
-        if bulk.suits(self.graph) and self._is_full:
-            pace = _PACE_REPEATING if self.budget.seed == 0 else _PACE_FULL
-        seconds = pace * self.size + _PACE_OF_HOLES * (self.slots - self.size)
-        self.run = runner_by_loop(cover_greedily, seconds, self.budget)
-
-    @property
-    def _is_full(self) -> bool:
-        return self.size == self.graph.rows * self.graph.cols
-
-    @property
-    def is_large_job(self) -> bool:
-        return self.slice == _COMPILED_SLICE
-
-    def expect(self, kernel: Kernel, steps: int) -> None:
-        """The kernel may take so many steps before it can be timed. Compile it if they would take longer."""
-        if self.is_large_job:
-            self.run.foresee(kernel, _PACE_OF_A_STEP * steps)
-
-    def leaves_to_numpy(self, kernel: Kernel, pace: float = _PACE_OF_NUMPY) -> bool:
-        """Whether bulk.py is to make the kernel's pass. If so, that counts towards compiling the kernel."""
-        if not self.in_bulk:
-            return False
-        self.run.foresee(kernel, pace * self.slots)
-        if self.run.compiles(kernel):
-            return False
-        self.run.charge(kernel, pace * self.slots)
-        return True
-
-    @property
-    def pause_after(self) -> int:
-        """The steps between two looks at the budget, for work that comes out the same however it is sliced."""
-        return self.slice if self.run.compiled else _PLAIN_SLICE
-
-    def steps_a_call(self, kernel: Kernel) -> int:
-        """Likewise, for one kernel, which may be compiled while others are not."""
-        return self.slice if self.run.compiles(kernel) else _PLAIN_SLICE
-
-    def begin_in_python(self) -> None:
-        """For a job whose size does not tell how long it will take: load numba only once that would have paid."""
-        patience = max(SECONDS_TO_LOAD, plain_share(self.budget))
-        self.run = Runner(self.budget, compiled=False, patience=patience)
-        self.slice = _PLAIN_SLICE
+class Cover(Workbench):
+    """Links on their way to being two at every node."""
 
     def cover(self) -> bool:
         """Give every node two links, counting those to the hub. Say whether that worked."""
@@ -152,31 +60,41 @@ class Cover:
         return self.wanted(gaps) <= 0 and self.tie_ends(gaps.tolist())
 
     def greatest_cover(self, give_up: bool = False, stages: Iterable[_Stage] | None = None) -> Array:
-        """Lay as many links as can be, or give up once a full cover is out of reach. Return the gaps."""
+        """Lay as many links as can be, and return the gaps.
+
+        With `give_up` it stops once a full cover is out of reach, and may return only the gaps that show this.
+        """
         self._scatter_links()
         gaps = self._cover_greedily()
         hopeless = np.zeros(len(gaps), dtype=bool)
-        for way, limit, front in stages or self._stages():
-            still_open = np.flatnonzero(self._lacking(gaps))
+        for stage in stages or self._stages():
+            still_open = np.flatnonzero(self.lacking(gaps))
             gaps, hopeless = gaps[still_open], hopeless[still_open]
             if self.wanted(gaps) <= 0:
                 break
-            if give_up and self._lacking(gaps[hopeless]).sum() > self.free_ends:
+            if give_up and self.lacking(gaps[hopeless]).sum() > self.free_ends:
                 break
-            many = len(gaps) > _FEW_GAPS
-            if way is _Way.AIM_IF_CHEAP and many and len(gaps) * limit > 3 * self.size:
+            if not self._is_worthwhile(stage, gaps):
                 continue
-            if way is _Way.AIM and np.ptp(colours(self.graph, self.instance.graph, gaps)) == 0:
-                continue  # There is no gap of the other colour to aim at.
-            if way is not _Way.FLOW:
-                aimed = way is not _Way.SEARCH
-                self._fill(Filling(gaps, hopeless, min(limit, self.size), aimed, _PLAIN_SLICE), front)
-            elif many:
-                gaps = self._flow(gaps, give_up)
+            if stage.way is _Way.FLOW:
+                gaps = pair_by_flow(self, gaps, give_up)
                 hopeless = np.zeros(len(gaps), dtype=bool)
+            else:
+                self._fill(stage, gaps, hopeless)
         self._hopeless = gaps[hopeless]
         self.trouble = node_in(self.graph, self._hopeless if hopeless.any() else gaps)
-        return np.asarray(gaps[self._lacking(gaps) > 0])
+        return np.asarray(gaps[self.lacking(gaps) > 0])
+
+    def _is_worthwhile(self, stage: _Stage, gaps: Array) -> bool:
+        are_many = len(gaps) > FEW_GAPS
+        if stage.way is _Way.FLOW:
+            return are_many
+        if stage.way is _Way.AIM_IF_CHEAP:
+            return not are_many or len(gaps) * stage.limit <= 3 * self.size
+        if stage.way is _Way.AIM:  # A gap aims at one of the other colour.
+            colour = colours(self.graph, self.instance.graph, gaps)
+            return bool(colour.min() != colour.max())
+        return True
 
     def _scatter_links(self) -> None:
         """The greedy cover has no chance in it, so a seed other than 0 lays a few links at random first."""
@@ -193,7 +111,7 @@ class Cover:
 
     def _cover_greedily(self) -> Array:
         rows_repeat = self._is_full and self.budget.seed == 0
-        pace = _PACE_OF_NUMPY if rows_repeat else _PACE_FULL
+        pace = PACE_OF_NUMPY if rows_repeat else PACE_FULL
         if bulk.suits(self.graph) and self.leaves_to_numpy(cover_greedily, pace):
             return bulk.cover_rows(self.graph, self.links, self.budget)
         found = np.empty(min(self.slice, self.slots), dtype=np.int32)
@@ -232,8 +150,10 @@ class Cover:
         yield _Stage(_Way.FLOW)
         yield _Stage(_Way.AIM, self.size // 8)
 
-    def _fill(self, filling: Filling, front: int) -> None:
-        search = self.new_search(filling.limit)._replace(front=front)
+    def _fill(self, stage: _Stage, gaps: Array, hopeless: Array) -> None:
+        aimed = stage.way is not _Way.SEARCH
+        filling = Filling(gaps, hopeless, min(stage.limit, self.size), aimed, PLAIN_SLICE)
+        search = self.new_search(filling.limit)._replace(front=stage.front)
         wanted = self.wanted(filling.gaps)
         self.expect(fill_gaps, filling.limit // _AIM_SAVES if filling.aimed else filling.limit)
         forecast = Forecast(self.run, fill_gaps, len(filling.gaps), _FILLING_TIMES)
@@ -244,51 +164,6 @@ class Cover:
             filling = filling._replace(work=self.steps_a_call(fill_gaps))
             at, made = self.run(fill_gaps, self.graph, self.links, search, filling, at, wanted)
             wanted -= made
-
-    def _flow(self, gaps: Array, give_up: bool) -> Array:
-        """Pair off all but the last few gaps, and return those; or on giving up, those that reach no partner."""
-        wanted = self.wanted(gaps)
-        colour = colours(self.graph, self.instance.graph, gaps)
-        movers, targets = sorted((gaps[colour == 0], gaps[colour == 1]), key=len)
-        graph = self.instance.graph
-        of_one_colour = max(graph.colour_counts()) if graph.changes_colour else self.size
-        flow = Flow(
-            nearness=np.empty(self.slots, dtype=np.int32),
-            queue=np.empty(of_one_colour, dtype=np.int32),  # Only slots of the targets' colour enter it.
-            around=np.empty(graph.most_moves, dtype=np.int32),
-            movers=np.repeat(movers, self._lacking(movers)),
-        )
-        count = len(flow.movers)
-        for _ in range(_FLOW_ROUNDS):
-            targets = targets[self._lacking(targets) > 0]
-            if count <= _FEW_MOVERS or wanted == 0:
-                break
-            stranded = self._measure(flow, flow.movers[:count], targets)
-            if give_up and len(stranded) >= self.free_ends + 2:  # Even alone, they leave a link wanted.
-                return np.unique(stranded)
-            if count - len(stranded) <= _FEW_MOVERS:
-                break
-            # After this much pushing, the distances are too stale to go by.
-            for first in range(0, self.size // 3, self.slice):
-                self.budget.report("covering", first, self.size // 3)
-                steps = min(self.slice, self.size // 3 - first)
-                self.expect(push, steps)
-                count, arrived = self.run(push, self.graph, self.links, flow, count, wanted, steps)
-                wanted -= arrived
-        return np.union1d(flow.movers[:count], targets)
-
-    def _measure(self, flow: Flow, movers: Array, targets: Array) -> Array:
-        """Measure afresh, until every mover is reached. Return those that cannot be."""
-        flow.nearness.fill(OUT_OF_REACH)
-        flow.nearness[targets] = NEAREST
-        flow.queue[: len(targets)] = targets
-        stride = min(self.slice, 1 + self.size // 32)  # Short, so as to stop soon after the last mover.
-        self.expect(measure, len(flow.queue))
-        at, queued = 0, len(targets)
-        while at < queued and not flow.nearness[movers].all():
-            self.budget.report("covering")
-            at, queued = self.run(measure, self.graph, self.links, flow, at, queued, stride)
-        return np.asarray(movers[flow.nearness[movers] == OUT_OF_REACH])
 
     def tie_ends(self, gaps: list[int]) -> bool:
         """Link the hub to the last gaps, first making two if it needs them. Say whether that worked."""
@@ -326,17 +201,6 @@ class Cover:
 
     # Where a cover falls short
 
-    def wanted(self, gaps: Array) -> int:
-        """How many more links the cover needs."""
-        return (int(self._lacking(gaps).sum()) - self.free_ends) // 2
-
-    def _lacking(self, slots: Array) -> Array:
-        """How many links each lacks."""
-        both = self.links.reshape(-1, 2).take(slots, axis=0)  # Many times as fast as indexing by rows.
-        lacking = np.where(both[:, 1] == NONE, 1, 0)
-        lacking[both[:, 0] == NONE] = 2
-        return lacking
-
     def explore(self, gap: int, limit: int) -> tuple[bool, Array]:
         """Try to give a gap one more link. Say whether that worked, and if not, which slots were reached."""
         self.expect(fill_gaps, limit)
@@ -361,29 +225,3 @@ class Cover:
         links_of_tails = self.links.reshape(-1, 2)[slot_of(self.graph, tails)]
         is_link = (links_of_tails == slot_of(self.graph, heads)[:, None]).any(axis=1)
         return needy, np.unique(heads[~is_link])
-
-    # For whoever runs kernels on this cover
-
-    def new_search(self, limit: int) -> Search:
-        return new_search(self.flags, self.random, limit, self.instance.graph.most_moves)
-
-    def slices(self, stage: str, total: int) -> Iterator[tuple[int, int]]:
-        """The bounds of each slice of `range(total)`, with a look at the budget before it."""
-        length = self.pause_after
-        for first in range(0, total, length):
-            self.budget.report(stage, first, total)
-            yield first, min(first + length, total)
-
-    def sweep(
-        self, kernel: Kernel, stage: str, total: int, budget: Budget | None = None
-    ) -> Iterator[tuple[int, int]]:
-        """The slices of one kernel's pass. It is compiled on the way, if what is left pays for that."""
-        budget = budget or self.budget
-        forecast = Forecast(self.run, kernel, total)
-        first = 0
-        while first < total:
-            budget.report(stage, first, total)
-            forecast.reach(first)
-            last = min(first + self.steps_a_call(kernel), total)
-            yield first, last
-            first = last

@@ -23,7 +23,6 @@ from ktsat.core.instance import Instance
 from ktsat.core.memory import need_memory
 from ktsat.solving.jit import Runner, random_state, runner_by_loop
 from ktsat.solving.pacing import pieces
-from ktsat.solving.stitching.covering import CURE
 from ktsat.solving.stitching.kernel_graph import NONE, RULED, SQUARE, KernelGraph, node_in, slot_of
 from ktsat.solving.stitching.laying_out import kernel_graph, slot_count
 from ktsat.solving.stitching.reworking import rework
@@ -47,6 +46,7 @@ from ktsat.solving.stitching.strands import (
     read_path,
 )
 from ktsat.solving.stitching.twisted import has_odd_seam, odd_moves_of
+from ktsat.solving.stitching.workbench import CURE
 
 _BYTES_PER_SLOT = 130
 _WORK_A_NODE = 30  # In each round.

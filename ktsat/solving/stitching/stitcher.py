@@ -13,7 +13,7 @@ from ktsat.core.memory import need_memory
 from ktsat.solving.jit import Forecast
 from ktsat.solving.stitching import bulk
 from ktsat.solving.stitching.alternating import LISTED
-from ktsat.solving.stitching.covering import CURE, Cover
+from ktsat.solving.stitching.covering import Cover
 from ktsat.solving.stitching.cycles import FIELDS, plant
 from ktsat.solving.stitching.kernel_graph import HUB, NONE, node_in, slot_of
 from ktsat.solving.stitching.laying_out import with_directions_turned
@@ -29,11 +29,12 @@ from ktsat.solving.stitching.mend import (
 )
 from ktsat.solving.stitching.merge import label_cycles, merge_cycles, walk
 from ktsat.solving.stitching.splicing import splice_cycles
+from ktsat.solving.stitching.workbench import CURE
 
 FIRST_EFFORT = 500  # Steps of search for each cycle.
 
 _KICK_UP_TO = 8  # Cycles. A kick can cost the whole board, and deals with only one.
-_MANY_CYCLES = 100
+_MANY_CYCLES = 100  # Fewer are quick to mend, however short they are.
 _SQUARES_A_SHRED = 256  # With cycles shorter than this on average, covering anew costs less than mending.
 _BYTES_PER_NUMBER = 4
 _MENDING_TIMES = 3  # All rounds of mending take about so many times as long as the one at hand.

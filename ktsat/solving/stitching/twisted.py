@@ -70,7 +70,7 @@ class TwistedStitcher(Stitcher):
 
     def _level(self, gaps: Array, odd_moves: Array) -> None:
         """Make gaps of the colour that has fewer, two at a time."""
-        lacking = np.bincount(colour(self.graph, gaps), self._lacking(gaps), minlength=2)
+        lacking = np.bincount(colour(self.graph, gaps), self.lacking(gaps), minlength=2)
         wanted = int(lacking.max() - lacking.min()) // 2
         for a, b in np.random.default_rng(self.random).permutation(odd_moves).tolist():
             if wanted == 0:
