@@ -22,6 +22,7 @@ PAGE = Path(__file__).with_name("reference.md")
 SHARED_KEYWORDS: dict[str, type] = {"The question": Question, "Effort": Effort, "Reading a mask": Spelling}
 # The rest of the package needs these, so they have no underscore, but they are not for users.
 INTERNAL = {"Piece.shifts", "Problem.instance", "Problem.keywords"}
+MADE_BY_KTSAT = (ktsat.Model, ktsat.Theorem, ktsat.TheoremPart)  # How they are made is no promise.
 
 _OPENING = """\
 # Python reference
@@ -106,10 +107,7 @@ def _is_an_error(value: Any) -> bool:
 
 def parameters(value: Any) -> dict[str, inspect.Parameter]:
     """By the names that a docstring gives them, such as "board" or "**options"."""
-    is_a_kind_of_result = (
-        inspect.isclass(value) and ktsat.Result in value.__bases__
-    )  # Only ktsat makes those.
-    if _is_an_error(value) or is_a_kind_of_result:
+    if _is_an_error(value) or value in MADE_BY_KTSAT:
         return {}
     found = {}
     for parameter in inspect.signature(value).parameters.values():
@@ -169,7 +167,7 @@ def _shared_keywords(title: str, keywords: type) -> Iterator[str]:
 
 
 def _entry(name: str, value: Any) -> Iterator[str]:
-    if not _is_an_error(value):
+    if not _is_an_error(value) and value not in MADE_BY_KTSAT:
         yield f"```python\n{_signature(name, value)}\n```"
     yield from _description(value)
     if parameters(value):

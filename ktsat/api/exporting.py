@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import json
+import re
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -20,7 +21,6 @@ from ktsat.core.errors import InputError
 from ktsat.core.graph import MoveGraph
 from ktsat.core.graph_board import GraphBoard
 from ktsat.core.problem import Problem, Question, fixed_steps
-from ktsat.core.words import square_name
 from ktsat.formats import files
 from ktsat.formats.masks import Source, as_problem
 from ktsat.formats.options import options_line
@@ -31,11 +31,10 @@ if TYPE_CHECKING:
 
 _AXES = ("layer", "row", "col")
 _BINARY_SUFFIXES = (".pb", ".bin")
+_XML_NAME_TOKEN = re.compile(r"[A-Za-z0-9_.:-]+")
 
 
-def export(
-    board: Source, to: str, path: files.PathLike, *, strict: bool = False, **question: Unpack[Question]
-) -> None:
+def export(board: Source, to: str, path: files.PathLike, **question: Unpack[Question]) -> None:
     """Write a question for another tool.
 
     Args:
@@ -44,9 +43,6 @@ def export(
             the move graph.
         path: The file, which is written whole or not at all. A CpModelProto is binary if the name ends in
             `.pb` or `.bin`, and else text.
-        strict: Whether GraphML names its nodes like `r0c0`, `l0r0c0` or for a graph `n0`, as its schema asks. By
-            default they are named like `0,0`, or by a graph's own names, which a reader that validates may
-            refuse. The other formats are the same either way.
         **question: The keywords of the question.
 
     Raises:
@@ -57,32 +53,30 @@ def export(
     target = choose(ExportFormat, "format", to)
     binary = Path(path).suffix.lower() in _BINARY_SUFFIXES
     with files.writing(path) as file:
-        file.writelines(exported(as_problem(board, question), target, binary, strict))
+        file.writelines(exported(as_problem(board, question), target, binary))
 
 
-def exported(
-    problem: Problem, to: ExportFormat, binary: bool = False, strict: bool = False
-) -> Iterator[bytes]:
+def exported(problem: Problem, to: ExportFormat, binary: bool = False) -> Iterator[bytes]:
     """The content of the file, in pieces."""
     problem = problem.replace(chess_names=False)  # The files name nodes by row and column.
     if to == ExportFormat.HCP:
         for piece in hcp_text(problem):
             yield piece.encode()
     elif to == ExportFormat.GRAPHML:
-        yield _graphml(problem, strict)
+        yield _graphml(problem)
     else:
         yield _cp_model(problem, binary)
 
 
-def _graphml(problem: Problem, strict: bool) -> bytes:
+def _graphml(problem: Problem) -> bytes:
     import networkx as nx
 
     network = move_graph(problem)
     network.graph["question"] = options_line(problem)
     if isinstance(problem.board, GraphBoard):
-        ids = _describe_nodes(network, problem.graph, strict)
+        ids = _describe_nodes(network, problem.graph)
     else:
-        ids = _describe_squares(network, strict)
+        ids = _describe_squares(network)
     for step, square in fixed_steps(problem):
         network.nodes[square]["step"] = step
     content = io.BytesIO()
@@ -90,27 +84,27 @@ def _graphml(problem: Problem, strict: bool) -> bytes:
     return content.getvalue()
 
 
-def _describe_squares(network: nx.Graph, strict: bool) -> dict[Name, str]:
-    """Give each its place, and return their ids. Strict ids are XML name tokens, which hold no comma."""
+def _describe_squares(network: nx.Graph) -> dict[Name, str]:
+    """Give each its place, and return their ids. Those must be XML name tokens, which hold no comma."""
     ids = {}
     for square, attributes in network.nodes(data=True):
         attributes.update(zip(_AXES[-len(square) :], square, strict=True))
-        token = "".join(f"{axis[0]}{number}" for axis, number in attributes.items())
-        ids[square] = token if strict else square_name(square)
+        ids[square] = "".join(f"{axis[0]}{number}" for axis, number in attributes.items())
     return ids
 
 
-def _describe_nodes(network: nx.Graph, graph: MoveGraph, strict: bool) -> dict[Name, str]:
-    """Likewise. A user's name need be no token, so beside a strict id it is data."""
+def _describe_nodes(network: nx.Graph, graph: MoveGraph) -> dict[Name, str]:
+    """Likewise. The user's own names serve as ids if they are all such tokens."""
+    texts = _texts(graph)
+    are_tokens = all(map(_XML_NAME_TOKEN.fullmatch, texts.values()))
     ids = {}
-    for node, text in _texts(graph).items():
+    for node, text in texts.items():
         name = graph.name(node)
         attributes = network.nodes[name]
         if "pos" in attributes:
             attributes["x"], attributes["y"] = attributes.pop("pos")
-        if strict:
-            attributes["name"] = text
-        ids[name] = f"n{node}" if strict else text
+        attributes["name"] = text
+        ids[name] = text if are_tokens else f"n{node}"
     return ids
 
 

@@ -23,11 +23,8 @@ class Model:
 
     Add your rules to `cp_model`, then call `ktsat.solve(model)`.
 
-    Args:
-        problem: The question.
-        budget: The time that building it may take.
-
     Attributes:
+        problem: The question that it was built from.
         cp_model: The OR-Tools model. An objective is honoured too.
         arcs: `arcs[a, b]` is true if the tour goes from a to b. An open tour begins with an arc from the node
             `hub`, and ends with one to it.

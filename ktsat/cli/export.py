@@ -31,9 +31,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"one of {', '.join(ExportFormat)}",
     )
     parser.add_argument(
-        "--strict", action="store_true", help="in graphml, use only ids that its schema allows, such as r0c0"
-    )
-    parser.add_argument(
         "-o",
         "--output",
         action="append",
@@ -53,8 +50,8 @@ def run(options: argparse.Namespace) -> int:
     for path in options.output:
         outputs.check_not_input(path, options)
         with showing_progress(options.quiet, "writing"):
-            export(problem, options.to, path, strict=options.strict)
+            export(problem, options.to, path)
     if not options.output:
-        pieces = exported(problem, ExportFormat(options.to), strict=options.strict)
+        pieces = exported(problem, ExportFormat(options.to))
         outputs.write(piece.decode() for piece in pieces)
     return YES

@@ -272,18 +272,6 @@ class Problem(Drawable):
         """The `(rows, cols)` that a move can shift by, on a flat board. On a cylinder or torus no two agree."""
         return as_grid(self.graph, "a list of offsets").offsets
 
-    def shortest(self, down: int, right: int) -> tuple[int, int]:
-        """A shift as it looks after wrapping.
-
-        Args:
-            down: Rows down.
-            right: Columns to the right.
-
-        Returns:
-            The shortest shift that lands on the same cell.
-        """
-        return as_grid(self.graph, "a shift").shortest(down, right)
-
     @cached_property
     def instance(self) -> Instance:
         """The same question, as engines see it."""

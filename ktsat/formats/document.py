@@ -1,4 +1,4 @@
-"""The JSON document, formats ktsat/1 to ktsat/3. docs/formats.md describes it, and routes.py has its tours."""
+"""The JSON document. docs/formats.md describes it, and routes.py has its tours."""
 
 from __future__ import annotations
 
@@ -11,12 +11,10 @@ import numpy as np
 
 from ktsat.checker import BadInput, Question
 from ktsat.core.board import Board, Name
-from ktsat.core.choices import Status
 from ktsat.core.errors import InputError
 from ktsat.core.figure import Figure, Mark, Move
 from ktsat.core.graph import MoveGraph
 from ktsat.core.graph_board import AnyBoard, GraphBoard
-from ktsat.core.grid_graph import GridGraph
 from ktsat.core.node_names import as_name
 from ktsat.core.problem import Problem
 from ktsat.core.result import Result
@@ -26,9 +24,8 @@ from ktsat.core.words import listed, quoted
 from ktsat.formats.routes import route_text, squares_text
 from ktsat.formats.theorems import is_theorem
 
-FORMAT = "ktsat/1"
-FORMATS = (FORMAT, "ktsat/2", "ktsat/3")
-_RULES_OF_FORMAT_1 = {"clues", "symmetry", "custom_rules"}
+FORMAT = "ktsat/3"
+FORMATS = ("ktsat/1", "ktsat/2", FORMAT)  # Each holds all that the one before does, so one reader serves.
 # What the verbs add to a document, beside the "summary", "difficulty" and "steps" that `draw` shows.
 _VERB_KEYS = (
     *("unique", "second", "count", "closing", "convention", "symmetries", "starts", "undecided"),
@@ -102,22 +99,9 @@ def _tour_text(tour: Tour, may_be_a_route: bool) -> Iterator[str]:
         yield from route
 
 
-def _format_of(result: Result) -> str:
-    """The oldest that can hold it, so that older checkers read all that they can."""
-    graph = result.problem.graph
-    if not isinstance(graph, GridGraph) or graph.twists:
-        return FORMATS[2]
-    if result.status == Status.REPAIRED and "margins" in result._stored():
-        return FORMATS[2]
-    has_newer_rules = any(rule.keyword not in _RULES_OF_FORMAT_1 for rule in result.problem.rules)
-    if has_newer_rules or result.certificate is not None:
-        return FORMATS[1]
-    return FORMAT
-
-
 def _before_tour(result: Result) -> dict[str, Any]:
     return {
-        "format": _format_of(result),
+        "format": FORMAT,
         "problem": problem_fields(result._stored_problem()),
         "status": result.status,
         "evidence": result.evidence,

@@ -46,7 +46,7 @@ def test_cp_sat_reads_the_model(name, board, status, tmp_path):
 def test_networkx_reads_the_graph(cli):
     Path("g.graphml").write_text(cli("export 8x8 --to graphml --clue 5=c3").out)
     graph = nx.read_graphml("g.graphml")
-    assert (len(graph), graph.number_of_edges(), graph.nodes["5,2"]) == (
+    assert (len(graph), graph.number_of_edges(), graph.nodes["r5c2"]) == (
         64,
         168,
         {"row": 5, "col": 2, "step": 5},
@@ -77,7 +77,7 @@ def test_the_hcp_file(cli):
     assert cli("export 5x5 --clue 3=0,0 --to hcp").code == 2
 
 
-def test_strict_graphml_has_ids_that_the_schema_allows(cli, tmp_path):
+def test_graphml_has_ids_that_the_schema_allows(cli, tmp_path):
     name_token = re.compile(r"[A-Za-z0-9._:-]+")  # The ASCII part of XML's NMTOKEN.
 
     def invalid_ids(text):
@@ -87,11 +87,12 @@ def test_strict_graphml_has_ids_that_the_schema_allows(cli, tmp_path):
         ]
         return [each for each in ids if not name_token.fullmatch(each)]
 
-    assert "0,0" in invalid_ids(cli("export 3x4 --to graphml").out)
-    strict = cli("export 3x4 --to graphml --strict").out
-    assert invalid_ids(strict) == []
-    ktsat.export("3x4", "graphml", tmp_path / "g.graphml", strict=True)
-    assert (tmp_path / "g.graphml").read_text() == strict
+    assert invalid_ids(cli("export 3x4 --to graphml").out) == []
+    for names, ids in ((["a.1", 2], ["a.1", "2"]), (["a b", 2], ["n0", "n1"]), ([(0, 1), 2], ["n0", "n1"])):
+        ktsat.export(nx.path_graph(names), "graphml", "g.graphml")
+        assert invalid_ids(Path("g.graphml").read_text()) == []
+        assert list(nx.read_graphml("g.graphml")) == ids
+    ktsat.export("3x4", "graphml", tmp_path / "g.graphml")
     graph = nx.read_graphml(tmp_path / "g.graphml")
     assert (graph.nodes["r1c2"], graph.number_of_edges()) == ({"row": 1, "col": 2}, 14)
 

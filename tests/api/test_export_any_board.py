@@ -1,5 +1,7 @@
 """Graphs, boxes and twisted boards, in the formats of other tools."""
 
+import re
+
 import networkx as nx
 import pytest
 from ortools.sat.python import cp_model
@@ -63,19 +65,18 @@ def test_numbered_nodes_keep_their_numbers(tmp_path):
 
 
 @each_board
-@pytest.mark.parametrize("strict", [False, True])
-def test_networkx_reads_the_same_graph(board, question, strict, tmp_path):
+def test_networkx_reads_the_same_graph(board, question, tmp_path):
     graph = ktsat.move_graph(board, **question)
-    ktsat.export(board, "graphml", tmp_path / "b.graphml", strict=strict, start=list(graph)[2], **question)
+    ktsat.export(board, "graphml", tmp_path / "b.graphml", start=list(graph)[2], **question)
     read = nx.read_graphml(tmp_path / "b.graphml")
     assert nx.utils.edges_equal(
         nx.relabel_nodes(read, dict(zip(read, graph, strict=True))).edges, graph.edges
     )
-    assert not strict or all(name.isalnum() for name in read)
+    assert all(re.fullmatch(r"[\w.:-]+", name) for name in read)
 
 
 def test_what_graphml_says_of_a_node(tmp_path):
-    ktsat.export("2x3x4", "graphml", tmp_path / "b.graphml", strict=True, start=(1, 2, 3))
+    ktsat.export("2x3x4", "graphml", tmp_path / "b.graphml", start=(1, 2, 3))
     assert nx.read_graphml(tmp_path / "b.graphml").nodes["l1r2c3"] == {
         "layer": 1,
         "row": 2,

@@ -79,7 +79,7 @@ def test_the_document(cli):
         "custom_rules": False,
     }
     assert (document["format"], document["evidence"], document["proof"]) == (
-        "ktsat/1",
+        "ktsat/3",
         "checked",
         [{"even": 1, "odd": -1}],
     )

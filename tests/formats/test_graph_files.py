@@ -208,8 +208,7 @@ def test_paths_masks_standard_input_and_text(cli, monkeypatch):
     assert list(ktsat.solve(graphml().replace("\n", ""), start="a", end="é").tour) == ["a", "b c", "é"]
 
 
-@pytest.mark.parametrize("strict", [False, True])
-def test_exported_graphml_asks_the_same(tmp_path, strict):
+def test_exported_graphml_asks_the_same(tmp_path):
     question = {
         "start": (0, 0),
         "end": (2, 3),
@@ -217,8 +216,8 @@ def test_exported_graphml_asks_the_same(tmp_path, strict):
         "use": ["1,0:2,0"],
         "avoid": ["1,1:1,2"],
     }
-    ktsat.export("3x4", "graphml", tmp_path / "g", strict=strict, piece="0,1", **question)
-    name = ("r{}c{}" if strict else "{},{}").format
+    ktsat.export("3x4", "graphml", tmp_path / "g", piece="0,1", **question)
+    name = "r{}c{}".format
     problem = ktsat.read(tmp_path / "g")
     assert (problem.start, problem.end, problem.clues) == (name(0, 0), name(2, 3), ((2, name(0, 1)),))
     assert (problem.use, problem.avoid) == (((name(1, 0), name(2, 0)),), ((name(1, 1), name(1, 2)),))

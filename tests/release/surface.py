@@ -1,4 +1,4 @@
-"""What a program can lean on. At a release, save it:  python tests/release/surface.py > surface-VERSION.json"""
+"""What the user docs show. At a release, save it:  python tests/release/surface.py > surface-VERSION.json"""
 
 import argparse
 import functools
@@ -18,9 +18,10 @@ INTERNAL = {
     "Problem": {"graph", "instance", "keywords", "rules"},
     "Certificate": {"only", "problem", "shows"},
     "Booklet": {"contents"},
+    "Loaded": {"difficulty", "steps", "summary"},
 }
 # Only ktsat makes these, so how they are made is no promise.
-MADE_BY_KTSAT = ("Theorem", "TheoremPart")
+MADE_BY_KTSAT = ("Model", "Theorem", "TheoremPart")
 
 STRIP = Path(__file__).parents[1] / "samples/1.1.0/theorem-strip.json"
 
@@ -52,8 +53,6 @@ def examples():
         "survey": ktsat.survey(rows=3, cols=4, workers=1),
         "booklet": ktsat.booklet("3x4", count=1),
         "Certificate": ktsat.prove("5x5", magic=True).certificate,
-        "Figure": refuted.figures[0],
-        "Mark": refuted.figures[0].marks[0],
         "solve objective": ktsat.solve(with_an_objective()),
         "draw": ktsat.draw(STRIP.with_name("solve-moves.json")),
         **theorem_examples(),

@@ -113,7 +113,7 @@ def test_a_no_is_a_weighing_that_names_the_moves(size, question, argument, words
 
     ktsat.save(result, tmp_path / "no.json")
     document = json.loads((tmp_path / "no.json").read_text())
-    assert document["format"] == "ktsat/2"
+    assert document["format"] == "ktsat/3"
     assert checker.check_document(document).startswith("Proved")
     asked = document["problem"].get("use") or document["problem"]["avoid"]
     asked.pop()

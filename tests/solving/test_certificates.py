@@ -153,7 +153,7 @@ def test_other_rules(board, question):
 def test_every_verb_gives_the_certificate(cli, verb):
     document = json.loads(cli(f"{verb} 5x5 --clue 2=0,0 --json").out)
     assert (document["format"], document["status"], document["evidence"]) == (
-        "ktsat/2",
+        "ktsat/3",
         "impossible",
         "checked",
     )

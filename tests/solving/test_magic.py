@@ -223,7 +223,7 @@ def test_the_text_picture_and_document_have_the_rule(cli):
     assert sums in Path("tour.html").read_text()
     assert ktsat.check("tour.txt").problem.magic
     document = json.loads(Path("tour.json").read_text())
-    assert (document["format"], document["problem"]["magic"]) == ("ktsat/2", True)
+    assert (document["format"], document["problem"]["magic"]) == ("ktsat/3", True)
     assert "with magic sums" in checker.check_document(document)
     document["tour"] = [list(square) for square in ktsat.solve("8x8").tour]
     with pytest.raises(checker.Fault, match="rows differ"):

@@ -10,7 +10,6 @@ from typing import Any
 from ktsat.core.budget import Budget
 from ktsat.core.choices import Status
 from ktsat.core.errors import InputError, Undecided, why_undecided
-from ktsat.core.grid_graph import GridGraph
 from ktsat.core.instance import Instance
 from ktsat.core.memory import free_memory
 from ktsat.core.problem import Problem, describe
@@ -54,7 +53,6 @@ class Count(Result):
     closing: int | None = None
     convention: str
     symmetries: int | None = None
-    _states_its_group: bool = False
 
     @property
     def value(self) -> int | None:
@@ -70,15 +68,13 @@ class Count(Result):
         return f"{_with_commas(self.count)} {question}."
 
     def _stored(self) -> dict[str, Any]:
-        stored: dict[str, Any] = {
+        return {
             "summary": self.headline,
             "count": _digits(self.count),
             "closing": _digits(self.closing),
             "convention": self.convention,
+            "symmetries": self.symmetries,
         }
-        if self._states_its_group:
-            stored["symmetries"] = self.symmetries
-        return stored
 
 
 def _digits(number: int | None) -> str | None:
@@ -129,7 +125,6 @@ def count_tours(
         )
     finally:
         checkpoint.save()
-    states_its_group = group_size is not None and (shifts or not isinstance(problem.graph, GridGraph))
     return Count(
         problem=problem,
         status=Status.COUNTED,
@@ -137,8 +132,7 @@ def count_tours(
         closing=tally.closing,
         convention=convention,
         symmetries=group_size,
-        _states_its_group=states_its_group,
-        reason=_explained(tally, convention, group_size if states_its_group else None),
+        reason=_explained(tally, convention, group_size),
         stats=stats_of(method, budget),
     )
 

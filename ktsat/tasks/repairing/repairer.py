@@ -37,7 +37,7 @@ _BRIEFLY_UP_TO = 3_000  # Cells on which CP-SAT may yet find a repair within the
 def repair_board(
     problem: Problem, budget: Budget, change: Change, keep: list[Name], grow: bool = False
 ) -> Repair:
-    """Without `grow`, a repair beyond the frame is only advised, as callers count on the board's shape."""
+    """Without `grow`, a repair beyond the frame is only advised, as it would rename the squares."""
     _refuse_what_cannot_be_done(problem, change, grow)
     if not isinstance(problem.board, Board):
         change = Change.REMOVE

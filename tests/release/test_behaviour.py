@@ -1,7 +1,6 @@
-"""What 1.1.0 promises beside surface-1.1.0.json: exit codes, words, the live board and two more checkers."""
+"""What the user docs of 1.1.0 promise beside names: exit codes, words, the live board and the checkers."""
 
 import json
-import pickle
 import shutil
 import subprocess
 import sys
@@ -12,7 +11,6 @@ import pytest
 from brute import ROOT
 
 import ktsat
-from ktsat import certificate_checker, theorem_checker
 
 SAMPLES = ROOT / "tests/samples/1.1.0"
 STRIP = "theorem-strip.json"
@@ -29,6 +27,41 @@ def slow(command, code):
         ("--help", 0),
         ("--version", 0),
         ("no-such-verb", 2),
+        ("solve 3x4", 0),
+        ("solve 4x4", 1),
+        ("solve 3x4 --unique", 1),
+        ("solve 3x4 --start 0,0 --end 1,0 --unique", 0),
+        ("solve 0x4", 2),
+        ("solve 3x4 --no-such-flag", 2),
+        ("solve 300x300 --engine cpsat --time-limit 0.01", 3),
+        ("prove 4x4", 0),
+        ("prove 3x4", 1),
+        ("prove 300x300 --engine cpsat --time-limit 0.01", 3),
+        ("check tour.txt", 0),
+        ("check tour.txt --closed", 1),
+        ("check posed.json", 3),
+        ("count 4x4", 0),
+        ("count 100x100 --closed", 3),
+        ("list 3x4", 0),
+        ("list 4x4", 1),
+        ("list 8x8 --time-limit 0.05 -q", 3),
+        ("starts 3x4", 0),
+        ("starts 4x4", 1),
+        ("optimize 3x4 --goal fewest-turns", 0),
+        ("optimize 4x4 --goal fewest-turns", 1),
+        ("repair 3x3", 0),
+        ("repair 3x3 --add", 1),
+        ("puzzle 3x4", 0),
+        ("puzzle 4x4", 1),
+        ("hint 3x4 --start 0,0", 0),
+        ("hint 3x4 --start 1,1", 1),
+        ("draw tour.txt", 0),
+        ("draw missing.txt", 2),
+        ("teach warnsdorff 5x5", 0),
+        ("teach warnsdorff 4x4", 3),
+        ("survey --rows 3 --cols 3..4 --workers 1", 0),
+        ("survey --rows 3 --cols 3..4 --start 0,3 --workers 1", 3),
+        ("export 3x4 --to hcp", 0),
         slow("theorem --closed --rows 3 --workers 1", 0),
         slow("theorem --piece zebra --workers 1 --time-limit 0.01", 3),
         ("theorem --piece king", 2),
@@ -67,11 +100,13 @@ def slow(command, code):
         ("puzzle 4x4 --count 2 -o book.pdf", 1),
         ("draw solve-moves.json --style line --width 90mm -o tour.svg", 0),
         ("draw solve-moves.json --width wide -o tour.svg", 2),
-        ("export 3x4 --to graphml --strict", 0),
+        ("export 3x4 --to graphml", 0),
         slow("survey --layers 2 --rows 2 --cols 2..3 --workers 1", 0),
     ],
 )
 def test_exit_codes(cli, command, code):
+    Path("tour.txt").write_text("1 4 7 10\n12 9 2 5\n3 6 11 8\n")
+    ktsat.save(ktsat.Board.rectangle(3, 4), "posed.json")
     for word in command.split():
         if (SAMPLES / word).is_file():
             shutil.copy(SAMPLES / word, word)
@@ -82,6 +117,29 @@ def test_a_false_theorem_has_a_fault(cli):
     document = json.loads((SAMPLES / "theorem-half.json").read_text())
     Path("false.json").write_text(json.dumps(document | {"complete": True}))
     assert (cli("check false.json").code, cli("draw false.json").code) == (1, 2)
+
+
+def test_statuses_and_choices_are_strings():
+    problem = ktsat.Problem(ktsat.Board.rectangle(6, 6), closed=True, wrap="torus", symmetry="half-turn")
+    values = {
+        "found": ktsat.solve("3x4").status,
+        "impossible": ktsat.solve("4x4").status,
+        "checked": ktsat.solve("4x4").evidence,
+        "too-many-pieces": ktsat.solve("4x4").proof.argument,
+        "valid": ktsat.check(ktsat.solve("3x4")).status,
+        "counted": ktsat.count("3x4").status,
+        "partial": ktsat.optimize("3x3", "longest").status,
+        "longest": ktsat.optimize("3x3", "longest").problem.goal,
+        "repaired": ktsat.repair("3x3").status,
+        "easy": ktsat.puzzle("3x4", difficulty="easy").difficulty,
+        "warnsdorff": ktsat.teach("warnsdorff", "5x5").method,
+        "torus": problem.wrap,
+        "half-turn": problem.symmetry,
+    }
+    for text, value in values.items():
+        assert isinstance(value, str)
+        assert (value, hash(value), str(value), f"{value:>20}") == (text, hash(text), text, f"{text:>20}")
+        assert (repr(value), json.dumps(value)) == (repr(text), json.dumps(text))
 
 
 def test_words_and_kinds():
@@ -100,13 +158,6 @@ def test_a_problem_on_a_graph_holds_its_nodes():
     assert (len(board), list(board), "b" in board, "z" in board) == (3, ["a", "b", "c"], True, False)
 
 
-@pytest.mark.parametrize("name", [STRIP, "prove-magic.json", "solve-box.json", "solve-graph.json"])
-def test_new_values_can_be_pickled(name):
-    result = ktsat.draw(SAMPLES / name)
-    copied = pickle.loads(pickle.dumps(result))
-    assert (str(copied), copied.evidence) == (str(result), "checked")
-
-
 @pytest.mark.slow
 def test_the_live_board():
     pytest.importorskip("anywidget")
@@ -118,29 +169,13 @@ def test_the_live_board():
         live.close()
 
 
-def test_the_certificate_checker_can_be_imported():
-    document = json.loads((SAMPLES / "prove-magic.json").read_text())
-    assert certificate_checker.check_document(document).startswith("Proved")
-    assert certificate_checker.check_document(document | {"certificate": None}) is None
-    with pytest.raises(certificate_checker.Fault):
-        certificate_checker.check_document(document | {"problem": document["problem"] | {"magic": False}})
-    with pytest.raises(certificate_checker.BadInput):
-        certificate_checker.check_document({})
-
-
-def test_the_theorem_checker_can_be_imported():
-    document = json.loads((SAMPLES / "theorem-half.json").read_text())
-    table = theorem_checker.check_theorem(document)
-    assert [table.has_tour(3, cols) for cols in (9, 10, 30)] == [False, None, True]
-    with pytest.raises(theorem_checker.Fault):
-        theorem_checker.check_theorem(document | {"complete": True})
-    with pytest.raises(theorem_checker.BadInput):
-        theorem_checker.check_theorem({})
-
-
 @pytest.mark.parametrize(
     ("script", "sample", "changes", "code"),
     [
+        ("checker.py", "prove-moves.json", {}, 0),
+        ("checker.py", "prove-moves.json", {"proof": [{}]}, 1),
+        ("checker.py", STRIP, {}, 2),
+        ("checker.py", "count-graph.json", {}, 3),
         ("certificate_checker.py", "prove-magic.json", {}, 0),
         ("certificate_checker.py", "prove-magic.json", {"status": "found"}, 1),
         ("certificate_checker.py", STRIP, {}, 2),
