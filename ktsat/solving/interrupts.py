@@ -1,12 +1,20 @@
-"""Keeping a Ctrl-C that a library swallows."""
+"""Keeping Ctrl-C safe from libraries that swallow it, or that answer it by themselves."""
 
 from __future__ import annotations
 
 import contextlib
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from types import FrameType
+from typing import Any
+
+
+def off_the_main_thread(function: Callable[..., Any], *arguments: Any) -> Any:
+    """For python-sat. On the main thread it answers Ctrl-C by jumping out of its C code, which can hang."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(function, *arguments).result()
 
 
 @contextlib.contextmanager

@@ -143,8 +143,13 @@ def _start_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def exit_with_parent() -> None:
-        while os.getppid() == parent:
-            time.sleep(_SECONDS_BETWEEN_LOOKS)
+        import psutil
+
+        # Windows keeps giving a dead parent's id, so `os.getppid` would not tell.
+        with contextlib.suppress(psutil.NoSuchProcess):
+            survey = psutil.Process(parent)
+            while survey.is_running() and survey.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(_SECONDS_BETWEEN_LOOKS)
         os._exit(1)
 
     threading.Thread(target=exit_with_parent, daemon=True).start()

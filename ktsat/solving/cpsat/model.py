@@ -67,10 +67,12 @@ class TourModel:
             self.budget.check()
             with self._defining():
                 used = self._uses[move] = self.cp_model.new_bool_var("")
-                if len(self.network) > 2:
-                    self.cp_model.add_exactly_one(self.arcs[a, b], self.arcs[b, a], ~used)
+                forth, back = self.arcs[a, b], self.arcs[b, a]
+                # A path of one node goes there from the hub and back, and so has both arcs.
+                if len(self.network) <= 2 or (self.visits and self.graph.hub in move):
+                    self.cp_model.add_max_equality(used, [forth, back])
                 else:
-                    self.cp_model.add(used == self.arcs[a, b])  # A circuit of two nodes has both arcs.
+                    self.cp_model.add_exactly_one(forth, back, ~used)
         return self._uses[move]
 
     def step(self, node: int) -> IntVar:

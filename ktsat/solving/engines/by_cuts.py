@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -103,16 +102,15 @@ class _Search:
 
     def go_on(self, formula: Covers, work: int) -> Outcome:
         stop = formula.conflicts + work
-        with ThreadPoolExecutor(1) as thread:
-            while formula.conflicts < stop:
-                verdict = formula.solve(thread)
-                if verdict is None:
-                    continue
-                if not verdict:
-                    return self._proof()
-                if self._merge_and_cut(formula):
-                    return Toured(self.stitcher.order())
-                stop -= 1 + len(self.edges) // _EDGES_A_CONFLICT
+        while formula.conflicts < stop:
+            verdict = formula.solve()
+            if verdict is None:
+                continue
+            if not verdict:
+                return self._proof()
+            if self._merge_and_cut(formula):
+                return Toured(self.stitcher.order())
+            stop -= 1 + len(self.edges) // _EDGES_A_CONFLICT
         return NotYet()
 
     def _proof(self) -> Outcome:

@@ -24,13 +24,17 @@ from collections.abc import Iterator
 
 import networkx as nx
 import numpy as np
-from ortools.linear_solver import pywraplp
 
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
 from ktsat.core.errors import Undecided
 from ktsat.solving.proving.weighing import Decisions, Weighing
 from ktsat.solving.proving.window import Window
+
+try:
+    from ortools.linear_solver.python import pywraplp
+except ImportError:  # Before OR-Tools 10.
+    from ortools.linear_solver import pywraplp
 
 TOLERANCE = 1e-6
 # Small denominators, then numbers with many divisors, then sheer precision.

@@ -9,12 +9,12 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
+from ktsat.solving.interrupts import off_the_main_thread
 from ktsat.solving.sat.elimination import Elimination, no_cycle_clauses
 from ktsat.solving.sat.model import grouped
 
@@ -47,7 +47,7 @@ class Covers:
         if len(literals) > _SPELLED_OUT_UP_TO:
             from pysat.card import CardEnc
 
-            counter = CardEnc.equals(literals, count, top_id=self._variables)
+            counter = off_the_main_thread(CardEnc.equals, literals, count, self._variables)
             self._variables = counter.nv
             yield from counter.clauses
             return
@@ -70,12 +70,11 @@ class Covers:
         """How many it has met so far."""
         return int(self._solver.accum_stats()["conflicts"])
 
-    def solve(self, thread: ThreadPoolExecutor) -> bool | None:
+    def solve(self) -> bool | None:
         """Whether a cover is left, or None if one slice of the search does not tell."""
         self._budget.report(STAGE)
         self._solver.conf_budget(_CONFLICTS_A_SLICE)
-        # On the main thread, python-sat answers Ctrl-C by jumping out of the solver, which leaves it broken.
-        verdict: bool | None = thread.submit(self._solver.solve_limited).result()
+        verdict: bool | None = off_the_main_thread(self._solver.solve_limited)
         return verdict
 
     def cover(self) -> Array:

@@ -9,13 +9,13 @@ from __future__ import annotations
 import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
+from ktsat.solving.interrupts import off_the_main_thread
 from ktsat.solving.sat.trellis import Trellis
 
 _CONFLICTS_A_SLICE = 2000
@@ -45,14 +45,12 @@ class Model(ABC):
 
     def solve(self, conflicts: int, assumptions: Sequence[int] = ()) -> bool | None:
         """Whether there is a solution, or None if so many conflicts do not tell."""
-        # On the main thread, python-sat answers Ctrl-C by jumping out of the solver, which leaves it broken.
-        with ThreadPoolExecutor(1) as thread:
-            for done in range(0, conflicts, _CONFLICTS_A_SLICE):
-                self._budget.report("solving the step-by-square model")
-                self._solver.conf_budget(min(conflicts - done, _CONFLICTS_A_SLICE))
-                verdict: bool | None = thread.submit(self._solver.solve_limited, assumptions).result()
-                if verdict is not None:
-                    return verdict
+        for done in range(0, conflicts, _CONFLICTS_A_SLICE):
+            self._budget.report("solving the step-by-square model")
+            self._solver.conf_budget(min(conflicts - done, _CONFLICTS_A_SLICE))
+            verdict: bool | None = off_the_main_thread(self._solver.solve_limited, assumptions)
+            if verdict is not None:
+                return verdict
         return None
 
     def solution(self) -> Array:

@@ -20,10 +20,9 @@ def pair_by_flow(bench: Workbench, gaps: Array, give_up: bool) -> Array:
     colour = colours(bench.graph, bench.instance.graph, gaps)
     movers, targets = sorted((gaps[colour == 0], gaps[colour == 1]), key=len)
     graph = bench.instance.graph
-    of_one_colour = max(graph.colour_counts()) if graph.changes_colour else bench.size
     flow = Flow(
         nearness=np.empty(bench.slots, dtype=np.int32),
-        queue=np.empty(of_one_colour, dtype=np.int32),  # Only slots of the targets' colour enter it.
+        queue=np.empty(bench.size, dtype=np.int32),  # The part that is never reached takes no memory.
         around=np.empty(graph.most_moves, dtype=np.int32),
         movers=np.repeat(movers, bench.lacking(movers)),
     )
@@ -53,7 +52,7 @@ def _measure(bench: Workbench, flow: Flow, movers: Array, targets: Array) -> Arr
     flow.nearness[targets] = NEAREST
     flow.queue[: len(targets)] = targets
     stride = min(bench.slice, 1 + bench.size // 32)  # Short, so as to stop soon after the last mover.
-    bench.expect(measure, len(flow.queue))
+    bench.expect(measure, bench.size // 2)  # Only slots of the targets' colour enter the queue.
     at, queued = 0, len(targets)
     while at < queued and not flow.nearness[movers].all():
         bench.budget.report("covering")

@@ -7,7 +7,6 @@ of questions, can mostly turn to another if one is hard, and has no use for thes
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
@@ -124,19 +123,18 @@ def _by_cuts(question: Instance, budget: Budget, conflicts: int) -> Array | Miss
     """CaDiCaL finds a cover, and cuts forbid its cycles, until there is only one."""
     edges, needed = _edges_of(question)
     covers = Covers(edges, needed, budget)
-    with ThreadPoolExecutor(1) as thread:
-        while covers.conflicts < conflicts:
-            has_cover = covers.solve(thread)
-            if has_cover is None:
-                continue
-            if not has_cover:
-                return Missing.NONE
-            cover = covers.cover()
-            cycles = _cycle_of_each(cover)
-            if cycles.max() == 0:
-                return order_along(question.graph.nodes(), cover.tolist())
-            covers.cut(cycles)
-            conflicts -= 1 + len(edges) // _EDGES_A_CONFLICT
+    while covers.conflicts < conflicts:
+        has_cover = covers.solve()
+        if has_cover is None:
+            continue
+        if not has_cover:
+            return Missing.NONE
+        cover = covers.cover()
+        cycles = _cycle_of_each(cover)
+        if cycles.max() == 0:
+            return order_along(question.graph.nodes(), cover.tolist())
+        covers.cut(cycles)
+        conflicts -= 1 + len(edges) // _EDGES_A_CONFLICT
     return Missing.NOT_FOUND
 
 
