@@ -22,7 +22,12 @@ PAGE = Path(__file__).with_name("reference.md")
 SHARED_KEYWORDS: dict[str, type] = {"The question": Question, "Effort": Effort, "Reading a mask": Spelling}
 # The rest of the package needs these, so they have no underscore, but they are not for users.
 INTERNAL = {"Piece.shifts", "Problem.instance", "Problem.keywords"}
-MADE_BY_KTSAT = (ktsat.Model, ktsat.Theorem, ktsat.TheoremPart)  # How they are made is no promise.
+MADE_BY_KTSAT = (
+    ktsat.Claim,
+    ktsat.Model,
+    ktsat.Theorem,
+    ktsat.TheoremPart,
+)  # How they are made is no promise.
 
 _OPENING = """\
 # Python reference

@@ -28,6 +28,7 @@ _HOMES = {
     "api.theorems.theorem": ("theorem",),
     "core.board": ("Board",),
     "core.budget": ("Progress",),
+    "core.claims": ("Claim",),
     "core.errors": ("InputError", "PictureWarning", "Undecided"),
     "core.piece": ("Piece",),
     "core.problem": ("Problem",),
@@ -41,6 +42,7 @@ _HOMES = {
 
 __all__ = [
     "Board",
+    "Claim",
     "InputError",
     "Model",
     "PictureWarning",
@@ -92,6 +94,7 @@ if TYPE_CHECKING:
     from ktsat.api.theorems.theorem import theorem
     from ktsat.core.board import Board
     from ktsat.core.budget import Progress
+    from ktsat.core.claims import Claim
     from ktsat.core.errors import InputError, PictureWarning, Undecided
     from ktsat.core.piece import Piece
     from ktsat.core.problem import Problem

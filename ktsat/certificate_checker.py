@@ -54,6 +54,7 @@ BOX_MOTIONS: dict[str, list[Motion]] = {
         *[(1, 3, 2), (1, -3, -2), (3, 2, 1), (-3, 2, -1), (2, 1, 3), (-2, -1, 3)],
     ],
 }
+MOST_STEPS_NAMED = 12
 MAX_CELLS = 200_000_000
 MAX_LEAPS = 8
 MAX_LITERALS = 20_000_000  # In the clauses and lemmas of one case.
@@ -104,6 +105,8 @@ class Grid:
         self.size = sum(row.count("#") for row in rows)
         self.light = sum(marks[sum(row) % 2 :: 2].count("#") for row, marks in self.rows.items())
         self.read_leaps(problem.get("leaps", ""))
+        shape = "box" if "layers" in problem else self.wrap or "board"
+        self.words = f"squares of the {'x'.join(map(str, self.sides))} {shape} with leaps {problem['leaps']}"
 
     def read_leaps(self, leaps: Any) -> None:
         is_piece = type(leaps) is list and 0 < len(leaps) <= MAX_LEAPS
@@ -237,6 +240,9 @@ class Graph:
                 colour = self.colours.setdefault(node, 0)
                 self.colours |= dict.fromkeys(self.beside[node].difference(self.colours), 1 - colour)
         self.light = self.size - sum(self.colours.values())
+        self.words = (
+            f"nodes of a graph with {sum(len(self.neighbours(node)) for node in self.beside) // 2} edges"
+        )
 
     def read(self, value: Any) -> Square | None:
         return self.nodes.get(repr(value[0])) if type(value) is list and len(value) == 1 else None
@@ -304,7 +310,18 @@ class Question:
             if problem.get(key) is not None:
                 given.add((step, self.named(problem[key], BadInput)))
         self.given = sorted(given)
-        self.has_clues = len(clues) > 0
+        self.has_clues = any(clue[0] > 1 for clue in clues)  # One for step 1 is only the start.
+
+    def __str__(self) -> str:
+        rules = [f"step {step} on {json.dumps(self.board.written(square))}" for step, square in self.given]
+        if len(rules) > MOST_STEPS_NAMED:
+            rules[MOST_STEPS_NAMED:] = [f"{len(rules) - MOST_STEPS_NAMED} more given steps"]
+        rules += [f"{self.symmetry} symmetry"] if self.symmetry else []
+        rules += ["magic sums"] if self.magic else []
+        rules += [f"{len(self.use)} moves to use"] if self.use else []
+        rules += [f"{len(self.avoid)} moves to avoid"] if self.avoid else []
+        text = f"{'closed' if self.closed else 'open'} tour of {self.size} {self.board.words}"
+        return f"{text} that has {', '.join(rules)}" if rules else text
 
     def pulse(self) -> None:
         """Called all through a long check, so that a program which imports this file can show progress."""
@@ -375,6 +392,17 @@ class Case:
         if self.known is None or self.question.has_clues:
             return tour == self.known
         return self.moves_of(tour) == self.moves_of(self.known)
+
+    def has_another_numbering(self, tour: list[Square]) -> bool:
+        """Under magic sums that is another tour, though the arguments know a tour without clues by its moves."""
+        firsts = range(len(tour)) if self.question.closed else [0]
+        for way, first in product((tour, tour[::-1]), firsts):
+            self.question.pulse()
+            if all(way[(first + step - 1) % len(way)] == square for step, square in self.given):
+                numbering = way[first:] + way[:first]
+                if numbering != tour and self.allows(numbering):
+                    return True
+        return False
 
 
 def has_one_sum(tour: list[Square], axis: int) -> bool:
@@ -985,6 +1013,8 @@ def check_certificate(question: Question, certificate: Any, known: list[Square] 
         need(is_about_paths, "this certificate speaks only of full tours, and the goal needs none")
     kept = set(steps)
     case = Case(question, [(step, square) for step, square in question.given if step in kept], known)
+    if known is not None and question.magic and not question.has_clues:
+        need(not case.has_another_numbering(known), "the tour is magic in another numbering too")
     motions_done = []
     for number, argument in enumerate(arguments, 1):
         motion = argument.get("motion")
@@ -1003,12 +1033,10 @@ def check_certificate(question: Question, certificate: Any, known: list[Square] 
         need(motion in motions_done or not question.grid.image_under(motion), "a motion has no case")
 
 
-def check_hint(question: Question, certificate: Any, step: Any, squares: Any) -> None:
+def check_hint(question: Question, certificate: Any, step: Any) -> None:
     """A hint says that the tour is lost by that step. So its certificate may lean on no step walked after it."""
     path = walked(question.given)
     need(type(step) is int and 1 <= step <= len(path), "the hint names no step that was walked")
-    is_its_square = type(squares) is list and list(map(question.named, squares)) == [path[step - 1]]
-    need(is_its_square, "the hint's square is not that of its step")
     leant_on = certificate.get("steps", [each for each, _ in question.given])
     need(
         not any(step < each <= len(path) for each in leant_on),
@@ -1042,29 +1070,46 @@ def check_document(document: Any) -> str | None:
     question, certificate = Question(document.get("problem")), document.get("certificate")
     if certificate is None:
         return None
-    board = f"these {question.size} {question.noun}s"
     status = document.get("status")  # A saved verdict of `ktsat check` calls either claim valid.
     if document.get("tour") is None and document.get("route") is None:
         need(status in ("impossible", "valid"), "the document has no tour, but its status is not impossible")
         check_certificate(question, certificate)
-        if document.get("step") is not None:
-            check_hint(question, certificate, document["step"], document.get("squares"))
-            return f"Proved: the tour cannot be finished after step {document['step']}."
-        if question.may_miss_squares:
-            return (
-                f"Proved: no path keeps the rules of the question, even with any {question.noun}s left out."
-            )
-        return f"Proved: no tour of {board} keeps the rules of the question."
+        return f"Proved: there is no {question}.{what_else_follows(question, document)}"
     need(status in ("found", "valid"), "the document has a tour, but its status is not found")
+    need(document.get("route") is None, "the only tour must be written out as squares, with no route")
+    has_a_second = document.get("second") is not None or document.get("unique") is False
+    need(not has_a_second, "the document says both that the tour is the only one, and that there is a second")
     check_certificate(question, certificate, read_tour(question, document.get("tour")))
-    return f"Proved: this is the only tour of {board} that keeps the rules of the question."
+    return f"Proved: this is the only {question}."
+
+
+def what_else_follows(question: Question, document: dict[str, Any]) -> str:
+    """From a certificate that there is no tour, which holds."""
+    if question.may_miss_squares:
+        return f" Nor is there one with any {question.noun}s left out."
+    step, squares = document.get("step"), document.get("squares")
+    if step is None:
+        return ""
+    check_hint(question, document["certificate"], step)
+    named = list(map(question.named, squares)) if type(squares) is list else []
+    need(named == [walked(question.given)[step - 1]], "the hint's square is not that of its step")
+    return f" It cannot be finished after step {step}."
+
+
+def without_doubled_keys(members: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A person would read the first of two equal keys, and JSON's parser the last."""
+    fields = dict(members)
+    if len(fields) < len(members):
+        ((key, _),) = Counter(key for key, _ in members).most_common(1)
+        raise BadInput(f"the key {ascii(key)[:40]} stands twice in one object")
+    return fields
 
 
 def main(paths: list[str]) -> int:
     try:
         need(len(paths) == 1, "usage: python certificate_checker.py answer.json", BadInput)
         with open(paths[0], "rb") as file:
-            verdict = check_document(json.load(file))
+            verdict = check_document(json.load(file, object_pairs_hook=without_doubled_keys))
     except Fault as fault:
         print(f"Fault: {fault}.")
         return 1

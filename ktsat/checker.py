@@ -39,6 +39,7 @@ KEYS |= {"use", "avoid", "magic", "layers", "nodes", "edges"}
 WRAPS = (None, "cylinder", "torus", "mobius", "klein")
 PARTIAL_GOALS = ("longest", "longest-uncrossed")  # Their paths may miss squares.
 FORMATS = ("ktsat/1", "ktsat/2", "ktsat/3")
+NOTHING_ELSE = "Not checked here: all else that the document says, such as a symmetry, a value or uniqueness."
 DIGITS = string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/"
 MAX_CELLS = 200_000_000
 MAX_STEPS = 1_000_000
@@ -591,28 +592,40 @@ def check_document(document: Any) -> str | None:
     tour = document.get("tour")
     route = document.get("route")
     proof = document.get("proof")
-    if tour is None and route is not None:
+    may_miss_squares = document["problem"].get("goal") in PARTIAL_GOALS
+    if route is not None:
+        need(tour is None, "the document holds both a tour and a route")
         tour = follow(question, route)
     # A saved verdict of `ktsat check` calls either claim valid.
     if status in ("impossible", "valid") and proof is not None:
         need(tour is None, "the document holds both a proof and a tour")
+        need(not may_miss_squares, "a proof rules out only full tours, and the goal needs none")
         check_proof(question, proof)
         return f"Proved: there is no {question}."
-    if status == "valid" and tour is not None and document["problem"].get("goal") in PARTIAL_GOALS:
+    if status == "valid" and tour is not None and may_miss_squares:
         tour = list(tour) if isinstance(tour, Iterator) else tour
         if type(tour) is list and len(tour) < question.size:
             return None
     if status in ("found", "valid") and tour is not None:
         check_tour(question, tour)
-        return f"Verified: this is one {question}. Symmetry, goals and custom rules are not checked here."
+        return f"Verified: this is one {question}.\n{NOTHING_ELSE}"
     return None
+
+
+def without_doubled_keys(members: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A person would read the first of two equal keys, and JSON's parser the last."""
+    fields = dict(members)
+    if len(fields) < len(members):
+        ((key, _),) = Counter(key for key, _ in members).most_common(1)
+        raise BadInput(f"the key {ascii(key)[:40]} stands twice in one object")
+    return fields
 
 
 def main(paths: list[str]) -> int:
     try:
         need(len(paths) == 1, "usage: python checker.py answer.json", BadInput)
         with open(paths[0], "rb") as file:
-            verdict = check_document(json.load(file))
+            verdict = check_document(json.load(file, object_pairs_hook=without_doubled_keys))
     except Fault as fault:
         print(f"Fault: {fault}.")
         return 1

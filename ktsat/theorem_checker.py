@@ -23,6 +23,7 @@ The file reads in order: the claim, tours, proofs, periodic proofs, parts, the t
 import json
 import re
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
@@ -869,11 +870,20 @@ def each_of(what: str, items: list[Any], check: Callable[[Any], Any]) -> list[An
     return results
 
 
+def without_doubled_keys(members: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A person would read the first of two equal keys, and JSON's parser the last."""
+    fields = dict(members)
+    if len(fields) < len(members):
+        ((key, _),) = Counter(key for key, _ in members).most_common(1)
+        raise BadInput(f"the key {ascii(key)[:40]} stands twice in one object")
+    return fields
+
+
 def main(paths: list[str]) -> int:
     try:
         need(len(paths) == 1, "usage: python theorem_checker.py theorem.json", BadInput)
         with open(paths[0], "rb") as file:
-            document = json.load(file)
+            document = json.load(file, object_pairs_hook=without_doubled_keys)
         if type(document) is dict and document.get("status") == "valid":  # A saved verdict of `ktsat check`.
             document = document.get("theorem", document)
         table = check_theorem(document)

@@ -32,7 +32,8 @@ def test_pages(page, checkout):
     for block in re.findall(r"```console\n(.*?)```", text, re.DOTALL):
         for command, expected in re.findall(r"^\$ ktsat (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
             done = checkout("", *shlex.split(command, comments=True))
-            assert done.code in (0, 1), (command, done.err)
+            stated = re.search(r"# exits with (\d+)$", command)
+            assert done.code == (int(stated[1]) if stated else 0), (command, done.err)
             assert not expected or doctest.OutputChecker().check_output(expected, done.out, LENIENT), (
                 command,
                 done.out,

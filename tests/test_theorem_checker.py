@@ -430,20 +430,24 @@ def mutate(chance, document):
         )
 
 
-@pytest.mark.parametrize("trials", [40, pytest.param(700, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("wanted", [3, pytest.param(40, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("kind", TRUTH)
-def test_whatever_passes_after_a_mutation_is_true(kind, trials):
-    chance = random.Random(trials)
-    passed = 0
-    for _ in range(trials):
+def test_whatever_passes_after_a_mutation_is_true(kind, wanted):
+    chance = random.Random(wanted)
+    passed = refused = 0
+    while passed < wanted:
+        assert refused < 200 * wanted, "no mutant passes, so nothing is tested"
+        original = sample(kind) | {"complete": False}
         document = sample(kind) | {"complete": False}
         mutate(chance, document)
+        if all(document.get(key) == original[key] for key in ("parts", "extenders")):
+            continue
         try:
             table = check_theorem(document)
         except (Fault, BadInput):
+            refused += 1
             continue
         passed += 1
         assert table.statement()
         assert all(table.has_tour(m, n) in (None, TRUTH[kind](m, n)) for m, n in SIZES)
-    assert passed < trials / 2
-    assert passed > 0 or trials < 100
+    assert refused > passed

@@ -17,7 +17,7 @@ from ktsat.formats.masks import ReadOptions, Source, as_problem
 from ktsat.formats.notations import notation_of
 from ktsat.formats.options import SPELLING_KEYS, question_in, question_keys, refuse_unknown_keywords
 from ktsat.formats.placing import AXES
-from ktsat.verifying.claims import judge_document, judge_value
+from ktsat.verifying.documents import judge_document, judge_value
 from ktsat.verifying.judging import Asked
 from ktsat.verifying.sequences import judge_sequence
 from ktsat.verifying.verdict import Verdict

@@ -166,5 +166,5 @@ class LiveBoard(anywidget.AnyWidget):  # type: ignore[misc]
             "cards": answer.cards,
             "is_final": answer.is_final,
             "removable": list(removable(self._original, question)),
-            "can_undo": self._editor.can_undo(question),
+            "can_undo": self._editor.can_undo,
         }

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
 from ktsat.core.board import Name
-from ktsat.core.choices import Status
+from ktsat.core.choices import TOUR_STATUSES, Status
 from ktsat.core.graph import MoveGraph
 from ktsat.core.instructions import rules_of
 from ktsat.core.problem import Problem, describe, fixed_steps
-from ktsat.core.result import TOUR_STATUSES, Posed, Result, status_of
+from ktsat.core.result import Posed, Result, status_of
 from ktsat.core.secondhand import Secondhand
 from ktsat.core.showing import (
     LessonStep,
@@ -38,16 +38,19 @@ class Loaded(Secondhand):
     difficulty: str | None = None  # Only a puzzle has one.
     steps: tuple[LessonStep, ...] = ()  # Only a lesson has these.
     _figures_are_ours: bool = False  # They were made from the proof, as the document had none.
-    _verb_keys: dict[str, Any] = field(default_factory=dict, compare=False)  # Stored again, and never shown.
+    _verb_keys: dict[str, Any] = field(default_factory=dict, compare=False)  # They are stored again.
     _before_repair: Problem | None = None  # Where there is one, `problem` is the question after it.
 
-    def _is_checked(self) -> bool:
+    def _has_a_witness(self) -> bool:
         if self.tour is not None and self.tour.problem != self.problem:
             return False
         # A document may call a full tour partial, and one that `check` wrote calls any answer valid.
         if self.status == Status.VALID or (self.status == Status.PARTIAL and self.tour is not None):
-            return self._bare_answer()._is_checked()
-        return super()._is_checked()
+            return self._bare_answer()._has_a_witness()
+        return super()._has_a_witness()
+
+    def _said(self) -> Mapping[str, Any]:
+        return self._verb_keys | {"difficulty": self.difficulty}
 
     def _bare_answer(self) -> Result:
         """What its tour or proof comes to, whatever the document calls it."""
@@ -105,7 +108,7 @@ class Loaded(Secondhand):
         if self.tour is None and not self.steps and self.difficulty is None:
             yield from super()._body(verbose)
             return
-        yield from self._caveats()
+        yield from self._hearsay()
         if self.steps:
             yield Walkthrough(self.problem.board, self.steps, self.figures, draws_each_step=verbose)
         if self.difficulty is not None:
@@ -123,7 +126,7 @@ class Loaded(Secondhand):
     def _scene(self) -> Scene:
         scene = replace(super()._scene(), steps=self.steps)
         if self.difficulty is not None:
-            words = "\n".join([" ".join(rules_of(self.problem)), *self._caveats()])
+            words = "\n".join([" ".join(rules_of(self.problem)), *self._hearsay()])
             return replace(scene, reason=words, path=None, path_closes=False)
         if self.tour is None and self.steps:
             return replace(scene, path=path_through(self.problem, self.steps).cells)

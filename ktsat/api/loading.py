@@ -22,6 +22,7 @@ from ktsat.core.problem import Problem
 from ktsat.core.proof import Proof, Step, shared_weights_in_words
 from ktsat.core.result import Result
 from ktsat.core.showing import LessonStep
+from ktsat.core.tour import Tour
 from ktsat.core.words import printable
 from ktsat.formats import files
 from ktsat.formats.content import opened
@@ -30,15 +31,15 @@ from ktsat.formats.graph_files import is_graph_file
 from ktsat.formats.masks import ReadOptions, Source, as_problem, is_document, problem_in
 from ktsat.formats.node_lists import is_list_of_nodes
 from ktsat.formats.numbered import numbered_grid
-from ktsat.formats.options import question_in
 from ktsat.formats.several import separate_tours, without_steps_in_full
 from ktsat.formats.theorems import theorem_in
 from ktsat.formats.tsplib import is_tour_file
 from ktsat.render.scene import as_result
-from ktsat.verifying.claims import judge_document
+from ktsat.verifying.documents import judge_document, judge_value
 from ktsat.verifying.judging import Asked
 from ktsat.verifying.other_boards import in_the_names_of
 from ktsat.verifying.sequences import judge_sequence
+from ktsat.verifying.verdict import Verdict
 from ktsat.verifying.written import judge_lists, judge_text
 
 _BEFORE_A_POINT = re.compile(r"\n(?=\d\d?\. )")  # A numbered point of a caption keeps its own line.
@@ -59,8 +60,8 @@ def draw(
     Args:
         path: The file or its text; a result, tour, proof, problem, board or NetworkX graph; or a tour as a
             list or array, as `check` takes it.
-        board: A question that the file's tour or proof must also answer: a size, a mask, a `Board`, a
-            graph or a `Problem`.
+        board: A question that the tour or proof must also answer: a size, a mask, a `Board`, a graph
+            or a `Problem`.
         **options: The keywords of the question, and those for reading a file.
 
     Returns:
@@ -70,13 +71,15 @@ def draw(
 
     Raises:
         InputError: The file cannot be read, holds several tours, or holds a tour, proof or certificate that
-            is false.
+            is false or answers another question.
     """
-    if isinstance(path, Drawable):
-        return as_result(path)
-    if is_network(path) and board is None:
-        return as_result(as_problem(path, question_in(options)))
     asked = what_is_asked(board, None, options)
+    if isinstance(path, Result | Tour | Proof):
+        if asked.problem is not None or asked.keywords:
+            _unless_faulty(judge_value(path, asked))
+        return as_result(path)
+    if isinstance(path, Drawable) or (is_network(path) and board is None):
+        return _posed_value(path, asked)
     if is_written_out(path, asked):
         return _from_content(str(path), "the text", options, asked)
     if isinstance(path, str | os.PathLike):
@@ -85,6 +88,16 @@ def draw(
     if isinstance(path, dict):
         return _from_json(path, asked)
     return _only_tour(judge_sequence(path, options, asked))
+
+
+def _posed_value(value: Any, asked: Asked) -> Result:
+    if asked.problem is not None:
+        raise InputError(
+            "this is a board or a question, and holds no answer to hold against another: give one"
+        )
+    if isinstance(value, Drawable) and not asked.keywords:
+        return as_result(value)
+    return as_result(as_problem(value, asked.keywords))
 
 
 def _from_content(content: str | bytes, name: str, options: ReadOptions, asked: Asked) -> Result:
@@ -110,7 +123,9 @@ def _from_content(content: str | bytes, name: str, options: ReadOptions, asked: 
             raise complaint from None
     if verdict is None:
         return _grid_or_mask(content, name, options, asked)
-    return _only_tour(verdict)
+    return _only_tour(
+        verdict if verdict.status == Status.VALID else judge_text(content, name, options, asked)
+    )
 
 
 def _from_json(document: Any, asked: Asked) -> Result:
@@ -133,20 +148,20 @@ def _posed(content: str | bytes, name: str, options: ReadOptions) -> Result:
     return as_result(problem_in(content, name, options, in_progress=True))
 
 
-def _only_tour(verdict: Result) -> Result:
+def _only_tour(verdict: Verdict) -> Result:
     tour = _unless_faulty(verdict).tour
     if tour is None:
         raise InputError("there are several tours here: draw takes one at a time")
     return as_result(tour)
 
 
-def _unless_faulty(verdict: Result) -> Result:
+def _unless_faulty(verdict: Verdict) -> Verdict:
     if verdict.status == Status.FAULTY:
-        raise InputError(f"it does not hold. {verdict.reason}")
+        raise InputError(f"it does not hold. {verdict.headline}")
     return verdict
 
 
-def _from_document(document: dict[str, Any], verdict: Result, asked: Asked) -> Loaded:
+def _from_document(document: dict[str, Any], verdict: Verdict, asked: Asked) -> Loaded:
     """The tour and the proof are the verdict's, which carry none of the document's words."""
     figures: tuple[Figure, ...] = ()
     # A repair's figure marks what is gone, and unlike a square, a node leaves no hole to mark.
@@ -158,6 +173,9 @@ def _from_document(document: dict[str, Any], verdict: Result, asked: Asked) -> L
     before_repair = None
     if _status(document) == Status.REPAIRED and verdict.tour is not None:
         before_repair = in_the_names_of(asked.problem, problem_from(document))
+    verb_keys = verb_keys_from(document)
+    if verdict._second is not None:
+        verb_keys["second"] = verdict._second
     return Loaded(
         problem=verdict.problem,
         status=_status(document),
@@ -170,7 +188,7 @@ def _from_document(document: dict[str, Any], verdict: Result, asked: Asked) -> L
         difficulty=_text(document, "difficulty"),
         steps=_lesson_steps(document, verdict.problem),
         _figures_are_ours=bool(ours),
-        _verb_keys=verb_keys_from(document),
+        _verb_keys=verb_keys,
         _before_repair=before_repair,
     )
 

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import argparse
-import os
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ktsat.cli import common
-from ktsat.core.errors import InputError
 from ktsat.formats.options import question_of
 
 if TYPE_CHECKING:
@@ -34,7 +32,4 @@ def answer(options: argparse.Namespace, unique: bool = False, texture: str | Non
         return with_texture(build, texture, problem, budget)
 
     refuse_a_search(options.engine, unique, question_of(options))
-    for path in options.output:
-        if os.path.exists(path) and os.path.exists(options.by) and os.path.samefile(path, options.by):
-            raise InputError(f"{path} is the theorem, and would be overwritten: choose another name")
     return common.answer(options, verb)

@@ -44,11 +44,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     from ktsat.api.exporting import export, exported
 
+    outputs.check_files_differ(options)
     problem = inputs.problem_of(options)
     if problem.reading and not options.quiet:
         tell(problem.reading)
     for path in options.output:
-        outputs.check_not_input(path, options)
         with showing_progress(options.quiet, "writing"):
             export(problem, options.to, path)
     if not options.output:

@@ -14,6 +14,7 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import math
 from typing import TYPE_CHECKING
 
 from ktsat.cli import common, flags, inputs, outputs
@@ -45,7 +46,7 @@ def run(options: argparse.Namespace) -> int:
 
     outputs.check_outputs(options, (*SUFFIXES, ".jsonl"))
     problem = inputs.problem_of(options)
-    with Stream(options) as stream:
+    with Stream(options, most=options.limit or options.sample or math.inf) as stream:
         try:
             _add_tours(problem, stream, options)
         except Undecided as stop:

@@ -13,6 +13,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from ktsat.cli.console import BAD_INPUT, BUG, CLOSED_PIPE, INTERRUPTED, UNDECIDED, tell, telling_warnings
+from ktsat.cli.outputs import write
 from ktsat.cli.verbs import VERBS, instead_of, name_of, overview
 from ktsat.core.errors import InputError, Undecided
 from ktsat.core.version import __version__
@@ -57,7 +58,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         code = _run_verb(sys.argv[1:] if arguments is None else arguments)
         if sys.stdout:
-            sys.stdout.flush()
+            write([])  # This flushes what argparse has printed.
     except InputError as error:
         return _fail(BAD_INPUT, str(error))
     except Undecided as stop:
@@ -136,7 +137,9 @@ def run() -> NoReturn:
     # ktsat multiplies no matrices, and starting a pool of threads for that takes time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+        # Redirected, it is a file like any that ktsat writes. Windows would use its own code page.
+        encoding = None if sys.stdout.isatty() else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
         code = main()
     except KeyboardInterrupt:

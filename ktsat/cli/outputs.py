@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 import argparse
-import copy
+import errno
+import itertools
 import math
 import os
 import shutil
 import sys
 from collections.abc import Iterable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ktsat.cli.console import showing_progress
 from ktsat.core.choices import Style
 from ktsat.core.errors import InputError
 from ktsat.core.words import listed
+from ktsat.formats import files
 
 if TYPE_CHECKING:
     from ktsat.core.result import Result
 
+_OTHER_OUTPUTS = {"--save-mask": "save_mask", "--checkpoint": "checkpoint"}
 _WIDEST_BESIDE_A_FILE = 2000  # Characters. Where a file has the grid, a huge one is not printed as well.
 
 
@@ -29,7 +31,7 @@ def check_outputs(options: argparse.Namespace, suffixes: tuple[str, ...] | None 
 
     for path in options.output:
         check_target(path, suffixes or SUFFIXES)
-        check_not_input(path, options)
+    check_files_differ(options)
     _check_style(options)
 
 
@@ -49,21 +51,35 @@ def saving_of(options: argparse.Namespace) -> dict[str, Any]:
     return {key: getattr(options, key) for key in ("title", "compact", "style", "width")}
 
 
-def check_not_input(path: str, options: argparse.Namespace) -> None:
-    if not os.path.exists(path):
-        return
-    for source in (options.board, options.mask, options.file):
-        if source and os.path.exists(source) and os.path.samefile(source, path):
-            raise InputError(f"{path} is the input, and would be overwritten: choose another name")
+def _inputs(options: argparse.Namespace) -> list[str]:
+    """The files that the command reads. A board may be a size instead."""
+    paths = [getattr(options, key, None) for key in ("board", "mask", "file", "by")]
+    return [path for path in paths if path and os.path.exists(path)]
 
 
-def numbered(options: argparse.Namespace, number: int) -> argparse.Namespace:
-    """The same options, with a number in the name of each output."""
-    own = copy.copy(options)
-    own.output = [str(path.with_stem(f"{path.stem}-{number}")) for path in map(Path, options.output)]
-    for path in own.output:
-        check_not_input(path, options)
-    return own
+def _written(options: argparse.Namespace) -> list[tuple[str, str]]:
+    """Each file that the command names to be written, after its flag."""
+    others = [(flag, getattr(options, key, None)) for flag, key in _OTHER_OUTPUTS.items()]
+    return [*(("-o", path) for path in options.output), *((flag, path) for flag, path in others if path)]
+
+
+def named_files(options: argparse.Namespace) -> list[str]:
+    return [*_inputs(options), *(path for _, path in _written(options))]
+
+
+def check_files_differ(options: argparse.Namespace) -> None:
+    """No output may take the place of an input, or of another output."""
+    options.output = list(dict.fromkeys(options.output))
+    written = _written(options)
+    for (_, path), source in itertools.product(written, _inputs(options)):
+        if files.is_same(path, source):
+            raise InputError(
+                f"{files.label(path)} is the input, and would be overwritten: choose another name"
+            )
+    for (flag, path), (other_flag, other) in itertools.combinations(written, 2):
+        if files.is_same(path, other):
+            both = f"{flag} {files.label(path)} and {other_flag} {files.label(other)}"
+            raise InputError(f"{both} are one file, and one would overwrite the other: choose another name")
 
 
 def show(result: Result, options: argparse.Namespace) -> None:
@@ -107,6 +123,11 @@ def write(pieces: Iterable[str]) -> None:
     """To standard output, which is None if it was closed before ktsat started."""
     if sys.stdout is None:
         raise BrokenPipeError
-    for piece in pieces:
-        sys.stdout.write(piece)
-    sys.stdout.flush()
+    try:
+        for piece in pieces:
+            sys.stdout.write(piece)
+        sys.stdout.flush()
+    except OSError as error:
+        if error.errno == errno.EINVAL:  # How Windows reports a closed pipe.
+            raise BrokenPipeError from None
+        raise

@@ -16,14 +16,15 @@ examples:
 from __future__ import annotations
 
 import argparse
+import contextlib
 import copy
 import itertools
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ktsat.cli import common, flags, inputs, outputs
 from ktsat.cli.console import UNDECIDED, YES, showing_progress, tell
+from ktsat.cli.siblings import SOLUTION, Siblings
 from ktsat.core.choices import Difficulty, Paper, Style, check_count
 from ktsat.core.errors import InputError
 from ktsat.core.words import listed
@@ -36,7 +37,6 @@ if TYPE_CHECKING:
 
 USAGE = "(SIZE|FILE | --shape SQUARES)"
 
-_NAMES_CHECKED_AHEAD = 1000  # Puzzles. The files of any later one are checked when it is made.
 _MIXES = [",".join(mix) for size in (1, 2, 3) for mix in itertools.combinations(Difficulty, size)]
 
 
@@ -79,14 +79,14 @@ def run(options: argparse.Namespace) -> int:
     grades = grades_of(options.difficulty)
     options = copy.copy(options)
     options.count = check_count("--count", len(grades) if options.count is None else options.count)
+    named = outputs.named_files(options)
     books = [path for path in options.output if options.count > 1 and Path(path).suffix.lower() == ".pdf"]
     options.output = [path for path in options.output if path not in books]
     _refuse_idle_options(options, books)
-    for number in range(1, min(options.count, _NAMES_CHECKED_AHEAD) + 1):
-        _solution_files(_for_puzzle(options, number))
+    shelf = _Shelf(options, named)
     if books or len(grades) > 1:
-        return _all_at_once(options, grades, books)
-    return _one_by_one(options, grades[0])
+        return _all_at_once(options, grades, books, shelf)
+    return _one_by_one(options, grades[0], shelf)
 
 
 def _refuse_idle_options(options: argparse.Namespace, books: list[str]) -> None:
@@ -107,7 +107,7 @@ def _question(options: argparse.Namespace) -> tuple[Problem | None, dict[str, An
     return None, inputs.effort_of(options) | question_of(options)
 
 
-def _one_by_one(options: argparse.Namespace, grade: Grade) -> int:
+def _one_by_one(options: argparse.Namespace, grade: Grade, shelf: _Shelf) -> int:
     """Each is shown as soon as it is made, and has the time limit to itself."""
     from ktsat.api.designing import prepare_setter
     from ktsat.core.budget import Budget
@@ -123,11 +123,11 @@ def _one_by_one(options: argparse.Namespace, grade: Grade) -> int:
         if result.tour is None:
             outputs.print_result(result, options)
             return common.exit_code(result)
-        _show(result, made + 1, options)
+        shelf.show(result, made + 1)
     return YES
 
 
-def _all_at_once(options: argparse.Namespace, grades: list[Grade], books: list[str]) -> int:
+def _all_at_once(options: argparse.Namespace, grades: list[Grade], books: list[str], shelf: _Shelf) -> int:
     from ktsat.api.booklet import booklet, check_printable
 
     board, keywords = _question(options)
@@ -145,9 +145,9 @@ def _all_at_once(options: argparse.Namespace, grades: list[Grade], books: list[s
     try:
         _save_books(made, books, options)
     except InputError:
-        _show_all(made, options)  # The puzzles are not lost with the file.
+        shelf.show_all(made)  # The puzzles are not lost with the file.
         raise
-    _show_all(made, options)
+    shelf.show_all(made)
     for path in books:
         _notice(f"wrote {made.contents}, with the solutions, to {path}", options)
     if made.reason:
@@ -163,54 +163,53 @@ def _save_books(made: Booklet, books: list[str], options: argparse.Namespace) ->
             save(made, path, title=options.title, paper=options.paper)
 
 
-def _show_all(made: Booklet, options: argparse.Namespace) -> None:
-    for number, puzzle in enumerate(made.puzzles, 1):
-        _show(puzzle, number, options)
+class _Shelf:
+    """Where the puzzles go. Several get numbered files, and each picture a second file with the solution."""
 
+    def __init__(self, options: argparse.Namespace, named: list[str]) -> None:
+        from ktsat.api.saving import PICTURES
 
-def _show(result: Result, number: int, options: argparse.Namespace) -> None:
-    """Print and save one puzzle. Each picture of it gets a second file, with the solution."""
-    from ktsat.api.saving import save
+        self._options = options
+        self._pictures = [path for path in options.output if Path(path).suffix.lower() in PICTURES]
+        series = options.count if options.count > 1 else 0
+        self._siblings = {
+            path: Siblings(path, named, series=series, solutions=path in self._pictures)
+            for path in options.output
+        }
 
-    if number > 1 and not (options.json or options.quiet):
-        outputs.write(["\n"])
-    options = _for_puzzle(options, number)
-    solution_files = _solution_files(options)
-    outputs.show(result, _without_a_tours_style(options))
-    keywords = outputs.saving_of(options)
-    keywords["title"] = f"{options.title}: solution" if options.title else "Solution"
-    for path in solution_files:
-        with showing_progress(options.quiet, "writing"):
-            save(result.tour, path, **keywords)
-        _notice(f"wrote the solution to {path}", options)
+    def show_all(self, made: Booklet) -> None:
+        for number, puzzle in enumerate(made.puzzles, 1):
+            self.show(puzzle, number)
 
+    def show(self, result: Result, number: int) -> None:
+        """Print and save one."""
+        options = copy.copy(self._options)
+        if number > 1 and not (options.json or options.quiet):
+            outputs.write(["\n"])
+        if options.style in (
+            Style.PATH,
+            Style.LINE,
+        ):  # That is how the solution is drawn. A puzzle has neither.
+            options.style = Style.STEPS
+        ending = f"-{number}" if options.count > 1 else ""
+        with contextlib.ExitStack() as stack:
+            if ending:
+                options.output = [
+                    stack.enter_context(each.writing(ending)) for each in self._siblings.values()
+                ]
+            outputs.show(result, options)
+        self._save_solutions(result, ending + SOLUTION)
 
-def _without_a_tours_style(options: argparse.Namespace) -> argparse.Namespace:
-    """A path or a line is how the solution is drawn: the puzzle has neither."""
-    own = copy.copy(options)
-    if options.style in (Style.PATH, Style.LINE):
-        own.style = Style.STEPS
-    return own
+    def _save_solutions(self, result: Result, ending: str) -> None:
+        from ktsat.api.saving import save
 
-
-def _for_puzzle(options: argparse.Namespace, number: int) -> argparse.Namespace:
-    if options.count == 1:
-        return options
-    return outputs.numbered(options, number)
-
-
-def _solution_files(options: argparse.Namespace) -> list[str]:
-    """One for each picture of a puzzle. Raises `InputError` if it would take another file's place."""
-    from ktsat.api.saving import PICTURES, check_target
-
-    pictures = [path for path in map(Path, options.output) if path.suffix.lower() in PICTURES]
-    paths = [str(path.with_stem(f"{path.stem}-solution")) for path in pictures]
-    for path in paths:
-        check_target(path)
-        outputs.check_not_input(path, options)
-        if os.path.realpath(path) in map(os.path.realpath, options.output):
-            raise InputError(f"{path} would hold both a puzzle and a solution: choose another name")
-    return paths
+        options = self._options
+        keywords = outputs.saving_of(options)
+        keywords["title"] = f"{options.title}: solution" if options.title else "Solution"
+        for picture in self._pictures:
+            with showing_progress(options.quiet, "writing"), self._siblings[picture].writing(ending) as path:
+                save(result.tour, path, **keywords)
+            _notice(f"wrote the solution to {path}", options)
 
 
 def _notice(message: str, options: argparse.Namespace) -> None:

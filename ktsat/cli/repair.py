@@ -15,7 +15,7 @@ examples:
 import argparse
 from functools import partial
 
-from ktsat.cli import common, flags, outputs, texturing
+from ktsat.cli import common, flags, texturing
 from ktsat.core.choices import Change
 
 USAGE = "SIZE|FILE"
@@ -57,7 +57,6 @@ def run(options: argparse.Namespace) -> int:
 
     if options.save_mask:
         check_target(options.save_mask, (".txt",))
-        outputs.check_not_input(options.save_mask, options)
     result = common.answer(
         options,
         partial(repair, change=options.change, keep=options.keep, grow=options.grow, texture=options.texture),

@@ -5,34 +5,43 @@ from __future__ import annotations
 import argparse
 import contextlib
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import BinaryIO, Self
+from typing import Self
 
 from ktsat.api.saving import save
 from ktsat.cli import outputs
+from ktsat.cli.siblings import Siblings
 from ktsat.core.result import Result
 from ktsat.formats import files
 from ktsat.formats.document import document_text
 from ktsat.render.text import as_text
 
+_GROWING = (".txt", ".jsonl")
+
 
 class Stream(contextlib.ExitStack):
-    """The files appear, whole, when the stream ends well. Formats that hold one answer get a file each."""
+    """However it ends, its files keep the answers so far. A format that holds one answer gets a file for each."""
 
-    def __init__(self, options: argparse.Namespace) -> None:
+    def __init__(self, options: argparse.Namespace, most: float) -> None:
         super().__init__()
         self.length = 0
         self._options = options
-        self._text_files: list[BinaryIO] = []
-        self._json_files: list[BinaryIO] = []
+        self._text_files: list[files.Entries] = []
+        self._json_files: list[files.Entries] = []
+        named = outputs.named_files(options)
+        self._series = [
+            Siblings(path, named, series=most)
+            for path in options.output
+            if not path.lower().endswith(_GROWING)
+        ]
 
     def __enter__(self) -> Self:
         for path in self._options.output:
             if path.lower().endswith(".txt"):
-                self._text_files.append(self.enter_context(files.writing(path)))
+                self._text_files.append(self.enter_context(files.collecting(path)))
             elif path.lower().endswith(".jsonl"):
-                self._json_files.append(self.enter_context(files.writing(path)))
+                self._json_files.append(self.enter_context(files.collecting(path)))
         return self
 
     def add(self, result: Result) -> None:
@@ -43,11 +52,11 @@ class Stream(contextlib.ExitStack):
     def _save(self, result: Result) -> None:
         options = self._options
         for file in self._text_files:
-            _append(file, self._text(result))
+            file.add(self._text(result))
         for file in self._json_files:
-            _append(file, document_text(result, options.compact))
-        for path in outputs.numbered(options, self.length).output:
-            if not path.lower().endswith((".txt", ".jsonl")):
+            file.add(document_text(result, options.compact))
+        for series in self._series:
+            with series.writing(f"-{self.length}") as path:
                 save(result, path, **outputs.saving_of(options))
 
     def _print(self, result: Result) -> None:
@@ -64,8 +73,3 @@ class Stream(contextlib.ExitStack):
             if result.problem.reading:
                 result = replace(result, problem=result.problem.replace(reading=None))
         yield from as_text(result, width=width, verbose=verbose)
-
-
-def _append(file: BinaryIO, pieces: Iterable[str]) -> None:
-    for piece in pieces:
-        file.write(piece.encode(errors="backslashreplace"))

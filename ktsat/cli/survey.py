@@ -60,11 +60,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     from ktsat.api.saving import PICTURES
+    from ktsat.api.surveys.survey import check_outside
 
     outputs.check_outputs(options, (".jsonl", ".csv", ".txt", *PICTURES))
     journal = _only_output(options, ".jsonl")
     table = _only_output(options, ".csv")
     _take_a_folder_as_masks(options)
+    if options.masks:
+        check_outside(options.masks, options.output)
     try:
         result = _survey(options, journal, table)
     finally:

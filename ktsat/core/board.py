@@ -77,6 +77,11 @@ class Board(Drawable):
         if not len(self):
             raise InputError("the board has no squares")
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A copy of a read-only array can be written to."""
+        vars(self).update(state)
+        self._cells.flags.writeable = False
+
     @classmethod
     def rectangle(cls, rows: int, cols: int) -> Board:
         """A board without holes.

@@ -20,11 +20,15 @@ class Certification:
 
 @dataclass(frozen=True, repr=False)
 class Certificate:
-    """It shows that a question has no tour; or if it has `only`, no tour but that one."""
+    """It shows that a question has no tour; or if it has `only`, no tour but that one.
+
+    With `lost_after`, it leans on no step that was walked after that one.
+    """
 
     problem: Problem
     data: dict[str, Any]
     only: Tour | None = None
+    lost_after: int | None = None
     _seal: bytes | None = field(default=None, init=False, compare=False)  # Only verifying/gate.py sets this.
 
     @property

@@ -33,11 +33,35 @@ class Status(Choice):
     EMPTY = "empty"
 
 
+# The statuses under which a result can hold a tour.
+TOUR_STATUSES = (Status.FOUND, Status.PARTIAL, Status.REPAIRED)
+
+
 class Evidence(Choice):
-    """What an answer rests on."""
+    """What an answer's status rests on. Its claims say what all the rest does."""
 
     CHECKED = "checked"  # A tour or proof that the verifier has passed.
     SOLVER = "solver"  # A solver's word.
+
+
+class ClaimKind(Choice):
+    """What an answer can say to be so. docs/concepts.md describes them."""
+
+    TOUR = "tour"
+    NO_TOUR = "no-tour"
+    ONLY_ONE = "only-one"
+    SECOND_TOUR = "second-tour"
+    CUSTOM_RULES = "custom-rules"
+    VALUE = "value"
+    BEST = "best"
+    FEWEST_CHANGES = "fewest-changes"
+    NO_REPAIR = "no-repair"
+    NEXT_STEP = "next-step"
+    LOST_AFTER = "lost-after"
+    COUNT = "count"
+    STARTS = "starts"
+    WHOLE_SURVEY = "whole-survey"
+    THEOREM = "theorem"
 
 
 class Argument(Choice):

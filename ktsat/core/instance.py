@@ -56,6 +56,18 @@ class Instance:
         """Whether its rules care only for which moves are made."""
         return all(rule.ignores_numbering for rule in self.rules)
 
+    @property
+    def fixes_numbering(self) -> bool:
+        """Whether the question tells a tour from its reverse. The start of a closed tour alone does not."""
+        return bool(self.clue_steps() or self.binding_ends) or not self.ignores_numbering
+
+    def are_one_tour(self, order: Array, other: Array) -> bool:
+        """Unless the question fixes the numbering, a tour is its moves."""
+        if self.fixes_numbering or len(order) == 1:
+            return np.array_equal(order, other)
+        moves, others = (np.sort(self.graph.move_keys(*self.moves_along(each))) for each in (order, other))
+        return np.array_equal(moves, others)
+
     def rule(self, kind: type[AnyRule]) -> AnyRule | None:
         """The rule of this kind, if there is one."""
         for rule in self.rules:

@@ -1,15 +1,16 @@
 """What the verbs return. Each kind of result says for itself what to print, draw and store."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from ktsat.core.board import Board, Name
 from ktsat.core.budget import Budget
 from ktsat.core.certificate import Certificate
-from ktsat.core.choices import Evidence, Status
+from ktsat.core.choices import TOUR_STATUSES, Evidence, Status
+from ktsat.core.claims import Answer, Claim, claims_of, contradiction, in_words
 from ktsat.core.display import Drawable
 from ktsat.core.errors import InputError
 from ktsat.core.figure import Figure
@@ -22,9 +23,6 @@ from ktsat.core.showing import Diagram, Mask, Paragraph, Passage, Scene, Sheet, 
 from ktsat.core.tour import Tour
 from ktsat.core.words import counted, with_article
 
-# The statuses under which a result can hold a tour.
-TOUR_STATUSES = (Status.FOUND, Status.PARTIAL, Status.REPAIRED)
-
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Result(Drawable):
@@ -36,9 +34,9 @@ class Result(Drawable):
     Args:
         problem: The question.
         status: `"found"`, `"impossible"`, `"unknown"`, or a word of the verb's own.
-        evidence: `"checked"` if it holds a tour, proof or certificate that the verifier has passed,
-            `"solver"` if it rests
-            on a solver's word, and else None. Passing `"checked"` does not make it so.
+        evidence: What the status rests on: `"checked"` for a tour, proof or certificate that the verifier has
+            passed, `"solver"` for a solver's word, and else None. Passing `"checked"` does not make it so.
+            For all else that a result says, see its `claims`.
         tour: The tour, if one was found.
         proof: The proof, if there is no tour.
         certificate: What bears out a "no" that hangs on the rules, or that the tour is the only one. Its `data`
@@ -47,6 +45,8 @@ class Result(Drawable):
         figures: What to draw beside those words.
         stats: Whatever differs from run to run, such as the engine and the seconds.
     """
+
+    _WHOSE_WORD: ClassVar[str] = "This rests on the solver's word."
 
     problem: Problem
     status: Status
@@ -65,7 +65,38 @@ class Result(Drawable):
         elif self.evidence == Evidence.CHECKED:
             vars(self)["evidence"] = None
 
+    @property
+    def claims(self) -> tuple[Claim, ...]:
+        """All that it says to be so, each a `Claim` that is checked or not."""
+        return self._claims(self._is_checked())
+
+    def _claims(self, is_checked: bool) -> tuple[Claim, ...]:
+        return claims_of(self._as_answer(is_checked))
+
+    def _claims_as_made(self) -> tuple[Claim, ...]:
+        """For a result that is fresh, or has just been vouched for. Asking again would read all of a proof."""
+        return self._claims(self.evidence == Evidence.CHECKED)
+
+    def _as_answer(self, with_witnesses: bool) -> Answer:
+        if not with_witnesses:
+            return Answer(self.problem, self.status, self._said())
+        certificate = self.certificate
+        if certificate is not None and not certificate.shows(self.problem, self.tour):
+            certificate = None
+        return Answer(self.problem, self.status, self._said(), self.tour, self.proof is not None, certificate)
+
+    def _said(self) -> Mapping[str, Any]:
+        """What it says, under the keys of a document. Its attributes have those names."""
+        return vars(self)
+
+    def _contradiction(self) -> str | None:
+        return contradiction(self._as_answer(with_witnesses=True))
+
     def _is_checked(self) -> bool:
+        """Whether a witness bears out its status, and it says nothing against that."""
+        return self._has_a_witness() and self._contradiction() is None
+
+    def _has_a_witness(self) -> bool:
         """Whether the verifier has passed what this holds, and that bears out the status."""
         if self.status == Status.IMPOSSIBLE and self.certificate is not None:
             return self.certificate.shows(self.problem, only=None)
@@ -134,6 +165,12 @@ class Result(Drawable):
             yield self.problem.reading
         yield self.headline
         yield from self._body(verbose)
+        yield from self._caveat()
+
+    def _caveat(self) -> Iterator[Passage]:
+        """The last line, if some claim is not checked."""
+        if unchecked := in_words(self._claims_as_made(), checked=False):
+            yield f"{unchecked} {self._WHOSE_WORD}".rstrip()
 
     def _body(self, verbose: bool) -> Iterator[Passage]:
         """The text below the headline."""
@@ -159,14 +196,9 @@ class Result(Drawable):
         for figure in self.figures:
             yield ""
             yield Diagram(figure, self.problem.board)
-        if self.status == Status.IMPOSSIBLE and self.evidence is not None:
+        if self.status == Status.IMPOSSIBLE and self.evidence == Evidence.CHECKED:
             yield ""
-            yield self._what_it_rests_on()
-
-    def _what_it_rests_on(self) -> str:
-        if self.evidence == Evidence.SOLVER:
-            return "This rests on the solver's word: there is no proof to check."
-        return was_checked("proof" if self.certificate is None else "certificate")
+            yield was_checked("proof" if self.certificate is None else "certificate")
 
     def _scene(self) -> Scene:
         """Its picture."""

@@ -17,6 +17,7 @@ class Secondhand(Result):
     """
 
     _SPEAKER: ClassVar[str] = "Its author"
+    _WHOSE_WORD: ClassVar[str] = ""
 
     def _quotation(self) -> str | None:
         words = self._their_words()
@@ -33,17 +34,17 @@ class Secondhand(Result):
             return None
         return f"{self._SPEAKER} supplied the marks and captions, which are not verified."
 
-    def _caveats(self) -> list[str]:
+    def _hearsay(self) -> list[str]:
         # The remark comes first, as a picture cuts a long quotation short.
         return [words for words in (self._remark(), self._quotation()) if words]
 
     def _body(self, verbose: bool) -> Iterator[Passage]:
         if self.tour is None:
-            yield from map(Paragraph, self._caveats())
+            yield from map(Paragraph, self._hearsay())
             yield from self._diagrams()
         else:
-            yield from self._caveats()
+            yield from self._hearsay()
             yield StepGrid(self.tour, lists_moves=verbose)
 
     def _scene(self) -> Scene:
-        return replace(super()._scene(), reason=" ".join(self._caveats()))
+        return replace(super()._scene(), reason=" ".join(self._hearsay()))

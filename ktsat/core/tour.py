@@ -32,10 +32,25 @@ class Tour(Drawable, Sequence[Name]):
     """
 
     def __init__(self, problem: Problem, cells: Array) -> None:
+        self._hold(problem, np.array(cells, dtype=np.int32))  # A copy, as the caller may write to its own.
+
+    @classmethod
+    def _without_a_copy(cls, problem: Problem, cells: Array) -> Tour:
+        """For an array of ktsat's own that nothing writes to again. It may take gigabytes."""
+        tour = cls.__new__(cls)
+        tour._hold(problem, np.asarray(cells, dtype=np.int32))
+        return tour
+
+    def _hold(self, problem: Problem, cells: Array) -> None:
         self._problem = problem
-        self._cells = np.asarray(cells, dtype=np.int32)
+        self._cells = cells
         self._cells.flags.writeable = False
         self._seal = False  # Only verifying/gate.py sets this.
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A copy of a read-only array can be written to."""
+        vars(self).update(state)
+        self._cells.flags.writeable = False
 
     @property
     def problem(self) -> Problem:

@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from ktsat.checker import BadInput, Question
+from ktsat.checker import BadInput, Question, without_doubled_keys
 from ktsat.core.board import Board, Name
+from ktsat.core.claims import Claim
 from ktsat.core.errors import InputError
 from ktsat.core.figure import Figure, Mark, Move
 from ktsat.core.graph import MoveGraph
@@ -30,7 +31,7 @@ FORMATS = ("ktsat/1", "ktsat/2", FORMAT)  # Each holds all that the one before d
 _VERB_KEYS = (
     *("unique", "second", "count", "closing", "convention", "symmetries", "starts", "undecided"),
     *("remove", "add", "value", "bound", "optimal", "margins", "step", "squares", "method", "tour_exists"),
-    *("survey", "tally", "table", "statement", "by", "index", "bare"),
+    *("survey", "tally", "table", "statement", "by", "index", "bare", "claims"),
 )
 COMPACT_ABOVE = 2_000_000  # Squares. A longer tour is stored as a route.
 
@@ -116,6 +117,7 @@ def _after_tour(result: Result) -> dict[str, Any]:
     if result.certificate is not None:
         fields["certificate"] = result.certificate.data
     fields |= result._stored()
+    fields["claims"] = [_stored_claim(claim) for claim in result._claims_as_made()]
     if result.figures:
         fields["figures"] = [_with_stored_names(figure, result.problem.graph) for figure in result.figures]
     board = result._stored_problem().board
@@ -123,6 +125,11 @@ def _after_tour(result: Result) -> dict[str, Any]:
         fields["positions"] = board.positions.tolist()
     fields["stats"] = result.stats
     return fields
+
+
+def _stored_claim(claim: Claim) -> dict[str, Any]:
+    stored = {"kind": claim.kind, "checked": claim.checked}
+    return stored if claim.times == 1 else stored | {"times": claim.times}
 
 
 def _with_stored_names(figure: Figure, graph: MoveGraph) -> Figure:
@@ -166,7 +173,9 @@ def parse_json(text: str | bytes) -> Any:
     if isinstance(text, str):
         text = text.lstrip("\ufeff")
     try:
-        return json.loads(text)
+        return json.loads(text, object_pairs_hook=without_doubled_keys)
+    except BadInput as error:
+        raise InputError(f"the JSON is ambiguous: {error}") from None
     except json.JSONDecodeError as error:
         raise InputError(_syntax_complaint(error)) from None
     except RecursionError:

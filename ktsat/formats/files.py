@@ -1,4 +1,4 @@
-"""Files in and out. A file is written whole or not at all."""
+"""Files in and out. A file is written whole or not at all, and one of many entries keeps those that are whole."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import os
 import secrets
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
@@ -72,6 +72,17 @@ def check_writable(path: PathLike) -> None:
         raise InputError(f"cannot write {label(path)}: permission denied")
 
 
+def is_same(path: PathLike, other: PathLike) -> bool:
+    """Whether two names lead to one file, be it there yet or not."""
+    if os.path.exists(path) and os.path.exists(other):
+        return os.path.samefile(path, other)
+    return os.path.normcase(os.path.realpath(path)) == os.path.normcase(os.path.realpath(other))
+
+
+def _unwritable(path: PathLike, error: OSError) -> InputError:
+    return InputError(f"cannot write {label(path)}: {error.strerror or error}")
+
+
 @contextlib.contextmanager
 def writing(path: PathLike) -> Iterator[BinaryIO]:
     """A draft beside the file, which takes the file's place once it is whole."""
@@ -90,8 +101,50 @@ def writing(path: PathLike) -> Iterator[BinaryIO]:
         if target.exists():
             shutil.copymode(target, draft)
         os.replace(draft, target)
+    except BrokenPipeError:
+        raise
     except OSError as error:
-        raise InputError(f"cannot write {label(path)}: {error.strerror or error}") from None
+        raise _unwritable(path, error) from None
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+
+
+class Entries:
+    """A file that grows by whole entries, such as lines or grids."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self.count = 0
+        self._file = file
+        self._end = 0  # Of the last whole entry.
+
+    def add(self, pieces: Iterable[str]) -> None:
+        length = 0
+        for piece in pieces:
+            length += self._file.write(piece.encode(errors="backslashreplace"))
+        self._end += length
+        self.count += 1
+
+    def cut_what_is_unfinished(self) -> None:
+        if self._file.seekable():
+            self._file.truncate(self._end)
+
+
+@contextlib.contextmanager
+def collecting(path: PathLike) -> Iterator[Entries]:
+    """As `writing`. But whatever cuts the work short, such as Ctrl-C, the file keeps the entries so far.
+
+    If there are none, it is left as it was.
+    """
+    stop = None
+    with writing(path) as file:
+        entries = Entries(file)
+        try:
+            yield entries
+        except BaseException as error:
+            if entries.count == 0:
+                raise
+            entries.cut_what_is_unfinished()
+            stop = error
+    if stop is not None:
+        raise stop

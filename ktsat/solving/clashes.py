@@ -82,9 +82,14 @@ def _plain_reason(problem: Problem, budget: Budget) -> Certification | None:
 
 
 def backing_of(
-    problem: Problem, budget: Budget, only: Tour | None = None, *, by_way_of: Problem | None = None
+    problem: Problem,
+    budget: Budget,
+    only: Tour | None = None,
+    *,
+    lost_after: int | None = None,
+    by_way_of: Problem | None = None,
 ) -> Backing:
-    """The claim is never lost here. `by_way_of` is the question with only the given steps to lean on."""
+    """The claim is never lost here. For a hint, `by_way_of` is the question with only the steps to lean on."""
     claim = "there is no tour" if only is None else "there is only one tour"
     try:
         with _notice_if_slow(budget, f"{claim}; looking for a certificate of that"):
@@ -92,7 +97,8 @@ def backing_of(
             if by_way_of is not None:
                 steps = [step for step, _ in by_way_of.instance.given_steps()]
                 found = replace(found, data={"steps": steps} | found.data)
-            return Backing(verified_certificate(problem, found, budget, only), found.reason, found.figures)
+            certificate = verified_certificate(Certificate(problem, found.data, only, lost_after), budget)
+            return Backing(certificate, found.reason, found.figures)
     except (BadInput, InputError) as limit:
         return Backing(None, f"There is no certificate: {limit}.")
     except Undecided:
@@ -112,9 +118,9 @@ def with_certificate(result: Result, budget: Budget) -> Result:
 
 
 def words_on_uniqueness(backing: Backing) -> str:
-    """What "it is the only one" rests on."""
+    """That "it is the only one" has a certificate, or why it has none."""
     if backing.certificate is None:
-        return f"That rests on the solver's word. {backing.reason}"
+        return backing.reason
     return "The certificate of that was checked."
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
-from ktsat.core.certificate import Certification
+from ktsat.core.certificate import Certificate, Certification
 from ktsat.core.choices import EngineChoice, Evidence, Status
 from ktsat.core.collector import collector_paused
 from ktsat.core.errors import InputError, Undecided, why_undecided
@@ -121,7 +121,7 @@ def _certified(problem: Problem, found: Certification, budget: Budget) -> Result
         figures=found.figures,
     )
     with contextlib.suppress(InputError, Undecided, MemoryError):
-        return replace(no, certificate=verified_certificate(problem, found, budget))
+        return replace(no, certificate=verified_certificate(Certificate(problem, found.data), budget))
     return no
 
 

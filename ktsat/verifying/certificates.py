@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import Any
 
 from ktsat.certificate_checker import BadInput, Fault, Question, Square, check_certificate, check_hint
 from ktsat.core.budget import Budget
@@ -48,17 +47,10 @@ def _fault_of(claim: Certificate, budget: Budget) -> str | None:
     try:
         question = TimedQuestion(claim.problem, budget)
         check_certificate(question, claim.data, question.squares_of(claim.only))
+        if claim.lost_after is not None:
+            check_hint(question, claim.data, claim.lost_after)
     except Fault as fault:
         return str(fault)
     except BadInput as error:
         raise InputError(str(error)) from None
-    return None
-
-
-def hint_fault(certificate: Certificate, step: Any, squares: Any) -> str | None:
-    """What keeps a certificate that holds from showing that the tour is lost by this step, on this square."""
-    try:
-        check_hint(Question(problem_fields(certificate.problem)), certificate.data, step, squares)
-    except Fault as fault:
-        return str(fault)
     return None

@@ -9,10 +9,11 @@ import numpy as np
 
 from ktsat.checker import Fault, need
 from ktsat.core.board import Array, Board
-from ktsat.core.choices import Evidence, Status
+from ktsat.core.certificate import Certificate
+from ktsat.core.choices import ClaimKind, Evidence, Status
+from ktsat.core.claims import Answer, claims_of, contradiction
 from ktsat.core.errors import InputError
 from ktsat.core.frames import grown, longest_leap
-from ktsat.core.goal_values import goal_value
 from ktsat.core.graph_board import AnyBoard, GraphBoard
 from ktsat.core.problem import Problem, on_board
 from ktsat.core.proof import Proof
@@ -21,8 +22,7 @@ from ktsat.core.tour import Tour
 from ktsat.core.words import counted
 from ktsat.formats.document import as_stored, parse_json, problem_from
 from ktsat.formats.routes import cells_from, tour_cells
-from ktsat.formats.theorems import theorem_in, theorem_text
-from ktsat.verifying.certificates import hint_fault
+from ktsat.formats.theorems import theorem_in
 from ktsat.verifying.judging import (
     Asked,
     faulty,
@@ -39,10 +39,12 @@ from ktsat.verifying.verdict import Verdict
 _STATUSES_WITH_A_PROOF = (Status.IMPOSSIBLE, Status.VALID)
 _STATUSES_WITH_A_TOUR = (Status.FOUND, Status.PARTIAL, Status.REPAIRED, Status.VALID)
 _STATUSES_WITH_A_SHORT_PATH = (Status.PARTIAL, Status.VALID)
+# These are verified for the user's question too. Any other is checked only for the answer's own.
+_HELD_AGAINST_BOTH = (ClaimKind.TOUR, ClaimKind.NO_TOUR, ClaimKind.ONLY_ONE)
 
 
 @dataclass(frozen=True)
-class Claim:
+class Submission:
     """An answer as its author gives it. Nothing in it is trusted."""
 
     problem: Problem
@@ -64,19 +66,15 @@ def judge_document(document: Any, asked: Asked) -> Verdict:
     problem = in_the_names_of(asked.problem, problem_from(document))
     try:
         order = tour_cells(document, _in_its_frame(problem, document).graph)
-        return _judge_whole_answer(Claim(problem, order, document), asked)
+        return _judge_whole_answer(Submission(problem, order, document), asked)
     except Fault as fault:
         return faulty(problem, fault)
 
 
 def _judge_theorem(theorem: dict[str, Any], asked: Asked) -> Verdict:
-    """A verdict keeps the theorem that it passed, as it does a tour, so that it can be checked again."""
     from ktsat.verifying.theorems import judge_theorem
 
-    verdict = judge_theorem(theorem, asked)
-    if verdict.status != Status.VALID:
-        return verdict
-    return replace(verdict, _theorem=theorem_text(theorem))
+    return judge_theorem(theorem, asked)
 
 
 def _is_a_failed_case(document: Any) -> bool:
@@ -94,38 +92,36 @@ def judge_value(value: Result | Tour | Proof, asked: Asked) -> Verdict:
         if isinstance(value, Verdict) and value._theorem is not None:
             return _judge_theorem(parse_json(value._theorem), asked)
         if isinstance(value, Result):
-            return _judge_whole_answer(_claim_of(value), asked)
-        return _judge(_claim_of(value), asked)
+            return _judge_whole_answer(_submission_of(value), asked)
+        return _judge(_submission_of(value), asked)
     except Fault as fault:
         return faulty(value.problem, fault)
 
 
-# What a value claims
+# What a value submits
 
 
-def _claim_of(value: Result | Tour | Proof) -> Claim:
+def _submission_of(value: Result | Tour | Proof) -> Submission:
     problem = value.problem
     if isinstance(value, Proof):
-        return Claim(problem, None, {"status": Status.IMPOSSIBLE, "proof": _steps_of(value)})
+        return Submission(problem, None, {"status": Status.IMPOSSIBLE, "proof": _steps_of(value)})
     if isinstance(value, Tour):
         order = _order_of(value)
         status = Status.FOUND if len(order) == len(problem.board) else Status.PARTIAL
-        return Claim(problem, order, {"status": status})
+        return Submission(problem, order, {"status": status})
     problem = value._stored_problem()
     fields: dict[str, Any] = {"status": value.status, "evidence": value.evidence}
     if value.proof is not None:
         fields["proof"] = _steps_of(value.proof)
     if value.certificate is not None:
         fields["certificate"] = as_stored(value.certificate.data)
-    if value.tour is None and value.certificate is not None:
-        return Claim(problem, None, as_stored(value._stored()) | fields)
+    fields = as_stored(value._stored() | {"claims": value.claims}) | fields
     if value.tour is None:
-        return Claim(problem, None, fields)
-    fields = as_stored(value._stored()) | fields
+        return Submission(problem, None, fields)
     order = carried_over(
         _order_of(value.tour), value.tour.problem.graph, _in_its_frame(problem, fields).graph
     )
-    return Claim(problem, order, fields)
+    return Submission(problem, order, fields)
 
 
 def _in_its_frame(problem: Problem, fields: dict[str, Any]) -> Problem:
@@ -168,86 +164,83 @@ def _steps_of(proof: Proof) -> Any:
         raise Fault("the steps of a proof may hold only lists, dictionaries, integers and text") from None
 
 
-# Whether a claim holds. Each function raises `Fault`.
+# Whether it holds. Each function raises `Fault`.
 
 
-def _judge_whole_answer(claim: Claim, asked: Asked) -> Verdict:
+def _judge_whole_answer(given: Submission, asked: Asked) -> Verdict:
     """A document or result names its graph. A tour that happens to fit another does not make it about that."""
-    verdict = _judge(claim, asked)
+    verdict = _judge(given, asked)
     if asked.problem is None or verdict.status != Status.VALID:
         return verdict
-    difference = graph_difference(claim.problem, asked.problem)
+    difference = graph_difference(given.problem, asked.problem)
     if difference and graph_difference(verdict.problem, asked.problem):  # A repair is about two graphs.
         raise Fault(f"the answer is about another graph: {difference}")
     return verdict
 
 
-def _judge(claim: Claim, asked: Asked) -> Verdict:
-    steps = claim.fields.get("proof")
+def _judge(given: Submission, asked: Asked) -> Verdict:
+    """The verdict on its witnesses, and then on all that it says beside them."""
+    verdict = _judge_witnesses(given, asked)
+    said = given.fields if verdict._second is None else given.fields | {"second": verdict._second}
+    answer = Answer(
+        given.problem, given.status, said, verdict.tour, verdict.proof is not None, verdict.certificate
+    )
+    claims = claims_of(answer)
+    if fault := contradiction(answer):
+        unchecked = [claim for claim in claims if not claim.checked]
+        return faulty(given.problem, Fault(fault))._adding(claims=unchecked)
+    if not answer.is_a_repair and asked.question_for(given.problem) != given.problem:
+        claims = tuple(claim for claim in claims if not claim.checked or claim.kind in _HELD_AGAINST_BOTH)
+    elif any(claim.kind == ClaimKind.LOST_AFTER and claim.checked for claim in claims):
+        verdict = verdict._adding(f"It shows that the tour cannot be finished after step {said['step']}.")
+    return verdict._finding(verdict.headline, claims)
+
+
+def _judge_witnesses(given: Submission, asked: Asked) -> Verdict:
+    steps = given.fields.get("proof")
     if steps is not None:
-        if claim.order is not None:
+        if given.order is not None:
             raise Fault("the document holds both a tour and a proof")
-        if claim.status not in _STATUSES_WITH_A_PROOF:
+        if given.status not in _STATUSES_WITH_A_PROOF:
             raise Fault("the document holds a proof, but its status is not impossible")
-        return valid_proof(claim.problem, steps, asked)
-    if claim.order is not None:
-        if claim.status not in _STATUSES_WITH_A_TOUR:
+        return valid_proof(given.problem, steps, asked)
+    if given.order is not None:
+        if given.status not in _STATUSES_WITH_A_TOUR:
             raise Fault("the document holds a tour, but its status says otherwise")
-        if claim.status == Status.REPAIRED:
-            return _judge_repair(claim, claim.order, asked)
-        return _judge_tour(claim, claim.order, asked)
-    if claim.fields.get("certificate") is not None:
-        if claim.status not in _STATUSES_WITH_A_PROOF:
+        if given.status == Status.REPAIRED:
+            return _judge_repair(given, given.order, asked)
+        return _valid_tours(given, given.order, asked)
+    if given.fields.get("certificate") is not None:
+        if given.status not in _STATUSES_WITH_A_PROOF:
             raise Fault("the document holds a certificate and no tour, but its status is not impossible")
-        return _judge_certified_no(claim, asked)
-    if claim.status == Status.VALID and "statement" in claim.fields:
-        return nothing_to_verify(claim.problem, "this is a verdict on a theorem, and holds none of its parts")
-    if claim.status == Status.VALID:
-        return nothing_to_verify(
-            claim.problem, "this is a verdict on several answers, and holds none of them"
+        certificate = Certificate(
+            given.problem, given.fields["certificate"], lost_after=given.fields.get("step")
         )
-    if claim.fields.get("evidence") == Evidence.CHECKED:
+        return valid_certified_no(certificate, asked)
+    if given.status == Status.VALID and "statement" in given.fields:
+        return nothing_to_verify(given.problem, "this is a verdict on a theorem, and holds none of its parts")
+    if given.status == Status.VALID:
+        return nothing_to_verify(
+            given.problem, "this is a verdict on several answers, and holds none of them"
+        )
+    if given.fields.get("evidence") == Evidence.CHECKED:
         raise Fault("the document claims to be checked, but holds no tour or proof")
-    return nothing_to_verify(claim.problem, "the document holds no tour and no proof")
+    return nothing_to_verify(given.problem, "the document holds no tour and no proof")
 
 
-def _judge_certified_no(claim: Claim, asked: Asked) -> Verdict:
-    """A hint also names the step by which the tour was lost."""
-    verdict = valid_certified_no(claim.problem, claim.fields["certificate"], asked)
-    if claim.problem.instance.may_miss_nodes:
-        verdict = _adding(verdict, f"Nor is there one with any {claim.problem.graph.noun}s left out.")
-    step = claim.fields.get("step")
-    if step is None:
-        return verdict
-    assert verdict.certificate is not None
-    if fault := hint_fault(verdict.certificate, step, claim.fields.get("squares")):
-        raise Fault(fault)
-    return _adding(verdict, f"It shows that the tour cannot be finished after step {step}.")
-
-
-def _judge_tour(claim: Claim, order: Array, asked: Asked) -> Verdict:
-    problem = claim.problem
-    verdict = _valid_tours(claim, order, asked)
-    if problem.goal is None:
-        return verdict
-    value = goal_value(problem.instance, order)
-    return _with_value(verdict, claim, value, is_minimised=problem.goal.is_minimised)
-
-
-def _judge_repair(claim: Claim, order: Array, asked: Asked) -> Verdict:
+def _judge_repair(given: Submission, order: Array, asked: Asked) -> Verdict:
     """The tour is of the changed board, and its value is the number of changes."""
-    question = asked.question_for(claim.problem)
-    if question.board == claim.problem.board:  # The user means the board before the repair.
-        asked = Asked(_repaired(_in_its_frame(question, claim.fields), claim.fields))
-    original = _in_its_frame(claim.problem, claim.fields)
-    repaired = _repaired(original, claim.fields)
+    question = asked.question_for(given.problem)
+    if question.board == given.problem.board:  # The user means the board before the repair.
+        asked = Asked(_repaired(_in_its_frame(question, given.fields), given.fields))
+    original = _in_its_frame(given.problem, given.fields)
+    repaired = _repaired(original, given.fields)
     graph = original.graph
-    changes = sum(len(np.unique(cells)) for cells in _changed_cells(original, claim.fields))
+    changes = sum(map(len, _changed_cells(original, given.fields)))
     order = carried_over(order, graph, repaired.graph)
-    verdict = _valid_tours(replace(claim, problem=repaired), order, asked)
+    verdict = _valid_tours(replace(given, problem=repaired), order, asked)
     opening = f"Valid as a repair of {counted(changes, graph.noun)}: the changed {graph.whole} has"
-    verdict = replace(verdict, reason=verdict.headline.replace("Valid:", opening))
-    return _with_value(verdict, claim, changes, is_minimised=True)
+    return verdict._finding(verdict.headline.replace("Valid:", opening), verdict.claims)
 
 
 def _changed_cells(problem: Problem, fields: dict[str, Any]) -> tuple[Array, Array]:
@@ -259,6 +252,8 @@ def _changed_cells(problem: Problem, fields: dict[str, Any]) -> tuple[Array, Arr
     added = cells_from(fields.get("add", []), graph, f"the {graph.noun}s to add")
     if graph.present[added].any():
         raise Fault(f"a {graph.noun} to add is there already")
+    if len(np.union1d(removed, added)) < len(removed) + len(added):
+        raise Fault(f"a {graph.noun} to change is listed twice")
     return removed, added
 
 
@@ -279,48 +274,18 @@ def _changed_board(board: AnyBoard, removed: Array, added: Array) -> AnyBoard:
     return Board(cells)
 
 
-def _valid_tours(claim: Claim, order: Array, asked: Asked) -> Verdict:
+def _valid_tours(given: Submission, order: Array, asked: Asked) -> Verdict:
     """The verdict on the tour, and on any second one that is to show that it is not unique."""
-    problem = claim.problem
+    problem = given.problem
     verdict = valid_tour(problem, order, asked)
-    if len(order) < len(problem.board) and claim.status not in _STATUSES_WITH_A_SHORT_PATH:
+    if len(order) < len(problem.board) and given.status not in _STATUSES_WITH_A_SHORT_PATH:
         raise Fault(f"the tour misses {problem.graph.noun}s, but is not called partial")
-    if claim.fields.get("second") is not None:
-        second = cells_from(claim.fields["second"], problem.graph, "the second tour")
-        if np.array_equal(second, order):
-            raise Fault("the second tour is the first again")
-        valid_tour(problem, second, asked)
-    if claim.fields.get("certificate") is not None:
-        certificate = valid_certificate(problem, claim.fields["certificate"], asked, verdict.tour)
-        return _adding(
-            replace(verdict, certificate=certificate), "Its certificate shows that it is the only one."
+    if given.fields.get("second") is not None:
+        second = cells_from(given.fields["second"], problem.graph, "the second tour")
+        verdict = verdict._adding(_second=valid_tour(problem, second, asked).tour)
+    if given.fields.get("certificate") is not None:
+        certificate = valid_certificate(
+            Certificate(problem, given.fields["certificate"], verdict.tour), asked
         )
-    if claim.fields.get("unique"):
-        return _adding(verdict, "That it is the only one was not checked.")
+        verdict = verdict._adding("Its certificate shows that it is the only one.", certificate=certificate)
     return verdict
-
-
-def _with_value(verdict: Verdict, claim: Claim, value: int, *, is_minimised: bool) -> Verdict:
-    """Hold the claimed value and bound, if there are any, against the value that was counted."""
-    claimed = claim.fields.get("value")
-    if claimed is None:
-        return verdict
-    bound = claim.fields.get("bound")
-    if bound is not None:
-        if not _is_a_bound(bound, value, is_minimised):
-            raise Fault("the tour beats its own bound")
-        if claim.fields.get("optimal") and bound != value:
-            raise Fault("it is called optimal, but does not meet its bound")
-    if type(claimed) is not int or claimed != value:
-        raise Fault(f"its value is {value:,}, and not what the document says")
-    return _adding(verdict, f"Its value is {value:,}; whether that is the best was not checked.")
-
-
-def _is_a_bound(bound: Any, value: int, is_minimised: bool) -> bool:
-    if type(bound) is not int:
-        return False
-    return bound <= value if is_minimised else bound >= value
-
-
-def _adding(verdict: Verdict, sentence: str) -> Verdict:
-    return replace(verdict, reason=f"{verdict.reason} {sentence}")

@@ -7,7 +7,7 @@ from dataclasses import replace
 from ktsat.checker import Fault, need
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
-from ktsat.core.certificate import Certificate, Certification
+from ktsat.core.certificate import Certificate
 from ktsat.core.choices import Evidence, Status
 from ktsat.core.errors import Bug, InputError
 from ktsat.core.problem import Problem
@@ -27,7 +27,7 @@ def checked_tour(problem: Problem, order: Array, first_step: int = 1, budget: Bu
     """Anyone's tour, marked as checked. Raises `Fault`."""
     if fault := tour_fault(problem.instance, order, first_step, budget):
         raise Fault(fault)
-    tour = Tour(problem, order)
+    tour = Tour._without_a_copy(problem, order)
     tour._seal = True
     return tour
 
@@ -82,12 +82,10 @@ def verified_no(problem: Problem, found: Refutation, budget: Budget) -> Result:
     return result
 
 
-def verified_certificate(
-    problem: Problem, found: Certification, budget: Budget | None = None, only: Tour | None = None
-) -> Certificate:
+def verified_certificate(claim: Certificate, budget: Budget | None = None) -> Certificate:
     """An engine's certificate, marked as checked. A fault in that is a `Bug`. Raises `InputError` past a limit."""
     try:
-        return checked_certificate(Certificate(problem, found.data, only), budget)
+        return checked_certificate(claim, budget)
     except Fault as fault:
         raise Bug(f"a faulty certificate was found: {fault}") from None
 
@@ -138,14 +136,19 @@ def _verified_afresh(claim: Result) -> Result:
     """What the verifier finds to be so, with the author's words as a quotation. Raises `Fault`."""
     if claim.proof is not None:
         proof = _checked_steps(claim.proof)
-        need(replace(claim, proof=proof)._is_checked(), _BESIDE_THE_POINT)
+        _need_checked(replace(claim, proof=proof))
         verified = Result(problem=proof.problem, status=Status.IMPOSSIBLE, proof=proof)
     else:
-        # Copies, as the author may still hold the arrays.
-        tour, *_ = [checked_tour(each.problem, each.cells.copy()) for each in _tours_in(claim)]
-        need(replace(claim, tour=tour)._is_checked(), _BESIDE_THE_POINT)
+        tour, *_ = [checked_tour(each.problem, each.cells) for each in _tours_in(claim)]
+        _need_checked(replace(claim, tour=tour))
         verified = Result(problem=tour.problem, status=status_of(tour), tour=tour)
     return Secondhand._extending(verified, reason=claim.reason, figures=claim.figures, stats=claim.stats)
+
+
+def _need_checked(result: Result) -> None:
+    need(result._has_a_witness(), _BESIDE_THE_POINT)
+    if fault := result._contradiction():
+        raise Fault(fault)
 
 
 def _checked_steps(claim: Proof) -> Proof:

@@ -10,7 +10,9 @@ from ktsat.checker import Fault
 from ktsat.core.board import Array, Board
 from ktsat.core.certificate import Certificate
 from ktsat.core.choices import PARTIAL_GOALS, Status
+from ktsat.core.claims import Answer, Tally, claims_of
 from ktsat.core.errors import InputError
+from ktsat.core.goal_values import goal_value
 from ktsat.core.graph_board import GraphBoard
 from ktsat.core.problem import Problem, describe
 from ktsat.core.proof import Proof
@@ -60,11 +62,22 @@ NOTHING_MORE = Asked()
 
 
 def faulty(problem: Problem, fault: Fault) -> Verdict:
-    return Verdict(problem=problem, status=Status.FAULTY, reason=f"Fault: {fault}.")
+    return Verdict(problem=problem, status=Status.FAULTY)._finding(f"Fault: {fault}.", ())
 
 
 def nothing_to_verify(problem: Problem, why: str) -> Verdict:
-    return Verdict(problem=problem, status=Status.EMPTY, reason=f"Nothing to verify: {why}.")
+    return Verdict(problem=problem, status=Status.EMPTY)._finding(f"Nothing to verify: {why}.", ())
+
+
+def _valid(headline: str, answer: Answer, proof: Proof | None = None) -> Verdict:
+    verdict = Verdict(
+        problem=answer.problem,
+        status=Status.VALID,
+        tour=answer.tour,
+        proof=proof,
+        certificate=answer.certificate,
+    )
+    return verdict._finding(headline, claims_of(answer))
 
 
 def valid_tour(problem: Problem, order: Array, asked: Asked = NOTHING_MORE, first_step: int = 1) -> Verdict:
@@ -75,10 +88,12 @@ def valid_tour(problem: Problem, order: Array, asked: Asked = NOTHING_MORE, firs
     tour = checked_tour(problem, order, first_step)
     if question != problem:
         _hold_tour_against(question, tour, first_step)
-    reason = " ".join([f"Valid: {_tour_in_words(tour)}.", *remarks_on(tour, first_step)])
-    if problem.custom_rules:
-        reason += " Its custom rules are not in the document, and were not checked."
-    return Verdict(problem=problem, status=Status.VALID, tour=tour, reason=reason, _passed=True)
+    sentences = [f"Valid: {_tour_in_words(tour)}.", *remarks_on(tour, first_step)]
+    if goal := question.goal or problem.goal:
+        scored = replace(question.instance, goal=goal)
+        value = goal_value(scored, carried_over(tour.cells, problem.graph, question.graph))
+        sentences.append(f"Its value is {value:,} for {goal}.")
+    return _valid(" ".join(sentences), Answer(problem, Status.VALID, {}, tour))
 
 
 def valid_listed_tour(question: Problem, order: Array, returns: bool) -> Verdict:
@@ -133,14 +148,15 @@ def valid_proof(problem: Problem, steps: Any, asked: Asked) -> Verdict:
             wanted += f" on another {question.graph.whole}"
         raise Fault(f"the proof rules out any {proved}, but the question is about any {wanted}")
     reason = f"Valid: the proof shows that there is no {describe(question)}."
-    return Verdict(problem=problem, status=Status.VALID, proof=proof, reason=reason, _passed=True)
+    return _valid(reason, Answer(problem, Status.VALID, {}, has_a_proof=True), proof)
 
 
-def valid_certificate(problem: Problem, data: Any, asked: Asked, only: Tour | None = None) -> Certificate:
+def valid_certificate(claim: Certificate, asked: Asked) -> Certificate:
     """A certificate that settles both its own question and the user's."""
-    certificate = checked_certificate(Certificate(problem, data, only))
+    problem = claim.problem
+    certificate = checked_certificate(claim)
     question = asked.question_for(problem)
-    if question != problem and _fails_for(question, data, only):
+    if question != problem and _fails_for(question, claim.data, claim.only):
         raise Fault(
             f"the certificate is about the {describe(problem)}, and does not settle the question asked"
         )
@@ -153,10 +169,13 @@ def _fails_for(question: Problem, data: Any, only: Tour | None) -> bool:
     return certificate_fault(Certificate(question, data, only)) is not None
 
 
-def valid_certified_no(problem: Problem, data: Any, asked: Asked) -> Verdict:
-    certificate = valid_certificate(problem, data, asked)
-    reason = f"Valid: the certificate shows that there is no {describe(asked.question_for(problem))}."
-    return Verdict(problem=problem, status=Status.VALID, certificate=certificate, reason=reason, _passed=True)
+def valid_certified_no(claim: Certificate, asked: Asked) -> Verdict:
+    certificate = valid_certificate(claim, asked)
+    question = asked.question_for(claim.problem)
+    reason = f"Valid: the certificate shows that there is no {describe(question)}."
+    if question.instance.may_miss_nodes:
+        reason += f" Nor is there one with any {question.graph.noun}s left out."
+    return _valid(reason, Answer(claim.problem, Status.VALID, {}, certificate=certificate))
 
 
 # Several answers at once
@@ -173,23 +192,24 @@ def judge_each(
     parts: Iterable[tuple[int, Part]], judge: Callable[[Part], Verdict], *, noun: str, place: str
 ) -> Verdict:
     """The first fault, or else a tally. A part is a `noun`, and its number is that of a `place`."""
-    tally = {Status.VALID: 0, Status.EMPTY: 0}
+    answers = {Status.VALID: 0, Status.EMPTY: 0}
+    claims = Tally()
     for number, part in parts:
         try:
             verdict = judge(part)
         except InputError as error:
             raise InputError(f"{place} {number}: {error}") from None
         if verdict.status == Status.FAULTY:
-            return replace(verdict, reason=f"{place.capitalize()} {number}: {verdict.reason}")
-        tally[verdict.status] += verdict._answers
-    valid = counted(tally[Status.VALID], noun)
-    if tally[Status.EMPTY]:
-        reason = f"{valid} hold, and {tally[Status.EMPTY]:,} have nothing to verify."
-        return Verdict(problem=verdict.problem, status=Status.EMPTY, reason=reason)
-    return Verdict(
-        problem=verdict.problem,
-        status=Status.VALID,
-        reason=f"Valid: all {valid} hold.",
-        _passed=True,
-        _answers=tally[Status.VALID],
-    )
+            return verdict._finding(f"{place.capitalize()} {number}: {verdict.headline}", verdict.claims)
+        answers[verdict.status] += verdict._answers
+        claims.add(verdict.claims)
+    valid = counted(answers[Status.VALID], noun)
+    if answers[Status.EMPTY]:
+        status, headline = (
+            Status.EMPTY,
+            f"{valid} hold, and {answers[Status.EMPTY]:,} have nothing to verify.",
+        )
+    else:
+        status, headline = Status.VALID, f"Valid: all {valid} hold."
+    on_all = Verdict(problem=verdict.problem, status=status, _answers=sum(answers.values()))
+    return on_all._finding(headline, claims.claims())

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -49,7 +48,7 @@ def judge_list(written: SquareList, name: str, asked: Asked, notes: Sequence[str
     remark = f"The list gives {placed.words}."
     if not question.chess_names:
         remark += f" Squares are named here by {AXES[written.axes]} from 0."
-    return replace(verdict, reason=f"{verdict.reason} {remark}")
+    return verdict._adding(remark)
 
 
 def _question_on_the_filled_board(written: SquareList, asked: Asked) -> Problem:

@@ -10,8 +10,9 @@ from typing import Any
 
 from ktsat import theorem_checker
 from ktsat.checker import Fault
+from ktsat.core import claims
 from ktsat.core.board import Board
-from ktsat.core.choices import Status
+from ktsat.core.choices import ClaimKind, Status
 from ktsat.core.errors import InputError
 from ktsat.core.piece import Piece
 from ktsat.core.problem import Problem
@@ -146,13 +147,10 @@ def judge_theorem(document: Any, asked: Asked) -> Verdict:
     if asked.cells is not None:
         answer = "a tour" if table.has_tour(asked.cells.rows, asked.cells.cols) else "no tour"
         reason += f" By it, the {asked.cells.outline} board has {answer}."
-    return TheoremVerdict(
-        problem=ground_of(table.claim),
-        status=Status.VALID,
-        reason=reason,
-        statement=statement_of(table),
-        _passed=True,
+    verdict = TheoremVerdict(
+        problem=ground_of(table.claim), status=Status.VALID, statement=statement_of(table)
     )
+    return verdict._finding(reason, [claims.claim(ClaimKind.THEOREM, True)], _theorem=theorem_text(document))
 
 
 def extent_of(table: Table) -> str:

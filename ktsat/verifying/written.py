@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from ktsat.checker import Fault
@@ -22,11 +21,12 @@ from ktsat.formats.options import overridden
 from ktsat.formats.several import separate_lists, separate_tours, without_steps_in_full
 from ktsat.formats.square_lists import find_squares, options_in
 from ktsat.formats.tsplib import Circuit, circuit_cells, circuits_in, is_tour_file
-from ktsat.verifying.claims import judge_document
+from ktsat.verifying.documents import judge_document
 from ktsat.verifying.judging import Asked, dropped_lines, faulty, judge_each, judge_tours, valid_tour
 from ktsat.verifying.lists import judge_list
 from ktsat.verifying.node_lists import judge_node_text
 from ktsat.verifying.other_boards import carried_over
+from ktsat.verifying.surveys import Roll
 from ktsat.verifying.verdict import Verdict
 
 _GIVE_THE_GRAPH = (
@@ -69,6 +69,11 @@ def _judge_lists_or_grid(text: str, name: str, spelling: Mapping[str, Any], aske
         if grid is None:
             raise complaint from None
         return _judge_grid(grid, asked)
+    if verdict is not None and verdict.status == Status.FAULTY:
+        # A row of a small grid, with two steps among its holes, can pass for a pair.
+        grid = _grid_beside_a_list(text, name, spelling, asked)
+        if grid is not None and (as_a_grid := _judge_grid(grid, asked)).status == Status.VALID:
+            return as_a_grid
     if verdict is not None:
         return verdict
     grid = _read_grid(text, name, spelling, asked)
@@ -130,7 +135,7 @@ def _judge_tour_file(text: str, problem: Problem | None) -> Verdict:
             and max(map(int, circuit.words)) - circuit.first_node >= size
         ):
             hubs = f"Numbers past its {size:,} nodes were taken for the hubs that ktsat export adds."
-            return replace(verdict, reason=f"{verdict.reason} {hubs}")
+            return verdict._adding(hubs)
         return verdict
 
     return judge_tours(circuits_in(text), judge)
@@ -202,13 +207,19 @@ def _judge_grid_on_mask(grid: NumberedGrid, drawn: Problem, question: Problem) -
 def _judge_documents(text: str, asked: Asked) -> Verdict:
     """One document, or one on each line."""
 
-    def judge(json_text: str) -> Verdict:
-        return judge_document(parse_json(json_text), asked)
+    roll = Roll()
 
-    if not _has_a_document_a_line(text):
-        return judge(text)
-    lines = ((number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip())
-    return judge_each(lines, judge, noun="document", place="line")
+    def judge(json_text: str) -> Verdict:
+        document = parse_json(json_text)
+        roll.add(document)
+        return judge_document(document, asked)
+
+    if _has_a_document_a_line(text):
+        lines = ((number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip())
+        verdict = judge_each(lines, judge, noun="document", place="line")
+    else:
+        verdict = judge(text)
+    return verdict if verdict.status == Status.FAULTY else verdict._adding(claims=roll.claims())
 
 
 def _has_a_document_a_line(text: str) -> bool:

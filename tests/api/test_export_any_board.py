@@ -87,8 +87,8 @@ def test_what_graphml_says_of_a_node(tmp_path):
     nx.set_node_attributes(graph, {"<a>": (0, 1), "b c": (2, 3)}, "pos")
     ktsat.export(graph, "graphml", tmp_path / "g.graphml")
     assert dict(nx.read_graphml(tmp_path / "g.graphml").nodes) == {
-        "<a>": {"x": 0, "y": 1},
-        "b c": {"x": 2, "y": 3},
+        "n0": {"name": "<a>", "x": 0, "y": 1},
+        "n1": {"name": "b c", "x": 2, "y": 3},
     }
 
 

@@ -152,13 +152,40 @@ def test_a_game_outlives_modes_sizes_and_edits():
     user.remove("4,4")
     user.do("mode", value="play")
     assert user.live.path == squares("0,0 1,2 2,4")
-    for _ in range(5):
-        user.do("undo")
-    assert (user.live.question["mode"], user.live.path, len(user.live.board)) == ("play", [], 24)
-    assert not user.sees()["can_undo"]
-    user.do("mode", value="edit")
     user.do("undo")
-    assert len(user.live.board) == 25
+    assert (user.live.path, len(user.live.board)) == (squares("0,0 1,2 2,4"), 25)
+    user.do("mode", value="edit")
+    user.do("undo")  # A step is taken back where it can be seen.
+    assert (user.live.question["mode"], user.live.path) == ("play", squares("0,0 1,2"))
+    for _ in range(2):
+        user.do("undo")
+    assert (user.live.path, user.sees()["can_undo"]) == ([], False)
+
+
+def test_undo_brings_back_a_square_and_the_steps_after_it():
+    puzzle = ktsat.puzzle("6x6")
+    user, steps = User(puzzle.problem), puzzle.tour[:20]
+    for square in steps[len(user.live.path) :]:
+        assert user.do("press", cell=list(square)) == ""
+    user.do("mode", value="edit")
+    user.do("paint", cells=[steps[4]], square=False)
+    user.do("mode", value="play")
+    assert len(user.live.path) <= 4
+    user.do("undo")
+    assert (user.live.path, len(user.live.board)) == (steps, 36)
+
+
+def test_undo_reaches_back_past_a_step_on_an_edited_board():
+    user = User("5x5")
+    user.do("mode", value="play")
+    user.press("0,0 1,2 2,4 4,3")
+    user.do("mode", value="edit")
+    user.remove("2,4")
+    user.do("mode", value="play")
+    user.press("3,1")
+    for _ in range(2):
+        user.do("undo")
+    assert user.live.path == squares("0,0 1,2 2,4 4,3")
 
 
 def test_the_last_square_stays():

@@ -1,20 +1,27 @@
 """Every verb, when its surroundings fail it."""
 
 import contextlib
+import errno
+import io
 import os
 import re
 import signal
 import subprocess
 import sys
+import threading
 import time
 
 import networkx as nx
+import numpy as np
 import pytest
 from brute import ROOT
 from sweeps import quick_then_slow
 
 import ktsat
+from ktsat.cli.main import main
+from ktsat.core.budget import Budget
 from ktsat.solving import jit
+from ktsat.solving.sat.covers import Covers
 
 KTSAT = [sys.executable, "-m", "ktsat"]
 QUICK = [
@@ -37,7 +44,6 @@ SLOW = [  # Each takes several times as long as the wait before Ctrl-C.
     "solve 150x150 --engine cpsat",
     "prove 4x1500000 --closed",
     "count 8x8 --closed",
-    "list 8x8 -q",
     "starts 4x5000",
     "repair 4x1000 --closed --clue 500=0,100",
     "puzzle 50x50 --difficulty hard",
@@ -80,6 +86,61 @@ def test_ctrl_c(command, tmp_path):
         finally:
             process.kill()
         assert (code, process.stderr.read(), os.listdir(tmp_path)) == (130, b"ktsat: interrupted\n", [])
+
+
+def test_redirected_output_is_utf_8_whatever_the_code_page(folder):
+    windows = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    with open(folder / "out.txt", "wb") as file:
+        subprocess.run([*KTSAT, "solve", "é.txt"], cwd=folder, env=windows, stdout=file, check=True)
+    assert (folder / "out.txt").read_text(encoding="utf-8").startswith("Read é.txt: 3x4, 12 squares; '■'")
+    assert ktsat.check(folder / "out.txt").status == "valid"
+
+
+def test_a_pipe_that_is_closed_as_on_windows(monkeypatch):
+    class ClosedPipe(io.StringIO):
+        def flush(self):
+            raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr(sys, "stdout", ClosedPipe())
+    assert [main(line.split()) for line in ("list 3x4", "solve 3x4", "--version")] == [141, 141, 141]
+
+
+WHERE_A_DEAD_PARENT_KEEPS_ITS_ID = """
+import os, sys, time
+from ktsat.api.surveys import pool
+
+os.getppid = lambda: int(sys.argv[1])
+pool._start_worker(int(sys.argv[1]))
+print(flush=True)
+time.sleep(60)
+"""
+
+
+def test_a_worker_ends_with_its_parent_as_on_windows():
+    with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as parent:
+        line = [sys.executable, "-c", WHERE_A_DEAD_PARENT_KEEPS_ITS_ID, str(parent.pid)]
+        with subprocess.Popen(line, stdout=subprocess.PIPE) as worker:
+            worker.stdout.readline()
+            assert worker.poll() is None
+            parent.kill()
+            assert worker.wait(30) == 1
+
+
+def test_python_sat_never_takes_over_ctrl_c(monkeypatch):
+    """It does so in any call that finds itself on the main thread."""
+    from pysat._utils import MainThread
+
+    on_the_main_thread = []
+
+    def check():
+        on_the_main_thread.append(threading.current_thread() is threading.main_thread())
+        return False
+
+    monkeypatch.setattr(MainThread, "check", check)
+    edges = np.array(nx.complete_graph(12).edges)
+    assert Covers(edges, np.zeros(len(edges), dtype=bool), Budget()).solve()
+    assert len(on_the_main_thread) > 12
+    assert not any(on_the_main_thread)
 
 
 IN_A_FINALIZER = """

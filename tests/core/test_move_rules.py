@@ -158,7 +158,7 @@ def test_graphs_mark_them(tmp_path):
     graph = ktsat.move_graph(question())
     assert (graph.edges[USE], graph.edges[AVOID]) == ({"use": True}, {"avoid": True})
     ktsat.export(question(), "graphml", tmp_path / "board.graphml")
-    assert nx.read_graphml(tmp_path / "board.graphml").edges["2,2", "3,4"] == {"use": True}
+    assert nx.read_graphml(tmp_path / "board.graphml").edges["r2c2", "r3c4"] == {"use": True}
 
 
 def test_tsplib_fixes_and_drops_edges_and_tours_read_back(tmp_path):

@@ -16,12 +16,12 @@ from ktsat.cli.main import build_parser
 INTERNAL = {
     "Piece": {"shifts"},
     "Problem": {"graph", "instance", "keywords", "rules"},
-    "Certificate": {"only", "problem", "shows"},
+    "Certificate": {"lost_after", "only", "problem", "shows"},
     "Booklet": {"contents"},
     "Loaded": {"difficulty", "steps", "summary"},
 }
 # Only ktsat makes these, so how they are made is no promise.
-MADE_BY_KTSAT = ("Model", "Theorem", "TheoremPart")
+MADE_BY_KTSAT = ("Claim", "Model", "Theorem", "TheoremPart")
 
 STRIP = Path(__file__).parents[1] / "samples/1.1.0/theorem-strip.json"
 
@@ -53,6 +53,7 @@ def examples():
         "survey": ktsat.survey(rows=3, cols=4, workers=1),
         "booklet": ktsat.booklet("3x4", count=1),
         "Certificate": ktsat.prove("5x5", magic=True).certificate,
+        "Claim": found.claims[0],
         "solve objective": ktsat.solve(with_an_objective()),
         "draw": ktsat.draw(STRIP.with_name("solve-moves.json")),
         **theorem_examples(),

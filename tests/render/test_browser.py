@@ -307,6 +307,33 @@ def test_each_puzzle_keeps_its_own_work(page, visit):
         expect(page.locator("#note")).to_contain_text("24 to go")
 
 
+def test_undo_in_a_second_tab_takes_back_one_number(page, visit):
+    visit(page, posed(start=(0, 0)))
+    other = page.context.new_page()
+    other.goto(page.url)
+    square(other, "1,2").click()
+    expect(square(page, "1,2")).to_have_text("2")
+    for name in ("0,4", "2,3", "4,4", "3,2", "4,0", "2,1", "0,2"):
+        square(page, name).click()
+    expect(square(other, "0,2")).to_have_text("9")
+    other.locator("#undo").click()
+    expect(square(page, "0,2")).to_have_text("")
+    assert sorted(entered(page)) == sorted(entered(other)) == list("2345678")
+
+    page.locator("#restart").click()
+    page.reload()
+    page.locator("#undo").click()
+    assert sorted(entered(page)) == list("2345678")
+
+
+def test_work_that_was_stored_without_a_history_opens(page, visit):
+    visit(page, posed(start=(0, 0)))
+    work = {"numbers": [1, *[None] * 6, 2, *[None] * 17], "chosen": 7, "next": 3, "way": 1}
+    page.evaluate("(work) => (localStorage[localStorage.key(0)] = JSON.stringify(work))", work)
+    page.reload()
+    assert entered(page) == ["2"]
+
+
 def test_a_puzzle_is_played_where_storage_is_refused(page, tmp_path):
     ktsat.save(posed(start=(0, 0)), tmp_path / "page.html")
     page.set_content('<iframe sandbox="allow-scripts" width="600" height="800"></iframe>')

@@ -250,10 +250,10 @@ def test_no_work_is_lost(page):
     assert live.question == work
     screen.control("width").press("ArrowUp")
     expect(screen.headline).to_contain_text("3 of 41 squares")
-    for _ in range(4):
+    for _ in range(5):
         screen.undo()
     expect(screen.control("undo")).to_be_disabled()
-    assert (screen.control("mode").input_value(), live.path, len(live.board)) == ("play", [], 35)
+    assert (screen.control("mode").input_value(), live.path, len(live.board)) == ("play", [], 36)
 
 
 @pytest.mark.slow
@@ -316,7 +316,7 @@ def lab(tmp_path):
         yield address
 
 
-def test_the_live_board_in_jupyterlab(page, lab):
+def test_the_live_board_in_jupyterlab(page, lab, tmp_path):
     def run(cell):
         page.locator(".jp-CodeCell .cm-content").nth(cell).click()
         page.keyboard.press("Control+Enter")
@@ -340,6 +340,14 @@ def test_the_live_board_in_jupyterlab(page, lab):
     page.mouse.move(*point(3, 3))
     page.mouse.up()
     expect(headline).to_have_text("Found an open knight's tour of the 4x4 board (12 squares).")
+
+    # The board has the focus, and Ctrl+S still saves.
+    expect(screen.surface).to_be_focused()
+    with page.expect_response(
+        lambda response: response.request.method == "PUT" and "/contents/" in response.url
+    ):
+        page.keyboard.press("Control+s")
+    assert "application/vnd.jupyter.widget-view" in (tmp_path / "live.ipynb").read_text()
 
     # Change the question, and undo that.
     live.locator("[name=closed]").check()

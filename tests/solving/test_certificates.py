@@ -347,7 +347,7 @@ def test_a_no_outlives_the_time_for_its_certificate(monkeypatch):
     assert "the time limit ran out" in result.reason
     only = ktsat.solve("2x9", piece="wazir", closed=True, unique=True)
     assert only.unique
-    assert "rests on the solver's word" in only.reason
+    assert "Not checked: that it is the only one. This rests on the solver's word." in str(only)
 
 
 def test_a_notice_gives_the_no_while_its_certificate_is_sought(monkeypatch):

@@ -102,7 +102,7 @@ def test_a_time_limit_keeps_the_best_tour_so_far():
     assert (result.status, result.evidence, result.optimal) == ("found", "checked", False)
     assert result.value == sum(weights[square] * step for step, square in enumerate(result.tour, 1))
     assert result.value < result.bound
-    assert "not proved optimal" in str(result)
+    assert "A better one may exist" in str(result)
 
 
 def test_an_objective_is_proved_and_a_seed_gives_one_tour(tmp_path):

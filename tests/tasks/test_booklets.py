@@ -102,7 +102,11 @@ def test_the_pages(cli):
         0,
         "ktsat: wrote 4 easy and 3 medium puzzles, with the solutions, to book.pdf\n",
     )
-    assert sorted(os.listdir()) == ["book.pdf", *(f"p-{number}.txt" for number in range(1, 8))]
+    assert sorted(os.listdir()) == [
+        ".p.txt.ktsat",
+        "book.pdf",
+        *(f"p-{number}.txt" for number in range(1, 8)),
+    ]
     assert [json.loads(line)["difficulty"] for line in done.out.splitlines()] == ["easy"] * 4 + ["medium"] * 3
     *front, back = pages = pages_of("book.pdf")
     assert [page.split()[0] for page in pages] == [str(number + 1) for number in range(len(pages))]
@@ -147,7 +151,7 @@ def test_what_was_made_is_kept(cli):
     assert "3 easy puzzles" in pages_of("book.pdf")[0]
     assert cli("puzzle 3x4 --count 5 --difficulty easy -o p.txt").code == 3
     assert cli("puzzle 4x4 --count 5 -o none.pdf").code == 1
-    assert sorted(os.listdir()) == ["book.pdf", "p-1.txt", "p-2.txt", "p-3.txt"]
+    assert sorted(os.listdir()) == [".p.txt.ktsat", "book.pdf", "p-1.txt", "p-2.txt", "p-3.txt"]
 
 
 def test_progress_is_over_the_whole_booklet():
@@ -167,7 +171,7 @@ def test_progress_is_over_the_whole_booklet():
         ("5x5 --count 2 --style line -o b.pdf", "--style"),
         (f"5x5 --count 2 --title {'x' * 201} -o b.pdf", "limit of 200"),
         ("3x800 --count 2 -o b.pdf", "does not fit"),
-        ("5x5 -o a.svg -o a-solution.svg", "both a puzzle and a solution"),
+        ("5x5 -o a.svg -o a-solution.svg", "the input or another output"),
     ],
 )
 def test_refusals(cli, arguments, cause):

@@ -174,7 +174,7 @@ def test_shifts_on_the_command_line(cli):
     assert document["symmetries"] == 48
     assert "shifts" in document["convention"]
     assert len(cli(f"list {asked} --shifts --json").out.splitlines()) == int(document["count"])
-    assert "symmetries" not in json.loads(cli(f"count {asked} --json").out)
+    assert json.loads(cli(f"count {asked} --json").out)["symmetries"] == 4
 
 
 @pytest.mark.parametrize("verb", ["count", "list"])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from ktsat.api.exploring.game import Game
 from ktsat.api.exploring.question import HOLE, MAX_SIDE, SQUARE, LiveQuestion, board_of, edited, size_of
@@ -12,17 +12,12 @@ from ktsat.core.problem import Problem
 Event = dict[str, Any]
 
 
-class _Edit(NamedTuple):
-    before: LiveQuestion
-    after: LiveQuestion
-
-
 class Editor:
-    """It remembers the edits. Modes, steps and hints are none: in play, Undo takes a step off the path."""
+    """Edits and steps share one history. A change of mode and a hint are no part of it."""
 
     def __init__(self, original: Problem) -> None:
         self._original = original
-        self._edits: list[_Edit] = []
+        self._history: list[LiveQuestion] = []  # The question before each edit or step.
         self._restored: LiveQuestion | None = None  # What the latest Undo made.
 
     def after(self, question: LiveQuestion, event: Event) -> LiveQuestion:
@@ -58,7 +53,7 @@ class Editor:
         if (row, col) not in board_of(question):
             raise InputError(f"there is no square at {row},{col}")
         if question["mode"] == "play":
-            game = self._game(question)
+            game = Game(edited(self._original, question), question["path"])
             node = game.problem.graph.node((row, col))
             if objection := game.objection(node):
                 raise InputError(objection)
@@ -71,59 +66,32 @@ class Editor:
             end = place
         return question | {"start": start, "end": end}
 
-    def _game(self, question: LiveQuestion) -> Game:
-        return Game(edited(self._original, question), question["path"])
-
     # Undo
 
     def note(self, before: LiveQuestion, after: LiveQuestion) -> None:
         """Take note of any change of the question, be it by an event or from Python."""
         is_an_undo = after == self._restored
         self._restored = None
-        if not is_an_undo and _what_is_asked(before) != _what_is_asked(after):
-            self._edits.append(_Edit(before, after))
+        if not is_an_undo and _work_in(before) != _work_in(after):
+            self._history.append(before)
 
-    def can_undo(self, question: LiveQuestion) -> bool:
-        return self._undoes_an_edit(question) or self._a_step_back(question) is not None
-
-    def _undoes_an_edit(self, question: LiveQuestion) -> bool:
-        """In play, only one that was made in play, and after the last step."""
-        if not self._edits or question["mode"] != "play":
-            return bool(self._edits)
-        latest = self._edits[-1].after
-        if latest["mode"] != "play":
-            return False
-        return question["path"] == latest["path"] or not self._has_moved_since(question, latest)
-
-    def _has_moved_since(self, question: LiveQuestion, earlier: LiveQuestion) -> bool:
-        try:
-            return len(self._game(question).steps) > len(self._game(earlier).steps)
-        except InputError:
-            return False
-
-    def _a_step_back(self, question: LiveQuestion) -> list[int] | None:
-        if question["mode"] != "play":
-            return None
-        try:
-            game = self._game(question)
-        except InputError:  # There is no game until the question is mended.
-            return None
-        return game.steps[:-1] if game.can_go_back else None
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._history)
 
     def _undone(self, question: LiveQuestion) -> LiveQuestion:
-        if not self._undoes_an_edit(question):
-            path = self._a_step_back(question)
-            return question if path is None else question | {"path": path}
-        before, after = self._edits.pop()
-        path = before["path"]
-        if question["mode"] != "play" and question["path"] != after["path"]:  # Later steps are kept.
-            path = _path_at_size(question, *size_of(before))
-        self._restored = before | {"mode": question["mode"], "path": path, "hint": False}
+        if not self._history:
+            return question
+        before = self._history.pop()
+        is_a_step = _work_in(before) | {"path": question["path"]} == _work_in(question)
+        mode = "play" if is_a_step else question["mode"]  # No step is taken back out of sight.
+        self._restored = before | {"mode": mode, "hint": False}
         return self._restored
 
 
-def _what_is_asked(question: LiveQuestion) -> LiveQuestion:
-    return question | {"mode": "edit", "path": [], "hint": False}
+def _work_in(question: LiveQuestion) -> LiveQuestion:
+    """What Undo cares for."""
+    return question | {"mode": "edit", "hint": False}
 
 
 def _without(question: LiveQuestion, keyword: str) -> LiveQuestion:

@@ -33,11 +33,6 @@ class Game:
     def order(self) -> Array:
         return np.array(self.steps, dtype=np.int32)
 
-    @property
-    def can_go_back(self) -> bool:
-        """The start is no step of the player's."""
-        return len(self.steps) > (0 if self.problem.start is None else 1)
-
     def objection(self, node: int) -> str | None:
         """Why the next step cannot be there, if it cannot."""
         return self._objection(node, len(self.steps) + 1, self.steps[-1] if self.steps else None)

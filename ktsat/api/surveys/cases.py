@@ -8,6 +8,7 @@ import json
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -107,13 +108,21 @@ class Plan:
                     name = f"{board_name} {piece.name}"
                 yield Case(name, source, options, removed, board_name)
 
-    def total(self) -> int | None:
-        """How many cases there are. With removals, that is known only once they are all made."""
-        if self.remove:
-            return None
+    @cached_property
+    def total(self) -> int:
+        """How many cases there are."""
+        boards = len(self.masks) + len(self.named)
         if self.board is not None:
-            return len(self.pieces)
-        return len(self.pieces) * (math.prod(map(len, self.axes)) + len(self.masks) + len(self.named))
+            boards += _number_of_removals(self.board, self.remove)
+        if self.remove:
+            boards += sum(map(self._number_of_removals_from, all_sizes(self.axes)))
+        else:
+            boards += math.prod(map(len, self.axes))
+        return len(self.pieces) * boards
+
+    def _number_of_removals_from(self, sides: tuple[int, ...]) -> int:
+        problem = self._on_full_board(sides)
+        return 1 if problem is None else _number_of_removals(problem, self.remove)
 
     def identity(self, task: Task) -> str:
         """Equal for two runs of one survey, whatever their time limits and workers.
@@ -156,15 +165,14 @@ class Plan:
                 yield _name(self.board.board.outline, map(label, removed)), self.board, removed
 
     def _removals_from_full_board(self, sides: tuple[int, ...]) -> Iterator[tuple[Name, ...]]:
-        if not self.remove:
-            yield ()
-            return
+        problem = self._on_full_board(sides) if self.remove else None
+        return iter([()]) if problem is None else _removals(problem, self.remove)
+
+    def _on_full_board(self, sides: tuple[int, ...]) -> Problem | None:
         try:
-            problem = Problem(full_board(sides), **self.options)
+            return Problem(full_board(sides), **self.options)
         except InputError:
-            yield ()  # One case stands for this size, and its answer says what is wrong.
-        else:
-            yield from _removals(problem, self.remove)
+            return None  # One case stands for this size, and its answer says what is wrong.
 
 
 def all_sizes(axes: list[Sides]) -> Iterator[tuple[int, ...]]:
@@ -190,7 +198,7 @@ def _removals(problem: Problem, how_many: int) -> Iterator[tuple[Name, ...]]:
         return
     graph = problem.graph
     symmetries = symmetries_of(problem)
-    free = np.setdiff1d(graph.nodes(), problem.instance.needed_nodes()).tolist()
+    free = _removable(problem).tolist()
     if how_many > len(free):
         return
     choices = itertools.combinations(free, how_many)
@@ -199,6 +207,42 @@ def _removals(problem: Problem, how_many: int) -> Iterator[tuple[Name, ...]]:
         for symmetry in symmetries:
             sets = sets[~_has_a_lesser_image(sets, symmetry)]
         yield from map(graph.names, sets)
+
+
+def _removable(problem: Problem) -> Array:
+    return np.setdiff1d(problem.graph.nodes(), problem.instance.needed_nodes())
+
+
+def _number_of_removals(problem: Problem, how_many: int) -> int:
+    """By Burnside's lemma: the mean, over the symmetries, of the number of sets that each maps onto itself."""
+    if how_many == 0:
+        return 1
+    free, symmetries = _removable(problem), symmetries_of(problem)
+    how_many = min(
+        how_many, len(free) - how_many
+    )  # To choose the squares that go is to choose those that stay.
+    if how_many < 0:
+        return 0
+    return sum(_sets_kept_by(each, free, how_many) for each in symmetries) // len(symmetries)
+
+
+def _sets_kept_by(symmetry: Symmetry, nodes: Array, size: int) -> int:
+    """Such a set is made of whole cycles of the symmetry."""
+    ways = [1] + [0] * size  # To make a set of each size, from the cycles so far.
+    moved = nodes
+    for length in range(1, size + 1):
+        moved = symmetry.image(moved)
+        is_back = moved == nodes
+        cycles = int(is_back.sum()) // length
+        ways = [
+            sum(
+                math.comb(cycles, taken) * ways[total - taken * length]
+                for taken in range(total // length + 1)
+            )
+            for total in range(size + 1)
+        ]
+        nodes, moved = nodes[~is_back], moved[~is_back]
+    return ways[size]
 
 
 def _has_a_lesser_image(sets: Array, symmetry: Symmetry) -> Array:

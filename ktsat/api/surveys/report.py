@@ -5,15 +5,16 @@ from __future__ import annotations
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from ktsat.api.surveys.cases import Plan, extremes, symmetries_of
 from ktsat.core.board import Board, Name
-from ktsat.core.choices import Status
+from ktsat.core.choices import ClaimKind, Status
+from ktsat.core.claims import Claim, Tally, claim
 from ktsat.core.figure import Figure
 from ktsat.core.graph_board import AnyBoard
 from ktsat.core.piece import Piece
@@ -46,6 +47,9 @@ _ROUND_WIDTH = 10  # A map of cases in order is a multiple of this wide, so that
 
 _UNDECIDED = "undecided"
 _TALLY_WORDS: dict[str, str] = {Status.FOUND: "with a tour", Status.UNKNOWN: _UNDECIDED}
+_FROM_THE_FILE = claim(
+    ClaimKind.WHOLE_SURVEY, False, "what the file held already, which ktsat check verifies"
+)
 _FORMULA_OPENERS = ("=", "+", "-", "@")
 
 
@@ -56,8 +60,15 @@ class Survey(Result):
     `table` has the name and outcome of the first cases. `problem` is only the ground that the map is drawn on.
     """
 
+    _WHOSE_WORD: ClassVar[str] = ""
+
     tally: dict[str, int]
     table: tuple[tuple[str, str], ...]
+    # Those of its cases. A copy with any change loses them, and is left with its bare word.
+    _of_cases: tuple[Claim, ...] | None = field(default=None, init=False, compare=False)
+
+    def _claims(self, is_checked: bool) -> tuple[Claim, ...]:
+        return super()._claims(is_checked) if self._of_cases is None else self._of_cases
 
     def __repr__(self) -> str:
         return f"<Survey: {self.headline}>"
@@ -139,8 +150,16 @@ class Report:
         self.tally = Counter[str]()
         self.table: dict[int, tuple[str, str]] = {}  # By the number of the case, as are the verdicts.
         self.verdicts: dict[int, bool | None] = {}
+        self.claims = Tally()
 
-    def add(self, document: dict[str, Any]) -> None:
+    def add(self, document: dict[str, Any], is_fresh: bool) -> None:
+        """A line that an earlier run wrote is not verified again."""
+        if is_fresh:
+            self.claims.add(
+                claim(ClaimKind(each["kind"]), each["checked"]) for each in document.get("claims", ())
+            )
+        elif document["status"] != Status.UNKNOWN:
+            self.claims.add([_FROM_THE_FILE])
         tag, status = document["survey"], document["status"]
         case = tag["case"]
         self.tally[status] += 1
@@ -158,7 +177,7 @@ class Report:
             for number, piece in enumerate(self.plan.pieces)
             for sheet, caption in enumerate(ground.captions)
         ]
-        return Survey(
+        survey = Survey(
             problem=Problem(ground.board),
             status=Status.UNKNOWN if self.tally[Status.UNKNOWN] else Status.SETTLED,
             tally=dict(sorted(self.tally.items())),
@@ -166,6 +185,8 @@ class Report:
             figures=tuple(maps),
             stats=stats,
         )
+        vars(survey)["_of_cases"] = self.claims.claims()
+        return survey
 
     def _map(self, ground: _Ground, piece: Piece | None, caption: str, first_case: int) -> Figure:
         squares: dict[bool | None, list[Name]] = defaultdict(list)

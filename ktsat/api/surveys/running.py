@@ -8,7 +8,7 @@ import io
 import json
 import math
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, BinaryIO
+from typing import Any
 
 from ktsat.api.surveys.cases import Case, Plan, Task
 from ktsat.api.surveys.earlier import Earlier
@@ -39,7 +39,7 @@ class Run:
         self._earlier = Earlier(task.time_limit)
         self._done = 0
         self._journal: Journal | None = None
-        self._table: BinaryIO | None = None
+        self._table: files.Entries | None = None
 
     @contextlib.contextmanager
     def keeping_journal(self, path: files.PathLike) -> Iterator[None]:
@@ -50,11 +50,12 @@ class Run:
 
     @contextlib.contextmanager
     def keeping_table(self, path: files.PathLike) -> Iterator[None]:
-        """The CSV file appears, whole, if the run ends well."""
-        with files.writing(path) as table:
+        """The CSV file appears when the run ends, with the rows so far if it is cut short."""
+        with files.collecting(path) as table:
             self._table = table
-            _write_row(table, self._columns)
             yield
+            if table.count == 0:
+                table.add([_csv_line(self._columns)])
 
     def take_up_earlier_lines(self) -> None:
         journal = self._journal
@@ -77,7 +78,7 @@ class Run:
                 if self._journal is not None:
                     self._journal.append(line)
                 self._record_earlier(before=number)
-                self._record(document)
+                self._record(document, is_fresh=True)
                 self._announce(line)
         self._record_earlier(before=math.inf)
         if self._journal is not None:
@@ -87,7 +88,12 @@ class Run:
         return self._report.survey(stats_of("survey", self._budget))
 
     def _tag(self, number: int, case: Case, status: str) -> dict[str, Any]:
-        tag: dict[str, Any] = {"id": self._identity, "case": number, "name": case.name}
+        tag: dict[str, Any] = {
+            "id": self._identity,
+            "case": number,
+            "cases": self._plan.total,
+            "name": case.name,
+        }
         if status == Status.UNKNOWN:
             limit = self._task.time_limit
             tag["time_limit"] = None if limit == math.inf else limit  # JSON has no infinity.
@@ -96,21 +102,22 @@ class Run:
     def _record_earlier(self, before: float) -> None:
         if self._journal is not None:
             for offset in self._earlier.take_offsets(before):
-                self._record(self._journal.entry_at(offset).document)
+                self._record(self._journal.entry_at(offset).document, is_fresh=False)
 
-    def _record(self, document: dict[str, Any]) -> None:
-        self._report.add(document)
+    def _record(self, document: dict[str, Any], is_fresh: bool) -> None:
+        self._report.add(document, is_fresh)
         if self._table is not None:
-            _write_row(self._table, csv_row(document, self._columns))
+            heading = _csv_line(self._columns) if self._table.count == 0 else ""
+            self._table.add([heading, _csv_line(csv_row(document, self._columns))])
 
     def _announce(self, line: str) -> None:
         if self._on_line is not None:
             self._on_line(line)
         self._done += 1
-        self._budget.show(f"{self._done:,} cases done", self._done, self._plan.total())
+        self._budget.show(f"{self._done:,} cases done", self._done, self._plan.total)
 
 
-def _write_row(table: BinaryIO, row: Iterable[object]) -> None:
+def _csv_line(row: Iterable[object]) -> str:
     text = io.StringIO()
     csv.writer(text).writerow(row)
-    table.write(text.getvalue().encode(errors="backslashreplace"))
+    return text.getvalue()

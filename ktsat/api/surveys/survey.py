@@ -21,7 +21,7 @@ from ktsat.core.budget import Effort
 from ktsat.core.errors import InputError
 from ktsat.core.piece import PieceLike
 from ktsat.core.problem import Question
-from ktsat.formats.files import PathLike
+from ktsat.formats.files import PathLike, is_same
 from ktsat.formats.masks import FlatSpelling, Source
 from ktsat.tasks.counting.counter import parse_memory
 
@@ -103,7 +103,11 @@ def survey(
     workers = budget.workers or cores()
     plan = make_plan(board, layers, rows, cols, masks, remove, pieces, others)
     if isinstance(masks, str | os.PathLike):
-        _check_outside(masks, [output, csv])
+        check_outside(masks, [output, csv])
+    if output and csv and is_same(output, csv):
+        raise InputError(
+            "output and csv are one file, and one would overwrite the other: choose another name"
+        )
     if (directed or up_to_symmetry) and not count:
         raise InputError("--directed and --up-to-symmetry are conventions of a count: add --count")
     if shifts and not up_to_symmetry:
@@ -131,7 +135,7 @@ def survey(
     return run.result()
 
 
-def _check_outside(folder: PathLike, outputs: Iterable[PathLike | None]) -> None:
+def check_outside(folder: PathLike, outputs: Iterable[PathLike | None]) -> None:
     for path in outputs:
         if path is not None and os.path.realpath(Path(path).parent) == os.path.realpath(folder):
             raise InputError("the output would be read as a mask: put it outside the folder")

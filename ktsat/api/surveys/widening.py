@@ -42,10 +42,10 @@ def widen(journal: Journal, plan: Plan, task: Task, identity: str, budget: Budge
     for number, case in enumerate(plan):
         if not lines.unplaced:
             break
-        budget.show(f"finding the cases that {journal.name} holds", number, plan.total())
+        budget.show(f"finding the cases that {journal.name} holds", number, plan.total)
         lines.place_those_of(number, case)
     lines.check_all_are_placed()
-    journal.rewrite(lines.renumbered())
+    journal.rewrite(lines.renumbered(plan.total))
 
 
 class _OldLines:
@@ -112,15 +112,15 @@ class _OldLines:
     def _refusal(self, cause: str) -> InputError:
         return self._journal.refusal(f"{self._journal.name} holds a different survey: {cause}")
 
-    def renumbered(self) -> Iterator[str]:
+    def renumbered(self, total: int) -> Iterator[str]:
         for entry in self._journal.entries():
             if entry.tag.get("id") == self._identity:
                 yield entry.line
             elif entry.offset in self._places:
-                yield self._moved(entry, self._places[entry.offset])
+                yield self._moved(entry, self._places[entry.offset], total)
 
-    def _moved(self, entry: Entry, place: _Place) -> str:
-        tag = entry.tag | {"id": self._identity, "case": place.number, "name": place.name}
+    def _moved(self, entry: Entry, place: _Place, total: int) -> str:
+        tag = entry.tag | {"id": self._identity, "case": place.number, "cases": total, "name": place.name}
         if place.why_no_question is not None:
             return tagged(failure(place.why_no_question), tag)
         return json.dumps(entry.document | {"survey": tag}, separators=(",", ":")) + "\n"

@@ -52,7 +52,6 @@ function showNotes(figure, card) {
 class LiveView {
   constructor(model, element) {
     element.classList.add("ktsat-live");
-    element.dataset.lmSuppressShortcuts = "true"; // Or JupyterLab takes the arrow keys.
     element.innerHTML = LAYOUT;
     this.model = model;
     this.element = element;
@@ -239,7 +238,13 @@ function render({ model, el }) {
   model.on("change:answer", () => view.onAnswer());
   view.onAnswer();
   const ticking = setInterval(() => view.onTick(), PING_EVERY);
-  return () => clearInterval(ticking);
+  // JupyterLab would take the plain keys, such as the arrows. Those with Ctrl, such as Ctrl+S, stay its own.
+  const shareKeys = (event) => el.toggleAttribute("data-lm-suppress-shortcuts", !isShortcut(event));
+  window.addEventListener("keydown", shareKeys, { capture: true }); // Before JupyterLab looks.
+  return () => {
+    clearInterval(ticking);
+    window.removeEventListener("keydown", shareKeys, { capture: true });
+  };
 }
 
 export default { render };

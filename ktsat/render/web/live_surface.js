@@ -28,6 +28,10 @@ function isPlainClick(event) {
   return event.button === 0 && !event.ctrlKey;
 }
 
+function isShortcut(event) {
+  return event.ctrlKey || event.metaKey || event.altKey;
+}
+
 class Surface {
   // `view` has report(event), isPainting(), and the events that are `pending`.
   constructor(frame, view) {
@@ -161,6 +165,7 @@ class Surface {
   }
 
   onKey(event) {
+    if (isShortcut(event)) return;
     if (event.key in ARROWS) this.moveCursor(ARROWS[event.key]);
     else if (event.key !== "Enter" || !this.cursor) return;
     else if (this.view.isPainting()) this.view.report(this.strokeFrom(this.cursor));

@@ -9,6 +9,7 @@
 //   unchecked  The words of each rule that the page cannot judge.
 
 const MOST_MISTAKES_SAID = 3;
+const MOST_UNDOS = 5000; // Storage is small.
 const MOST_DIGITS = String(size).length;
 const ASIDE_COST = 3; // An arrow key prefers a square straight ahead to a nearer one at the side.
 
@@ -21,9 +22,10 @@ const [wayButton, eraseButton, undoButton, restartButton] = ["way", "erase", "un
 const given = new Map(puzzle.given);
 const buttons = puzzle.places.map(buttonAt);
 
-// The work is { numbers, chosen, next, way }. `next` is what a tap writes, and `way` is 1 or -1.
-let work = storedWork() ?? freshWork();
-const earlier = []; // The work before each change.
+// The work is { numbers, chosen, next, way, history }. `next` is what a tap writes, and `way` is 1 or -1.
+// The history is stored with the rest, so that Undo takes back the latest change, whichever tab made it.
+// Each entry has the `chosen`, `next` and `way` before a change, and the pairs of a square and its `old` number.
+let work = storedWork() ?? { ...freshWork(), history: [] };
 let typed = null; // The digits that the chosen square has just been given, while more may follow.
 
 function freshWork() {
@@ -36,18 +38,27 @@ function freshWork() {
 
 function storedWork() {
   try {
-    const stored = JSON.parse(localStorage.getItem(puzzle.key));
+    const stored = { history: [], ...JSON.parse(localStorage.getItem(puzzle.key)) };
     return isSound(stored) ? stored : null;
   } catch {
     return null; // Storage is refused, or holds something else.
   }
 }
 
-function isSound({ numbers, chosen, next, way }) {
-  const isEntry = (number) => number === null || Number.isInteger(number);
+function isEntry(number) {
+  return number === null || Number.isInteger(number);
+}
+
+function isSquare(square) {
+  return Number.isInteger(square) && square in puzzle.names;
+}
+
+function isSound({ numbers, history, ...cursor }) {
+  const isCursor = ({ chosen, next, way }) => isSquare(chosen) && isEntry(next) && Math.abs(way) === 1;
+  const isOld = ([square, number]) => isSquare(square) && !given.has(square) && isEntry(number);
   const keepsClues = puzzle.given.every(([square, step]) => numbers[square] === step);
   const isWhole = numbers.length === size && numbers.every(isEntry) && keepsClues;
-  return isWhole && Number.isInteger(chosen) && chosen in numbers && isEntry(next) && Math.abs(way) === 1;
+  return isWhole && isCursor(cursor) && history.every((entry) => isCursor(entry) && entry.old.every(isOld));
 }
 
 function store() {
@@ -58,9 +69,8 @@ function store() {
   }
 }
 
-// Another tab has played on. Without this, the next move here would wipe that out.
-function onStorage(event) {
-  if (event.key !== puzzle.key) return;
+// Another tab may have played on. Without this, the next move here would wipe that out.
+function catchUp() {
   work = storedWork() ?? work;
   typed = null;
   show();
@@ -102,6 +112,13 @@ function change(changes) {
   show();
 }
 
+// Before a change to these squares.
+function remember(squares) {
+  const { numbers, chosen, next, way, history } = work;
+  const entry = { chosen, next, way, old: squares.map((square) => [square, numbers[square]]) };
+  work = { ...work, history: [...history.slice(1 - MOST_UNDOS), entry] };
+}
+
 function withNumber(square, number) {
   return work.numbers.map((old, each) => (each === square ? number : old));
 }
@@ -118,7 +135,7 @@ function tap(square) {
   } else if (work.next === null) {
     change({ chosen: square });
   } else {
-    earlier.push(work);
+    remember([square]);
     write(square, work.next);
     typed = ""; // Digits that follow a click take the place of what it wrote.
   }
@@ -126,9 +143,9 @@ function tap(square) {
 
 function type(digit) {
   if (given.has(work.chosen)) return sayGiven();
-  if (typed === null) earlier.push(work);
+  if (typed === null) remember([work.chosen]);
   const digits = typed !== null && typed.length < MOST_DIGITS ? typed + digit : digit;
-  write(work.chosen, Number(digits), earlier.at(-1).way); // A first digit must not turn the counting round.
+  write(work.chosen, Number(digits), work.history.at(-1).way); // A first digit must not turn the counting.
   typed = digits;
 }
 
@@ -136,17 +153,21 @@ function erase() {
   if (given.has(work.chosen)) return sayGiven();
   const number = work.numbers[work.chosen];
   if (number === null) return;
-  earlier.push(work);
+  remember([work.chosen]);
   const numbers = withNumber(work.chosen, null);
   change({ numbers, next: isStep(number) && !numbers.includes(number) ? number : work.next });
 }
 
 function undo() {
-  if (earlier.length > 0) change(earlier.pop());
+  if (work.history.length === 0) return;
+  const { old, ...cursor } = work.history.at(-1);
+  const numbers = [...work.numbers];
+  for (const [square, number] of old) numbers[square] = number;
+  change({ ...cursor, numbers, history: work.history.slice(0, -1) });
 }
 
 function restart() {
-  earlier.push(work);
+  remember([...work.numbers.keys()].filter((square) => work.numbers[square] !== null && !given.has(square)));
   change(freshWork());
 }
 
@@ -195,7 +216,7 @@ function show() {
   numberField.value = next ?? "";
   wayButton.textContent = way > 0 ? "Counting up" : "Counting down";
   eraseButton.disabled = given.has(chosen) || numbers[chosen] === null;
-  undoButton.disabled = earlier.length === 0;
+  undoButton.disabled = work.history.length === 0;
   restartButton.disabled = numbers.every((number, square) => number === null || given.has(square));
   sayProgress(mistakes);
 }
@@ -300,7 +321,8 @@ control(restartButton, restart);
 numberField.oninput = readNumberField;
 numberField.onfocus = () => numberField.select();
 document.addEventListener("keydown", onKey);
-window.addEventListener("storage", onStorage);
+window.addEventListener("storage", (event) => event.key === puzzle.key && catchUp());
+window.addEventListener("pageshow", (event) => event.persisted && catchUp()); // It heard nothing while away.
 store();
 show();
 scrollToChosen();

@@ -10,7 +10,7 @@ import numpy as np
 from ktsat.core.board import Array
 from ktsat.core.instance import Instance
 from ktsat.tasks.counting.groups import LeastImages
-from ktsat.tasks.counting.symmetries import Symmetries, fixes_numbering, symmetries_in_words
+from ktsat.tasks.counting.symmetries import Symmetries, symmetries_in_words
 
 
 class TourKeys:
@@ -19,7 +19,7 @@ class TourKeys:
     def __init__(
         self, instance: Instance, symmetries: Symmetries | None = None, *, directed: bool = False
     ) -> None:
-        numbered = fixes_numbering(instance)
+        numbered = instance.fixes_numbering
         self._nodes = instance.graph.nodes()
         self._may_reverse = not (directed or numbered)
         self._may_roll = instance.closed and not numbered
@@ -68,7 +68,7 @@ def _written(way: Array) -> bytes:
 def convention_in_words(
     instance: Instance, directed: bool, up_to_symmetry: bool, shifts: bool = False
 ) -> str:
-    if fixes_numbering(instance):
+    if instance.fixes_numbering:
         words = "each numbering that fits the question is one tour"
         if instance.start is not None:
             graph = instance.graph

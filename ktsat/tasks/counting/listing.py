@@ -23,7 +23,7 @@ from ktsat.solving.sat.search import other_solution
 from ktsat.tasks.counting.conventions import TourKeys
 from ktsat.tasks.counting.dense import OtherSolutions, suits_the_model
 from ktsat.tasks.counting.enumerating import every_tour, filtering_rules
-from ktsat.tasks.counting.symmetries import Symmetries, fixes_numbering
+from ktsat.tasks.counting.symmetries import Symmetries
 from ktsat.tasks.counting.tally import refuse_uncountable
 from ktsat.verifying.gate import verified_tour
 from ktsat.verifying.tours import tour_fault
@@ -178,11 +178,11 @@ def _another_by_model(tour: Tour, budget: Budget) -> Tour | None:
     model = TourModel(instance, budget)
     tails, heads = instance.moves_along(tour.cells)
     moves = zip(tails.tolist(), heads.tolist(), strict=True)
-    if fixes_numbering(instance):
+    if instance.fixes_numbering:
         made = [model.arcs[tail, head] for tail, head in moves]
     else:
         made = [model.uses(tail, head) for tail, head in moves]
-    if fixes_numbering(instance) and instance.closed and not instance.given_steps():
+    if instance.fixes_numbering and instance.closed and not instance.given_steps():
         # The same moves, numbered from another square, are another tour.
         begins_alike = model.cp_model.new_bool_var("")
         model.cp_model.add(model.step(int(tour.cells[0])) != 1).only_enforce_if(~begins_alike)

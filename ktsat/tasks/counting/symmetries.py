@@ -19,11 +19,6 @@ from ktsat.tasks.counting.shifts import motions_and_shifts, wrapped_grid
 from ktsat.tasks.step_maps import permutations, wanted_symmetries
 
 
-def fixes_numbering(instance: Instance) -> bool:
-    """Whether the question tells a tour from its reverse. The start of a closed tour alone does not."""
-    return bool(instance.clue_steps() or instance.binding_ends) or not instance.ignores_numbering
-
-
 def group_of_motions(graph: MoveGraph) -> Group:
     """The rotations and reflections of a board."""
     return Group(permutations(graph, graph.symmetries()))
@@ -48,7 +43,7 @@ class Symmetries:
             wrapped_grid(instance.graph)
         if shifts and not up_to_symmetry:
             raise InputError("--shifts adds the shifts to the symmetries: add --up-to-symmetry")
-        if not fixes_numbering(instance):
+        if not instance.fixes_numbering:
             instance = replace(
                 instance, start=None
             )  # It only says where the numbering of a closed tour begins.

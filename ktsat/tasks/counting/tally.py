@@ -38,7 +38,7 @@ from ktsat.tasks.counting.folding import foldings
 from ktsat.tasks.counting.groups import IDENTITY, Members
 from ktsat.tasks.counting.methods import Methods
 from ktsat.tasks.counting.search import search_by_steps
-from ktsat.tasks.counting.symmetries import Symmetries, fixes_numbering
+from ktsat.tasks.counting.symmetries import Symmetries
 from ktsat.tasks.step_maps import wanted_symmetries
 
 
@@ -99,7 +99,7 @@ class Counting:
 
     def tally(self, *, directed: bool = False) -> Tally:
         instance = self._instance
-        directed = directed and not fixes_numbering(instance)
+        directed = directed and not instance.fixes_numbering
         if instance.size <= TINY:
             return self._by_listing(every_tour(instance, self._budget), directed)
         if is_refuted(instance, self._shortcuts):
@@ -198,7 +198,7 @@ class Counting:
         def classes(count_kept: Callable[[Members, Members], int]) -> int:
             kept = self._kept_by(IDENTITY, directed, count_kept)
             # A symmetry that keeps a numbering would have to fix every node.
-            if kept > 0 and not fixes_numbering(self._instance):
+            if kept > 0 and not self._instance.fixes_numbering:
                 for symmetry, alike in self._symmetries.group.classes(members):
                     self._budget.report("folding by the symmetries")
                     if symmetry != IDENTITY:

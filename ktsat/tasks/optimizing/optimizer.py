@@ -8,6 +8,7 @@ from typing import Any
 
 from ktsat.core.budget import Budget
 from ktsat.core.choices import Evidence, Goal, Status
+from ktsat.core.claims import is_an_evident_bound
 from ktsat.core.errors import Undecided, why_undecided
 from ktsat.core.geometry import refuse_unsuited_goal
 from ktsat.core.goal_values import goal_value
@@ -114,6 +115,8 @@ def _reason(contest: Contest, goal: Goal) -> str:
     value = f"It has {counted(contest.value, unit)}"
     if goal is Goal.LONGEST_UNCROSSED:
         value += ", and no crossing"
-    if contest.settled:
-        return f"{value}, which is proved optimal."
-    return f"{value}. That is not proved optimal: the bound is {contest.bound:,}."
+    if not contest.settled:
+        return f"{value}. A better one may exist: the solver's bound is {contest.bound:,}."
+    if is_an_evident_bound(contest.value, contest.problem, goal.is_minimised):
+        return f"{value}, which nothing can beat."
+    return f"{value}, which the solver finds to be optimal."

@@ -22,7 +22,7 @@ from ktsat.verifying.gate import checked_proof, verified_tour
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class BestFound(Result):
-    """`value` is the objective's. No tour beats `bound`, and `optimal` says that CP-SAT has proved `value`."""
+    """`value` is the objective's. No tour beats `bound`, and `optimal` says that CP-SAT finds none better."""
 
     value: float | None = None
     bound: float | None = None
@@ -108,5 +108,5 @@ def _settings(budget: Budget) -> dict[str, Any]:
 def _reason(value: float, bound: float | None, optimal: bool) -> str:
     if optimal:
         return f"Its objective is {value:,}, which the solver finds to be optimal."
-    known = "no bound is known" if bound is None else f"the bound is {bound:,}"
-    return f"Its objective is {value:,}. That is not proved optimal: {known}."
+    known = "no bound is known" if bound is None else f"the solver's bound is {bound:,}"
+    return f"Its objective is {value:,}. A better one may exist: {known}."

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from ktsat.core.budget import Budget
 from ktsat.core.choices import Difficulty, Status
+from ktsat.core.claims import Claim, Tally
 from ktsat.core.result import Result, stats_of
 from ktsat.core.showing import Paragraph, Passage, Scene
 from ktsat.core.words import counted, listed
@@ -45,10 +46,18 @@ class Booklet(Result):
         *others, (last, number) = grades.items()
         return listed([*(f"{many} {grade}" for grade, many in others), counted(number, f"{last} puzzle")])
 
-    def _is_checked(self) -> bool:
+    def _has_a_witness(self) -> bool:
         if not self.puzzles:
-            return super()._is_checked()
+            return super()._has_a_witness()
         return self.status == Status.FOUND and all(puzzle._is_checked() for puzzle in self.puzzles)
+
+    def _claims(self, is_checked: bool) -> tuple[Claim, ...]:
+        if not self.puzzles:
+            return super()._claims(is_checked)
+        tally = Tally()
+        for puzzle in self.puzzles:
+            tally.add(puzzle.claims)
+        return tally.claims()
 
     def _body(self, verbose: bool) -> Iterator[Passage]:
         if not self.puzzles:

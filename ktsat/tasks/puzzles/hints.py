@@ -21,7 +21,6 @@ from ktsat.solving.deciding import decide
 from ktsat.solving.remainder import remainder, walked_path
 from ktsat.solving.solver import settle
 from ktsat.tasks.puzzles.deducing import MAX_SQUARES, Deducer, Deduction
-from ktsat.verifying.certificates import hint_fault
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -52,18 +51,9 @@ class Hint(Result):
             return "The tour is finished."
         return "No step is plainly forced."
 
-    def _is_checked(self) -> bool:
-        if not super()._is_checked():
-            return False
-        if self.certificate is None or self.step is None:
-            return True
-        return hint_fault(self.certificate, self.step, self._stored_squares()) is None
-
     def _stored(self) -> dict[str, Any]:
-        return {"summary": self.headline, "step": self.step, "squares": self._stored_squares()}
-
-    def _stored_squares(self) -> list[Any]:
-        return [self.problem.graph.stored(square) for square in self.squares]
+        squares = self.problem.graph.stored_all(self.squares)
+        return {"summary": self.headline, "step": self.step, "squares": squares}
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -173,7 +163,13 @@ class _Adviser:
 
     def _certified(self, hint: Hint, path: list[Name]) -> Hint:
         """The certificate leans only on this path and the later clues."""
-        backing = backing_of(self.problem, self.budget, by_way_of=self._with_only(path))
+        # In play, a clue that follows on from the steps played would pass for one of them.
+        walked = len(walked_path(self.problem))
+        leans_on_the_walk = any(len(path) < step <= walked for step in self.later)
+        lost_after = None if leans_on_the_walk else len(path)
+        backing = backing_of(
+            self.problem, self.budget, lost_after=lost_after, by_way_of=self._with_only(path)
+        )
         is_no_move = len(path) > 1 and path[-1] not in self.problem.neighbours(path[-2])
         if backing.certificate is not None and is_no_move:  # The hint has said all.
             return replace(hint, certificate=backing.certificate, stats=stats_of("hint", self.budget))

@@ -27,7 +27,7 @@ from ktsat.core.result import Result, stats_of
 from ktsat.core.showing import Mask, Passage, Scene, Sheet, puzzle_passages
 from ktsat.core.tour import Tour
 from ktsat.core.words import counted
-from ktsat.solving.clashes import backing_of, words_on_uniqueness
+from ktsat.solving.clashes import backing_of
 from ktsat.solving.rereading import with_other_readings
 from ktsat.tasks.puzzles.deducing import MAX_SQUARES, Deducer
 from ktsat.tasks.puzzles.instructions import instructions
@@ -280,7 +280,7 @@ def _puzzle(problem: Problem, solution: list[Name], difficulty: Difficulty, budg
         status=Status.FOUND,
         tour=tour,
         certificate=backing.certificate,
-        reason=None if backing.certificate else f"It has only one solution. {words_on_uniqueness(backing)}",
+        reason=None if backing.certificate else f"It has only one solution. {backing.reason}",
         difficulty=difficulty,
         stats=stats_of("puzzle", budget),
     )

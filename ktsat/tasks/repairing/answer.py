@@ -110,9 +110,9 @@ def _repair(problem: Problem, margins: Margins, order: Array, bound: int, where:
     value = len(remove) + len(add)
     sentences = [*_growth_in_words(framed, margins), *_steps_in_words(framed, remove, add)]
     if value > bound:
-        sentences.append(f"A smaller change may work, but none{where} below {bound:,}.")
+        sentences.append(f"A smaller change may work, but the solver finds none{where} below {bound:,}.")
     elif value > 0:
-        sentences.append(f"No smaller change{where} works.")
+        sentences.append(f"The solver finds that no smaller change{where} works.")
     return Repair(
         problem=problem,
         status=Status.REPAIRED,

@@ -56,6 +56,7 @@ class Lesson(Result):
             yield StepGrid(self.tour)
         elif self.steps:
             yield StepGrid(path_through(self.problem, self.steps))
+        yield from self._caveat()
 
     def _scene(self) -> Scene:
         scene = replace(super()._scene(), steps=self.steps)

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 from ktsat.checker import Fault
 from ktsat.core.budget import Budget
-from ktsat.core.choices import Evidence, Status
+from ktsat.core.choices import ClaimKind, Evidence, Status
+from ktsat.core.claims import Claim, claim
 from ktsat.core.errors import Bug, InputError
 from ktsat.core.piece import Piece
 from ktsat.core.problem import Problem
@@ -127,11 +128,14 @@ class Theorem(Result):
         self._refuse_if_changed()
         return Builder(self.document, is_checked=True)
 
-    def _is_checked(self) -> bool:
+    def _has_a_witness(self) -> bool:
         table = self._derivation.table
         if not self._derivation.checked or self.status != _status_of(table):
             return False
         return self.tour is None and self.proof is None and self.problem == self._ground
+
+    def _claims(self, is_checked: bool) -> tuple[Claim, ...]:
+        return (claim(ClaimKind.THEOREM, is_checked),)
 
     @cached_property
     def _ground(self) -> Problem:

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any, NamedTuple
 
+from ktsat.core import claims
 from ktsat.core.board import Board
-from ktsat.core.choices import Status
+from ktsat.core.choices import ClaimKind, Status
 from ktsat.core.figure import Figure, Mark
 from ktsat.core.graph import MoveGraph
 from ktsat.core.grid_graph import as_grid
@@ -58,6 +59,10 @@ class TheoremPart(Result):
     def headline(self) -> str:
         """The answer in one sentence."""
         return self._summary
+
+    def _claims(self, is_checked: bool) -> tuple[claims.Claim, ...]:
+        """Only a checked theorem makes a part, and what it says stands in words that no field changes."""
+        return (claims.claim(ClaimKind.THEOREM, True),) if self._exhibits else ()
 
     def _body(self, verbose: bool) -> Iterator[Passage]:
         yield Paragraph(self.reason or "")
