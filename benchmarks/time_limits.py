@@ -8,7 +8,7 @@ from functools import partial
 import boards
 
 import ktsat
-from ktsat.formats.masks import as_problem
+from ktsat.formats.reading import as_problem
 
 SHARES = (0.05, 0.25, 0.5, 0.7, 0.9)  # Of the time that the job takes with no limit.
 

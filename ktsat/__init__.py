@@ -35,7 +35,7 @@ _HOMES = {
     "core.proof": ("Proof",),
     "core.result": ("Result",),
     "core.tour": ("Tour",),
-    "formats.masks": ("parse", "read"),
+    "formats.reading": ("parse", "read"),
     "tasks.theorems.theorem": ("Theorem",),
     "tasks.theorems.why": ("TheoremPart",),
 }
@@ -101,7 +101,7 @@ if TYPE_CHECKING:
     from ktsat.core.proof import Proof
     from ktsat.core.result import Result
     from ktsat.core.tour import Tour
-    from ktsat.formats.masks import parse, read
+    from ktsat.formats.reading import parse, read
     from ktsat.tasks.theorems.theorem import Theorem
     from ktsat.tasks.theorems.why import TheoremPart
 else:

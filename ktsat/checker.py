@@ -96,7 +96,11 @@ class Grid:
         need(is_drawn, "rows must be of one length, and hold only # and .", BadInput)
         self.size = sum(row.count("#") for row in rows)
         is_piece = lists_of_integers(leaps, 2) and 0 < len(leaps) <= MAX_LEAPS and [0, 0] not in leaps
-        need(is_piece, f"a piece is 1 to {MAX_LEAPS} leaps", BadInput)
+        need(
+            is_piece,
+            f"a piece is 1 to {MAX_LEAPS} leaps, each of two integers, such as [1, 2] and not [1.0, 2.0]",
+            BadInput,
+        )
         need(self.wrap in WRAPS, "wrap must be null, cylinder, torus, mobius or klein", BadInput)
         self.shifts: set[Any] = set()  # Each is (rows down, columns to the right).
         for a, b in leaps:

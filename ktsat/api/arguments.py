@@ -5,7 +5,7 @@ from typing import Any
 
 from ktsat.core.budget import Budget, Effort
 from ktsat.core.problem import Problem, Question
-from ktsat.formats.masks import Source, as_problem
+from ktsat.formats.reading import Source, as_problem
 
 
 class Options(Question, Effort, total=False):

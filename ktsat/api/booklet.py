@@ -10,7 +10,7 @@ from ktsat.core.choices import Difficulty, Style, check_count, choose
 from ktsat.core.errors import InputError
 from ktsat.core.problem import Problem
 from ktsat.core.result import Result
-from ktsat.formats.masks import Source
+from ktsat.formats.reading import Source
 from ktsat.tasks.puzzles.booklet import MAX_PUZZLES, Booklet, Grade, make_booklet
 
 

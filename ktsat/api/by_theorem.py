@@ -14,10 +14,8 @@ from ktsat.core.problem import Problem
 from ktsat.core.result import Result
 from ktsat.core.words import quoted
 from ktsat.formats.content import opened
-from ktsat.formats.document import parse_json
+from ktsat.formats.document import is_theorem, parse_json
 from ktsat.formats.files import PathLike, label
-from ktsat.formats.masks import is_document, states_its_question
-from ktsat.formats.theorems import is_theorem
 from ktsat.tasks.theorems.building import Builder
 from ktsat.tasks.theorems.theorem import Theorem
 from ktsat.verifying.theorems import piece_of
@@ -28,7 +26,7 @@ def answer_by(by: PathLike | Theorem, problem: Problem, budget: Budget, given: C
     builder = _builder_of(by)
     # A question with an end or a rule is refused as it stands, and a graph takes no piece.
     is_plain = isinstance(problem.board, Board) and problem.end is None and not problem.rules
-    if is_plain and not states_its_question(problem):
+    if is_plain and not (problem._origin and problem._origin.states_its_question):
         supplied = {"piece": piece_of(builder.claim), "closed": builder.claim.closed}
         problem = problem.replace(**{key: value for key, value in supplied.items() if key not in given})
     return builder.answer(problem, budget)
@@ -52,8 +50,8 @@ def _builder_of(by: PathLike | Theorem) -> Builder:
         raise InputError(f"by takes a Theorem or the path of its file, not {quoted(by)}")
     if by != "-" and not os.path.exists(by):
         raise InputError(f"there is no file {label(by)}: --by takes a .json file that ktsat theorem wrote")
-    with opened(by, None) as (content, _):
-        document = parse_json(content) if isinstance(content, str) and is_document(content) else None
+    with opened(by, None) as content:
+        document = parse_json(content.text or "") if (content.text or "").lstrip().startswith("{") else None
         if not is_theorem(document):
             raise InputError("this is no theorem: --by takes a .json file that ktsat theorem wrote")
         assert isinstance(document, dict)

@@ -1,27 +1,27 @@
-"""`check`: telling what form an answer has. `verifying/` judges it."""
+"""`check`: `formats/` reads the answer, and `verifying/` judges it."""
 
 from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, Unpack
 
-from ktsat.core.errors import InputError
 from ktsat.core.proof import Proof
 from ktsat.core.result import Result
 from ktsat.core.tour import Tour
 from ktsat.formats import files
-from ktsat.formats.content import opened
-from ktsat.formats.masks import ReadOptions, Source, as_problem
-from ktsat.formats.notations import notation_of
+from ktsat.formats.content import Content, opened
+from ktsat.formats.lists import AXES
 from ktsat.formats.options import SPELLING_KEYS, question_in, question_keys, refuse_unknown_keywords
-from ktsat.formats.placing import AXES
-from ktsat.verifying.documents import judge_document, judge_value
-from ktsat.verifying.judging import Asked
-from ktsat.verifying.sequences import judge_sequence
+from ktsat.formats.reading import Documents, ReadOptions, Source, Wanted, as_problem, understand
+from ktsat.formats.square_lists import notation_of
+from ktsat.formats.tours import tours_of_value
+from ktsat.formats.written import Asked
+from ktsat.verifying.documents import judge_document, judge_documents, judge_value
+from ktsat.verifying.judging import judge_written
 from ktsat.verifying.verdict import Verdict
-from ktsat.verifying.written import judge_text
 
 Answer = files.PathLike | Result | Tour | Proof | dict[str, Any] | Iterable[Any]
 
@@ -44,13 +44,15 @@ def check(
             tours. A box's grid has three dimensions, or its layers side by side or one below another.
         board: The board or graph that it must be about. A TSPLIB tour needs one, and so do a list of nodes
             and a list of squares that fills no rectangle or box.
-        goal: The goal that was asked for. A path that misses squares is an answer only if this allows it.
+        goal: A goal of `optimize`, for which the verdict gives the tour's value. A path that misses squares is
+            an answer only if this allows it.
         **options: The keywords of the question, and those for reading a file.
 
     Returns:
         A result whose status is `"valid"`, `"faulty"`, or `"empty"` if there is nothing to verify. Its
-        `reason` names the first fault. If one answer is valid, it holds that `tour`, `proof` or
-        `certificate`. For a valid theorem, it adds the `statement` that the checker derived.
+        `reason` names the first fault, and its `claims` say what was checked and what was not. If one answer
+        is valid, it holds that `tour`, `proof` or `certificate`. For a valid theorem, it adds the `statement`
+        that the checker derived.
 
     Raises:
         InputError: The answer cannot be read as any of these, or the question is at fault.
@@ -62,18 +64,28 @@ def check(
     "Valid: an open knight's tour of 12 squares, from a3 to a2."
     """
     asked = what_is_asked(board, goal, options)
-    if is_written_out(answer, asked):
-        return judge_text(str(answer), "the text", options, asked)
     if isinstance(answer, str | os.PathLike):
-        return _check_file(answer, options, asked)
+        with content_of(answer, options, asked) as content:
+            found = understand(content, options, Wanted.ANSWER, asked)
+            if isinstance(found, Documents):
+                return judge_documents(found, asked)
+            assert isinstance(found, list)
+            return judge_written(found)
     if isinstance(answer, Result | Tour | Proof):
         return judge_value(answer, asked)
     if isinstance(answer, dict):
         return judge_document(answer, asked)
-    return judge_sequence(answer, options, asked)
+    return judge_written(tours_of_value(answer, options, asked))
 
 
-def is_written_out(answer: object, asked: Asked) -> bool:
+def content_of(answer: files.PathLike, options: ReadOptions, asked: Asked) -> AbstractContextManager[Content]:
+    """That of a file, or of a string that holds the answer itself."""
+    if _is_written_out(answer, asked):
+        return nullcontext(Content.of_text(str(answer)))
+    return opened(answer, options.get("encoding"))
+
+
+def _is_written_out(answer: object, asked: Asked) -> bool:
     """Whether this is a string that holds the answer itself, and not the name of a file."""
     if not isinstance(answer, str):
         return False
@@ -101,12 +113,3 @@ def what_is_asked(board: Source | None, goal: str | None, options: ReadOptions) 
     if problem is not None:
         problem = problem.replace(goal=goal)
     return Asked(problem, question | {"goal": goal})
-
-
-def _check_file(path: files.PathLike, spelling: Mapping[str, Any], asked: Asked) -> Verdict:
-    with opened(path, spelling.get("encoding")) as (content, name):
-        if isinstance(content, bytes):
-            raise InputError(
-                "the file is binary: check reads a ktsat document, a numbered grid or a list of squares"
-            )
-        return judge_text(content, name, spelling, asked)

@@ -10,7 +10,7 @@ from ktsat.api.arguments import Options, prepare
 from ktsat.core.choices import check_count
 from ktsat.core.tour import Tour
 from ktsat.formats.files import PathLike
-from ktsat.formats.masks import Source
+from ktsat.formats.reading import Source
 from ktsat.solving.rereading import with_other_readings
 
 if TYPE_CHECKING:

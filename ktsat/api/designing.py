@@ -11,8 +11,8 @@ from ktsat.core.budget import Budget
 from ktsat.core.choices import Change, Difficulty, Goal, check_count, choose
 from ktsat.core.errors import InputError
 from ktsat.core.words import quoted
-from ktsat.formats.masks import Source
 from ktsat.formats.options import question_keys
+from ktsat.formats.reading import Source
 from ktsat.solving.rereading import with_other_readings
 
 if TYPE_CHECKING:

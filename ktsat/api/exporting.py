@@ -22,8 +22,8 @@ from ktsat.core.graph import MoveGraph
 from ktsat.core.graph_board import GraphBoard
 from ktsat.core.problem import Problem, Question, fixed_steps
 from ktsat.formats import files
-from ktsat.formats.masks import Source, as_problem
 from ktsat.formats.options import options_line
+from ktsat.formats.reading import Source, as_problem
 from ktsat.formats.tsplib import hcp_text
 
 if TYPE_CHECKING:

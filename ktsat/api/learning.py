@@ -9,7 +9,7 @@ from ktsat.api.arguments import Options, prepare
 from ktsat.core.choices import Method, TieBreak, choose
 from ktsat.core.errors import InputError
 from ktsat.core.problem import Question
-from ktsat.formats.masks import Source
+from ktsat.formats.reading import Source
 from ktsat.solving.rereading import with_other_readings
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from itertools import pairwise
 from string import ascii_lowercase
 from typing import Any, Unpack, cast
 
-from ktsat.api.checking import is_written_out, what_is_asked
+from ktsat.api.checking import content_of, what_is_asked
 from ktsat.api.loaded import Loaded
 from ktsat.core.choices import Status
 from ktsat.core.display import Drawable
@@ -25,22 +25,25 @@ from ktsat.core.showing import LessonStep
 from ktsat.core.tour import Tour
 from ktsat.core.words import printable
 from ktsat.formats import files
-from ktsat.formats.content import opened
-from ktsat.formats.document import figures_from, parse_json, problem_from, verb_keys_from
-from ktsat.formats.graph_files import is_graph_file
-from ktsat.formats.masks import ReadOptions, Source, as_problem, is_document, problem_in
-from ktsat.formats.node_lists import is_list_of_nodes
-from ktsat.formats.numbered import numbered_grid
-from ktsat.formats.several import separate_tours, without_steps_in_full
-from ktsat.formats.theorems import theorem_in
-from ktsat.formats.tsplib import is_tour_file
+from ktsat.formats.document import figures_from, problem_from, theorem_in, verb_keys_from
+from ktsat.formats.reading import (
+    Documents,
+    Found,
+    Graphs,
+    ReadOptions,
+    SeveralGraphs,
+    Source,
+    Wanted,
+    as_problem,
+    understand,
+)
+from ktsat.formats.tours import tours_of_value
+from ktsat.formats.written import Asked
 from ktsat.render.scene import as_result
 from ktsat.verifying.documents import judge_document, judge_value
-from ktsat.verifying.judging import Asked
+from ktsat.verifying.judging import judge_written
 from ktsat.verifying.other_boards import in_the_names_of
-from ktsat.verifying.sequences import judge_sequence
 from ktsat.verifying.verdict import Verdict
-from ktsat.verifying.written import judge_lists, judge_text
 
 _BEFORE_A_POINT = re.compile(r"\n(?=\d\d?\. )")  # A numbered point of a caption keeps its own line.
 _MOST_STEPS_DRAWN = 15  # Of a proof. Eight weighings, and the splits between them, fill a picture.
@@ -80,14 +83,12 @@ def draw(
         return as_result(path)
     if isinstance(path, Drawable) or (is_network(path) and board is None):
         return _posed_value(path, asked)
-    if is_written_out(path, asked):
-        return _from_content(str(path), "the text", options, asked)
     if isinstance(path, str | os.PathLike):
-        with opened(path, options.get("encoding")) as (content, name):
-            return _from_content(content, name, options, asked)
+        with content_of(path, options, asked) as content:
+            return _shown(understand(content, options, Wanted.EITHER, asked), asked)
     if isinstance(path, dict):
         return _from_json(path, asked)
-    return _only_tour(judge_sequence(path, options, asked))
+    return _shown(tours_of_value(path, options, asked), asked)
 
 
 def _posed_value(value: Any, asked: Asked) -> Result:
@@ -100,32 +101,17 @@ def _posed_value(value: Any, asked: Asked) -> Result:
     return as_result(as_problem(value, asked.keywords))
 
 
-def _from_content(content: str | bytes, name: str, options: ReadOptions, asked: Asked) -> Result:
-    if isinstance(content, bytes):
-        return _posed(content, name, options)
-    if is_document(content):
-        return _from_json(parse_json(content), asked)
-    is_a_solvers_tour = is_tour_file(content, asked.problem)
-    if is_graph_file(content) and not is_a_solvers_tour:
-        return _posed(content, name, options)
-    if is_a_solvers_tour or asked.about_a_graph is not None:
-        return _only_tour(judge_text(content, name, options, asked))
-    content = without_steps_in_full(content)
-    if len(separate_tours(content)) > 1 or is_list_of_nodes(content):
-        return _only_tour(judge_text(content, name, options, asked))
-    try:
-        verdict = judge_lists(content, name, options, asked)
-    except InputError as complaint:
-        # A mask or a grid may look like a list with a slip in it. If it is neither, the slip is the cause.
-        try:
-            return _grid_or_mask(content, name, options, asked)
-        except InputError:
-            raise complaint from None
-    if verdict is None:
-        return _grid_or_mask(content, name, options, asked)
-    return _only_tour(
-        verdict if verdict.status == Status.VALID else judge_text(content, name, options, asked)
-    )
+def _shown(found: Found, asked: Asked) -> Result:
+    if isinstance(found, Documents):
+        return _from_json(found.only(), asked)
+    if isinstance(found, Graphs):
+        raise SeveralGraphs(found)
+    if isinstance(found, Problem):
+        return as_result(found)
+    tour = _unless_faulty(judge_written(found)).tour
+    if tour is None:
+        raise InputError("there are several tours here: draw takes one at a time")
+    return as_result(tour)
 
 
 def _from_json(document: Any, asked: Asked) -> Result:
@@ -134,25 +120,6 @@ def _from_json(document: Any, asked: Asked) -> Result:
 
         return opened_theorem(theorem, asked)
     return _from_document(document, _unless_faulty(judge_document(document, asked)), asked)
-
-
-def _grid_or_mask(text: str, name: str, options: ReadOptions, asked: Asked) -> Result:
-    """Numbers among squares that have none are clues, unless the grid's goal lets a path miss squares."""
-    grid = numbered_grid(text, name, options, question=asked.problem)
-    if grid is not None and (len(grid.cells) == len(grid.board) or "goal" in grid.options):
-        return _only_tour(judge_text(text, name, options, asked))
-    return _posed(text, name, options)
-
-
-def _posed(content: str | bytes, name: str, options: ReadOptions) -> Result:
-    return as_result(problem_in(content, name, options, in_progress=True))
-
-
-def _only_tour(verdict: Verdict) -> Result:
-    tour = _unless_faulty(verdict).tour
-    if tour is None:
-        raise InputError("there are several tours here: draw takes one at a time")
-    return as_result(tour)
 
 
 def _unless_faulty(verdict: Verdict) -> Verdict:

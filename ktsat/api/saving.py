@@ -12,7 +12,7 @@ from ktsat.core.result import Result
 from ktsat.core.words import listed
 from ktsat.formats import files
 from ktsat.formats.document import document_text
-from ktsat.formats.lengths import Width, width_of
+from ktsat.formats.sizes import Width, width_of
 from ktsat.render.drawing import Drawing
 from ktsat.render.scene import as_result
 from ktsat.render.sheets import as_csv

@@ -15,8 +15,8 @@ from ktsat.core.graph_board import GraphBoard
 from ktsat.core.problem import Problem, Question
 from ktsat.core.result import Result
 from ktsat.formats.files import PathLike
-from ktsat.formats.masks import Source, as_problem
 from ktsat.formats.options import question_keys
+from ktsat.formats.reading import Source, as_problem
 from ktsat.solving.rereading import with_other_readings
 from ktsat.solving.solver import settle
 

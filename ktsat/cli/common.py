@@ -10,7 +10,7 @@ from ktsat.cli.console import INTERRUPTED, NO, UNDECIDED, YES, showing_progress
 from ktsat.cli.inputs import effort_of, problem_of, spelling_of
 from ktsat.cli.outputs import check_outputs, show
 from ktsat.core.choices import Status
-from ktsat.core.errors import InputError
+from ktsat.core.errors import InputError, UnclearMarks
 from ktsat.formats.options import question_of
 
 if TYPE_CHECKING:
@@ -40,9 +40,7 @@ def open_answer(options: argparse.Namespace, verb: Callable[..., Result]) -> Res
             return verb(options.file, problem, **spelling_of(options))
         try:
             return verb(options.file, problem, encoding=options.encoding)
-        except InputError as error:
-            if "--square" not in str(error) and "--hole" not in str(error):
-                raise
+        except UnclearMarks as error:
             raise InputError(
                 f"{error} (and leave out --mask, or the marks that you name are the mask's)"
             ) from None

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 def problem_of(options: argparse.Namespace, in_progress: bool = False) -> Problem:
     """The question. With `in_progress`, a mask may be a tour that is partly numbered."""
     from ktsat.formats.layers import layers_of
-    from ktsat.formats.masks import as_problem, read_file
+    from ktsat.formats.reading import as_problem, read_file
     from ktsat.formats.sizes import BOARD_SIZE, board_of_size
 
     sources = [source for source in (options.board, options.mask) if source is not None]
@@ -47,6 +47,7 @@ def spelling_of(options: argparse.Namespace) -> dict[str, Any]:
         "invert": options.invert,
         "size": options.size,
         "layers": options.layers,
+        "adjacency": options.adjacency,
         "encoding": options.encoding,
     }
     return {key: value for key, value in spelling.items() if value}

@@ -37,7 +37,7 @@ def check_outputs(options: argparse.Namespace, suffixes: tuple[str, ...] | None 
 
 def _check_style(options: argparse.Namespace) -> None:
     from ktsat.api.saving import DRAWINGS
-    from ktsat.formats.lengths import width_of
+    from ktsat.formats.sizes import width_of
 
     if options.width is not None:
         width_of(options.width)

@@ -1,6 +1,7 @@
-"""Solve or count many boards: a range of sizes, or a folder of masks.
+"""Solve or count many boards: a range of sizes, a folder of masks, or a file of graphs.
 
-CASES is --rows with --cols, or --masks, or one board with --remove.
+CASES is --rows with --cols, or --masks, or one board with --remove,
+or a graph6 or sparse6 file with a graph on each line.
 -o FILE.jsonl gets one ktsat document a line; the same command then does only
 what that file lacks. So does one with more sizes, pieces or masks.
 --time-limit is for each case, and a longer one tries the undecided cases again.
@@ -17,7 +18,7 @@ from __future__ import annotations
 import argparse
 import gc
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ktsat.cli import flags, inputs, outputs
 from ktsat.cli.console import UNDECIDED, YES, showing_progress
@@ -103,12 +104,17 @@ def _take_a_folder_as_masks(options: argparse.Namespace) -> None:
 
 def _survey(options: argparse.Namespace, journal: str | None, table: str | None) -> Result:
     from ktsat.api.surveys.survey import survey
+    from ktsat.formats.reading import SeveralGraphs
 
     keywords = inputs.effort_of(options)
+    board: Any = None
     if options.board or options.mask:
-        board = inputs.problem_of(options)
+        try:
+            board = inputs.problem_of(options)
+        except SeveralGraphs as several:
+            board = several.graphs
+            keywords |= question_of(options)
     else:
-        board = None
         keywords |= inputs.spelling_of(options) | question_of(options)
     lines_fill_the_screen = options.json and outputs.prints_to_a_screen()
     with showing_progress(options.quiet or lines_fill_the_screen) as hook:

@@ -8,6 +8,10 @@ class InputError(ValueError):
     """The question or a file is at fault. The message names the cause and, where there is one, the cure."""
 
 
+class UnclearMarks(InputError):
+    """A file's marks do not say which cells are squares. --square and --hole would settle that."""
+
+
 class Undecided(Exception):
     """Time or memory ran out. This never says anything about the board."""
 

@@ -11,6 +11,9 @@ from typing import Any
 _LONGEST_LABEL = 60  # Characters.
 _ROUND_A_TUPLE = re.compile(r"[\s()\[\]'\"]")
 
+DEEPEST = 20  # Tuples within tuples, in a node's name.
+TOO_DEEP = f"a node's name is past the limit of {DEEPEST} lists within each other"
+
 
 def label_of(name: Any) -> str:
     """A name as it stands in a message. A tuple is written as a square is: "2,3"."""
@@ -69,12 +72,14 @@ def _plain(name: Any) -> Any:
     return _text_of(name)
 
 
-def as_name(stored: Any) -> Any:
+def as_name(stored: Any, depth: int = 0) -> Any:
     """What JSON holds, with tuples for its lists. Raises `TypeError` if that is no stored name."""
     if type(stored) in (int, str):
         return stored
     if type(stored) in (list, tuple):
-        return tuple(map(as_name, stored))
+        if depth == DEEPEST:
+            raise TypeError(TOO_DEEP)
+        return tuple(as_name(each, depth + 1) for each in stored)
     raise TypeError("a node's name is an integer, a text or a list of those")
 
 

@@ -105,7 +105,7 @@ def _leaps_of(piece: PieceLike) -> list[Leap]:
 def _leaps_in(text: str) -> list[Leap]:
     leaps: list[Leap] = []
     for part in text.lower().split("+"):
-        if found := re.fullmatch(r"[\s(]*(-?\d{1,18})\s*,\s*(-?\d{1,18})[\s)]*", part):
+        if found := re.fullmatch(r"[\s(]*(-?\d{1,18})(?:\.0*)?\s*,\s*(-?\d{1,18})(?:\.0*)?[\s)]*", part):
             leaps.append((int(found[1]), int(found[2])))
         elif part.strip() in NAMED:
             leaps += NAMED[part.strip()]

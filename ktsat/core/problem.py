@@ -12,12 +12,12 @@ from ktsat.core.board import Board, Name, SquareLike, is_chess_name
 from ktsat.core.box_graph import BoxGraph
 from ktsat.core.choices import Goal, SymmetryKind, Wrap, choose
 from ktsat.core.display import Drawable
-from ktsat.core.doubts import Doubts
 from ktsat.core.errors import InputError
 from ktsat.core.graph import MoveGraph
 from ktsat.core.graph_board import AnyBoard, GraphBoard, is_network, marked_edges
 from ktsat.core.grid_graph import GridGraph, as_grid
 from ktsat.core.instance import Instance
+from ktsat.core.origin import Origin
 from ktsat.core.piece import Piece, PieceLike
 from ktsat.core.rules import RULES
 from ktsat.core.rules.clues import read_steps
@@ -125,7 +125,7 @@ class Problem(Drawable):
     chess_names: bool = field(compare=False)
     rules: tuple[Rule, ...] = field(init=False)  # Those that are asked for, in the order of RULES.
     graph: MoveGraph = field(init=False, compare=False)
-    _doubts: Doubts | None = field(init=False, compare=False)  # How else its file could have been read.
+    _origin: Origin | None = field(init=False, compare=False)
 
     def __init__(
         self,
@@ -178,7 +178,7 @@ class Problem(Drawable):
             goal=None if goal is None else choose(Goal, "goal", goal),
             reading=reading,
             chess_names=chess_names,
-            _doubts=None,
+            _origin=None,
         )
         self._check_ends()
         more_rules["magic"] = magic
@@ -245,12 +245,12 @@ class Problem(Drawable):
         """
         changed = Problem(**self.keywords() | changes)
         if changed.board is self.board:
-            return changed._doubting(self._doubts)
+            return changed._read_from(self._origin)
         return changed
 
-    def _doubting(self, doubts: Doubts | None) -> Problem:
-        """Note the other readings of its file. Only for a problem that has just been made."""
-        vars(self)["_doubts"] = doubts
+    def _read_from(self, origin: Origin | None) -> Problem:
+        """Note what its file said. Only for a problem that has just been made."""
+        vars(self)["_origin"] = origin
         return self
 
     def neighbours(self, square: Name) -> list[Name]:

@@ -1,4 +1,4 @@
-"""From a file to what it holds: text, or the bytes of a picture."""
+"""From a file to what it holds: a text, or the bytes of a picture."""
 
 from __future__ import annotations
 
@@ -8,92 +8,110 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ktsat.core.errors import InputError
+from ktsat.core.words import quoted
 from ktsat.formats import files
-from ktsat.formats.decoding import ENCODINGS, SAMPLE, UTF_8, decode, encoding_of, is_text
-from ktsat.formats.fences import bare_document
-from ktsat.formats.spreadsheets import is_workbook, workbook_text
+from ktsat.formats.text import unfenced
+from ktsat.formats.workbooks import is_workbook, workbook_text
 
-# How the pictures begin that are stored as text: Netpbm, XBM and XPM.
-PICTURE_HEADER = re.compile(rb"P[1-6]\s|#define |/\* XPM")
-
-_NAME_WITHIN = 20  # Characters. A message that names its file does so this early: "there is no file ...".
+# What a file may be in, with the name to tell the user. On thirty marks, a longer list makes for wild guesses.
+_ENCODINGS = {
+    **dict.fromkeys(["ascii", "utf-8", "utf-8-sig"]),
+    **dict.fromkeys(["utf-16", "utf-16-le", "utf-16-be"], "UTF-16"),
+    "utf-32": "UTF-32",
+    "cp932": "Shift-JIS",
+    "cp1252": "cp1252",
+}
+# How pictures begin: PNG, JPEG, GIF, TIFF, BMP and WebP, and those that are stored as text.
+_PICTURE = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|BM....\0\0|RIFF|P[1-6]\s|#define |/\* XPM", re.DOTALL
+)
+_DECLARES_ITS_ENCODING = re.compile(rb"<\?xml[^>]*\bencoding\b")
+_ZEROS = 4096  # Bytes. A device may never run out of them.
 
 
 @dataclass(frozen=True)
 class Content:
-    """What a file holds."""
+    """What a file holds. A picture has only `data`, and XML that declares its encoding keeps that too."""
 
-    body: str | bytes  # Text, or the bytes of what may be a picture.
+    text: str | None
+    data: bytes = b""
+    name: str = "the text"
     origin: str | None = None  # Where the text came from, unless it was UTF-8: an encoding, or a sheet.
 
-    def title(self, name: str) -> str:
+    @classmethod
+    def of_text(cls, text: str) -> Content:
+        return cls(unfenced(text))
+
+    @property
+    def title(self) -> str:
         """What the user is told was read."""
-        return name if self.origin is None else f"{name} ({self.origin})"
+        return self.name if self.origin is None else f"{self.name} ({self.origin})"
 
     @contextlib.contextmanager
     def explaining(self) -> Iterator[None]:
-        """End any `InputError` with the text's origin, which may be its true cause."""
+        """Any `InputError` gets the file's name, and the text's origin, which may be its true cause."""
         try:
             yield
         except InputError as error:
-            if self.origin is None:
-                raise
-            raise InputError(f"{error} ({self.origin})") from None
-
-
-@contextlib.contextmanager
-def opened(path: files.PathLike, encoding: str | None) -> Iterator[tuple[str | bytes, str]]:
-    """A file's body and title. An `InputError` from within names the file, and its encoding or sheet."""
-    with _naming(path):
-        content = load_content(path, encoding)
-        with content.explaining():
-            yield content.body, content.title(files.label(path))
-
-
-@contextlib.contextmanager
-def _naming(path: files.PathLike) -> Iterator[None]:
-    """Put the file's name before any `InputError` that does not begin by naming it."""
-    try:
-        yield
-    except InputError as error:
-        name = files.label(path)
-        opening = f" {error}"[: _NAME_WITHIN + len(name)]
-        if f" {name}" in opening:
+            origin = "" if self.origin is None else f" ({self.origin})"
+            error.args = (f"{self.name}: {error}{origin}",)
             raise
-        raise InputError(f"{name}: {error}") from None
+
+
+@contextlib.contextmanager
+def opened(path: files.PathLike, encoding: str | None) -> Iterator[Content]:
+    """A file's content. An `InputError` from within names the file."""
+    content = load_content(path, encoding)
+    with content.explaining():
+        yield content
 
 
 def load_content(path: files.PathLike, encoding: str | None) -> Content:
     """Without an `encoding`, that of a text is detected."""
-    data = load_bytes(path)
-    if is_workbook(data):
-        return Content(*workbook_text(data))
-    if PICTURE_HEADER.match(data):
-        return Content(data)
-    if encoding:
-        return _as_told(data, encoding)
-    return _as_detected(data)
-
-
-def load_bytes(path: files.PathLike) -> bytes:
+    name = files.label(path)
     with files.reading(path) as file:
-        start = file.read(SAMPLE)
-        if start == bytes(SAMPLE):  # Only zeros, of which a device may never run out.
-            raise InputError("the file is binary: save it as text or PNG")
-        return files.read_rest(file, start)
+        data = file.read(_ZEROS)
+        if data != bytes(_ZEROS):
+            data = files.read_rest(file, data)
+    with Content(None, name=name).explaining():
+        if is_workbook(data):
+            text, sheet = workbook_text(data)
+            return Content(text, name=name, origin=sheet)
+        if _PICTURE.match(data):
+            return Content(None, data, name)
+        if encoding:
+            return Content(
+                unfenced(_decoded(data, encoding)), name=name, origin=f"as {encoding}, by --encoding"
+            )
+        return _as_detected(data, name)
 
 
-def _as_told(data: bytes, encoding: str) -> Content:
-    if not is_text(data, encoding) and not is_text(data, encoding_of(data)):
-        return Content(data)  # A folder may hold pictures beside its texts.
-    return Content(bare_document(decode(data, encoding)), f"as {encoding}, by --encoding")
+def _decoded(data: bytes, encoding: str) -> str:
+    try:
+        return data.decode(encoding).rstrip("\x1a")
+    except UnicodeError as error:
+        raise InputError(f"the text is not {encoding} ({error}): give another --encoding, or none") from None
+    except (LookupError, TypeError, ValueError):
+        raise InputError(
+            f"--encoding {quoted(encoding)} is unknown: name one such as utf-8 or cp437"
+        ) from None
 
 
-def _as_detected(data: bytes) -> Content:
-    encoding = encoding_of(data)
-    if not is_text(data, encoding):
-        return Content(data)
-    text = bare_document(decode(data, encoding))
-    if ENCODINGS[encoding] == UTF_8:
-        return Content(text)
-    return Content(text, f"taken as {ENCODINGS[encoding]}; --encoding names another")
+def _as_detected(data: bytes, name: str) -> Content:
+    from chardet import detect
+
+    if _DECLARES_ITS_ENCODING.match(data):  # Its parser decodes it. The text serves only to tell its kind.
+        return Content(data.decode("latin-1"), data, name)
+    body = data.rstrip(b"\x1a")  # How DOS ends a text.
+    # The library passes over Shift-JIS that has symbols alone, such as ■ and □. No other of these can hold them.
+    encoding = detect(
+        body,
+        include_encodings=_ENCODINGS,
+        no_match_encoding="cp932",
+        max_bytes=len(body) + 1,
+        compat_names=False,
+    )["encoding"]
+    if encoding is None:
+        return Content(None, data, name)
+    origin = _ENCODINGS[encoding] and f"taken as {_ENCODINGS[encoding]}; --encoding names another"
+    return Content(unfenced(_decoded(body, encoding)), name=name, origin=origin)

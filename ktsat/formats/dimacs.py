@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from ktsat.core.board import Array
 from ktsat.core.errors import InputError
@@ -16,7 +15,6 @@ from ktsat.core.graph_board import check_graph_size
 from ktsat.core.problem import Problem
 from ktsat.core.tour import CHUNK
 from ktsat.core.words import counted
-from ktsat.formats.decoding import tidy
 from ktsat.formats.digits import digits, joined
 from ktsat.formats.edge_lists import (
     BLANKS,
@@ -26,16 +24,16 @@ from ktsat.formats.edge_lists import (
     as_positions,
     bad_line,
     integers,
-    line_number,
     loop_notes,
     numbered_board,
 )
-from ktsat.formats.options import options_line, parse_options_line
+from ktsat.formats.options import options_line, without_options
+from ktsat.formats.text import tidy
 
-_KINDS = ("edge", "edges", "col")
+_KINDS = ("edge", "edges", "col", None)  # The FHCP Challenge Set is passed round without one.
 # The problem line, and one that is whole.
-_PROBLEM_LINE = re.compile(r"^[ \t]*+p[ \t]++[a-z]++[ \t]++[0-9].*", re.MULTILINE)
-_SIZE = re.compile(rf"\s*p\s+(?P<kind>\w+)\s+(?P<nodes>{INTEGER})\s+(?P<edges>{INTEGER})\s*")
+_PROBLEM_LINE = re.compile(r"^[ \t]*+p[ \t]++(?:[a-z]++[ \t]++)?[0-9].*", re.MULTILINE)
+_SIZE = re.compile(rf"\s*p\s+(?:(?P<kind>[a-z]+)\s+)?(?P<nodes>{INTEGER})\s+(?P<edges>{INTEGER})\s*")
 # How the line of an edge or of an arc begins.
 _EDGE_OR_ARC = re.compile(r"^[ \t]*+[ea][ \t]++[0-9]++[ \t]++[0-9]", re.MULTILINE)
 _COMMENTS = re.compile(r"(?:\s*+c.*+)*+\s*+")
@@ -50,7 +48,6 @@ _BODY = re.compile(
 _NO_EDGE = re.compile(r"\n[ \t]*+[cndvx].*")
 _WEIGHTED_EDGE = re.compile(r"(\n[ \t]*+e[ \t]++[0-9]++[ \t]++[0-9]++)[ \t]++\S++")
 _PLACE = re.compile(r"\n[ \t]*+v[ \t]++(\S++)[ \t]++(\S++)")
-_OPTIONS = re.compile(r"\n[ \t]*+c[ \t]++ktsat:(.*)")
 
 
 def is_dimacs(text: str) -> bool:
@@ -73,7 +70,7 @@ def refuse_bare_edges(text: str) -> None:
 
 
 def read_dimacs(text: str) -> GraphReading:
-    text = tidy(text)
+    text, question = without_options(tidy(text))
     problem_line = _PROBLEM_LINE.search(text)
     assert problem_line is not None
     nodes, stated_edges = _size(text, problem_line)
@@ -90,7 +87,6 @@ def read_dimacs(text: str) -> GraphReading:
             text, problem_line.start(), f"does not fit the {counted(len(edges), 'edge')} below: {cure}"
         )
 
-    question = _options(text)
     notes = ["DIMACS", *loop_notes(edges)]
     if not _COMMENTS.fullmatch(text, 0, problem_line.start()):  # Such as the headline of a puzzle.
         notes.append("dropped the words above its p line")
@@ -100,7 +96,7 @@ def read_dimacs(text: str) -> GraphReading:
         notes.append("positions from its v lines")
     if question:
         notes.append("options from its ktsat: line")
-    return GraphReading(board, question, notes)
+    return GraphReading(board, question or {}, notes)
 
 
 def _size(text: str, problem_line: re.Match[str]) -> tuple[int, int]:
@@ -131,14 +127,6 @@ def _check_lines(text: str, problem_line: re.Match[str]) -> None:
 def _positions(body: str, nodes: int) -> Array | None:
     places = _PLACE.findall(body)
     return as_positions(places) if len(places) == nodes else None
-
-
-def _options(text: str) -> dict[str, Any]:
-    text = "\n" + text
-    question: dict[str, Any] = {}
-    for found in _OPTIONS.finditer(text):
-        question |= parse_options_line(found[1], line_number(text, found.start()))
-    return question
 
 
 def dimacs_text(problem: Problem, edges: Array) -> Iterator[str]:

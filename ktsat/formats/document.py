@@ -11,19 +11,19 @@ import numpy as np
 
 from ktsat.checker import BadInput, Question, without_doubled_keys
 from ktsat.core.board import Board, Name
+from ktsat.core.choices import Status
 from ktsat.core.claims import Claim
 from ktsat.core.errors import InputError
 from ktsat.core.figure import Figure, Mark, Move
 from ktsat.core.graph import MoveGraph
 from ktsat.core.graph_board import AnyBoard, GraphBoard
-from ktsat.core.node_names import as_name
+from ktsat.core.node_names import TOO_DEEP, as_name
 from ktsat.core.problem import Problem
 from ktsat.core.result import Result
 from ktsat.core.rules import RULES
 from ktsat.core.tour import Tour
 from ktsat.core.words import listed, quoted
 from ktsat.formats.routes import route_text, squares_text
-from ktsat.formats.theorems import is_theorem
 
 FORMAT = "ktsat/3"
 FORMATS = ("ktsat/1", "ktsat/2", FORMAT)  # Each holds all that the one before does, so one reader serves.
@@ -31,10 +31,11 @@ FORMATS = ("ktsat/1", "ktsat/2", FORMAT)  # Each holds all that the one before d
 _VERB_KEYS = (
     *("unique", "second", "count", "closing", "convention", "symmetries", "starts", "undecided"),
     *("remove", "add", "value", "bound", "optimal", "margins", "step", "squares", "method", "tour_exists"),
-    *("survey", "tally", "table", "statement", "by", "index", "bare", "claims"),
+    *("survey", "tally", "table", "statement", "by", "index", "bare", "claims", "reading"),
 )
 COMPACT_ABOVE = 2_000_000  # Squares. A longer tour is stored as a route.
 
+_THEOREMS = "ktsat-theorem/"  # The checker says which versions it reads.
 _MARK_OF_BYTE = bytes.maketrans(bytes([False, True]), b".#")
 _WIDEST_SYMBOL = 2  # Characters.
 
@@ -116,6 +117,8 @@ def _after_tour(result: Result) -> dict[str, Any]:
         fields["argument"] = result.proof.argument
     if result.certificate is not None:
         fields["certificate"] = result.certificate.data
+    if reading := result._stored_problem().reading:
+        fields["reading"] = reading
     fields |= result._stored()
     fields["claims"] = [_stored_claim(claim) for claim in result._claims_as_made()]
     if result.figures:
@@ -226,6 +229,8 @@ def _check_fields(fields: Any) -> None:
         Question(fields)
     except BadInput as error:
         raise _malformed(str(error)) from None
+    except RecursionError:
+        raise _malformed(TOO_DEEP) from None
     if not isinstance(fields.get("custom_rules", False), bool):
         raise _malformed("custom_rules must be true or false")
 
@@ -247,8 +252,8 @@ def _board_from(fields: dict[str, Any], positions: Any) -> AnyBoard:
 def _graph_from(nodes: list[Any], edges: list[list[Any]], positions: Any) -> GraphBoard:
     try:
         number_of = {as_name(stored): number for number, stored in enumerate(nodes)}
-    except (TypeError, RecursionError):
-        raise _malformed("a node's name is an integer, a text or a list of those") from None
+    except TypeError as error:
+        raise _malformed(str(error)) from None
     ends = [number_of[as_name(end)] for edge in edges for end in edge]
     return GraphBoard(tuple(number_of), ends, positions)
 
@@ -308,3 +313,32 @@ def _move_from(ends: Any, problem: Problem) -> Move:
 
 def _square_from(stored: Any, problem: Problem) -> Name:
     return problem.graph.from_stored(stored)
+
+
+# The file of a theorem. theorem_checker.py says what it must hold.
+
+
+def is_theorem(document: Any) -> bool:
+    """Whether parsed JSON calls itself a theorem."""
+    found = document.get("format") if isinstance(document, dict) else None
+    return isinstance(found, str) and found.startswith(_THEOREMS)
+
+
+def theorem_in(document: Any) -> Any:
+    """The theorem that parsed JSON is, or that it holds as a saved verdict on one. Else None."""
+    if is_theorem(document):
+        return document
+    if not isinstance(document, dict) or document.get("status") != Status.VALID:
+        return None
+    holds_more = any(document.get(key) is not None for key in ("tour", "route", "proof", "certificate"))
+    if holds_more or not is_theorem(document.get("theorem")):
+        return None
+    return document["theorem"]
+
+
+def theorem_text(document: Any) -> str:
+    """The file, on one line."""
+    try:
+        return json.dumps(document, separators=(",", ":")) + "\n"
+    except (TypeError, ValueError, RecursionError):
+        raise InputError("a theorem may hold only lists, dictionaries, numbers and text") from None

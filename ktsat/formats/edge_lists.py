@@ -10,6 +10,7 @@ from ktsat.core.board import Array
 from ktsat.core.errors import InputError
 from ktsat.core.graph_board import GraphBoard
 from ktsat.core.words import counted, quoted
+from ktsat.formats.text import line_number
 
 INTEGER = r"[0-9]{1,18}+"  # So many digits fit in 64 bits.
 BLANKS = r"[ \t\n]*+"  # Not all that Python calls white space: NumPy knows fewer.
@@ -58,10 +59,6 @@ def as_positions(pairs: Any) -> Array | None:
     except ValueError:
         return None
     return positions if np.isfinite(positions).all() else None
-
-
-def line_number(text: str, offset: int) -> int:
-    return text.count("\n", 0, offset) + 1
 
 
 def bad_line(text: str, offset: int, complaint: str) -> InputError:

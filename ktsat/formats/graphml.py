@@ -40,7 +40,8 @@ def is_graphml(text: str) -> bool:
     return _OPENING.match(text[:HEAD]) is not None
 
 
-def read_graphml(text: str) -> GraphReading:
+def read_graphml(text: str | bytes) -> GraphReading:
+    """Bytes are decoded as their XML declaration says."""
     content = _Content(text)
     names = list(content.nodes)
     edges = content.edges()
@@ -63,7 +64,7 @@ def read_graphml(text: str) -> GraphReading:
 class _Content:
     """The nodes, edges and wanted data of a file. Each node and each edge is known by its place among its kind."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str | bytes) -> None:
         self.nodes: dict[str, int] = {}
         self._numbers: dict[str, int] = {}  # Of each id that an edge names. Its node may come later.
         self._ends = array("i")
@@ -76,7 +77,7 @@ class _Content:
         self._parser = expat.ParserCreate()
         self._parse(text)
 
-    def _parse(self, text: str) -> None:
+    def _parse(self, text: str | bytes) -> None:
         parser = self._parser
         parser.buffer_text = True
         parser.StartElementHandler = self._start
@@ -85,12 +86,20 @@ class _Content:
         parser.EntityDeclHandler = self._refuse_entity
         parser.SkippedEntityHandler = self._refuse_entity
         try:
-            parser.Parse(text.lstrip("\ufeff \t\r\n").rstrip("\x1a"), True)
+            parser.Parse(
+                text.rstrip(b"\x1a") if isinstance(text, bytes) else text.lstrip("\ufeff \t\r\n"), True
+            )
         except expat.ExpatError as error:
-            question = "" if "graphml>" in text[-HEAD:] else ". Is the file cut short?"
+            question = "" if "graphml>" in str(text[-HEAD:]) else ". Is the file cut short?"
             raise InputError(f"the GraphML is not well formed: {error}{question}") from None
         except UnicodeError:
             raise InputError("the GraphML holds a character that XML does not allow") from None
+        except InputError:
+            raise
+        except (ValueError, LookupError):
+            raise InputError(
+                "XML's parser lacks the encoding that this declares: name it with --encoding"
+            ) from None
 
     def _refuse(self, complaint: str) -> NoReturn:
         raise InputError(f"line {self._parser.CurrentLineNumber} {complaint}")

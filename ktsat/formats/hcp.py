@@ -15,7 +15,6 @@ from ktsat.core.board import Array
 from ktsat.core.errors import InputError
 from ktsat.core.graph_board import check_graph_size
 from ktsat.core.words import counted, quoted
-from ktsat.formats.decoding import tidy
 from ktsat.formats.edge_lists import (
     BLANKS,
     HEAD,
@@ -25,11 +24,11 @@ from ktsat.formats.edge_lists import (
     bad_line,
     check_nodes,
     integers,
-    line_number,
     loop_notes,
     numbered_board,
 )
-from ktsat.formats.options import overridden, parse_options_line
+from ktsat.formats.options import overridden, without_options
+from ktsat.formats.text import tidy
 
 _EDGES = "EDGE_DATA_SECTION"
 _FIXED = "FIXED_EDGES_SECTION"
@@ -92,7 +91,8 @@ def is_tsplib(text: str) -> bool:
 
 
 def read_hcp(text: str) -> GraphReading:
-    parts = _Parts(tidy(text))
+    text, options = without_options(tidy(text))
+    parts = _Parts(text)
     if "DIMENSION" not in parts.entries:
         raise InputError("this TSPLIB file lacks its number of nodes: add a line such as `DIMENSION : 20`")
     if _EDGES not in parts.sections:
@@ -115,9 +115,9 @@ def read_hcp(text: str) -> GraphReading:
         notes.append(f"{counted(len(fixed), 'fixed edge')} to use")
     if positions is not None:
         notes.append("positions from its coordinates")
-    if parts.options:
+    if options:
         notes.append("options from its ktsat: line")
-    return GraphReading(board, overridden(question, parts.options), notes)
+    return GraphReading(board, overridden(question, options or {}), notes)
 
 
 class _Parts:
@@ -126,7 +126,6 @@ class _Parts:
     def __init__(self, text: str) -> None:
         self.entries: dict[str, str] = {}
         self.sections: dict[str, _Section] = {}
-        self.options: dict[str, Any] = {}
         self.has_our_places = False
         self._text = text
         found = _KEYWORD.search(text)
@@ -157,10 +156,6 @@ class _Parts:
     def _add_entry(self, keyword: str, value: str, offset: int) -> None:
         if keyword == "COMMENT":
             self.has_our_places |= _OUR_PLACES in value
-            if value.startswith("ktsat:"):
-                self.options |= parse_options_line(
-                    value.removeprefix("ktsat:"), line_number(self._text, offset)
-                )
             return
         if keyword == "TYPE":
             _check_type(value)

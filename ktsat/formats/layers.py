@@ -1,23 +1,23 @@
-"""A box that was written as its layers, one below another."""
+"""A box that was written as its layers: one below another, side by side, or in bands of a few each."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
-from dataclasses import replace
-from typing import Any
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.core.errors import InputError
 from ktsat.core.words import counted, listed, quoted
-from ktsat.formats.cells import BLANK, Cells
-from ktsat.formats.lines import Found
-from ktsat.formats.marks import Marks
+from ktsat.formats.table import BLANK, Table
 
-_COUNT = re.compile(r"\s*0*[1-9][0-9]{0,17}\s*")
-_TWO_HEADINGS = re.compile(r"\W*+layer ?\d++\W++layer ?\d", re.IGNORECASE)
+# "Layer 2:", "z = 2" or "--- level 2 ---".
+_HEADING = re.compile(
+    r"[\W_]*\b(?:layer|level|plane|floor|slice|z)[ \t=:]*+[0-9]{1,9}\b[\W_]*", re.IGNORECASE
+)
+_LONGEST_HEADINGS = 2000  # Characters on a line.
 
 
 def layers_of(spelling: Mapping[str, Any], options_line: Mapping[str, Any] | None = None) -> int | None:
@@ -27,46 +27,43 @@ def layers_of(spelling: Mapping[str, Any], options_line: Mapping[str, Any] | Non
         layers = (options_line or {}).get("layers")
     if layers is None:
         return None
-    if not _COUNT.fullmatch(str(layers)):
+    digits = str(layers).strip()
+    if not (digits.isascii() and digits.isdigit() and len(digits) < 20 and int(digits) > 0):
         raise InputError(f"--layers takes a whole number from 1 up, not {quoted(layers)}")
-    return int(layers)
+    return int(digits)
 
 
-def refuse_side_by_side(found: Found) -> None:
-    """Headings on one line show that the layers stand beside each other, as those of a printed tour do."""
-    for number, title in found.dropped:
-        if _TWO_HEADINGS.match(title):
-            raise InputError(f"line {number} puts layers side by side: in a mask, write one below another")
+def headings_in(line: str) -> int:
+    """How many layers the line names, if it holds nothing else."""
+    if len(line) > _LONGEST_HEADINGS or not _HEADING.match(line):
+        return 0
+    rest, count = _HEADING.subn("", line)
+    return 0 if rest else count
 
 
-def without_separators(cells: Cells, marks: Marks, found: Found, layers: int) -> Cells:
+# A mask, whose layers stand one below another
+
+
+def without_separators(table: Table, layers: int, has_hole_marks: bool, blanks_are_squares: bool) -> Table:
     """Only the rows of the layers. Blank lines and rows of empty cells may stand between them."""
-    gaps = [number for number, text in found.lines if not text.strip()]
-    gaps = [
-        number for number in sorted(set(gaps) - set(cells.lines)) if cells.lines[0] < number < cells.lines[-1]
-    ]
-    places = np.searchsorted(cells.lines, gaps)
-    codes = np.insert(cells.codes, places, BLANK, axis=0)
-    lines = np.insert(cells.lines, places, gaps)
-    is_filled = np.asarray(codes.any(axis=1))
-    blanks_are_cells = BLANK in marks.squares or not (marks.holes or codes[is_filled].all())
-    kept = rows_of_layers(is_filled, layers, blanks_are_cells, has_blank_lines=bool(gaps))
-    codes = codes[kept]
-    if not blanks_are_cells:  # A spreadsheet's empty columns at the right.
-        codes = codes[:, : np.flatnonzero(codes.any(axis=0))[-1] + 1]
-    _refuse_blocks_abreast(codes, layers)
-    return replace(cells, codes=codes, lines=lines[kept].tolist(), gaps=[])
-
-
-def _refuse_blocks_abreast(codes: Array, layers: int) -> None:
-    """Empty columns that part as many equal blocks as there are layers are no mere holes."""
-    filled = np.flatnonzero(codes.any(axis=0))
-    widths = [len(block) for block in np.split(filled, np.flatnonzero(np.diff(filled) > 1) + 1)]
+    whole = table.with_gaps_as_rows()
+    is_filled = np.asarray(whole.codes.any(axis=1))
+    blanks_are_cells = blanks_are_squares or not (has_hole_marks or whole.codes[is_filled].all())
+    kept = rows_of_layers(is_filled, layers, blanks_are_cells, has_blank_lines=bool(table.gaps))
+    # Otherwise, empty columns at the right are a spreadsheet's.
+    table = whole.part(kept, None if blanks_are_cells else whole.filled_columns()[-1] + 1)
+    widths = _runs(table.filled_columns())
     if len(widths) == layers > 1 and len(set(widths)) == 1 and widths[0] > 1:
         raise InputError(
             f"the mask looks like {layers} layers side by side: write one below another, "
             "or fill the empty columns with full stops if they are holes"
         )
+    return table
+
+
+def _runs(indices: Array) -> list[int]:
+    """The lengths of the runs of rising numbers."""
+    return [len(run) for run in np.split(indices, np.flatnonzero(np.diff(indices) > 1) + 1)]
 
 
 def rows_of_layers(
@@ -81,7 +78,7 @@ def rows_of_layers(
         if len(rows) % layers == 0 and not has_blank_lines:
             return rows
     filled = rows[is_filled]
-    heights = [len(block) for block in np.split(filled, np.flatnonzero(np.diff(filled) > 1) + 1)]
+    heights = _runs(filled)
     is_parted = len(heights) > 1 and max(heights) > 1  # A blank line after every row is only spacing.
     if is_parted and (len(heights) != layers or len(set(heights)) > 1):
         raise InputError(
@@ -104,3 +101,64 @@ def box_shape(squares: Array, layers: int) -> tuple[int, int, int]:
     rows, cols = squares.shape
     _check_divides(rows, layers)
     return layers, rows // layers, cols
+
+
+# A numbered tour, whose layers may lie in any way
+
+
+class Arrangement(NamedTuple):
+    """One way to take a grid for a box."""
+
+    codes: Array  # By layer, row and column.
+    words: str
+
+
+def arrangements(table: Table, layers: int, across: int | None, has_hole_marks: bool) -> list[Arrangement]:
+    """Those that fit the grid's size, the usual one first. Raises `InputError` if none does."""
+    found = []
+    for codes in _with_and_without_spacers(table, has_hole_marks):
+        for count in [across] if across else dict.fromkeys([1, layers, *_fewer_across(layers, codes)]):
+            box = _cut(codes, layers, count)
+            if box is not None:
+                found.append(Arrangement(box, _in_words(layers, count)))
+    if not found:
+        rows, cols = table.codes.shape
+        raise InputError(
+            f"a grid of {counted(rows, 'row')} and {counted(cols, 'column')} cannot be cut into "
+            f"{counted(layers, 'layer')} of one size: correct --layers or the board, or draw each hole as a full stop"
+        )
+    return found
+
+
+def _fewer_across(layers: int, codes: Array) -> list[int]:
+    return [count for count in range(2, min(layers, codes.shape[1] + 1)) if codes.shape[1] % count == 0]
+
+
+def _with_and_without_spacers(table: Table, has_hole_marks: bool) -> Iterator[Array]:
+    """An empty row or column parts two layers, or else is one of holes."""
+    codes = table.codes
+    filled = codes[codes.any(axis=1)][:, codes.any(axis=0)]
+    if not has_hole_marks:
+        yield codes
+    if has_hole_marks or filled.shape != codes.shape:
+        yield filled
+
+
+def _cut(codes: Array, layers: int, across: int) -> Array | None:
+    bands = -(-layers // across)
+    height, width = codes.shape
+    if height % bands or width % across:
+        return None
+    rows, cols = height // bands, width // across
+    box = codes.reshape(bands, rows, across, cols).swapaxes(1, 2).reshape(-1, rows, cols)
+    if (box[layers:] != BLANK).any():  # The last band may be short.
+        return None
+    return box[:layers]
+
+
+def _in_words(layers: int, across: int) -> str:
+    if across == 1:
+        return "layers one below another"
+    if across >= layers:
+        return "layers side by side"
+    return f"layers in bands of {across}"

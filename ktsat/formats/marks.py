@@ -1,24 +1,43 @@
-"""Step 3 of reading a grid: what each mark means."""
+"""What each mark of a table means: a square, a hole, an end, a clue or a step."""
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
 import numpy as np
 
-from ktsat.core.errors import InputError
-from ktsat.core.words import listed, quoted
-from ktsat.formats.cells import BLANK, HOLE_MARKS, Cells
-from ktsat.formats.shades import square_of_two
+from ktsat.core.board import Array
+from ktsat.core.errors import InputError, UnclearMarks
+from ktsat.core.words import counted, listed, quoted
+from ktsat.formats.table import BLANK, HOLE_MARKS, Table, is_a_number
 
 SQUARE_MARKS = tuple("#XxOo0@*■█⬛●?")
 
 _KNOWN_MARKS = (*SQUARE_MARKS, *HOLE_MARKS)
 _ROLE_OF_MARK = {"S": "start", "s": "start", "E": "end", "e": "end"}
-_LONGEST_STEP = 18  # Digits. So many fit in 64 bits.
 _CURE = "say which marks are which with --square and --hole"
+_FEWEST_IN_A_SHAPE = 1 / 6  # Of the cells. Fewer may be obstacles.
+_SMALLEST_PIECES = 4  # Squares, on average. Smaller ones may be obstacles.
+
+_GREENS = "🟩🟢✅"
+_OTHER_COLOURS = "🟦🟨🟧🟪🟫🔵🟡🟠🟣🟤"
+_REDS = "🟥🔴"
+# Of two marks, the one in the earlier group is the square.
+_BY_STRENGTH = (
+    "#",
+    _GREENS,
+    _OTHER_COLOURS,
+    _REDS,
+    "⬛■█●⚫◼◾▪◆",
+    "▓",
+    "▒",
+    "⬜□░○◯⚪◻◽▫◇❌",
+    "".join(mark for mark in HOLE_MARKS if mark.isascii() and len(mark) == 1) + "·",
+)
+_RANK = {mark: rank for rank, group in enumerate(_BY_STRENGTH) for mark in group}
 
 
 @dataclass
@@ -38,15 +57,15 @@ class MarkReader:
     `square` and `hole` are the characters that the user has named.
     """
 
-    def __init__(self, cells: Cells, square: str, hole: str) -> None:
+    def __init__(self, table: Table, square: str, hole: str) -> None:
         if both := set(square) & set(hole):
             raise InputError(f"--square and --hole both name {quoted(min(both))}")
-        self.cells = cells
-        self.counts = cells.counts()
+        self.table = table
+        self.counts = table.counts()
         self.square, self.hole = square, hole
         self.meanings = Marks()
         self.others: dict[str, int] = {}  # mark -> code
-        for code, mark in enumerate(cells.marks):
+        for code, mark in enumerate(table.marks):
             if code != BLANK:
                 self._sort(code, mark)
 
@@ -57,7 +76,7 @@ class MarkReader:
             self.meanings.holes.append(code)
         elif mark in _ROLE_OF_MARK:
             self._add_end(code, mark)
-        elif mark.isascii() and mark.isdigit() and mark != "0" and len(mark) <= _LONGEST_STEP:
+        elif is_a_number(mark) and mark != "0":
             self.meanings.steps[code] = int(mark)
         else:
             self.others[mark] = code
@@ -66,7 +85,7 @@ class MarkReader:
         role = _ROLE_OF_MARK[mark]
         is_repeated = self.counts[code] > 1
         if is_repeated or role in self.meanings.ends:
-            place = self.cells.place_of(code, nth=1 if is_repeated else 0)
+            place = self.table.place_of(code, nth=1 if is_repeated else 0)
             raise InputError(f"{place} has a second {role}, {quoted(mark)}: keep one")
         self.meanings.ends[role] = code
 
@@ -75,27 +94,27 @@ class MarkReader:
         return int(self.counts[list(codes)].sum())
 
     def _zeros(self) -> int:
-        if "0" not in self.cells.marks:
+        if "0" not in self.table.marks:
             return 0
-        return int(self.counts[self.cells.marks.index("0")])
+        return int(self.counts[self.table.marks.index("0")])
 
     def _refuse(self, mark: str, complaint: str) -> NoReturn:
-        raise InputError(f"{quoted(mark)} at {self.cells.place_of(self.others[mark])} {complaint}: {_CURE}")
+        raise UnclearMarks(f"{quoted(mark)} at {self.table.place_of(self.others[mark])} {complaint}: {_CURE}")
 
     def _refuse_touching_digits(self) -> None:
         """In a packed grid, 12 could be one step or two."""
-        cells, steps = self.cells, self.meanings.steps
-        if not cells.packed or not steps:
+        table, steps = self.table, self.meanings.steps
+        if not table.packed or not steps:
             return
-        is_step = cells.holding(list(steps))
+        is_step = table.holding(list(steps))
         may_follow = is_step
         if self._zeros() == 1 and set(steps.values()) != {1}:  # Such a 0 is no mark, but may be part of 20.
-            may_follow = cells.holding([*steps, cells.marks.index("0")])
+            may_follow = table.holding([*steps, table.marks.index("0")])
         touching = is_step[:, :-1] & may_follow[:, 1:]
         if touching.any():
             row, col = np.argwhere(touching)[0]
-            raise InputError(
-                f"{cells.place(row, col)} has two digits side by side: one number "
+            raise UnclearMarks(
+                f"{table.place(row, col)} has two digits side by side: one number "
                 f"or two? Put spaces between all the cells, or if the digits are marks, {_CURE}"
             )
 
@@ -115,14 +134,14 @@ class MarkReader:
         self._refuse_touching_digits()
         for code, step in self.meanings.steps.items():
             if self.counts[code] > 1:
-                place = self.cells.place_of(code, nth=1)
+                place = self.table.place_of(code, nth=1)
                 raise InputError(f"{place} repeats the clue {step}: keep one, or if it is a mark, {_CURE}")
         return self.meanings
 
     def _needs_blanks_as_squares(self) -> bool:
         """Whether no mark is a square, and a clue is too high for a board of the clues alone."""
         meanings = self.meanings
-        if meanings.squares or not self.cells.has_blanks():
+        if meanings.squares or not self.table.has_blanks():
             return False
         return max(meanings.steps.values(), default=0) > self._count(
             [*meanings.steps, *meanings.ends.values()]
@@ -168,7 +187,7 @@ class MarkReader:
             self.meanings.holes = rest
         elif rest:  # In a tour in progress, -1 or else a blank is a square that is still to be visited.
             self.meanings.squares = rest
-        elif self.cells.has_blanks():
+        elif self.table.has_blanks():
             self.meanings.squares = [BLANK]
 
     def _refuse_a_tour(self) -> None:
@@ -188,7 +207,7 @@ class MarkReader:
         by_rarity = sorted(self.others, key=lambda mark: self.counts[self.others[mark]])
         if len(by_rarity) == 1 and len(by_rarity[0]) == 1:  # A board needs squares, whatever their mark.
             return by_rarity[0]
-        if shade := square_of_two({mark: int(self.counts[code]) for mark, code in self.others.items()}):
+        if shade := _square_of_two({mark: int(self.counts[code]) for mark, code in self.others.items()}):
             square, self.meanings.reason = shade
             return square
         for mark in by_rarity:
@@ -221,7 +240,7 @@ class MarkReader:
         if numbered <= unvisited and not partial:
             return False
         if numbered == 1:  # A lone 1 among full stops is more likely a mask with its start.
-            return options is not None or not self.others or self.cells.codes.shape[1] == 1
+            return options is not None or not self.others or self.table.codes.shape[1] == 1
         return 2 * len(self.meanings.steps) > numbered
 
     def as_tour(self) -> Marks:
@@ -243,41 +262,75 @@ class MarkReader:
         return meanings
 
 
-def with_blank_rows(cells: Cells, marks: Marks) -> Cells:
+def _square_of_two(counts: dict[str, int]) -> tuple[str, str] | None:
+    """Which of two shades is the square, and why. `counts` says how many cells have each mark."""
+    if len(counts) != 2 or not all(mark in _RANK for mark in counts):
+        return None
+    square, hole = sorted(counts, key=lambda mark: (_RANK[mark], -counts[mark], mark))
+    if hole in _OTHER_COLOURS and square in _OTHER_COLOURS:
+        return square, "as it is no rarer"
+    if _RANK[square] == _RANK[hole]:
+        return None
+    if square not in _GREENS + _OTHER_COLOURS + _REDS:
+        return square, ""
+    if hole not in _OTHER_COLOURS + _REDS:
+        return square, "as it is coloured"
+    if square in _GREENS:
+        return square, "as it is green"
+    return square, "as it is not red"
+
+
+def refuse_obstacles(table: Table, marks: Marks) -> None:
+    """A few marks among many full stops are as likely obstacles on a board as its squares. A # never is."""
+    if len(marks.squares) != 1 or not marks.holes or table.marks[marks.squares[0]] in ("", "#", "0"):
+        return
+    counts = table.counts()
+    squares, holes = int(counts[marks.squares].sum()), int(counts[marks.holes].sum())
+    mark, hole = table.marks[marks.squares[0]], table.marks[marks.holes[0]]
+    if squares >= holes or hole == "-1":
+        return
+    is_scattered = squares < _SMALLEST_PIECES * _about_its_pieces(table.holding(marks.squares))
+    if is_scattered or squares < _FEWEST_IN_A_SHAPE * (squares + holes):
+        given = int(counts[[*marks.steps, *marks.ends.values()]].sum())
+        raise UnclearMarks(
+            f"{quoted(mark)} could mark the squares, or obstacles among them: "
+            f"give --hole {shlex.quote(mark)} for a board of {counted(holes + given, 'square')}, "
+            f"or --square {shlex.quote(mark)} for one of {squares + given:,}"
+        )
+
+
+def _about_its_pieces(cells: Array) -> int:
+    """Euler's number: the pieces of a shape, less their holes."""
+    across, down = cells[:, 1:] & cells[:, :-1], cells[1:] & cells[:-1]
+    return int(cells.sum() - across.sum() - down.sum() + (across[1:] & across[:-1]).sum())
+
+
+def with_blank_rows(table: Table, marks: Marks) -> Table:
     """Settle whether the blank rows inside the grid are holes, or only spacing."""
     if marks.holes and BLANK not in marks.squares:  # Holes have a mark, so blanks are not needed for them.
-        return _without_spacing(cells)
-    gaps = set(cells.gaps)
-    is_double_spaced = all(line + 1 in gaps for line in cells.lines[:-1])
-    if not gaps or is_double_spaced:
-        return cells
-    if not cells.has_blanks():
+        return (
+            table.part(table.filled_rows(), table.filled_columns()[-1] + 1) if table.has_blanks() else table
+        )
+    is_double_spaced = len({row for row, _ in table.gaps}) == len(table.lines) - 1
+    if not table.gaps or is_double_spaced:
+        return table
+    if not table.has_blanks():
         raise InputError(
-            f"line {cells.gaps[0]} is blank inside the grid: "
+            f"line {table.gaps[0][1]} is blank inside the grid: "
             "remove it, or if it is a row of holes, fill it with full stops. "
             "If it parts the layers of a box, give --layers"
         )
-    codes = np.insert(cells.codes, np.searchsorted(cells.lines, cells.gaps), BLANK, axis=0)
-    return Cells(cells.marks, codes, sorted([*cells.lines, *gaps]), cells.first_column, cells.pitch)
+    return table.with_gaps_as_rows()
 
 
-def _without_spacing(cells: Cells) -> Cells:
-    """Without a spreadsheet's empty rows, and its empty columns at the right."""
-    if not cells.has_blanks():
-        return cells
-    rows = np.flatnonzero(cells.codes.any(axis=1))
-    width = np.flatnonzero(cells.codes.any(axis=0))[-1] + 1
-    return replace(cells, codes=cells.codes[rows, :width], lines=[cells.lines[row] for row in rows])
-
-
-def legend(cells: Cells, marks: Marks, numbers: str) -> list[str]:
+def legend(table: Table, marks: Marks, numbers: str) -> list[str]:
     """Which mark meant what. `numbers` is what the numbers are, such as "clues"."""
 
     def name(code: int) -> str:
-        return "blank" if code == BLANK else quoted(cells.marks[code])
+        return "blank" if code == BLANK else quoted(table.marks[code])
 
     holes = list(marks.holes)
-    if cells.has_blanks() and BLANK not in marks.squares:
+    if table.has_blanks() and BLANK not in marks.squares:
         holes.append(BLANK)
     parts = []
     if marks.squares:

@@ -1,280 +1,331 @@
-"""From a size, a mask, a picture, a graph or a document to a problem, and from a problem to a mask."""
+"""A mask: from a grid, a chess position or a picture to a board with its question, and back to text."""
 
 from __future__ import annotations
 
-import os
+import math
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ktsat.core.board import Array, Board
-from ktsat.core.doubts import Doubts
+from ktsat.core.board import Array, Board, Square
 from ktsat.core.errors import InputError
-from ktsat.core.graph_board import GraphBoard, is_network
-from ktsat.core.problem import Problem, Question
-from ktsat.core.words import quoted
-from ktsat.formats import files
-from ktsat.formats.content import opened
-from ktsat.formats.dimacs import refuse_bare_edges
-from ktsat.formats.document import parse_json, problem_from, rows_of
-from ktsat.formats.edge_lists import GraphReading
-from ktsat.formats.flattened import flattened_advice, folded
-from ktsat.formats.graph_files import graph_text, is_graph_file, read_graph
-from ktsat.formats.graphml import is_graphml
-from ktsat.formats.grids import Reading, in_layers, read_mask, reading_line
-from ktsat.formats.layers import layers_of, rows_of_layers
-from ktsat.formats.options import (
-    SPELLING_KEYS,
-    options_line,
-    overridden,
-    question_in,
-    question_keys,
-    refuse_unknown_keywords,
-)
+from ktsat.core.graph_board import AnyBoard, GraphBoard
+from ktsat.core.origin import Origin
+from ktsat.core.problem import Problem
+from ktsat.core.words import counted, listed, quoted
+from ktsat.formats.document import rows_of
+from ktsat.formats.edge_lists import GraphReading, loop_notes
+from ktsat.formats.edges import refuse_labels
+from ktsat.formats.graphs import graph_text
+from ktsat.formats.grids import Grid, find_grid, named_marks
+from ktsat.formats.layers import box_shape, layers_of, rows_of_layers, without_separators
+from ktsat.formats.marks import MarkReader, Marks, legend, refuse_obstacles, with_blank_rows
+from ktsat.formats.options import SPELLING_KEYS, options_line, overridden, question_in, without_options
 from ktsat.formats.pictures import read_picture, refuse_chequers
-from ktsat.formats.sizes import BOARD_SIZE, board_of_size
+from ktsat.formats.sizes import SizeLike, parse_sides
+from ktsat.formats.table import BLANK, Table, from_characters
+from ktsat.formats.text import is_title, tidy
 
-if TYPE_CHECKING:
-    import networkx as nx
+_RANK = r"(?:[1-9][0-9]?+|[pnbrqkPNBRQK])++"
+# The ranks of a position in FEN, perhaps in a PGN tag, and then perhaps whose move it is and the other fields.
+_POSITION = re.compile(
+    rf'^ *(?P<tag>\[?FEN:? *)?"?(?P<ranks>{_RANK}(?:/{_RANK}){{2,}})(?: +[wb]\b[-\w ]*)?"?\]?[ \t]*$',
+    re.MULTILINE,
+)
+_PGN_TAG = re.compile(r'\s*\[(?:Event|Site|Date|White|Black|Result|SetUp) +"')
+# What is left of prose without its words: a rule, a table's rule, or closing brackets.
+_PUNCTUATION = re.compile(r"([-_=~^])(?: *\1){2,}|(?=.*\|)(?=.*(?:--|:-|-:))[-|: ]+|[)\]}][)\]};, \n]*")
 
-    Source: TypeAlias = str | os.PathLike[str] | Board | GraphBoard | nx.Graph | Problem
-else:
-    Source = str | os.PathLike[str] | Board | GraphBoard | Problem  # NetworkX loads only where it is used.
-
-# How a JSON object begins: a brace, and then a key or the closing brace.
-_OBJECT_OPENING = re.compile(r"[\s\ufeff]*\{\s*[\"}]")
-
-# The keywords of reading that make no sense for a graph, and what each is for.
-_FOR_GRIDS = {
-    "size": "a picture or a text of one line",
-    "layers": "a mask or a picture",
-    "invert": "a mask or a picture",
-    "square": "a mask",
-    "hole": "a mask",
-}
-
-# How GML, DOT, and lists of edges or of neighbours begin.
-_OTHER_GRAPH_FILE = re.compile(r"(?:\s*+#.*+\n)*+\s*+(?:(?:strict )?graph\b|(?:\w++[ \t,]++\w++.*+\n){2})")
-
+_LONGEST_POSITION = 10_000  # Characters in its file.
+_SHORTEST_FLATTENED = 9  # Cells. A shorter line is hardly a grid.
 _SWAP_UP_TO = 1_000_000  # Characters. A longer text is not kept to be read a second way.
 _DRAW_CLUES_UP_TO = 10_000  # Squares. On a larger board, clues go on the line of options.
 
 
-class FlatSpelling(TypedDict, total=False):
-    """`Spelling` without `layers`, which a survey takes in a wider sense."""
+class Reading(NamedTuple):
+    """What was found in a file."""
 
-    square: str
-    hole: str
-    invert: bool
-    size: str | int | tuple[int, int] | None
-    encoding: str | None
+    squares: Array  # True on the squares.
+    question: dict[str, Any]  # The keywords that the file itself gives.
+    notes: list[str]  # How it was understood, for the user to see.
 
+    def reshaped(self, shape: tuple[int, ...], note: str) -> Reading:
+        """The same cells in the same order. What is drawn in them moves along."""
 
-class Spelling(FlatSpelling, total=False):
-    """The keyword arguments that say how a mask is to be read.
+        def moved(square: Any) -> Any:
+            if not isinstance(square, tuple):  # It is named on the ktsat: line, and so is on the new board.
+                return square
+            cell = np.ravel_multi_index(square, self.squares.shape)
+            return tuple(map(int, np.unravel_index(cell, shape)))
 
-    Attributes:
-        square (str): The marks that are squares, for a mask whose marks do not speak for themselves.
-            Defaults to "".
-        hole (str): The marks that are holes, likewise. Defaults to "".
-        invert (bool): Whether to swap squares and holes. Defaults to False.
-        size (str, int, pair or None): The rows and columns to scale a picture to, or to fold a text of one
-            line into, such as `"20x30"`. With `"20x"` or `"x30"` the other side follows, and a lone number is
-            a picture's longer side. Defaults to None.
-        encoding (str or None): The encoding of a text file, such as `"cp437"`. With None, ktsat tells
-            UTF-8, UTF-16, UTF-32, cp1252 and Shift-JIS apart. Defaults to None.
-        layers (int or None): Into how many layers of one height to cut the rows, for a box. Defaults to None.
-    """
-
-    layers: int | None
+        question = dict(self.question)
+        for role in question.keys() & {"start", "end"}:
+            question[role] = moved(question[role])
+        question["clues"] = [(step, moved(square)) for step, square in question.get("clues", ())]
+        return Reading(self.squares.reshape(shape), question, [*self.notes, note])
 
 
-class ReadOptions(Question, Spelling, total=False):
-    """The keyword arguments of a function that reads a file."""
-
-
-def read(path: files.PathLike, **options: Unpack[ReadOptions]) -> Problem:
-    """Read a question from a file.
-
-    Args:
-        path: A mask, an .xlsx workbook, a picture, a graph file (TSPLIB, DIMACS or GraphML) or a ktsat
-            document. `"-"` is standard input.
-        **options: The keywords of the question, and those for reading a file. They override the file's own.
-
-    Returns:
-        The question. Its `reading` says how the file was understood.
-
-    Raises:
-        InputError: The file cannot be read, holds no board, or could mean two boards; or the question does
-            not fit the board.
-        TypeError: A keyword is unknown.
-    """
-    return read_file(path, options)
-
-
-def parse(text: str, **options: Unpack[ReadOptions]) -> Problem:
-    r"""Read a question from text.
-
-    Args:
-        text: A mask, a graph in one of the formats that `read` takes, or a ktsat document.
-        **options: The keywords of the question, and those for reading a file. They override the text's own.
-
-    Returns:
-        The question. Its `reading` says how the text was understood.
-
-    Raises:
-        InputError: The text holds no board, or could mean two boards; or the question does not fit the board.
-        TypeError: A keyword is unknown.
-
-    >>> parse("S###\n####\n###.").start
-    (0, 0)
-    """
-    return problem_in(text, "the text", options)
-
-
-def as_problem(
-    source: Source, question: Mapping[str, Any], in_progress: bool = False, encoding: str | None = None
+def posed(
+    board: AnyBoard, own: Mapping[str, Any], notes: list[str], name: str, options: Mapping[str, Any]
 ) -> Problem:
-    """What every verb does with its first argument. A string is a size, the text of a file, or a path."""
-    refuse_unknown_keywords(question, question_keys())
-    if isinstance(source, Problem):
-        return with_question(source, question)
-    if isinstance(source, Board | GraphBoard) or is_network(source):
-        return Problem(source, **question)
-    if isinstance(source, str) and BOARD_SIZE.fullmatch(source):
-        return Problem(board_of_size(source), **question)
-    if isinstance(source, str) and ("\n" in source or is_graphml(source)):
-        return problem_in(source, "the text", question, in_progress)
-    if isinstance(source, str | os.PathLike):
-        return read_file(source, {**question, "encoding": encoding}, in_progress)
-    raise InputError(
-        f"{quoted(source)} is no board: give a size such as '8x8', a path, a NetworkX graph, a Problem, "
-        "or Board.from_array(...)"
-    )
+    """The file's `own` question, with the user's keywords in place of any of those."""
+    question = overridden(own, question_in(options))
+    return Problem(board, reading=reading_line(name, board, notes), **question)
 
 
-def with_question(problem: Problem, question: Mapping[str, Any]) -> Problem:
-    """The problem, with these keywords in place of its own."""
-    if not question:
-        return problem
-    return Problem(**overridden(problem.keywords(), question))._doubting(problem._doubts)
+def reading_line(name: str, board: AnyBoard, notes: list[str]) -> str:
+    """The line that tells the user how a file was understood."""
+    if isinstance(board, GraphBoard):
+        extent = f"a graph, {board.extent}"
+    else:
+        extent = f"{board.outline}, {counted(len(board), 'square')}"
+    return f"Read {name}: {extent}; {', '.join(notes)}."
 
 
-def states_its_question(problem: Problem) -> bool:
-    """Whether it was read from a file that says what is asked, and not just from a board."""
-    notes = ("options from its ktsat: line", "the question of a ktsat document")
-    return any(note in (problem.reading or "") for note in notes)
-
-
-# From a file to its content
-
-
-def read_file(path: files.PathLike, options: Mapping[str, Any], in_progress: bool = False) -> Problem:
-    with opened(path, options.get("encoding")) as (content, name):
-        return problem_in(content, name, options, in_progress)
-
-
-def is_document(text: str) -> bool:
-    return _OBJECT_OPENING.match(text) is not None
-
-
-# From content to a problem
-
-
-def problem_in(
-    content: str | bytes, name: str, options: Mapping[str, Any], in_progress: bool = False
-) -> Problem:
-    """The question in what `opened` gave. `name` is what the user is told was read."""
-    refuse_unknown_keywords(options, (*question_keys(), *SPELLING_KEYS))
-    if isinstance(content, bytes):
-        return _problem_in_picture(content, name, options)
-    if is_document(content):
-        return _problem_in_document(content, name, options)
-    if is_graph_file(content):
-        _refuse_spelling(options, _FOR_GRIDS, "a graph file")
-        return _posed_graph(read_graph(content), name, options)
-    try:
-        return _problem_in_mask(content, name, options, in_progress)
-    except InputError:
-        refuse_bare_edges(content)
-        raise
-
-
-def _refuse_spelling(options: Mapping[str, Any], keys: Iterable[str], what: str) -> None:
-    for key in keys:
-        if options.get(key):
-            raise InputError(f"--{key} is for {_FOR_GRIDS[key]}, and this is {what}")
-
-
-def _posed(reading: Reading, name: str, options: Mapping[str, Any]) -> Problem:
+def _board_of(reading: Reading) -> Board:
     if not reading.squares.any():
         notes = ", ".join(reading.notes)
         raise InputError(f"the board has no squares, as read ({notes}): try --invert, or --square")
-    board = Board(reading.squares)
-    question = overridden(reading.question, question_in(options))
-    return Problem(board, reading=reading_line(name, board, reading.notes), **question)
+    return Board(reading.squares)
 
 
-def _posed_graph(reading: GraphReading, name: str, options: Mapping[str, Any]) -> Problem:
-    board = reading.board
-    _refuse_spelling(reading.question, ["layers"], "a graph file")
-    question = overridden(reading.question, question_in(options))
-    return Problem(board, reading=reading_line(name, board, reading.notes), **question)
+# From a text
 
 
-def _problem_in_document(text: str, name: str, options: Mapping[str, Any]) -> Problem:
-    _refuse_spelling(options, ["size", "layers"], "a ktsat document")
-    problem = problem_from(parse_json(text))
-    question, notes = question_in(problem.keywords()), ["the question of a ktsat document"]
-    if isinstance(problem.board, GraphBoard):
-        _refuse_spelling(options, _FOR_GRIDS, "the document of a graph")
-        return _posed_graph(GraphReading(problem.board, question, notes), name, options)
-    return _posed(Reading(problem.board.cells, question, notes), name, options)
+def read_mask(text: str, name: str, options: Mapping[str, Any], in_progress: bool) -> Problem:
+    """With `in_progress`, numbers from 1 up are the steps so far, and not a finished tour."""
+    grid, notes = _grid_of(text, options, in_progress)
+    reading = _reading_of(grid, notes, options, in_progress)
+    problem = posed(_board_of(reading), reading.question, reading.notes, name, options)
+    swapped = None
+    if not any(named_marks(options)) and len(text) <= _SWAP_UP_TO:
+        spelling = {key: options[key] for key in SPELLING_KEYS if key in options}
+        swapped = partial(_swapped_squares, grid, spelling, in_progress)
+    advice = _flattened_advice(reading.squares)
+    return problem._read_from(Origin(bool(grid.options), advice, swapped, bool(options.get("invert"))))
 
 
-def _problem_in_mask(text: str, name: str, options: Mapping[str, Any], in_progress: bool) -> Problem:
-    try:
-        reading = _read_text(text, options, in_progress)
-    except InputError as error:
-        if _OTHER_GRAPH_FILE.match(text):
-            raise InputError(f"{error}. If it is a graph, save it as GraphML, DIMACS or TSPLIB") from None
-        raise
-    problem = _posed(reading, name, options)
-    advice = flattened_advice(reading.squares)
-    if options.get("square") or options.get("hole") or len(text) > _SWAP_UP_TO:
-        return problem._doubting(Doubts(advice))
-    spelling = {key: options[key] for key in SPELLING_KEYS if key in options}
-    swapped = partial(_swapped_squares, text, spelling, in_progress)
-    return problem._doubting(Doubts(advice, swapped, was_inverted=bool(options.get("invert"))))
+def _grid_of(text: str, spelling: Mapping[str, Any], in_progress: bool) -> tuple[Grid, list[str]]:
+    if position := _position_in(text):
+        return position, ["drawn from FEN with the knight as the start and any other piece as a hole"]
+    if _PGN_TAG.match(text):
+        raise InputError(
+            "this is a game in PGN, and has no FEN tag to give its board: for a full one, give 8x8"
+        )
+    grid = find_grid(text, spelling, in_progress)
+    if grid.options is None and not grid.labels:
+        _refuse_prose(grid, text, spelling)
+        refuse_labels(grid.table)
+    return grid, []
 
 
-def _read_text(text: str, spelling: Mapping[str, Any], in_progress: bool) -> Reading:
-    reading = read_mask(text, spelling, in_progress)
+def _swapped_squares(grid: Grid, spelling: Mapping[str, Any], in_progress: bool) -> Array:
+    return _reading_of(grid, [], {**spelling, "invert": not spelling.get("invert")}, in_progress).squares
+
+
+def _reading_of(grid: Grid, notes: list[str], spelling: Mapping[str, Any], in_progress: bool) -> Reading:
+    marks = MarkReader(grid.table, *named_marks(spelling)).as_mask(in_progress)
+    table = _without_spacing(grid, marks, is_folded=bool(spelling.get("size")))
+    if not (any(named_marks(spelling)) or spelling.get("invert")):
+        _refuse_an_adjacency_matrix(grid)
+        refuse_obstacles(table, marks)
+    notes = legend(table, marks, "clues") + notes
+    plain_squares = marks.squares
+    if spelling.get("invert"):
+        plain_squares = marks.holes if BLANK in marks.squares else [*marks.holes, BLANK]
+        notes.append("then squares and holes were swapped")
+    squares = table.holding([*plain_squares, *marks.steps, *marks.ends.values()])
+    asked = {key: value for key, value in (grid.options or {}).items() if key != "layers"}
+    reading = Reading(squares, overridden(_ends_and_clues(table, marks), asked), notes + grid.notes())
     if spelling.get("size"):
-        reading = folded(reading, spelling["size"])
-    return in_layers(reading, spelling)
+        reading = _folded(reading, spelling["size"])
+    return _in_layers(reading, grid.layers)
 
 
-def _swapped_squares(text: str, spelling: Mapping[str, Any], in_progress: bool) -> Array:
-    return _read_text(text, {**spelling, "invert": not spelling.get("invert")}, in_progress).squares
+def _without_spacing(grid: Grid, marks: Marks, is_folded: bool) -> Table:
+    if (grid.across or 1) > 1:
+        raise InputError("the headings put layers side by side: in a mask, write one below another")
+    if grid.layers is None or is_folded:
+        return with_blank_rows(grid.table, marks)
+    return without_separators(grid.table, grid.layers, bool(marks.holes), BLANK in marks.squares)
 
 
-def _problem_in_picture(data: bytes, name: str, options: Mapping[str, Any]) -> Problem:
+def _in_layers(reading: Reading, layers: int | None) -> Reading:
+    if layers is None:
+        return reading
+    return reading.reshaped(box_shape(reading.squares, layers), f"cut into {counted(layers, 'layer')}")
+
+
+def _ends_and_clues(table: Table, marks: Marks) -> dict[str, Any]:
+    """The keywords that are drawn in the grid."""
+    square_of = _places(table, [*marks.steps, *marks.ends.values()])
+    question: dict[str, Any] = {role: square_of[code] for role, code in marks.ends.items()}
+    clues = {marks.steps[code]: square for code, square in square_of.items() if code in marks.steps}
+    if 1 in clues:
+        if "start" in question:
+            raise InputError("both S and 1 mark a start: keep one")
+        question["start"] = clues.pop(1)
+    question["clues"] = list(clues.items())
+    return question
+
+
+def _places(table: Table, codes: list[int]) -> dict[int, Square]:
+    """Where each of these codes stands, in reading order. Each stands in one cell."""
+    if not codes:
+        return {}
+    rows, cols = np.nonzero(table.holding(codes))
+    squares = zip(rows.tolist(), cols.tolist(), strict=True)
+    return dict(zip(table.codes[rows, cols].tolist(), squares, strict=True))
+
+
+def _refuse_prose(grid: Grid, text: str, spelling: Mapping[str, Any]) -> None:
+    """Refuse what is left among words, if it cannot be meant as a board. In doubt, it is a board."""
+    table = grid.table
+    if not grid.titles or grid.has_a_size or grid.layers or len(text) > _SWAP_UP_TO:
+        return
+    lines = tidy(text).split("\n")
+    left = "\n".join(lines[number - 1].strip() for number in table.lines)
+    is_a_lone_mark = len(left) == 1 and left != "#"
+    if (is_a_lone_mark or _PUNCTUATION.fullmatch(left)) and set(left).isdisjoint(
+        "".join(named_marks(spelling))
+    ):
+        first = left.partition("\n")[0]
+        raise InputError(
+            f"this is prose, and no mask: all that could be a board is {quoted(first)} on line {table.lines[0]}. "
+            "If it is one, name its marks with --square, or delete the words around it"
+        )
+
+
+# A chess position
+
+
+def _position_in(text: str) -> Grid | None:
+    """None unless the text's only grid is a position. What follows a game's tags is no grid."""
+    if len(text) > _LONGEST_POSITION:
+        return None
+    text, options = without_options(tidy(text))
+    position = _POSITION.search(text)
+    if position is None:
+        return None
+    rest = text[: position.start()] + text[position.end() :]
+    if not position["tag"] and not all(is_title(line) for line in rest.split("\n") if line.strip("` \t")):
+        return None
+    if _POSITION.search(rest):
+        raise InputError("the file holds several positions in FEN: keep one")
+    ranks = re.sub("[0-9]+", lambda count: "#" * int(count[0]), position["ranks"])
+    if len(set(map(len, ranks.split("/")))) > 1:
+        raise InputError("the ranks of this position in FEN differ in length: each must cover every file")
+    knight = "N" if "N" in ranks else "n"
+    if ranks.count(knight) > 1:
+        raise InputError("this position in FEN has several knights: keep the one that starts the tour")
+    rows = ["".join({knight: "S", "#": "#"}.get(mark, ".") for mark in rank) for rank in ranks.split("/")]
+    return Grid(from_characters(list(range(1, len(rows) + 1)), rows, 1, 1), options)
+
+
+# An adjacency matrix
+
+
+def _as_adjacency(table: Table) -> Array | None:
+    """Where it has a 1, if it is a square of 0 and 1."""
+    if set(table.marks) - {"", "0", "1"} or "1" not in table.marks or table.width != len(table.lines):
+        return None
+    return table.holding([table.marks.index("1")])
+
+
+def _refuse_an_adjacency_matrix(grid: Grid) -> None:
+    ones = _as_adjacency(grid.table)
+    if ones is not None and len(ones) > 2 and not ones.diagonal().any() and (ones == ones.T).all():
+        raise InputError(
+            "this is symmetric, with 0 all along its diagonal, and could be a graph's adjacency matrix or a mask: "
+            "give --adjacency for the graph, or --square 1 for the mask"
+        )
+
+
+def read_adjacency(text: str) -> GraphReading:
+    grid = find_grid(text, {})
+    ones = _as_adjacency(grid.table)
+    if ones is None:
+        raise InputError(
+            "an adjacency matrix has only 0 and 1, and as many rows as columns: drop --adjacency"
+        )
+    if (ones != ones.T).any():
+        row, col = np.argwhere(ones != ones.T)[0].tolist()
+        raise InputError(
+            f"the matrix differs at {row},{col} and {col},{row}, and ktsat takes only undirected graphs"
+        )
+    edges = np.argwhere(np.triu(ones))
+    notes = ["an adjacency matrix", "nodes count from 0", *loop_notes(edges), *grid.notes()]
+    return GraphReading(GraphBoard(range(len(ones)), edges), grid.options or {}, notes)
+
+
+# A grid that was written as one line, row after row
+
+
+def _folded(reading: Reading, size: SizeLike) -> Reading:
+    """The one line, or one column, cut into rows."""
+    rows, cols = reading.squares.shape
+    if min(rows, cols) > 1:
+        raise InputError(f"--size is for a picture or a text of one line, and this text has {rows} rows")
+    shape = _shape(size, reading.squares.size)
+    return reading.reshaped(shape, f"folded into rows of {shape[1]}")
+
+
+def _shape(size: SizeLike, cells: int) -> tuple[int, int]:
+    sides = parse_sides(size)
+    if sides.longer is not None:  # It does not say which side it is, so only a square will do.
+        rows = cols = sides.longer
+    elif sides.rows is not None:
+        rows = sides.rows
+        cols = sides.cols or cells // rows
+    else:
+        assert sides.cols is not None
+        rows, cols = cells // sides.cols, sides.cols
+    if rows * cols == cells:
+        return rows, cols
+    fitting = _squarest_shapes(cells) or f"1x{cells}"
+    raise InputError(f"the line has {cells:,} cells, which do not fill that --size: they fill {fitting}")
+
+
+def _squarest_shapes(cells: int) -> str | None:
+    """Such as "3x5 or 5x3". None for a prime number."""
+    for rows in range(math.isqrt(cells), 1, -1):
+        if cells % rows == 0:
+            cols = cells // rows
+            return listed(dict.fromkeys([f"{rows}x{cols}", f"{cols}x{rows}"]), "or")
+    return None
+
+
+def _flattened_advice(squares: Array) -> str | None:
+    """What to say beside a "no" on a board that may be such a line."""
+    cells = squares.size
+    if squares.ndim > 2 or min(squares.shape) > 1 or cells < _SHORTEST_FLATTENED:
+        return None
+    shapes = _squarest_shapes(cells)
+    if shapes is None:
+        return None
+    return (
+        f"If the {cells:,} cells are a grid written row after row, give its shape, such as --size {shapes}."
+    )
+
+
+# From a picture
+
+
+def read_drawn_mask(data: bytes, name: str, options: Mapping[str, Any]) -> Problem:
     is_inverted = bool(options.get("invert"))
     drawing = read_picture(data, options.get("size"), is_inverted)
-    squares = drawing.squares
-    if (layers := layers_of(options)) is not None and squares.any():
-        is_filled = np.asarray(squares.any(axis=1))
-        squares = squares[rows_of_layers(is_filled, layers, blanks_are_cells=True)]
-    reading = in_layers(Reading(squares, {}, drawing.notes), options)
-    problem = _posed(reading, name, options)
+    squares, layers = drawing.squares, layers_of(options)
+    if layers is not None and squares.any():
+        squares = squares[rows_of_layers(np.asarray(squares.any(axis=1)), layers, blanks_are_cells=True)]
+    reading = _in_layers(Reading(squares, {}, drawing.notes), layers)
+    problem = posed(_board_of(reading), reading.question, reading.notes, name, options)
     if drawing.chequers is not None:
         refuse_chequers(problem.piece, drawing.chequers)
     swapped = partial(np.logical_not, reading.squares)
-    return problem._doubting(Doubts(drawing.advice, swapped, is_inverted, drawing.ground_is_squares))
+    return problem._read_from(Origin(False, drawing.advice, swapped, is_inverted, drawing.ground_is_squares))
 
 
 # From a problem to a mask

@@ -6,6 +6,7 @@ Each rule brings its own flag and keyword. `--help` reads this file, so it loads
 from __future__ import annotations
 
 import argparse
+import re
 import shlex
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -15,13 +16,14 @@ from ktsat.core.errors import InputError
 from ktsat.core.rules import RULES
 from ktsat.core.rules.clues import Clues
 from ktsat.core.rules.rule import Rule
+from ktsat.formats.text import line_number
 
 if TYPE_CHECKING:
     from ktsat.core.graph import MoveGraph
     from ktsat.core.problem import Problem
 
 # The keywords that say how a file is to be read.
-SPELLING_KEYS = ("square", "hole", "invert", "size", "layers", "encoding")
+SPELLING_KEYS = ("square", "hole", "invert", "size", "layers", "adjacency", "encoding")
 
 _KEYS_BESIDE_RULES = ("closed", "start", "end", "piece", "wrap")
 _PIECE_HELP = "knight by default; a name such as zebra, a leap such as 1,4, or a mix such as 1,2+0,3"
@@ -29,6 +31,9 @@ _WRAP_HELP = (
     "join the edges: cylinder joins left to right, and mobius does so upside down; "
     "torus and klein also join top to bottom"
 )
+_KTSAT = re.compile("ktsat:", re.IGNORECASE)
+# What may stand before that: the sign of a comment in any format, of a quotation, or of a spreadsheet's cell.
+_BEFORE_KTSAT = re.compile(r"""[ \t#/;"'%>*`]*|[ \t]*(?:c|COMMENT[ \t]*:?)[ \t]+""")
 _WORDS_A_BATCH = 200
 _LONGEST_COMPLAINT = 200  # Characters. argparse repeats what it could not read, however long.
 
@@ -79,6 +84,13 @@ def overridden(own: Mapping[str, Any], question: Mapping[str, Any]) -> dict[str,
     if 1 in given_steps and "start" not in question:
         merged["start"] = None
     return merged
+
+
+def with_question(problem: Problem, question: Mapping[str, Any]) -> Problem:
+    """The problem, with these keywords in place of its own."""
+    if not question:
+        return problem
+    return type(problem)(**overridden(problem.keywords(), question))._read_from(problem._origin)
 
 
 # Flags
@@ -150,6 +162,25 @@ class _LineParser(argparse.ArgumentParser):
         raise ValueError(message)
 
 
+def without_options(text: str) -> tuple[str, dict[str, Any] | None]:
+    """A text with plain line ends, with each `ktsat:` line blank; and the keywords on those, if there are any."""
+    pieces, position = [], 0
+    options: dict[str, Any] | None = None
+    for found in _KTSAT.finditer(text):
+        start = text.rfind("\n", 0, found.start()) + 1
+        before = text[start : found.start()]
+        if start < position or not _BEFORE_KTSAT.fullmatch(before):
+            continue
+        end = text.find("\n", start) % (len(text) + 1)
+        words = text[found.end() : end].rstrip(' \t,;"`')
+        if before.lstrip().startswith('"'):  # A spreadsheet doubles the quotes inside a cell.
+            words = words.replace('""', '"')
+        options = (options or {}) | parse_options_line(words, line_number(text, start))
+        pieces.append(text[position:start])
+        position = end
+    return "".join([*pieces, text[position:]]), options
+
+
 def parse_options_line(text: str, line: int) -> dict[str, Any]:
     """The keywords in what follows `ktsat:` on this line of a file. Of them, `layers` is for reading."""
     parser = _LineParser(add_help=False, allow_abbrev=False)
@@ -157,9 +188,8 @@ def parse_options_line(text: str, line: int) -> dict[str, Any]:
     parser.add_argument("--goal", choices=tuple(Goal))  # So that a path which misses squares reads back.
     parser.add_argument("--layers", type=int)
     try:
-        options = argparse.Namespace()
-        for words in _in_batches(shlex.split(text)):
-            parser.parse_args(words, options)
+        words = shlex.split(text) if set(text) & set("'\"\\") else text.split()
+        options = _joined([parser.parse_args(batch) for batch in _in_batches(words)])
         question = question_of(options)
     except ValueError as error:
         complaint = str(error)[:_LONGEST_COMPLAINT]
@@ -172,13 +202,25 @@ def parse_options_line(text: str, line: int) -> dict[str, Any]:
 
 
 def _in_batches(words: list[str]) -> list[list[str]]:
-    """The words, cut before flags. argparse's time grows with the square of the flags in one call."""
+    """The words, cut before flags. argparse's time grows with the square of the flags that it has seen."""
     batches: list[list[str]] = [[]]
     for word in words:
         if word.startswith("--") and len(batches[-1]) >= _WORDS_A_BATCH:
             batches.append([])
         batches[-1].append(word)
     return batches
+
+
+def _joined(batches: list[argparse.Namespace]) -> argparse.Namespace:
+    """A flag that is repeatable keeps all its values, and any other its last."""
+    first, *others = batches
+    joined = vars(first)
+    for key, value in (each for batch in others for each in vars(batch).items()):
+        if isinstance(value, list) and joined[key] is not None:
+            joined[key] += value
+        elif value is not None:
+            joined[key] = value
+    return first
 
 
 def options_line(problem: Problem) -> str:

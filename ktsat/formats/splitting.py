@@ -1,157 +1,328 @@
-"""Step 2 of reading a grid: split its lines into cells, at brackets, at a delimiter, or else by spacing.py.
+"""From the lines of a grid to its table. This is the one place that tells what parts the cells.
 
-Throughout, `texts` are the rows of the grid, and `numbers` are their lines in the file.
+Lines are first parted at a delimiter, if they have one. If that leaves one column, its cells are the lines of a
+grid in their turn, as in a frame or in quotes. Then blanks part the cells, or else each character is one.
 """
 
 from __future__ import annotations
 
 import csv
+import math
 import re
+from dataclasses import dataclass, replace
 
+import numpy as np
+
+from ktsat.core.board import Array
 from ktsat.core.errors import InputError
-from ktsat.formats.cells import ONE_CELL, Cells, Line, check_room_for_tokens, from_tokens, tokens_of
-from ktsat.formats.labels import without_ranks
-from ktsat.formats.spacing import spaced_or_packed
+from ktsat.formats.table import (
+    HOLE_MARKS,
+    ONE_CELL,
+    WIDE_MARK,
+    Table,
+    check_room_for_tokens,
+    from_characters,
+    from_tokens,
+    plain_mark,
+)
+from ktsat.formats.text import Line
 
-# A row in which each cell has brackets of its own: "[#][ ][12]".
-_ROW_OF_BOXES = re.compile(r"(\s*\[[^][,]{0,9}\]){2,}\s*")
-# What stands in one such box.
-_BOX = re.compile(r"\[(.*?)\]")
-# What stands in brackets with no others inside: one row of a matrix.
-_MATRIX_ROW = re.compile(r"\[([^\[\]]*)\]")
-# One item of such a row: text in either kind of quotes, or whatever runs up to a blank or comma.
-_MATRIX_ITEM = re.compile(r"""\"[^"]*"|'[^']*'|[^\s,]+""")
-# All that a matrix consists of: rows, and the blanks, commas and brackets around them.
-_MATRIX_PART = re.compile(r"\[[^\[\]]*\]|[\s,\[\]]")
-# Rows of numbers with a semicolon between them: "1 4 7; 6 9 2".
-_ROWS_ON_ONE_LINE = re.compile(r"\d++( ++\d++)++( *+; *+\d++( ++\d++)++)++")
-
-_NESTING_WITHIN = 1000  # Characters. A matrix shows this early how deep it is nested.
 _DELIMITERS = "|;,"  # The first that occurs counts: a file of semicolons may have decimal commas.
+# What may label a row that has no delimiter: "8", "B" or "2:".
+_FIRST_LABEL = re.compile(r" *([0-9]+|[A-Za-z])[:)]?")
+_LAST_LABEL = re.compile(r"([0-9]+|[A-Za-z]) *$")
+_LONGEST_LABEL = 20  # Characters.
+
+_TOKEN = re.compile(r"\S+")  # Anything up to the next blank.
+# A row with one blank after each cell, where a cell is a token or is itself a blank.
+_SINGLY_SPACED_ROW = re.compile(r"((\S+| ) )*+\S+")
+# One cell of such a row.
+_SINGLY_SPACED_CELL = re.compile(r"(\S+| )(?: |$)")
+
+_LEFT, _RIGHT = 0, 1  # The two edges of a token's span.
 
 
-def split_cells(lines: list[Line], has_ranks: bool) -> Cells:
-    """`has_ranks` says that the rows may carry chess ranks, which are dropped."""
-    rows = _rows_among(lines)
-    if len(rows) > 1 and rows[-1][1].strip() == ";" and not any(";" in text for _, text in rows[:-1]):
-        rows.pop()  # It ends a statement.
-    numbers = [number for number, _ in rows]
-    texts = [text for _, text in rows]
-    if has_ranks:
-        texts = without_ranks(texts)
-    if all(map(_ROW_OF_BOXES.fullmatch, texts)):
-        return from_tokens(numbers, [[cell.strip() for cell in _BOX.findall(text)] for text in texts])
-    if texts[0].lstrip().startswith("["):
-        return _matrix(numbers, "\n".join(texts).strip())
-    texts = _without_row_ends(_without_quotes(texts))
-    if len(texts) == 1 and _ROWS_ON_ONE_LINE.fullmatch(texts[0].strip()):
-        return from_tokens(numbers * (texts[0].count(";") + 1), list(map(tokens_of, texts[0].split(";"))))
-    cells = _delimited_or_not(numbers, texts)
-    if _is_a_full_sheet(texts):  # Its rows of holes have separators too, so a blank line is none.
-        return cells
-    inside = {number for number, _ in lines if numbers[0] < number < numbers[-1]}
-    cells.gaps = sorted(inside - set(numbers))
-    return cells
+@dataclass(frozen=True)
+class Rows:
+    """The lines of a grid, parted at their delimiter. Without one, each row is a single cell so far."""
+
+    numbers: list[int]  # Of their lines.
+    cells: list[list[str]]
+    delimiter: str | None
+    gaps: list[tuple[int, int]]  # As in a table.
+
+    @property
+    def is_parted(self) -> bool:
+        return any(len(row) > 1 for row in self.cells)
+
+    @property
+    def is_a_full_sheet(self) -> bool:
+        """Then its rows of holes have delimiters too, and a blank line is no such row."""
+        return self.delimiter in (",", ";") and self.is_parted and len(set(map(len, self.cells))) == 1
+
+    def table(self) -> Table:
+        if self.is_parted:
+            table = from_tokens(self.numbers, self.cells)
+        else:
+            table = _spaced_or_packed(self.numbers, [text for (text,) in self.cells])
+        return replace(table, gaps=self.gaps)
+
+    def edge(self, is_left: bool) -> tuple[list[str], Rows]:
+        """What stands first or last in each row, and the rows without that."""
+        cuts = [
+            _cut_cell(row, is_left) if self.is_parted else _cut_token(row[0], is_left) for row in self.cells
+        ]
+        return [label for label, _ in cuts], replace(self, cells=[rest for _, rest in cuts])
 
 
-def _is_a_full_sheet(texts: list[str]) -> bool:
-    separators = {text.count(",") + text.count(";") for text in texts}
-    return len(separators) == 1 and 0 not in separators
+def _cut_cell(row: list[str], is_left: bool) -> tuple[str, list[str]]:
+    label, rest = (row[0], row[1:]) if is_left else (row[-1], row[:-1])
+    return plain_mark(label).rstrip(":)"), rest or [""]
 
 
-def _rows_among(lines: list[Line]) -> list[Line]:
-    """Those that are not blank. Where tabs part the cells, a line of tabs is a row too."""
-    is_tabbed = any("\t" in text.strip() for _, text in lines) or _is_sparse_sheet(lines)
-    return [(number, text) for number, text in lines if text.strip() or (is_tabbed and "\t" in text)]
+def _cut_token(text: str, is_left: bool) -> tuple[str, list[str]]:
+    if is_left and (found := _FIRST_LABEL.match(text)):
+        return found[1], [" " * found.end() + text[found.end() :]]  # The columns still line up.
+    if not is_left and (found := _LAST_LABEL.search(text, max(0, len(text.rstrip()) - _LONGEST_LABEL))):
+        return found[1], [text[: found.start()]]
+    return "", [text]
 
 
-def _is_sparse_sheet(lines: list[Line]) -> bool:
-    """Whether every line has the same tabs, around at most one cell, and a clue is among those."""
-    tabs = {text.count("\t") for _, text in lines}
-    if len(tabs) > 1 or 0 in tabs:
-        return False
-    cells = {text.strip() for _, text in lines} - {""}
-    return all(map(ONE_CELL.fullmatch, cells)) and any(map(str.isdigit, cells - {"0", "1"}))
+# Delimiters
 
 
-def _matrix(numbers: list[int], text: str) -> Cells:
-    """From nested lists, as JSON, Python or NumPy prints them."""
-    if text.count("[") != text.count("]"):
-        raise InputError(f"the matrix from line {numbers[0]} has unmatched brackets: is the file cut short?")
-    rows = [_MATRIX_ITEM.findall(row) for row in _MATRIX_ROW.findall(text)]
-    if text.count("[") == 1 and rows and _are_quoted(rows[0]):  # One string a row: ["#.", "##"].
-        texts = [item[1:-1] for item in rows[0]]
-        return spaced_or_packed(list(range(1, len(texts) + 1)), texts)
-    has_stray_text = _MATRIX_PART.sub("", text) != ""
-    is_too_deep = "[[[" in "".join(text[:_NESTING_WITHIN].split())
-    if has_stray_text or is_too_deep:
-        raise InputError(f"the matrix from line {numbers[0]} is not a list of rows, such as [[1, 0], [1, 1]]")
-    if len(numbers) != len(rows):  # Rows are not lines, so messages point at the first line.
-        numbers = [numbers[0]] * len(rows)
-    return from_tokens(numbers, [[item.strip("\"' ") for item in row] for row in rows])
+def parted(lines: list[Line]) -> Rows:
+    """There must be a line that is not blank."""
+    delimiter = _delimiter_of([text for _, text in lines])
+    numbers: list[int] = []
+    texts: list[str] = []
+    gaps = []
+    for number, text in lines:
+        if text.strip() or (delimiter == "\t" and "\t" in text):
+            numbers.append(number)
+            texts.append(text)
+        elif texts:
+            gaps.append((len(texts), number))
+    gaps = [(row, number) for row, number in gaps if row < len(texts)]
+    return _parted_at(delimiter, Rows(numbers, [[text] for text in texts], None, gaps))
 
 
-def _are_quoted(items: list[str]) -> bool:
-    return len(items) > 0 and all(item[0] in "\"'" for item in items)
-
-
-def _without_quotes(texts: list[str]) -> list[str]:
-    """A spreadsheet that took each row for one cell has put each in quotes."""
-    if _all_enclosed(texts, '"') and all(text.count('"') == 2 for text in texts):
-        return [text.strip()[1:-1] for text in texts]
-    return texts
-
-
-def _without_row_ends(texts: list[str]) -> list[str]:
-    """Drop semicolons or commas that end rows of several cells, and part none."""
-    for separator in ";,":
-        if not any(separator in text for text in texts):
-            continue
-        bare = [text.rstrip(separator + " ") for text in texts]
-        if any(separator in text for text in bare):
-            break
-        if not all(ONE_CELL.fullmatch(text.strip()) for text in bare if text):
-            texts = bare
-    return texts
-
-
-def _all_enclosed(texts: list[str], mark: str) -> bool:
-    return all(text.startswith(mark) and text.endswith(mark) for text in map(str.strip, texts))
-
-
-def _delimited_or_not(numbers: list[int], texts: list[str]) -> Cells:
-    delimiter = _delimiter_of(texts)
+def _parted_at(delimiter: str | None, whole: Rows) -> Rows:
     if delimiter is None:
-        return spaced_or_packed(numbers, texts)
-    if delimiter == "|":
-        texts = [text.strip() for text in texts]
-        if _all_enclosed(texts, "|"):
-            texts = [text[1:-1] for text in texts]
-        if not any("|" in text for text in texts):  # The bars were only a frame.
-            return spaced_or_packed(numbers, texts)
+        return whole
+    texts = [text for (text,) in whole.cells]
     check_room_for_tokens(len(texts), max(text.count(delimiter) for text in texts) + 1)
-    return from_tokens(numbers, [_split(text, delimiter) for text in texts])
+    cells = _between_bars(texts) if delimiter == "|" else [cells_of(text, delimiter) for text in texts]
+    rows = replace(whole, cells=cells, delimiter=delimiter)
+    firsts = [row[0] for row in cells]
+    is_one_column = not any("".join(row[1:]).strip() for row in cells)
+    if not is_one_column or firsts == texts or (rows.is_parted and _are_single_cells(firsts)):
+        return rows
+    inner = replace(rows, cells=[[text] for text in firsts], delimiter="|" if delimiter == "|" else None)
+    return _parted_at(_delimiter_of(firsts), inner)
 
 
 def _delimiter_of(texts: list[str]) -> str | None:
     for delimiter in _DELIMITERS:
         if any(delimiter in text for text in texts):
             return delimiter
-    if any("\t" in text.strip() for text in texts):
+    filled = [text.strip() for text in texts if text.strip()]
+    if any("\t" in text for text in filled):
         return "\t"
     # Tabs around a row of several marks are only indentation. Around a single cell, they say where it is.
-    if any("\t" in text for text in texts) and all(
-        map(ONE_CELL.fullmatch, filter(None, map(str.strip, texts)))
-    ):
+    if any("\t" in text for text in texts if text.strip()) and _are_single_cells(filled):
         return "\t"
+    return "," if all(text[0] == text[-1] == '"' for text in filled) else None
+
+
+def _are_single_cells(texts: list[str]) -> bool:
+    return all(ONE_CELL.fullmatch(text.strip()) for text in texts if text.strip())
+
+
+def cells_of(line: str, delimiter: str) -> list[str]:
+    """As a spreadsheet has them, the empty ones included."""
+    if '"' not in line:
+        return line.split(delimiter)
+    try:
+        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    except csv.Error as error:
+        raise InputError(f"a quoted cell cannot be read: {error}") from None
+
+
+def _between_bars(texts: list[str]) -> list[list[str]]:
+    """Without the frame, which a row of a Markdown table may lack. Bars between groups of cells are blanks."""
+    if 2 * sum(text.lstrip().startswith("|") for text in texts) > len(texts):
+        texts = [text.lstrip().removeprefix("|") for text in texts]
+    if 2 * sum(text.rstrip().endswith("|") for text in texts) > len(texts):
+        texts = [text.rstrip().removesuffix("|") for text in texts]
+    cells = [cells_of(text, "|") for text in texts]
+    groups = {len(cell.split()) for row in cells for cell in row} - {0}
+    if max(groups, default=0) <= 1 or max(map(len, cells)) == 1:
+        return cells
+    if len(groups) == 1:  # No cell is blank, so the spacing says nothing.
+        return [text.replace("|", " ").split() for text in texts]
+    return [[text.replace("|", " ")] for text in texts]
+
+
+# Blanks, which may part two cells, or be a hole. A *token* is a run of characters between blanks.
+
+
+def _spaced_or_packed(numbers: list[int], texts: list[str]) -> Table:
+    """The cells, whether they stand apart or side by side."""
+    texts = [text.rstrip().expandtabs() for text in texts]
+    indent = min((len(text) - len(text.lstrip()) for text in texts if text), default=0)
+    texts = [text[indent:] for text in texts]
+    if any(" " in text for text in texts):
+        if _every_other_column_is_blank(texts):
+            return from_characters(numbers, [text[::2] for text in texts], indent + 1, pitch=2)
+        if _stand_apart(texts):
+            return from_tokens(numbers, _in_columns(numbers, texts))
+        if _may_be_spaced_unevenly(texts):
+            raise InputError(
+                f"the blanks from line {numbers[0]} on could be spacing or holes: "
+                "draw one character a cell, with a full stop for each hole"
+            )
+    if _is_one_column_of_steps(texts):
+        return from_tokens(numbers, [[text.strip()] for text in texts])
+    return from_characters(numbers, texts, indent + 1, pitch=1)
+
+
+def _every_other_column_is_blank(texts: list[str]) -> bool:
+    return not any(text[1::2].strip() for text in texts)
+
+
+def _is_one_column_of_steps(texts: list[str]) -> bool:
+    """From ten rows on, its numbers have several digits, which are not several cells."""
+    if len(texts) < 10 or max(map(len, texts)) >= 10:
+        return False
+    return {text.strip() for text in texts} == {str(step) for step in range(1, len(texts) + 1)}
+
+
+def _may_be_spaced_unevenly(texts: list[str]) -> bool:
+    """Lone marks in full rows are more likely spaced than a board whose every other column is holes."""
+    width = len(texts[0].split())
+    if width < 3 or len(texts) < 2:
+        return False
+    return all(_is_a_full_row_of_lone_marks(text, width) for text in texts)
+
+
+def _is_a_full_row_of_lone_marks(text: str, width: int) -> bool:
+    tokens = text.split()
+    if len(tokens) != width or text[0].isspace():
+        return False
+    return set(map(len, tokens)) in ({1}, {2})
+
+
+# Whether blanks part the cells
+
+
+def _stand_apart(texts: list[str]) -> bool:
+    """Whether blanks part the cells, as opposed to being holes among packed marks."""
+    tokens = _tokens_if_all_are_cells(texts)
+    if tokens is None or _are_packed_bits(tokens):
+        return False
+    if any(map(WIDE_MARK.fullmatch, tokens)):
+        return _are_drawn_wide(texts, tokens)
+    if all(len(text.split()) <= 1 for text in texts):
+        return False
+    # Where holes have a mark of their own, or there are numbers, blanks are not needed as holes.
+    has_numbers = any(token[-1].isdigit() for token in tokens)
+    return has_numbers or not tokens.isdisjoint(HOLE_MARKS)
+
+
+def _tokens_if_all_are_cells(texts: list[str]) -> set[str] | None:
+    """The distinct tokens, unless one of them must be several cells."""
+    tokens: set[str] = set()
+    for text in texts:
+        fresh = set(text.split()) - tokens
+        if not all(ONE_CELL.fullmatch(token) or WIDE_MARK.fullmatch(token) for token in fresh):
+            return None
+        tokens |= fresh
+    return tokens
+
+
+def _are_packed_bits(tokens: set[str]) -> bool:
+    """Whether tokens such as 000 and 11 are runs of marks, and not numbers."""
+    has_only_bits = set("".join(tokens)) <= {"0", "1"}
+    return has_only_bits and tokens not in ({"0", "1"}, {"00", "01"})
+
+
+def _are_drawn_wide(texts: list[str], tokens: set[str]) -> bool:
+    """Whether tokens such as ## are single marks, drawn wide to match the numbers or each other."""
+    row_lengths = {len(text.split()) for text in texts}
+    if len(row_lengths) > 1 or max(row_lengths) < 2:
+        return False
+    widths = {len(token) for token in tokens if WIDE_MARK.fullmatch(token)}
+    has_only_squares = all(token[0] in "#SE" for token in tokens)  # Then the blanks must be the holes.
+    has_a_narrow_mark = any(len(token) == 1 and not token.isalnum() for token in tokens)
+    return len(widths) == 1 and not has_only_squares and not has_a_narrow_mark
+
+
+# Which column each token stands in
+
+
+def _in_columns(numbers: list[int], texts: list[str]) -> list[list[str]]:
+    """Where the cells line up, a gap in a column is a hole. Where they do not, they are taken in order."""
+    check_room_for_tokens(len(texts), max(len(text.split()) for text in texts))
+    rows = [text.split() for text in texts]
+    spans = [_spans(text) for text in texts]
+    columns = _evenly_spaced_columns(spans)
+    if columns is not None:
+        return _placed(rows, columns)
+    if len(set(map(len, rows))) == 1:  # No row lacks a cell.
+        return rows
+    columns = _unevenly_spaced_columns(spans)
+    if columns is not None:
+        return _placed(rows, columns)
+    if not any(text.startswith("  ") or "   " in text for text in texts):  # No gap has room for a cell.
+        return rows
+    return [_singly_spaced(number, text) for number, text in zip(numbers, texts, strict=True)]
+
+
+def _spans(text: str) -> Array:
+    """A row for each token: where it begins, and where it ends."""
+    return np.array([token.span() for token in _TOKEN.finditer(text)]).reshape(-1, 2)
+
+
+def _evenly_spaced_columns(spans: list[Array]) -> list[Array] | None:
+    """Each token's column, if all right edges, or all left edges, are multiples of one pitch apart."""
+    every = np.concatenate(spans)
+    widest = int((every[:, _RIGHT] - every[:, _LEFT]).max())
+    for edge in (_RIGHT, _LEFT):
+        leftmost = every[:, edge].min()
+        pitch = math.gcd(*np.unique(every[:, edge] - leftmost).tolist())
+        if pitch > widest:
+            return [(row[:, edge] - leftmost) // pitch for row in spans]
     return None
 
 
-def _split(text: str, delimiter: str) -> list[str]:
-    if '"' not in text:
-        return [cell.strip() for cell in text.split(delimiter)]
-    try:
-        cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
-    except csv.Error as error:
-        raise InputError(f"a quoted cell cannot be read: {error}") from None
-    return [cell.strip() for cell in cells]
+def _unevenly_spaced_columns(spans: list[Array]) -> list[Array] | None:
+    """Each token's column, where a column is a run of positions at which some row is not blank."""
+    every = np.concatenate(spans)
+    change = np.zeros(every.max() + 1, dtype=np.int64)
+    np.add.at(change, every[:, _LEFT], 1)
+    np.add.at(change, every[:, _RIGHT], -1)
+    is_covered = np.cumsum(change) > 0
+    is_a_border = np.diff(is_covered, prepend=False)
+    column_at = np.cumsum(is_a_border) // 2  # Each column has two borders.
+    columns = [column_at[row[:, _LEFT]] for row in spans]
+    if any((np.diff(row) == 0).any() for row in columns):  # Two tokens of one row share a column.
+        return None
+    return columns
+
+
+def _placed(rows: list[list[str]], columns: list[Array]) -> list[list[str]]:
+    """Each token in its column, with blank cells between."""
+    placed = []
+    for row, where in zip(rows, columns, strict=True):
+        token_at = dict(zip(where.tolist(), row, strict=True))
+        placed.append([token_at.get(col, "") for col in range(max(token_at, default=0) + 1)])
+    return placed
+
+
+def _singly_spaced(number: int, text: str) -> list[str]:
+    if not _SINGLY_SPACED_ROW.fullmatch(text):
+        raise InputError(
+            f"line {number} has gaps, but its cells stand in no columns: draw each hole as a full stop"
+        )
+    return [cell.strip() for cell in _SINGLY_SPACED_CELL.findall(text)]

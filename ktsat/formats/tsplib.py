@@ -32,6 +32,7 @@ from ktsat.core.rules.moves import MoveRule
 from ktsat.core.tour import CHUNK
 from ktsat.core.words import listed
 from ktsat.formats.digits import digits, joined
+from ktsat.formats.written import Written
 
 _TOUR_SECTION = re.compile(
     r"(?:^|\r)[^\S\r\n]*TOUR_SECTION", re.MULTILINE
@@ -220,8 +221,32 @@ def _lengths(problem: Problem) -> set[int]:
     return lengths
 
 
-def circuits_in(text: str) -> list[Circuit]:
-    """Each tour of a text that `is_tour_file`. There is at least one, though it may be empty."""
+def solvers_tours(text: str, problem: Problem | None) -> list[Written]:
+    """For a text that `is_tour_file`."""
+    if problem is None:
+        raise InputError(
+            "a TSPLIB tour names only nodes: give the graph or board with --mask, and the options of any export"
+        )
+    return [_as_written(circuit, problem) for circuit in _circuits_in(text)]
+
+
+def _as_written(circuit: Circuit, problem: Problem) -> Written:
+    try:
+        order = _circuit_cells(circuit, problem)
+    except Fault as fault:
+        return Written(problem, np.empty(0, dtype=np.int32), fault=str(fault))
+    size = len(problem.board)
+    if isinstance(problem.board, GraphBoard) and len(set(circuit.words)) > size:
+        return Written(
+            problem,
+            order,
+            remark=f"Numbers past its {size:,} nodes were taken for the hubs that ktsat export adds.",
+        )
+    return Written(problem, order)
+
+
+def _circuits_in(text: str) -> list[Circuit]:
+    """There is at least one, though it may be empty."""
     _, *sections = _TOUR_SECTION.split(text)
     if not sections:
         words = text.split()
@@ -239,7 +264,7 @@ def circuits_in(text: str) -> list[Circuit]:
     return circuits
 
 
-def circuit_cells(written: Circuit, problem: Problem) -> Array:
+def _circuit_cells(written: Circuit, problem: Problem) -> Array:
     """The solver's circuit as an order of squares, from the start if one is given. Raises `Fault`."""
     instance = problem.instance
     circuit = _as_numbers(written.words) - written.first_node

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from ktsat.core.board import Board
@@ -13,12 +12,10 @@ from ktsat.core.showing import Mask, Sheet, SizeTable, StatusAndBoard, StepGrid
 from ktsat.core.tour import Tour
 from ktsat.formats.document import rows_of
 from ktsat.formats.options import options_line
+from ktsat.formats.spreadsheets import csv_cell
 from ktsat.render.node_lists import names_in_full
 from ktsat.render.sizes import size_csv
 from ktsat.render.text import numbered_rows
-
-_LIKE_A_FORMULA = re.compile(r"(?!-[0-9]+$)[=+\-@'\s]")
-_PLAIN_CELL = re.compile(r"[\w.-]+")
 
 
 def as_csv(sheet: Sheet) -> Iterator[str]:
@@ -82,17 +79,8 @@ def _board_csv(board: AnyBoard) -> Iterator[str]:
 
 
 def _name_cells(board: GraphBoard) -> list[str]:
-    return [_cell(name) for name in names_in_full(board.graph, quotes=False)]
+    return [csv_cell(name) for name in names_in_full(board.graph, quotes=False)]
 
 
 def _options_cell(problem: Problem) -> str:
-    return _cell(options_line(problem)) + "\n"
-
-
-def _cell(text: str) -> str:
-    """An apostrophe makes a spreadsheet take it as text. Quotes hold it together, whatever parts the cells."""
-    if _LIKE_A_FORMULA.match(text):
-        text = "'" + text
-    if _PLAIN_CELL.fullmatch(text):
-        return text
-    return '"' + text.replace('"', '""') + '"'
+    return csv_cell(options_line(problem)) + "\n"

@@ -8,7 +8,7 @@ from dataclasses import replace
 from ktsat.core.choices import Style
 from ktsat.core.errors import InputError, PictureWarning
 from ktsat.core.showing import Scene
-from ktsat.formats.lengths import Width
+from ktsat.formats.sizes import Width
 from ktsat.render.drawing import Drawing
 from ktsat.render.layout import PAGE, page_of, picture_of
 from ktsat.render.line_art import line_art

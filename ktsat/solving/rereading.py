@@ -8,8 +8,8 @@ from typing import TypeVar
 from ktsat.core.board import Board
 from ktsat.core.budget import Budget
 from ktsat.core.choices import Status
-from ktsat.core.doubts import Doubts
 from ktsat.core.errors import InputError
+from ktsat.core.origin import Origin
 from ktsat.core.problem import Problem
 from ktsat.core.result import Result
 from ktsat.core.words import counted
@@ -24,17 +24,17 @@ _FEW_SQUARES = 7  # So few holes can form a tour by chance.
 
 def with_other_readings(result: AnyResult, budget: Budget, found_none: bool = False) -> AnyResult:
     """End the reason of "impossible", or of a count or repair that `found_none`, with those options."""
-    doubts = result.problem._doubts
-    if doubts is None or not (found_none or result.status is Status.IMPOSSIBLE):
+    origin = result.problem._origin
+    if origin is None or not (found_none or result.status is Status.IMPOSSIBLE):
         return result
-    sentences = [result.reason, doubts.advice, _swap_advice(result.problem, doubts, budget)]
+    sentences = [result.reason, origin.advice, _swap_advice(result.problem, origin, budget)]
     reworded = copy.copy(result)  # `replace` would read all of a huge proof again.
     vars(reworded)["reason"] = " ".join(filter(None, sentences)) or None
     return reworded
 
 
-def _swap_advice(problem: Problem, doubts: Doubts, budget: Budget) -> str | None:
-    swapped = _swapped(problem, doubts)
+def _swap_advice(problem: Problem, origin: Origin, budget: Budget) -> str | None:
+    swapped = _swapped(problem, origin)
     if swapped is None:
         return None
     has_more = len(swapped.board) > len(problem.board)
@@ -43,22 +43,22 @@ def _swap_advice(problem: Problem, doubts: Doubts, budget: Budget) -> str | None
     status = Status.UNKNOWN
     if len(swapped.board) <= thresholds.SUGGEST_UP_TO:
         status = decide(swapped, budget.part(_SECONDS, seed=0, quiet=True)).status
-    option = "Without --invert" if doubts.was_inverted else "With --invert"
+    option = "Without --invert" if origin.was_inverted else "With --invert"
     sentence = (
         f"{option}, which swaps squares and holes, the board has {counted(len(swapped.board), 'square')}"
     )
     if status is Status.FOUND:
         return f"{sentence} and a tour."
-    if doubts.swap_is_likely or (has_more and status is Status.UNKNOWN):
+    if origin.swap_is_likely or (has_more and status is Status.UNKNOWN):
         return f"{sentence}."
     return None
 
 
-def _swapped(problem: Problem, doubts: Doubts) -> Problem | None:
+def _swapped(problem: Problem, origin: Origin) -> Problem | None:
     """The same question on the swapped board, if it can be asked there."""
-    if doubts.swapped is None or problem.custom_rules:
+    if origin.swapped is None or problem.custom_rules:
         return None
     try:
-        return problem.replace(board=Board(doubts.swapped()), goal=None)
+        return problem.replace(board=Board(origin.swapped()), goal=None)
     except InputError:
         return None

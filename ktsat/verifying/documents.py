@@ -20,19 +20,22 @@ from ktsat.core.proof import Proof
 from ktsat.core.result import Result
 from ktsat.core.tour import Tour
 from ktsat.core.words import counted
-from ktsat.formats.document import as_stored, parse_json, problem_from
+from ktsat.formats.document import as_stored, parse_json, problem_from, theorem_in
+from ktsat.formats.reading import Documents
 from ktsat.formats.routes import cells_from, tour_cells
-from ktsat.formats.theorems import theorem_in
+from ktsat.formats.written import Asked
 from ktsat.verifying.judging import (
-    Asked,
     faulty,
+    judge_each,
     nothing_to_verify,
+    question_for,
     valid_certificate,
     valid_certified_no,
     valid_proof,
     valid_tour,
 )
 from ktsat.verifying.other_boards import carried_over, graph_difference, in_the_names_of
+from ktsat.verifying.surveys import Roll
 from ktsat.verifying.verdict import Verdict
 
 # A saved verdict is "valid", and holds the tour or proof that it passed.
@@ -54,6 +57,22 @@ class Submission:
     @property
     def status(self) -> Any:
         return self.fields.get("status")
+
+
+def judge_documents(documents: Documents, asked: Asked) -> Verdict:
+    """The verdict on a file of one document, or of one on each line."""
+    roll = Roll()
+
+    def judge(text: str) -> Verdict:
+        document = parse_json(text)
+        roll.add(document)
+        return judge_document(document, asked)
+
+    if documents.are_several:
+        verdict = judge_each(documents.lines(), judge, noun="document", place="line")
+    else:
+        verdict = judge(documents.text)
+    return verdict if verdict.status == Status.FAULTY else verdict._adding(claims=roll.claims())
 
 
 def judge_document(document: Any, asked: Asked) -> Verdict:
@@ -189,7 +208,7 @@ def _judge(given: Submission, asked: Asked) -> Verdict:
     if fault := contradiction(answer):
         unchecked = [claim for claim in claims if not claim.checked]
         return faulty(given.problem, Fault(fault))._adding(claims=unchecked)
-    if not answer.is_a_repair and asked.question_for(given.problem) != given.problem:
+    if not answer.is_a_repair and question_for(asked, given.problem) != given.problem:
         claims = tuple(claim for claim in claims if not claim.checked or claim.kind in _HELD_AGAINST_BOTH)
     elif any(claim.kind == ClaimKind.LOST_AFTER and claim.checked for claim in claims):
         verdict = verdict._adding(f"It shows that the tour cannot be finished after step {said['step']}.")
@@ -230,7 +249,7 @@ def _judge_witnesses(given: Submission, asked: Asked) -> Verdict:
 
 def _judge_repair(given: Submission, order: Array, asked: Asked) -> Verdict:
     """The tour is of the changed board, and its value is the number of changes."""
-    question = asked.question_for(given.problem)
+    question = question_for(asked, given.problem)
     if question.board == given.problem.board:  # The user means the board before the repair.
         asked = Asked(_repaired(_in_its_frame(question, given.fields), given.fields))
     original = _in_its_frame(given.problem, given.fields)

@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from ktsat.checker import Fault
 from ktsat.core.board import Array, Board
 from ktsat.core.certificate import Certificate
-from ktsat.core.choices import PARTIAL_GOALS, Status
+from ktsat.core.choices import PARTIAL_GOALS, Goal, Status
 from ktsat.core.claims import Answer, Tally, claims_of
 from ktsat.core.errors import InputError
 from ktsat.core.goal_values import goal_value
-from ktsat.core.graph_board import GraphBoard
+from ktsat.core.instance import Instance
 from ktsat.core.problem import Problem, describe
 from ktsat.core.proof import Proof
 from ktsat.core.tour import Tour
-from ktsat.core.words import counted, listed, quoted, with_article
-from ktsat.formats.masks import with_question
+from ktsat.core.words import counted, with_article
+from ktsat.formats.options import with_question
+from ktsat.formats.written import NOTHING_MORE, Asked, Written
 from ktsat.verifying.certificates import certificate_fault
 from ktsat.verifying.gate import checked_certificate, checked_proof, checked_tour
 from ktsat.verifying.other_boards import carried_over, in_the_order_of
@@ -30,35 +31,11 @@ from ktsat.verifying.verdict import Verdict
 Part = TypeVar("Part")
 
 
-@dataclass(frozen=True)
-class Asked:
-    """What the user holds an answer against, beside the question that the answer itself states."""
-
-    problem: Problem | None = None  # The whole question, if a board was given.
-    keywords: Mapping[str, Any] = field(default_factory=dict)
-
-    def question_for(self, own: Problem) -> Problem:
-        """The user's question. Without a board, it is the answer's own with the user's keywords."""
-        if self.problem is not None:
-            return in_the_order_of(own, self.problem)
-        return with_question(own, self.keywords)
-
-    @property
-    def cells(self) -> Board | None:
-        """The board, if one was given and it is no graph."""
-        if self.problem is not None and isinstance(self.problem.board, Board):
-            return self.problem.board
-        return None
-
-    @property
-    def about_a_graph(self) -> Problem | None:
-        """The question, if its board is a graph."""
-        if self.problem is not None and isinstance(self.problem.board, GraphBoard):
-            return self.problem
-        return None
-
-
-NOTHING_MORE = Asked()
+def question_for(asked: Asked, own: Problem) -> Problem:
+    """The user's question. Without a board, it is the answer's own with the user's keywords."""
+    if asked.problem is not None:
+        return in_the_order_of(own, asked.problem)
+    return with_question(own, asked.keywords)
 
 
 def faulty(problem: Problem, fault: Fault) -> Verdict:
@@ -82,7 +59,7 @@ def _valid(headline: str, answer: Answer, proof: Proof | None = None) -> Verdict
 
 def valid_tour(problem: Problem, order: Array, asked: Asked = NOTHING_MORE, first_step: int = 1) -> Verdict:
     """The verdict on a tour that answers both its own question and the user's."""
-    question = asked.question_for(problem)
+    question = question_for(asked, problem)
     if question.chess_names:
         problem = problem.replace(chess_names=True)
     tour = checked_tour(problem, order, first_step)
@@ -96,18 +73,26 @@ def valid_tour(problem: Problem, order: Array, asked: Asked = NOTHING_MORE, firs
     return _valid(" ".join(sentences), Answer(problem, Status.VALID, {}, tour))
 
 
-def valid_listed_tour(question: Problem, order: Array, returns: bool) -> Verdict:
-    """A list that `returns` to its start says that it is closed, whatever was asked."""
-    claim = question
-    if returns and not question.closed:
-        claim = question.replace(closed=True, end=None)
-    return valid_tour(claim, order, Asked(question))
+def judge_written(tours: list[Written]) -> Verdict:
+    """The verdict on the only one, or on them all."""
+    if len(tours) == 1:
+        return _judge_one(tours[0])
+    return judge_each(enumerate(tours, 1), _judge_one, noun="tour", place="tour")
 
 
-def dropped_lines(titles: Iterable[tuple[int, str]]) -> list[str]:
-    """The note on the lines that were left out of a list, if any were."""
-    dropped = [f"line {line} ({quoted(title, most=24)})" for line, title in titles]
-    return [f"dropped {listed(dropped, most=3)}"] if dropped else []
+def _judge_one(tour: Written) -> Verdict:
+    problem, order, asked = tour.problem, tour.order, tour.asked
+    try:
+        if tour.fault is not None:  # A fault in what comes before it is the first.
+            any_path = Instance(problem.graph, goal=Goal.LONGEST)
+            raise Fault((tour_fault(any_path, order) if len(order) else None) or tour.fault)
+        if tour.takes_the_users_board and asked.problem is not None:
+            problem, asked = asked.problem.replace(reading=problem.reading), NOTHING_MORE
+            order = carried_over(order, tour.problem.graph, problem.graph)
+        verdict = valid_tour(problem, order, asked, tour.first_step)
+    except Fault as fault:
+        verdict = faulty(problem, fault)
+    return verdict._adding(tour.remark) if tour.remark else verdict
 
 
 def _hold_tour_against(question: Problem, tour: Tour, first_step: int) -> None:
@@ -138,7 +123,7 @@ def _tour_in_words(tour: Tour) -> str:
 
 def valid_proof(problem: Problem, steps: Any, asked: Asked) -> Verdict:
     """The verdict on a proof that settles both its own question and the user's."""
-    question = asked.question_for(problem)
+    question = question_for(asked, problem)
     if question.goal in PARTIAL_GOALS:
         raise Fault(f"a proof rules out only full tours, and the goal {question.goal} needs none")
     proof = checked_proof(Proof(problem, steps))
@@ -155,7 +140,7 @@ def valid_certificate(claim: Certificate, asked: Asked) -> Certificate:
     """A certificate that settles both its own question and the user's."""
     problem = claim.problem
     certificate = checked_certificate(claim)
-    question = asked.question_for(problem)
+    question = question_for(asked, problem)
     if question != problem and _fails_for(question, claim.data, claim.only):
         raise Fault(
             f"the certificate is about the {describe(problem)}, and does not settle the question asked"
@@ -171,7 +156,7 @@ def _fails_for(question: Problem, data: Any, only: Tour | None) -> bool:
 
 def valid_certified_no(claim: Certificate, asked: Asked) -> Verdict:
     certificate = valid_certificate(claim, asked)
-    question = asked.question_for(claim.problem)
+    question = question_for(asked, claim.problem)
     reason = f"Valid: the certificate shows that there is no {describe(question)}."
     if question.instance.may_miss_nodes:
         reason += f" Nor is there one with any {question.graph.noun}s left out."
@@ -179,13 +164,6 @@ def valid_certified_no(claim: Certificate, asked: Asked) -> Verdict:
 
 
 # Several answers at once
-
-
-def judge_tours(tours: list[Part], judge: Callable[[Part], Verdict]) -> Verdict:
-    """The verdict on the only one, or on them all."""
-    if len(tours) == 1:
-        return judge(tours[0])
-    return judge_each(enumerate(tours, 1), judge, noun="tour", place="tour")
 
 
 def judge_each(

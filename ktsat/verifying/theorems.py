@@ -19,9 +19,10 @@ from ktsat.core.problem import Problem
 from ktsat.core.rules import RULES
 from ktsat.core.showing import Paragraph, Passage
 from ktsat.core.words import quoted
-from ktsat.formats.theorems import theorem_text
+from ktsat.formats.document import theorem_text
+from ktsat.formats.written import Asked
 from ktsat.theorem_checker import Claim, Table
-from ktsat.verifying.judging import Asked, faulty
+from ktsat.verifying.judging import faulty
 from ktsat.verifying.verdict import Verdict
 
 

@@ -103,7 +103,6 @@ def test_more_masks_and_a_mended_one_but_no_changed_one():
         ({"count": True}, {}),
         ({"count": True}, {"count": True, "up_to_symmetry": True}),
         ({"start": (0, 0)}, {"start": (1, 0)}),
-        ({"start": (0, 4)}, {}),
     ],
 )
 def test_another_question_or_fewer_cases_are_refused(first, then):
@@ -169,3 +168,33 @@ def test_stored_undecided_cases(sample):
     assert run(rows=3, cols="7..8", time_limit=INSTANT)[1] == []
     assert run(rows=3, cols="7..8", time_limit=600)[0].tally == {"found": 2}
     assert ktsat.check(Path("out.jsonl")).status == "valid"
+
+
+def test_a_line_without_a_question_gives_way():
+    """It holds no answer, so nothing is lost with it."""
+    assert run(rows=3, cols="3..4", start=(0, 4))[0].tally == {"unknown": 2}
+    assert run(rows=3, cols="3..4")[1] == ["3x3", "3x4"]
+    assert [each["status"] for each in documents()] == ["impossible", "found"]
+
+
+def test_a_file_of_graphs_is_surveyed_and_may_grow(cli):
+    graphs = (ROOT / "tests/files/graphs.g6").read_text().split()
+    Path("some.g6").write_text("\n".join(graphs[:2]))
+    assert run(board="some.g6", closed=True, count=True)[0].table == (("line 1", "2"), ("line 2", "8"))
+    Path("some.g6").write_text("\n".join(graphs))
+    result, names = run(masks="some.g6", closed=True, count=True)
+    assert (result.table[2], names) == (("line 3", "0"), ["line 3"])
+    assert "3 cases: 2 with a tour, 1 impossible" in cli("survey some.g6 --closed --workers 1").out
+    assert "ktsat survey" in cli("solve some.g6").err
+
+
+def test_joined_files_are_whole_only_if_each_is():
+    def is_whole(text):
+        Path("joined.jsonl").write_text(text)
+        return all(claim.checked for claim in ktsat.check(Path("joined.jsonl")).claims)
+
+    run("a.jsonl", rows=3, cols="3..5")
+    run("b.jsonl", rows=3, cols="3..5", closed=True)
+    first, second = Path("a.jsonl").read_text(), Path("b.jsonl").read_text()
+    assert is_whole(first + second)
+    assert not is_whole(first + second.partition("\n")[2])

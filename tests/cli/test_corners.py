@@ -62,6 +62,6 @@ def test_a_damaged_cache_is_mended(tmp_path):
 
 
 def test_a_known_no_does_not_wait_for_its_clues_to_be_pared():
-    result = ktsat.solve(ROOT / "tests/faults/slow_clash.txt")
+    result = ktsat.solve(ROOT / "tests/files/slow_clash.txt")
     assert result.status == "impossible"
     assert all(f"step {step} at" in result.reason for step in (9, 16, 35, 39))

@@ -107,10 +107,10 @@ def test_a_pipe_that_is_closed_as_on_windows(monkeypatch):
 
 WHERE_A_DEAD_PARENT_KEEPS_ITS_ID = """
 import os, sys, time
-from ktsat.api.surveys import pool
+from ktsat.api import workers
 
 os.getppid = lambda: int(sys.argv[1])
-pool._start_worker(int(sys.argv[1]))
+workers._start_worker(int(sys.argv[1]))
 print(flush=True)
 time.sleep(60)
 """

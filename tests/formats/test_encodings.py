@@ -1,12 +1,12 @@
 import json
-import shutil
 from pathlib import Path
 
 import pytest
+from brute import ROOT
 
 import ktsat
 
-FAULTS = Path(__file__).parent.parent / "faults"
+FILES = ROOT / "tests/files"
 MASK = "..###.\n.#####\n######\n####.#\n.###..\n"
 BOARD = ktsat.parse(MASK).board
 TOUR = "Tournée\n1 4 7 10\n12 9 2 5\n3 6 11 8\n"
@@ -65,7 +65,7 @@ def test_a_wrong_guess_gives_no_wrong_board(title, marks, legacy, between, tmp_p
 
 
 def test_the_encoding_is_named(cli):
-    problem = ktsat.read(FAULTS / "board_cp932.txt")
+    problem = ktsat.read(FILES / "board_cp932.txt")
     assert problem.board == BOARD
     assert "Shift-JIS" in problem.reading
     Path("a.txt").write_bytes("##.\n#§#\n".encode("cp1252"))
@@ -98,15 +98,3 @@ def test_the_keyword_holds_for_both_files(tmp_path):
     (tmp_path / "tour.txt").write_bytes(TOUR.encode("cp500"))
     (tmp_path / "mask.txt").write_bytes(("####\n" * 3).encode("cp500"))
     assert ktsat.check(tmp_path / "tour.txt", tmp_path / "mask.txt", encoding="cp500").status == "valid"
-
-
-def test_a_survey_keeps_the_id_that_release_1_0_0_gave_it(cli):
-    Path("masks").mkdir()
-    for name in ("board_cp932.txt", "board_sheet.xlsx"):
-        shutil.copy(FAULTS / name, "masks")
-    for name in ("same_utf16.txt", "same_windows_bom.txt", "same_picture.png"):
-        shutil.copy(FAULTS.parent / "spellings" / name, "masks")
-    Path("masks/cut.txt").write_bytes(b"\xff\xfe#\x00#\x00\n")
-    Path("masks/w.txt").write_bytes(b"#\xb7#\n###\n")
-    cli("survey --masks masks --workers 1 -o a.jsonl")
-    assert '"id":"fa67a5e9d1ecc48a"' in Path("a.jsonl").read_text()

@@ -10,13 +10,13 @@ from PIL import Image
 
 import ktsat
 
-SPELLINGS = ROOT / "tests" / "spellings"
+FILES = ROOT / "tests/files"
 PUZZLE = ktsat.Board.from_array([[0, 0, 1, 0], [0, 1, 1, 1], [1, 1, 1, 1], [1, 1, 1, 0], [0, 1, 0, 0]])
 FULL = ktsat.Board.rectangle(3, 4)
 
 
 @pytest.mark.parametrize(
-    "path", [SHAPES / "puzzle_2.txt", *sorted(SPELLINGS.glob("same_*"))], ids=lambda path: path.name
+    "path", [SHAPES / "puzzle_2.txt", *sorted(FILES.glob("same_*"))], ids=lambda path: path.name
 )
 def test_spellings_of_one_board(path):
     problem = ktsat.read(path)
@@ -37,7 +37,7 @@ def test_spellings_of_one_board(path):
     ],
 )
 def test_starts_and_clues(name, expected):
-    assert ktsat.read(SPELLINGS / f"{name}.txt") == expected
+    assert ktsat.read(FILES / f"{name}.txt") == expected
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ def test_starts_and_clues(name, expected):
 )
 def test_refused_spellings(name, message):
     with pytest.raises(ktsat.InputError, match=message):
-        ktsat.read(SPELLINGS / f"refuse_{name}.txt")
+        ktsat.read(FILES / f"refuse_{name}.txt")
 
 
 @pytest.mark.parametrize(

@@ -1,17 +1,17 @@
 import json
 import pickle
-import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
+from brute import ROOT
 from PIL import Image
 
 import ktsat
 
-FAULTS = Path(__file__).parent.parent / "faults"
-STARS = FAULTS / "star_holes.txt"
-LINE = FAULTS / "one_line.txt"
+FILES = ROOT / "tests/files"
+SWAPPED = "1 . . . .\n. . . . #\n. . . . #\n"  # Its author meant the dots for the squares.
+LINE = FILES / "one_line.txt"
 VERBS = [
     "solve",
     "solve --unique",
@@ -26,8 +26,9 @@ VERBS = [
 
 
 @pytest.mark.parametrize("verb", VERBS)
-@pytest.mark.parametrize(("path", "words"), [(STARS, "With --invert"), (LINE, "--size 3x5")])
+@pytest.mark.parametrize(("path", "words"), [("swapped.txt", "With --invert"), (LINE, "--size 3x5")])
 def test_a_no_names_the_other_reading(verb, path, words, cli):
+    Path("swapped.txt").write_text(SWAPPED)
     assert words in " ".join(cli(verb, path).out.split())
     assert words in json.loads(cli(verb, path, "--json").out)["reason"]
 
@@ -41,15 +42,15 @@ def test_verbs_that_take_no_start(verb, cli):
 @pytest.mark.parametrize("count", ["", "--count"])
 def test_a_survey_names_it(count, cli):
     Path("masks").mkdir()
-    shutil.copy(STARS, "masks")
+    Path("masks/a.txt").write_text(SWAPPED)
     cli(f"survey --masks masks --workers 1 -o a.jsonl {count}")
     assert "With --invert" in Path("a.jsonl").read_text()
 
 
 def test_a_tour_is_promised_only_if_there_is_one():
-    problem = pickle.loads(pickle.dumps(ktsat.read(STARS)))
+    problem = pickle.loads(pickle.dumps(ktsat.parse(SWAPPED)))
     assert ktsat.solve(problem).reason.endswith("13 squares and a tour.")
-    assert len(ktsat.solve(ktsat.read(STARS, invert=True)).tour) == 13
+    assert len(ktsat.solve(ktsat.parse(SWAPPED, invert=True)).tour) == 13
     assert "--invert" not in ktsat.solve(problem, closed=True).reason
     assert "--invert" not in ktsat.solve(problem.board).reason
     assert "--invert" not in ktsat.solve("####\n#.##\n####\n", closed=True).reason
@@ -74,7 +75,7 @@ def test_an_enlarged_drawing(tmp_path):
 
 @pytest.mark.parametrize("size", ["3x5", "3x", "x5"])
 def test_a_line_is_folded(size):
-    assert ktsat.read(LINE, size=size) == ktsat.read(STARS, invert=True)
+    assert ktsat.read(LINE, size=size) == ktsat.parse(SWAPPED, invert=True)
 
 
 def test_what_is_drawn_moves_with_its_cell():
@@ -86,4 +87,4 @@ def test_a_size_that_does_not_fit():
     with pytest.raises(ktsat.InputError, match="3x5 or 5x3"):
         ktsat.read(LINE, size="4x")
     with pytest.raises(ktsat.InputError, match="has 3 rows"):
-        ktsat.read(STARS, size="5x3")
+        ktsat.parse(SWAPPED, size="5x3")

@@ -1,14 +1,14 @@
 import struct
 import zlib
-from pathlib import Path
 
 import numpy as np
 import pytest
+from brute import ROOT
 from PIL import Image
 
 import ktsat
 
-FAULTS = Path(__file__).parent.parent / "faults"
+FILES = ROOT / "tests/files"
 BOARD = ktsat.parse("..###.\n.#####\n######\n####.#\n.###..\n").board
 CELLS = BOARD.cells
 
@@ -23,7 +23,7 @@ def painted(square, hole, dtype=np.uint8):
 def test_a_shape_on_a_clear_ground(colour, tmp_path):
     Image.fromarray(painted(colour, (0, 0, 0, 0))).save(tmp_path / "a.png")
     assert ktsat.read(tmp_path / "a.png").board == BOARD
-    assert ktsat.read(FAULTS / "board_green_on_clear.png").board == BOARD
+    assert ktsat.read(FILES / "board_green_on_clear.png").board == BOARD
 
 
 def test_a_shape_of_two_colours_and_a_drawing_on_paper(tmp_path):
@@ -100,20 +100,20 @@ def test_a_disc_is_not_enlarged(tmp_path):
 
 @pytest.mark.parametrize("size", ["5x6", "5x", "x6", "6", 6, (5, 6)])
 def test_one_side_is_enough(size):
-    assert ktsat.read(FAULTS / "board_enlarged.png", size=size).board == BOARD
+    assert ktsat.read(FILES / "board_enlarged.png", size=size).board == BOARD
 
 
 @pytest.mark.parametrize("size", ["x", "0x", "-3", "2.5", "999999x"])
 def test_bad_sizes(size):
     with pytest.raises(ktsat.InputError, match=r"size|limit"):
-        ktsat.read(FAULTS / "board_enlarged.png", size=size)
+        ktsat.read(FILES / "board_enlarged.png", size=size)
 
 
 @pytest.mark.parametrize("size", ["5x6", None])
 def test_a_chequered_screenshot_is_refused(size):
     with pytest.raises(ktsat.InputError, match="chequered picture is no mask"):
-        ktsat.read(FAULTS / "chequered_screenshot.png", size=size)
+        ktsat.read(FILES / "chequered_screenshot.png", size=size)
 
 
 def test_chequers_are_a_board_for_a_piece_that_keeps_its_colour():
-    assert len(ktsat.read(FAULTS / "chequered_screenshot.png", size="5x6", piece="1,1").board) == 10
+    assert len(ktsat.read(FILES / "chequered_screenshot.png", size="5x6", piece="1,1").board) == 10

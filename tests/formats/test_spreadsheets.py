@@ -2,12 +2,13 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from brute import ROOT
 from openpyxl import Workbook
 from openpyxl.styles import PatternFill
 
 import ktsat
 
-FAULTS = Path(__file__).parent.parent / "faults"
+FILES = ROOT / "tests/files"
 ROWS = ["..###.", ".#####", "######", "####.#", ".###.."]
 BOARD = ktsat.parse("\n".join(ROWS)).board
 TOUR = [[1, 4, 7, 10], [12, 9, 2, 5], [3, 6, 11, 8]]
@@ -39,7 +40,7 @@ def fill(sheet, squares, colour="336699"):
 
 
 def test_the_sample():
-    assert ktsat.read(FAULTS / "board_sheet.xlsx").board == BOARD
+    assert ktsat.read(FILES / "board_sheet.xlsx").board == BOARD
 
 
 @pytest.mark.parametrize(("square", "hole"), [(1, None), (1.0, 0.0), (True, False), ("x", None), ("#", ".")])
@@ -114,7 +115,7 @@ def test_refused_sheets(cells, words, book, saved):
 
 def test_refused_files(cli):
     Path("a").write_bytes(b"\xd0\xcf\x11\xe0" + bytes(100))
-    Path("b").write_bytes((FAULTS / "board_sheet.xlsx").read_bytes()[:2000])
+    Path("b").write_bytes((FILES / "board_sheet.xlsx").read_bytes()[:2000])
     with zipfile.ZipFile("c", "w") as archive:
         archive.writestr("content.xml", "")
     for name, words in (("a", "old .xls"), ("b", "damaged"), ("c", ".ods")):

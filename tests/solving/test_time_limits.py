@@ -15,7 +15,7 @@ from ktsat.core.collector import collector_paused
 from ktsat.core.errors import OUT_OF_TIME, Undecided
 from ktsat.core.geometry import crossing_pairs
 from ktsat.core.goal_values import goal_value
-from ktsat.formats.masks import as_problem
+from ktsat.formats.reading import as_problem
 from ktsat.solving.proving import window
 from ktsat.solving.proving.prover import Prover
 from ktsat.verifying.proofs import proof_fault

@@ -10,7 +10,7 @@ from brute import ROOT
 
 import ktsat
 
-FAULTS = ROOT / "tests/faults"
+FILES = ROOT / "tests/files"
 GRID = [[1, 4, 7, 10], [12, 9, 2, 5], [3, 6, 11, 8]]
 NAMES = ["a3", "c2", "a1", "b3", "d2", "b1", "c3", "d1", "b2", "d3", "c1", "a2"]
 SQUARES = [(0, 0), (1, 2), (2, 0), (0, 1), (1, 3), (2, 1), (0, 2), (2, 3), (1, 1), (0, 3), (2, 2), (1, 0)]
@@ -135,7 +135,7 @@ def test_texts_and_values(answer, board):
     ],
 )
 def test_files_of_lists(cli, name, ends, reading):
-    path = FAULTS / f"tour_{name}.txt"
+    path = FILES / f"tour_{name}.txt"
     for command in ("check --mask 3x7", "check"):
         out = cli(command, path).out
         assert f"Valid: an open knight's tour of 21 squares, from {ends}." in out
@@ -266,7 +266,7 @@ def test_each_of_several_tours_is_checked(both, board):
 
 
 def test_two_grids():
-    assert ktsat.check(FAULTS / "two_grids.txt").reason == "Valid: all 2 tours hold."
+    assert ktsat.check(FILES / "two_grids.txt").reason == "Valid: all 2 tours hold."
 
 
 def test_a_blank_row_does_not_cut_a_grid():

@@ -1,9 +1,10 @@
 """What a worker does: from one case to its document."""
 
+import functools
 import json
 
 from ktsat.api.surveys.cases import Case, Share, Task
-from ktsat.api.surveys.sharing import memory_of
+from ktsat.api.workers import cores
 from ktsat.core.budget import Budget
 from ktsat.core.choices import Status
 from ktsat.core.errors import InputError, Undecided
@@ -11,14 +12,14 @@ from ktsat.core.problem import Problem, on_board
 from ktsat.core.result import Result
 from ktsat.formats.content import Content
 from ktsat.formats.document import FORMAT, document_text
-from ktsat.formats.masks import problem_in, with_question
+from ktsat.formats.graphs import read_six
+from ktsat.formats.options import with_question
+from ktsat.formats.reading import Graphs, posed_graph, problem_in
 from ktsat.formats.sizes import full_board
 from ktsat.solving.clashes import with_certificate
 from ktsat.solving.deciding import decide
 from ktsat.solving.rereading import with_other_readings
-from ktsat.tasks.counting.counter import count_tours
-
-WORKER_FAILED = "The worker failed on this case"
+from ktsat.tasks.counting.counter import count_tours, parse_memory
 
 
 def answer_case(case: Case, task: Task) -> str:
@@ -38,7 +39,9 @@ def problem_of(case: Case) -> Problem:
         raise source
     if isinstance(source, Content):
         with source.explaining():
-            return problem_in(source.body, source.title(case.name), case.options)
+            return problem_in(source, case.options)
+    if isinstance(source, Graphs):
+        return posed_graph(read_six(*source.lines), case.name, case.options)
     if isinstance(source, Problem):
         problem = with_question(source, case.options)
     else:
@@ -53,9 +56,16 @@ def _result_of(problem: Problem, task: Task, budget: Budget) -> Result:
         return with_other_readings(with_certificate(decide(problem, budget), budget), budget)
     directed, up_to_symmetry, memory, shifts = task.counting
     if isinstance(memory, Share):
-        memory = memory_of(memory)
+        memory = _memory_of(memory)
     result = count_tours(problem, budget, directed, up_to_symmetry, memory, path=None, shifts=shifts)
     return with_other_readings(result, budget, found_none=result.count == 0)
+
+
+# Measured once, as later on the other workers' counts would make it seem smaller.
+@functools.lru_cache(maxsize=1)
+def _memory_of(share: Share) -> int:
+    """The bytes for a worker of the caller's executor, which is taken to have one a core."""
+    return parse_memory(None) // (share.workers or cores())
 
 
 def failure(reason: str) -> str:

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import hashlib
 import itertools
-import json
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -21,16 +19,15 @@ from ktsat.core.piece import Piece
 from ktsat.core.problem import Problem
 from ktsat.core.rules.moves import MoveRule
 from ktsat.core.words import square_name
+from ktsat.formats import files
 from ktsat.formats.content import Content, load_content
-from ktsat.formats.document import problem_fields
-from ktsat.formats.fingerprints import fingerprint
+from ktsat.formats.reading import Graphs
 from ktsat.formats.sizes import full_board
 
 Sides = list[int] | range
-# The sides of a rectangle or box, a question, the content of a file, or why that could not be read.
-CaseSource = tuple[int, ...] | Problem | Content | InputError
+# The sides of a rectangle or box, a question, a line of graph6, a file's content, or why that cannot be read.
+CaseSource = tuple[int, ...] | Problem | Graphs | Content | InputError
 
-_ID_DIGITS = 16
 _NODES_A_BATCH = 10_000  # So many nodes of removals are compared with their images at once.
 
 
@@ -38,6 +35,7 @@ _NODES_A_BATCH = 10_000  # So many nodes of removals are compared with their ima
 class Case:
     """One question. It holds all that a worker needs, as a worker may not see the same files."""
 
+    number: int
     name: str
     source: CaseSource
     options: Mapping[str, Any]
@@ -60,12 +58,6 @@ class Counting(NamedTuple):
     memory: int | Share  # Bytes, for each worker.
     shifts: bool = False
 
-    def convention(self) -> list[bool]:
-        """For a survey's digest, which has no entry for the shifts unless they are asked for."""
-        if self.shifts:
-            return [self.directed, self.up_to_symmetry, self.shifts]
-        return [self.directed, self.up_to_symmetry]
-
 
 @dataclass(frozen=True)
 class Task:
@@ -87,7 +79,7 @@ class Plan:
     rows: Sides = range(0)
     cols: Sides = range(0)
     masks: Sequence[Path] = ()
-    named: Sequence[tuple[str, Problem | InputError]] = ()
+    named: Sequence[tuple[str, Problem | Graphs | InputError]] = ()
     board: Problem | None = None
 
     @property
@@ -98,6 +90,7 @@ class Plan:
         return [self.rows, self.cols]
 
     def __iter__(self) -> Iterator[Case]:
+        numbers = itertools.count()
         for piece in self.pieces:
             options = dict(self.options)
             if piece is not None:
@@ -106,7 +99,7 @@ class Plan:
                 name = board_name
                 if piece is not None and len(self.pieces) > 1:
                     name = f"{board_name} {piece.name}"
-                yield Case(name, source, options, removed, board_name)
+                yield Case(next(numbers), name, source, options, removed, board_name)
 
     @cached_property
     def total(self) -> int:
@@ -123,32 +116,6 @@ class Plan:
     def _number_of_removals_from(self, sides: tuple[int, ...]) -> int:
         problem = self._on_full_board(sides)
         return 1 if problem is None else _number_of_removals(problem, self.remove)
-
-    def identity(self, task: Task) -> str:
-        """Equal for two runs of one survey, whatever their time limits and workers.
-
-        Every line of a survey's file holds it. A line with another must be recognised by its question.
-        """
-        parts = [
-            [_sides_in_brief(sides) for sides in self.axes],
-            [(path.name, _digest(fingerprint(path))) for path in self.masks]
-            + [(name, _digest(_in_brief(board))) for name, board in self.named],
-            None if self.board is None else problem_fields(self.board),
-            self.remove,
-            [None if piece is None else piece.leaps for piece in self.pieces],
-            self._options_that_matter(),
-            None if task.counting is None else task.counting.convention(),
-        ]
-        return _digest(json.dumps(parts, sort_keys=True, default=str))[:_ID_DIGITS]
-
-    def _options_that_matter(self) -> dict[str, Any]:
-        options = {key: value for key, value in self.options.items() if value}
-        if (self.masks or self.named) and "closed" in self.options:
-            options["closed"] = self.options["closed"]  # Even False overrides what a mask says.
-        for end in ("start", "end"):
-            if self.options.get(end) is not None:
-                options[end] = self.options[end]  # A node may be called 0.
-        return options
 
     def _boards(self) -> Iterator[tuple[str, CaseSource, tuple[Name, ...]]]:
         """The name, source and removed squares of each case of one piece."""
@@ -218,9 +185,8 @@ def _number_of_removals(problem: Problem, how_many: int) -> int:
     if how_many == 0:
         return 1
     free, symmetries = _removable(problem), symmetries_of(problem)
-    how_many = min(
-        how_many, len(free) - how_many
-    )  # To choose the squares that go is to choose those that stay.
+    # To choose the squares that go is to choose those that stay.
+    how_many = min(how_many, len(free) - how_many)
     if how_many < 0:
         return 0
     return sum(_sets_kept_by(each, free, how_many) for each in symmetries) // len(symmetries)
@@ -257,28 +223,12 @@ def _name(outline: str, removed: Iterable[str]) -> str:
     return f"{outline} less {labels}" if labels else outline
 
 
-def _in_brief(board: Problem | InputError) -> str:
-    return str(board) if isinstance(board, InputError) else json.dumps(problem_fields(board))
-
-
 def _content(path: Path, encoding: str | None) -> Content | InputError:
     """A file that cannot be read costs its own case, and not the survey."""
     try:
-        return load_content(path, encoding)
+        return replace(load_content(path, encoding), name=files.label(path.name))
     except (InputError, Undecided) as error:
         return InputError(str(error))
-
-
-def _sides_in_brief(sides: Sides) -> list[int]:
-    if isinstance(sides, range) and sides:
-        return [sides[0], sides[-1], len(sides)]
-    if len(sides) == 3 and sides[2] < sides[1]:
-        return [*sides, 0]  # Or else 1,5,3 would pass for the three sizes from 1 to 5.
-    return list(sides)
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def extremes(sides: Sides) -> tuple[int, int]:

@@ -8,12 +8,12 @@ import logging
 import pickle
 import time
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Executor, Future
 from typing import Any
 
-from ktsat.api.surveys.cases import Case, Task
 from ktsat.api.surveys.remote import packed
+from ktsat.api.workers import GOING_ON
 from ktsat.core.budget import Budget
 from ktsat.core.errors import InputError, Undecided
 
@@ -21,7 +21,6 @@ _SECONDS_TO_CONNECT = 10
 _SECONDS_TO_CLOSE = 1
 _SECONDS_BEFORE_NOTICE = 3
 _SECONDS_TO_WAIT = 60  # For a worker, or for a word from the scheduler.
-_GOING_ON = "The same command goes on from here."
 
 
 class Cluster:
@@ -36,13 +35,13 @@ class Cluster:
         if client.scheduler is not None:
             self._scheduler += f" at {client.scheduler.address}"
 
-    def submit(self, case: Case, task: Task) -> Future[str]:
-        work = packed(case, task)
+    def submit(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
+        work = packed(function, *arguments)
         try:
             return self._hand_out(work)
         except Exception as error:
             self.check()
-            raise Undecided(f"The {self._scheduler} takes no more work ({error}). {_GOING_ON}") from None
+            raise Undecided(f"The {self._scheduler} takes no more work ({error}). {GOING_ON}") from None
 
     def _hand_out(self, work: bytes) -> Future[str]:
         if self._executor is not None:
@@ -64,7 +63,7 @@ class Cluster:
             waited = time.monotonic() - began
             if waited >= _SECONDS_TO_WAIT:
                 self._must_cancel = False  # That would wait for the scheduler too.
-                raise Undecided(f"The {self._scheduler} {trouble}, after {_SECONDS_TO_WAIT} s. {_GOING_ON}")
+                raise Undecided(f"The {self._scheduler} {trouble}, after {_SECONDS_TO_WAIT} s. {GOING_ON}")
             if waited >= _SECONDS_BEFORE_NOTICE and not is_told:
                 is_told = True
                 self._budget.notify(f"the {self._scheduler} {trouble}: waiting up to {_SECONDS_TO_WAIT} s")
@@ -75,9 +74,7 @@ class Cluster:
         scheduler = client.scheduler
         if client.status != "running" or scheduler is None:
             self._must_cancel = False
-            raise Undecided(
-                f"The {self._scheduler} has stopped, or the connection to it is lost. {_GOING_ON}"
-            )
+            raise Undecided(f"The {self._scheduler} has stopped, or the connection to it is lost. {GOING_ON}")
         try:
             workers = client.sync(scheduler.identity, callback_timeout=_SECONDS_BEFORE_NOTICE)["workers"]
         except (OSError, RuntimeError, CancelledError):

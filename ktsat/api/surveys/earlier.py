@@ -1,94 +1,137 @@
-"""What earlier runs left in a survey's file: which lines stand, and which cases deserve another try."""
+"""What earlier runs left in a survey's file.
+
+A line is known by its own name and question. To resume a survey, or to widen it, is to skip the cases that
+have a line already.
+"""
 
 from __future__ import annotations
 
+import hashlib
+import json
 import math
-from array import array
-from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
+from typing import Any, NamedTuple
 
-import numpy as np
-
+from ktsat.api.surveys.answering import problem_of
+from ktsat.api.surveys.cases import Case, Plan, Task
 from ktsat.api.surveys.journal import Entry, Journal
 from ktsat.api.surveys.report import csv_row
+from ktsat.core.budget import Budget
 from ktsat.core.choices import Status
-from ktsat.core.errors import InputError
+from ktsat.core.errors import InputError, Undecided
+from ktsat.formats.document import problem_fields
+from ktsat.tasks.counting.conventions import convention_in_words
+
+
+class _Line(NamedTuple):
+    """What is kept of a line in memory, as there may be millions."""
+
+    offset: int
+    key: bytes
+    has_a_question: bool  # That of a bad mask or a dead worker has none, and so no answer to lose.
+    is_decided: bool
+    seconds: float  # A time limit up to this one would do no better.
 
 
 class Earlier:
-    """An index of the lines that stand, by case.
+    """The line of each case that has one.
 
     A case that is tried again gets a second line, and its first is dropped only at the end of the run. So a
-    crash loses neither, and the later line outdates the undecided one.
+    crash loses neither.
     """
 
-    def __init__(self, time_limit: float | None) -> None:
-        self._time_limit = math.inf if time_limit is None else time_limit
-        # Arrays, since there may be millions of lines.
-        self._cases = array("q")
-        self._offsets = array("q")
-        self._outdated: set[int] = set()  # Offsets.
-        self._taken = 0
+    def __init__(self, journal: Journal, plan: Plan, task: Task, budget: Budget) -> None:
+        """The file is numbered for this survey, or else refused and left as it is."""
+        self._journal = journal
+        self._time_limit = math.inf if task.time_limit is None else task.time_limit
+        self._lines = self._matched(plan, task, budget)  # By the number of the case, in order.
+        journal.mend_the_end()
 
-    def read(self, journal: Journal, identity: str) -> bool:
-        """Index the file. If it has a line of a survey other than this one, say False instead."""
-        cases, offsets = array("q"), array("q")
-        undecided: dict[int, list[tuple[float, int]]] = {}  # The seconds and the offset of each try.
+    def _matched(self, plan: Plan, task: Task, budget: Budget) -> dict[int, _Line]:
+        journal = self._journal
+        by_name: dict[str, list[_Line]] = defaultdict(list)
         for entry in journal.entries():
-            if entry.tag.get("id") != identity:
-                return False
-            check_whole(entry, journal)
-            if entry.document["status"] == Status.UNKNOWN:
-                undecided.setdefault(entry.tag["case"], []).append((_seconds_allowed(entry), entry.offset))
-            else:
-                cases.append(entry.tag["case"])
-                offsets.append(entry.offset)
+            by_name[str(entry.tag.get("name"))].append(_line_of(entry, journal))
+        unmatched = count = sum(map(len, by_name.values()))
+        chosen: dict[int, tuple[_Line, str]] = {}
+        asked_otherwise = set()
+        for case in plan:
+            if not unmatched:
+                break
+            budget.show(f"finding the cases that {journal.name} holds", case.number, plan.total)
+            names = _names_of(case) & by_name.keys()
+            key = _key_of(case, task) if names else None
+            own = [line for name in names for line in by_name[name] if line.key == key]
+            for name in names:
+                by_name[name] = [line for line in by_name[name] if line.key != key]
+                asked_otherwise.update([name] if by_name[name] else [])
+            unmatched -= len(own)
+            if own:
+                chosen[case.number] = max(own, key=lambda line: (line.is_decided, line.seconds)), case.name
+        for name, lines in by_name.items():
+            if any(line.has_a_question for line in lines):
+                raise _refusal(journal, name, name in asked_otherwise)
+        return self._numbered(chosen, plan.total, has_others=len(chosen) < count)
 
-        self._index(cases, offsets)
-        for case, tries in undecided.items():
-            self._outdated.update(offset for _, offset in tries)
-            seconds, offset = max(tries)
-            if not self.settles(case) and self._time_limit <= seconds:
-                self._outdated.remove(offset)
-                cases.append(case)
-                offsets.append(offset)
-        self._index(cases, offsets)
-        return True
+    def _numbered(
+        self, chosen: dict[int, tuple[_Line, str]], total: int, has_others: bool
+    ) -> dict[int, _Line]:
+        """The file is rewritten only if it must be, as a line has moved or is outdated."""
+        journal = self._journal
 
-    def _index(self, cases: array[int], offsets: array[int]) -> None:
-        """Keep the first line of each case, in the order of the cases."""
-        distinct, first = np.unique(np.asarray(cases), return_index=True)
-        self._cases = array("q", distinct.tobytes())
-        self._offsets = array("q", np.asarray(offsets)[first].tobytes())
+        def retagged() -> Iterator[tuple[Entry, dict[str, Any]]]:
+            for number, (line, name) in chosen.items():
+                yield journal.entry_at(line.offset), {"case": number, "cases": total, "name": name}
+
+        lines = {number: line for number, (line, _) in chosen.items()}
+        if not has_others and all(entry.fits(tag) for entry, tag in retagged()):
+            return lines
+        offsets = journal.rewrite(entry.line_with(tag) for entry, tag in retagged())
+        return {
+            number: lines[number]._replace(offset=offset)
+            for number, offset in zip(lines, offsets, strict=True)
+        }
 
     def settles(self, case: int) -> bool:
         """Whether this run can leave the case alone."""
-        place = bisect_left(self._cases, case)
-        return place < len(self._cases) and self._cases[place] == case
+        return case in self._lines and self._time_limit <= self._lines[case].seconds
 
-    def offsets(self) -> Iterator[int]:
-        return iter(self._offsets)
+    def entries(self) -> Iterator[Entry]:
+        """Of the cases that are settled, in order."""
+        return (
+            self._journal.entry_at(line.offset) for case, line in self._lines.items() if self.settles(case)
+        )
 
-    def take_offsets(self, before: float) -> Iterator[int]:
-        """Those of the cases before this one that have not been taken yet."""
-        while self._taken < len(self._cases) and self._cases[self._taken] < before:
-            yield self._offsets[self._taken]
-            self._taken += 1
-
-    def drop_outdated_lines(self, journal: Journal) -> None:
+    def drop_outdated_lines(self) -> None:
         """Call this once every case has its line."""
-        if self._outdated:
-            journal.rewrite(entry.line for entry in journal.entries() if entry.offset not in self._outdated)
+        if outdated := {line.offset for case, line in self._lines.items() if not self.settles(case)}:
+            self._journal.rewrite(
+                entry.line for entry in self._journal.entries() if entry.offset not in outdated
+            )
 
 
-def check_whole(entry: Entry, journal: Journal) -> None:
-    """Refuse a line that lacks what a report needs, before any work is done."""
+def _refusal(journal: Journal, name: str, is_asked_otherwise: bool) -> InputError:
+    cause = "is not among these, and a survey can only be widened"
+    if is_asked_otherwise:
+        cause = "has another question, or its mask has changed"
+    return journal.refusal(f"{journal.name} holds a different survey: its case {name!r} {cause}")
+
+
+def _line_of(entry: Entry, journal: Journal) -> _Line:
+    """A line that lacks what a report needs is refused, before any work is done."""
+    document = entry.document
+    is_decided = document["status"] != Status.UNKNOWN
     try:
-        csv_row(entry.document)
-        if entry.document["status"] == Status.UNKNOWN:
-            _seconds_allowed(entry)
+        csv_row(document)
+        seconds = math.inf if is_decided else _seconds_allowed(entry)
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
         raise InputError(f"case {entry.tag['case']} in {journal.name} is damaged: delete its line") from None
+    if not document.get("problem"):
+        return _Line(entry.offset, _digest(document.get("reason")), False, is_decided, seconds)
+    return _Line(
+        entry.offset, _digest([document["problem"], document.get("convention")]), True, is_decided, seconds
+    )
 
 
 def _seconds_allowed(entry: Entry) -> float:
@@ -96,3 +139,27 @@ def _seconds_allowed(entry: Entry) -> float:
     seconds_taken = entry.document.get("stats", {}).get("seconds")  # All that a line of 1.0.0 tells.
     seconds = entry.tag.get("time_limit", seconds_taken)
     return math.inf if seconds is None else float(seconds)
+
+
+def _key_of(case: Case, task: Task) -> bytes:
+    """That of the case's line: a digest of its question, or of why it has none."""
+    try:
+        problem = problem_of(case)
+    except (InputError, Undecided) as error:
+        return _digest(str(error))
+    convention = None
+    if task.counting is not None:
+        directed, up_to_symmetry, _, shifts = task.counting
+        convention = convention_in_words(problem.instance, directed, up_to_symmetry, shifts)
+    return _digest([problem_fields(problem), convention])
+
+
+def _digest(value: object) -> bytes:
+    return hashlib.blake2b(json.dumps(value, sort_keys=True).encode(), digest_size=16).digest()
+
+
+def _names_of(case: Case) -> set[str]:
+    """What the case is called in a survey of one piece, and in one of several."""
+    if "piece" not in case.options:
+        return {case.name}
+    return {case.board_name, f"{case.board_name} {case.options['piece'].name}"}

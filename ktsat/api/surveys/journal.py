@@ -1,4 +1,4 @@
-"""A survey's file: whole lines only, each naming its survey and its case."""
+"""A survey's file: whole lines only, each naming its case."""
 
 from __future__ import annotations
 
@@ -7,12 +7,14 @@ import json
 import os
 import sys
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ktsat.core.errors import InputError
 from ktsat.formats import files
 
 _OPENING = b'{"format":"ktsat/'  # Every line begins so.
+_LONGEST_NAME = 60  # Characters of the file's name that the lock's has room for.
 
 
 class Entry(NamedTuple):
@@ -28,18 +30,52 @@ class Entry(NamedTuple):
         tag: dict[str, Any] = self.document["survey"]
         return tag
 
+    def fits(self, tag: dict[str, Any]) -> bool:
+        """A line of 1.1.0 does not say how many cases there are, and need not."""
+        return all(self.tag.get(key, value) == value for key, value in tag.items())
+
+    def line_with(self, tag: dict[str, Any]) -> str:
+        time_limit = {key: value for key, value in self.tag.items() if key == "time_limit"}
+        return json.dumps(self.document | {"survey": tag | time_limit}, separators=(",", ":")) + "\n"
+
 
 def tagged(document: str, tag: dict[str, Any]) -> str:
-    """A line: the document with one more key, which names the survey and the case."""
+    """A line: the document with one more key, which names the case."""
     unclosed = document.removesuffix("}\n")
     return unclosed + ',"survey":' + json.dumps(tag, separators=(",", ":")) + "}\n"
 
 
+@contextlib.contextmanager
+def open_journal(path: files.PathLike) -> Iterator[Journal]:
+    """No other survey can have it meanwhile. The lock is a file of its own, since the journal may be replaced."""
+    from filelock import FileLock, Timeout
+
+    files.check_writable(path)
+    target = Path(os.path.realpath(path))
+    lock = target.with_name(f".{target.name[:_LONGEST_NAME]}.lock")
+    with contextlib.ExitStack() as stack:
+        try:
+            stack.enter_context(FileLock(lock, timeout=0))
+            stack.callback(_remove, lock)
+        except Timeout:
+            raise InputError(
+                f"another survey is writing {files.label(path)}: wait for it, or name another file"
+            ) from None
+        except OSError as error:
+            if target.is_file() or not target.exists():  # A device needs no lock.
+                raise InputError(f"cannot write beside {files.label(path)}: {error.strerror}") from None
+        yield stack.enter_context(contextlib.closing(Journal(path)))
+
+
+def _remove(lock: Path) -> None:
+    with contextlib.suppress(OSError):  # On Windows the library removes it.
+        lock.unlink()
+
+
 class Journal:
-    """The file, open and locked. Read its `entries` and `mend_the_end` before the first `append`."""
+    """The open file. Read its `entries` and `mend_the_end` before the first `append`."""
 
     def __init__(self, path: files.PathLike) -> None:
-        files.check_writable(path)
         self.name = files.label(path)
         self._path = path
         self._end = 0  # Of the last whole line.
@@ -51,21 +87,6 @@ class Journal:
             self._file = open(self._path, "a+b", buffering=0)  # noqa: SIM115
         except OSError as error:
             raise InputError(f"cannot write {self.name}: {error.strerror}") from None
-        # Between the opening and the lock, another survey may have put a new file in its place.
-        if not self._lock() or not os.path.samestat(os.fstat(self._file.fileno()), os.stat(self._path)):
-            self.close()
-            raise InputError(f"another survey is writing {self.name}: wait for it, or name another file")
-
-    def _lock(self) -> bool:
-        try:
-            import fcntl
-
-            fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return False
-        except (ImportError, OSError):
-            pass  # Windows has no such locks, and nor have some network file systems.
-        return True
 
     def close(self) -> None:
         self._file.close()
@@ -101,16 +122,20 @@ class Journal:
             self.append("\n")
             self._lacks_newline = False
 
-    def rewrite(self, lines: Iterable[str]) -> None:
-        """Put these lines in place of all the old ones at one stroke, so that a crash leaves either."""
+    def rewrite(self, lines: Iterable[str]) -> list[int]:
+        """Put these lines in place of all the old ones at one stroke, so that a crash leaves either.
+
+        Returns their offsets.
+        """
+        offsets = [0]
         with files.writing(self._path) as draft:
-            draft.writelines(line.encode() for line in lines)
-            if os.name == "nt":
-                self.close()  # Windows cannot replace an open file.
-        with contextlib.closing(self._file):
-            self._open()
-        self._end = os.fstat(self._file.fileno()).st_size
+            for line in lines:
+                offsets.append(offsets[-1] + draft.write(line.encode()))
+            self.close()  # Windows cannot replace an open file.
+        self._open()
+        self._end = offsets.pop()
         self._lacks_newline = False
+        return offsets
 
     def append(self, line: str) -> None:
         """Write the whole line, or none of it."""

@@ -2,27 +2,29 @@
 
 from __future__ import annotations
 
+import math
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ktsat.api.surveys.cases import Plan, Sides, extremes
-from ktsat.api.surveys.sizing import check_number_of_cases
 from ktsat.core.board import Board, check_grid_size
 from ktsat.core.choices import check_count
 from ktsat.core.errors import InputError, Undecided
 from ktsat.core.graph_board import AnyBoard, is_network
 from ktsat.core.piece import Piece, PieceLike
-from ktsat.core.problem import Problem
+from ktsat.core.problem import Problem, fixed_steps
 from ktsat.core.rules import RULES
 from ktsat.core.words import quoted
 from ktsat.formats import files
 from ktsat.formats.layers import layers_of
-from ktsat.formats.masks import Source, Spelling, as_problem
+from ktsat.formats.reading import Graphs, SeveralGraphs, Source, Spelling, as_problem
 from ktsat.tasks.counting.counter import refuse_uncountable
+
+MAX_CASES = 1_000_000_000  # Removals count before symmetry, since each must be looked at.
 
 Sizes = int | str | Iterable[int]
 Boards = Iterable[Source] | Mapping[Any, Source]
@@ -33,7 +35,7 @@ _RANGE = re.compile(
 
 
 def make_plan(
-    board: Source | None,
+    board: Source | Graphs | None,
     layers: Sizes | None,
     rows: Sizes | None,
     cols: Sizes | None,
@@ -50,8 +52,9 @@ def make_plan(
     sources = [source for source in (board, rows, masks) if source is not None]
     if len(sources) != 1:
         raise InputError("survey one of these: a board, --rows and --cols, or a folder of --masks")
-    if check_count("--remove", remove, 0) and masks is not None:
-        raise InputError("--remove is for a board, or for --rows and --cols")
+    if isinstance(masks, str | os.PathLike) and os.path.isfile(masks):
+        board, masks = Path(masks), None
+    check_count("--remove", remove, 0)
     options = dict(options)
     depths: Sides = []
     if rows is not None:
@@ -68,17 +71,25 @@ def make_plan(
     _check_shared_options(options, has_layers=layers is not None)
 
     plan = Plan(remove, _distinct(pieces), options, depths, heights, widths)
-    if board is not None:
-        problem = as_problem(board, options)
+    if board is not None and not isinstance(board, Graphs):
+        try:
+            board = as_problem(board, options)
+        except SeveralGraphs as several:
+            board = several.graphs
+    if isinstance(board, Graphs):
+        plan = replace(plan, named=[(f"line {line[0]}", Graphs([line])) for line in board.lines])
+    elif board is not None:
         for piece in plan.pieces:
             if piece is not None:
-                Problem(problem.board, piece=piece)  # A graph takes none.
-        plan = replace(plan, board=problem, options={})
+                Problem(board.board, piece=piece)  # A graph takes none.
+        plan = replace(plan, board=board, options={})
     elif isinstance(masks, str | os.PathLike):
         plan = replace(plan, masks=_masks_in(masks))
     elif masks is not None:
         plan = replace(plan, named=_named(masks))
-    check_number_of_cases(plan)
+    if remove and (plan.masks or plan.named):
+        raise InputError("--remove is for one board, or for --rows and --cols")
+    _check_number_of_cases(plan)
     if heights:
         check_grid_size(*(extremes(sides)[1] for sides in plan.axes))
     return plan
@@ -169,3 +180,67 @@ def check_countable(plan: Plan) -> None:
         except InputError:
             continue  # The rule makes sense only on a real board, so each case is judged by itself.
         refuse_uncountable(sample.instance)
+
+
+# The limit on the number of cases, judged without making them
+
+
+def _check_number_of_cases(plan: Plan) -> None:
+    sizes = math.prod(map(_length, plan.axes))
+    if len(plan.pieces) * (sizes + len(plan.masks) + len(plan.named)) > MAX_CASES:
+        raise _too_many("narrow --layers, --rows or --cols" if plan.layers else "narrow --rows or --cols")
+    if not plan.remove:
+        return
+    cases = 0
+    for squares in _removable_squares(plan):
+        cases += len(plan.pieces) * _ways_to_choose(plan.remove, squares)
+        if cases > MAX_CASES:
+            raise _too_many("--remove fewer squares, or take smaller boards")
+
+
+def _too_many(cure: str) -> InputError:
+    return InputError(f"this survey is past the limit of {MAX_CASES:,} cases: {cure}")
+
+
+def _length(sides: Sides) -> int:
+    """Or some number past the limit, as `len` fails on a vast range."""
+    return len(sides[: MAX_CASES + 1])
+
+
+def _removable_squares(plan: Plan) -> Iterator[int]:
+    """Of each board that has enough. The largest come first, so that the limit is passed early."""
+    if plan.board is not None:
+        yield plan.board.instance.graph.size - len(fixed_steps(plan.board))
+    if plan.rows:
+        yield from _volumes([_descending(sides) for sides in plan.axes], plan.remove)
+
+
+def _volumes(axes: list[Sides], least: int, base: int = 1) -> Iterator[int]:
+    """The products of `base` and one size from each axis, as far as they reach `least`. The sizes fall."""
+    if not axes:
+        yield base
+        return
+    first, *others = axes
+    most_of_others = math.prod(sides[0] for sides in others)
+    for side in first:
+        if base * side * most_of_others < least:
+            return
+        yield from _volumes(others, least, base * side)
+
+
+def _descending(sides: Sides) -> Sides:
+    if not isinstance(sides, range):
+        return sorted(sides, reverse=True)
+    return sides[::-1] if sides.step > 0 else sides
+
+
+def _ways_to_choose(chosen: int, among: int) -> int:
+    """Or some number past the limit, as the true one can have millions of digits."""
+    if chosen > among:
+        return 0
+    ways = 1
+    for taken in range(min(chosen, among - chosen)):
+        ways = ways * (among - taken) // (taken + 1)
+        if ways > MAX_CASES:
+            break
+    return ways

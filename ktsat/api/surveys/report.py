@@ -50,7 +50,6 @@ _TALLY_WORDS: dict[str, str] = {Status.FOUND: "with a tour", Status.UNKNOWN: _UN
 _FROM_THE_FILE = claim(
     ClaimKind.WHOLE_SURVEY, False, "what the file held already, which ktsat check verifies"
 )
-_FORMULA_OPENERS = ("=", "+", "-", "@")
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -107,7 +106,7 @@ def csv_row(document: dict[str, Any], columns: tuple[str, ...] = COLUMNS) -> lis
     cells = {"case": tag["case"], "name": tag["name"], "status": document["status"]}
     cells |= {key: document.get(key) for key in ("evidence", "count", "reason")}
     cells |= _board_cells(document.get("problem"))
-    return [_defused(cells.get(column)) for column in columns]
+    return [cells.get(column) for column in columns]
 
 
 def _board_cells(problem: dict[str, Any] | None) -> dict[str, object]:
@@ -124,13 +123,6 @@ def _board_cells(problem: dict[str, Any] | None) -> dict[str, object]:
         "piece": Piece(problem["leaps"]).name,
         "closed": problem["closed"],
     }
-
-
-def _defused(cell: object) -> object:
-    """A spreadsheet would run a text that looks like a formula."""
-    if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_OPENERS):
-        return f"'{cell}"
-    return cell
 
 
 class _Ground(NamedTuple):

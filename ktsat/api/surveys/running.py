@@ -3,121 +3,96 @@
 from __future__ import annotations
 
 import contextlib
-import csv
-import io
+import heapq
 import json
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator
 from typing import Any
 
+from ktsat.api.surveys.answering import answer_case, failure
 from ktsat.api.surveys.cases import Case, Plan, Task
 from ktsat.api.surveys.earlier import Earlier
 from ktsat.api.surveys.journal import Journal, tagged
-from ktsat.api.surveys.pool import Pool
 from ktsat.api.surveys.report import Report, Survey, columns_of, csv_row
-from ktsat.api.surveys.widening import widen
+from ktsat.api.workers import Workers, completed
 from ktsat.core.budget import Budget
 from ktsat.core.choices import Status
 from ktsat.core.result import stats_of
 from ktsat.formats import files
+from ktsat.formats.spreadsheets import csv_line
 
 
 class Run:
-    """Every line, whether from an earlier run or from a worker, goes to the report, the table and the hooks.
+    """Every line, whether from an earlier run or from a worker, goes to the report, the table and the hook.
 
-    The hooks hear of the earlier lines first. The report and the table get all in the order of the cases.
+    The hook hears of the earlier lines first. The report and the table get all in the order of the cases.
     """
 
-    def __init__(self, plan: Plan, task: Task, budget: Budget, on_line: Callable[[str], None] | None) -> None:
+    def __init__(
+        self,
+        plan: Plan,
+        task: Task,
+        budget: Budget,
+        journal: Journal | None,
+        on_line: Callable[[str], None] | None,
+    ) -> None:
         self._plan = plan
         self._task = task
         self._budget = budget
+        self._journal = journal
         self._on_line = on_line
-        self._identity = plan.identity(task)
-        self._report = Report(plan)
-        self._columns = columns_of(plan)
-        self._earlier = Earlier(task.time_limit)
         self._done = 0
-        self._journal: Journal | None = None
-        self._table: files.Entries | None = None
+        self._earlier = None if journal is None else Earlier(journal, plan, task, budget)
 
-    @contextlib.contextmanager
-    def keeping_journal(self, path: files.PathLike) -> Iterator[None]:
-        """The journal grows by a line as each case is answered."""
-        with contextlib.closing(Journal(path)) as journal:
-            self._journal = journal
-            yield
+    def survey(self, workers: Workers, table: files.Entries | None) -> Survey:
+        report, columns = Report(self._plan), columns_of(self._plan)
+        earlier = self._earlier
+        for entry in earlier.entries() if earlier else ():
+            self._announce(entry.line)
+        old = ((entry.document, False) for entry in (earlier.entries() if earlier else ()))
+        with contextlib.closing(self._answers(workers)) as answers:
+            fresh = ((document, True) for document in answers)
+            for document, is_fresh in heapq.merge(old, fresh, key=lambda each: each[0]["survey"]["case"]):
+                report.add(document, is_fresh)
+                if table is not None:
+                    table.add(
+                        [csv_line(columns) if table.count == 0 else "", csv_line(csv_row(document, columns))]
+                    )
+        if table is not None and table.count == 0:
+            table.add([csv_line(columns)])
+        if earlier:
+            earlier.drop_outdated_lines()
+        return report.survey(stats_of("survey", self._budget))
 
-    @contextlib.contextmanager
-    def keeping_table(self, path: files.PathLike) -> Iterator[None]:
-        """The CSV file appears when the run ends, with the rows so far if it is cut short."""
-        with files.collecting(path) as table:
-            self._table = table
-            yield
-            if table.count == 0:
-                table.add([_csv_line(self._columns)])
-
-    def take_up_earlier_lines(self) -> None:
-        journal = self._journal
-        if journal is None:
-            return
-        if not self._earlier.read(journal, self._identity):
-            widen(journal, self._plan, self._task, self._identity, self._budget)
-            self._earlier.read(journal, self._identity)
-        journal.mend_the_end()
-        for offset in self._earlier.offsets():
-            self._announce(journal.entry_at(offset).line)
-
-    def answer_the_rest(self, pool: Pool) -> None:
-        rest = ((number, case) for number, case in enumerate(self._plan) if not self._earlier.settles(number))
-        with contextlib.closing(pool.answers(rest, self._task)) as answers:
-            for number, case, text in answers:
+    def _answers(self, workers: Workers) -> Generator[dict[str, Any], None, None]:
+        """Of the cases that are still to do. Each is in the journal before anything else is done with it."""
+        earlier = self._earlier
+        jobs = ((case, self._task) for case in self._plan if not (earlier and earlier.settles(case.number)))
+        with contextlib.closing(completed(workers, answer_case, jobs, in_order=True)) as ended:
+            for (case, _), future in ended:
+                error = future.exception()
+                text = (
+                    failure(f"The worker failed on this case: {type(error).__name__}.")
+                    if error
+                    else future.result()
+                )
                 document = json.loads(text)
-                document["survey"] = self._tag(number, case, document["status"])
+                document["survey"] = self._tag(case, document["status"])
                 line = tagged(text, document["survey"])
                 if self._journal is not None:
                     self._journal.append(line)
-                self._record_earlier(before=number)
-                self._record(document, is_fresh=True)
+                yield document
                 self._announce(line)
-        self._record_earlier(before=math.inf)
-        if self._journal is not None:
-            self._earlier.drop_outdated_lines(self._journal)
 
-    def result(self) -> Survey:
-        return self._report.survey(stats_of("survey", self._budget))
-
-    def _tag(self, number: int, case: Case, status: str) -> dict[str, Any]:
-        tag: dict[str, Any] = {
-            "id": self._identity,
-            "case": number,
-            "cases": self._plan.total,
-            "name": case.name,
-        }
+    def _tag(self, case: Case, status: str) -> dict[str, Any]:
+        tag: dict[str, Any] = {"case": case.number, "cases": self._plan.total, "name": case.name}
         if status == Status.UNKNOWN:
             limit = self._task.time_limit
             tag["time_limit"] = None if limit == math.inf else limit  # JSON has no infinity.
         return tag
-
-    def _record_earlier(self, before: float) -> None:
-        if self._journal is not None:
-            for offset in self._earlier.take_offsets(before):
-                self._record(self._journal.entry_at(offset).document, is_fresh=False)
-
-    def _record(self, document: dict[str, Any], is_fresh: bool) -> None:
-        self._report.add(document, is_fresh)
-        if self._table is not None:
-            heading = _csv_line(self._columns) if self._table.count == 0 else ""
-            self._table.add([heading, _csv_line(csv_row(document, self._columns))])
 
     def _announce(self, line: str) -> None:
         if self._on_line is not None:
             self._on_line(line)
         self._done += 1
         self._budget.show(f"{self._done:,} cases done", self._done, self._plan.total)
-
-
-def _csv_line(row: Iterable[object]) -> str:
-    text = io.StringIO()
-    csv.writer(text).writerow(row)
-    return text.getvalue()

@@ -12,17 +12,18 @@ from typing import Unpack
 
 from ktsat.api.arguments import split_off_effort
 from ktsat.api.surveys.cases import Counting, Share, Task
+from ktsat.api.surveys.cluster import cluster_behind, connected
+from ktsat.api.surveys.journal import open_journal
 from ktsat.api.surveys.planning import Boards, Sizes, check_countable, make_plan
-from ktsat.api.surveys.pool import open_pool
 from ktsat.api.surveys.report import Survey
 from ktsat.api.surveys.running import Run
-from ktsat.api.surveys.sharing import cores
+from ktsat.api.workers import Borrowed, Processes, Workers, cores
 from ktsat.core.budget import Effort
 from ktsat.core.errors import InputError
 from ktsat.core.piece import PieceLike
 from ktsat.core.problem import Question
-from ktsat.formats.files import PathLike, is_same
-from ktsat.formats.masks import FlatSpelling, Source
+from ktsat.formats.files import PathLike, collecting, is_same
+from ktsat.formats.reading import FlatSpelling, Source
 from ktsat.tasks.counting.counter import parse_memory
 
 
@@ -57,7 +58,8 @@ def survey(
 
     Args:
         board: A size such as `"8x8"`, a path, the text of a mask, a NetworkX graph, a `Board` or a
-            `Problem`, to be varied by `remove` and `pieces`.
+            `Problem`, to be varied by `remove` and `pieces`. Or a graph6 or sparse6 file of several graphs,
+            whose lines are the cases.
         rows: The heights of rectangles: a number, several, or a text such as `"1..20"`, `"7..11..2"` or
             `"7,9,11"`.
         cols: Their widths, likewise.
@@ -123,16 +125,18 @@ def survey(
         memory_each = parse_memory(None) // workers
     counting = Counting(directed, up_to_symmetry, memory_each, shifts) if count else None
 
-    run = Run(plan, Task(counting, budget.time_limit, budget.seed), budget, on_line)
-    with contextlib.ExitStack() as open_files:
-        if output:
-            open_files.enter_context(run.keeping_journal(output))
-        if csv:
-            open_files.enter_context(run.keeping_table(csv))
-        run.take_up_earlier_lines()
-        with open_pool(executor, scheduler, workers, budget) as pool:
-            run.answer_the_rest(pool)
-    return run.result()
+    with contextlib.ExitStack() as stack:
+        journal = stack.enter_context(open_journal(output)) if output else None
+        table = stack.enter_context(collecting(csv)) if csv else None
+        run = Run(plan, Task(counting, budget.time_limit, budget.seed), budget, journal, on_line)
+        pool: Workers
+        if scheduler:
+            pool = stack.enter_context(connected(scheduler, budget))
+        elif executor is not None:
+            pool = cluster_behind(executor, budget) or Borrowed(executor)
+        else:
+            pool = stack.enter_context(contextlib.closing(Processes(workers)))
+        return run.survey(pool, table)
 
 
 def check_outside(folder: PathLike, outputs: Iterable[PathLike | None]) -> None:

@@ -7,9 +7,9 @@ from typing import Any, Unpack
 
 from ktsat import theorem_checker
 from ktsat.api.arguments import split_off_effort
-from ktsat.api.surveys.sharing import cores
 from ktsat.api.theorems.running import Run
 from ktsat.api.theorems.saved import earlier_theorem, save_theorem
+from ktsat.api.workers import cores
 from ktsat.core.budget import Effort
 from ktsat.core.choices import Status
 from ktsat.core.errors import InputError

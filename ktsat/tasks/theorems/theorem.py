@@ -19,10 +19,10 @@ from ktsat.core.problem import Problem
 from ktsat.core.result import Result, was_checked
 from ktsat.core.showing import Paragraph, Passage, Scene, Sheet
 from ktsat.core.words import quoted
+from ktsat.formats.written import NOTHING_MORE, Asked
 from ktsat.tasks.theorems.sizes import size_table
 from ktsat.tasks.theorems.why import TheoremPart, part_that_settles
 from ktsat.theorem_checker import Table
-from ktsat.verifying.judging import NOTHING_MORE, Asked
 from ktsat.verifying.theorems import (
     Derivation,
     answering,

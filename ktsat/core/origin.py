@@ -1,4 +1,4 @@
-"""How else the file behind a question could have been read."""
+"""What the file behind a question said, and how else it could have been read."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,9 +7,10 @@ from ktsat.core.board import Array
 
 
 @dataclass(frozen=True)
-class Doubts:
-    """Readers note these, and `solving/rereading.py` names them beside a "no"."""
+class Origin:
+    """Readers note this. `solving/rereading.py` names the other readings beside a "no"."""
 
+    states_its_question: bool = False  # Whether the file says what is asked, beside drawing a board.
     advice: str | None = None  # A sentence that any "no" gets.
     swapped: Callable[[], Array] | None = None  # Makes the squares, with squares and holes swapped.
     was_inverted: bool = False

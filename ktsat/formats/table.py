@@ -1,18 +1,16 @@
-"""A grid of text as an array, in which each distinct cell (a *mark*) has a number (its *code*)."""
+"""A grid as a table of cells, in which each distinct cell (a *mark*) has a number (its *code*)."""
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 import numpy as np
 
 from ktsat.core.board import Array, check_grid_size
 from ktsat.core.memory import need_memory
-
-Line = tuple[int, str]  # Its number in the file, and its text.
 
 BLANK = 0  # The code of an empty cell.
 HOLE_MARKS = (".", "-", "_", "·", "□", "⬜", "░", "○", "-1")
@@ -25,16 +23,14 @@ WIDE_MARK = re.compile(r"([.#_?-])\1{1,2}")
 _SCIENTIFIC = re.compile(r"-?[0-9](\.[0-9]+)?[eE]\+0[0-9]")
 # The zeros before a number, as in 007, or after it, as in 7.0 and 7,00.
 _IDLE_ZEROS = re.compile(r"^0+(?=\d)|(?<=\d)[.,]0*$")
-# What stands between separators of any kind.
-_TOKEN = re.compile(r'[^\s,;|"]+')
 
 _BYTES_PER_TOKEN = 100
 _COUNT_AT_ONCE = 1 << 20  # Cells. `bincount` makes a copy of eight bytes a cell.
 
 
 @dataclass
-class Cells:
-    """The grid, and where in the file each cell came from."""
+class Table:
+    """The cells, and where in the file each came from."""
 
     marks: list[str]  # Every distinct cell. The first is the blank one.
     codes: Array  # For each cell, an index into `marks`.
@@ -42,7 +38,13 @@ class Cells:
     first_column: int = 1  # Where the first cell stands in its line.
     pitch: int = 1  # How far apart cells stand.
     packed: bool = False  # One character a cell, with nothing between.
-    gaps: list[int] = field(default_factory=list)  # Blank lines inside the grid.
+    gaps: list[tuple[int, int]] = field(
+        default_factory=list
+    )  # Of each blank line: the row below, and its number.
+
+    @property
+    def width(self) -> int:
+        return int(self.codes.shape[1])
 
     def counts(self) -> Array:
         """How many cells have each code."""
@@ -62,6 +64,32 @@ class Cells:
         is_wanted[codes] = True
         return np.asarray(is_wanted[self.codes])
 
+    def filled_rows(self) -> Array:
+        return np.flatnonzero(self.codes.any(axis=1))
+
+    def filled_columns(self) -> Array:
+        return np.flatnonzero(self.codes.any(axis=0))
+
+    def part(self, rows: Array | None = None, width: int | None = None) -> Table:
+        """These rows, up to this width. What goes must be empty, so that the marks stay as they are."""
+        if rows is None:
+            return replace(self, codes=self.codes[:, :width])
+        gaps = [(int(np.searchsorted(rows, row)), line) for row, line in self.gaps]
+        gaps = [(row, line) for row, line in gaps if 0 < row < len(rows)]
+        return replace(
+            self, codes=self.codes[rows, :width], lines=[self.lines[row] for row in rows], gaps=gaps
+        )
+
+    def with_gaps_as_rows(self) -> Table:
+        rows, lines = [row for row, _ in self.gaps], [line for _, line in self.gaps]
+        codes = np.insert(self.codes, rows, BLANK, axis=0)
+        return replace(self, codes=codes, lines=np.insert(self.lines, rows, lines).tolist(), gaps=[])
+
+    def numbers(self) -> dict[int, int]:
+        """How often each whole number stands in it."""
+        counts = self.counts().tolist()
+        return {int(mark): counts[code] for code, mark in enumerate(self.marks) if is_a_number(mark)}
+
     def place(self, row: int, col: int) -> str:
         """A cell's place in the file, for a message."""
         return f"line {self.lines[row]}, column {self.first_column + self.pitch * col}"
@@ -72,9 +100,8 @@ class Cells:
         return self.place(row, col)
 
 
-def tokens_of(text: str) -> list[str]:
-    """The cells of a line that are not empty, whatever parts them."""
-    return _TOKEN.findall(text)
+def is_a_number(mark: str) -> bool:
+    return mark.isascii() and mark.isdigit() and len(mark) <= 18  # So many digits fit in 64 bits.
 
 
 def check_room_for_tokens(rows: int, cols: int) -> None:
@@ -87,7 +114,7 @@ def check_room_for_tokens(rows: int, cols: int) -> None:
     )
 
 
-def from_tokens(numbers: list[int], rows: list[list[str]]) -> Cells:
+def from_tokens(numbers: list[int], rows: list[list[str]]) -> Table:
     """From one string a cell. `numbers` are the rows' lines, and short rows end in blanks."""
     width = max(map(len, rows), default=0)
     check_grid_size(len(rows), width)
@@ -97,8 +124,8 @@ def from_tokens(numbers: list[int], rows: list[list[str]]) -> Cells:
         row_of_codes[: len(row)] = [code_of_token[token] for token in row]
     # Each distinct token is simplified only once. Those that come out alike then share a code.
     code_of_mark = _numbering()
-    recode = np.array([code_of_mark[_plain_mark(token)] for token in code_of_token], dtype=np.int32)
-    return Cells(list(code_of_mark), recode[codes], numbers)
+    recode = np.array([code_of_mark[plain_mark(token)] for token in code_of_token], dtype=np.int32)
+    return Table(list(code_of_mark), recode[codes], numbers)
 
 
 def _numbering() -> dict[str, int]:
@@ -106,8 +133,9 @@ def _numbering() -> dict[str, int]:
     return defaultdict(count(BLANK + 1).__next__, {"": BLANK})
 
 
-def _plain_mark(token: str) -> str:
+def plain_mark(token: str) -> str:
     """A spreadsheet's 1.0, NumPy's 1.000e+00 and a padded 01 are all 1; and a wide mark is its character."""
+    token = token.strip()
     if token.isdigit() and token[0] != "0":
         return token
     if WIDE_MARK.fullmatch(token):
@@ -117,7 +145,7 @@ def _plain_mark(token: str) -> str:
     return _IDLE_ZEROS.sub("", token)
 
 
-def from_characters(numbers: list[int], texts: list[str], first_column: int, pitch: int) -> Cells:
+def from_characters(numbers: list[int], texts: list[str], first_column: int, pitch: int) -> Table:
     """From one character a cell, with no Python object for each."""
     width = max(map(len, texts))
     check_grid_size(len(texts), width)
@@ -129,7 +157,7 @@ def from_characters(numbers: list[int], texts: list[str], first_column: int, pit
     code_of_point = np.full(len(occurs), BLANK, dtype=np.min_scalar_type(len(marks)))
     code_of_point[occurs] = np.arange(1, len(marks))
     codes = code_of_point[points].reshape(len(texts), width)
-    return Cells(marks, codes, numbers, first_column, pitch, packed=pitch == 1)
+    return Table(marks, codes, numbers, first_column, pitch, packed=pitch == 1)
 
 
 def _code_points(text: str) -> Array:
