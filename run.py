@@ -22,6 +22,9 @@ TASKS = {
 
 
 def install(extra: str) -> None:
+    """With one of the project's extras or dependency groups, or with none."""
+    import tomllib  # Only now is Python known to have it.
+
     stamp = ENVIRONMENT / f"installed-{extra or 'core'}"
     wanted = hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
     if stamp.exists() and stamp.read_text() == wanted:
@@ -29,10 +32,14 @@ def install(extra: str) -> None:
     print(f"Installing ktsat and what it needs into {ENVIRONMENT} ...", file=sys.stderr)
     if not any(ENVIRONMENT.glob("installed-*")):
         venv.create(ENVIRONMENT, with_pip=True)
-    target = f"{ROOT}[{extra}]" if extra else str(ROOT)
+    # The pip of a new environment may be too old for --group.
+    groups = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["dependency-groups"]
+    target = f"{ROOT}[{extra}]" if extra and extra not in groups else str(ROOT)
     # pip names each package as it fetches it, and draws a bar for the large ones.
     pip = [str(PYTHON), "-m", "pip", "--disable-pip-version-check"]
-    subprocess.run([*pip, "install", "--editable", target], stdout=sys.stderr, check=True)
+    subprocess.run(
+        [*pip, "install", "--editable", target, *groups.get(extra, [])], stdout=sys.stderr, check=True
+    )
     stamp.write_text(wanted)
 
 

@@ -22,7 +22,7 @@ _HOMES = {
     "api.learning": ("explore", "hint", "teach"),
     "api.loading": ("draw",),
     "api.model": ("Model",),
-    "api.saving": ("save",),
+    "api.saving": ("plot", "save"),
     "api.solving": ("build_model", "move_graph", "prove", "solve"),
     "api.surveys.survey": ("survey",),
     "api.theorems.theorem": ("theorem",),
@@ -66,6 +66,7 @@ __all__ = [
     "move_graph",
     "optimize",
     "parse",
+    "plot",
     "prove",
     "puzzle",
     "read",
@@ -88,7 +89,7 @@ if TYPE_CHECKING:
     from ktsat.api.learning import explore, hint, teach
     from ktsat.api.loading import draw
     from ktsat.api.model import Model
-    from ktsat.api.saving import save
+    from ktsat.api.saving import plot, save
     from ktsat.api.solving import build_model, move_graph, prove, solve
     from ktsat.api.surveys.survey import survey
     from ktsat.api.theorems.theorem import theorem

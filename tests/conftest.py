@@ -14,14 +14,20 @@ settings.load_profile("ktsat")
 
 
 @pytest.fixture(scope="module")
-def browser():
-    """Chromium. A module that asks for it skips itself where that, or Playwright, is missing."""
-    from lab import CHROMIUM
+def playwright():
+    """A module that asks for it skips itself where that, or Chromium, is missing."""
     from playwright.sync_api import expect, sync_playwright
 
     with sync_playwright() as playwright:
         expect.set_options(timeout=40_000)
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
+        yield playwright
+
+
+@pytest.fixture(scope="module")
+def browser(playwright):
+    from lab import CHROMIUM
+
+    return playwright.chromium.launch(executable_path=CHROMIUM)
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""The browser's path; and a JupyterLab of our own, with no settings, and no notebook that it trusts."""
+"""The browsers' paths; and a JupyterLab of our own, with no settings, and no notebook that it trusts."""
 
 import contextlib
 import json
@@ -12,6 +12,7 @@ import time
 import psutil
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 
 
 @contextlib.contextmanager

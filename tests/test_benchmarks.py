@@ -21,7 +21,7 @@ def problem_of(size, **question):
 
 def circuit_of(name, problem):
     if name in LIBRARIES:
-        pytest.importorskip(LIBRARIES[name], reason="the bench extra is not installed")
+        pytest.importorskip(LIBRARIES[name], reason="the bench group is not installed")
     task = cases.task_of(problem, seed=1)
     return task, peers.solve(name, task)
 

@@ -9,7 +9,7 @@ from ktsat import Board, Problem
 from ktsat.core.board import Square
 from ktsat.render import drawing as d
 from ktsat.render.drawing import Boxes, Discs, Drawing, Labels, Lines, Point, Polygon
-from ktsat.render.scene import View
+from ktsat.render.scene import View, axes_of
 from ktsat.render.squares import Squares
 from ktsat.render.svg import as_svg
 
@@ -101,10 +101,11 @@ class Sketch:
 
     def __init__(self, cell: int) -> None:
         self.cell = cell
-        self.squares = Squares(BOARD.cells, View(range(4), range(4)), cell)
+        view = View.whole(BOARD)
+        self.squares = Squares(BOARD.cells, view, cell, axes_of(PROBLEM.graph, view), corner=(0, 0), gap=0)
         self.drawing = Drawing(self.at(HUB)[0] + cell / 2, self.squares.height)
         self.drawing.add(*self.squares.chequers(strong_colours=False))
-        self.drawing.add(self.squares.axes(), self.squares.outline())
+        self.drawing.add(self.squares.axes(least_size=0), self.squares.outline())
 
     def at(self, node: Node) -> Point:
         return self.squares.centre(HUB_PLACE if isinstance(node, str) else node)

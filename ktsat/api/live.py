@@ -6,6 +6,7 @@ Its script, render/web/live.js, only shows `answer` and reports what the user do
 from __future__ import annotations
 
 import threading
+from collections.abc import Iterator
 from typing import Any
 
 import anywidget
@@ -19,6 +20,7 @@ from ktsat.api.exploring.question import (
     board_of,
     edited,
     first_question,
+    is_a_puzzle,
     removable,
     size_of,
 )
@@ -58,9 +60,8 @@ class LiveBoard(anywidget.AnyWidget):  # type: ignore[misc]
         self._heard = 0  # The serial number of the latest event.
         self._lock = threading.RLock()
         self._idle = threading.Event()
+        self._found: Answer | None = None  # By the search's thread, until the page or `wait` asks for it.
         super().__init__(question=self._first)
-        # A notebook that is saved at once must hold a picture.
-        self._show(next(answers_to(problem, self._first, Budget())))
         self.observe(self._on_change, "question")
         self.on_msg(self._on_event)
         self._ask()
@@ -99,6 +100,7 @@ class LiveBoard(anywidget.AnyWidget):  # type: ignore[misc]
             makes no question, or if the time ran out.
         """
         self._idle.wait(seconds)
+        self._show_what_is_found()
         return self.result
 
     def close(self) -> None:
@@ -127,6 +129,7 @@ class LiveBoard(anywidget.AnyWidget):  # type: ignore[misc]
             if after != before:
                 self._heard = event["serial"]
                 self.question = after
+            self._show_what_is_found()
             self.send({"serial": event["serial"], "changed": after != before, "refusal": refusal})
 
     def _on_change(self, change: Any) -> None:
@@ -142,19 +145,30 @@ class LiveBoard(anywidget.AnyWidget):  # type: ignore[misc]
         """Drop the search in hand, and begin one for the latest question."""
         self._cancel_search()
         self._budget = Budget(_TIME_LIMIT)
-        self.result = None
+        self._found = None
         self._idle.clear()
-        threading.Thread(target=self._work, args=(self._question, self._budget), daemon=True).start()
+        answers = answers_to(self._original, self._question, self._budget)
+        self._take(next(answers), self._budget)
+        self._show_what_is_found()
+        threading.Thread(target=self._search, args=(answers, self._budget), daemon=True).start()
 
-    def _work(self, question: LiveQuestion, budget: Budget) -> None:
-        for answer in answers_to(self._original, question, budget):
+    def _search(self, answers: Iterator[Answer], budget: Budget) -> None:
+        for answer in answers:
             with self._lock:
-                if budget is not self._budget:
-                    return
-                self.result = answer.result
-                self._show(answer)
-                if answer.is_final:
-                    self._idle.set()
+                self._take(answer, budget)
+
+    def _take(self, answer: Answer, budget: Budget) -> None:
+        if budget is self._budget:
+            self._found, self.result = answer, answer.result
+            if answer.is_final:
+                self._idle.set()
+
+    def _show_what_is_found(self) -> None:
+        """Never from the search's thread: some notebooks, such as Colab, drop what that sends."""
+        with self._lock:
+            if self._found is not None:
+                self._show(self._found)
+                self._found = None
 
     def _show(self, answer: Answer) -> None:
         question = self._question
@@ -166,5 +180,6 @@ class LiveBoard(anywidget.AnyWidget):  # type: ignore[misc]
             "cards": answer.cards,
             "is_final": answer.is_final,
             "removable": list(removable(self._original, question)),
+            "offers_a_solution": is_a_puzzle(self._original, question) and question["mode"] != "play",
             "can_undo": self._editor.can_undo,
         }

@@ -1,15 +1,16 @@
-"""Writing an answer to a file, in the format that its suffix names."""
+"""Writing an answer to a file, in the format that its suffix names; or drawing it on matplotlib's axes."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ktsat.api.booklet import booklet_as_pdf, has_pages, refuse_looks, refuse_paper
 from ktsat.core.choices import Style, choose
 from ktsat.core.errors import InputError
 from ktsat.core.result import Result
-from ktsat.core.words import listed
+from ktsat.core.words import listed, quoted
 from ktsat.formats import files
 from ktsat.formats.document import document_text
 from ktsat.formats.sizes import Width, width_of
@@ -17,6 +18,9 @@ from ktsat.render.drawing import Drawing
 from ktsat.render.scene import as_result
 from ktsat.render.sheets import as_csv
 from ktsat.render.text import as_text
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 DRAWINGS = (".svg", ".png", ".pdf", ".tex")  # The pictures that have a style and a width.
 PICTURES = (*DRAWINGS, ".html")
@@ -68,6 +72,49 @@ def save(
     with files.writing(path) as file:
         for piece in pieces:
             file.write(piece if isinstance(piece, bytes) else piece.encode(errors="backslashreplace"))
+
+
+def plot(answer: object, ax: Axes | None = None, *, title: str | None = None, style: str = "steps") -> Axes:
+    """Draw the picture of an answer on matplotlib's axes, as NetworkX's `draw` does a graph.
+
+    On a flat board, x is then the column and y the row, so that marks of your own land on its squares.
+
+    Args:
+        answer: A result, tour, proof, problem or board.
+        ax: The axes. None takes the current ones of `matplotlib.pyplot`.
+        title: The heading, in place of the answer's headline. `""` leaves none.
+        style: "steps", "path", "numbers" or "line", as for `save`.
+
+    Returns:
+        The axes.
+
+    Raises:
+        InputError: `answer` is of another type or is a booklet, `ax` is not one axes, the style is invalid,
+            or the board is too large for it.
+
+    >>> import ktsat
+    >>> from matplotlib.figure import Figure
+    >>> left, right = Figure().subplots(1, 2)
+    >>> plot(ktsat.solve("5x5"), left) is left
+    True
+    """
+    from matplotlib.axes import Axes
+
+    from ktsat.render.axes import draw_on
+    from ktsat.render.styling import styled_picture
+
+    result = as_result(answer)
+    if has_pages(result):
+        raise InputError("a booklet has pages: save it as .pdf, or plot one of its puzzles")
+    if ax is not None and not isinstance(ax, Axes):
+        raise InputError(f"ax must be one of matplotlib's axes, such as axes[0], and not {quoted(ax)}")
+    picture = styled_picture(result, choose(Style, "style", style), title, None)
+    if ax is None:
+        from matplotlib import pyplot
+
+        ax = pyplot.gca()
+    draw_on(ax, picture)
+    return ax
 
 
 def check_target(path: files.PathLike, suffixes: tuple[str, ...] = SUFFIXES) -> str:

@@ -20,7 +20,7 @@ class Drawable:
     def _repr_png_(self) -> bytes:
         """JupyterLab shows this in place of the SVG while a notebook is not trusted."""
         from ktsat.render.layout import NOTEBOOK, picture_of
-        from ktsat.render.thumbnail import as_thumbnail
+        from ktsat.render.png import as_thumbnail
 
         return as_thumbnail(picture_of(self, NOTEBOOK))
 

@@ -7,6 +7,11 @@ OUT_OF_MEMORY = "Memory ran out first. Try a smaller board, or a machine with mo
 class InputError(ValueError):
     """The question or a file is at fault. The message names the cause and, where there is one, the cure."""
 
+    def __init__(self, cause: str = "", cure: str | None = None) -> None:
+        """A cure that names a flag comes apart from the cause, where a live board can meet it."""
+        super().__init__(cause if cure is None else f"{cause}: {cure}")
+        self.cause = cause
+
 
 class UnclearMarks(InputError):
     """A file's marks do not say which cells are squares. --square and --hole would settle that."""

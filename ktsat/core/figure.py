@@ -27,3 +27,10 @@ class Figure:
     colours: bool = False  # Show which squares are light and which are dark.
     caption: str = ""
     moves_are: str = "forced"  # What the first kind of moves are called.
+
+    @property
+    def is_a_list(self) -> bool:
+        """Then its marks stand for no squares, and it is all legend: the cases of a survey, say."""
+        return bool(self.marks) and not (
+            self.forced or self.numbers or any(mark.squares for mark in self.marks)
+        )

@@ -190,20 +190,22 @@ class Problem(Drawable):
             return
         if self.end == self.start and len(self.board) > 1:
             raise InputError(
-                f"the start and the end are both {self.graph.label(self.end)}: "
-                "for a tour that returns to its start, give --closed and no end"
+                f"the start and the end are both {self.graph.label(self.end)}",
+                "for a tour that returns to its start, give --closed and no end",
             )
         if self.closed and (self.start is None or self.end not in self.neighbours(self.start)):
             raise InputError(
                 "on a closed tour the end is the last square before the return, "
-                "so it needs a start one move away: give such a --start, or ask for --open"
+                "so it needs a start one move away",
+                "give such a --start, or ask for --open",
             )
 
     def _check_the_return(self) -> None:
         if self.closed and {(self.start, self.end), (self.end, self.start)}.intersection(self.avoid):
             raise InputError(
                 f"a closed tour returns from its end by {move_label((self.end, self.start), self.graph)}, "
-                "which is a move to avoid: drop that --avoid, or the --end"
+                "which is a move to avoid",
+                "drop that --avoid, or the --end",
             )
 
     def _read_rules(self, values: dict[str, Any]) -> None:

@@ -26,6 +26,7 @@ _PICTURE = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|BM....\0\0|RIFF|P[1-6]\s|#define |/\* XPM", re.DOTALL
 )
 _DECLARES_ITS_ENCODING = re.compile(rb"<\?xml[^>]*\bencoding\b")
+_COLOUR_CODES = re.compile(rb"\x1b\[[0-9;]*m")  # As in a program's output that was saved from a terminal.
 _ZEROS = 4096  # Bytes. A device may never run out of them.
 
 
@@ -102,7 +103,7 @@ def _as_detected(data: bytes, name: str) -> Content:
 
     if _DECLARES_ITS_ENCODING.match(data):  # Its parser decodes it. The text serves only to tell its kind.
         return Content(data.decode("latin-1"), data, name)
-    body = data.rstrip(b"\x1a")  # How DOS ends a text.
+    body = _COLOUR_CODES.sub(b"", data).rstrip(b"\x1a")  # Ctrl-Z is how DOS ends a text.
     # The library passes over Shift-JIS that has symbols alone, such as ■ and □. No other of these can hold them.
     encoding = detect(
         body,

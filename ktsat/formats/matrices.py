@@ -69,7 +69,14 @@ def _is_code(line: str) -> bool:
 
 def _rows_in(code: str, marks: str) -> list[re.Match[str]]:
     """Those that hold cells, in the commonest kind of bracket."""
-    rows = [row for row in _ROW.finditer(code) if row[1].strip() and not is_title(row[1].lstrip()[:5], marks)]
+    brackets = [row for row in _ROW.finditer(code) if row[1].strip()]
+    wordy = {row.start() for row in brackets if is_title(row[1].lstrip()[:5], marks)}
+    for pair in pairwise(brackets if 0 < len(wordy) < len(brackets) else []):
+        if (
+            code[pair[0].end() : pair[1].start()].strip() == ","
+        ):  # A word in the list of rows is a slip in a row.
+            wordy -= {row.start() for row in pair}
+    rows = [row for row in brackets if row.start() not in wordy]
     if len(rows) > 1:
         rows = [row for row in rows if not _is_in_a_title(code, row, marks)]
     cells = Counter[str]()
@@ -91,9 +98,8 @@ def _is_in_a_title(code: str, row: re.Match[str], marks: str) -> bool:
 
 def _plain_rows(code: str, rows: list[re.Match[str]], number: int) -> tuple[list[Line], int | None]:
     if len(rows) == 1:
-        return _rows_in_one_bracket(
-            rows[0][1], number, is_nested=code[: rows[0].start()].rstrip().endswith("[")
-        ), None
+        is_nested = code[: rows[0].start()].rstrip().endswith("[")
+        return _rows_in_one_bracket(rows[0][1], number, is_nested), None
     first = number
     lines = [(number, _joined(_ITEM.findall(rows[0][1])))]
     layers = 1

@@ -43,6 +43,7 @@ else:
 
 # How a JSON object begins: a brace, and then a key or the closing brace.
 _OBJECT_OPENING = re.compile(r"[\s\ufeff]*\{\s*[\"}]")
+_BURIED_DOCUMENT = re.compile(r'[\s\ufeff]*(?:\[|(?://|#).*\n)\s*\{\s*"format"')
 
 # The keywords of reading that make no sense for a graph, and what each is for.
 _FOR_GRIDS = {
@@ -239,6 +240,10 @@ def understand(
             )
         _refuse_spelling(options, ["adjacency"], "a picture")
         return read_drawn_mask(content.data, name, options)
+    if _BURIED_DOCUMENT.match(text):
+        raise InputError(
+            "ktsat's documents stand alone, or one a line: remove the remark above or the list around"
+        )
     if _OBJECT_OPENING.match(text):
         is_foreign = takes_answers and '"format"' not in text and not Documents(text).are_several
         return _tours_in_an_object(parse_json(text), name, options, asked) if is_foreign else Documents(text)

@@ -5,15 +5,13 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Iterable, Iterator
 
-from ktsat.core.board import file_of
 from ktsat.core.figure import Figure
 from ktsat.core.graph import LIGHT, MoveGraph, Name
-from ktsat.core.grid_graph import GridGraph
 from ktsat.core.leaper_graph import LeaperGraph
 from ktsat.core.words import listed
 from ktsat.render.bands import in_bands, layers_abreast
 from ktsat.render.node_lists import marked_nodes
-from ktsat.render.scene import View, box_view_of, frame_of, squares_in, view_of
+from ktsat.render.scene import axes_of, box_view_of, frame_of, squares_in, view_of
 
 # In characters.
 _NARROWEST_PROSE, _WIDEST_PROSE = 20, 100
@@ -87,7 +85,7 @@ class _Grids:
         return in_bands(self._layers, grids, abreast)
 
     def _grid(self, *layer: int) -> list[str]:
-        row_headings, col_headings = _axes(self._graph, self._view)
+        row_headings, col_headings = axes_of(self._graph, self._view)
         margin = max(map(len, row_headings))
 
         def line(heading: str, cells: list[str]) -> str:
@@ -116,13 +114,6 @@ def _labels(figure: Figure) -> dict[Name, str]:
         for square in mark.squares:
             labels[square] = labels.get(square, "") + mark.symbol
     return labels
-
-
-def _axes(graph: LeaperGraph, view: View) -> tuple[list[str], list[str]]:
-    """The headings of the rows and of the columns, which match the names in the words beside them."""
-    if isinstance(graph, GridGraph) and graph.chess_names:
-        return [str(graph.rows - row) for row in view.rows], [file_of(col) for col in view.cols]
-    return [str(row) for row in view.rows], [str(col) for col in view.cols]
 
 
 def _legend(figure: Figure) -> Iterator[str]:

@@ -32,6 +32,7 @@ EDGE = "#a39b89"
 TINTS = ("#8ecbee", "#f3c262", "#7fd0b6", "#e3b0cc", "#f4ec85", "#b9b4e3")
 ALERT = "#d55e00"
 BLUE = "#0072b2"
+UNUSED = "#7b1fa2"  # Moves. No mark has a colour like it.
 SPECIAL = {"x": "#4b5563", "!": ALERT, "?": "#d1d5db"}  # Symbols that always have the same colour.
 
 # Steps run from dark to light through viridis.
@@ -191,6 +192,7 @@ class Drawing:
     inches: float | None = None  # Its width on paper, if one was asked for.
     dpi: int = 300  # Of a bitmap of that width.
     has_paper: bool = True  # Line art has none, as a plotter would trace the edge.
+    first_square: Box | None = None  # Where square 0,0 of its first flat board lies, or would.
 
     def add(self, *shapes: Shape) -> None:
         """Draw these over what is there."""
@@ -200,6 +202,9 @@ class Drawing:
         """Copy another drawing into this one."""
         self.shapes += [((x + left, y + top), shape) for (x, y), shape in other.shapes]
         self.height = max(self.height, top + other.height)
+        if self.first_square is None and other.first_square is not None:
+            x, y, across, down = other.first_square
+            self.first_square = x + left, y + top, across, down
 
     def write(self, text: str, size: float, colour: str = INK, bold: bool = False, left: float = 0) -> None:
         """Add a paragraph at the foot, wrapped to the width."""

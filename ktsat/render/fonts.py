@@ -1,106 +1,149 @@
-"""The outline of any character: from Arimo, which comes with ktsat, or else from a font of this machine.
+"""The letters of PNG, PDF and TeX: from matplotlib's DejaVu Sans, or else from a font of this machine.
 
-Arimo has the widths of Helvetica, which the layout assumes, and covers Latin, Greek and Cyrillic.
+An SVG leaves its text to the viewer.
 """
 
 from __future__ import annotations
 
 import contextlib
-import logging
-import threading
-from collections.abc import Iterator
-from functools import cache, lru_cache
+import re
+import unicodedata
+import warnings
+from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import fontpkg
-from fontTools.pens.recordingPen import DecomposingRecordingPen, RecordingPen, replayRecording
-from fontTools.pens.transformPen import TransformPen
-from fontTools.ttLib import TTFont
+from ktsat.core.errors import PictureWarning
+from ktsat.core.words import printable
+from ktsat.render.drawing import Drawing, Labels
 
-EM = 2048  # Units in the font size.
+if TYPE_CHECKING:  # TeX sets Latin letters itself, and then needs no matplotlib.
+    from matplotlib.font_manager import FontProperties
+    from matplotlib.path import Path as Outline
 
-_REGULAR_WEIGHT, _BOLD_WEIGHT = 400, 700
+STAND_IN = "?"
+
+_TRACED_AT = 1000  # Points. At a large size, FreeType rounds nothing that shows.
 _NO_EMBEDDING = 0x0202  # In OS/2's fsType: the licence forbids it, or allows only bitmaps.
 _LAST_RESORT = 1 << 14  # In head's flags: the font has a box for every character.
 # Words in the names of files, by which the plainest font is tried first.
 _PLAIN = ("sans", "gothic", "goth", "hei", "arial")
 _ODD = ("italic", "oblique", "mono", "condensed", "narrow", "light", "thin", "black")
-
-_reading = threading.Lock()  # fontTools reads an open file bit by bit.
-# Without a handler, what it logs of an odd font would be printed.
-logging.getLogger("fontTools").addHandler(logging.NullHandler())
+_MOST_NAMED = 8  # Characters in a warning.
+_VARIATION_SELECTORS = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 
 
 class Glyph(NamedTuple):
-    """Its lengths are in units of 1/EM, from the left end of its baseline, and y runs up."""
+    """Its lengths are in font sizes, from the left end of its baseline, and y runs up."""
 
-    width: int
-    strokes: list[Any]  # The calls of a fontTools pen.
+    width: float
+    outline: Outline
 
-    def draw(self, pen: Any) -> None:
-        replayRecording(self.strokes, pen)
+
+def shown(text: str) -> str:
+    """The text as it is drawn, with a stand-in for each character that no font has."""
+    text = _plain(text)
+    return text if text.isascii() else "".join(each if _is_in_a_font(each) else STAND_IN for each in text)
+
+
+def warn_of_missing_letters(drawings: Iterable[Drawing]) -> None:
+    if missing := [each for each in letters_beyond_ascii(drawings) if not _is_in_a_font(each)]:
+        cure = "Install a font that can, or save the picture as .svg"
+        message = f'no font on this machine can draw {named(missing)}, so "{STAND_IN}" stands in. {cure}'
+        warnings.warn(message, PictureWarning, stacklevel=2)
+
+
+def letters_beyond_ascii(drawings: Iterable[Drawing]) -> list[str]:
+    labels = (shape for drawing in drawings for _, shape in drawing.shapes if isinstance(shape, Labels))
+    texts = (_plain(text) for shape in labels for _, text in shape.texts if not text.isascii())
+    return [each for each in dict.fromkeys("".join(texts)) if not each.isascii()]
+
+
+def named(characters: list[str]) -> str:
+    names = ", ".join(f"{each} (U+{ord(each):04X})" for each in characters[:_MOST_NAMED])
+    if len(characters) > _MOST_NAMED:
+        return f"{names} and {len(characters) - _MOST_NAMED} more"
+    return names
+
+
+def _plain(text: str) -> str:
+    """With each accent joined to its letter, and nothing that is not seen."""
+    return unicodedata.normalize("NFC", printable(_VARIATION_SELECTORS.sub("", text)))
+
+
+def font_for(text: str, bold: bool, size: float) -> FontProperties:
+    """For a text as it is `shown`. The size is in points."""
+    from matplotlib.font_manager import FontProperties
+
+    files = dict.fromkeys(_file_with(each, bold) for each in f"{STAND_IN}{text}")  # Our own comes first.
+    families = [_family_of(file) for file in files]
+    # All is stated, so that the user's rcParams change nothing.
+    return FontProperties(
+        family=families, style="normal", variant="normal", weight="normal", stretch="normal", size=size
+    )
 
 
 @cache
-def glyph_of(character: str, bold: bool) -> Glyph | None:
-    """None if no font has it."""
-    with _reading:
-        for file in _files_with(character, bold):
-            with contextlib.suppress(Exception):  # A damaged font can raise anything.
-                glyph = _read_glyph(file, character, bold)
-                if glyph.strokes or character == " ":  # Emoji are often bitmaps, with no outline.
-                    return glyph
-    return None
+def glyph_of(character: str, bold: bool) -> Glyph:
+    from matplotlib.font_manager import get_font
+    from matplotlib.ft2font import LoadFlags
+    from matplotlib.path import Path as Outline
+
+    font = get_font(_file_with(character, bold))
+    font.set_size(_TRACED_AT, 72)
+    width = font.load_char(ord(character), LoadFlags.NO_HINTING).linearHoriAdvance / (1 << 16)
+    points, codes = font.get_path()
+    return Glyph(width / _TRACED_AT, Outline(points / _TRACED_AT, codes))
 
 
-def _files_with(character: str, bold: bool) -> Iterator[Path]:
-    own = Path(fontpkg.path("Arimo"))
-    if ord(character) in _opened(own).getBestCmap():
-        yield own
-    for file in _files_of_the_machine(bold):
-        if ord(character) in _coverage(file):
-            yield file
+def _is_in_a_font(character: str) -> bool:
+    return character.isascii() or all(_file_with(character, bold) for bold in (False, True))
 
 
 @cache
-def _files_of_the_machine(bold: bool) -> list[Path]:
-    import find_system_fonts_filename as finder
+def _file_with(character: str, bold: bool) -> str | None:
+    from matplotlib import get_data_path
 
-    def oddness(file: Path) -> tuple[int, bool, bool, str]:
-        name = file.stem.lower()
+    own = str(Path(get_data_path(), "fonts/ttf", "DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"))
+    if character.isascii() or ord(character) in _coverage(own):
+        return own
+    return next((file for file in _files_of_the_machine(bold) if ord(character) in _coverage(file)), None)
+
+
+@cache
+def _files_of_the_machine(bold: bool) -> list[str]:
+    """As they are now: matplotlib's own list lacks any font that was installed after its first run."""
+    from matplotlib import font_manager
+
+    def oddness(file: str) -> tuple[int, bool, bool, str]:
+        name = Path(file).stem.lower()
         is_plain = any(word in name for word in _PLAIN)
-        return len([word for word in _ODD if word in name]), not is_plain, ("bold" in name) != bold, str(file)
+        return sum(word in name for word in _ODD), not is_plain, ("bold" in name) != bold, file
 
-    try:
-        return sorted(map(Path, finder.get_system_fonts_filename()), key=oddness)
-    except (finder.FindSystemFontsFilenameException, OSError, UnicodeError):  # Such as without fontconfig.
-        return []
+    return sorted(font_manager.findSystemFonts(), key=oddness)
 
 
 @cache
-def _coverage(file: Path) -> frozenset[int]:
+def _coverage(file: str) -> frozenset[int]:
     """The characters that may be taken from a font."""
-    with contextlib.suppress(Exception), TTFont(file, fontNumber=0, lazy=True) as font:
-        is_restricted = "OS/2" in font and font["OS/2"].fsType & _NO_EMBEDDING
-        if not is_restricted and not font["head"].flags & _LAST_RESORT:
-            return frozenset(font.getBestCmap())
+    from matplotlib.ft2font import FaceFlags, FT2Font
+
+    with contextlib.suppress(OSError, RuntimeError):  # It is damaged.
+        font = FT2Font(file)
+        licence, head = font.get_sfnt_table("OS/2"), font.get_sfnt_table("head")
+        is_restricted = licence is not None and licence["fsType"] & _NO_EMBEDDING
+        is_bitmaps = not font.scalable or FaceFlags.COLOR in font.face_flags  # As emoji often are.
+        if head is not None and not (is_restricted or is_bitmaps or head["flags"] & _LAST_RESORT):
+            return frozenset(font.get_charmap())
     return frozenset()
 
 
-@lru_cache(maxsize=8)
-def _opened(file: Path) -> TTFont:
-    return TTFont(file, fontNumber=0)
+@cache
+def _family_of(file: str) -> str:
+    """matplotlib falls back from family to family. So each file becomes a family of its own."""
+    from matplotlib.font_manager import FontEntry, fontManager
 
-
-def _read_glyph(file: Path, character: str, bold: bool) -> Glyph:
-    font = _opened(file)
-    weight = {"wght": _BOLD_WEIGHT if bold else _REGULAR_WEIGHT}
-    glyphs = font.getGlyphSet(location=weight if "fvar" in font else None)
-    glyph = glyphs[font.getBestCmap()[ord(character)]]
-    whole = DecomposingRecordingPen(glyphs)
-    glyph.draw(whole)
-    scale = EM / font["head"].unitsPerEm
-    scaled = RecordingPen()
-    whole.replay(TransformPen(scaled, (scale, 0, 0, scale, 0, 0)))
-    return Glyph(round(glyph.width * scale), scaled.value)
+    family = f"ktsat {file}"
+    fontManager.ttflist.append(FontEntry(file, name=family, size="scalable"))
+    return family

@@ -6,6 +6,7 @@ A tour gets a player, a puzzle can be played, and the rest are pictures.
 from __future__ import annotations
 
 import json
+from dataclasses import replace
 from html import escape
 from importlib.resources import files
 from typing import Any
@@ -15,10 +16,12 @@ from ktsat.core.figure import Figure
 from ktsat.core.instructions import rules_of
 from ktsat.core.problem import Problem
 from ktsat.core.showing import Scene
-from ktsat.render.layout import picture_of
+from ktsat.render.layout import PAGE, headings_of, panels_of
+from ktsat.render.panels import Exhibited
+from ktsat.render.placement import Coarse
 from ktsat.render.playable import is_playable, playable
 from ktsat.render.scene import as_result, scene_of, with_moves_of
-from ktsat.render.stage import differences, stage_of
+from ktsat.render.stage import SMALL_PRINT, differences, legible_width, notes_on, sizes_of, stage_of
 from ktsat.render.svg import as_svg
 
 _PLAYER_UP_TO = 4_000_000  # Cells.
@@ -65,10 +68,31 @@ def as_html(value: object, title: str | None = None) -> str:
         style += asset("puzzle.css")
         body = _puzzle(scene, heading, is_titled=title is not None)
     elif scene.path is None or scene.problem.graph.span > _PLAYER_UP_TO:
-        body = as_svg(picture_of(result, title=title))
+        body = _still(scene, title)
     else:
         body = _player(scene, scene.path, heading)
     return _PAGE.format(heading=heading, style=style, body=body)
+
+
+def _still(scene: Scene, title: str | None) -> str:
+    """The picture's parts, which the browser lays out for its own width."""
+    heading, task = headings_of(scene, title)
+    figures = "".join(map(_figure, panels_of(scene, replace(PAGE, small_print=SMALL_PRINT))))
+    above = f"<h1>{escape(heading)}</h1>\n{_paragraphs([task])}"
+    return f'{above}<div class="figures">\n{figures}</div>\n' + _paragraphs((scene.reason or "").split("\n"))
+
+
+def _figure(panel: Exhibited) -> str:
+    board = replace(panel.board, title=panel.figure.caption)
+    least = 0 if isinstance(panel.placement, Coarse) else legible_width(board)
+    caption = f"<figcaption>{escape(panel.figure.caption)}</figcaption>" if panel.figure.caption else ""
+    picture = f'<div class="window"><div class="still">{as_svg(board)}</div></div>'
+    notes = notes_on(panel.keys, panel.placement)
+    return f'<figure class="paper" style="{sizes_of(board, least)}">{caption}{picture}{notes}</figure>\n'
+
+
+def _paragraphs(texts: list[str]) -> str:
+    return "".join(f"<p>{escape(text)}</p>\n" for text in texts if text)
 
 
 def _puzzle(scene: Scene, heading: str, is_titled: bool) -> str:
@@ -80,7 +104,7 @@ def _puzzle(scene: Scene, heading: str, is_titled: bool) -> str:
         heading=heading,
         stage=stage,
         controls=asset("puzzle.html"),
-        rules="".join(f"<p>{escape(paragraph)}</p>\n" for paragraph in paragraphs if paragraph),
+        rules=_paragraphs(paragraphs),
         puzzle=_as_script(data),
         script=asset("mistakes.js") + asset("puzzle.js"),
     )
@@ -108,7 +132,7 @@ def _player(scene: Scene, path: Array, heading: str) -> str:
 
 def _naming(problem: Problem, path: Array) -> dict[str, Any]:
     """The player works out a square's name from the board's shape, as millions of names would fill the page."""
-    if isinstance(problem.board, Board):
+    if isinstance(problem.board, Board) and not problem.chess_names:
         return {"shape": problem.board.cells.shape}
     return {"names": [problem.graph.label(name) for name in problem.graph.names(path)]}
 

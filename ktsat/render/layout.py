@@ -3,22 +3,25 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable
 from dataclasses import replace
 
 from ktsat.core.board import Array
+from ktsat.core.box_graph import BoxGraph
 from ktsat.core.figure import Figure, Mark
+from ktsat.core.graph_board import GraphBoard
+from ktsat.core.grid_graph import as_grid
 from ktsat.core.problem import Problem, fixed_steps
 from ktsat.core.showing import Exhibit, Pattern, Scene
 from ktsat.render import drawing as d
 from ktsat.render.drawing import Drawing
-from ktsat.render.legend import add_legend
-from ktsat.render.panels import Panel
+from ktsat.render.grids import place_grid, place_layers
+from ktsat.render.legend import add_legend, keys_of
+from ktsat.render.network_placement import place_network
+from ktsat.render.panels import Exhibited, Panel
 from ktsat.render.patterns import pattern_panel
 from ktsat.render.pixels import pixel_panel
-from ktsat.render.placement import Fine, Key, Placement, Scale
-from ktsat.render.placing import place
-from ktsat.render.scene import is_a_question, scene_of, squares_in, with_moves_of
+from ktsat.render.placement import Coarse, Fine, Placement, Scale
+from ktsat.render.scene import frame_of, is_a_question, scene_of, squares_in, with_moves_of
 from ktsat.render.size_picture import size_panel
 from ktsat.render.styles import NUMBERS, PUZZLE, STEPS, Look, in_black_and_white
 
@@ -47,31 +50,58 @@ def picture_of(value: object, scale: Scale = PAGE, title: str | None = None) -> 
 
 
 def page_of(scene: Scene, scale: Scale = PAGE, title: str | None = None, look: Look | None = None) -> Drawing:
-    """A title takes the place of the headline; but a puzzle's headline sets the task, and stays below it."""
-    is_a_puzzle = is_a_question(scene) and bool(fixed_steps(scene.problem))
-    if look is None:
-        look = PUZZLE if is_a_puzzle else STEPS
-    task = scene.headline if is_a_puzzle and title is not None else ""
-    if title is None:
-        title = scene.headline
-    if len(scene.figures) > 1:
-        scale = replace(scale, largest_cell=_LARGEST_CELL_AMONG_SEVERAL)
-    if scene.exhibits:
-        panels = [_exhibit(scene, exhibit, scale) for exhibit in scene.exhibits[:_MOST_PANELS]]
-    else:
-        panels = [
-            _panel(scene, figure, scale, look) for figure in scene.figures[:_MOST_PANELS] or (Figure(),)
-        ]
-    body = _body(title, task, panels, scene.reason or "")
+    title, task = headings_of(scene, title)
+    body = _body(title, task, list(map(_captioned, panels_of(scene, scale, look))), scene.reason or "")
     page = Drawing(body.width + 2 * _MARGIN, title=title)
     page.place(body, _MARGIN, _MARGIN)
     page.height += _MARGIN
     return page
 
 
-def place_whole(problem: Problem, cell: int, side: int) -> Fine:
+def headings_of(scene: Scene, title: str | None) -> tuple[str, str]:
+    """A title takes the place of the headline; but a puzzle's headline sets the task, and stays below it."""
+    if title is None:
+        return scene.headline, ""
+    return title, scene.headline if _is_a_puzzle(scene) else ""
+
+
+def _is_a_puzzle(scene: Scene) -> bool:
+    return is_a_question(scene) and bool(fixed_steps(scene.problem))
+
+
+def panels_of(scene: Scene, scale: Scale, look: Look | None = None) -> list[Exhibited]:
+    if len(scene.figures) > 1:
+        scale = replace(scale, largest_cell=_LARGEST_CELL_AMONG_SEVERAL)
+    if scene.exhibits:
+        return [_exhibit(scene, exhibit, scale) for exhibit in scene.exhibits[:_MOST_PANELS]]
+    look = look or (PUZZLE if _is_a_puzzle(scene) else STEPS)
+    return [_panel(scene, figure, scale, look) for figure in scene.figures[:_MOST_PANELS] or (Figure(),)]
+
+
+def place(
+    problem: Problem, scale: Scale, focus: Array | None = None, figure: Figure | None = None
+) -> Fine | Coarse:
+    """`focus` holds the few nodes that the picture is about, if it is about a few."""
+    graph = problem.graph
+    if isinstance(problem.board, GraphBoard):
+        return place_network(graph, problem.board, scale, focus)
+    if isinstance(graph, BoxGraph):
+        return place_layers(graph, scale, focus)
+    grid = as_grid(graph, "a picture")
+    return place_grid(grid, scale, focus, frame_of(figure, grid.board))
+
+
+def place_whole(problem: Problem, cell: int, side: int, small_print: int = 0) -> Fine:
     """A flat board has `cell` pixels a square, and any other at most so many. `side` is as in a `Scale`."""
-    scale = Scale(side, sys.maxsize, sys.maxsize, PAGE.pixels, largest_cell=cell, smallest_cell=cell)
+    scale = Scale(
+        side,
+        sys.maxsize,
+        sys.maxsize,
+        PAGE.pixels,
+        largest_cell=cell,
+        smallest_cell=cell,
+        small_print=small_print,
+    )
     placement = place(problem, scale)
     assert isinstance(placement, Fine)
     return placement
@@ -106,8 +136,9 @@ def _body(title: str, task: str, panels: list[Drawing], reason: str) -> Drawing:
     return body
 
 
-def _panel(scene: Scene, figure: Figure, scale: Scale, look: Look) -> Drawing:
-    """One figure: its caption, its board and its legend."""
+def _panel(scene: Scene, figure: Figure, scale: Scale, look: Look) -> Exhibited:
+    if figure.is_a_list:
+        return Exhibited(Drawing(scale.side), figure, Placement(), keys_of(figure, None, Placement()))
     if scene.path is None or not look.joins_steps:
         figure = with_question(figure, scene)
     focus = None
@@ -118,7 +149,7 @@ def _panel(scene: Scene, figure: Figure, scale: Scale, look: Look) -> Drawing:
         board = _board(placement, figure, look, scene.path, scene.path_closes)
     else:
         board = pixel_panel(placement, figure, scene.path)
-    return _captioned(board, figure, placement, scene.path, look=look)
+    return Exhibited(board, figure, placement, keys_of(figure, scene.path, placement, look=look))
 
 
 def _board(placement: Fine, figure: Figure, look: Look, path: Array | None, closed: bool) -> Drawing:
@@ -131,22 +162,17 @@ def _board(placement: Fine, figure: Figure, look: Look, path: Array | None, clos
     return cropped
 
 
-def _exhibit(scene: Scene, exhibit: Exhibit, scale: Scale) -> Drawing:
-    if isinstance(exhibit, Pattern):
-        board, figure, placement, keys = pattern_panel(scene.problem, exhibit, scale)
-    else:
-        board, figure, placement, keys = size_panel(exhibit, scale)
-    return _captioned(board, figure, placement, keys=keys)
+def _exhibit(scene: Scene, exhibit: Exhibit, scale: Scale) -> Exhibited:
+    shown = (
+        pattern_panel(scene.problem, exhibit, scale)
+        if isinstance(exhibit, Pattern)
+        else size_panel(exhibit, scale)
+    )
+    return shown._replace(keys=keys_of(shown.figure, None, shown.placement, shown.keys))
 
 
-def _captioned(
-    board: Drawing,
-    figure: Figure,
-    placement: Placement,
-    path: Array | None = None,
-    keys: Iterable[Key] = (),
-    look: Look = STEPS,
-) -> Drawing:
+def _captioned(panel: Exhibited) -> Drawing:
+    board, figure, placement, keys = panel
     whole = Drawing(max(board.width, _NARROWEST_PANEL))
     heading, *more = figure.caption.split("\n")
     whole.write(heading, _CAPTION_SIZE, bold=True)
@@ -154,7 +180,7 @@ def _captioned(
         whole.write(line, _CAPTION_SIZE)
     whole.place(board, 0, whole.height)
     whole.height += _SPACE
-    add_legend(whole, figure, path, placement, keys, look)
+    add_legend(whole, keys)
     whole.write(placement.note, _CAPTION_SIZE, d.FAINT)
     return whole
 

@@ -30,29 +30,27 @@ _MOST_MARKS = 12
 _LONGEST_MEANING = 60  # Characters.
 
 
-def add_legend(
-    drawing: Drawing,
-    figure: Figure,
-    path: Array | None,
-    placement: Placement,
-    more: Iterable[Key] = (),
-    look: Look = STEPS,
-) -> None:
-    """Add it at the foot, in as many rows as it takes."""
+def keys_of(
+    figure: Figure, path: Array | None, placement: Placement, more: Iterable[Key] = (), look: Look = STEPS
+) -> list[Key]:
     coarse = isinstance(placement, Coarse)
     line = path if look.joins_steps else None
-    entries = [
+    return [
         *_path_entries(line, coarse),
         *_colour_entries(figure),
         *_mark_entries(figure, coarse),
-        *_move_entries(figure, placement.graph.move_noun),
+        *_move_entries(figure, placement),
         *placement.keys(has_path=line is not None),
         *(placement.disc_keys() if path is not None and look.numbered_discs else ()),
         *more,
     ]
+
+
+def add_legend(drawing: Drawing, keys: Iterable[Key]) -> None:
+    """Add it at the foot, in as many rows as it takes."""
     left = 0.0
     top = drawing.height
-    for key, words in entries:
+    for key, words in keys:
         entry = Drawing(_WIDTH_WITHOUT_WORDS + _LETTER_WIDTH * len(words), _ENTRY_HEIGHT)
         entry.add(*key, Labels([(_WORDS_AT, words)], _WORDS_SIZE, centred=False))
         if left > 0 and left + entry.width > drawing.width:
@@ -82,7 +80,7 @@ def _colour_entries(figure: Figure) -> Iterator[Key]:
 def _mark_entries(figure: Figure, coarse: bool) -> Iterator[Key]:
     coloured = zip(figure.marks, d.mark_colours(figure), strict=True)
     distinct = dict.fromkeys((mark.symbol, mark.meaning, colour) for mark, colour in coloured)
-    for symbol, meaning, colour in list(distinct)[:_MOST_MARKS]:
+    for symbol, meaning, colour in list(distinct)[: None if figure.is_a_list else _MOST_MARKS]:
         yield Key(_mark_key(symbol, colour, coarse), meaning[:_LONGEST_MEANING])
 
 
@@ -95,11 +93,11 @@ def _mark_key(symbol: str, colour: str, coarse: bool) -> list[Shape]:
     return [Boxes([_SWATCH], colour), label]
 
 
-def _move_entries(figure: Figure, noun: str) -> Iterator[Key]:
+def _move_entries(figure: Figure, placement: Placement) -> Iterator[Key]:
     if figure.forced:
-        yield line_key(f"{figure.moves_are} {noun}s", d.INK)
+        yield line_key(f"{figure.moves_are} {placement.graph.move_noun}s", d.INK)
     if figure.unused:
-        yield line_key(f"unused {noun}s", d.ALERT, dashed=True)
+        yield line_key(f"unused {placement.graph.move_noun}s", d.UNUSED, dashed=True)
 
 
 def line_key(words: str, colour: str, width: float = 2, dashed: bool = False) -> Key:

@@ -16,7 +16,8 @@ from ktsat.core.instance import Instance
 from ktsat.core.problem import Problem
 from ktsat.render import drawing as d
 from ktsat.render.drawing import Drawing, Lines, Run
-from ktsat.render.grid_placement import Grid
+from ktsat.render.grids import Grid
+from ktsat.render.layout import PAGE
 from ktsat.render.positions import positions_of
 from ktsat.render.scene import View
 
@@ -87,7 +88,7 @@ def _cut_at_the_seams(graph: GridGraph, path: Array, closed: bool, points: Array
     wrapping = np.flatnonzero((vectors(graph, tails, heads) != as_drawn).any(axis=1))
     rows, cols = graph.places(graph.nodes())
     view = View(range(rows.min(), rows.max() + 1), range(cols.min(), cols.max() + 1))
-    grid = Grid(graph, view, cell)
+    grid = Grid(graph, view, cell, PAGE)
     corner = np.array(grid.squares.bounds[:2])
     runs: list[Array] = []
     entry = np.empty((0, 2))

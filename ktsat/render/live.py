@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TypedDict
@@ -16,12 +15,11 @@ from ktsat.core.problem import Problem, fixed_steps
 from ktsat.core.showing import Scene
 from ktsat.render import drawing as d
 from ktsat.render.drawing import Box, Boxes, Discs, Drawing, Labels, Point, Shape
-from ktsat.render.grid_placement import Grid
-from ktsat.render.layout import NOTEBOOK, with_question
-from ktsat.render.legend import add_legend
+from ktsat.render.grids import Grid
+from ktsat.render.layout import NOTEBOOK, place, with_question
+from ktsat.render.legend import add_legend, keys_of
 from ktsat.render.panels import Panel
 from ktsat.render.placement import SMALLEST_CELL, Key
-from ktsat.render.placing import place
 from ktsat.render.scene import View, squares_in, with_moves_of
 from ktsat.render.svg import as_svg
 
@@ -37,7 +35,6 @@ _COUNT_RADIUS = 0.36
 _COUNT_SIZE = 0.46
 
 _CHOICE_COLOUR = "#f0e442"
-_SQUARE_NAME = re.compile(r"\b(?:\d+,\d+|[a-z]+\d+)\b")
 
 
 class Card(TypedDict):
@@ -53,7 +50,7 @@ class Card(TypedDict):
 
 def scene_cards(scene: Scene) -> list[Card]:
     """The whole board with the first figure, then the other figures. A large board's first is also seen close up."""
-    scene = _with_named_squares(scene)
+    scene = replace(scene, figures=scene.figures or (Figure(),))
     first = scene.figures[0]
     rest = scene.figures[1:]
     if scene.is_a_no and _close_up(scene, first).note:
@@ -111,7 +108,7 @@ def _in_reach(grid: Grid, choices: dict[int, int], figure: Figure) -> Iterator[t
     clues = dict(figure.numbers)
     counts, given = [], []
     for node, count in choices.items():
-        square = grid.graph.name(node)
+        square = divmod(node, grid.graph.board.cols)
         if square in marked:
             continue
         if square in clues:
@@ -135,7 +132,7 @@ def _whole(problem: Problem, smallest: int) -> Grid:
     """It depends on the size alone, so that no square moves from under the pointer."""
     graph = as_grid(problem.graph, "a live board")
     cell = min(NOTEBOOK.largest_cell, max(smallest, NOTEBOOK.side // max(graph.rows, graph.cols)))
-    return Grid(graph, View(range(graph.rows), range(graph.cols)), cell)
+    return Grid(graph, View(range(graph.rows), range(graph.cols)), cell, NOTEBOOK)
 
 
 def _close_up(scene: Scene, figure: Figure) -> Grid:
@@ -145,27 +142,11 @@ def _close_up(scene: Scene, figure: Figure) -> Grid:
     return placement
 
 
-def _with_named_squares(scene: Scene) -> Scene:
-    """The first figure also marks the squares that the reason names, if no figure shows them."""
-    problem = scene.problem
-    first, *others = scene.figures or (Figure(),)
-    if scene.is_a_no and scene.reason:
-        words = set(_SQUARE_NAME.findall(scene.reason.replace(str(problem.piece), "")))
-        shown = {square for figure in (first, *others) for square in squares_in(with_question(figure, scene))}
-        named = tuple(
-            each for each in problem.board if each not in shown and problem.graph.label(each) in words
-        )
-        if named:
-            first = with_question(first, scene)
-            first = replace(first, marks=(*first.marks, Mark("?", "named in the reason", named)))
-    return replace(scene, figures=(first, *others))
-
-
 def _card(
     board: Drawing, grid: Grid, figure: Figure, path: Array | None = None, keys: Iterable[Key] = ()
 ) -> Card:
     legend = Drawing(max(_NARROWEST_LEGEND, min(board.width, NOTEBOOK.side)))
-    add_legend(legend, figure, path, grid, keys)
+    add_legend(legend, keys_of(figure, path, grid, keys))
     return Card(
         board=as_svg(board),
         legend=as_svg(legend),

@@ -11,7 +11,7 @@ from ktsat.core.figure import Figure, Mark, Move
 from ktsat.core.graph import Name
 from ktsat.render import drawing as d
 from ktsat.render.drawing import Box, Boxes, Discs, Drawing, Labels, Lines, Point, Shape
-from ktsat.render.placement import Fine, Key, Stroke
+from ktsat.render.placement import Fine, Key, Placement, Stroke
 from ktsat.render.styles import STEPS, Look
 from ktsat.render.tour_shapes import TourShapes
 
@@ -48,7 +48,9 @@ class Panel:
         self._cell = placement.cell
 
     def drawing(self, path: Array | None = None, closed: bool = False) -> Drawing:
-        drawing = Drawing(self._placement.width, self._placement.height)
+        drawing = Drawing(
+            self._placement.width, self._placement.height, first_square=self._placement.first_square()
+        )
         drawing.add(*self.below_the_path())
         if path is not None and self._look.joins_steps:
             drawing.add(*self.tour(path, closed).whole())
@@ -65,7 +67,10 @@ class Panel:
         yield from self._placement.frame()
         width = max(_THINNEST_MOVE, self._cell / _MOVE_LINES)
         yield Lines(self._runs(self._figure.forced), d.INK, width)
-        yield Lines(self._runs(self._figure.unused), d.ALERT, width, dashed=True)
+        unused = self._runs(self._figure.unused)
+        if unused and self._figure.marks:  # No one colour stands out on every mark.
+            yield Lines(unused, d.PAPER, 2 * width)
+        yield Lines(unused, d.UNUSED, width, dashed=True)
 
     def tour(self, path: Array, closed: bool) -> TourShapes:
         plain = len(self._figure.marks) > _MOST_MARKS_UNDER_COLOURS
@@ -173,11 +178,11 @@ def number_size(placement: Fine, largest: int) -> float:
 
 
 class Exhibited(NamedTuple):
-    """An exhibit as shapes, with what its caption and legend are made from."""
+    """A board as shapes, with its caption and legend."""
 
     board: Drawing
     figure: Figure
-    placement: Fine
+    placement: Placement
     keys: list[Key]
 
 

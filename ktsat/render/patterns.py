@@ -10,7 +10,7 @@ from ktsat.core.problem import Problem
 from ktsat.core.showing import Block, Pattern, Role
 from ktsat.render import drawing as d
 from ktsat.render.drawing import Box, Drawing, Lines
-from ktsat.render.grid_placement import Grid
+from ktsat.render.grids import Grid
 from ktsat.render.legend import frame_key, line_key
 from ktsat.render.panels import Exhibited, Panel
 from ktsat.render.placement import SMALLEST_CELL, Key, Scale
@@ -65,7 +65,7 @@ def _placed(problem: Problem, pattern: Pattern, scale: Scale) -> Grid:
     if pattern.figure.numbers:
         smallest = _SMALLEST_NUMBERED_CELL
     fitting = scale.side // max(len(view.rows), len(view.cols))
-    return Grid(graph, view, min(_LARGEST_CELL, max(smallest, fitting)))
+    return Grid(graph, view, min(_LARGEST_CELL, max(smallest, fitting)), scale)
 
 
 def _boxes(grid: Grid, blocks: tuple[Block, ...]) -> Iterator[Box]:

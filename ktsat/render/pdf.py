@@ -1,39 +1,26 @@
-"""Drawings as PDF, through ReportLab: one on a page of its own size, or many on the pages of a document."""
+"""Drawings as PDF: one on a page of its own size, or many on the pages of a document."""
 
 from __future__ import annotations
 
 import io
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-import numpy as np
-from PIL import Image
-from reportlab.lib.utils import ImageReader
-from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.ttfonts import TTFont
-from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
+from matplotlib import rc_context
+from matplotlib.backend_bases import GraphicsContextBase
+from matplotlib.backends.backend_pdf import PdfFile, RendererPdf
+from matplotlib.path import Path
+from matplotlib.transforms import Affine2D, Bbox
 
 from ktsat.core.words import printable
-from ktsat.render.drawing import (
-    BASELINE,
-    PAPER,
-    RIM_WIDTH,
-    Boxes,
-    Discs,
-    Drawing,
-    Labels,
-    Lines,
-    Pixels,
-    Polygon,
-    Run,
-    Shape,
-)
-from ktsat.render.lettering import Font, Lettering, as_actual_text
-from ktsat.render.printing import POINTS_A_PIXEL, points_a_pixel
+from ktsat.render import fonts
+from ktsat.render.drawing import PAPER, Boxes, Drawing, Labels
+from ktsat.render.painting import Painter, Token
+from ktsat.render.printing import POINTS_A_PIXEL, POINTS_AN_INCH, points_a_pixel
 
-_LAST_COPYABLE = "\uffff"  # ReportLab draws later characters, but does not tell a reader which they are.
-_ROUND = 1  # PDF's number for round caps, and for round joins.
+# Type 3 takes the outlines of any font, and is embedded in a twentieth of the time.
+_SETTINGS = {"pdf.fonttype": 3, "pdf.use14corefonts": False, "pdf.inheritcolor": False, "pdf.compression": 6}
 
 
 class _Placed(NamedTuple):
@@ -68,112 +55,52 @@ def as_pdf(drawing: Drawing) -> bytes:
     return pdf_of_pages([page], drawing.title)
 
 
-def pdf_of_pages(pages: Iterable[Page], title: str = "") -> bytes:
+def pdf_of_pages(pages: Sequence[Page], title: str = "") -> bytes:
     """The same pages always give the same bytes."""
-    pages = list(pages)
-    lettering = Lettering(placed.drawing for page in pages for placed in page.placed)
-    fonts = {bold: _registered(lettering.font(bold)) for bold in (False, True)}
+    fonts.warn_of_missing_letters(placed.drawing for page in pages for placed in page.placed)
     data = io.BytesIO()
-    canvas = Canvas(data, invariant=True, pageCompression=True, initialFontName=fonts[False])
-    canvas.setTitle(printable(title))
-    canvas.setCreator("ktsat")
-    canvas.setAuthor("")
-    canvas.setSubject("")
-    painter = _Painter(canvas, lettering, fonts)
-    for page in pages:
-        canvas.setPageSize((page.width, page.height))
-        canvas.setLineCap(_ROUND)
-        canvas.setLineJoin(_ROUND)
-        for drawing, left, top, scale in page.placed:
-            for (x, y), shape in drawing.shapes:
-                canvas.saveState()
+    with rc_context(_SETTINGS):
+        file = PdfFile(data, metadata={"Title": printable(title), "Creator": "ktsat", "CreationDate": None})
+        for page in pages:
+            inches = page.width / POINTS_AN_INCH, page.height / POINTS_AN_INCH
+            file.newPage(*inches)
+            renderer = RendererPdf(file, POINTS_AN_INCH, *inches[::-1])
+            painter = _PdfPainter(renderer, Bbox.from_bounds(0, 0, page.width, page.height))
+            for drawing, left, top, scale in page.placed:
                 # A drawing's y runs down, and a page's runs up.
-                canvas.transform(scale, 0, 0, -scale, left + x * scale, page.height - top - y * scale)
-                painter.paint(shape)
-                canvas.restoreState()
-        canvas.showPage()
-    canvas.save()
+                painter.paint(drawing, Affine2D().scale(scale, -scale).translate(left, page.height - top))
+            renderer.finalize()
+        file.finalize()
     return data.getvalue()
 
 
-def _registered(font: Font) -> str:
-    pdfmetrics.registerFont(TTFont(font.name, io.BytesIO(font.data)))
-    return font.name
+class _PdfPainter(Painter):
+    """A line stays whole, for a plotter, and numbers stay text."""
 
+    _renderer: RendererPdf
 
-class _Painter:
-    """Paints shapes on a canvas, in a drawing's own coordinates."""
+    def __init__(self, renderer: RendererPdf, clip: Bbox) -> None:
+        super().__init__(renderer, clip)
+        self._embedded: dict[bool, set[str]] = {
+            False: set(),
+            True: set(),
+        }  # The characters, by whether they are bold.
 
-    def __init__(self, canvas: Canvas, lettering: Lettering, fonts: dict[bool, str]) -> None:
-        self.canvas = canvas
-        self.lettering = lettering
-        self.fonts = fonts
+    def _in_pieces(self, line: Path) -> list[Path]:
+        return [line]
 
-    def paint(self, shape: Shape) -> None:
-        match shape:
-            case Boxes():
-                self._boxes(shape)
-            case Lines():
-                self._lines(shape)
-            case Discs():
-                self._discs(shape)
-            case Polygon():
-                self.canvas.setFillColor(shape.fill)
-                self.canvas.addLiteral(f"{_through(shape.points)} f")
-            case Labels():
-                self._labels(shape)
-            case Pixels():
-                self._pixels(shape)
-
-    def _boxes(self, shape: Boxes) -> None:
-        if not shape.boxes:
-            return
-        path = self.canvas.beginPath()
-        for box in shape.boxes:
-            path.rect(*box)
-        self.canvas.setFillColor(shape.fill)
-        self.canvas.drawPath(path, stroke=False, fill=True, fillMode=FILL_NON_ZERO)
-
-    def _lines(self, shape: Lines) -> None:
-        if not shape.runs:
-            return
-        self.canvas.setStrokeColor(shape.colour)
-        self.canvas.setLineWidth(shape.width)
-        if shape.dashed:
-            self.canvas.setDash([shape.dash_length])
-        self.canvas.addLiteral("\n".join([*map(_through, shape.runs), "S"]))
-
-    def _discs(self, shape: Discs) -> None:
-        self.canvas.setFillColor(shape.fill)
-        if shape.outline:
-            self.canvas.setStrokeColor(shape.outline)
-            self.canvas.setLineWidth(RIM_WIDTH)
-        for x, y in shape.centres:
-            self.canvas.circle(x, y, shape.radius, stroke=bool(shape.outline), fill=True)
-
-    def _labels(self, shape: Labels) -> None:
-        self.canvas.scale(1, -1)  # So that letters stand upright.
-        self.canvas.setFillColor(shape.colour)
-        self.canvas.setFont(self.fonts[shape.bold], shape.size)
-        write = self.canvas.drawCentredString if shape.centred else self.canvas.drawString
-        for (x, y), text in shape.texts:
-            shown = self.lettering.shown(text)
-            needs_spelling_out = any(each > _LAST_COPYABLE for each in shown)
-            if needs_spelling_out:
-                self.canvas.addLiteral(as_actual_text(shown))
-            write(x, -y - BASELINE * shape.size, shown)
-            if needs_spelling_out:
-                self.canvas.addLiteral("EMC")
-
-    def _pixels(self, shape: Pixels) -> None:
-        left, top, width, height = shape.box
-        self.canvas.scale(1, -1)
-        self.canvas.drawImage(ImageReader(Image.fromarray(shape.colours)), left, -top - height, width, height)
-
-
-def _through(run: Run) -> str:
-    """PDF's operators for straight lines through these points. ReportLab's own paths are slow for a million."""
-    if len(run) == 0:
-        return ""
-    operators = "%.2f %.2f m" + "\n%.2f %.2f l" * (len(run) - 1)
-    return operators % tuple(np.ravel(run).tolist())
+    def _tokens(self, pen: GraphicsContextBase, tokens: list[Token], size: float, shape: Labels) -> None:
+        """matplotlib takes ten times as long to shape one. So it sets only those that bring a new character."""
+        renderer, embedded = self._renderer, self._embedded[shape.bold]
+        points = self._in_points(size)
+        font = renderer.file.fontName(fonts.font_for("", shape.bold, points)).pdfRepr().decode()
+        places = self._transform.transform([(x, y) for x, y, _ in tokens]).tolist()
+        operators = []
+        for (x, y, text), (across, up) in zip(tokens, places, strict=True):
+            if embedded.issuperset(text):
+                operators.append(f"1 0 0 1 {across:.2f} {up:.2f} Tm ({text}) Tj\n")
+            else:
+                self._words(pen, x, y, text, size, shape.bold)
+                embedded.update(text)
+        renderer.check_gc(pen, pen.get_rgb())
+        renderer.file.write(f"BT {font} {points:.3f} Tf\n{''.join(operators)}ET\n".encode())

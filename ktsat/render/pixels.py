@@ -18,7 +18,7 @@ _STEPS_AT_ONCE = 1 << 20  # This bounds the memory that a long tour needs.
 
 def pixel_panel(placement: Coarse, figure: Figure, path: Array | None) -> Drawing:
     palette, codes = _coloured(placement.graph, figure, path)
-    drawing = Drawing(placement.width, placement.height)
+    drawing = Drawing(placement.width, placement.height, first_square=placement.first_square())
     drawing.add(*(Pixels(box, palette[codes[nodes]]) for box, nodes in placement.patches))
     drawing.add(*placement.frame())
     return drawing

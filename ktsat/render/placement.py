@@ -1,6 +1,6 @@
 """Where the nodes and moves of a board lie on the paper. Lengths are in pixels.
 
-There are three cases: a grid, the layers of a box, and a network. All that is drawn on a board asks its
+There are two cases: a grid of one layer or more, and a network. All that is drawn on a board asks its
 placement, and so is written once. Each case is `Fine`, or `Coarse` where the board is too large for shapes.
 """
 
@@ -43,6 +43,7 @@ class Scale:
     pixels: int  # The longest side of those.
     largest_cell: int
     smallest_cell: int = SMALLEST_CELL
+    small_print: int = 0  # The least size of axes, headings and signposts, where the picture may be shrunk.
 
 
 class Key(NamedTuple):
@@ -64,6 +65,10 @@ class Placement:
     width: float
     height: float
     note: str = ""  # What to tell the reader, as that this is not the whole board.
+
+    def first_square(self) -> Box | None:
+        """Where square 0,0 of a flat board lies, be it in view or not."""
+        return None
 
     def frame(self) -> Iterator[Shape]:
         """What goes over the board and its marks: outlines, seams and headings."""
@@ -90,6 +95,7 @@ class Fine(Placement, ABC):
     cell: float  # The room that it has.
     tile: float = 1  # The side of a mark on it, in cells.
     axes_take: Point = (0, 0)  # To the left of everything else, and above it.
+    small_print: float = 0
 
     @abstractmethod
     def ground(self, strong_colours: bool) -> Iterator[Shape]:

@@ -22,12 +22,13 @@ from ktsat.core.rules.moves import MoveRule
 from ktsat.core.rules.symmetric import Symmetric
 from ktsat.core.showing import Mask, Scene
 from ktsat.render import drawing as d
-from ktsat.render.drawing import Lines
+from ktsat.render.drawing import Drawing, Lines
 from ktsat.render.layout import place_whole
+from ktsat.render.legend import keys_of
 from ktsat.render.panels import Panel, number_size
 from ktsat.render.placement import Fine, cell_for_numbers
 from ktsat.render.scene import is_a_question, with_moves_of
-from ktsat.render.stage import backdrop_for, framed
+from ktsat.render.stage import SMALL_PRINT, framed, notes_on
 from ktsat.render.styles import PUZZLE
 from ktsat.render.svg import as_svg, svg_of_shapes
 
@@ -66,14 +67,14 @@ def playable(scene: Scene) -> Playable:
     clues = tuple((square, step) for step, square in fixed_steps(problem))
     figure = with_moves_of(problem, Figure(numbers=clues))
     panel = Panel(placement, figure, PUZZLE)
-    backdrop = backdrop_for(scene, figure, None, placement)
-    backdrop.add(
-        *placement.blank_ground(), *panel.below_the_path()
-    )  # A leap is counted across the holes too.
+    backdrop = Drawing(placement.width, placement.height, title=scene.headline)
+    backdrop.add(*placement.blank_ground())  # A leap is counted across the holes too.
+    backdrop.add(*panel.below_the_path())
     above = ['<g id="lines"></g>', svg_of_shapes([*placement.name_plates(), *panel.symbols(None)])]
     markup = framed(
         backdrop,
         as_svg(backdrop, above),
+        notes_on(keys_of(figure, None, placement), placement),
         least=backdrop.width * min(1, cell_for_numbers(graph.size) / (placement.cell * placement.tile)),
         cell=placement.cell,
         digits=number_size(placement, graph.size),
@@ -88,7 +89,7 @@ def playable(scene: Scene) -> Playable:
 
 def _roomy_placement(problem: Problem) -> Fine:
     for side in _SIDES:
-        placement = place_whole(problem, _CELL, side)
+        placement = place_whole(problem, _CELL, side, SMALL_PRINT)
         if placement.cell >= _ROOMY_CELL:
             break
     return placement

@@ -1,116 +1,73 @@
-"""A drawing as PNG. Pillow does not smooth its lines, so this draws large and then reduces."""
+"""A drawing as PNG."""
 
 from __future__ import annotations
 
 import io
 import math
-from collections.abc import Iterator
-from itertools import pairwise
+import warnings
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from matplotlib import rc_context
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.transforms import Affine2D, Bbox
+from PIL import Image
 
-from ktsat.render.drawing import (
-    BASELINE,
-    PAPER,
-    RIM_WIDTH,
-    Boxes,
-    Discs,
-    Drawing,
-    Labels,
-    Lines,
-    Pixels,
-    Point,
-    Polygon,
-    Run,
-    Shape,
-)
-from ktsat.render.lettering import Lettering
-from ktsat.render.raster import raster_for
+from ktsat.core.errors import PictureWarning
+from ktsat.render.drawing import Drawing, Pixels
+from ktsat.render.fonts import warn_of_missing_letters
+from ktsat.render.painting import Painter
+
+# In pixels.
+_DOUBLED_BELOW = 2_000_000  # A drawing so small is saved at twice its size.
+_PACKED_QUICKLY_FROM = 4_000_000
+_MOST = 64_000_000  # Pillow itself warns of a file that has many more.
+_LONGEST_SIDE = 1_000_000  # libpng reads no more.
+
+_THUMBNAIL_COLOURS = 64  # With a palette, the file is a fraction of the size.
+_SETTINGS = {"text.hinting": "no_hinting", "text.antialiased": True}
 
 
 def as_png(drawing: Drawing) -> bytes:
-    raster = raster_for(drawing)
-    picture = Image.new("RGB", (raster.width * raster.oversize, raster.height * raster.oversize), PAPER)
-    painter = _Painter(picture, raster.zoom, Lettering([drawing]))
-    for offset, shape in drawing.shapes:
-        painter.paint(shape, offset)
+    warn_of_missing_letters([drawing])
+    picture = _painted(drawing, _scale_of(drawing))
+    dpi = None if drawing.inches is None else (picture.width / drawing.inches,) * 2
+    is_large = picture.width * picture.height >= _PACKED_QUICKLY_FROM
     data = io.BytesIO()
-    picture.reduce(raster.oversize).save(data, "png", compress_level=raster.compression, dpi=raster.dpi)
+    picture.save(data, "png", compress_level=3 if is_large else 6, dpi=dpi)
     return data.getvalue()
 
 
-class _Painter:
-    """Paints shapes on a picture, at one zoom."""
-
-    def __init__(self, picture: Image.Image, zoom: float, lettering: Lettering) -> None:
-        self.picture = picture
-        self.pen = ImageDraw.Draw(picture)
-        self.offset: Point = (0, 0)
-        self.zoom = zoom
-        self.lettering = lettering
-        self.font_files = {bold: lettering.font(bold).data for bold in (False, True)}
-
-    def paint(self, shape: Shape, offset: Point) -> None:
-        self.offset = offset
-        match shape:
-            case Boxes():
-                self._boxes(shape)
-            case Lines():
-                self._lines(shape)
-            case Discs():
-                self._discs(shape)
-            case Polygon():
-                self.pen.polygon([self._at(x, y) for x, y in shape.points], shape.fill)
-            case Labels():
-                self._labels(shape)
-            case Pixels():
-                self._pixels(shape)
-
-    def _boxes(self, shape: Boxes) -> None:
-        for x, y, width, height in shape.boxes:
-            self.pen.rectangle((self._at(x, y), self._at(x + width, y + height)), shape.fill)
-
-    def _lines(self, shape: Lines) -> None:
-        width = max(1, self._zoomed(shape.width))
-        for run in shape.runs:
-            for stroke in _dashes(run, shape.dash_length) if shape.dashed else [run]:
-                points = np.rint(np.add(stroke, self.offset) * self.zoom)
-                self.pen.line(points.ravel().tolist(), shape.colour, width)
-
-    def _discs(self, shape: Discs) -> None:
-        radius = shape.radius
-        for x, y in shape.centres:
-            corners = self._at(x - radius, y - radius), self._at(x + radius, y + radius)
-            self.pen.ellipse(corners, shape.fill, shape.outline, self._zoomed(RIM_WIDTH))
-
-    def _labels(self, shape: Labels) -> None:
-        file = io.BytesIO(self.font_files[shape.bold])
-        font = ImageFont.truetype(
-            file, max(1, self._zoomed(shape.size)), layout_engine=ImageFont.Layout.BASIC
-        )
-        anchor = "ms" if shape.centred else "ls"  # The middle, or the left end, of the baseline.
-        for (x, y), text in shape.texts:
-            shown = self.lettering.shown(text)
-            self.pen.text(self._at(x, y + BASELINE * shape.size), shown, shape.colour, font, anchor)
-
-    def _pixels(self, shape: Pixels) -> None:
-        x, y, width, height = shape.box
-        size = max(1, self._zoomed(width)), max(1, self._zoomed(height))
-        stretched = Image.fromarray(shape.colours).resize(size, Image.Resampling.NEAREST)
-        self.picture.paste(stretched, self._at(x, y))
-
-    def _at(self, x: float, y: float) -> tuple[int, int]:
-        return self._zoomed(x + self.offset[0]), self._zoomed(y + self.offset[1])
-
-    def _zoomed(self, length: float) -> int:
-        return round(length * self.zoom)
+def as_thumbnail(drawing: Drawing) -> bytes:
+    """For a notebook that is not trusted, and so shows no SVG."""
+    data = io.BytesIO()
+    _painted(drawing, 1).quantize(_THUMBNAIL_COLOURS, dither=Image.Dither.NONE).save(data, "png")
+    return data.getvalue()
 
 
-def _dashes(run: Run, length: float) -> Iterator[Run]:
-    """Pillow has no dashed lines, so each dash is a line of its own."""
-    for (x, y), (far_x, far_y) in pairwise(run):
-        gaps = round(math.dist((x, y), (far_x, far_y)) / (2 * length))
-        parts = 2 * gaps + 1  # A dash at either end.
-        stops = [(x + (far_x - x) * i / parts, y + (far_y - y) * i / parts) for i in range(parts + 1)]
-        yield from (stops[first : first + 2] for first in range(0, parts, 2))
+def _scale_of(drawing: Drawing) -> float:
+    is_coarse = any(isinstance(shape, Pixels) for _, shape in drawing.shapes)
+    across, down = round(drawing.width), round(drawing.height)
+    if drawing.inches is not None:
+        wanted = drawing.inches * drawing.dpi / across
+    else:
+        wanted = 2 if across * down < _DOUBLED_BELOW and not is_coarse else 1
+    scale = min(wanted, math.sqrt(_MOST / (across * down)), _LONGEST_SIDE / max(across, down))
+    if scale < wanted:
+        width, height = _size_of(drawing, scale)
+        notice = f"the PNG is reduced to {width:,} x {height:,} pixels: SVG and PDF keep every detail"
+        warnings.warn(notice, PictureWarning, stacklevel=2)
+    return scale
+
+
+def _size_of(drawing: Drawing, scale: float) -> tuple[int, int]:
+    return max(1, round(round(drawing.width) * scale)), max(1, round(round(drawing.height) * scale))
+
+
+def _painted(drawing: Drawing, scale: float) -> Image.Image:
+    width, height = _size_of(drawing, scale)
+    renderer = RendererAgg(width, height, dpi=72)
+    painter = Painter(renderer, Bbox.from_bounds(0, 0, width, height))
+    np.asarray(renderer.buffer_rgba()).fill(255)  # White paper.
+    with rc_context(_SETTINGS):
+        painter.paint(drawing, Affine2D().scale(scale, -scale).translate(0, height))
+    return Image.frombuffer("RGBA", (width, height), renderer.buffer_rgba()).convert("RGB")

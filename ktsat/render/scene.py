@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ktsat.core.board import Array, Board
+from ktsat.core.board import Array, Board, file_of
 from ktsat.core.choices import Status
 from ktsat.core.errors import InputError
 from ktsat.core.figure import Figure
-from ktsat.core.graph import Name
+from ktsat.core.graph import MoveGraph, Name
 from ktsat.core.graph_board import GraphBoard
+from ktsat.core.grid_graph import GridGraph
 from ktsat.core.problem import Problem
 from ktsat.core.proof import Proof
 from ktsat.core.result import Posed, Result, status_of
@@ -109,6 +110,13 @@ class View:
 
     def _in_words(self) -> str:
         return f"rows {self.rows[0]} to {self.rows[-1]}, columns {self.cols[0]} to {self.cols[-1]}"
+
+
+def axes_of(graph: MoveGraph, view: View) -> tuple[list[str], list[str]]:
+    """The headings of the rows and of the columns, which match the names in the words beside them."""
+    if isinstance(graph, GridGraph) and graph.chess_names:
+        return [str(graph.rows - row) for row in view.rows], [file_of(col) for col in view.cols]
+    return [str(row) for row in view.rows], [str(col) for col in view.cols]
 
 
 def frame_of(figure: Figure | None, board: Board) -> View:

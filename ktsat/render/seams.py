@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ktsat.core.graph import MoveGraph
 from ktsat.core.grid_graph import GridGraph
 from ktsat.render import drawing as d
 from ktsat.render.drawing import Box, Boxes, Point, Polygon, Shape
@@ -21,12 +22,14 @@ _HEAD = 7  # From its middle to its tip.
 _KEY_HEAD = 5
 
 
-def room_for(grid: GridGraph) -> int:
-    return _ROOM if grid.joins_cols else 0
+def room_for(grid: MoveGraph) -> int:
+    return _ROOM if isinstance(grid, GridGraph) and grid.joins_cols else 0
 
 
-def arrows(grid: GridGraph, view: View, bounds: Box) -> Iterator[Shape]:
+def arrows(grid: MoveGraph, view: View, bounds: Box) -> Iterator[Shape]:
     """One along each joined edge that is in view. Those at the top and the bottom have two heads."""
+    if not isinstance(grid, GridGraph):
+        return
     left, top, width, height = bounds
     away = _ROOM / 2
     if grid.joins_cols:
@@ -51,7 +54,9 @@ def _double_head(middle: Point, size: float) -> list[Shape]:
     return [d.arrowhead((x + shift, y), _RIGHT, size, _ENDS_COLOUR) for shift in (-size, size / 2)]
 
 
-def keys(grid: GridGraph) -> Iterator[Key]:
+def keys(grid: MoveGraph) -> Iterator[Key]:
+    if not isinstance(grid, GridGraph):
+        return
     if grid.joins_cols:
         words = "left joins right, upside down" if grid.twists else "left joins right"
         yield Key([_single_head(d.KEY_CENTRE, _UP, _HEAD)], words)

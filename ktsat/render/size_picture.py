@@ -15,7 +15,7 @@ from ktsat.core.problem import Problem
 from ktsat.core.showing import SizeTable
 from ktsat.render import drawing as d
 from ktsat.render.drawing import Boxes, Drawing, Labels, Lines, Point, Shape
-from ktsat.render.grid_placement import Grid
+from ktsat.render.grids import Grid
 from ktsat.render.panels import Exhibited, Panel
 from ktsat.render.placement import Key, Scale
 from ktsat.render.scene import View
@@ -43,7 +43,7 @@ def size_panel(table: SizeTable, scale: Scale) -> Exhibited:
     bands = list(islice(bands_of(table, max(_BAND_COLS, 2 * len(table.rows))), _MOST_BANDS + 1))
     cell = min(_LARGEST_CELL, max(_SMALLEST_CELL, scale.side // len(bands[0].cols)))
     shown = bands[:_MOST_BANDS]
-    grids = [_grid_of(band, cell) for band in shown]
+    grids = [_grid_of(band, cell, scale) for band in shown]
     whole = Drawing(0)
     for band, grid in zip(shown, grids, strict=True):
         part = Panel(grid, _map_of([band])).drawing()
@@ -59,13 +59,13 @@ def size_panel(table: SizeTable, scale: Scale) -> Exhibited:
     return Exhibited(whole, _map_of(shown), grids[0], list(_keys(table)))
 
 
-def _grid_of(band: Band, cell: float) -> Grid:
+def _grid_of(band: Band, cell: float, scale: Scale) -> Grid:
     """The square at row m and column n stands for the board of m x n."""
     rows = [row.rows for row in band.rows]
     cells = np.zeros((rows[-1] + 1, band.cols.stop), dtype=bool)
     cells[np.ix_(rows, band.cols)] = True
     graph = as_grid(Problem(Board(cells)).graph, "a table of sizes")
-    return Grid(graph, View(range(rows[0], rows[-1] + 1), band.cols), cell)
+    return Grid(graph, View(range(rows[0], rows[-1] + 1), band.cols), cell, scale)
 
 
 def _map_of(bands: list[Band]) -> Figure:

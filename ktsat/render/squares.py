@@ -35,12 +35,21 @@ _EVERY_FIFTH_FROM = 7  # The side of a square.
 class Squares:
     """A view of these cells and its axes, from `corner` on, with `gap` pixels left free round the squares."""
 
-    def __init__(self, cells: Array, view: View, cell: float, corner: Point = (0, 0), gap: float = 0) -> None:
+    def __init__(
+        self,
+        cells: Array,
+        view: View,
+        cell: float,
+        axes: tuple[list[str], list[str]],
+        corner: Point,
+        gap: float,
+    ) -> None:
         self._cells = cells
         self._view = view
         self._cell = cell
         self._corner = corner
-        self._axis_width = _LEFT_MARGIN + _DIGIT_WIDTH * len(str(view.rows[-1]))
+        self._row_names, self._col_names = axes
+        self._axis_width = _LEFT_MARGIN + _DIGIT_WIDTH * max(map(len, self._row_names))
         self.axes_take: Point = self._axis_width - 1, _TOP_MARGIN - 1
         left, top = self._axis_width + gap, _TOP_MARGIN + gap
         across, down = cell * len(view.cols), cell * len(view.rows)
@@ -94,24 +103,24 @@ class Squares:
     def _in_view(self) -> list[Square]:
         return [(row, col) for row in self._view.rows for col in self._view.cols if self._cells[row, col]]
 
-    def axes(self) -> Labels:
-        """The numbers of the columns and the rows."""
+    def axes(self, least_size: float) -> Labels:
+        """The names of the columns and the rows."""
         left, top = self._corner
-        every = self._axis_interval()
+        every = self._axis_interval(least_size)
         texts: list[tuple[Point, str]] = []
-        for col in self._view.cols:
+        for col, name in zip(self._view.cols, self._col_names, strict=True):
             if col % every == 0:
                 x, _ = self.centre((0, col))
-                texts.append(((x, top + _COLUMN_NUMBERS_AT), str(col)))
-        for row in self._view.rows:
+                texts.append(((x, top + _COLUMN_NUMBERS_AT), name))
+        for row, name in zip(self._view.rows, self._row_names, strict=True):
             if row % every == 0:
                 _, y = self.centre((row, 0))
-                texts.append(((left + self._axis_width / 2 - 1, y), str(row)))
-        return Labels(texts, _AXIS_SIZE, d.FAINT)
+                texts.append(((left + self._axis_width / 2 - 1, y), name))
+        return Labels(texts, max(_AXIS_SIZE, least_size), d.FAINT)
 
-    def _axis_interval(self) -> int:
+    def _axis_interval(self, least_size: float) -> int:
         """Every so many rows and columns are numbered."""
-        if self._cell >= _AXIS_DIGIT * len(str(self._view.cols[-1])) + _AXIS_GAP:
+        if self._cell >= max(least_size, _AXIS_DIGIT * len(self._col_names[-1]) + _AXIS_GAP):
             return 1
         if self._cell >= _EVERY_FIFTH_FROM:
             return 5

@@ -10,10 +10,9 @@ from ktsat.core.errors import InputError, PictureWarning
 from ktsat.core.showing import Scene
 from ktsat.formats.sizes import Width
 from ktsat.render.drawing import Drawing
-from ktsat.render.layout import PAGE, page_of, picture_of
+from ktsat.render.layout import PAGE, page_of, picture_of, place
 from ktsat.render.line_art import line_art
 from ktsat.render.placement import Coarse, Scale, cell_for_numbers
-from ktsat.render.placing import place
 from ktsat.render.scene import is_a_question, scene_of, tour_alone
 from ktsat.render.styles import NUMBERS, PATH, in_black_and_white
 

@@ -6,16 +6,20 @@ outline for each such character, which the text calls by `\\ktsatchar`.
 
 from __future__ import annotations
 
+import re
 import string
 import unicodedata
+import warnings
+from collections.abc import Iterator
 
-from fontTools.pens.basePen import BasePen
-
-from ktsat.render.drawing import Point
-from ktsat.render.fonts import EM, Glyph
-from ktsat.render.lettering import Lettering, as_actual_text
+from ktsat.core.errors import PictureWarning
+from ktsat.render import fonts
+from ktsat.render.drawing import Drawing
 
 TEXT_SIZE = 10  # Points. All text is set at this size and then scaled, as not every font comes in every size.
+_UNITS = 2048  # Of an outline, in a font size.
+# Hebrew, Arabic, and the scripts of South and South-East Asia: their letters join or change places.
+_NEEDS_SHAPING = re.compile("[\u0590-\u0dff\u0f00-\u109f\u1780-\u18af\ufb1d-\ufdff\ufe70-\ufefc]")
 _WORDS_AN_OUTLINE = 150  # Of TeX's memory, besides one for each character of its definition.
 
 # Each of these works in the encodings OT1, T1 and TU alike.
@@ -73,15 +77,22 @@ _OUTLINE_MACROS = r"""\def\ktsatchar#1{\csname ktsat:\detokenize{#1}\endcsname}
 class TexText:
     """Spells texts, and remembers the outlines that they call for."""
 
-    def __init__(self, lettering: Lettering) -> None:
-        self._lettering = lettering
+    def __init__(self, drawing: Drawing) -> None:
+        """It warns of the letters that cannot be set."""
+        fonts.warn_of_missing_letters([drawing])
+        if unshaped := _NEEDS_SHAPING.findall("".join(fonts.letters_beyond_ascii([drawing]))):
+            message = (
+                f"letters are set one by one from the left, so words with {fonts.named(unshaped)} may read wrongly. "
+                "Save the picture as .pdf to have them joined and ordered"
+            )
+            warnings.warn(message, PictureWarning, stacklevel=2)
         self._outlines: dict[tuple[str, bool], str] = {}
         self.outline_words = 0  # Of TeX's memory, for what all the calls expand to.
 
     def spelled(self, text: str, bold: bool) -> str:
         pieces = []
         previous = " "
-        for character in self._lettering.shown(text):
+        for character in fonts.shown(text):
             if previous + character in _LIGATURES:
                 pieces.append(r"\kern0pt ")
             elif previous == character == " ":
@@ -98,9 +109,7 @@ class TexText:
 
     def _outlined(self, character: str, bold: bool) -> str:
         if (character, bold) not in self._outlines:
-            self._outlines[character, bold] = _definition(
-                character, bold, self._lettering.glyphs[bold][character]
-            )
+            self._outlines[character, bold] = _definition(character, bold)
         self.outline_words += _WORDS_AN_OUTLINE + len(self._outlines[character, bold])
         macro = r"\ktsatbold" if bold else r"\ktsatchar"
         return f"{macro}{{{character}}}"
@@ -117,32 +126,23 @@ def _spelling(character: str) -> str | None:
     return None
 
 
-def _definition(character: str, bold: bool, glyph: Glyph) -> str:
-    pen = _PdfPen()
-    glyph.draw(pen)
-    scale = TEXT_SIZE / EM
+def _definition(character: str, bold: bool) -> str:
+    glyph = fonts.glyph_of(character, bold)
+    scale = TEXT_SIZE / _UNITS
+    outline = f"{scale:.6f} 0 0 {scale:.6f} 0 0 cm {' '.join(_operators(glyph))} f"
+    # It says what text the marks up to the next EMC stand for.
+    actual_text = f"/Span<</ActualText<FEFF{character.encode('utf-16-be').hex()}>>>BDC"
     family = "ktsat bold" if bold else "ktsat"
-    outline = f"{scale:.6f} 0 0 {scale:.6f} 0 0 cm {' '.join(pen.operators)} f"
-    arguments = family, character, f"{glyph.width * scale:.2f}", as_actual_text(character), outline
+    arguments = family, character, f"{glyph.width * TEXT_SIZE:.2f}", actual_text, outline
     return r"\ktsatoutline" + "".join(f"{{{argument}}}" for argument in arguments)
 
 
-class _PdfPen(BasePen):  # type: ignore[misc]
-    """Writes an outline in PDF's operators."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.operators: list[str] = []
-
-    def _moveTo(self, point: Point) -> None:
-        self._add("m", point)
-
-    def _lineTo(self, point: Point) -> None:
-        self._add("l", point)
-
-    def _curveToOne(self, *points: Point) -> None:
-        self._add("c", *points)
-
-    def _add(self, operator: str, *points: Point) -> None:
-        self.operators += [f"{round(x)} {round(y)}" for x, y in points]
-        self.operators.append(operator)
+def _operators(glyph: fonts.Glyph) -> Iterator[str]:
+    """Its outline in PDF, which has no quadratic curves."""
+    for curve, _ in glyph.outline.iter_bezier():
+        points = list(curve.control_points * _UNITS)
+        if curve.degree == 2:
+            first, control, last = points
+            points = [first, (first + 2 * control) / 3, (last + 2 * control) / 3, last]
+        yield from (f"{round(x)} {round(y)}" for x, y in points[1:] or points)
+        yield "mlcc"[curve.degree]

@@ -23,7 +23,6 @@ from ktsat.render.drawing import (
     Run,
     Shape,
 )
-from ktsat.render.lettering import Lettering
 from ktsat.render.printing import points_a_pixel
 from ktsat.render.tex_text import TEXT_SIZE, TexText
 
@@ -69,7 +68,7 @@ def as_tikz(drawing: Drawing) -> str:
     scale = points_a_pixel(drawing)
     words = sum(_WORDS_A_SHAPE + _words_for(shape) for _, shape in drawing.shapes)
     _check_memory(words)
-    writer = _Writer(scale, TexText(Lettering([drawing])))
+    writer = _Writer(scale, TexText(drawing))
     body: list[str] = []
     if drawing.has_paper:
         body += writer.commands(Boxes([(0, 0, drawing.width, drawing.height)], PAPER), (0, 0))

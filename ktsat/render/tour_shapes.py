@@ -48,6 +48,7 @@ class TourShapes:
         tails, heads = Instance(placement.graph, closed).moves_along(order)
         self._cell = placement.cell
         self._plain = plain
+        self._signpost_size = max(_SMALLEST_SIGNPOST, placement.small_print, _SIGNPOST_SIZE * self._cell)
         self._strokes = placement.strokes(tails, heads)
         self._signposts = placement.signposts(tails, heads)
         self._centres = placement.centres(order)
@@ -130,7 +131,7 @@ class TourShapes:
         shift = _SIGNPOST_AT * self._cell
         posts = [(self._centres[move], self._signposts[move]) for move in moves if self._signposts[move]]
         texts = [((x + shift, y + shift), text) for (x, y), text in posts]
-        return signpost_shapes(texts, max(_SMALLEST_SIGNPOST, _SIGNPOST_SIZE * self._cell))
+        return signpost_shapes(texts, self._signpost_size)
 
 
 def _extend(runs: list[Stroke], strokes: list[Stroke]) -> None:

@@ -1,6 +1,6 @@
 """The marks on a map of which boards have a tour: a survey's, or a theorem's."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from ktsat.core.board import Name
 from ktsat.core.figure import Figure, Mark
@@ -23,3 +23,8 @@ def verdict_map(
         if places.get(verdict)
     ]
     return kind(tuple(marks), caption=caption)
+
+
+def verdict_list(cases: Iterable[tuple[str, bool | None]], caption: str) -> Figure:
+    """For cases that no map has a place for. Each is a name and its verdict."""
+    return Figure(tuple(Mark(SYMBOLS[verdict], name, ()) for name, verdict in cases), caption=caption)

@@ -153,6 +153,13 @@ class Visit:
     def save(self):
         assert ktsat.check(self.saved(), self.board, **self.question).status == "valid"
 
+    def plot(self):
+        from matplotlib.figure import Figure
+
+        ax = ktsat.plot(self.ask(ktsat.solve), Figure().subplots())
+        ax.figure.savefig(self.folder / "tour.svg")
+        assert (self.folder / "tour.svg").read_text().count("<path") > 10
+
     def draw(self):
         assert ktsat.draw(self.saved()).evidence == "checked"
 

@@ -55,7 +55,7 @@ def test_networkx_reads_the_graph(cli):
 
 @pytest.mark.parametrize("question", QUESTIONS)
 def test_lkh_reads_the_graph_and_check_reads_its_tour(cli, question):
-    lkh = pytest.importorskip("elkai._elkai", reason="elkai, of the bench extra, is not installed")
+    lkh = pytest.importorskip("elkai._elkai", reason="elkai, of the bench group, is not installed")
     assert cli(f"export 6x6 {question} --to hcp -o b.hcp").code == 0
     nodes = lkh.solve_problem("RUNS = 1\nPROBLEM_FILE = b.hcp\n", "")
     Path("b.tour").write_text(
@@ -103,7 +103,7 @@ def test_clues_from_the_start_are_fixed_edges(cli, question):
     cli(f"export 6x6 {question} --to hcp -o b.hcp")
     assert "\nFIXED_EDGES_SECTION\n1 9\n9 22\n-1\n" in Path("b.hcp").read_text()
     assert "no move apart" in cli(f"export 6x6 {question} --clue 4=3,4 --to hcp").err
-    lkh = pytest.importorskip("elkai._elkai", reason="elkai, of the bench extra, is not installed")
+    lkh = pytest.importorskip("elkai._elkai", reason="elkai, of the bench group, is not installed")
     nodes = lkh.solve_problem("RUNS = 1\nPROBLEM_FILE = b.hcp\n", "")
     Path("b.tour").write_text("TOUR_SECTION\n" + "\n".join(map(str, nodes)) + "\n-1\nEOF\n")
     assert cli(f"check b.tour --mask 6x6 {question}").code == 0

@@ -1,4 +1,5 @@
 import re
+import threading
 
 import pytest
 
@@ -230,3 +231,58 @@ def test_play_crosses_every_seam(wrap):
 def test_a_box_is_refused():
     with pytest.raises(ktsat.InputError, match="only a flat board"):
         User("3x3x3")
+
+
+def test_a_puzzle_keeps_its_solution_until_it_is_asked_for():
+    puzzle = ktsat.puzzle("5x5")
+    user = User(puzzle.problem)
+
+    def steps_shown():
+        return {int(text) for text in texts(user.sees()["cards"][0]["board"])} - set(range(5))
+
+    user.do("mode", value="edit")
+    assert steps_shown() == {step for step, _ in puzzle.problem.clues} - set(range(5))
+    assert user.sees()["offers_a_solution"]
+    user.do("solution", value=True)
+    assert steps_shown() == set(range(5, 26))
+    user.do("mode", value="play")
+    user.do("mode", value="start")
+    assert len(steps_shown()) < 21
+
+
+def test_a_rule_that_has_gone_has_no_button():
+    user = User("6x6", start=(5, 5), use=["4,4:5,2"], avoid=["0,0:1,2"])
+    assert [keyword for keyword, _ in user.sees()["removable"]] == ["start", "use", "avoid"]
+    user.do("size", rows=5, cols=5)
+    assert [keyword for keyword, _ in user.sees()["removable"]] == ["avoid"]
+
+
+def test_chess_names_label_the_axes_and_the_buttons():
+    answer = User("5x5", start="a1").sees()
+    assert set("abcde") <= set(texts(answer["cards"][0]["board"]))
+    assert answer["removable"] == [("start", "start a1")]
+
+
+def test_a_hint_draws_no_step_after_the_one_that_went_wrong():
+    user = User("5x5", start=(0, 0))
+    user.do("mode", value="play")
+    assert user.press("1,2 3,3 2,1 0,2 1,4 2,2") == ""
+    user.do("hint")
+    answer = user.sees()
+    step = int(re.search(r"after step (\d+)", answer["headline"])[1])
+    assert step < 7
+    for card in answer["cards"]:
+        assert not {str(later) for later in range(max(step + 1, 5), 8)} & set(texts(card["board"]))
+
+
+def test_the_answer_of_a_search_goes_only_to_a_page_that_asks():
+    user = User("5x5")
+    user.sees()
+    threads = []
+    user.live.observe(lambda _: threads.append(threading.current_thread()), "answer")
+    user.remove("0,0")
+    assert user.live._idle.wait(60)
+    assert not user.live.answer["is_final"]
+    user.do("ping")
+    assert user.live.answer["is_final"]
+    assert set(threads) == {threading.current_thread()}

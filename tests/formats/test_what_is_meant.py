@@ -127,3 +127,24 @@ def test_leaps_written_as_floats(cli, verb):
     document["problem"]["leaps"] = [[1.0, 2.0]]
     Path("answer.json").write_text(json.dumps(document))
     assert "1.0" in cli(f"{verb} answer.json").err
+
+
+@pytest.mark.parametrize(
+    "text", ["[[NaN, 0, 1], [0, 1, 1], [1, 1, 1]]", "[[0, 1, 1], [1, 1, 1], [Infinity, 0, 1]]"]
+)
+def test_no_row_of_a_matrix_is_lost_for_a_word_in_it(text):
+    with pytest.raises(ktsat.InputError, match=r"'(NaN|Infinity)'"):
+        ktsat.parse(text)
+
+
+def test_a_tour_in_a_terminals_colours(cli):
+    Path("tour.txt").write_text(
+        "".join(f"\x1b[1;32m{line}\x1b[0m\n" for line in cli("solve 3x4").out.splitlines())
+    )
+    assert cli("check tour.txt").code == 0
+
+
+@pytest.mark.parametrize("form", ["[{}]", "// mine\n{}"])
+def test_a_document_in_a_list_or_below_a_remark(cli, form):
+    Path("answer.json").write_text(form.format(cli("solve 3x4 --json").out))
+    assert "stand alone" in cli("check answer.json").err

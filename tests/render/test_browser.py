@@ -1,4 +1,4 @@
-"""The HTML player and the puzzle's page, in a real browser."""
+"""The HTML player and the puzzle's page, in Chromium and in Firefox."""
 
 import base64
 import os
@@ -6,7 +6,7 @@ import re
 
 import networkx as nx
 import pytest
-from lab import CHROMIUM, jupyterlab_on
+from lab import CHROMIUM, FIREFOX, jupyterlab_on
 
 import ktsat
 
@@ -15,15 +15,26 @@ try:
 except ImportError:
     CHROMIUM = None
 assert CHROMIUM or not os.environ.get("KTSAT_NEEDS_BROWSER"), "Chromium or Playwright is missing"
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium, and the browser extra")
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium, and the browser group")
 
 
 UPRIGHT, SIDEWAYS = (375, 667), (667, 320)
 
 
-@pytest.fixture
-def open_page(browser):
+@pytest.fixture(scope="module")
+def firefox(playwright):
+    if not FIREFOX:
+        assert not os.environ.get("KTSAT_NEEDS_BROWSER"), "Firefox is missing"
+        pytest.skip("needs Firefox")
+    return playwright.firefox.launch(channel="moz-firefox", executable_path=FIREFOX)
+
+
+@pytest.fixture(
+    params=["browser", pytest.param("firefox", marks=pytest.mark.slow)], ids=["chromium", "firefox"]
+)
+def open_page(request):
     """Each page has a storage of its own. An error in a script fails the test."""
+    browser = request.getfixturevalue(request.param)
     errors, contexts = [], []
 
     def opened(size=(1200, 1100), **options):
@@ -50,6 +61,15 @@ def visit(tmp_path):
         page.goto((tmp_path / f"{name}.html").as_uri())
 
     return visited
+
+
+def is_firefox(page):
+    return page.context.browser.browser_type.name == "firefox"
+
+
+def tap(target):
+    """Firefox makes no click of a touch that a program sends."""
+    (target.click if is_firefox(target.page) else target.tap)()
 
 
 def test_the_player(page, tmp_path):
@@ -82,7 +102,7 @@ def test_the_player(page, tmp_path):
     page.keyboard.press("ArrowLeft")
     expect(note).to_contain_text("Step 89999 of")
     assert errors == []
-    assert len(requests) == 2  # The two pages, and nothing that they fetch.
+    assert len(requests) == (0 if is_firefox(page) else 2)  # Firefox does not count the pages themselves.
 
 
 WHAT_SHOWS = """() => [
@@ -127,7 +147,8 @@ def test_the_player_has_axes_and_shows_both_ends(page, visit):
     for size, numbers in (("8x8", {"0", "7"}), ("200x300", {"0", "150", "250"})):
         visit(page, ktsat.solve(size))
         page.keyboard.press("Home")
-        assert numbers | {"start", "end"} <= set(page.locator("#stage text:visible").all_text_contents())
+        texts = page.locator("#stage text:visible, .legend li").all_text_contents()
+        assert numbers | {"start", "end"} <= set(map(str.strip, texts))
     tour = ktsat.solve("200x300", start=(50, 100), end=(150, 201))
     visit(page, tour)
     board = page.locator("canvas").bounding_box()
@@ -154,8 +175,39 @@ def test_on_a_phone_the_board_is_large_and_the_controls_can_be_touched(open_page
             assert min(box["width"], box["height"]) >= 44
             assert box["x"] + box["width"] <= size[0]
             assert box["y"] + box["height"] <= size[1]
-    page.get_by_text("Next").tap()
+    tap(page.get_by_text("Next"))
     expect(page.locator("#note")).to_contain_text("Step 2 of")
+
+
+SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll("svg text")]
+  .filter((text) => text.getBoundingClientRect().width)
+  .map((text) => parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a))"""
+
+
+def test_on_a_phone_text_can_be_read_and_only_the_board_scrolls(open_page, visit):
+    page = open_page((390, 720))
+    answers = [ktsat.solve(board) for board in ("3x4x4", "3x30", "8x8", "14x14", nx.dodecahedral_graph())]
+    for answer in (*answers, ktsat.prove("3x8", closed=True), ktsat.prove("4x20", closed=True)):
+        visit(page, answer)
+        assert page.evaluate(SMALLEST_TEXT) >= 11.95
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_a_wide_board_scrolls_to_the_step(open_page, visit):
+    page = open_page((390, 720))
+    visit(page, ktsat.solve("3x4x4"))
+    for step in range(1, 49, 5):
+        page.locator("#step").fill(str(step))
+        assert 0 < middle(page.locator(".latest > .shown").bounding_box())[0] < 390
+
+
+def test_a_lessons_counts_are_those_of_its_sentence(page, visit):
+    lesson = ktsat.teach("warnsdorff")
+    visit(page, lesson)
+    page.locator("#step").fill("12")
+    counts = page.locator(".spotlight:last-of-type > .shown text").all_text_contents()
+    assert counts == [str(count) for *_, count in lesson.steps[11].onward]
+    expect(page.locator("#note")).to_contain_text(f"the fewest onward moves, {min(counts)}")
 
 
 # A puzzle
@@ -201,7 +253,9 @@ def test_a_puzzle_is_solved_by_tapping_its_squares_in_order(open_page, visit, bo
     visit(page, puzzle)
     boxes = dict(page.locator(".square").evaluate_all(NAMES_AND_BOXES))
     for name in puzzle.tour:
-        page.touchscreen.tap(*middle(boxes[puzzle.problem.graph.label(name)]))
+        (page.mouse.click if is_firefox(page) else page.touchscreen.tap)(
+            *middle(boxes[puzzle.problem.graph.label(name)])
+        )
     expect(page.locator("#note")).to_contain_text("Solved!")
 
 
@@ -249,6 +303,30 @@ def test_a_mistake_is_marked_and_said(page, visit, question, numbers, words, mar
     expect(page.locator("#note")).to_contain_text("No rule is broken")
 
 
+def test_a_pause_begins_a_new_number(page, visit):
+    visit(page, posed("6x6", start=(0, 0)))
+    write(page, {"1,2": 3})
+    page.wait_for_timeout(1300)
+    page.keyboard.type("2")
+    assert entered(page) == ["2"]
+    page.keyboard.type("4")
+    assert entered(page) == ["24"]
+
+
+def test_a_page_is_printed_as_it_was_set(page, visit):
+    if is_firefox(page):
+        pytest.skip("Playwright cannot make Firefox print")
+    visit(page, posed("6x6", start=(0, 0), clues={9: (4, 4)}))
+    page.emulate_media(media="print")
+    untouched = page.screenshot()
+    page.emulate_media(media="screen")
+    write(page, {"2,2": 9, "1,2": 2})
+    page.emulate_media(media="print")
+    assert page.screenshot() == untouched
+    assert {"1", "9"} <= set(page.locator("#stage text:visible").all_text_contents())
+    expect(page.locator(".square:visible")).to_have_count(0)
+
+
 def test_a_full_board_is_solved_only_if_check_agrees(page, visit):
     for question in ({"closed": True, "symmetry": "half-turn"}, {"closed": True}, {"magic": True}):
         tour = ktsat.solve("6x6", start=(0, 0), closed=True).tour
@@ -264,24 +342,24 @@ def test_a_full_board_is_solved_only_if_check_agrees(page, visit):
 def test_erasing_undoing_and_starting_again_by_touch(open_page, visit):
     page = open_page(SIDEWAYS, has_touch=True, is_mobile=True)
     visit(page, posed(start=(0, 0), clues={9: (4, 4)}))
-    square(page, "1,2").tap()
+    tap(square(page, "1,2"))
     page.locator("#number").fill("20")
-    square(page, "1,3").tap()
-    square(page, "4,4").tap()
+    tap(square(page, "1,3"))
+    tap(square(page, "4,4"))
     page.keyboard.type("5")
     page.keyboard.press("Delete")
     expect(page.locator("#note")).to_contain_text("9 (at 4,4) is given")
-    page.get_by_text("Counting up").tap()
-    square(page, "3,2").tap()
+    tap(page.get_by_text("Counting up"))
+    tap(square(page, "3,2"))
     assert entered(page) == ["2", "20", "8"]
-    square(page, "1,3").tap()
+    tap(square(page, "1,3"))
     for button, numbers in (
         ("Erase", ["2", "8"]),
         ("Start again", []),
         ("Undo", ["2", "8"]),
         ("Undo", ["2", "20", "8"]),
     ):
-        page.get_by_role("button", name=button).tap()
+        tap(page.get_by_role("button", name=button))
         assert entered(page) == numbers
     for _ in range(5):
         page.keyboard.press("Control+z")

@@ -15,7 +15,9 @@ try:
 except ImportError:
     CHROMIUM = None
 assert CHROMIUM or not os.environ.get("KTSAT_NEEDS_BROWSER"), "Chromium, Playwright or JupyterLab is missing"
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium, and the browser and notebook extras")
+pytestmark = pytest.mark.skipif(
+    not CHROMIUM, reason="needs Chromium, the browser group and the notebook extra"
+)
 
 # What anywidget gives a module, with the kernel a function call away.
 HOST = """async ([script, first]) => {

@@ -10,7 +10,7 @@ import xml.etree.ElementTree as ElementTree
 from functools import cache
 from pathlib import Path
 
-import find_system_fonts_filename
+import matplotlib
 import networkx
 import numpy as np
 import pytest
@@ -32,7 +32,7 @@ pytestmark = pytest.mark.filterwarnings("error::ktsat.core.errors.PictureWarning
 
 THEOREM = Path(__file__).parent.parent / "samples" / "ktsat-theorem-1" / "knight-closed.json"
 SPECIALS = r"\input{x} $&#^_~%<>| ^^5c -- ,,"
-EUROPEAN = "Łódź Việt Κύκλος Ход • × →"
+EUROPEAN = "Łódź Việt Κύκλος Ход • × → ♞"
 KINDS = {
     "tour": ["solve", "5x5"],
     "proof": ["prove", "4x4"],
@@ -98,10 +98,11 @@ def machine_fonts(monkeypatch):
 
     def forget():
         fonts.glyph_of.cache_clear()
+        fonts._file_with.cache_clear()
         fonts._files_of_the_machine.cache_clear()
 
     files = set()
-    monkeypatch.setattr(find_system_fonts_filename, "get_system_fonts_filename", lambda: files)
+    monkeypatch.setattr("matplotlib.font_manager.findSystemFonts", lambda: files)
     forget()
     yield files
     forget()
@@ -121,6 +122,8 @@ def font_of_blocks(path, characters, embedding=0):
     builder.setupCFF("Blocks", {}, dict.fromkeys(names, pen.getCharString()), {})
     builder.setupHorizontalMetrics(dict.fromkeys(names, (1000, 0)))
     builder.setupHorizontalHeader()
+    builder.setupNameTable({"familyName": "Blocks", "styleName": "Regular", "psName": "Blocks"})
+    builder.setupPost()
     builder.setupOS2(fsType=embedding)
     builder.save(path)
     return str(path)
@@ -148,7 +151,7 @@ def test_line_art_is_one_stroke_through_the_tour_at_its_real_width(tmp_path):
     assert [name for _, name in operations if name in (b"m", b"S", b"f", b"Tj")] == [b"m", b"S"]
     points = np.array([point for point, name in operations if name in (b"m", b"l")], dtype=float)
     squares = (points - points.min(axis=0)) / np.ptp(points, axis=0) * (3, 2)
-    assert [(round(y), round(x)) for x, y in squares] == [tuple(square) for square in small_tour().tour]
+    assert [(2 - round(y), round(x)) for x, y in squares] == [tuple(square) for square in small_tour().tour]
 
 
 def test_pages_hold_their_drawings_where_they_were_placed():
@@ -159,7 +162,8 @@ def test_pages_hold_their_drawings_where_they_were_placed():
     assert first.extract_text().strip() == "first"
     assert list(second.mediabox) == [0, 0, 300, 400]
     matrices = [operands for operands, name in second.get_contents().operations if name == b"cm"]
-    assert [2, 0, 0, 2, 50, 400 - 100] in matrices
+    baseline = 100 + 2 * (1.4 / 2 + 0.35) * 15
+    assert [list(each[4:]) for each in matrices] == [pytest.approx([50, 400 - baseline])]
 
 
 def test_pixels_are_kept_exactly():
@@ -167,7 +171,9 @@ def test_pixels_are_kept_exactly():
     drawing = Drawing(70, 50)
     drawing.add(Pixels((0, 0, 70, 50), colours))
     [image] = PdfReader(io.BytesIO(as_pdf(drawing))).pages[0].images
-    assert np.array_equal(image.image, colours)
+    assert np.array_equal(image.image.convert("RGB"), colours)
+    painted = Image.open(io.BytesIO(as_png(drawing)))
+    assert np.array_equal(painted, colours.repeat(10, axis=0).repeat(10, axis=1))
 
 
 def test_a_page_past_the_limit_is_shrunk_unless_its_width_was_given():
@@ -179,7 +185,7 @@ def test_a_page_past_the_limit_is_shrunk_unless_its_width_was_given():
 
 @pytest.mark.slow
 def test_another_process_writes_the_same_bytes(tmp_path):
-    names = "a.pdf", "a.tex"
+    names = "a.pdf", "a.tex", "a.png"
     for seed in "12":
         (tmp_path / seed).mkdir()
         outputs = [f"--output={tmp_path / seed / name}" for name in names]
@@ -200,19 +206,19 @@ def test_european_letters_need_no_font_of_the_machine(machine_fonts):
 
 @pytest.mark.parametrize("write", [as_png, as_pdf, as_tikz])
 def test_a_character_that_no_font_has_is_named_and_replaced(machine_fonts, write):
-    with pytest.warns(PictureWarning, match=r"騎 \(U\+9A0E\), ♞ \(U\+265E\), so") as caught:
-        written = write(paragraph("a 騎 ♞\ufe0f 騎"))
+    with pytest.warns(PictureWarning, match=r"騎 \(U\+9A0E\), 馬 \(U\+99AC\), so") as caught:
+        written = write(paragraph("a 騎 馬\ufe0f 騎"))
     assert len(caught) == 1
     assert written == write(paragraph("a ? ? ?"))
 
 
 def test_a_font_of_the_machine_gives_what_is_missing(machine_fonts, tmp_path):
     (tmp_path / "a damaged.ttf").write_bytes(b"not a font")
-    machine_fonts.update([str(tmp_path / "a damaged.ttf"), font_of_blocks(tmp_path / "b.otf", "騎♞")])
-    assert text_of(as_pdf(paragraph("a 騎♞"))).strip() == "a 騎♞"
-    assert r"a \ktsatchar{騎}\ktsatchar{♞}" in as_tikz(paragraph("a 騎♞"))
+    machine_fonts.update([str(tmp_path / "a damaged.ttf"), font_of_blocks(tmp_path / "b.otf", "騎馬")])
+    assert text_of(as_pdf(paragraph("a 騎馬"))).strip() == "a 騎馬"
+    assert r"a \ktsatchar{騎}\ktsatchar{馬}" in as_tikz(paragraph("a 騎馬"))
     dark = np.array(Image.open(io.BytesIO(as_png(paragraph("騎")))).convert("L")) < 128
-    assert dark.sum() == pytest.approx(30 * 30, rel=0.1)  # A full square of 15 pixels, at twice the size.
+    assert dark.sum() == pytest.approx((0.89 * 30) ** 2, rel=0.1)  # A full square, at twice the size.
 
 
 def test_a_font_that_forbids_embedding_is_left_alone(machine_fonts, tmp_path):
@@ -221,9 +227,22 @@ def test_a_font_that_forbids_embedding_is_left_alone(machine_fonts, tmp_path):
         as_pdf(paragraph("騎"))
 
 
-def test_a_script_that_runs_leftwards_is_warned_of():
+def test_a_script_that_runs_leftwards_is_ordered_but_in_tex():
+    def ink(text):
+        return np.array(Image.open(io.BytesIO(as_png(paragraph(text)))))
+
+    assert np.array_equal(ink("פרש")[:, :15], ink("ש")[:, :15])  # The last letter stands at the left.
     with pytest.warns(PictureWarning, match="פ.*may read wrongly"):
-        as_pdf(paragraph("פרש"))
+        as_tikz(paragraph("פרש"))
+
+
+def test_the_users_settings_for_matplotlib_change_no_byte():
+    drawing = paragraph("Ход 12")
+    drawing.add(Lines([[(0, 0), (90, 9), (200, 0)]], INK, 1))
+    settings = {"font.family": "serif", "font.weight": "bold", "pdf.fonttype": 42, "path.sketch": (5, 9, 2)}
+    usual = as_pdf(drawing), as_png(drawing)
+    with matplotlib.rc_context(settings | {"text.usetex": True, "text.hinting": "force_autohint"}):
+        assert (as_pdf(drawing), as_png(drawing)) == usual
 
 
 def test_the_command_line_gives_a_warning_once_as_one_line(machine_fonts, tmp_path, capsys):

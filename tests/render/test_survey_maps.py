@@ -8,9 +8,8 @@ import numpy as np
 import pytest
 
 import ktsat
-from ktsat.render.layout import PAGE
+from ktsat.render.layout import PAGE, place
 from ktsat.render.placement import Coarse
-from ktsat.render.placing import place
 
 
 @pytest.fixture(scope="module")
@@ -40,3 +39,13 @@ def test_in_pixels(survey):
 
 def test_the_holes_at_the_edge_of_a_board_stay():
     assert "   0 1 2\n0\n1 " in str(ktsat.solve("...\n.##\n.##\n"))
+
+
+def test_cases_that_no_map_can_name_are_listed(tmp_path):
+    with ThreadPoolExecutor(1) as executor:
+        removals = ktsat.survey("4x6", remove=2, closed=True, executor=executor)
+    names = [name for name, _ in removals.table]
+    assert len(names) == sum(removals.tally.values()) > 60
+    assert re.findall(r"4x6 less \S+ \S+", str(removals)) == names
+    ktsat.save(removals, tmp_path / "cases.svg")
+    assert re.findall(r">(4x6 less [^<]+)<", (tmp_path / "cases.svg").read_text()) == names

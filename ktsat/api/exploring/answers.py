@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 from ktsat.api.exploring.game import Game
-from ktsat.api.exploring.question import LiveQuestion, edited, without_rules
+from ktsat.api.exploring.question import LiveQuestion, edited, is_a_puzzle, without_rules
 from ktsat.checker import Fault
 from ktsat.core.budget import Budget
 from ktsat.core.choices import Status
@@ -23,10 +22,6 @@ from ktsat.tasks.puzzles.hints import hint_in_play, marks_of
 from ktsat.verifying.gate import checked_tour
 
 _THINKING = "Thinking…"
-
-# Advice that names an option of the command line: the clause after a colon, or else the whole sentence.
-_CLAUSE_WITH_A_FLAG = re.compile(r": [^:.]*--[a-z][^:.]*")
-_SENTENCE_WITH_A_FLAG = re.compile(r" ?[^.\n]*--[a-z][^.\n]*\.?")
 
 
 class Answer(NamedTuple):
@@ -47,8 +42,11 @@ def answers_to(original: Problem, question: LiveQuestion, budget: Budget) -> Ite
         else:
             yield Answer(_THINKING, "", scene_cards(Scene(problem, "")), is_final=False)
             result = settle(problem, budget)
-            scene = result._scene()
-            yield Answer(scene.headline, _without_flags(scene.reason or ""), scene_cards(scene), result)
+            if result.tour is not None and is_a_puzzle(original, question) and not question["solution"]:
+                yield Answer("This puzzle has a solution.", "", scene_cards(Scene(problem, "")), result)
+            else:
+                scene = result._scene()
+                yield Answer(scene.headline, _reason_of(result, budget), scene_cards(scene), result)
     except Exception as error:  # In a thread, nothing else would ever tell the user.
         yield _complaint(error, original, question)
 
@@ -68,7 +66,7 @@ def _in_play(game: Game, wants_a_hint: bool, is_unbegun_puzzle: bool, budget: Bu
         yield underway._replace(is_final=False)
         result = settle(game.problem, budget)
         if result.status is Status.IMPOSSIBLE:
-            underway = _beside_the_game(result, game)
+            underway = _beside_the_game(result, game, budget)
         yield underway._replace(result=result)
     else:
         yield underway
@@ -99,17 +97,23 @@ def _finished(game: Game, budget: Budget) -> Answer:
 
 def _hinted(game: Game, budget: Budget) -> Answer:
     hint = hint_in_play(game.problem, game.problem.graph.names(game.order), budget)
-    return _beside_the_game(hint, game, marks_of(hint))
+    if hint.status is not Status.IMPOSSIBLE or hint.step is None:
+        return _beside_the_game(hint, game, budget, marks_of(hint))
+    # The steps after the one that went wrong would only be in the way of its reason.
+    card = game_card(game.problem, game.order[: hint.step], {}, marks_of(hint), closes=False)
+    answer = _beside_the_game(hint, game, budget, marks_of(hint))
+    later = " The later steps are not drawn." if hint.step < len(game.steps) else ""
+    return answer._replace(reason=answer.reason + later, cards=[card, *answer.cards[1:]])
 
 
-def _beside_the_game(result: Result, game: Game, marks: tuple[Mark, ...] = ()) -> Answer:
+def _beside_the_game(result: Result, game: Game, budget: Budget, marks: tuple[Mark, ...] = ()) -> Answer:
     """The game stays on the board, and the figures of a "no" follow it."""
     scene = result._scene()
     telling = tuple(
         figure for figure in scene.figures if figure.marks != marks or figure.forced or figure.colours
     )
     cards = [_card(game, marks), *further_cards(replace(scene, figures=telling))]
-    return Answer(scene.headline, _without_flags(scene.reason or ""), cards)
+    return Answer(scene.headline, _reason_of(result, budget), cards)
 
 
 def _complaint(error: Exception, original: Problem, question: LiveQuestion) -> Answer:
@@ -123,9 +127,12 @@ def _complaint(error: Exception, original: Problem, question: LiveQuestion) -> A
 
 
 def as_sentence(error: InputError) -> str:
-    words = _without_flags(str(error))
+    words = error.cause
     return f"{words[:1].upper()}{words[1:]}."
 
 
-def _without_flags(words: str) -> str:
-    return _SENTENCE_WITH_A_FLAG.sub("", _CLAUSE_WITH_A_FLAG.sub("", words))
+def _reason_of(result: Result, budget: Budget) -> str:
+    """A live board has no time limit that its user could raise."""
+    if result.status is Status.UNKNOWN and budget.remaining <= 0:
+        return "The time ran out first. ktsat.solve can take longer."
+    return result._scene().reason or ""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ktsat.api.exploring.game import Game
-from ktsat.api.exploring.question import HOLE, MAX_SIDE, SQUARE, LiveQuestion, board_of, edited, size_of
+from ktsat.api.exploring.question import HOLE, MAX_SIDE, SQUARE, LiveQuestion, edited, size_of, without_rules
 from ktsat.core.errors import InputError
 from ktsat.core.problem import Problem
 
@@ -13,7 +13,7 @@ Event = dict[str, Any]
 
 
 class Editor:
-    """Edits and steps share one history. A change of mode and a hint are no part of it."""
+    """Edits and steps share one history. A change of mode, a hint and a look at the solution are no part of it."""
 
     def __init__(self, original: Problem) -> None:
         self._original = original
@@ -36,7 +36,10 @@ class Editor:
             case {"kind": "size", "rows": rows, "cols": cols}:
                 return _resized(question, rows, cols)
             case {"kind": "mode", "value": mode}:
-                return question | {"mode": mode}
+                hidden = question | {"solution": False} if mode == "play" else question
+                return hidden | {"mode": mode}
+            case {"kind": "solution", "value": is_shown}:
+                return question | {"solution": bool(is_shown)}
             case {"kind": "closed", "value": closed}:
                 return question | {"closed": closed}
             case {"kind": "piece", "value": piece}:
@@ -50,8 +53,9 @@ class Editor:
         return question
 
     def _pressed(self, question: LiveQuestion, row: int, col: int) -> LiveQuestion:
-        if (row, col) not in board_of(question):
-            raise InputError(f"there is no square at {row},{col}")
+        bare = without_rules(self._original, question)
+        if (row, col) not in bare.board:
+            raise InputError(f"there is no square at {bare.graph.label((row, col))}")
         if question["mode"] == "play":
             game = Game(edited(self._original, question), question["path"])
             node = game.problem.graph.node((row, col))
@@ -85,13 +89,13 @@ class Editor:
         before = self._history.pop()
         is_a_step = _work_in(before) | {"path": question["path"]} == _work_in(question)
         mode = "play" if is_a_step else question["mode"]  # No step is taken back out of sight.
-        self._restored = before | {"mode": mode, "hint": False}
+        self._restored = before | {"mode": mode, "hint": False, "solution": question["solution"]}
         return self._restored
 
 
 def _work_in(question: LiveQuestion) -> LiveQuestion:
     """What Undo cares for."""
-    return question | {"mode": "edit", "hint": False}
+    return question | {"mode": "edit", "hint": False, "solution": False}
 
 
 def _without(question: LiveQuestion, keyword: str) -> LiveQuestion:

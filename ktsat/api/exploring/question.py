@@ -31,6 +31,7 @@ class LiveQuestion(TypedDict):
     mode: Mode  # What a click does.
     path: list[int]  # The nodes played. Edits leave it alone, so that undoing one brings the game back.
     hint: bool
+    solution: bool  # Whether a puzzle shows it.
 
 
 def first_question(problem: Problem) -> LiveQuestion:
@@ -52,6 +53,7 @@ def first_question(problem: Problem) -> LiveQuestion:
         mode="play" if problem.clues else "edit",
         path=[],
         hint=False,
+        solution=False,
     )
 
 
@@ -72,7 +74,9 @@ def without_rules(original: Problem, question: LiveQuestion) -> Problem:
     board = board_of(question)
     start, end = _if_on(board, question["start"]), _if_on(board, question["end"])
     wrap = None if "wrap" in question["dropped"] else original.wrap
-    return Problem(board, start=start, end=None if end == start else end, wrap=wrap)
+    return Problem(
+        board, start=start, end=None if end == start else end, wrap=wrap, chess_names=original.chess_names
+    )
 
 
 def edited(original: Problem, question: LiveQuestion) -> Problem:
@@ -100,16 +104,26 @@ def edited(original: Problem, question: LiveQuestion) -> Problem:
     )
 
 
+def is_a_puzzle(original: Problem, question: LiveQuestion) -> bool:
+    return bool(original.clues) and "clues" not in question["dropped"]
+
+
 def removable(original: Problem, question: LiveQuestion) -> Iterator[tuple[str, str]]:
-    """The keyword of all that the question asks beside a tour, each with its words."""
-    for keyword, place in (("start", question["start"]), ("end", question["end"])):
-        if place is not None:
-            yield keyword, f"{keyword} {place[0]},{place[1]}"
-    if original.wrap is not None and "wrap" not in question["dropped"]:
-        yield "wrap", original.wrap.surface
-    for rule in original.rules:
-        if rule.keyword not in question["dropped"]:
-            yield rule.keyword, rule.words()
+    """The keyword of all that the question still asks beside a tour, each with its words."""
+    try:
+        bare = without_rules(original, question)
+    except InputError:  # Python has set rows that make no board.
+        return
+    for keyword, square in (("start", bare.start), ("end", bare.end)):
+        if square is not None:
+            yield keyword, f"{keyword} {bare.graph.label(square)}"
+    if bare.wrap is not None:
+        yield "wrap", bare.wrap.surface
+    try:
+        rules = edited(original, question).rules
+    except InputError:  # One of them may be the cause.
+        rules = tuple(rule for rule in original.rules if rule.keyword not in question["dropped"])
+    yield from ((rule.keyword, rule.words()) for rule in rules)
 
 
 def _still_moves(moves: tuple[Move, ...], graph: GridGraph) -> list[Move]:

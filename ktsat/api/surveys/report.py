@@ -23,7 +23,7 @@ from ktsat.core.result import Result
 from ktsat.core.showing import Passage
 from ktsat.core.words import counted
 from ktsat.formats.files import label
-from ktsat.render.verdicts import MapOfSizes, verdict_map
+from ktsat.render.verdicts import MEANINGS, SYMBOLS, MapOfSizes, verdict_list, verdict_map
 
 COLUMNS = (
     "case",
@@ -39,11 +39,11 @@ COLUMNS = (
     "reason",
 )
 
-_TABLE_UP_TO = 60  # Cases. Undecided ones may take as many rows again.
+_TABLE_UP_TO = 60  # Cases, beside a map. Undecided ones may take as many rows again.
+_LIST_UP_TO = 500  # Cases, where there is no map.
 _MAP_UP_TO = 40_000  # Cases.
 _LARGEST_MAP = 100 * _MAP_UP_TO  # Cells. A map of sizes has gaps where sizes were skipped.
 _MOST_DEPTHS = 30  # Boxes get a map for each number of layers, up to so many.
-_ROUND_WIDTH = 10  # A map of cases in order is a multiple of this wide, so that they are easy to count.
 
 _UNDECIDED = "undecided"
 _TALLY_WORDS: dict[str, str] = {Status.FOUND: "with a tour", Status.UNKNOWN: _UNDECIDED}
@@ -79,12 +79,16 @@ class Survey(Result):
 
     def _body(self, verbose: bool) -> Iterator[Passage]:
         widest = max((len(ascii(name)) for name, _ in self.table), default=0)
-        is_complete = len(self.table) == sum(self.tally.values())
+        unlisted = sum(self.tally.values()) - len(self.table)
+        has_a_map = not all(figure.is_a_list for figure in self.figures)
         for name, outcome in self.table:
             # Part of a long table is no use beside the map, but a count, or what went wrong, always is.
-            if is_complete or outcome.startswith(_UNDECIDED) or outcome.isdigit():
+            if not (has_a_map and unlisted) or outcome.startswith(_UNDECIDED) or outcome.isdigit():
                 yield f"  {label(name):{widest}}{outcome}"
-        yield from self._diagrams()
+        if has_a_map:
+            yield from self._diagrams()
+        elif unlisted:
+            yield f"  and {unlisted:,} more, which a .csv file lists"
 
     def _stored(self) -> dict[str, Any]:
         return {"summary": self.headline, "tally": self.tally, "table": self.table}
@@ -143,6 +147,8 @@ class Report:
         self.table: dict[int, tuple[str, str]] = {}  # By the number of the case, as are the verdicts.
         self.verdicts: dict[int, bool | None] = {}
         self.claims = Tally()
+        self._ground = _ground(plan)
+        self._rows = _LIST_UP_TO if self._ground is None else _TABLE_UP_TO
 
     def add(self, document: dict[str, Any], is_fresh: bool) -> None:
         """A line that an earlier run wrote is not verified again."""
@@ -155,30 +161,36 @@ class Report:
         tag, status = document["survey"], document["status"]
         case = tag["case"]
         self.tally[status] += 1
-        if case < _TABLE_UP_TO or (status == Status.UNKNOWN and len(self.table) < 2 * _TABLE_UP_TO):
+        if case < self._rows or (status == Status.UNKNOWN and len(self.table) < 2 * self._rows):
             self.table[case] = (str(tag.get("name")), _outcome(document))
         if case < _MAP_UP_TO:
             self.verdicts[case] = _has_tour(document)
 
     def survey(self, stats: dict[str, Any]) -> Survey:
-        """The result, with maps for each piece."""
-        cases_a_piece = max(1, self.tally.total() // len(self.plan.pieces))
-        ground = _ground(self.plan, min(_MAP_UP_TO, cases_a_piece))
-        maps = [
-            self._map(ground, piece, caption, number * cases_a_piece + sheet * len(ground.places))
-            for number, piece in enumerate(self.plan.pieces)
-            for sheet, caption in enumerate(ground.captions)
-        ]
+        ground = self._ground
         survey = Survey(
-            problem=Problem(ground.board),
+            problem=Problem(Board.rectangle(1, 1) if ground is None else ground.board),
             status=Status.UNKNOWN if self.tally[Status.UNKNOWN] else Status.SETTLED,
             tally=dict(sorted(self.tally.items())),
             table=tuple(row for _, row in sorted(self.table.items())),
-            figures=tuple(maps),
+            figures=(self._list(),) if ground is None else tuple(self._maps(ground)),
             stats=stats,
         )
         vars(survey)["_of_cases"] = self.claims.claims()
         return survey
+
+    def _list(self) -> Figure:
+        cases = [(name, self.verdicts.get(case)) for case, (name, _) in sorted(self.table.items())]
+        verdicts = {verdict for _, verdict in cases}
+        key = "; ".join(f"{symbol}: {MEANINGS[each]}" for each, symbol in SYMBOLS.items() if each in verdicts)
+        part = f" Shown: {len(cases):,} of the cases." if len(cases) < self.tally.total() else ""
+        return verdict_list(cases, f"{key}.{part}")
+
+    def _maps(self, ground: _Ground) -> Iterator[Figure]:
+        cases_a_piece = self.plan.total // len(self.plan.pieces)
+        for number, piece in enumerate(self.plan.pieces):
+            for sheet, caption in enumerate(ground.captions):
+                yield self._map(ground, piece, caption, number * cases_a_piece + sheet * len(ground.places))
 
     def _map(self, ground: _Ground, piece: Piece | None, caption: str, first_case: int) -> Figure:
         squares: dict[bool | None, list[Name]] = defaultdict(list)
@@ -204,8 +216,9 @@ def _has_tour(document: dict[str, Any]) -> bool | None:
     return bool(document["status"] != Status.IMPOSSIBLE and document.get("count") != "0")
 
 
-def _ground(plan: Plan, cases: int) -> _Ground:
-    """The most telling ground for so many cases."""
+def _ground(plan: Plan) -> _Ground | None:
+    """None unless the place of a case on a map would say which it is."""
+    cases = min(_MAP_UP_TO, plan.total // len(plan.pieces))
     is_of_sizes = plan.rows and not plan.remove and cases == math.prod(map(len, plan.axes))
     if is_of_sizes and len(plan.layers) <= _MOST_DEPTHS:
         _, most_rows = extremes(plan.rows)
@@ -213,9 +226,9 @@ def _ground(plan: Plan, cases: int) -> _Ground:
         shape = (most_rows + 1, most_cols + 1)
         if math.prod(shape) <= _LARGEST_MAP:
             return _ground_of_sizes(plan, shape)
-    if plan.board is not None and plan.remove == 1:
+    if plan.board is not None and plan.remove == 1 and cases:
         return _ground_of_removals(plan.board, [case.removed[0] for case in islice(plan, cases)])
-    return _ground_in_order(cases)
+    return None
 
 
 def _ground_of_sizes(plan: Plan, shape: tuple[int, int]) -> _Ground:
@@ -234,12 +247,3 @@ def _ground_of_removals(problem: Problem, removed: list[Name]) -> _Ground:
     images = np.column_stack([symmetry.image(nodes) for symmetry in symmetries_of(problem)])
     places = [list(graph.names(np.unique(alike))) for alike in images]
     return _Ground(problem.board, places, [f"The {graph.whole} without each {graph.noun}."])
-
-
-def _ground_in_order(cases: int) -> _Ground:
-    nearly_square = _ROUND_WIDTH * max(1, round(math.sqrt(cases) / _ROUND_WIDTH))
-    width = min(cases, nearly_square)
-    cells = np.zeros((math.ceil(cases / width), width), dtype=bool)
-    cells.flat[:cases] = True
-    board = Board(cells)
-    return _Ground(board, [[square] for square in board], ["The cases in order, row by row."])

@@ -36,7 +36,9 @@ class Symmetric(Rule):
         if not motions:
             raise InputError(f"a graph has no turns or mirrors to give it {rule.words()}: drop --symmetry")
         if not any(motion.kind is rule.kind for motion in motions):
-            raise InputError(f"the board has no {rule.kind} symmetry, so no tour of it can: drop --symmetry")
+            raise InputError(
+                f"the board has no {rule.kind} symmetry, so no tour of it can", "drop --symmetry"
+            )
         return rule
 
     @property

@@ -2,8 +2,10 @@
 // It shows the `answer` of api/live.py, and sends the events that api/exploring/editing.py reads. Each has a
 // serial number, and gets a reply { serial, changed, refusal }. An answer tells the last that it has `heard`.
 
-const PING_EVERY = 1000; // Milliseconds, while something is awaited.
-const SILENT_AFTER = 5; // Pings.
+// The page asks for an answer that takes a search, since some notebooks drop what the kernel sends unasked.
+const TICK = 100; // Milliseconds between two questions, while an answer is awaited.
+const REPEAT_EVERY = 10; // Ticks, for a question that gets no reply.
+const SILENT_AFTER = 50; // Ticks.
 const GONE = "The kernel is gone. Run the cell again for a new board.";
 const SILENT = "The kernel does not answer: it is busy, or gone. If it was stopped, run the cell again.";
 
@@ -21,7 +23,8 @@ const LAYOUT = `
       <span class="ktsat-size">size
         <input name="height" type="number" min="1" aria-label="rows"> x
         <input name="width" type="number" min="1" aria-label="columns"></span>
-      <span><button name="undo">Undo</button> <button name="hint">Hint</button></span>
+      <span><button name="undo">Undo</button> <button name="hint">Hint</button>
+        <button name="solution" hidden></button></span>
     </div>
     <div class="ktsat-bar ktsat-rules"></div>
   </fieldset>
@@ -57,7 +60,7 @@ class LiveView {
     this.element = element;
     this.pending = []; // The events that no answer shows yet.
     this.refusal = "";
-    this.unansweredPings = 0;
+    this.silentTicks = 0;
     this.isGone = false;
     this.typedIn = new Set(); // The fields whose text is not yet reported.
     this.mainCard = this.find(".ktsat-cards").appendChild(newCard());
@@ -106,7 +109,7 @@ class LiveView {
   }
 
   onReply({ serial, changed, refusal }) {
-    this.unansweredPings = 0;
+    this.silentTicks = 0;
     if (!changed && this.pending.some((event) => event.serial === serial)) {
       this.pending = this.pending.filter((event) => event.serial !== serial);
       this.refusal = refusal;
@@ -115,7 +118,7 @@ class LiveView {
   }
 
   onAnswer() {
-    this.unansweredPings = 0;
+    this.silentTicks = 0;
     this.pending = this.pending.filter((event) => event.serial > this.answer.heard);
     this.showCards();
     this.showRules();
@@ -124,9 +127,8 @@ class LiveView {
 
   // Where sending does not fail, only silence tells that the kernel has gone.
   onTick() {
-    if (this.isWaiting() && !this.isGone && this.unansweredPings < SILENT_AFTER) {
-      this.unansweredPings++;
-      this.send({ kind: "ping", serial: nextSerial() });
+    if (this.isWaiting() && !this.isGone && this.silentTicks < SILENT_AFTER) {
+      if (this.silentTicks++ % REPEAT_EVERY === 0) this.send({ kind: "ping", serial: nextSerial() });
       this.showState();
     }
   }
@@ -166,6 +168,8 @@ class LiveView {
     this.element.classList.toggle("ktsat-painting", this.isPainting());
     this.control("hint").disabled = this.control("mode").value !== "play";
     this.control("undo").disabled = !this.answer.can_undo && this.pending.length === 0;
+    this.control("solution").hidden = !this.answer.offers_a_solution;
+    this.write("[name=solution]", this.answer.question.solution ? "Hide solution" : "Show solution");
     this.surface.showTouched();
     this.showWords();
   }
@@ -180,7 +184,7 @@ class LiveView {
 
   trouble() {
     if (this.isGone) return GONE;
-    if (this.isWaiting() && this.unansweredPings >= SILENT_AFTER) return SILENT;
+    if (this.isWaiting() && this.silentTicks >= SILENT_AFTER) return SILENT;
     return this.refusal;
   }
 
@@ -205,6 +209,7 @@ class LiveView {
     this.control("closed").onchange = (event) => this.report({ kind: "closed", value: event.target.checked });
     this.control("undo").onclick = () => this.report({ kind: "undo" });
     this.control("hint").onclick = () => this.report({ kind: "hint" });
+    this.control("solution").onclick = () => this.report({ kind: "solution", value: !this.answer.question.solution });
     this.listenToFields(["piece"], (value) => ({ kind: "piece", value }));
     this.listenToFields(["height", "width"], (rows, cols) => ({ kind: "size", rows: +rows, cols: +cols }));
   }
@@ -237,7 +242,7 @@ function render({ model, el }) {
   model.on("msg:custom", (reply) => view.onReply(reply));
   model.on("change:answer", () => view.onAnswer());
   view.onAnswer();
-  const ticking = setInterval(() => view.onTick(), PING_EVERY);
+  const ticking = setInterval(() => view.onTick(), TICK);
   // JupyterLab would take the plain keys, such as the arrows. Those with Ctrl, such as Ctrl+S, stay its own.
   const shareKeys = (event) => el.toggleAttribute("data-lm-suppress-shortcuts", !isShortcut(event));
   window.addEventListener("keydown", shareKeys, { capture: true }); // Before JupyterLab looks.

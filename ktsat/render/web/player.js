@@ -1,6 +1,6 @@
 // The player. The page defines `tour`:
 //   path        The nodes in order, as differences.
-//   names       Of a graph: the name at each step.
+//   names       Of a graph, or with chess names: the name at each step.
 //   shape       Of any other board: its sides, from which a square's name follows.
 //   noun        "square" or "node".
 //   notes       For each step of a lesson, why the method takes it.
@@ -32,8 +32,17 @@ function show(wanted) {
   slider.value = step;
   showOnStage(step);
   note.textContent = `Step ${step} of ${lastStep}: ${nameAt(step - 1)}. ${tour.notes[step - 1] ?? ""}`;
-  const showsChoices = tour.hasChoices[step] && !tour.pixels; // Those of the next step, as the list begins at 0.
-  if (showsChoices) note.textContent += ` Yellow: the onward moves from each ${tour.noun} in reach.`;
+  const showsChoices = tour.hasChoices[step - 1] && !tour.pixels;
+  if (showsChoices) note.textContent += ` Yellow: the onward moves from each ${tour.noun} that was in reach.`;
+  keepInSight(stage.querySelector(".latest > .shown"));
+}
+
+// A wide board scrolls within its window.
+function keepInSight(shape) {
+  if (!shape) return;
+  const frame = stage.parentElement;
+  const [inner, outer] = [shape.getBoundingClientRect(), frame.getBoundingClientRect()];
+  if (inner.left < outer.left || inner.right > outer.right) frame.scrollLeft += inner.left - outer.left - outer.width / 2;
 }
 
 function nameAt(index) {

@@ -11,6 +11,7 @@
 const MOST_MISTAKES_SAID = 3;
 const MOST_UNDOS = 5000; // Storage is small.
 const MOST_DIGITS = String(size).length;
+const PAUSE = 1000; // Milliseconds. A digit that comes later begins a new number.
 const ASIDE_COST = 3; // An arrow key prefers a square straight ahead to a nearer one at the side.
 
 const stage = document.getElementById("stage");
@@ -27,6 +28,7 @@ const buttons = puzzle.places.map(buttonAt);
 // Each entry has the `chosen`, `next` and `way` before a change, and the pairs of a square and its `old` number.
 let work = storedWork() ?? { ...freshWork(), history: [] };
 let typed = null; // The digits that the chosen square has just been given, while more may follow.
+let typedAt = 0;
 
 function freshWork() {
   const numbers = puzzle.names.map((_, square) => given.get(square) ?? null);
@@ -143,10 +145,12 @@ function tap(square) {
 
 function type(digit) {
   if (given.has(work.chosen)) return sayGiven();
+  if (typed && performance.now() - typedAt > PAUSE) typed = null;
   if (typed === null) remember([work.chosen]);
   const digits = typed !== null && typed.length < MOST_DIGITS ? typed + digit : digit;
   write(work.chosen, Number(digits), work.history.at(-1).way); // A first digit must not turn the counting.
   typed = digits;
+  typedAt = performance.now();
 }
 
 function erase() {
@@ -221,11 +225,11 @@ function show() {
   sayProgress(mistakes);
 }
 
-// A large board scrolls within its paper.
+// A large board scrolls within its window.
 function scrollToChosen() {
-  const paper = stage.parentElement;
+  const frame = stage.parentElement;
   const { offsetLeft, offsetTop } = buttons[work.chosen];
-  paper.scrollTo(offsetLeft - paper.clientWidth / 2, offsetTop - paper.clientHeight / 2);
+  frame.scrollTo(offsetLeft - frame.clientWidth / 2, offsetTop - frame.clientHeight / 2);
 }
 
 function spoken(square, isWrong) {

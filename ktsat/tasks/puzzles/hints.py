@@ -117,7 +117,11 @@ class _Adviser:
 
     def hint(self, status: Status, reason: str | None, step: int | None = None, *squares: Name) -> Hint:
         is_a_no = status is Status.IMPOSSIBLE
-        numbers = tuple((square, step) for step, square in self.given.items())
+        # What was walked after the step that went wrong plays no part in the reason.
+        needless = (
+            set(range(step + 1, len(self.walked) + 1)) - self.later.keys() if is_a_no and step else set()
+        )
+        numbers = tuple((square, each) for each, square in self.given.items() if each not in needless)
         return Hint(
             problem=self.problem,
             status=status,
