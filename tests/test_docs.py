@@ -14,7 +14,7 @@ from brute import ROOT
 from sweeps import quick_then_slow
 
 import ktsat
-from ktsat.cli.verbs import VERBS, name_of
+from ktsat.cli.main import VERBS, name_of
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 LENIENT = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE

@@ -13,8 +13,7 @@ import anywidget
 import traitlets
 
 from ktsat.api.exploring.answers import Answer, answers_to, as_sentence
-from ktsat.api.exploring.editing import Editor, Event
-from ktsat.api.exploring.game import Game
+from ktsat.api.exploring.editing import Editor, Event, Game
 from ktsat.api.exploring.question import (
     LiveQuestion,
     board_of,

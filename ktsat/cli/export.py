@@ -14,7 +14,7 @@ examples:
 
 import argparse
 
-from ktsat.cli import flags, inputs, outputs
+from ktsat.cli import common, flags, outputs
 from ktsat.cli.console import YES, showing_progress, tell
 from ktsat.core.choices import ExportFormat
 
@@ -45,7 +45,7 @@ def run(options: argparse.Namespace) -> int:
     from ktsat.api.exporting import export, exported
 
     outputs.check_files_differ(options)
-    problem = inputs.problem_of(options)
+    problem = common.problem_of(options)
     if problem.reading and not options.quiet:
         tell(problem.reading)
     for path in options.output:

@@ -2,7 +2,7 @@
 
 import argparse
 
-from ktsat.core.choices import EngineChoice, Style
+from ktsat.core.choices import EngineChoice, Style, Texture
 from ktsat.formats.options import add_question_options
 
 
@@ -58,6 +58,14 @@ def add_effort_options(parser: argparse.ArgumentParser, engine: bool = False) ->
             help="auto, the default, picks a method; cpsat gives the whole board to CP-SAT",
         )
     return group
+
+
+def add_texture_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--texture",
+        choices=tuple(Texture),
+        help="rework the tour: random mixes its slopes, and lace knots it evenly with many crossings",
+    )
 
 
 def add_counting_options(parser: argparse.ArgumentParser, directed: bool = False) -> None:

@@ -17,7 +17,7 @@ import contextlib
 import math
 from typing import TYPE_CHECKING
 
-from ktsat.cli import common, flags, inputs, outputs
+from ktsat.cli import common, flags, outputs
 from ktsat.cli.console import UNDECIDED, YES, showing_progress, tell
 from ktsat.core.errors import Undecided
 from ktsat.core.words import counted
@@ -45,7 +45,7 @@ def run(options: argparse.Namespace) -> int:
     from ktsat.cli.streams import Stream
 
     outputs.check_outputs(options, (*SUFFIXES, ".jsonl"))
-    problem = inputs.problem_of(options)
+    problem = common.problem_of(options)
     with Stream(options, most=options.limit or options.sample or math.inf) as stream:
         try:
             _add_tours(problem, stream, options)
@@ -71,7 +71,7 @@ def _add_tours(problem: Problem, stream: Stream, options: argparse.Namespace) ->
             shifts=options.shifts,
             memory=options.memory,
             progress=hook,
-            **inputs.effort_of(options),
+            **common.effort_of(options),
         )
         for tour in found:
             progress.close()  # From here on, the tours are the progress.
@@ -82,6 +82,6 @@ def _say_why_there_is_none(problem: Problem, stream: Stream, options: argparse.N
     from ktsat.api.solving import solve
 
     with showing_progress(options.quiet) as hook:
-        result = solve(problem, progress=hook, **inputs.effort_of(options))
+        result = solve(problem, progress=hook, **common.effort_of(options))
     stream.add(result)
     return common.exit_code(result)

@@ -22,7 +22,7 @@ import itertools
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ktsat.cli import common, flags, inputs, outputs
+from ktsat.cli import common, flags, outputs
 from ktsat.cli.console import UNDECIDED, YES, showing_progress, tell
 from ktsat.cli.siblings import SOLUTION, Siblings
 from ktsat.core.choices import Difficulty, Paper, Style, check_count
@@ -101,10 +101,10 @@ def _refuse_idle_options(options: argparse.Namespace, books: list[str]) -> None:
 def _question(options: argparse.Namespace) -> tuple[Problem | None, dict[str, Any]]:
     """The board, unless shapes are to be invented, and the keywords that go with it."""
     if options.shape is None or options.board is not None or options.mask is not None:
-        return inputs.problem_of(options), inputs.effort_of(options)
+        return common.problem_of(options), common.effort_of(options)
     if options.layers is not None:
         raise InputError("an invented shape is flat: drop --layers")
-    return None, inputs.effort_of(options) | question_of(options)
+    return None, common.effort_of(options) | question_of(options)
 
 
 def _one_by_one(options: argparse.Namespace, grade: Grade, shelf: _Shelf) -> int:
@@ -116,7 +116,7 @@ def _one_by_one(options: argparse.Namespace, grade: Grade, shelf: _Shelf) -> int
     setter, _ = prepare_setter(board, options.shape, keywords)
     for made in range(options.count):
         with showing_progress(options.quiet) as hook:
-            result = setter.make(grade, Budget(progress=hook, **inputs.effort_of(options)))
+            result = setter.make(grade, Budget(progress=hook, **common.effort_of(options)))
         if result.tour is None and made > 0:
             tell(f"Only {made} of the {options.count} puzzles could be made. {result.reason}")
             return UNDECIDED

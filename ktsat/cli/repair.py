@@ -15,7 +15,7 @@ examples:
 import argparse
 from functools import partial
 
-from ktsat.cli import common, flags, texturing
+from ktsat.cli import common, flags
 from ktsat.core.choices import Change
 
 USAGE = "SIZE|FILE"
@@ -46,7 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="leave this square or hole as it is; repeatable",
     )
     parser.add_argument("--save-mask", metavar="FILE", help="write the new board as a mask")
-    texturing.add_option(parser)
+    flags.add_texture_option(parser)
     flags.add_effort_options(parser)
     flags.add_output_options(parser)
 

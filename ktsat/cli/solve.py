@@ -16,7 +16,7 @@ import argparse
 from functools import partial
 from typing import TYPE_CHECKING, Unpack
 
-from ktsat.cli import by_theorem, common, flags, texturing
+from ktsat.cli import by_theorem, common, flags
 from ktsat.cli.console import NO, UNDECIDED, YES
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--unique", action="store_true", help="say whether it is the only tour; if not, show a second"
     )
-    texturing.add_option(parser)
+    flags.add_texture_option(parser)
     by_theorem.add_option(parser)
     flags.add_effort_options(parser, engine=True)
     flags.add_output_options(parser)

@@ -1,4 +1,4 @@
-"""Solve or count many boards: a range of sizes, a folder of masks, or a file of graphs.
+"""Solve or count many boards: a range of sizes, or a folder of masks.
 
 CASES is --rows with --cols, or --masks, or one board with --remove,
 or a graph6 or sparse6 file with a graph on each line.
@@ -20,7 +20,7 @@ import gc
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ktsat.cli import flags, inputs, outputs
+from ktsat.cli import common, flags, outputs
 from ktsat.cli.console import UNDECIDED, YES, showing_progress
 from ktsat.core.choices import Status
 from ktsat.core.errors import InputError
@@ -106,16 +106,16 @@ def _survey(options: argparse.Namespace, journal: str | None, table: str | None)
     from ktsat.api.surveys.survey import survey
     from ktsat.formats.reading import SeveralGraphs
 
-    keywords = inputs.effort_of(options)
+    keywords = common.effort_of(options)
     board: Any = None
     if options.board or options.mask:
         try:
-            board = inputs.problem_of(options)
+            board = common.problem_of(options)
         except SeveralGraphs as several:
             board = several.graphs
             keywords |= question_of(options)
     else:
-        keywords |= inputs.spelling_of(options) | question_of(options)
+        keywords |= common.spelling_of(options) | question_of(options)
     lines_fill_the_screen = options.json and outputs.prints_to_a_screen()
     with showing_progress(options.quiet or lines_fill_the_screen) as hook:
         return survey(

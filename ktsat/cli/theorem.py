@@ -18,7 +18,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from ktsat.cli import common, flags, inputs, outputs
+from ktsat.cli import common, flags, outputs
 from ktsat.cli.console import showing_progress, tell
 from ktsat.core.errors import InputError
 from ktsat.core.rules import RULES
@@ -74,7 +74,7 @@ def run(options: argparse.Namespace) -> int:
                 rows=options.rows,
                 output=file,
                 progress=hook,
-                **inputs.effort_of(options),
+                **common.effort_of(options),
             )
     except KeyboardInterrupt:
         if file is not None and os.path.exists(file):

@@ -27,6 +27,7 @@ _BORDER = re.compile(r"\s*\+(?:[-=:]+\+)+\s*|(?=.*[─━═┄┅┈┉╌╍])
 # What may be a rule, or else a row of holes: "------", "--+---", "|===|===|", "|-|-|" or "--  --".
 _STROKES = re.compile(r"(?=.*[-=_])[-=_+|:\s]+")
 _FENCE = re.compile(r"\s*(```|~~~)[\w ]*")
+_FILLED = re.compile(r"[^\s,;]")
 _HEADING = re.compile(r"#+ +\w")  # As in Markdown: "### Title".
 _LONGEST_LINE_OF_FILES = 500  # Characters.
 _COMMON_MARKS = ("#", ".", "x", "X")
@@ -125,7 +126,7 @@ class _Page:
         self.titles += [lines[index] for index in sorted(wordy)]
         others = wordy | underlines
         filled = [
-            index for index, (_, text) in enumerate(lines) if text.strip(" \t,;") and index not in others
+            index for index, (_, text) in enumerate(lines) if _FILLED.search(text) and index not in others
         ]
         if not filled:
             raise _no_grid(self.titles)

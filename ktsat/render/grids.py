@@ -10,11 +10,11 @@ import numpy as np
 from ktsat.core.board import Array, Square
 from ktsat.core.box_graph import BoxGraph
 from ktsat.core.geometry import vectors
+from ktsat.core.graph import MoveGraph
 from ktsat.core.grid_graph import GridGraph, Shift
 from ktsat.render import drawing as d
-from ktsat.render import seams
 from ktsat.render.bands import layer_heading
-from ktsat.render.drawing import Box, Labels, Point, Shape
+from ktsat.render.drawing import Box, Boxes, Labels, Point, Polygon, Shape
 from ktsat.render.placement import (
     SMALLEST_CELL_CLOSE_UP,
     Coarse,
@@ -135,7 +135,7 @@ class Grid(Fine):
         axes = axes_of(graph, view)
 
         def squares(layer: int, corner: Point) -> Squares:
-            return Squares(self._cells[layer], view, cell, axes, corner, seams.room_for(graph))
+            return Squares(self._cells[layer], view, cell, axes, corner, _room_for_seams(graph))
 
         one = squares(0, (0, 0))
         self.axes_take = one.axes_take if layers is None else (one.axes_take[0], 0)
@@ -216,11 +216,11 @@ class Grid(Fine):
     def frame(self) -> Iterator[Shape]:
         for squares in self._layers.values():
             yield squares.outline()
-            yield from seams.arrows(self.graph, self.view, squares.bounds)
+            yield from _seam_arrows(self.graph, self.view, squares.bounds)
         yield from self._bands.headings(indent=self.axes_take[0])
 
     def keys(self, has_path: bool) -> Iterator[Key]:
-        yield from seams.keys(self.graph)
+        yield from _seam_keys(self.graph)
         if has_path and len(self._layers) > 1:
             yield Key(
                 signpost_shapes([(d.KEY_CENTRE, "1")], size=11),
@@ -257,7 +257,7 @@ class CoarseGrid(Coarse):
         nodes = sampled(view, board.cols, scale.pixels // abreast)
         room = min(scale.pixels, _ZOOM_UP_TO) if layers is None else scale.side // abreast
         width, height = (max(THINNEST, side * max(1, room // max(nodes.shape))) for side in nodes.shape[::-1])
-        gap = seams.room_for(graph)
+        gap = _room_for_seams(graph)
         self._bands = _Bands(layers, width + 2 * gap, height + 2 * gap, scale)
         self.patches = [
             Patch((x + gap, y + gap, width, height), nodes + layer * board.rows * board.cols)
@@ -272,8 +272,64 @@ class CoarseGrid(Coarse):
         return box if isinstance(self.graph, GridGraph) else None
 
     def frame(self) -> Iterator[Shape]:
-        yield from seams.arrows(self.graph, self.view, self.patches[0].box)
+        yield from _seam_arrows(self.graph, self.view, self.patches[0].box)
         yield from self._bands.headings()
 
     def keys(self, has_path: bool) -> Iterator[Key]:
-        return seams.keys(self.graph)
+        return _seam_keys(self.graph)
+
+
+# The topologist's arrows: two edges with like arrows are joined so that the arrows agree
+
+
+_SIDES_COLOUR = "#a8327d"
+_ENDS_COLOUR = "#00795a"  # The top and the bottom.
+_UP, _DOWN, _RIGHT = (0, -1), (0, 1), (1, 0)
+
+# In pixels.
+_ROOM = 16  # Round a wrapped board. The arrows run down the middle of it.
+_SHAFT = 2
+_HEAD = 7  # From its middle to its tip.
+_KEY_HEAD = 5
+
+
+def _room_for_seams(grid: MoveGraph) -> int:
+    return _ROOM if isinstance(grid, GridGraph) and grid.joins_cols else 0
+
+
+def _seam_arrows(grid: MoveGraph, view: View, bounds: Box) -> Iterator[Shape]:
+    """One along each joined edge that is in view. Those at the top and the bottom have two heads."""
+    if not isinstance(grid, GridGraph):
+        return
+    left, top, width, height = bounds
+    away = _ROOM / 2
+    if grid.joins_cols:
+        way_on_the_right = _DOWN if grid.twists else _UP
+        for col, x, way in ((0, left - away, _UP), (grid.cols - 1, left + width + away, way_on_the_right)):
+            if col in view.cols:
+                yield Boxes([(x - _SHAFT / 2, top, _SHAFT, height)], _SIDES_COLOUR)
+                yield _single_head((x, top + height / 2), way, _HEAD)
+    if grid.joins_rows:
+        for row, y in ((0, top - away), (grid.rows - 1, top + height + away)):
+            if row in view.rows:
+                yield Boxes([(left, y - _SHAFT / 2, width, _SHAFT)], _ENDS_COLOUR)
+                yield from _double_head((left + width / 2, y), _HEAD)
+
+
+def _single_head(middle: Point, way: Point, size: float) -> Polygon:
+    return d.arrowhead(middle, way, size, _SIDES_COLOUR)
+
+
+def _double_head(middle: Point, size: float) -> list[Shape]:
+    x, y = middle
+    return [d.arrowhead((x + shift, y), _RIGHT, size, _ENDS_COLOUR) for shift in (-size, size / 2)]
+
+
+def _seam_keys(grid: MoveGraph) -> Iterator[Key]:
+    if not isinstance(grid, GridGraph):
+        return
+    if grid.joins_cols:
+        words = "left joins right, upside down" if grid.twists else "left joins right"
+        yield Key([_single_head(d.KEY_CENTRE, _UP, _HEAD)], words)
+    if grid.joins_rows:
+        yield Key(_double_head(d.KEY_CENTRE, _KEY_HEAD), "top joins bottom")

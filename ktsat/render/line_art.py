@@ -18,7 +18,7 @@ from ktsat.render import drawing as d
 from ktsat.render.drawing import Drawing, Lines, Run
 from ktsat.render.grids import Grid
 from ktsat.render.layout import PAGE
-from ktsat.render.positions import positions_of
+from ktsat.render.network_placement import positions_of
 from ktsat.render.scene import View
 
 MOST_STEPS = 1_000_000  # At a few bytes each, they stay below the 10 MB that libxml2 allows an attribute.

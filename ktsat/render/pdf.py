@@ -15,9 +15,8 @@ from matplotlib.transforms import Affine2D, Bbox
 
 from ktsat.core.words import printable
 from ktsat.render import fonts
-from ktsat.render.drawing import PAPER, Boxes, Drawing, Labels
+from ktsat.render.drawing import PAPER, POINTS_A_PIXEL, POINTS_AN_INCH, Boxes, Drawing, Labels, points_a_pixel
 from ktsat.render.painting import Painter, Token
-from ktsat.render.printing import POINTS_A_PIXEL, POINTS_AN_INCH, points_a_pixel
 
 # Type 3 takes the outlines of any font, and is embedded in a twentieth of the time.
 _SETTINGS = {"pdf.fonttype": 3, "pdf.use14corefonts": False, "pdf.inheritcolor": False, "pdf.compression": 6}
@@ -95,12 +94,12 @@ class _PdfPainter(Painter):
         points = self._in_points(size)
         font = renderer.file.fontName(fonts.font_for("", shape.bold, points)).pdfRepr().decode()
         places = self._transform.transform([(x, y) for x, y, _ in tokens]).tolist()
-        operators = []
+        renderer.check_gc(pen, pen.get_rgb())
         for (x, y, text), (across, up) in zip(tokens, places, strict=True):
             if embedded.issuperset(text):
-                operators.append(f"1 0 0 1 {across:.2f} {up:.2f} Tm ({text}) Tj\n")
+                renderer.file.write(
+                    f"BT {font} {points:.3f} Tf {across:.2f} {up:.2f} Td ({text}) Tj ET\n".encode()
+                )
             else:
                 self._words(pen, x, y, text, size, shape.bold)
                 embedded.update(text)
-        renderer.check_gc(pen, pen.get_rgb())
-        renderer.file.write(f"BT {font} {points:.3f} Tf\n{''.join(operators)}ET\n".encode())

@@ -13,7 +13,7 @@ from ktsat.core.tour import Tour
 from ktsat.formats.document import rows_of
 from ktsat.formats.options import options_line
 from ktsat.formats.spreadsheets import csv_cell
-from ktsat.render.node_lists import names_in_full
+from ktsat.render.diagrams import names_in_full
 from ktsat.render.sizes import size_csv
 from ktsat.render.text import numbered_rows
 

@@ -13,7 +13,7 @@ from ktsat.core.board import Array
 from ktsat.core.figure import Figure
 from ktsat.core.showing import LessonStep, Scene
 from ktsat.render import drawing as d
-from ktsat.render import landmarks
+from ktsat.render import pixels
 from ktsat.render.drawing import Boxes, Discs, Drawing, Labels, Lines, Shape
 from ktsat.render.layout import place
 from ktsat.render.legend import frame_key, keys_of
@@ -99,17 +99,17 @@ def _stage_of_shapes(scene: Scene, figure: Figure, path: Array, placement: Fine)
 
 def _stage_of_pixels(scene: Scene, figure: Figure, path: Array, placement: Coarse) -> Stage:
     board = scene.problem.board
-    inner = Drawing(placement.width, placement.height + landmarks.MARGINS[1] / 2)
-    inner.add(*placement.frame(), *landmarks.axes(placement, board))
-    left, top = landmarks.MARGINS
+    inner = Drawing(placement.width, placement.height + pixels.MARGINS[1] / 2)
+    inner.add(*placement.frame(), *pixels.axes(placement, board))
+    left, top = pixels.MARGINS
     backdrop = Drawing(inner.width + 2 * left, title=scene.headline)
     backdrop.place(inner, left, top)
     ends = Drawing(inner.width, inner.height)
-    ends.add(*landmarks.ends(placement, board, path))
+    ends.add(*pixels.ends(placement, board, path))
     overlay = Drawing(backdrop.width, has_paper=False)
     overlay.place(ends, left, top)
     markup = as_svg(backdrop) + "".join(_canvases(placement, backdrop)) + as_svg(overlay)
-    notes = notes_on(keys_of(figure, path, placement, landmarks.end_keys()), placement)
+    notes = notes_on(keys_of(figure, path, placement, pixels.end_keys()), placement)
     return Stage(framed(backdrop, markup, notes), _pixel_data(placement))
 
 
@@ -149,7 +149,7 @@ def _counts(placement: Fine, step: LessonStep) -> Iterator[Shape]:
 
 def _canvases(placement: Coarse, backdrop: Drawing) -> Iterator[str]:
     for box, nodes in placement.patches:
-        shifted = np.add(box, (*landmarks.MARGINS, 0, 0))
+        shifted = np.add(box, (*pixels.MARGINS, 0, 0))
         left, top, width, height = np.divide(shifted, (round(backdrop.width), round(backdrop.height)) * 2)
         style = f"left: {left:.3%}; top: {top:.3%}; width: {width:.3%}; height: {height:.3%}"
         yield f'<canvas width="{nodes.shape[1]}" height="{nodes.shape[0]}" style="{style}"></canvas>\n'

@@ -20,8 +20,7 @@ from ktsat.formats.document import rows_of
 from ktsat.formats.masks import mask_text
 from ktsat.formats.options import options_line
 from ktsat.render.bands import in_bands, in_blocks, layers_abreast
-from ktsat.render.diagrams import figure_text, prose_length, wrapped
-from ktsat.render.node_lists import chained, names_in_full, neighbour_lines
+from ktsat.render.diagrams import chained, figure_text, names_in_full, neighbour_lines, prose_length, wrapped
 from ktsat.render.scene import as_result, onward_counts
 from ktsat.render.sizes import size_text
 

@@ -172,7 +172,7 @@ def test_a_case_that_kills_its_worker_costs_only_itself(tmp_path, monkeypatch):
 
         return os._exit(9) if case.name == "3x4" else answer_case(case, task)
 
-    monkeypatch.setattr("ktsat.api.surveys.running.answer_case", deadly)
+    monkeypatch.setattr("ktsat.api.surveys.survey.answer_case", deadly)
     result = ktsat.survey(rows=3, cols="2..7")
     assert result.tally == {"found": 1, "impossible": 4, "unknown": 1}
     assert result.table[2][1].startswith("undecided: The worker failed")

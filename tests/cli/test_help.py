@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import ktsat.cli
-from ktsat.cli.verbs import GROUPS, VERBS, name_of
+from ktsat.cli.main import GROUPS, VERBS, name_of
 
 NAMES = [name_of(verb) for verb in VERBS]
 

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from itertools import pairwise
 from pathlib import Path
 
 import networkx as nx
@@ -148,3 +149,16 @@ def test_a_tour_in_a_terminals_colours(cli):
 def test_a_document_in_a_list_or_below_a_remark(cli, form):
     Path("answer.json").write_text(form.format(cli("solve 3x4 --json").out))
     assert "stand alone" in cli("check answer.json").err
+
+
+def test_many_moves_on_a_line_of_options():
+    tour = ktsat.solve("40x40").tour
+    moves = " ".join(f"--use {a},{b}:{c},{d}" for (a, b), (c, d) in pairwise(tour))
+    problem = ktsat.parse(f"ktsat: --closed {moves} --open\n" + f"{'#' * 40}\n" * 40)
+    assert set(map(frozenset, problem.use)) == set(map(frozenset, pairwise(tour)))
+
+
+@pytest.mark.parametrize("blank", ["\v", "\f", "\x1c", "\x85", "\u2028", "\xa0"])
+def test_a_text_of_odd_blanks_is_empty(blank):
+    with pytest.raises(ktsat.InputError, match="empty"):
+        ktsat.parse(blank)

@@ -252,10 +252,9 @@ def test_a_puzzle_is_solved_by_tapping_its_squares_in_order(open_page, visit, bo
     puzzle = ktsat.puzzle(board, **question)
     visit(page, puzzle)
     boxes = dict(page.locator(".square").evaluate_all(NAMES_AND_BOXES))
+    touch = page.mouse.click if is_firefox(page) else page.touchscreen.tap
     for name in puzzle.tour:
-        (page.mouse.click if is_firefox(page) else page.touchscreen.tap)(
-            *middle(boxes[puzzle.problem.graph.label(name)])
-        )
+        touch(*middle(boxes[puzzle.problem.graph.label(name)]))
     expect(page.locator("#note")).to_contain_text("Solved!")
 
 

@@ -204,7 +204,7 @@ def test_a_plain_mask_loads_no_heavy_library(tmp_path):
     mask.write_text(("#" * 50 + "\n") * 50)
     code = (
         f"import sys; from ktsat.cli.main import main; code = main(['solve', {str(mask)!r}, '-q']); "
-        "print(code, *{'chardet', 'numba', 'ortools', 'scipy', 'rich', 'PIL'} & set(sys.modules))"
+        "print(code, *{'matplotlib', 'numba', 'ortools', 'scipy', 'rich', 'PIL'} & set(sys.modules))"
     )
     assert printed(code, tmp_path) == "0"
 

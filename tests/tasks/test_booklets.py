@@ -42,9 +42,12 @@ def texts_on(page):
     texts = []
 
     def note(operator, operands, matrix, line):
-        if operator == b"Tj":
+        if operator in (b"Tj", b"TJ"):
             place = line[4] * matrix[0] + matrix[4], line[5] * matrix[3] + matrix[5]
-            texts.append((operands[0].decode("latin-1"), place))
+            pieces = operands[0] if operator == b"TJ" else operands  # Kerning stands between them.
+            texts.append(
+                (b"".join(each for each in pieces if isinstance(each, bytes)).decode("latin-1"), place)
+            )
 
     page.extract_text(visitor_operand_before=note)
     return texts

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import ktsat
-from ktsat.cli.verbs import VERBS, name_of
+from ktsat.cli.main import VERBS, name_of
 from ktsat.core.budget import Budget
 from ktsat.core.errors import Undecided
 from ktsat.solving import jit, pacing

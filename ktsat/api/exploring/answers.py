@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from ktsat.api.exploring.game import Game
+from ktsat.api.exploring.editing import Game
 from ktsat.api.exploring.question import LiveQuestion, edited, is_a_puzzle, without_rules
 from ktsat.checker import Fault
 from ktsat.core.budget import Budget
