@@ -10,6 +10,7 @@ import csv
 import math
 import re
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -51,7 +52,7 @@ class Rows:
     delimiter: str | None
     gaps: list[tuple[int, int]]  # As in a table.
 
-    @property
+    @cached_property
     def is_parted(self) -> bool:
         return any(len(row) > 1 for row in self.cells)
 

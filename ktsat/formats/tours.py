@@ -251,7 +251,8 @@ def _numbering_fault(
         graph = Problem(board, chess_names=chess_names).graph
         one, other = map(graph.label, graph.names(order[index : index + 2]))
         faults.append(f"the number {steps[index]} is repeated, at {one} and {other}")
-    missing = np.setdiff1d(np.arange(first_step, first_step + len(steps)), steps)
+    wanted = np.arange(first_step, first_step + len(steps))
+    missing = wanted[~np.isin(wanted, steps[steps < first_step + len(steps)], kind="table")]
     if len(missing):
         faults.append(f"the number {missing[0]} is missing")
     return ", and ".join(faults) or None
