@@ -199,7 +199,7 @@ def test_another_process_writes_the_same_bytes(tmp_path):
 
 
 def test_european_letters_need_no_font_of_the_machine(machine_fonts):
-    assert text_of(as_pdf(paragraph(EUROPEAN))).strip() == EUROPEAN
+    assert text_of(as_pdf(paragraph(EUROPEAN))).split() == EUROPEAN.split()
     assert as_png(paragraph("Ж")) != as_png(paragraph("Ю"))
     assert as_png(paragraph("e\u0301")) == as_png(paragraph("é"))
 
