@@ -1,4 +1,4 @@
-"""Run ktsat from this checkout, with nothing but Python. The first call sets up `.venv`.
+"""Run ktsat from this checkout, with nothing but Python. The first call sets up `.venv`, and compiles.
 
 python3 run.py solve --mask models/shapes/puzzle_2.txt    any ktsat command
 python3 run.py test                                       the tests; further arguments go to pytest
@@ -21,26 +21,41 @@ TASKS = {
 }
 
 
+def fingerprint(*files: Path) -> str:
+    return hashlib.sha256(bytes(ROOT) + b"".join(file.read_bytes() for file in files)).hexdigest()
+
+
 def install(extra: str) -> None:
     """With one of the project's extras or dependency groups, or with none."""
     import tomllib  # Only now is Python known to have it.
 
-    stamp = ENVIRONMENT / f"installed-{extra or 'core'}"
-    wanted = hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
-    if stamp.exists() and stamp.read_text() == wanted:
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    sources = [
+        ROOT.joinpath(*name.split(".")).with_suffix(".py") for name in project["tool"]["ktsat"]["compiled"]
+    ]
+    installed, built = ENVIRONMENT / f"installed-{extra or 'core'}", ENVIRONMENT / "built"
+    stamps = {
+        installed: fingerprint(ROOT / "pyproject.toml"),
+        built: fingerprint(ROOT / "setup.py", *sources),
+    }
+    if all(stamp.exists() and stamp.read_text() == wanted for stamp, wanted in stamps.items()):
         return
     print(f"Installing ktsat and what it needs into {ENVIRONMENT} ...", file=sys.stderr)
     if not any(ENVIRONMENT.glob("installed-*")):
         venv.create(ENVIRONMENT, with_pip=True)
-    # The pip of a new environment may be too old for --group.
-    groups = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["dependency-groups"]
+    built.unlink(missing_ok=True)
+    for pattern in ("*.so", "*.pyd"):  # Python prefers these to their source, even if this build makes none.
+        for old in (ROOT / "ktsat").rglob(pattern):
+            old.unlink()
+    groups = project["dependency-groups"]  # The pip of a new environment may be too old for --group.
     target = f"{ROOT}[{extra}]" if extra and extra not in groups else str(ROOT)
-    # pip names each package as it fetches it, and draws a bar for the large ones.
+    # pip names each package as it fetches it, and shows a bar or a spinner for each long step.
     pip = [str(PYTHON), "-m", "pip", "--disable-pip-version-check"]
     subprocess.run(
         [*pip, "install", "--editable", target, *groups.get(extra, [])], stdout=sys.stderr, check=True
     )
-    stamp.write_text(wanted)
+    for stamp, wanted in stamps.items():
+        stamp.write_text(wanted)
 
 
 def main(arguments: list[str]) -> int:

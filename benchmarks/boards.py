@@ -11,7 +11,6 @@ from PIL import Image, ImageDraw, ImageFont
 
 import ktsat
 from ktsat.core.board import Array
-from ktsat.solving import jit
 
 Family = tuple[Callable[[int], Array], dict[str, Any]]  # What makes its board from a size, and its question.
 
@@ -211,8 +210,7 @@ def problem_of(family: str, squares: int, seed: int = 1) -> ktsat.Problem:
 
 
 def warm_up() -> None:
-    """Load every library and compiled loop that the benchmark can need."""
-    jit.compile_large_jobs()
+    """Load every library that the benchmark can need."""
     for family, squares in (
         ("planted 44%", 60_000),
         ("maze 5", 100_000),

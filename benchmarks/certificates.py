@@ -15,7 +15,6 @@ from pathlib import Path
 
 import ktsat
 from ktsat.core.budget import Budget
-from ktsat.solving import jit
 from ktsat.solving.certifying.crowding import find_crowd
 from ktsat.solving.certifying.glance import glaring_clash
 from ktsat.solving.deciding import decide
@@ -123,8 +122,7 @@ def main() -> None:
     parser.add_argument("files", nargs="*", type=Path, metavar="PUZZLE")
     parser.add_argument("--more", action="store_true", help="take the largest boards too")
     options = parser.parse_args()
-    jit.compile_large_jobs()
-    for size in ("8x8", "100x100"):  # The libraries load, and the loops compile.
+    for size in ("8x8", "100x100"):  # The libraries load.
         ktsat.solve(size)
     print("| Claim | Argument | Lemmas | Bytes | One bare search, s | Certified answer, s | Check, s |")
     print("|---|---|---|---|---|---|---|")

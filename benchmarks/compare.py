@@ -40,9 +40,7 @@ class Comparison:
         with tempfile.TemporaryDirectory() as folder:
             contest = Contest(problem, seed, Path(folder))
             gc.freeze()  # Or a fork's collector would copy and scan this process's objects.
-            timings = {
-                (OURS, mode): contest.ours(mode, self.cap) for mode in (Mode.WARM, Mode.CACHED, Mode.FIRST)
-            }
+            timings = {(OURS, mode): contest.ours(mode, self.cap) for mode in (Mode.WARM, Mode.FIRST)}
             names = _entrants(contest.task, has_no_tour=timings[OURS, Mode.WARM][0] is Outcome.NO)
             running = [name for name in names if not self._lost_on_a_smaller_board(name, case)]
             for mode in (Mode.WARM, Mode.PROCESS):
@@ -89,7 +87,7 @@ def _entrants(task: Task, has_no_tour: bool) -> list[str]:
 
 
 def warm_up() -> None:
-    """Load every library and compiled loop here, so that each fork has them, and fill the compile cache."""
+    """Load every library here, so that each fork has them."""
     boards.warm_up()
     for case in cases.all_cases([WARM_UP_SIZE], None):
         ktsat.solve(case.make(0), time_limit=5)

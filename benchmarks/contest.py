@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -41,9 +40,7 @@ class Contest:
             return self._ours_warm(cap)
         answer = self.folder / "answer.json"
         command = ["solve", str(self.question_file), "--seed", str(self.seed), "--json"]
-        with tempfile.TemporaryDirectory() as empty:
-            cache = empty if mode is Mode.FIRST else None
-            process = whole_process("-m", "ktsat", *command, cap=cap, compile_cache=cache, output=answer)
+        process = whole_process("-m", "ktsat", *command, cap=cap, output=answer)
         if process.code is None:
             return Outcome.CAPPED, cap
         assert ktsat.check(answer).status == "valid"

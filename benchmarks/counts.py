@@ -9,7 +9,6 @@ from typing import Any
 from timing import capped, median_of
 
 import ktsat
-from ktsat.solving import jit
 
 CLOSED: dict[str, Any] = {"closed": True}
 PUBLISHED: list[tuple[str, dict[str, Any], int | None]] = [
@@ -70,8 +69,6 @@ if __name__ == "__main__":
         "--checkpoint", metavar="FILE", help="for 8x8; the classes then reuse the count of all tours"
     )
     arguments = parser.parse_args()
-    jit.compile_large_jobs()
-    ktsat.count("6x8", closed=True)  # Loads the compiled loops.
     beside_graphillion()
     published(arguments.skip, arguments.checkpoint)
     open_beside_closed()  # Last, as its memory would count towards the peaks.

@@ -16,7 +16,6 @@ import numba
 import numpy as np
 
 import ktsat
-from ktsat.solving import jit
 
 TIME_LIMIT = 10
 PUZZLES = 20
@@ -100,8 +99,7 @@ def seconds(case: Case, clues: dict[int, tuple[int, int]]) -> float:
 
 
 def main(cases: list[Case]) -> None:
-    jit.compile_large_jobs()
-    seconds(cases[0], planted_clues(cases[0], 0))  # This loads the compiled loops.
+    seconds(cases[0], planted_clues(cases[0], 0))  # This loads the libraries.
     print(
         f"| Piece | Board | Clues | Solved in {TIME_LIMIT} s | Median, s | Slowest, s | Median over no clues |"
     )

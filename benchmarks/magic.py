@@ -1,7 +1,6 @@
 """Magic tours by search, beside the plain CP-SAT model of the same question:  python benchmarks/magic.py
 
-The target is an 8x8 knight's tour within a minute, for any seed, open or closed. Times are CPU seconds, and
-leave out the compiling of the fast loop, which is done once.
+The target is an 8x8 knight's tour within a minute, for any seed, open or closed. Times are CPU seconds.
 """
 
 import argparse
@@ -10,7 +9,6 @@ import time
 from typing import Any
 
 import ktsat
-from ktsat.solving import jit
 
 TARGET = 60.0  # Seconds.
 FIRST_QUESTIONS: list[tuple[str, dict[str, Any]]] = [("8x8", {}), ("8x8", {"closed": True})]
@@ -49,7 +47,6 @@ def main() -> None:
     parser.add_argument("--further-seeds", type=int, default=1, help="for each of the other questions")
     parser.add_argument("--peer-cap", type=float, default=5, help="the seconds that CP-SAT gets")
     options = parser.parse_args()
-    jit.compile_large_jobs()
     ktsat.solve("8x8", magic=True)
     print("| Question | Seeds solved | Median, s | Slowest, s | CP-SAT, s | CP-SAT / median |")
     print("|---|---|---|---|---|---|")

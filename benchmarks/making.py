@@ -73,7 +73,7 @@ def by_backtracking(problem: ktsat.Problem) -> int:
 
 
 def counts() -> None:
-    for _ in range(2):  # The first round loads the compiled loops.
+    for _ in range(2):  # The first round loads the libraries.
         ours, counted = timed(partial(ktsat.count, "8x8", **HALF_TURN))
     classes_time, classes = timed(partial(ktsat.count, "8x8", up_to_symmetry=True, **HALF_TURN))
     plain, met = timed(partial(by_backtracking, counted.problem))

@@ -12,7 +12,6 @@ from collections.abc import Iterator
 from typing import Any
 
 import ktsat
-from ktsat.solving import jit
 
 Square = tuple[int, int]
 Move = tuple[Square, Square]
@@ -65,7 +64,6 @@ def main() -> None:
     parser.add_argument("--side", type=int, default=1000, help="of the square board; even, and at least 100")
     parser.add_argument("--seeds", type=int, default=3)
     options = parser.parse_args()
-    jit.compile_large_jobs()
     print(f"Closed tours of {options.side}x{options.side}, median of {options.seeds} seeds.\n")
     print("| Moves asked for | Answer | CPU seconds | Against none |\n|---|---|---|---|")
     baseline = None

@@ -14,8 +14,7 @@ PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#5
 COLOURS = dict(zip((OURS, *PEERS), PALETTE, strict=True))
 TITLES = {
     Mode.WARM: "Warm: one call",
-    Mode.CACHED: "Whole process, cache filled",
-    Mode.FIRST: "Whole process, first run",
+    Mode.FIRST: "Whole process",
 }
 # The outcomes that each mark stands for, by its words. A run that the race skipped has none.
 MARKS = {

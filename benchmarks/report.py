@@ -20,8 +20,8 @@ LEGEND = """\
 # Every family of the comparison
 
 `benchmarks/report.py` writes this page from the raw results beside it. [Performance](../../docs/performance.md)
-gives the method. A cell holds the median seconds over the seeds: for ktsat warm, cached and on a first run,
-and for a peer warm and as a whole process. `stopped` and `skipped` are the race's doing, and no failure.
+gives the method. A cell holds the median seconds over the seeds: warm, and as a whole process.
+`stopped` and `skipped` are the race's doing, and no failure.
 An empty cell is a question that the peer does not take.
 """
 
@@ -50,8 +50,8 @@ def in_sections(standings: list[Standing]) -> dict[str, list[Standing]]:
 
 def summary(standings: list[Standing], cap: float) -> str:
     """Medians over the families of each section."""
-    heads = ["Questions, squares", "Families", "ktsat, s: warm", "Cached", "First run"]
-    heads += ["Fastest solver, s: warm", "Whole process", "Solver / ktsat: warm", "Cached", "First run"]
+    heads = ["Questions, squares", "Families", "ktsat, s: warm", "Whole process"]
+    heads += ["Fastest solver, s: warm", "Whole process", "Solver / ktsat: warm", "Whole process"]
     rows = []
     for name, section in in_sections(standings).items():
         columns = [[each.seconds([OURS], mode, cap) for each in section] for mode in MODES]
@@ -72,7 +72,7 @@ def winners(standings: list[Standing]) -> str:
             wins = Counter(standing.winner(mode) or "nobody" for standing in section)
             cells.append(", ".join(f"{solver} {count}" for solver, count in wins.most_common()))
         rows.append([name, *cells])
-    return table(["Questions, squares", "Warm", "Cached", "First run"], rows)
+    return table(["Questions, squares", "Warm", "Whole process"], rows)
 
 
 def details(standings: list[Standing]) -> str:

@@ -19,10 +19,9 @@ LIBRARIES = ("numba", "ortools", "python-sat", "clingo", "elkai")
 
 
 class Mode(StrEnum):
-    WARM = "warm"  # One call, with the libraries and compiled loops loaded.
-    CACHED = "cached"  # A whole process, with the compile cache filled.
-    FIRST = "first run"  # A whole process, with that cache empty.
-    PROCESS = "process"  # A peer's whole process. It compiles nothing, so this stands beside both of those.
+    WARM = "warm"  # One call, with the libraries loaded.
+    FIRST = "first run"  # A whole process of ktsat.
+    PROCESS = "process"  # A peer's whole process.
 
 
 class Outcome(StrEnum):

@@ -10,7 +10,7 @@ from peers import PEERS
 from results import ANSWERS, OURS, Mode, Run
 
 SOLVERS = [name for name, peer in PEERS.items() if peer.is_complete]
-MODES = (Mode.WARM, Mode.CACHED, Mode.FIRST)
+MODES = (Mode.WARM, Mode.FIRST)
 
 
 def seconds_to_answer(run: Run) -> float:

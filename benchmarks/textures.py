@@ -4,7 +4,7 @@ slopes      The least and the greatest share of a slope. A fair one is 25%.
 locally     The same in the most lopsided full block of 20x20 squares. Chance alone gives about 17 to 34%.
 shared      The moves that the tours of two seeds have in common. Chance gives a little over 25%.
 crossings   For each square, and then the least and the most in a full block.
-time        CPU seconds with the loops compiled, and their ratio to those of the same texture on the first board.
+time        CPU seconds, and their ratio to those of the same texture on the first board.
 """
 
 import argparse
@@ -20,7 +20,6 @@ import ktsat
 from ktsat.core.board import Array
 from ktsat.core.geometry import crossing_pairs, segments
 from ktsat.core.grid_graph import as_grid
-from ktsat.solving import jit
 
 BLOCK = 20
 ROW = "{:<24} {:<9} {:>9} {:>8} {:>7} {:>17} {:>16}"
@@ -87,7 +86,6 @@ def main() -> None:
     parser.add_argument("--squares", type=int, default=40_000, help="about so many, and at least 20,000")
     parser.add_argument("--optimize", type=float, default=60, metavar="SECONDS", help="its time limit")
     options = parser.parse_args()
-    jit.compile_large_jobs()
     ktsat.solve("50x50", texture="lace")
     print(ROW.format("board", "texture", "slopes", "locally", "shared", "crossings", "time"))
     cases = list(problems(options.squares))

@@ -50,7 +50,7 @@ def main() -> None:
     print("| Board | Squares | Answer | Seconds with no limit | Worst overshoot, in seconds |")
     print("|---" * 5 + "|")
     for name, (make, squares) in BOARDS.items():
-        ktsat.solve(make(squares // 20))  # Compiling does not count against a limit, so it comes first.
+        ktsat.solve(make(squares // 20))  # The libraries load.
         problem = make(squares)
         unlimited, answer = timed(problem, None)
         worst = 0.0

@@ -70,17 +70,12 @@ class Process(NamedTuple):
 def whole_process(
     *arguments: str | Path,
     cap: float = 3600,
-    compile_cache: str | Path | None = None,
     output: str | Path = os.devnull,
     folder: Path = Path(__file__).parent,
 ) -> Process:
     """Run Python with these arguments, from its start to its exit."""
     environment = dict(os.environ)
-    environment.pop(
-        "PYTHONDONTWRITEBYTECODE", None
-    )  # Without bytecode, every import is several times slower.
-    if compile_cache:
-        environment["NUMBA_CACHE_DIR"] = str(compile_cache)
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # Without bytecode, imports are several times slower.
     with open(output, "wb") as file:
         began = time.perf_counter()
         child = subprocess.Popen(

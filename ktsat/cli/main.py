@@ -35,7 +35,7 @@ from ktsat.cli import (
 from ktsat.cli.console import BAD_INPUT, BUG, CLOSED_PIPE, INTERRUPTED, UNDECIDED, tell, telling_warnings
 from ktsat.cli.outputs import write
 from ktsat.core.errors import InputError, Undecided
-from ktsat.core.version import __version__
+from ktsat.core.version import __version__, is_compiled
 
 _interrupted = threading.Event()
 _REPEAT_AFTER = 0.05  # Seconds, for the callback that dropped an interrupt to end.
@@ -52,7 +52,8 @@ def build_parser() -> argparse.ArgumentParser:
         add_help=False,
     )
     parser.add_argument("-h", "--help", action="help", help=argparse.SUPPRESS)
-    parser.add_argument("--version", action="version", version=f"ktsat {__version__}", help=argparse.SUPPRESS)
+    version = f"ktsat {__version__} ({'compiled' if is_compiled() else 'not compiled'})"
+    parser.add_argument("--version", action="version", version=version, help=argparse.SUPPRESS)
     verbs = parser.add_subparsers(
         prog="ktsat", dest="verb", metavar="VERB", required=True, help=argparse.SUPPRESS
     )

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import contextlib
 import copy
 import math
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import SupportsIndex, TypedDict
 
@@ -38,8 +37,7 @@ class Effort(TypedDict, total=False):
     """The keyword arguments that say how hard to try.
 
     Attributes:
-        time_limit (float or None): The seconds after which to give up. Loading and compiling the fast loops
-            does not count. Defaults to None.
+        time_limit (float or None): The seconds after which to give up. Defaults to None.
         seed (int): One question and seed give one answer, unless a time limit or several CP-SAT workers
             cut in. Defaults to 0.
         workers (int or None): How many cores to use. None leaves that to ktsat. Defaults to None.
@@ -51,17 +49,6 @@ class Effort(TypedDict, total=False):
     seed: int
     workers: int | None
     progress: Callable[[Progress], None] | None
-
-
-class _Clock:
-    """Seconds, less those during which it was paused."""
-
-    def __init__(self) -> None:
-        self.paused_for = 0.0
-        self.on_pause: Callable[[bool], None] | None = None  # It is told True, and then False.
-
-    def now(self) -> float:
-        return time.monotonic() - self.paused_for
 
 
 class Budget:
@@ -86,7 +73,6 @@ class Budget:
         self.seed = int(seed)
         self.workers = workers
         self.started = time.monotonic()
-        self._clock = _Clock()  # Shared with every part.
         self._deadline = math.inf
         if time_limit is not None and time_limit < _FOR_EVER:
             self._deadline = self.started + time_limit
@@ -101,13 +87,13 @@ class Budget:
     def remaining(self) -> float:
         if self.cancelled.is_set():
             return 0.0
-        return max(0.0, self._deadline - self._clock.now())
+        return max(0.0, self._deadline - time.monotonic())
 
     def check(self) -> None:
         """Raise `Undecided` if the time is up."""
         if self.cancelled.is_set():
             raise Undecided("The search was stopped.")
-        if self._clock.now() >= self._deadline:
+        if time.monotonic() >= self._deadline:
             raise Undecided(OUT_OF_TIME)
 
     def report(self, stage: str, done: float | None = None, total: float | None = None) -> None:
@@ -130,7 +116,7 @@ class Budget:
     def part(self, seconds: float = math.inf, *, seed: int | None = None, quiet: bool = False) -> Budget:
         """The budget of a sub-task: it ends no later than this one, and is cancelled with it."""
         part = copy.copy(self)
-        part._deadline = min(self._deadline, self._clock.now() + seconds)
+        part._deadline = min(self._deadline, time.monotonic() + seconds)
         if seed is not None:
             part.seed = seed
         if quiet:
@@ -141,19 +127,7 @@ class Budget:
         if self._progress and news.notice:
             self._progress(news)
 
-    @contextlib.contextmanager
-    def paused(self) -> Iterator[None]:
-        """Stop the clock, so that a first run's compiling does not use up the time for the search."""
-        clock, before = self._clock, time.monotonic()
-        if clock.on_pause:
-            clock.on_pause(True)
-        yield
-        clock.paused_for += time.monotonic() - before
-        if clock.on_pause:
-            clock.on_pause(False)
-
-    def relay(self, send: Callable[[Progress | bool], None]) -> None:
-        """In a fork: send all news to the parent, and whether the clock is paused, instead of calling the hook."""
-        self._clock.on_pause = send
+    def relay(self, send: Callable[[Progress], None]) -> None:
+        """In a fork: send all news to the parent, instead of calling the hook."""
         if self._progress:
             self._progress = send

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ktsat.core.board import Array
+from ktsat.core.colouring import colours_by_distance
 from ktsat.core.errors import InputError
 from ktsat.core.graph import DARK, MoveGraph, Moves, Name, Symmetry
 from ktsat.core.node_names import as_json, as_name, distinct_labels, spellings_of, stored_names
@@ -37,7 +38,7 @@ class ExplicitGraph(MoveGraph):
         both_ways = np.concatenate([pairs, pairs[:, ::-1]])
         keys = np.sort(self._keys_of(both_ways[:, 0], both_ways[:, 1]))
         self._store(keys[np.diff(keys, prepend=-1) > 0])  # Several times quicker than `np.unique`.
-        self._colours = self._colour_by_distance()
+        self._colours = colours_by_distance(self.starts, self.targets)
 
     @classmethod
     def of_moves(cls, moves: Moves, colours: Array) -> ExplicitGraph:
@@ -68,17 +69,6 @@ class ExplicitGraph(MoveGraph):
         self.starts = _run_starts(self._tails, self.span)
         self.size = int(np.count_nonzero(self.present))
         self.most_moves = int(np.diff(self.starts).max())
-
-    def _colour_by_distance(self) -> Array:
-        """Dark is an odd number of moves from the first node of its piece of the graph."""
-        from scipy.sparse import csr_array
-        from scipy.sparse.csgraph import connected_components, dijkstra
-
-        matrix = csr_array((np.ones(len(self.targets)), self.targets, self.starts), (self.span, self.span))
-        _, pieces = connected_components(matrix, directed=False)
-        _, firsts = np.unique(pieces, return_index=True)
-        distances = dijkstra(matrix, indices=firsts, unweighted=True, min_only=True)
-        return np.asarray(distances.astype(np.int64) % 2)
 
     def without(self, nodes: Array) -> ExplicitGraph:
         rest = copy.copy(self)

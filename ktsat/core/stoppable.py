@@ -95,21 +95,12 @@ def _answer(call: Callable[[], Any], budget: Budget, writing: int) -> NoReturn:
 
 
 def _outcome(pipe: _WatchedPipe, budget: Budget) -> _Outcome:
-    """The child's last message. Those before it are its news, and the pauses of its clock."""
+    """The child's last message. Those before it are its news."""
     messages = io.BufferedReader(pipe)
-    with contextlib.ExitStack() as pause:
-        while True:
-            match pickle.load(messages):
-                case Progress() as news:
-                    budget.pass_on(news)
-                case True:
-                    pause.enter_context(budget.paused())
-                    pipe.is_timed = False
-                case False:
-                    pause.close()
-                    pipe.is_timed = True
-                case (value, error):
-                    return value, error
+    while isinstance(message := pickle.load(messages), Progress):
+        budget.pass_on(message)
+    value, error = message
+    return value, error
 
 
 def _end(child: int) -> None:
@@ -125,7 +116,6 @@ class _WatchedPipe(io.RawIOBase):
     def __init__(self, descriptor: int, budget: Budget) -> None:
         self._file = io.FileIO(descriptor)
         self._budget = budget
-        self.is_timed = True
         self._poll = select.poll()
         self._poll.register(descriptor, select.POLLIN)
 
@@ -134,8 +124,7 @@ class _WatchedPipe(io.RawIOBase):
 
     def readinto(self, buffer: Any) -> int | None:
         while True:
-            if self.is_timed:
-                self._budget.check()
+            self._budget.check()
             if self._poll.poll(_MILLISECONDS_A_CHECK):
                 return self._file.readinto(buffer)
 

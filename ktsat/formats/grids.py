@@ -110,7 +110,7 @@ class _Page:
         elif _BORDER.fullmatch(text):
             self.rules.append(number)
         elif not _FENCE.fullmatch(text):
-            has_truths = not is_title(text, self.marks) and any(letter in text for letter in "uUlLnN")
+            has_truths = any(letter in text for letter in "uUlLnN") and not is_title(text, self.marks)
             self.lines.append((number, TRUTH_VALUE.sub(_as_digit, text) if has_truths else text))
 
     # Titles

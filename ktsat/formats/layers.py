@@ -15,7 +15,7 @@ from ktsat.formats.table import BLANK, Table
 
 # "Layer 2:", "z = 2" or "--- level 2 ---".
 _HEADING = re.compile(
-    r"[\W_]*\b(?:layer|level|plane|floor|slice|z)[ \t=:]*+[0-9]{1,9}\b[\W_]*", re.IGNORECASE
+    r"[\W_]*+\b(?:layer|level|plane|floor|slice|z)[ \t=:]*+[0-9]{1,9}\b[\W_]*", re.IGNORECASE
 )
 _LONGEST_HEADINGS = 2000  # Characters on a line.
 

@@ -15,21 +15,11 @@ MODEL_UP_TO = 20_000
 # One linear program takes at most so many squares. Past this, each of its solves takes seconds.
 LINEAR_UP_TO = 3000
 
-# From here, a job is large: it works in long slices, and asks whether compiled loops would pay.
-COMPILE_FROM = 2000
+# From here, a board is large: CP-SAT is slow on it, and stitching gets more turns.
+LARGE_FROM = 2000
 
-# What compiled loops cost, in seconds of plain Python: from numba's cache, and for each line anew.
-SECONDS_TO_LOAD = 0.6
-SECONDS_TO_COMPILE_A_LINE = 0.01
-
-# Under a time limit, a large job that needs more than this share of it in plain Python is compiled.
-PLAIN_SHARE_OF_THE_TIME = 0.2
-
-# On a graph of up to so many edges, stitching begins in plain Python, and loads numba if it takes long.
-PLAIN_EDGES_UP_TO = 12_000
-
-# One turn of CP-SAT on thousands of squares costs as much as so many fresh starts of compiled stitching.
-COMPILED_STITCHING_TURNS = 8
+# One turn of CP-SAT on thousands of squares costs as much as so many fresh starts of stitching.
+STITCHING_TURNS = 8
 
 # CaDiCaL with cuts takes a graph of at most so many edges. Past this, it reads few covers in a minute.
 CUTS_EDGES_UP_TO = 50_000

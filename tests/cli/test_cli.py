@@ -111,14 +111,18 @@ def test_a_failed_write_leaves_the_old_file(cli, monkeypatch):
 @pytest.mark.parametrize(
     ("code", "unwanted"),
     [
-        ("import ktsat", {"numpy", "ortools", "networkx", "numba", "rich"}),
+        ("import ktsat", {"numpy", "ortools", "networkx", "rich"}),
         (
             "from ktsat.cli.main import main; main(['--help']); main(['--version'])",
-            {"numpy", "ortools", "numba", "rich"},
+            {"numpy", "ortools", "rich"},
         ),
         (
             "import ktsat; ktsat.solve('44x45', closed=True); ktsat.solve('4x400', closed=True)",
-            {"numba", "rich"},
+            {"rich"},
+        ),
+        (
+            "from ktsat.cli.main import main; main(['solve', '50x50', '-q'])",
+            {"matplotlib", "networkx", "ortools", "scipy", "rich", "PIL"},
         ),
     ],
 )

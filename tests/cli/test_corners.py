@@ -1,9 +1,6 @@
 """Odd but lawful settings, none of which may end as a bug."""
 
 import itertools
-import os
-import subprocess
-import sys
 
 import pytest
 from brute import ROOT, SHAPES
@@ -28,37 +25,6 @@ def test_a_time_limit_without_end(cli, limit):
 
 def test_a_time_limit_past_any_float():
     assert ktsat.solve("5x5", time_limit=10**400).status == "found"
-
-
-COMPILING_KTSAT = """
-import runpy
-from ktsat.solving import jit
-
-jit.compile_large_jobs()
-runpy.run_module("ktsat", run_name="__main__")
-"""
-
-
-def solved(**environment):
-    command = [sys.executable, "-c", COMPILING_KTSAT, "solve", "46x46", "--closed"]
-    done = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    return done
-
-
-@pytest.mark.slow
-def test_without_the_compiler_the_answer_is_the_same():
-    assert solved(NUMBA_DISABLE_JIT="1").stdout == solved().stdout
-
-
-@pytest.mark.slow
-def test_a_damaged_cache_is_mended(tmp_path):
-    assert "compiling" in solved(NUMBA_CACHE_DIR=str(tmp_path)).stderr
-    (index,), (code,) = tmp_path.rglob("*walk*.nbi"), tmp_path.rglob("*label_cycles*.nbc")
-    index.write_bytes(index.read_bytes()[:40])
-    code.write_bytes(b"damaged")
-    assert "compiling" in solved(NUMBA_CACHE_DIR=str(tmp_path)).stderr
-    assert solved(NUMBA_CACHE_DIR=str(tmp_path)).stderr == ""
 
 
 def test_a_known_no_does_not_wait_for_its_clues_to_be_pared():

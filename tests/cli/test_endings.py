@@ -1,6 +1,5 @@
 """Every verb, when its surroundings fail it."""
 
-import contextlib
 import errno
 import io
 import os
@@ -20,7 +19,6 @@ from sweeps import quick_then_slow
 import ktsat
 from ktsat.cli.main import main
 from ktsat.core.budget import Budget
-from ktsat.solving import jit
 from ktsat.solving.sat.covers import Covers
 
 KTSAT = [sys.executable, "-m", "ktsat"]
@@ -187,23 +185,6 @@ def test_no_network_is_given_its_edges_as_it_is_made():
     ] == []
 
 
-def test_ctrl_c_that_the_compiler_swallows_is_not_lost(monkeypatch):
-    def compile_kernel(function, args):
-        with contextlib.suppress(KeyboardInterrupt):
-            signal.raise_signal(signal.SIGINT)
-
-    monkeypatch.setattr(jit, "_loaded", {})
-    monkeypatch.setattr(jit, "_account", jit._Account())
-    jit.compile_large_jobs()
-    monkeypatch.setattr(jit, "_compile_kernel", compile_kernel)
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            ktsat.solve("100x100")
-    finally:
-        signal.signal(signal.SIGINT, before)
-
-
 @pytest.mark.parametrize(
     ("command", "code", "word"),
     [
@@ -221,22 +202,3 @@ def test_limits_under_a_cap_on_memory(command, code, word):
     done = subprocess.run([*KTSAT, *command.split()], preexec_fn=cap, capture_output=True, text=True)
     assert done.returncode == code
     assert word in done.stdout + done.stderr
-
-
-@pytest.mark.slow
-def test_it_works_where_no_cache_can_be_written():
-    code = """
-import numba.core.caching
-import ktsat
-from ktsat.solving import jit
-
-def print_notices(news):
-    if news.notice:
-        print(news.stage)
-
-numba.core.caching.CacheImpl._locator_classes = []
-jit.compile_large_jobs()
-print(ktsat.solve("50x50", closed=True, progress=print_notices).status)
-"""
-    lines = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.splitlines()
-    assert (lines[0].split()[0], lines[-1]) == ("compiling", "found")

@@ -78,4 +78,4 @@ def test_an_unknown_option_leads_to_the_verbs_help(cli):
 
 def test_the_version(cli):
     done = cli("--version")
-    assert (done.code, done.out) == (0, f"ktsat {ktsat.__version__}\n")
+    assert (done.code, done.out.split()[:2]) == (0, ["ktsat", ktsat.__version__])

@@ -131,7 +131,6 @@ def test_no_path_has_three_moves_at_a_square():
 def test_annealing_keeps_them():
     problem = question((12, 12), goal="fewest-turns")
     polisher = Polisher(problem, ktsat.solve(question((12, 12))).tour.cells, Budget())
-    polisher.stitcher.run.compiled = False
     for _ in polisher.cool(3):
         pass
     assert polisher.gain > 0 and keeps(problem.graph.names(polisher.cells()))

@@ -1,7 +1,6 @@
 import itertools
 import os
 import sys
-import time
 
 import numpy as np
 import pytest
@@ -77,20 +76,3 @@ def test_news_reaches_the_hook_in_this_process():
     budget = Budget(1000, progress=heard.append)
     stoppably(lambda: budget.report("sweeping", 1, 2), budget, LARGE)
     assert heard == [Progress("sweeping", 1, 2)]
-
-
-def test_a_pause_in_the_fork_stops_the_clock_here(monkeypatch):
-    now = [0.0]
-    monkeypatch.setattr(time, "monotonic", lambda: now[0])
-
-    def let_a_minute_pass(news):
-        now[0] += 60
-
-    def compile_something():
-        with budget.paused():
-            budget.notify("compiling")
-        return "done"
-
-    budget = Budget(10, progress=let_a_minute_pass)
-    assert stoppably(compile_something, budget, LARGE) == "done"
-    assert (budget.elapsed, budget.remaining) == (60, 10)

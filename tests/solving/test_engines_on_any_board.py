@@ -23,7 +23,7 @@ def moves_in_kernel(problem):
     for node in problem.graph.nodes().tolist():
         slot = kernel.slot_of(graph, node)
         assert kernel.node_in(graph, slot) == node
-        others = {kernel.neighbour(graph, slot, way) for way in range(kernel.degree(graph, slot))}
+        others = {graph.neighbour(slot, way) for way in range(graph.degree(slot))}
         yield node, {kernel.node_in(graph, other) for other in others - {kernel.NONE}}
 
 

@@ -10,11 +10,9 @@ import ktsat
 from ktsat.core.budget import Budget
 from ktsat.solving.proving.outer_lines import outer_lines
 from ktsat.solving.proving.prover import Prover
-from ktsat.solving.stitching import covering, splicing
-from ktsat.solving.stitching.merge import leader_of_each
+from ktsat.solving.stitching import covering
 from ktsat.solving.stitching.stitcher import Stitcher
 from ktsat.verifying.proofs import proof_fault
-from ktsat.verifying.tours import tour_fault
 
 
 def rectangle(rows, cols, **question):
@@ -57,33 +55,6 @@ def test_a_change_deep_in_a_long_proof_breaks_its_seal():
         entries[-1][0] += 1
         assert not proof.checked
         entries[-1][0] -= 1
-
-
-@pytest.mark.parametrize(
-    "question",
-    [{"closed": True}, {}, {"start": (0, 0), "end": (1, 0)}, {"closed": True, "use": [((0, 5), (1, 7))]}],
-)
-def test_splicing_leaves_a_tour_or_changes_nothing(question, monkeypatch):
-    monkeypatch.setattr(splicing, "_SPLICE_FROM", 0)
-    outcomes = set()
-    for seed, tries in enumerate([1, 30] * 5):
-        monkeypatch.setattr(splicing, "_TRIES", tries)
-        instance = rectangle(3, 40, **question).instance
-        stitcher = Stitcher(instance, Budget(seed=seed))
-        assert stitcher.cover()
-        leaders = stitcher.find_cycles()
-        stitcher.merge_side_by_side(leaders)
-        if stitcher.cycles == 1:
-            continue
-        links, labels = stitcher.links.copy(), leader_of_each(leaders).copy()
-        is_spliced = splicing.splice_cycles(stitcher, leaders, stitcher.cycles)
-        outcomes.add(is_spliced)
-        if is_spliced:
-            assert tour_fault(instance, stitcher.order()) is None
-        else:
-            assert np.array_equal(stitcher.links, links)
-            assert np.array_equal(leaders, labels)
-    assert outcomes == {False, True}
 
 
 @pytest.mark.parametrize("ends", [{"start": (1, 7)}, {"end": (2, 7)}, {"start": (0, 0), "end": (1, 0)}])

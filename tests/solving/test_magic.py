@@ -16,7 +16,6 @@ from ktsat.core.budget import Budget
 from ktsat.formats.document import problem_fields
 from ktsat.solving.engines.by_magic import MAGIC_SEARCH, ruled_out_by_sums
 from ktsat.solving.engines.engine import Denied, Job, NotYet
-from ktsat.solving.jit import Runner
 from ktsat.solving.magic.patterns import Layout, patterns
 from ktsat.solving.magic.search import Search
 
@@ -126,7 +125,7 @@ def test_without_the_sums_the_complete_search_misses_no_tour():
         search = Search(instance, layout, pattern, np.random.default_rng(seed))
         order = None
         while order is None and not search.is_exhausted:
-            order = search.go_on(Runner(Budget(), compiled=True), 1000)
+            order = search.go_on(Budget(), 1000)
         made = map(case.moves, case.numberings())
         exists = any(frozenset(used) in each and frozenset(avoided) not in each for each in made)
         assert (order is not None) == exists

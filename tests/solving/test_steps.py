@@ -133,10 +133,10 @@ def test_ctrl_c_in_a_search_is_a_keyboard_interrupt():
         next(solutions(problem.instance, Budget(progress=interrupt)))
 
 
-def test_a_dense_puzzle_loads_neither_cp_sat_nor_numba():
+def test_a_dense_puzzle_loads_no_heavy_library():
     script = (
         "import sys, ktsat; assert ktsat.solve(sys.argv[1]).tour; "
-        "print([name for name in ('ortools', 'numba', 'networkx', 'scipy') if name in sys.modules])"
+        "print([name for name in ('ortools', 'networkx', 'scipy') if name in sys.modules])"
     )
     done = subprocess.run(
         [sys.executable, "-c", script, SHAPES / "numbers_6x6.txt"], capture_output=True, text=True

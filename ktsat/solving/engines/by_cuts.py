@@ -30,7 +30,7 @@ from ktsat.solving.engines.engine import (
 from ktsat.solving.sat.covers import Covers, DirectedCovers
 from ktsat.solving.sat.elimination import narrow_elimination
 from ktsat.solving.stitching.kernel_graph import HUB, slot_of
-from ktsat.solving.stitching.merge import leader_of_each
+from ktsat.solving.stitching.merge import Merging
 from ktsat.solving.stitching.stitcher import Stitcher
 
 # Work is counted in conflicts.
@@ -75,7 +75,6 @@ class _Search:
     def __init__(self, instance: Instance, budget: Budget) -> None:
         self.instance, self.budget = instance, budget
         self.stitcher = Stitcher(instance, budget)
-        self.stitcher.begin_in_python()
         self.edges, self.needed = self._edges()
 
     def _edges(self) -> tuple[Array, Array]:
@@ -88,8 +87,8 @@ class _Search:
             ends = slot_of(stitcher.graph, nodes if stitcher.free_ends else np.array(instance.binding_ends))
             edges = np.concatenate((edges, np.column_stack((ends, np.full_like(ends, HUB)))))
         if self.budget.seed != 0:  # CaDiCaL has no chance in it, but heeds the order of its variables.
-            edges = np.random.default_rng(stitcher.random).permutation(edges)
-        settled = stitcher.links.reshape(-1, 2)  # So far it has only the given ends and the used moves.
+            edges = stitcher.random.for_arrays().permutation(edges)
+        settled = stitcher.links.pairs  # So far it has only the given ends and the used moves.
         return edges, (settled[edges[:, 0]] == edges[:, 1:]).any(axis=1)
 
     def formulas(self) -> Iterator[Covers]:
@@ -125,15 +124,15 @@ class _Search:
         """Say whether the formula's cover has merged into one cycle."""
         stitcher = self.stitcher
         stitcher.take(formula.cover())
-        leaders = stitcher.find_cycles()
-        before = leader_of_each(leaders)
-        found = stitcher.cycles
-        stitcher.merge_side_by_side(leaders)
-        if stitcher.cycles == 1:
+        merging = Merging(stitcher.links, stitcher.budget)
+        before = merging.leader_of_each()
+        found = merging.cycles
+        merging.merge(stitcher.budget)
+        if merging.cycles == 1:
             return True
         formula.cut(before)
-        if stitcher.cycles < found:
-            formula.cut(leader_of_each(leaders))
+        if merging.cycles < found:
+            formula.cut(merging.leader_of_each())
         return False
 
 

@@ -9,24 +9,19 @@ from collections.abc import Iterator
 import numpy as np
 
 from ktsat.core.board import Array
+from ktsat.core.budget import Budget
 from ktsat.core.choices import EngineChoice
 from ktsat.core.errors import Undecided
-from ktsat.core.instance import Instance
 from ktsat.core.rules.custom import CustomRules
 from ktsat.core.rules.magic import Magic
 from ktsat.solving import thresholds
 from ktsat.solving.engines.engine import ANY_RULE, Certified, Denied, Engine, Job, NotYet, Outcome, Toured
-from ktsat.solving.jit import Runner, runner_by_loop
-from ktsat.solving.magic.backtracking import advance
 from ktsat.solving.magic.patterns import Layout, patterns
 from ktsat.solving.magic.search import Search
 from ktsat.solving.magic.sums import certificate_by_sums
 
 # Up to so many squares, the search that assumes nothing begins with so many tries. They settle the smallest boards.
 _HEAD_START_UP_TO, _HEAD_START = 32, 20_000
-
-_QUICK_UP_TO = 64  # Squares.
-_QUICK_SECONDS, _SLOW_SECONDS = 0.4, 1.0  # The least that a search is expected to take in plain Python.
 
 _TRIES_A_CALL = 400_000  # Some hundredths of a second, compiled.
 _FIRST_CALLS = 4  # For each search in the first turn. Each later turn doubles them.
@@ -80,24 +75,16 @@ def _search(job: Job) -> Iterator[Outcome]:
     *guesses, anything = patterns(layout)
     complete = Search(instance, layout, anything, random)
     if instance.size <= _HEAD_START_UP_TO:
-        yield from _verdict(complete, complete.go_on(runner_by_loop(advance, 0, budget), _HEAD_START))
-    run = runner_by_loop(advance, _least_seconds(instance), budget)
+        yield from _verdict(complete, complete.go_on(budget, _HEAD_START))
     searches = [Search(instance, layout, guess, random) for guess in guesses]
     for turn in itertools.count():
         calls = _FIRST_CALLS * 2**turn
         for search in searches:
             share = _NARROWEST_SHARE if search is searches[0] else 1
-            yield from map(Toured, _tours_by_guess(search, run, calls * share))
+            yield from map(Toured, _tours_by_guess(search, budget, calls * share))
         searches = [search for search in searches if not search.is_exhausted]
-        yield from _verdict(complete, _keep_going(complete, run, calls * _COMPLETE_SHARE))
+        yield from _verdict(complete, _keep_going(complete, budget, calls * _COMPLETE_SHARE))
         yield NotYet()
-
-
-def _least_seconds(instance: Instance) -> float:
-    """The first guess soon finds a tour of a chessboard, unless some step is given."""
-    if instance.size <= _QUICK_UP_TO and not instance.given_steps():
-        return _QUICK_SECONDS
-    return _SLOW_SECONDS
 
 
 def _verdict(complete: Search, order: Array | None) -> Iterator[Outcome]:
@@ -108,9 +95,9 @@ def _verdict(complete: Search, order: Array | None) -> Iterator[Outcome]:
         yield Denied()
 
 
-def _tours_by_guess(search: Search, run: Runner, calls: int) -> Iterator[Array]:
+def _tours_by_guess(search: Search, budget: Budget, calls: int) -> Iterator[Array]:
     """Go on with the search, and then try fresh starts: on a large board it never gets back to its first choices."""
-    order = _keep_going(search, run, calls)
+    order = _keep_going(search, budget, calls)
     if order is not None:
         yield order
     if search.is_exhausted:
@@ -119,22 +106,17 @@ def _tours_by_guess(search: Search, run: Runner, calls: int) -> Iterator[Array]:
     tries = _RUN_BY_STEPS if search.tables.stride_length == 1 else _RUN_BY_QUARTES
     for _ in range(_FRESH_SHARE * calls * _TRIES_A_CALL // tries):
         fresh.restart()
-        order = _one_call(fresh, run, tries)
+        order = fresh.go_on(budget, tries)
         if order is not None:
             yield order
 
 
-def _keep_going(search: Search, run: Runner, calls: int) -> Array | None:
+def _keep_going(search: Search, budget: Budget, calls: int) -> Array | None:
     for _ in range(calls):
-        order = _one_call(search, run, _TRIES_A_CALL)
+        order = search.go_on(budget, _TRIES_A_CALL)
         if order is not None or search.is_exhausted:
             return order
     return None
-
-
-def _one_call(search: Search, run: Runner, tries: int) -> Array | None:
-    run.budget.report("searching for magic sums")
-    return search.go_on(run, tries)
 
 
 SUMS = Engine("sums", ANY_RULE, _if_magic, _count)

@@ -64,17 +64,9 @@ def _share(job: Job) -> int:
     size = job.instance.size
     if job.choice is EngineChoice.CPSAT or size < thresholds.STITCH_FROM:
         return 0
-    if size < thresholds.COMPILE_FROM or 0 < listed_edges(job) <= thresholds.CUTS_EDGES_UP_TO:
+    if size < thresholds.LARGE_FROM or 0 < listed_edges(job) <= thresholds.CUTS_EDGES_UP_TO:
         return 1
-    return thresholds.COMPILED_STITCHING_TURNS
-
-
-class _GraphStitcher(Stitcher):
-    """A graph of a few thousand nodes may be toured at once, and one of a few hundred may take long."""
-
-    def __init__(self, instance: Instance, budget: Budget) -> None:
-        super().__init__(instance, budget)
-        self.begin_in_python()
+    return thresholds.STITCHING_TURNS
 
 
 def _turns(job: Job) -> Iterator[Outcome]:
@@ -95,8 +87,6 @@ def _seems_bound_to_a_colour(graph: MoveGraph) -> bool:
 
 
 def _turns_by_kind_of_board(job: Job) -> Iterator[Outcome]:
-    if 0 < listed_edges(job) <= thresholds.PLAIN_EDGES_UP_TO:
-        return stitching_turns(job, _GraphStitcher)
     if has_far_odd_seam(job.instance.graph):
         return stitching_turns(job, TwistedStitcher)
     return stitching_turns(job)
@@ -130,7 +120,7 @@ def _first_effort(size: int) -> int:
 
 def _is_shattered(stitcher: Stitcher) -> bool:
     """Whether hardly any cycles have merged, as in a 2x2xN box. One try at each costs more than a proof does."""
-    if not thresholds.COMPILE_FROM <= stitcher.size <= thresholds.SHATTERED_PROOF_UP_TO:
+    if not thresholds.LARGE_FROM <= stitcher.size <= thresholds.SHATTERED_PROOF_UP_TO:
         return False
     return stitcher.size < _SHARD * stitcher.cycles
 

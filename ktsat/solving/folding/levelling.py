@@ -18,11 +18,8 @@ from ktsat.core.board import Array
 from ktsat.core.explicit_graph import ExplicitGraph
 from ktsat.core.graph import DARK, LIGHT, Moves
 from ktsat.core.rules.moves import Use
-from ktsat.solving.stitching.alternating import ENTRY
-from ktsat.solving.stitching.cover import Filling, fill_gaps
 from ktsat.solving.stitching.covering import Cover
-from ktsat.solving.stitching.kernel_graph import HUB, NONE, colours, must_stay, node_in, slot_of
-from ktsat.solving.stitching.links import is_linked, link, unlink
+from ktsat.solving.stitching.kernel_graph import HUB, NONE, Links, colours, node_in, slot_of
 from ktsat.solving.stitching.stitcher import Stitcher
 
 _NEARBY_STAGES = 2
@@ -69,26 +66,20 @@ class LevellingStitcher(_PartialCover, Stitcher):
 
         A way to another gap that turns back at the seam mostly meets itself, and the search then misses it.
         """
-        if self.links[2 * gap + 1] != NONE:
+        if self.links.second[gap] != NONE:
             return
-        self.expect(fill_gaps, self.size)
-        search = self.new_search(self.size)
-        filling = Filling(
-            np.array([gap], dtype=np.int32), np.zeros(1, dtype=bool), self.size, aimed=False, work=1
-        )
-        _, made = self.run(fill_gaps, self.graph, self.links, search, filling, 0, 1)
-        if made > 0:
+        search = self.failed_search(gap, self.size)
+        if search is None:
             return
-        entries = search.queue.reshape(-1, ENTRY)
-        entry, steps = int(np.random.default_rng(self.random).integers(search.work[0])), []
+        entry, steps = int(self.random.for_arrays().integers(search.work)), []
         while entry > 0:
-            loser, taker, entry = entries[entry].tolist()
-            steps.append((taker, loser))
+            steps.append((search.takers[entry], search.losers[entry]))
+            entry = search.befores[entry]
         for taker, loser in reversed(steps):
-            if taker == gap or is_linked(self.links, gap, taker) or not is_linked(self.links, taker, loser):
+            if taker == gap or self.links.is_linked(gap, taker) or not self.links.is_linked(taker, loser):
                 break
-            unlink(self.links, taker, loser)
-            link(self.links, gap, taker)
+            self.links.unlink(taker, loser)
+            self.links.link(gap, taker)
             gap = loser
 
     def _cover_by_the_flow(self) -> None:
@@ -101,11 +92,11 @@ class LevellingStitcher(_PartialCover, Stitcher):
                 break
             self._level(gaps, odd_moves)
             # The odd links are no moves of the even graph, and must stay.
-            staying = [move for move in odd_moves.pairs() if is_linked(self.links, *self._slots(move))]
+            staying = [move for move in odd_moves.pairs() if self.links.is_linked(*self._slots(move))]
             use = Use.of(staying + self.instance.used_moves.pairs(), graph)
             even = replace(self.instance, graph=even_graph, rules=() if use is None else (use,))
             even_cover = _PartialCover(even, self.budget)
-            even_cover.links = self.links
+            even_cover.links = Links(even_cover.graph, self.links.pairs)
             even_cover.lay(_STAGES_TO_THE_FLOW)
 
     def _slots(self, move: tuple[int, int]) -> tuple[int, int]:
@@ -119,22 +110,22 @@ class LevellingStitcher(_PartialCover, Stitcher):
         needier = LIGHT if surplus > 0 else DARK
         wanted = abs(surplus) // 2
         candidates = np.column_stack(odd_moves.where(graph.colour(odd_moves.tails) == needier))
-        for move in np.random.default_rng(self.random).permutation(candidates).tolist():
+        for move in self.random.for_arrays().permutation(candidates).tolist():
             if wanted == 0:
                 break
             a, b = self._slots(move)
             losers = self._loser_at(a), self._loser_at(b)
-            if losers[0] is not None and losers[1] is not None and not is_linked(self.links, a, b):
-                unlink(self.links, a, losers[0])
-                unlink(self.links, b, losers[1])
-                link(self.links, a, b)
+            if losers[0] is not None and losers[1] is not None and not self.links.is_linked(a, b):
+                self.links.unlink(a, losers[0])
+                self.links.unlink(b, losers[1])
+                self.links.link(a, b)
                 wanted -= 1
 
     def _loser_at(self, slot: int) -> int | None:
         """A slot of the other colour whose link to this one may be dropped."""
         colour = self.instance.graph.colour
-        for other in self.links.reshape(-1, 2)[slot].tolist():
-            may_go = other > HUB and not must_stay(self.graph, slot, other)
+        for other in self.links.pairs[slot].tolist():
+            may_go = other > HUB and not self.graph.must_stay(slot, other)
             if may_go and colour(node_in(self.graph, other)) != colour(node_in(self.graph, slot)):
                 return int(other)
         return None

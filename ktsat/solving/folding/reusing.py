@@ -30,7 +30,7 @@ def order_like(path: Array, question: Instance, budget: Budget) -> Array | None:
 
 def _link_along(stitcher: Stitcher, path: Array) -> None:
     """Lay the path's moves, except at nodes that the question lacks or has linked already."""
-    links = stitcher.links.reshape(-1, 2)
+    links = stitcher.links.pairs
     slots = slot_of(stitcher.graph, path)
     is_free = stitcher.instance.graph.present[path] & (links[slots, 0] == NONE)
     free_slots = np.pad(np.where(is_free, slots, NONE), 1, constant_values=NONE)

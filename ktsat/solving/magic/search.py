@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-import itertools
 from dataclasses import replace
 
 import numpy as np
 
 from ktsat.core.board import Array
+from ktsat.core.budget import Budget
+from ktsat.core.compiled import SLICE, bytes_of, int32s, notice_if_slow
 from ktsat.core.instance import Instance
-from ktsat.solving.jit import Runner
-from ktsat.solving.magic.backtracking import EXHAUSTED, FOUND, NONE, PAUSED, State, Tables, advance
+from ktsat.solving.magic.backtracking import EXHAUSTED, FOUND, PAUSED, Backtracking, Tables
 from ktsat.solving.magic.patterns import Layout, Pattern
-from ktsat.solving.pacing import pieces
 from ktsat.verifying.tours import tour_fault
 
 _OUT_OF_REACH = 1 << 30  # No line needs so much.
-_PLAIN_PACE = 10e-6  # Seconds for each try, in plain Python.
 
 
 class Search:
@@ -28,28 +26,30 @@ class Search:
         if self.is_backwards:
             pattern = replace(pattern, digits=pattern.digits[:, ::-1])
         self.pattern = pattern
-        self.tables = _tables(instance, layout, pattern, self.is_backwards)
+        self.tables, self.options = _tables(instance, layout, pattern, self.is_backwards)
         self.restart()
 
     def restart(self) -> None:
         """Begin again, with the options at each node in a new order. A copy can do so on its own."""
-        options, first = self.tables.options, self.tables.first_option
+        first = np.asarray(self.tables.first_option)
         owners = np.repeat(np.arange(len(first) - 1), np.diff(first))
-        shuffled = options[np.lexsort((self.random.random(len(options)), owners))]
-        self.tables = self.tables._replace(options=shuffled)
-        self.state = self._empty_board()
+        self.options = self.options[np.lexsort((self.random.random(len(self.options)), owners))]
+        shares = [self.layout.shares(int(digit.sum())) for digit in self.pattern.digits]
+        self.state = Backtracking(self.tables, self.options, self.layout.lengths, np.array(shares).T)
         self.is_exhausted = False
 
-    def go_on(self, run: Runner, tries: int) -> Array | None:
+    def go_on(self, budget: Budget, tries: int) -> Array | None:
         """A tour that keeps all the rules, if the next within so many tries does."""
-        for first, last in pieces(run, advance, tries, _PLAIN_PACE):
-            ending = run(advance, self.tables, self.state, last - first)
+        for done in range(0, tries, SLICE):
+            budget.report("searching for magic sums")
+            notice_if_slow(SLICE + 2 * done, budget)
+            ending = self.state.advance(min(SLICE, tries - done))
             if ending != PAUSED:
                 break
         self.is_exhausted = ending == EXHAUSTED
         if ending != FOUND:
             return None
-        order = self.layout.nodes[self.state.node_at]
+        order = self.layout.nodes[np.asarray(self.state.node_at)]
         if self.is_backwards:
             order = order[::-1]
         if tour_fault(self.instance, order) is not None:
@@ -58,19 +58,6 @@ class Search:
         symmetries = self.instance.symmetries()
         return symmetries[self.random.integers(len(symmetries))].image(order)
 
-    def _empty_board(self) -> State:
-        tables, layout = self.tables, self.layout
-        shares = [layout.shares(int(digit.sum())) for digit in self.pattern.digits]
-        return State(
-            depth=_flat([0]),
-            option_at=_flat(np.full(tables.depths + 1, tables.first_option[layout.size])),
-            last_node_at=_flat(np.full(tables.depths + 1, NONE)),
-            node_at=_flat(np.full(layout.size, NONE)),
-            step_of=_flat(np.full(layout.size, NONE)),
-            empty=_flat(layout.lengths),
-            needs=_flat(np.transpose(np.array(shares))),
-        )
-
 
 def _is_better_backwards(instance: Instance) -> bool:
     """A given step prunes the more, the sooner the search comes to it."""
@@ -78,11 +65,8 @@ def _is_better_backwards(instance: Instance) -> bool:
     return len(steps) > 0 and instance.size + 1 - max(steps) < min(steps)
 
 
-def _flat(values: object) -> Array:
-    return np.array(values, dtype=np.int32).flatten()
-
-
-def _tables(instance: Instance, layout: Layout, pattern: Pattern, is_backwards: bool) -> Tables:
+def _tables(instance: Instance, layout: Layout, pattern: Pattern, is_backwards: bool) -> tuple[Tables, Array]:
+    """With the options at each node."""
     fits = _fits(instance, layout, pattern)
     if is_backwards:
         fits = fits[::-1]
@@ -93,36 +77,35 @@ def _tables(instance: Instance, layout: Layout, pattern: Pattern, is_backwards: 
     neighbours = [np.flatnonzero(row) for row in joined]
     steps_by_depth = _steps_by_depth(pattern)
     least, most = _bounds(layout, pattern, steps_by_depth)
-    return Tables(
-        size=layout.size,
-        stride_length=strides.shape[1],
-        depths=len(steps_by_depth),
-        axes=len(layout.line_counts),
-        line_count=len(layout.lengths),
-        digit_count=len(pattern.digits),
-        width=int(layout.lengths.max()) + 1,
-        closed=instance.closed,
-        has_twins=len(steps_by_depth) * strides.shape[1] < layout.size,
-        strides=_flat(strides),
-        options=_flat(np.concatenate(options)),
-        first_option=_starts_of(options),
-        neighbours=_flat(np.concatenate(neighbours)),
-        first_neighbour=_starts_of(neighbours),
-        joined=joined.flatten(),
-        fits=fits.flatten(),
-        is_an_end=_ends(steps_by_depth, layout.size, pattern.twins.slides).flatten(),
-        needed_moves=_flat(layout.indices(np.column_stack(instance.used_moves))),
-        twin_node=_flat(pattern.twins.of_node),
-        twin_step=_flat(pattern.twins.of_step),
-        lines_of=_flat(layout.lines_of),
-        digits=_flat(pattern.digits.T),
-        least=_flat(least),
-        most=_flat(most),
-    )
+    tables = Tables()
+    tables.size = layout.size
+    tables.stride_length = strides.shape[1]
+    tables.depths = len(steps_by_depth)
+    tables.axes = len(layout.line_counts)
+    tables.line_count = len(layout.lengths)
+    tables.digit_count = len(pattern.digits)
+    tables.width = int(layout.lengths.max()) + 1
+    tables.closed = instance.closed
+    tables.has_twins = len(steps_by_depth) * strides.shape[1] < layout.size
+    tables.strides = int32s(strides)
+    tables.first_option = int32s(_starts_of(options))
+    tables.neighbours = int32s(np.concatenate(neighbours))
+    tables.first_neighbour = int32s(_starts_of(neighbours))
+    tables.joined = bytes_of(joined)
+    tables.fits = bytes_of(fits)
+    tables.is_an_end = bytes_of(_ends(steps_by_depth, layout.size, pattern.twins.slides))
+    tables.needed_moves = int32s(layout.indices(np.column_stack(instance.used_moves)))
+    tables.twin_node = int32s(pattern.twins.of_node)
+    tables.twin_step = int32s(pattern.twins.of_step)
+    tables.lines_of = int32s(layout.lines_of)
+    tables.digits = int32s(pattern.digits.T)
+    tables.least = int32s(least)
+    tables.most = int32s(most)
+    return tables, np.concatenate(options)
 
 
 def _starts_of(lists: list[Array]) -> Array:
-    return _flat([0, *itertools.accumulate(map(len, lists))])
+    return np.cumsum([0, *map(len, lists)])
 
 
 def _joined(instance: Instance, layout: Layout, pattern: Pattern) -> Array:

@@ -9,27 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ktsat.core.board import Array
-from ktsat.solving.jit import Forecast
-from ktsat.solving.stitching import bulk
-from ktsat.solving.stitching.alternating import ENTRY, NARROW_FRONT
-from ktsat.solving.stitching.cover import Filling, cover_greedily, fill_gaps
-from ktsat.solving.stitching.flowing import FEW_GAPS, pair_by_flow
-from ktsat.solving.stitching.kernel_graph import (
-    HUB,
-    NONE,
-    colours,
-    degree,
-    is_square,
-    must_stay,
-    neighbour,
-    node_in,
-    slot_of,
-)
-from ktsat.solving.stitching.links import link, unlink
-from ktsat.solving.stitching.workbench import PACE_FULL, PACE_OF_NUMPY, PLAIN_SLICE, Workbench
+from ktsat.solving.stitching.alternating import NARROW_FRONT, Search
+from ktsat.solving.stitching.cover import Filling, cover_greedily
+from ktsat.solving.stitching.flow import FEW_GAPS, pair_by_flow
+from ktsat.solving.stitching.kernel_graph import HUB, NONE, colours, node_in, slot_of
+from ktsat.solving.stitching.workbench import Workbench
 
-_AIM_SAVES = 4  # An aimed search seldom takes more than this part of its limit.
-_FILLING_TIMES = 1.5  # All stages of filling take about so many times as long as the one at hand.
 _SCATTERED_LINKS = 64
 
 
@@ -65,7 +50,7 @@ class Cover(Workbench):
         With `give_up` it stops once a full cover is out of reach, and may return only the gaps that show this.
         """
         self._scatter_links()
-        gaps = self._cover_greedily()
+        gaps = cover_greedily(self.links, self.budget)
         hopeless = np.zeros(len(gaps), dtype=bool)
         for stage in stages or self._stages():
             still_open = np.flatnonzero(self.lacking(gaps))
@@ -101,25 +86,13 @@ class Cover(Workbench):
         if self.budget.seed == 0:
             return
         graph, links = self.graph, self.links
-        random = np.random.default_rng(self.random)
+        random = self.random.for_arrays()
         for slot in random.integers(self.slots, size=min(self.size // 2, _SCATTERED_LINKS)).tolist():
-            if not is_square(graph, slot) or links[2 * slot] != NONE or degree(graph, slot) == 0:
+            if not graph.is_square(slot) or links.first[slot] != NONE or graph.degree(slot) == 0:
                 continue
-            other = int(neighbour(graph, slot, int(random.integers(degree(graph, slot)))))
-            if other != NONE and links[2 * other] == NONE:
-                link(links, slot, other)
-
-    def _cover_greedily(self) -> Array:
-        rows_repeat = self._is_full and self.budget.seed == 0
-        pace = PACE_OF_NUMPY if rows_repeat else PACE_FULL
-        if bulk.suits(self.graph) and self.leaves_to_numpy(cover_greedily, pace):
-            return bulk.cover_rows(self.graph, self.links, self.budget)
-        found = np.empty(min(self.slice, self.slots), dtype=np.int32)
-        gaps = []
-        for first, last in self.sweep(cover_greedily, "covering", self.slots):
-            count = self.run(cover_greedily, self.graph, self.links, first, last, found)
-            gaps.append(found[:count].copy())
-        return np.concatenate(gaps)
+            other = int(graph.neighbour(slot, int(random.integers(graph.degree(slot)))))
+            if other != NONE and links.first[other] == NONE:
+                links.link(slot, other)
 
     def _stages(self) -> Iterator[_Stage]:
         """Cheap and local first, which also finds a local shortage at once. Limits grow about eightfold."""
@@ -151,19 +124,11 @@ class Cover(Workbench):
         yield _Stage(_Way.AIM, self.size // 8)
 
     def _fill(self, stage: _Stage, gaps: Array, hopeless: Array) -> None:
-        aimed = stage.way is not _Way.SEARCH
-        filling = Filling(gaps, hopeless, min(stage.limit, self.size), aimed, PLAIN_SLICE)
-        search = self.new_search(filling.limit)._replace(front=stage.front)
-        wanted = self.wanted(filling.gaps)
-        self.expect(fill_gaps, filling.limit // _AIM_SAVES if filling.aimed else filling.limit)
-        forecast = Forecast(self.run, fill_gaps, len(filling.gaps), _FILLING_TIMES)
-        at = 0
-        while at < len(filling.gaps) and wanted > 0:
-            self.budget.report("covering")
-            forecast.reach(at)
-            filling = filling._replace(work=self.steps_a_call(fill_gaps))
-            at, made = self.run(fill_gaps, self.graph, self.links, search, filling, at, wanted)
-            wanted -= made
+        limit = min(stage.limit, self.size)
+        search = self.new_search(limit)
+        search.front = stage.front
+        aims = None if stage.way is _Way.SEARCH else colours(self.graph, self.instance.graph, gaps)
+        Filling(search, gaps, hopeless, limit, aims).fill(self.wanted(gaps), self.budget)
 
     def tie_ends(self, gaps: list[int]) -> bool:
         """Link the hub to the last gaps, first making two if it needs them. Say whether that worked."""
@@ -174,28 +139,28 @@ class Cover(Workbench):
         if len(gaps) < self.free_ends:
             return False
         for gap in gaps:
-            link(self.links, HUB, gap)
+            self.links.link(HUB, gap)
         return True
 
     def _open_a_cycle(self) -> list[int]:
         """Every slot has its links, so drop the first that may go. Return its two ends."""
         links = self.links
-        for index in range(int(np.argmax(links != NONE)), len(links)):
-            slot, other = index // 2, int(links[index])
-            if other != NONE and not must_stay(self.graph, slot, other):
-                unlink(links, slot, other)
+        for index in range(int(np.argmax(links.pairs != NONE)), len(links.both)):
+            slot, other = index // 2, links.both[index]
+            if other != NONE and not self.graph.must_stay(slot, other):
+                links.unlink(slot, other)
                 return [slot, other]
         return []
 
     def _link_the_lone_gap(self, lone: int) -> list[int]:
         """The gap has no links at all, and takes one from a neighbour. Return it, and the loser of that link."""
         graph, links = self.graph, self.links
-        around = {int(neighbour(graph, lone, direction)) for direction in range(degree(graph, lone))}
+        around = {int(graph.neighbour(lone, direction)) for direction in range(graph.degree(lone))}
         for taker in sorted(around - {NONE}, reverse=True):
-            for loser in links.reshape(-1, 2)[taker].tolist():
-                if not must_stay(graph, taker, loser):
-                    unlink(links, taker, loser)
-                    link(links, taker, lone)
+            for loser in links.pairs[taker].tolist():
+                if not graph.must_stay(taker, loser):
+                    links.unlink(taker, loser)
+                    links.link(taker, lone)
                     return [lone, loser]
         return []
 
@@ -203,16 +168,16 @@ class Cover(Workbench):
 
     def explore(self, gap: int, limit: int) -> tuple[bool, Array]:
         """Try to give a gap one more link. Say whether that worked, and if not, which slots were reached."""
-        self.expect(fill_gaps, limit)
-        search = self.new_search(limit)
-        filling = Filling(
-            np.array([gap], dtype=np.int32), np.zeros(1, dtype=bool), limit, aimed=False, work=1
-        )
-        _, made = self.run(fill_gaps, self.graph, self.links, search, filling, 0, 1)
-        if made > 0:
+        search = self.failed_search(gap, limit)
+        if search is None:
             return True, np.empty(0, dtype=np.int32)
-        looked_at = search.work[0]
-        return False, search.queue[: ENTRY * looked_at : ENTRY].copy()
+        return False, np.asarray(search.losers)[: search.work].copy()
+
+    def failed_search(self, gap: int, limit: int) -> Search | None:
+        """Try to give a gap one more link. None if that worked."""
+        search = self.new_search(limit)
+        _, made = Filling(search, np.array([gap]), np.zeros(1, dtype=bool), limit).pair_off(0, 1, 1)
+        return None if made else search
 
     def shortage(self) -> tuple[Array, Array]:
         """After `cover` has failed: nodes that cannot all get two links, and those that they compete for."""
@@ -222,6 +187,6 @@ class Cover(Workbench):
             reached.append(slots)
         needy = node_in(self.graph, np.unique(np.concatenate(reached)))
         tails, heads = self.instance.allowed(self.instance.graph.moves_from(needy))
-        links_of_tails = self.links.reshape(-1, 2)[slot_of(self.graph, tails)]
+        links_of_tails = self.links.pairs[slot_of(self.graph, tails)]
         is_link = (links_of_tails == slot_of(self.graph, heads)[:, None]).any(axis=1)
         return needy, np.unique(heads[~is_link])

@@ -15,12 +15,26 @@ problem", 1988), with global relabelling.
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING
+
+import numpy as np
 
 from ktsat.core.board import Array
-from ktsat.solving.jit import kernel
-from ktsat.solving.stitching.kernel_graph import HUB, NONE, KernelGraph, must_stay
-from ktsat.solving.stitching.links import link, list_unlinked, unlink
+from ktsat.core.budget import Budget
+from ktsat.core.compiled import (
+    Int32s,
+    int32s,
+    slices,
+)
+from ktsat.solving.stitching.kernel_graph import HUB, NONE, KernelGraph, Links, colours
+
+if TYPE_CHECKING:
+    from ktsat.solving.stitching.workbench import Workbench
+
+FEW_GAPS = 4  # For so few, searches are cheaper than the flow.
+_FEW_MOVERS = FEW_GAPS // 2
+_FLOW_ROUNDS = 100
+_STRIDE = 1 << 21  # Steps between two looks at the budget.
 
 # A slot's nearness is this less its distance, so that 0, as in fresh memory, means out of reach.
 NEAREST = 1 << 30
@@ -29,84 +43,121 @@ OUT_OF_REACH = 0
 _STEPS_A_TURN = 4  # A mover takes so many in a row, while its surroundings are in the processor's cache.
 
 
-class Flow(NamedTuple):
+def pair_by_flow(bench: Workbench, gaps: Array, give_up: bool) -> Array:
+    """Pair off all but the last few gaps, and return those; or on giving up, those that reach no partner."""
+    wanted = bench.wanted(gaps)
+    colour = colours(bench.graph, bench.instance.graph, gaps)
+    movers, targets = sorted((gaps[colour == 0], gaps[colour == 1]), key=len)
+    movers = np.repeat(movers, bench.lacking(movers)).astype(np.int32)
+    flow = Flow(bench.links, movers, bench.size)
+    count = len(movers)
+    for _ in range(_FLOW_ROUNDS):
+        targets = targets[bench.lacking(targets) > 0]
+        if count <= _FEW_MOVERS or wanted == 0:
+            break
+        stranded = flow.measure(movers[:count], targets, bench.budget)
+        if give_up and len(stranded) >= bench.free_ends + 2:  # Even alone, they leave a link wanted.
+            return np.unique(stranded)
+        if count - len(stranded) <= _FEW_MOVERS:
+            break
+        # After this much pushing, the distances are too stale to go by.
+        for first, last in slices(bench.size // 3, bench.budget, "covering", _STRIDE):
+            count, arrived = flow.push(count, wanted, last - first)
+            wanted -= arrived
+    return np.union1d(movers[:count], targets)
+
+
+class Flow:
     """What measuring and pushing share."""
 
-    nearness: Array  # For each slot.
-    queue: Array  # Of the search that measures. It begins with the targets.
-    around: Array  # The unlinked neighbours of the slot in hand.
-    movers: Array  # A slot stands here once for each link that it lacks.
+    graph: KernelGraph
+    links: Links
+    nearness: Int32s  # For each slot.
+    queue: Int32s  # Of the search that measures. It begins with the targets.
+    movers: Int32s  # A slot stands here once for each link that it lacks.
 
+    def __init__(self, links: Links, movers: Array, size: int) -> None:
+        self.graph, self.links, self.movers = links.graph, links, int32s(movers)
+        self.nearness = int32s(np.empty(len(links.pairs), dtype=np.int32))
+        self.queue = int32s(np.empty(size, dtype=np.int32))  # The part that is never reached takes no memory.
 
-@kernel
-def measure(graph: KernelGraph, links: Array, flow: Flow, at: int, queued: int, work: int) -> tuple[int, int]:
-    """Go on with the breadth-first search from the targets. Return the new `at` and `queued`."""
-    nearness, queue = flow.nearness, flow.queue
-    last = at + work
-    while at < queued and at < last:
-        slot = queue[at]
-        at += 1
-        near = nearness[slot]
-        for index in range(list_unlinked(graph, links, slot, -1, flow.around)):
-            other = flow.around[index]
-            if nearness[other] == OUT_OF_REACH:
-                nearness[other] = near - 1
-                for side in range(2):
-                    beyond = links[2 * other + side]
-                    if (
-                        beyond > HUB
-                        and nearness[beyond] == OUT_OF_REACH
-                        and not must_stay(graph, other, beyond)
-                    ):
-                        nearness[beyond] = near - 2
-                        queue[queued] = beyond
-                        queued += 1
-    return at, queued
+    def measure(self, movers: Array, targets: Array, budget: Budget) -> Array:
+        """Measure afresh, until every mover is reached. Return those that cannot be."""
+        nearness = np.asarray(self.nearness)
+        nearness.fill(OUT_OF_REACH)
+        nearness[targets] = NEAREST
+        np.asarray(self.queue)[: len(targets)] = targets
+        stride = min(_STRIDE, 1 + len(self.queue) // 32)  # Short, so as to stop soon after the last mover.
+        at, queued = 0, len(targets)
+        while at < queued and not nearness[movers].all():
+            budget.report("covering")
+            at, queued = self._search_on(at, queued, stride)
+        return np.asarray(movers[nearness[movers] == OUT_OF_REACH])
 
-
-@kernel
-def push(graph: KernelGraph, links: Array, flow: Flow, count: int, wanted: int, work: int) -> tuple[int, int]:
-    """Give the first `count` movers turns, until `wanted` have arrived. Those still out stay at the front.
-
-    Return how many are still out, and how many have arrived.
-    """
-    nearness, movers = flow.nearness, flow.movers
-    arrived = 0
-    while count > 0 and work > 0 and arrived < wanted:
-        still_out = 0
-        for index in range(count):
-            mover = movers[index]
-            work -= 1
-            for _ in range(_STEPS_A_TURN):
-                if arrived == wanted:
-                    break
-
-                # Find a neighbour with room, or else the one whose link leads nearest to a target.
-                best = OUT_OF_REACH
-                taker = loser = NONE
-                for place in range(list_unlinked(graph, links, mover, -1, flow.around)):
-                    other = flow.around[place]
-                    if links[2 * other + 1] == NONE:
-                        best, taker, loser = NEAREST, other, NONE
-                        break
+    def _search_on(self, at: int, queued: int, work: int) -> tuple[int, int]:
+        """Go on with the breadth-first search from the targets. Return the new `at` and `queued`."""
+        last = at + work
+        while at < queued and at < last:
+            slot = self.queue[at]
+            at += 1
+            near = self.nearness[slot]
+            for index in range(self.links.list_unlinked(slot, -1)):
+                other = self.links.unlinked[index]
+                if self.nearness[other] == OUT_OF_REACH:
+                    self.nearness[other] = near - 1
                     for side in range(2):
-                        beyond = links[2 * other + side]
-                        if nearness[beyond] > best and not must_stay(graph, other, beyond):
-                            best, taker, loser = nearness[beyond], other, beyond
-                if taker == NONE:
-                    break
+                        beyond = self.links.both[2 * other + side]
+                        if (
+                            beyond > HUB
+                            and self.nearness[beyond] == OUT_OF_REACH
+                            and not self.graph.must_stay(other, beyond)
+                        ):
+                            self.nearness[beyond] = near - 2
+                            self.queue[queued] = beyond
+                            queued += 1
+        return at, queued
 
+    def push(self, count: int, wanted: int, work: int) -> tuple[int, int]:
+        """Give the first `count` movers turns, until `wanted` have arrived. Those still out stay at the front.
+
+        Return how many are still out, and how many have arrived.
+        """
+        arrived = 0
+        while count > 0 and work > 0 and arrived < wanted:
+            still_out = 0
+            for index in range(count):
+                mover = self.movers[index]
                 work -= 1
-                nearness[mover] = best - 2
-                if loser != NONE:
-                    unlink(links, taker, loser)
-                link(links, mover, taker)
-                mover = loser
-                if mover == NONE:
-                    arrived += 1
-                    break
-            if mover != NONE:
-                movers[still_out] = mover
-                still_out += 1
-        count = still_out
-    return count, arrived
+                for _ in range(_STEPS_A_TURN):
+                    if arrived == wanted:
+                        break
+
+                    # Find a neighbour with room, or else the one whose link leads nearest to a target.
+                    best = OUT_OF_REACH
+                    taker = loser = NONE
+                    for place in range(self.links.list_unlinked(mover, -1)):
+                        other = self.links.unlinked[place]
+                        if self.links.second[other] == NONE:
+                            best, taker, loser = NEAREST, other, NONE
+                            break
+                        for side in range(2):
+                            beyond = self.links.both[2 * other + side]
+                            if self.nearness[beyond] > best and not self.graph.must_stay(other, beyond):
+                                best, taker, loser = self.nearness[beyond], other, beyond
+                    if taker == NONE:
+                        break
+
+                    work -= 1
+                    self.nearness[mover] = best - 2
+                    if loser != NONE:
+                        self.links.unlink(taker, loser)
+                    self.links.link(mover, taker)
+                    mover = loser
+                    if mover == NONE:
+                        arrived += 1
+                        break
+                if mover != NONE:
+                    self.movers[still_out] = mover
+                    still_out += 1
+            count = still_out
+        return count, arrived

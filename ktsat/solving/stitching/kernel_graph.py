@@ -1,6 +1,6 @@
-"""The move graph as kernels see it. No other kernel knows the arithmetic of a grid.
+"""The move graph as the hot loops see it, and the links that they choose on it. No other loop knows a grid.
 
-Kernels know a node by its *slot*, an index into their arrays. Slot 0 stands for no node, and slot 1 for
+They know a node by its *slot*, an index into their arrays. Slot 0 stands for no node, and slot 1 for
 the hub. A grid gets a margin, so that a move is one addition and never leaves the array:
 
     0 1 . . .
@@ -15,19 +15,31 @@ layers of margin before the first and after the last.
 Any other graph lists its moves. Its nodes stand in one row, after the two special slots.
 
 laying_out.py makes these arrays. A move that the question asks to avoid leads to NONE. One that it asks to use is
-a link that no kernel may drop. Both are looked up in a sorted list, but only at slots of the kind RULED, so
+a link that no loop may drop. Both are looked up in a sorted list, but only at slots of the kind RULED, so
 other slots pay nothing for them.
 """
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from ktsat.core.board import Array
+from ktsat.core.budget import Budget
+from ktsat.core.compiled import (
+    Bytes,
+    Column,
+    Int32s,
+    Int64s,
+    bytes_of,
+    columns,
+    int32s,
+    int64s,
+    slices,
+)
 from ktsat.core.graph import MoveGraph
-from ktsat.solving.jit import helper, inlined_helper, random_below
+from ktsat.solving.chance import Random
 
 NONE, HUB = 0, 1
 HOLE, SQUARE, PAST_SEAM, RULED = 0, 1, 2, 3  # The kinds of slot. RULED is a square with an asked move.
@@ -37,17 +49,18 @@ FLAT = 0  # As a pitch.
 _SLOT_BITS = 31
 
 
-class KernelGraph(NamedTuple):
-    """Both forms are one type, so that each kernel is compiled once."""
+class KernelGraph:
+    """It begins as a grid without seams, of which nothing is asked."""
 
-    kinds: Array  # For each slot, its kind.
-    moves: Array  # On a grid, what each direction adds to a slot. Otherwise, every slot's neighbours in turn.
-    starts: Array  # Where each slot's neighbours begin in `moves`. A grid leaves it empty.
+    kinds: Bytes  # For each slot, its kind.
+    # On a grid, what each direction adds to a slot. Otherwise, every slot's neighbours in turn.
+    moves: Int64s
+    starts: Int64s  # Where each slot's neighbours begin in `moves`. A grid leaves it empty.
     is_grid: bool
     joins_rows: bool
     joins_cols: bool
     twists: bool  # Whether the seam between the last column and the first turns the rows upside down.
-    is_striped: bool  # Whether `colour` goes by rows, so that a piece like the camel changes colour too.
+    is_striped: bool  # Whether `colours` goes by rows, so that a piece like the camel changes colour too.
     width: int  # Slots a row, margins included.
     rows: int  # In a box, those of one layer.
     cols: int
@@ -59,10 +72,200 @@ class KernelGraph(NamedTuple):
     spare_directions: int
     fixed_start: int  # The slots that must stay linked to the hub, or NONE.
     fixed_end: int
-    asked: Array  # The `move_key` of each move that is avoided or used, in rising order.
+    asked: Int64s  # The `_move_key` of each move that is avoided or used, in rising order.
+
+    def __init__(
+        self, kinds: Array, moves: list[int], rows: int, cols: int, top: int, left: int, pitch: int
+    ) -> None:
+        self.kinds = bytes_of(kinds)
+        self.moves = int64s(sorted(moves))
+        self.starts = self.asked = int64s([])
+        self.is_grid = True
+        self.joins_rows = self.joins_cols = self.twists = self.is_striped = False
+        self.width, self.rows, self.cols = kinds.shape[1], rows, cols
+        self.top, self.left, self.pitch, self.leap = top, left, pitch, top
+        self.spare_directions = len(moves) // 2  # One half of the directions undoes the other.
+        self.fixed_start = self.fixed_end = NONE
+
+    def settle(self, used: Array, avoided: Array) -> None:
+        """Add moves to use and to avoid, each given as a row of two slots. The old arrays stay as they are."""
+        kinds, keys = np.array(self.kinds), list(self.asked)
+        for moves, what in ((used, USED), (avoided, AVOIDED)):
+            kinds[moves] = RULED
+            keys += [_move_key(a, b, what) for a, b in moves.tolist()]
+        self.kinds, self.asked = bytes_of(kinds), int64s(sorted(keys))
+
+    # Moves
+
+    def degree(self, slot: int) -> int:
+        """How many directions lead out of the slot. On a grid, some may lead to NONE."""
+        if self.is_grid:
+            return len(self.moves)
+        return self.starts[slot + 1] - self.starts[slot]
+
+    def neighbour(self, slot: int, direction: int) -> int:
+        """Where a direction below `degree` leads: to another square's slot, or to NONE.
+
+        On a twisted board of few columns, two directions may lead to one slot.
+        """
+        other = slot + self.moves[direction] if self.is_grid else self.moves[self.starts[slot] + direction]
+        kind = self.kinds[other]
+        if kind <= SQUARE:  # A hole or a square. Taken together, the processor need not guess which.
+            return other * kind  # For a hole, that is NONE.
+        return self._unusual_neighbour(slot, other)
+
+    def _unusual_neighbour(self, slot: int, other: int) -> int:
+        """Past a seam, or by an asked move. It stands apart, so that `neighbour` is short enough to be inlined."""
+        kind = self.kinds[other]
+        if kind == PAST_SEAM:
+            row = (other // self.width - self.top) % self.rows
+            col = other % self.width - self.left
+            if self.twists and col // self.cols % 2 == 1:
+                row = self.rows - 1 - row
+            other = (row + self.top) * self.width + col % self.cols + self.left
+            kind = HOLE if other == slot else self.kinds[other]
+        if kind == SQUARE or (kind == RULED and not self._is_asked(slot, other, AVOIDED)):
+            return other
+        return NONE
+
+    def must_stay(self, a: int, b: int) -> bool:
+        """Whether the link between two slots is a move that the question asks to use."""
+        return self.kinds[a] == RULED and self._is_asked(a, b, USED)
+
+    def _is_asked(self, a: int, b: int, what: int) -> bool:
+        """Whether the move is AVOIDED, or whether it is USED, by a binary search."""
+        key = _move_key(a, b, what)
+        low, high = 0, len(self.asked) - 1
+        while low < high:
+            middle = (low + high) // 2
+            if self.asked[middle] < key:
+                low = middle + 1
+            else:
+                high = middle
+        return self.asked[low] == key
+
+    def is_square(self, slot: int) -> bool:
+        return self.kinds[slot] in (SQUARE, RULED)
+
+    def wander(self, random: Random, slot: int, tries: int) -> int:
+        """Where a random walk ends. A try that leads nowhere stays put."""
+        for _ in range(tries):
+            other = self.neighbour(slot, random.below(self.degree(slot)))
+            if other != NONE:
+                slot = other
+        return slot
+
+    # Places, which only a grid has
+
+    def distance(self, a: int, b: int) -> int:
+        """About twice the straight distance, and no less than twice the tiers between. It ignores seams."""
+        row_a, row_b = a // self.width - self.top, b // self.width - self.top
+        deep = 0
+        if self.pitch != FLAT:
+            deep = abs(row_a // self.pitch - row_b // self.pitch)
+            row_a, row_b = row_a % self.pitch, row_b % self.pitch
+        down = abs(row_a - row_b)
+        right = abs(a % self.width - b % self.width)
+        return deep + down + right + max(deep, down, right)
+
+    def tier(self) -> int:
+        """The slots of a row; or in a box, of a layer."""
+        return self.width * max(self.pitch, 1)
+
+    def place(self, slot: int) -> tuple[int, int]:
+        """The slot's row and column on a board of one layer."""
+        return slot // self.width - self.top, slot % self.width - self.left
+
+    def slot_at(self, row: int, col: int) -> int:
+        """The slot of the cell at a place, which may lie past a seam. Off the board it is NONE."""
+        if self.joins_rows:
+            row %= self.rows
+        if self.twists and col // self.cols % 2 == 1:
+            row = self.rows - 1 - row
+        if self.joins_cols:
+            col %= self.cols
+        if 0 <= row < self.rows and 0 <= col < self.cols:
+            return (row + self.top) * self.width + col + self.left
+        return NONE
 
 
-# Slots and nodes
+def _move_key(a: int, b: int, what: int) -> int:
+    """One number for a move and what is asked of it."""
+    return 2 * ((min(a, b) << _SLOT_BITS) + max(a, b)) + what
+
+
+class Links:
+    """The moves that are chosen so far, at most two at each slot."""
+
+    graph: KernelGraph
+    pairs: Array  # For each slot, the two that it is joined to, or NONE. The next three are views of this.
+    first: Column  # It fills first. So if it is NONE, the slot has no link;
+    second: Column  # and if this is NONE, the slot has room for one more.
+    both: Int32s  # At `2 * slot + side`.
+    unlinked: Int32s  # What `list_unlinked` has found.
+
+    def __init__(self, graph: KernelGraph, pairs: Array | None = None) -> None:
+        self.graph = graph
+        self.pairs = np.zeros((len(graph.kinds), 2), dtype=np.int32) if pairs is None else pairs
+        self.first, self.second = columns(self.pairs)
+        self.both = int32s(self.pairs)
+        self.unlinked = int32s(
+            np.empty(len(graph.moves) if graph.is_grid else np.diff(graph.starts).max(), np.int32)
+        )
+
+    def is_linked(self, a: int, b: int) -> bool:
+        # Unlike `or`, `|` needs no jump, which the processor would often guess wrong.
+        return (self.both[2 * a] == b) | (self.both[2 * a + 1] == b)
+
+    def link(self, a: int, b: int) -> None:
+        """Join two slots that have room."""
+        self.both[2 * a + (self.first[a] != NONE)] = b
+        self.both[2 * b + (self.first[b] != NONE)] = a
+
+    def onward(self, previous: int, slot: int) -> int:
+        """The link of `slot` that does not lead back to `previous`, or NONE."""
+        return self.both[2 * slot] - previous + self.both[2 * slot + 1]  # The sum of both, less the one.
+
+    def unlink(self, a: int, b: int) -> None:
+        """Part two linked slots. Each one's other link becomes its first."""
+        self.first[a], self.second[a] = self.onward(b, a), NONE
+        self.first[b], self.second[b] = self.onward(a, b), NONE
+
+    def list_unlinked(self, slot: int, after: int) -> int:
+        """List the neighbours that the slot has no link to, going round from the direction `after`. Return how many.
+
+        On a ragged board the processor cannot guess which those are. This loop compiles to one that need not guess.
+        """
+        directions = self.graph.degree(slot)
+        one, another = self.first[slot], self.second[slot]
+        count = 0
+        direction = after
+        for _ in range(directions):
+            direction += 1
+            if direction == directions:
+                direction = 0
+            other = self.graph.neighbour(slot, direction)
+            self.unlinked[count] = other
+            count += (other != NONE) & (other != one) & (other != another)
+        return count
+
+    def walk(self, previous: int, slot: int, length: int, budget: Budget) -> Array:
+        """The nodes from `slot` on, away from `previous`. The hub is a negative one."""
+        nodes = np.empty(length, dtype=np.int32)
+        for first, last in slices(length, budget, "reading the tour"):
+            previous, slot = self._follow(previous, slot, int32s(nodes[first:last]))
+            nodes[first:last] = node_in(self.graph, nodes[first:last])
+        return nodes
+
+    def _follow(self, previous: int, slot: int, slots: Int32s) -> tuple[int, int]:
+        """Fill `slots`, and return where to go on."""
+        for index in range(len(slots)):
+            slots[index] = slot
+            previous, slot = slot, self.onward(previous, slot)
+        return previous, slot
+
+
+# Slots and nodes, one at a time or in arrays
 
 
 def slot_of(graph: KernelGraph, node: Any) -> Any:
@@ -73,7 +276,6 @@ def slot_of(graph: KernelGraph, node: Any) -> Any:
     return (row + graph.top) * graph.width + node % graph.cols + graph.left
 
 
-@helper
 def node_in(graph: KernelGraph, slot: Any) -> Any:
     """The node in one slot, or in each of an array. For the hub it is negative."""
     row = slot // graph.width
@@ -84,135 +286,9 @@ def node_in(graph: KernelGraph, slot: Any) -> Any:
     return row * graph.cols + col - graph.left
 
 
-def colours(graph: KernelGraph, moves: MoveGraph, slots: Array) -> Array:
-    """0 or 1 for each slot, in either form. `moves` is what the graph was made from."""
-    if graph.is_grid:
-        return np.asarray(colour(graph, slots))
-    return np.asarray(moves.colour(node_in(graph, slots)))
-
-
-# Moves
-
-
-@inlined_helper
-def degree(graph: KernelGraph, slot: int) -> int:
-    """How many directions lead out of the slot. On a grid, some may lead to NONE."""
-    if graph.is_grid:
-        return len(graph.moves)
-    return graph.starts[slot + 1] - graph.starts[slot]  # type: ignore[no-any-return]
-
-
-@inlined_helper
-def neighbour(graph: KernelGraph, slot: int, direction: int) -> int:
-    """Where a direction below `degree` leads: to another square's slot, or to NONE.
-
-    On a twisted board of few columns, two directions may lead to one slot.
-    """
-    other: int = (
-        slot + graph.moves[direction] if graph.is_grid else graph.moves[graph.starts[slot] + direction]
-    )
-    kind = graph.kinds[other]
-    if kind <= SQUARE:  # A hole or a square. Taken together, the processor need not guess which.
-        return other if kind == SQUARE else NONE
-    if kind == PAST_SEAM:
-        row = (other // graph.width - graph.top) % graph.rows
-        col = other % graph.width - graph.left
-        if graph.twists and col // graph.cols % 2 == 1:
-            row = graph.rows - 1 - row
-        other = (row + graph.top) * graph.width + col % graph.cols + graph.left
-        kind = HOLE if other == slot else graph.kinds[other]
-    if kind == SQUARE or (kind == RULED and not is_asked(graph.asked, slot, other, AVOIDED)):
-        return other
-    return NONE
-
-
-@inlined_helper
-def must_stay(graph: KernelGraph, a: int, b: int) -> bool:
-    """Whether the link between two slots is a move that the question asks to use."""
-    return graph.kinds[a] == RULED and is_asked(graph.asked, a, b, USED)
-
-
-@helper
-def is_asked(asked: Array, a: int, b: int, what: int) -> bool:
-    """Whether the move is AVOIDED, or whether it is USED, by a binary search."""
-    key = move_key(min(a, b), max(a, b), what)
-    low, high = 0, len(asked) - 1
-    while low < high:
-        middle = (low + high) // 2
-        if asked[middle] < key:
-            low = middle + 1
-        else:
-            high = middle
-    return asked[low] == key  # type: ignore[no-any-return]
-
-
-@helper
-def move_key(lower: Any, higher: Any, what: int) -> Any:
-    """One number for a move and what is asked of it. It takes slots or arrays of them."""
-    return 2 * ((lower << _SLOT_BITS) + higher) + what
-
-
-@inlined_helper
-def is_square(graph: KernelGraph, slot: int) -> bool:
-    kind = graph.kinds[slot]
-    return kind == SQUARE or kind == RULED  # type: ignore[no-any-return]
-
-
-@helper
-def wander(graph: KernelGraph, random: Array, slot: int, tries: int) -> int:
-    """Where a random walk ends. A try that leads nowhere stays put."""
-    for _ in range(tries):
-        other = neighbour(graph, slot, random_below(random, degree(graph, slot)))
-        if other != NONE:
-            slot = other
-    return slot
-
-
-# Places, which only a grid has
-
-
-@helper
-def colour(graph: KernelGraph, slot: Any) -> Any:
-    """0 or 1, as on a chessboard that takes in the margins, or else row by row."""
-    if graph.is_striped:
-        return slot // graph.width % 2
-    return (slot // graph.width + slot % graph.width) % 2
-
-
-@helper
-def distance(graph: KernelGraph, a: int, b: int) -> int:
-    """About twice the straight distance, and no less than twice the tiers between. It ignores seams."""
-    row_a, row_b = a // graph.width - graph.top, b // graph.width - graph.top
-    deep = 0
-    if graph.pitch != FLAT:
-        deep = abs(row_a // graph.pitch - row_b // graph.pitch)
-        row_a, row_b = row_a % graph.pitch, row_b % graph.pitch
-    down = abs(row_a - row_b)
-    right = abs(a % graph.width - b % graph.width)
-    return deep + down + right + max(deep, down, right)
-
-
-@helper
-def tier(graph: KernelGraph) -> int:
-    """The slots of a row; or in a box, of a layer."""
-    return graph.width * max(graph.pitch, 1)
-
-
-@helper
-def place(graph: KernelGraph, slot: int) -> tuple[int, int]:
-    """The slot's row and column on a board of one layer."""
-    return slot // graph.width - graph.top, slot % graph.width - graph.left
-
-
-@helper
-def slot_at(graph: KernelGraph, row: int, col: int) -> int:
-    """The slot of the cell at a place, which may lie past a seam. Off the board it is NONE."""
-    if graph.joins_rows:
-        row %= graph.rows
-    if graph.twists and col // graph.cols % 2 == 1:
-        row = graph.rows - 1 - row
-    if graph.joins_cols:
-        col %= graph.cols
-    if 0 <= row < graph.rows and 0 <= col < graph.cols:
-        return (row + graph.top) * graph.width + col + graph.left
-    return NONE
+def colours(graph: KernelGraph, moves: MoveGraph, slots: Any) -> Any:
+    """0 or 1: on a grid, as on a chessboard that takes in the margins, or else row by row."""
+    if not graph.is_grid:
+        return moves.colour(node_in(graph, slots))
+    row, col = divmod(slots, graph.width)
+    return (row if graph.is_striped else row + col) % 2

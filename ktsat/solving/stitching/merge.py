@@ -16,93 +16,108 @@ from __future__ import annotations
 import numpy as np
 
 from ktsat.core.board import Array
-from ktsat.solving.jit import helper, kernel
-from ktsat.solving.stitching.kernel_graph import HUB, NONE, KernelGraph, degree, must_stay, neighbour, node_in
-from ktsat.solving.stitching.links import link, onward, unlink
+from ktsat.core.budget import Budget
+from ktsat.core.compiled import (
+    Int32s,
+    int32s,
+    slices,
+)
+from ktsat.solving.stitching.kernel_graph import HUB, NONE, KernelGraph, Links
 
 
-@kernel
-def label_cycles(links: Array, leaders: Array, first: int, last: int) -> int:
-    """Add these slots to the union-find, which holds all lower ones. Return how many cycles they close."""
-    cycles = 0
-    for slot in range(first, last):
-        low = min(links[2 * slot], links[2 * slot + 1])
-        high = max(links[2 * slot], links[2 * slot + 1])
-        if low == NONE:
-            continue
-        if low > slot:
-            leaders[slot] = slot
-            continue
-        one = _leader(leaders, low)
-        if high < slot:
-            other = _leader(leaders, high)
-            if one == other:
-                cycles += 1
-            leaders[max(one, other)] = min(one, other)
-        leaders[slot] = one
-    return cycles
+class Merging:
+    """The cycles of a cover."""
 
+    graph: KernelGraph
+    links: Links
+    leaders: Int32s  # The union-find.
+    cycles: int
 
-def leader_of_each(leaders: Array) -> Array:
-    """For each slot, its cycle's leader; or NONE."""
-    while not np.array_equal(further := leaders[leaders], leaders):
-        leaders = further
-    return np.asarray(further)
+    def __init__(self, links: Links, budget: Budget) -> None:
+        self.graph, self.links = links.graph, links
+        self.leaders = int32s(np.zeros(len(links.pairs), dtype=np.int32))
+        self.cycles = 0
+        for first, last in slices(len(links.pairs), budget, "finding cycles"):
+            self._label(first, last)
 
+    def merge(self, budget: Budget) -> None:
+        """One pass of swaps."""
+        for first, last in slices(len(self.leaders), budget, "merging cycles"):
+            self._merge_at(first, last)
 
-@helper
-def _leader(leaders: Array, slot: int) -> int:
-    while leaders[slot] != slot:
-        leaders[slot] = leaders[leaders[slot]]  # Halve the way for the next time.
-        slot = leaders[slot]
-    return slot
+    def leader_of_each(self) -> Array:
+        """For each slot, its cycle's leader; or NONE."""
+        leaders = np.asarray(self.leaders)
+        while not np.array_equal(further := leaders[leaders], leaders):
+            leaders = further
+        return np.asarray(further)
 
+    def anchors(self, budget: Budget) -> Array:
+        """The slots that lead themselves: one of each cycle."""
+        leaders, found = np.asarray(self.leaders), []
+        for first, last in slices(len(leaders), budget, "merging cycles"):
+            found.append(
+                first + np.flatnonzero(leaders[first:last] == np.arange(first, last, dtype=np.int32))
+            )
+        slots = np.concatenate(found).astype(np.int32)
+        return np.asarray(slots[slots != NONE])
 
-@kernel
-def merge_cycles(graph: KernelGraph, links: Array, leaders: Array, first: int, last: int, cycles: int) -> int:
-    """Make every swap that joins two cycles at one of these slots. Return how many cycles are left."""
-    for slot in range(max(first, HUB + 1), last):
-        if cycles == 1:
-            break
-        if links[2 * slot] == NONE:
-            continue
-        own = _leader(leaders, slot)
-        leaders[slot] = own
-        for direction in range(degree(graph, slot) - graph.spare_directions):
-            other = neighbour(graph, slot, direction)
-            if other != NONE and leaders[other] != own:
-                theirs = _leader(leaders, other)
-                if theirs != own and _swap_across(graph, links, slot, other):
-                    leaders[max(own, theirs)] = min(own, theirs)
-                    own = min(own, theirs)
-                    cycles -= 1
-    return cycles
+    def _label(self, first: int, last: int) -> None:
+        """Add these slots to the union-find, which holds all lower ones. Count the cycles that they close."""
+        for slot in range(first, last):
+            low = min(self.links.first[slot], self.links.second[slot])
+            high = max(self.links.first[slot], self.links.second[slot])
+            if low == NONE:
+                continue
+            if low > slot:
+                self.leaders[slot] = slot
+                continue
+            one = self._leader(low)
+            if high < slot:
+                other = self._leader(high)
+                if one == other:
+                    self.cycles += 1
+                self.leaders[max(one, other)] = min(one, other)
+            self.leaders[slot] = one
 
+    def _leader(self, slot: int) -> int:
+        while self.leaders[slot] != slot:
+            self.leaders[slot] = self.leaders[self.leaders[slot]]  # Halve the way for the next time.
+            slot = self.leaders[slot]
+        return slot
 
-@helper
-def _swap_across(graph: KernelGraph, links: Array, a: int, b: int) -> bool:
-    """Make the swap in the picture, if the two have such links. Say whether they had."""
-    for side in range(2):
-        beside_a = links[2 * a + side]
-        if beside_a == HUB or must_stay(graph, a, beside_a):
-            continue
-        for direction in range(degree(graph, beside_a)):
-            beside_b = neighbour(graph, beside_a, direction)
-            if beside_b == links[2 * b] or beside_b == links[2 * b + 1]:
-                if must_stay(graph, b, beside_b):
-                    continue
-                unlink(links, a, beside_a)
-                unlink(links, b, beside_b)
-                link(links, a, b)
-                link(links, beside_a, beside_b)
-                return True
-    return False
+    def _merge_at(self, first: int, last: int) -> None:
+        """Make every swap that joins two cycles at one of these slots."""
+        for slot in range(max(first, HUB + 1), last):
+            if self.cycles == 1:
+                break
+            if self.links.first[slot] == NONE:
+                continue
+            own = self._leader(slot)
+            self.leaders[slot] = own
+            for direction in range(self.graph.degree(slot) - self.graph.spare_directions):
+                other = self.graph.neighbour(slot, direction)
+                if other != NONE and self.leaders[other] != own:
+                    theirs = self._leader(other)
+                    if theirs != own and self._swap_across(slot, other):
+                        self.leaders[max(own, theirs)] = min(own, theirs)
+                        own = min(own, theirs)
+                        self.cycles -= 1
 
-
-@kernel
-def walk(graph: KernelGraph, links: Array, previous: int, slot: int, nodes: Array) -> tuple[int, int]:
-    """Follow the links from `slot`, away from `previous`, and fill `nodes`. Return where to go on."""
-    for index in range(len(nodes)):
-        nodes[index] = node_in(graph, slot)
-        previous, slot = slot, onward(links, previous, slot)
-    return previous, slot
+    def _swap_across(self, a: int, b: int) -> bool:
+        """Make the swap in the picture, if the two have such links. Say whether they had."""
+        for side in range(2):
+            beside_a = self.links.both[2 * a + side]
+            if beside_a == HUB or self.graph.must_stay(a, beside_a):
+                continue
+            for direction in range(self.graph.degree(beside_a)):
+                beside_b = self.graph.neighbour(beside_a, direction)
+                if beside_b == self.links.first[b] or beside_b == self.links.second[b]:
+                    if self.graph.must_stay(b, beside_b):
+                        continue
+                    self.links.unlink(a, beside_a)
+                    self.links.unlink(b, beside_b)
+                    self.links.link(a, b)
+                    self.links.link(beside_a, beside_b)
+                    return True
+        return False

@@ -19,14 +19,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ktsat.core.board import Array
+from ktsat.core.budget import Budget
 from ktsat.core.graph import MoveGraph
 from ktsat.core.instance import Instance
-from ktsat.solving.jit import Runner, kernel
-from ktsat.solving.stitching.kernel_graph import NONE, KernelGraph, degree, neighbour, node_in, slot_of
+from ktsat.solving.stitching.flood import BARRED, UNREACHED, Flood
+from ktsat.solving.stitching.kernel_graph import KernelGraph, node_in, slot_of
 from ktsat.solving.stitching.twisted import has_odd_seam
 
-UNREACHED = -1
-_BARRED = -1  # As a toll.
 _NOBODY = -1  # As the owner of a slot.
 _CROWDING_TOLL, _OVERRUN_TOLL = 2, 8  # In moves.
 _ROUTINGS_A_STRETCH = 6
@@ -39,58 +38,6 @@ class Stretch(NamedTuple):
     first: int
     last: int
     moves: int
-
-
-class Flood(NamedTuple):
-    """The room of a search for the cheapest ways.
-
-    It runs over *states*. A state is a slot, with or without a last bit that says whether the way to it is odd.
-    """
-
-    tolls: Array  # For each slot, what entering it costs beyond the move.
-    costs: Array  # For each state, the cost of the way to it, or UNREACHED.
-    before: Array  # For each state, the one before it on that way.
-    queue: Array  # A ring.
-    parity_bits: int  # 0 or 1.
-
-
-def new_flood(slots: int, parity_bits: int = 0) -> Flood:
-    costs, before, queue = (np.zeros(slots << parity_bits, dtype=np.int32) for _ in range(3))
-    return Flood(np.zeros(slots, dtype=np.int32), costs, before, queue, parity_bits)
-
-
-@kernel
-def spread(graph: KernelGraph, flood: Flood, sources: Array, target: int) -> None:
-    """Find the cheapest ways from the sources, until the target has one. A state waits out its toll in the queue."""
-    tolls, costs, before, queue, parity_bits = flood
-    room = len(queue)
-    for index in range(len(sources)):
-        queue[index] = sources[index]
-        costs[sources[index]] = 0
-    head = 0
-    tail = len(sources)
-    clock = 0
-    while head < tail and costs[target] == UNREACHED:
-        layer_end = tail
-        while head < layer_end:
-            state = queue[head % room]
-            head += 1
-            if costs[state] > clock:
-                queue[tail % room] = state
-                tail += 1
-                continue
-            slot = state >> parity_bits
-            if slot == target >> parity_bits:  # It came with the wrong parity, and cannot come again.
-                continue
-            for direction in range(degree(graph, slot)):
-                other = neighbour(graph, slot, direction)
-                reached = (other << parity_bits) | (~state & parity_bits)
-                if other != NONE and costs[reached] == UNREACHED and tolls[other] != _BARRED:
-                    costs[reached] = clock + 1 + tolls[other]
-                    before[reached] = state
-                    queue[tail % room] = reached
-                    tail += 1
-        clock += 1
 
 
 def stretches_of(instance: Instance, chance: random.Random) -> list[Stretch] | None:
@@ -137,15 +84,17 @@ def missing_moves(moves: MoveGraph, graph: KernelGraph) -> Array:
 class Router:
     """Finds the routes. It knows nodes by their slots."""
 
-    def __init__(self, moves: MoveGraph, graph: KernelGraph, run: Runner, stretches: list[Stretch]) -> None:
+    def __init__(
+        self, moves: MoveGraph, graph: KernelGraph, budget: Budget, stretches: list[Stretch]
+    ) -> None:
         self.moves = moves
         self.graph = graph
-        self.run = run
+        self.budget = budget
         self.stretches = stretches
         slots = len(graph.kinds)
-        self.floods = [new_flood(slots)]
+        self.floods = [Flood(graph)]
         if has_odd_seam(moves):
-            self.floods.insert(0, new_flood(slots, parity_bits=1))
+            self.floods.insert(0, Flood(graph, parity_bits=1))
         self.owners = np.full(slots, _NOBODY, dtype=np.int32)
         self.quarrels = np.zeros(slots, dtype=np.int32)  # How often a route has been run over here.
         self.routes: dict[int, Array] = {}
@@ -161,7 +110,7 @@ class Router:
         urgency = [each.moves * (1 + chance.random()) for each in self.stretches]
         waiting = deque(sorted(range(count), key=lambda index: urgency[index]))
         for _ in range(_ROUTINGS_A_STRETCH * count):
-            self.run.budget.report("joining the clues", len(self.routes), count)
+            self.budget.report("joining the clues", len(self.routes), count)
             index = waiting.popleft()
             route = self._route(self.stretches[index])
             if route is None:
@@ -184,7 +133,7 @@ class Router:
             return np.asarray(slot_of(self.graph, ends), dtype=np.int32)
         taken = self.owners != _NOBODY
         for tolls in (_CROWDING_TOLL * self.crowding + self.quarrels, self.quarrels):
-            route = self._cheapest(stretch, np.where(taken, _BARRED, tolls))
+            route = self._cheapest(stretch, np.where(taken, BARRED, tolls))
             if route is not None:
                 return route
         for tolls in (_OVERRUN_TOLL * taken + self.quarrels, taken, np.zeros_like(taken)):
@@ -205,13 +154,13 @@ class Router:
 
     def _cheapest_way(self, flood: Flood, stretch: Stretch, tolls: Array) -> list[int] | None:
         first, last = slot_of(self.graph, stretch.first), slot_of(self.graph, stretch.last)
-        flood.tolls[:] = tolls
-        flood.tolls[self.pins] = _BARRED
-        flood.tolls[last] = 0
-        flood.costs[:] = UNREACHED
+        own_tolls = np.asarray(flood.tolls)
+        own_tolls[:] = tolls
+        own_tolls[self.pins] = BARRED
+        own_tolls[last] = 0
         bits = flood.parity_bits
         source, target = first << bits, (last << bits) | (stretch.moves & bits)
-        self.run(spread, self.graph, flood, np.array([source], dtype=np.int32), target)
+        flood.spread(np.array([source]), target)
         if flood.costs[target] == UNREACHED:
             return None
         states = [target]

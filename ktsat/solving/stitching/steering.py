@@ -17,20 +17,24 @@ The trees of cycles.py give each clue's place after every change. Failure proves
 
 from __future__ import annotations
 
-import math
-from typing import NamedTuple
+from math import sqrt
 
 import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
+from ktsat.core.compiled import (
+    Int32s,
+    Int64s,
+    int32s,
+    int64s,
+)
 from ktsat.core.instance import Instance
-from ktsat.solving.jit import helper, kernel, random_below
-from ktsat.solving.pacing import runner_expecting
-from ktsat.solving.stitching.alternating import Search, cycle_goals, find_path
-from ktsat.solving.stitching.annealing import SEARCH_LIMIT, random_slack
-from ktsat.solving.stitching.cycles import MAKE, UNDO, exchange, splay
-from ktsat.solving.stitching.kernel_graph import HUB, NONE, KernelGraph, degree, neighbour, slot_of, wander
+from ktsat.solving.chance import Random
+from ktsat.solving.stitching.alternating import Search
+from ktsat.solving.stitching.annealing import SEARCH_LIMIT
+from ktsat.solving.stitching.cycles import MAKE, UNDO, Cycles
+from ktsat.solving.stitching.kernel_graph import HUB, NONE, KernelGraph, Links, slot_of
 from ktsat.solving.stitching.stitcher import Stitcher
 
 _HOT, _COLD = 0.5, 0.1
@@ -38,101 +42,88 @@ _FIRST_HEATS, _MOST_HEATS = 4, 10**6  # How many heats a turn passes through.
 _LOOKS_A_HEAT = 2000  # Each try looks at every clue, so more clues get fewer tries.
 _FEWEST_TRIES = 100
 _NEAR_A_CLUE = 6  # Moves.
-_PLAIN_PACE = 4e-5  # Seconds for each look at a clue, in plain Python.
-
-
-class Course(NamedTuple):
-    """What the tour is steered towards."""
-
-    clues: Array  # The slots whose steps are given, in their order. The hub, if there is one, has step 0.
-    steps: Array
-    squares: Array  # The slots of all nodes.
-    length: int  # Of the cycle, with the hub.
-    tries: int  # At each heat.
 
 
 def steered(instance: Instance, order: Array, budget: Budget, turn: int) -> Array | None:
     """Rework a tour that ignores the clues. Each turn tries for twice as long as the last."""
     stitcher = Stitcher.holding(instance.plain(), order, budget)
-    course = _course(instance, stitcher, order)
-    search = stitcher.new_search(SEARCH_LIMIT)
+    course = Course(instance, stitcher, order)
     heats = np.geomspace(_HOT, _COLD, min(_FIRST_HEATS * 2**turn, _MOST_HEATS))
-    # A turn ends as soon as the clues are met, so only one heat is certain.
-    run = runner_expecting(steer, _PLAIN_PACE * course.tries * len(course.clues), budget)
     for heat in heats.tolist():
         budget.report("steering towards the clues")
-        misfit = run(steer, stitcher.graph, stitcher.links, stitcher.mending.tree, search, course, heat)
-        if misfit == 0:
+        if course.steer(heat) == 0:
             return instance.renumbered(stitcher.order())
     return None
 
 
-def _course(instance: Instance, stitcher: Stitcher, order: Array) -> Course:
-    given = instance.given_steps()
-    clues = [slot_of(stitcher.graph, node) for _, node in given]
-    steps = [step for step, _ in given]
-    length = len(order)
-    if stitcher.has_hub:
-        clues.insert(0, HUB)
-        steps.insert(0, 0)
-        length += 1
-    return Course(
-        clues=np.array(clues, dtype=np.int64),
-        steps=np.array(steps, dtype=np.int64),
-        squares=slot_of(stitcher.graph, order.astype(np.int32)),
-        length=length,
-        tries=max(_FEWEST_TRIES, _LOOKS_A_HEAT // len(clues)),
-    )
+class Course:
+    """A tour, and what it is steered towards."""
 
+    graph: KernelGraph
+    links: Links
+    random: Random
+    search: Search
+    trees: Cycles
+    clues: Int64s  # The slots whose steps are given, in their order. The hub, if there is one, has step 0.
+    steps: Int64s
+    squares: Int32s  # The slots of all nodes.
+    length: int  # Of the cycle, with the hub.
+    tries: int  # At each heat.
 
-@kernel
-def steer(
-    graph: KernelGraph, links: Array, tree: Array, search: Search, course: Course, heat: float
-) -> float:
-    """Try changes that keep one cycle, and return the misfit that is left."""
-    random, clues = search.random, course.clues
-    misfit = _misfit(tree, course)
-    for _ in range(course.tries):
-        if misfit == 0:
-            break
-        root = course.squares[random_below(random, len(course.squares))]
-        if random_below(random, 2) == 1:  # Short stretches can change only beside their clues.
-            root = clues[random_below(random, len(clues))]
-            if root == HUB:
-                root = links[2 * HUB + random_below(random, 2)]
-            root = wander(graph, random, root, random_below(random, _NEAR_A_CLUE))
-        first = neighbour(graph, root, random_below(random, degree(graph, root)))
-        length = find_path(graph, links, search, root, first, cycle_goals(random), SEARCH_LIMIT, NONE)
-        if length <= 0:
-            continue
-        more_cycles = exchange(tree, links, search.path, length, MAKE)
-        if more_cycles == 0:
-            after = _misfit(tree, course)
-            # Far from home, it runs hotter.
-            allowed = heat * (1 + misfit / len(clues)) * random_slack(random)
-            if after <= misfit + allowed:
-                misfit = after
+    def __init__(self, instance: Instance, stitcher: Stitcher, order: Array) -> None:
+        self.graph, self.links, self.random = stitcher.graph, stitcher.links, stitcher.random
+        self.search, self.trees = stitcher.new_search(SEARCH_LIMIT), stitcher.mending.trees
+        given = [(step, slot_of(self.graph, node)) for step, node in instance.given_steps()]
+        if stitcher.has_hub:
+            given.insert(0, (0, HUB))
+        self.steps, self.clues = map(int64s, np.transpose(given))
+        self.squares = int32s(slot_of(self.graph, order.astype(np.int32)))
+        self.length = len(order) + stitcher.has_hub
+        self.tries = max(_FEWEST_TRIES, _LOOKS_A_HEAT // len(given))
+
+    def steer(self, heat: float) -> float:
+        """Try changes that keep one cycle, and return the misfit that is left."""
+        misfit: float = self._misfit()
+        for _ in range(self.tries):
+            if misfit == 0:
+                break
+            root = self.squares[self.random.below(len(self.squares))]
+            if self.random.below(2) == 1:  # Short stretches can change only beside their clues.
+                root = self.clues[self.random.below(len(self.clues))]
+                if root == HUB:
+                    root = self.links.both[2 * HUB + self.random.below(2)]
+                root = self.graph.wander(self.random, root, self.random.below(_NEAR_A_CLUE))
+            first = self.graph.neighbour(root, self.random.below(self.graph.degree(root)))
+            length = self.search.find_path(root, first, self.search.cycle_goals(), SEARCH_LIMIT, NONE)
+            if length <= 0:
                 continue
-        exchange(tree, links, search.path, length, UNDO)
-    return misfit
+            more_cycles = self.trees.exchange(self.search, length, MAKE)
+            if more_cycles == 0:
+                after: float = self._misfit()
+                # Far from home, it runs hotter.
+                allowed: float = heat * (1 + misfit / len(self.clues)) * self.random.slack()
+                if after <= misfit + allowed:
+                    misfit = after
+                    continue
+            self.trees.exchange(self.search, length, UNDO)
+        return misfit
 
+    def _misfit(self) -> float:
+        """How far the stretches between clues are from their lengths, going round the better way.
 
-@helper
-def _misfit(tree: Array, course: Course) -> float:
-    """How far the stretches between clues are from their lengths, going round the better way.
-
-    The square root makes it worth more to get one stretch right than to get two half right.
-    """
-    clues, steps, length = course.clues, course.steps, course.length
-    forwards = backwards = 0.0
-    previous_place = splay(tree, clues[-1])
-    for index in range(len(clues)):
-        place = splay(tree, clues[index])
-        stretch = (place - previous_place) % length
-        wanted = (steps[index] - steps[index - 1]) % length
-        miss = abs(stretch - wanted)
-        miss_backwards = abs(length - stretch - wanted)
-        forwards += math.sqrt(min(miss, length - miss))
-        backwards += math.sqrt(min(miss_backwards, length - miss_backwards))
-        previous_place = place
-    return min(forwards, backwards)
+        The square root makes it worth more to get one stretch right than to get two half right.
+        """
+        forwards: float = 0
+        backwards: float = 0
+        before = len(self.clues) - 1
+        previous_place = self.trees.splay(self.clues[before])
+        for index in range(len(self.clues)):
+            place = self.trees.splay(self.clues[index])
+            stretch = (place - previous_place) % self.length
+            wanted = (self.steps[index] - self.steps[before]) % self.length
+            miss = abs(stretch - wanted)
+            miss_backwards = abs(self.length - stretch - wanted)
+            forwards += sqrt(min(miss, self.length - miss))
+            backwards += sqrt(min(miss_backwards, self.length - miss_backwards))
+            before, previous_place = index, place
+        return min(forwards, backwards)

@@ -7,15 +7,15 @@ so many that the gaps of the two colours are level. Hold them fast, and the rest
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.core.graph import MoveGraph, Moves
 from ktsat.core.grid_graph import GridGraph
 from ktsat.solving.stitching.covering import NEARBY_STAGES
-from ktsat.solving.stitching.kernel_graph import HUB, NONE, colour, must_stay, slot_of
-from ktsat.solving.stitching.laying_out import with_moves_settled
-from ktsat.solving.stitching.links import is_linked, link, unlink
+from ktsat.solving.stitching.kernel_graph import HUB, NONE, colours, slot_of
 from ktsat.solving.stitching.stitcher import Stitcher
 
 _WIDE_FROM = 16  # Leaps. On a narrower board, no gap is far from a seam.
@@ -50,17 +50,21 @@ class TwistedStitcher(Stitcher):
     """A stitcher for such a board."""
 
     def cover(self) -> bool:
-        whole, odd_moves = self.graph, self._odd_moves()
+        graph, odd_moves = self.graph, self._odd_moves()
+        whole = graph.kinds, graph.asked
         for _ in range(_ROUNDS):
             gaps = self.greatest_cover(stages=NEARBY_STAGES)
             if self.wanted(gaps) <= 0:
                 return self.tie_ends(gaps.tolist())
             self._level(gaps, odd_moves)
-            is_link = is_linked(self.links, *odd_moves.T)
-            self.graph = with_moves_settled(whole, odd_moves[is_link], odd_moves[~is_link])
+            is_link = (self.links.pairs[odd_moves[:, 0]] == odd_moves[:, 1:]).any(axis=1)
+            graph.settle(odd_moves[is_link], odd_moves[~is_link])
             self.greatest_cover(stages=[*NEARBY_STAGES, *self.stages_by_colour()])
-            self.graph = whole
+            graph.kinds, graph.asked = whole
         return super().cover()
+
+    def _colour(self, slots: Any) -> Any:
+        return colours(self.graph, self.instance.graph, slots)
 
     def _odd_moves(self) -> Array:
         """A row of two slots for each."""
@@ -70,40 +74,36 @@ class TwistedStitcher(Stitcher):
 
     def _level(self, gaps: Array, odd_moves: Array) -> None:
         """Make gaps of the colour that has fewer, two at a time."""
-        lacking = np.bincount(colour(self.graph, gaps), self.lacking(gaps), minlength=2)
+        lacking = np.bincount(self._colour(gaps), self.lacking(gaps), minlength=2)
         wanted = int(lacking.max() - lacking.min()) // 2
-        for a, b in np.random.default_rng(self.random).permutation(odd_moves).tolist():
+        for a, b in self.random.for_arrays().permutation(odd_moves).tolist():
             if wanted == 0:
                 break
-            change = self._take if colour(self.graph, a) == lacking.argmax() else self._drop
+            change = self._take if self._colour(a) == lacking.argmax() else self._drop
             if change(a, b):
                 wanted -= 1
 
     def _drop(self, a: int, b: int) -> bool:
         """Drop an odd link, if it is one that may go. That makes two gaps of its own colour."""
-        if not is_linked(self.links, a, b) or must_stay(self.graph, a, b):
+        if not self.links.is_linked(a, b) or self.graph.must_stay(a, b):
             return False
-        unlink(self.links, a, b)
+        self.links.unlink(a, b)
         return True
 
     def _take(self, a: int, b: int) -> bool:
         """Link an odd move, if both ends can make room. That makes two gaps of the other colour."""
         loser_at_a, loser_at_b = self._loser_at(a), self._loser_at(b)
-        if NONE in (loser_at_a, loser_at_b) or is_linked(self.links, a, b):
+        if NONE in (loser_at_a, loser_at_b) or self.links.is_linked(a, b):
             return False
-        unlink(self.links, a, loser_at_a)
-        unlink(self.links, b, loser_at_b)
-        link(self.links, a, b)
+        self.links.unlink(a, loser_at_a)
+        self.links.unlink(b, loser_at_b)
+        self.links.link(a, b)
         return True
 
     def _loser_at(self, slot: int) -> int:
         """A slot of the other colour whose link to this one may be dropped, or NONE."""
         graph = self.graph
-        for other in self.links.reshape(-1, 2)[slot].tolist():
-            if (
-                other > HUB
-                and colour(graph, other) != colour(graph, slot)
-                and not must_stay(graph, slot, other)
-            ):
+        for other in self.links.pairs[slot].tolist():
+            if other > HUB and self._colour(other) != self._colour(slot) and not graph.must_stay(slot, other):
                 return int(other)
         return NONE

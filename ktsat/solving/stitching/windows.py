@@ -13,11 +13,8 @@ from ktsat.core.board import Array
 from ktsat.core.budget import Budget
 from ktsat.solving.cpsat.circuit import add_circuit, successors
 from ktsat.solving.cpsat.run import LEAN, Ending, run
-from ktsat.solving.jit import as_view
-from ktsat.solving.stitching.cycles import cut, far_end, join
-from ktsat.solving.stitching.kernel_graph import NONE, slot_of
-from ktsat.solving.stitching.links import is_linked
-from ktsat.solving.stitching.mend import CYCLES
+from ktsat.solving.stitching.cycles import Cycles
+from ktsat.solving.stitching.kernel_graph import NONE, Links, slot_of
 from ktsat.solving.stitching.stitcher import Stitcher
 
 Move = tuple[int, int]  # Two slots.
@@ -25,17 +22,17 @@ Move = tuple[int, int]  # Two slots.
 
 def mend_window(stitcher: Stitcher, nodes: Array, conflicts: int) -> bool:
     """Try to join all the cycles through these nodes, changing no link outside them. Say whether that worked."""
-    tree, links = as_view(stitcher.mending.tree), as_view(stitcher.links)
+    tree, links = stitcher.mending.trees, stitcher.links
     moves = _moves_inside(stitcher, nodes)
-    old_links = [(a, b) for a, b in moves if is_linked(links, a, b)]
-    opened = sum(cut(tree, links, a, b) for a, b in old_links)
+    old_links = [(a, b) for a, b in moves if links.is_linked(a, b)]
+    opened = sum(tree.cut(a, b) for a, b in old_links)
     network = _shrunken(tree, links, moves)
     new_links = None
     if opened > 1:
         new_links = _circuit(network, stitcher.budget, conflicts)
-    closed = sum(join(tree, links, a, b) for a, b in new_links or old_links)
+    closed = sum(tree.join(a, b) for a, b in new_links or old_links)
     stitcher.cycles += closed - opened
-    stitcher.mending.counts[CYCLES] = stitcher.cycles
+    stitcher.mending.cycles = stitcher.cycles
     return closed < opened
 
 
@@ -49,14 +46,14 @@ def _moves_inside(stitcher: Stitcher, nodes: Array) -> list[Move]:
     )
 
 
-def _shrunken(tree: Array, links: Array, moves: list[Move]) -> nx.Graph:
+def _shrunken(tree: Cycles, links: Links, moves: list[Move]) -> nx.Graph:
     """The moves between slots that have room, and a stand-in with a negative number for each path outside."""
     network = nx.from_edgelist(
-        (a, b) for a, b in moves if links[2 * a + 1] == NONE and links[2 * b + 1] == NONE
+        (a, b) for a, b in moves if links.second[a] == NONE and links.second[b] == NONE
     )
     for slot in list(network):
-        if links[2 * slot] != NONE:
-            stand_in = -min(slot, far_end(tree, slot))
+        if links.first[slot] != NONE:
+            stand_in = -min(slot, tree.far_end(slot))
             network.add_edge(slot, stand_in)
     return network
 

@@ -21,12 +21,12 @@ from ktsat.core.rules.clues import Clues
 from ktsat.core.rules.moves import Avoid, Use
 from ktsat.core.rules.rule import Rule, Walk
 from ktsat.core.rules.symmetric import Symmetric
-from ktsat.tasks.counting.branching import Branching, used_edges
+from ktsat.tasks.counting.branching import Branching
 from ktsat.tasks.counting.circuits import circuits_of, order_of
 from ktsat.tasks.counting.dense import filtered_solutions
 from ktsat.tasks.counting.folding import Folding, foldings, unfolded
 from ktsat.tasks.counting.search import Search, search_by_edges, search_by_steps
-from ktsat.tasks.counting.stepping import Stepping, path_from_step_one
+from ktsat.tasks.counting.stepping import Stepping
 from ktsat.tasks.counting.symmetries import group_of_motions
 from ktsat.tasks.step_maps import maps_onto_itself, step_maps, wanted_symmetries
 
@@ -148,8 +148,8 @@ def _symmetries_to_fold_by(instance: Instance) -> list[Array]:
 
 
 def _unfolded_order(instance: Instance, folding: Folding, state: Branching) -> Array:
-    return order_of(instance, folding.unfolded(used_edges(state)))
+    return order_of(instance, folding.unfolded(state.used_edges()))
 
 
 def _stepped_order(nodes: Array, state: Stepping) -> Array:
-    return np.asarray(nodes[path_from_step_one(state, len(nodes))])
+    return np.asarray(nodes[state.from_step_one(len(nodes))])

@@ -32,8 +32,16 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+import numpy as np
+
 from ktsat.core.board import Array
-from ktsat.solving.jit import inlined_helper, kernel
+from ktsat.core.compiled import (
+    Int32s,
+    Int64s,
+    int32s,
+    int64s,
+    without_the_lock,
+)
 
 UNUSED, FULL, END = 0, 1, 2  # What a slot holds. An end holds END plus the slot of its other end.
 
@@ -41,11 +49,13 @@ SLOT_BITS = 6
 SLOT_MASK = (1 << SLOT_BITS) - 1
 SLOTS_A_WORD = 10
 MAX_SLOTS = (1 << SLOT_BITS) - END  # A slot must be able to name any other.
-PARITY_SLOT = (
-    0  # It holds no node, but what the edges taken have climbed. A large modulus takes further slots.
-)
+# It holds no node, but what the edges taken have climbed. A large modulus takes further slots.
+PARITY_SLOT = 0
 LIMB_BITS = 62  # Two limbs and a carry fit a signed word.
 LIMB_MASK = (1 << LIMB_BITS) - 1
+
+_HASH_MASK = (1 << 32) - 1
+_CACHE_PADDING = 16  # Words, so that two threads share no cache line.
 
 NO_EDGE = -1
 NO_HUB = PARITY_SLOT
@@ -78,98 +88,187 @@ class Table(NamedTuple):
     limbs: int
 
 
-class Expansion(NamedTuple):
-    """What a step reads, and what it writes beside the table."""
+class States:
+    """The words of some states."""
 
-    source: Array  # The rows before the step.
-    state: Array  # Room for the state that is being built.
-    trace: Array  # Room for a record of each transition, or empty if none is wanted.
+    words: Int64s
 
+    def __init__(self, words: Array) -> None:
+        self.words = int64s(words)
 
-@kernel
-def expand(step: Step, work: Expansion, table: Table, size: int, first: int, last: int) -> tuple[int, int]:
-    """Add to a table of `size` rows what follows from some rows of the source.
+    def get(self, at: int, slot: int) -> int:
+        """What a slot holds, in the state that begins at `words[at]`."""
+        return (self.words[at + slot // SLOTS_A_WORD] >> (slot % SLOTS_A_WORD * SLOT_BITS)) & SLOT_MASK
 
-    Return its new size, and the length of the trace. This is the hottest loop, so its helpers take as few
-    arrays as they can.
-    """
-    source, state, trace = work
-    words = table.words
-    width = table.words + table.limbs
-    node = step.touched[SLOT]
-    left = step.touched[LEFT]
-    traced = 0
-    for row in range(first, last):
-        at = row * width
-        lacking = _lacking(get(source, at, node))
-        # Every choice of up to `lacking` edges: none, one alone, or one and an earlier one.
-        ones = len(step.targets) if lacking > 0 else 0
-        for one in range(NO_EDGE, ones):
-            twos = max(one, 0) if lacking == 2 else 0
-            for two in range(NO_EDGE, twos):
-                if not _takes_enough(one, two, lacking - left, step.forced):
-                    continue
-
-                # The state that this choice leads to.
-                for word in range(words):
-                    state[word] = source[at + word]
-                if one != NO_EDGE:
-                    if not _take(state, node, step.targets[one], step.live):
-                        continue
-                    _climb(state, step.climbs[one], step.modulus, step.climb_mask)
-                if two != NO_EDGE:
-                    if not _take(state, node, step.targets[two], step.live):
-                        continue
-                    _climb(state, step.climbs[two], step.modulus, step.climb_mask)
-                if not _settle(state, step.touched, step.hub):
-                    continue
-
-                # Its row, which may be new.
-                bucket = _bucket(table, state, 0)
-                if table.buckets[bucket] == 0:
-                    for word in range(width):
-                        table.rows[size * width + word] = state[word] if word < words else 0
-                    size += 1
-                    table.buckets[bucket] = size
-                target = table.buckets[bucket] - 1
-
-                # It gains the count of the source's row.
-                carry = 0
-                for limb in range(words, width):
-                    carry += table.rows[target * width + limb] + source[at + limb]
-                    table.rows[target * width + limb] = carry & LIMB_MASK
-                    carry >>= LIMB_BITS
-
-                if len(trace) > 0:
-                    trace[traced + TRACE_FROM] = row
-                    trace[traced + TRACE_TO] = target
-                    trace[traced + TRACE_ONE] = one
-                    trace[traced + TRACE_TWO] = two
-                    traced += TRACE_RECORD
-    return size, traced
+    def put(self, slot: int, value: int) -> None:
+        """In the first state."""
+        word = slot // SLOTS_A_WORD
+        shift, mask = slot % SLOTS_A_WORD * SLOT_BITS, SLOT_MASK
+        self.words[word] = (self.words[word] & ~(mask << shift)) | (value << shift)
 
 
-@inlined_helper
-def get(words: Array, at: int, slot: int) -> int:
-    """What a slot holds, in the state that begins at `words[at]`."""
-    word: int = words[at + slot // SLOTS_A_WORD]
-    return (word >> (slot % SLOTS_A_WORD * SLOT_BITS)) & SLOT_MASK
+class Expansion:
+    """One step, from the rows before it to the table after it."""
+
+    source: States
+    state: States  # The one that is being built.
+    trace: Int32s  # Room for a record of each transition, or empty if none is wanted.
+    traced: int  # How much of that the last call has filled.
+    size: int  # The rows that are in use.
+    # As in a `Step`:
+    targets: Int64s
+    climbs: Int64s
+    modulus: int
+    climb_mask: int
+    forced: int
+    touched: Int64s
+    live: Int64s
+    hub: int
+    # As in a `Table`:
+    rows: States
+    buckets: Int32s
+    words: int
+    limbs: int
+
+    def __init__(self, step: Step, source: Array, trace: Array, table: Table) -> None:
+        self.source, self.trace = States(source), int32s(trace)
+        self.state = States(np.zeros(table.words + _CACHE_PADDING, dtype=np.int64))
+        self.targets, self.climbs = int64s(step.targets), int64s(step.climbs)
+        self.touched, self.live = int64s(step.touched), int64s(step.live)
+        self.modulus, self.climb_mask, self.forced, self.hub = (
+            step.modulus,
+            step.climb_mask,
+            step.forced,
+            step.hub,
+        )
+        self.size = self.traced = 0
+        self.write_to(table)
+
+    def write_to(self, table: Table) -> None:
+        self.rows, self.buckets = States(table.rows), int32s(table.buckets)
+        self.words, self.limbs = table.words, table.limbs
+
+    def expand(self, first: int, last: int) -> None:
+        """Add to the table what follows from some rows of the source."""
+        self.traced = 0
+        with without_the_lock:
+            for row in range(first, last):
+                self._expand(row)
+
+    def _expand(self, row: int) -> None:
+        """Every choice of up to `lacking` edges: none, one alone, or one and an earlier one."""
+        at = row * (self.words + self.limbs)
+        node, left = self.touched[SLOT], self.touched[LEFT]
+        lacking = _lacking(self.source.get(at, node))
+        for one in range(NO_EDGE, len(self.targets) if lacking > 0 else 0):
+            for two in range(NO_EDGE, max(one, 0) if lacking == 2 else 0):
+                if _takes_enough(one, two, lacking - left, self.forced) and self._choose(at, node, one, two):
+                    self._enter(row, one, two)
+
+    def _choose(self, at: int, node: int, one: int, two: int) -> bool:
+        """Build the state that a choice leads to, if there is one."""
+        for word in range(self.words):
+            self.state.words[word] = self.source.words[at + word]
+        if one != NO_EDGE:
+            if not self._take(node, self.targets[one]):
+                return False
+            self._climb(self.climbs[one])
+        if two != NO_EDGE:
+            if not self._take(node, self.targets[two]):
+                return False
+            self._climb(self.climbs[two])
+        return self._settle()
+
+    def _enter(self, row: int, one: int, two: int) -> None:
+        """The state's row, which may be new, gains the count of the source's row."""
+        words, width = self.words, self.words + self.limbs
+        bucket = self._bucket(self.state, 0)
+        if self.buckets[bucket] == 0:
+            for word in range(width):
+                self.rows.words[self.size * width + word] = self.state.words[word] if word < words else 0
+            self.size += 1
+            self.buckets[bucket] = self.size
+        target = self.buckets[bucket] - 1
+        carry = 0
+        for limb in range(words, width):
+            carry += self.rows.words[target * width + limb] + self.source.words[row * width + limb]
+            self.rows.words[target * width + limb] = carry & LIMB_MASK
+            carry >>= LIMB_BITS
+        if len(self.trace) > 0:
+            self.trace[self.traced + TRACE_FROM] = row
+            self.trace[self.traced + TRACE_TO] = target
+            self.trace[self.traced + TRACE_ONE] = one
+            self.trace[self.traced + TRACE_TWO] = two
+            self.traced += TRACE_RECORD
+
+    def _climb(self, sheets: int) -> None:
+        if sheets > 0:
+            goes_round = (self.state.words[PARITY_SLOT] & self.climb_mask) + sheets >= self.modulus
+            self.state.words[PARITY_SLOT] += sheets - self.modulus if goes_round else sheets
+
+    def _take(self, a: int, b: int) -> bool:
+        """Add an edge between two slots, if the state allows it."""
+        at_a = self.state.get(0, a)
+        at_b = self.state.get(0, b)
+        if at_a == FULL or at_b == FULL:
+            return False
+        self.state.put(a, FULL)
+        self.state.put(b, FULL)
+        if at_a == END + b:  # It closes a loop, which must be the whole circuit.
+            for index in range(len(self.live)):
+                if self.state.get(0, self.live[index]) != FULL:
+                    return False
+            return len(self.live) > 0
+        # The ends of the joined path. A node that was unused is one of them itself, and so is not full after all.
+        end_a = a if at_a == UNUSED else at_a - END
+        end_b = b if at_b == UNUSED else at_b - END
+        self.state.put(end_a, END + end_b)
+        self.state.put(end_b, END + end_a)
+        return True
+
+    def _settle(self) -> bool:
+        """Whether each touched node can still get its two edges. Those that leave the frontier free their slots."""
+        usable = LEFT
+        if self.hub != NO_HUB and self.state.get(0, self.hub) == FULL:
+            usable = LEFT_WITHOUT_HUB
+        for record in range(0, len(self.touched), RECORD):
+            slot = self.touched[record + SLOT]
+            if _lacking(self.state.get(0, slot)) > self.touched[record + usable]:
+                return False
+            if self.touched[record + LEFT] == 0:
+                self.state.put(slot, UNUSED)
+        return True
+
+    def _bucket(self, states: States, at: int) -> int:
+        """Where the state that begins at `at` is, or belongs."""
+        # A multiplicative hash with arbitrary odd factors. Each word enters in halves of 30 bits, as no product may
+        # overflow: Python's would not wrap round, and the compiler would take it as a licence to drop the masks.
+        mixed = 0
+        for word in range(self.words):
+            low = states.words[at + word] & 0x3FFFFFFF
+            high = states.words[at + word] >> 30
+            mixed = mixed * 0x2545F491 + low * 0x5851F42D + high * 0x4F6CDD1D
+            mixed = (mixed ^ (mixed >> 29)) & _HASH_MASK
+        mixed *= 0x4C957F2D
+        last_bucket = len(self.buckets) - 1
+        bucket = (mixed ^ (mixed >> 31)) & last_bucket
+        while self.buckets[bucket] != 0:
+            occupant = (self.buckets[bucket] - 1) * (self.words + self.limbs)
+            difference = 0
+            for word in range(self.words):
+                difference |= self.rows.words[occupant + word] ^ states.words[at + word]
+            if difference == 0:
+                break
+            bucket = (bucket + 1) & last_bucket
+        return bucket
+
+    def fill_buckets(self, first: int, last: int) -> None:
+        """Enter some rows in buckets that have been made anew."""
+        with without_the_lock:
+            for row in range(first, last):
+                self.buckets[self._bucket(self.rows, row * (self.words + self.limbs))] = row + 1
 
 
-@inlined_helper
-def _put(state: Array, slot: int, value: int) -> None:
-    word = slot // SLOTS_A_WORD
-    shift = slot % SLOTS_A_WORD * SLOT_BITS
-    state[word] = (state[word] & ~(SLOT_MASK << shift)) | (value << shift)
-
-
-@inlined_helper
-def _climb(state: Array, sheets: int, modulus: int, mask: int) -> None:
-    if sheets > 0:
-        state[PARITY_SLOT] += sheets if (state[PARITY_SLOT] & mask) + sheets < modulus else sheets - modulus
-
-
-@inlined_helper
 def _lacking(value: int) -> int:
     """How many more edges a node needs."""
     if value == UNUSED:
@@ -179,7 +278,6 @@ def _lacking(value: int) -> int:
     return 1
 
 
-@inlined_helper
 def _takes_enough(one: int, two: int, needed: int, forced: int) -> bool:
     """Whether a choice has the edges that its node cannot get later, and all the forced ones."""
     if one != NO_EDGE:
@@ -194,72 +292,3 @@ def _takes_enough(one: int, two: int, needed: int, forced: int) -> bool:
     if 0 <= two < forced:
         missing -= 1
     return needed <= 0 and missing == 0
-
-
-@inlined_helper
-def _take(state: Array, a: int, b: int, live: Array) -> bool:
-    """Add an edge between two slots, if the state allows it."""
-    at_a = get(state, 0, a)
-    at_b = get(state, 0, b)
-    if at_a == FULL or at_b == FULL:
-        return False
-    _put(state, a, FULL)
-    _put(state, b, FULL)
-    if at_a == END + b:  # It closes a loop, which must be the whole circuit.
-        for slot in live:
-            if get(state, 0, slot) != FULL:
-                return False
-        return len(live) > 0
-    # The ends of the joined path. A node that was unused is one of them itself, and so is not full after all.
-    end_a = a if at_a == UNUSED else at_a - END
-    end_b = b if at_b == UNUSED else at_b - END
-    _put(state, end_a, END + end_b)
-    _put(state, end_b, END + end_a)
-    return True
-
-
-@inlined_helper
-def _settle(state: Array, touched: Array, hub: int) -> bool:
-    """Whether each touched node can still get its two edges. Those that leave the frontier free their slots."""
-    usable = LEFT
-    if hub != NO_HUB and get(state, 0, hub) == FULL:
-        usable = LEFT_WITHOUT_HUB
-    for record in range(0, len(touched), RECORD):
-        slot = touched[record + SLOT]
-        if _lacking(get(state, 0, slot)) > touched[record + usable]:
-            return False
-        if touched[record + LEFT] == 0:
-            _put(state, slot, UNUSED)
-    return True
-
-
-@inlined_helper
-def _bucket(table: Table, words: Array, at: int) -> int:
-    """Where the state that begins at `words[at]` is, or belongs."""
-    # A multiplicative hash with arbitrary odd factors. Each word enters in halves of 30 bits, as no product may
-    # overflow: Python's would not wrap round, and the compiler would take it as a licence to drop the masks.
-    mixed = 0
-    for word in range(table.words):
-        low = words[at + word] & 0x3FFFFFFF
-        high = words[at + word] >> 30
-        mixed = mixed * 0x2545F491 + low * 0x5851F42D + high * 0x4F6CDD1D
-        mixed = (mixed ^ (mixed >> 29)) & 0xFFFFFFFF
-    mixed *= 0x4C957F2D
-    last_bucket = len(table.buckets) - 1
-    bucket: int = (mixed ^ (mixed >> 31)) & last_bucket
-    while table.buckets[bucket] != 0:
-        occupant = (table.buckets[bucket] - 1) * (table.words + table.limbs)
-        difference = 0
-        for word in range(table.words):
-            difference |= table.rows[occupant + word] ^ words[at + word]
-        if difference == 0:
-            break
-        bucket = (bucket + 1) & last_bucket
-    return bucket
-
-
-@kernel
-def fill_buckets(table: Table, first: int, last: int) -> None:
-    """Enter some rows in buckets that have been made anew."""
-    for row in range(first, last):
-        table.buckets[_bucket(table, table.rows, row * (table.words + table.limbs))] = row + 1

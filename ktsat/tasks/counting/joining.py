@@ -8,18 +8,18 @@ from typing import NamedTuple
 import numpy as np
 
 from ktsat.core.board import Array
-from ktsat.solving.pacing import pieces
+from ktsat.core.compiled import SLICE, int64s
+from ktsat.tasks.counting.frontier import States
 from ktsat.tasks.counting.layers import Layer, Sweeper
-from ktsat.tasks.counting.pairings import PAIRING_BITS, Half, join_rows, make_keys, reading_of, scratches_for
+from ktsat.tasks.counting.pairings import PAIRING_BITS, Half, Joining, Keys, no_contractions
 from ktsat.tasks.counting.plan import Plan
 from ktsat.tasks.counting.threads import THREADS_ABOVE, run_all
 
 NEAR, FAR = 0, 1  # The two sides of the cut.
 
-_KEY_PACE, _JOIN_PACE = 6e-6, 20e-6  # Seconds for each state, in plain Python.
-_KEY_SLICE = 1 << 19  # States.
-_JOIN_SLICE = 1 << 17
-_SLICES_A_ROUND = 8  # For each thread, between two offers to the checkpoint.
+_KEY_SLICE = 2 * SLICE  # States.
+_JOIN_SLICE = SLICE
+_SLICES_A_ROUND = 32  # For each thread, between two offers to the checkpoint.
 _ARRAYS_TO_SORT = 4  # The keys, their order, and the sorted keys and counts.
 _SAFE_TOTAL = 2.0**62
 
@@ -48,24 +48,23 @@ class Join:
         self._states = len(layers[NEAR].rows)
         self._shared = len(plans[NEAR].shared)
         self._budget.report("sorting the two halves")
-        sweeper.run.foresee(make_keys, _KEY_PACE * sum(len(layer.rows) for layer in layers))
-        sweeper.run.foresee(join_rows, _JOIN_PACE * self._states)
         sorting = [partial(self._sorted, side, plans[side], layers[side], parity) for side in (NEAR, FAR)]
         self._near, self._far = run_all(sorting, self._budget, self._states)
         summing = [partial(_patterns_of, half) for half in (self._near, self._far)]
         near, far = run_all(summing, self._budget, self._states)
         self.may_overflow = _most_circuits(near, far) > _SAFE_TOTAL
-        self._scratches = scratches_for(self._threads(), self._shared, far.longest)
+        parts = self._near, self._far, self._shared, far.longest, no_contractions(self._shared)
+        self._joinings = [Joining(*parts) for _ in range(self._threads())]
 
     def _sorted(self, side: int, plan: Plan, layer: Layer, parity: int) -> Half:
         slots = [plan.shared[node] for node in sorted(plan.shared)]
-        reading = reading_of(slots, layer.rows.shape[1], side == FAR, parity)
+        reading = Keys(slots, layer.rows.shape[1], side == FAR, parity)
         keys = np.empty(len(layer.rows), dtype=np.int64)
         self._sweeper.hold(side, layer.rows.nbytes + _ARRAYS_TO_SORT * keys.nbytes)
         for first in range(0, len(keys), _KEY_SLICE):
             self._budget.check()
             some = slice(first, first + _KEY_SLICE)
-            self._sweeper.run(make_keys, reading, layer.rows[some].ravel(), keys[some])
+            reading.make(States(layer.rows[some]), int64s(keys[some]))
         order = np.argsort(keys)
         return Half(keys[order], layer.rows[order, -1])
 
@@ -82,7 +81,7 @@ class Join:
     def go_on(self, joined: Joined) -> Joined:
         """One round, in which the threads take the next slices in turn."""
         self._budget.report("joining the two halves", joined.rows, self._states)
-        threads = len(self._scratches)
+        threads = len(self._joinings)
         last = min(joined.rows + _SLICES_A_ROUND * threads * _JOIN_SLICE, self._states)
         firsts = range(joined.rows, last, _JOIN_SLICE)
         tasks = [partial(self._join_slices, thread, firsts[thread::threads]) for thread in range(threads)]
@@ -92,21 +91,13 @@ class Join:
         total = 0
         for first in firsts:
             self._budget.check()
-            rows = min(_JOIN_SLICE, self._states - first)
-            for low, high in pieces(self._sweeper.run, join_rows, rows, _JOIN_PACE):
-                near = _rows_of(self._near, first + low, first + high)
-                far = _with_patterns(self._far, near.keys[0] >> PAIRING_BITS, near.keys[-1] >> PAIRING_BITS)
-                total += self._sweeper.run(join_rows, self._scratches[thread], near, far, self._shared)
+            last = min(first + _JOIN_SLICE, self._states)
+            lowest, highest = self._near.keys[[first, last - 1]] >> PAIRING_BITS
+            far_rows = np.searchsorted(
+                self._far.keys, [lowest << PAIRING_BITS, (highest + 1) << PAIRING_BITS]
+            )
+            total += self._joinings[thread].circuits(first, last, *far_rows.tolist())
         return total
-
-
-def _rows_of(half: Half, first: int, last: int) -> Half:
-    return Half(half.keys[first:last], half.counts[first:last])
-
-
-def _with_patterns(half: Half, lowest: int, highest: int) -> Half:
-    first, last = np.searchsorted(half.keys, [lowest << PAIRING_BITS, (highest + 1) << PAIRING_BITS])
-    return _rows_of(half, first, last)
 
 
 def _patterns_of(half: Half) -> _Patterns:

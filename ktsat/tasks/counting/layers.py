@@ -10,10 +10,9 @@ import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
+from ktsat.core.compiled import SLICE, notice_if_slow
 from ktsat.core.errors import Undecided
 from ktsat.core.memory import stop_before_memory_ends
-from ktsat.solving.jit import runner_by_loop
-from ktsat.solving.pacing import pieces
 from ktsat.tasks.counting.frontier import (
     LIMB_BITS,
     SLOTS_A_WORD,
@@ -21,17 +20,12 @@ from ktsat.tasks.counting.frontier import (
     Expansion,
     Step,
     Table,
-    expand,
-    fill_buckets,
 )
 from ktsat.tasks.counting.plan import Plan
 
 _HEADROOM = 24  # Bits. No state has 2**24 predecessors, so one step cannot overflow the top limb.
-# Seconds in plain Python: for a state's step, for one choice in that, and to enter a row in a bucket.
-_STATE_PACE, _CHOICE_PACE, _BUCKET_PACE = 16e-6, 2e-6, 2e-6
-_SLICE = 1 << 20  # Transitions, or rows to enter in buckets, between two looks at the budget.
+_SLICE = 8 * SLICE  # Transitions, or rows to enter in buckets, between two looks at the budget.
 _WORTH_A_LOOK = 4_000_000  # Bytes. Less is not worth asking the system what it has left.
-_CACHE_PADDING = 16  # Words, so that two threads share no cache line.
 
 _FULLEST = 0.8  # The share of its buckets that a table may fill.
 _BUCKETS_A_ROW = 1.4  # At least, when they are made anew.
@@ -69,14 +63,9 @@ class Sweeper:
 
     def __init__(self, budget: Budget, memory: int) -> None:
         self.budget = budget
-        self.run = runner_by_loop(expand, 0, budget)
         self._memory = memory
         self._held: dict[Hashable, int] = {}
         self._taken_since_look = 0
-
-    def foresee(self, states: int, steps: int) -> None:
-        """So many steps are left, from a layer of so many states. Layers may shrink, so a quarter is counted on."""
-        self.run.foresee(expand, _STATE_PACE * states * (steps + 1) / 4)
 
     def hold(self, holder: Hashable, size: int) -> None:
         """Note how many bytes something holds. Raise `Undecided` if all together are too many."""
@@ -110,31 +99,27 @@ class Sweeper:
         stride = _stride(states, choices)
         most_new = stride * choices  # The most rows that one slice can add.
         trace_room = 0 if traces is None else TRACE_RECORD * most_new
-        work = Expansion(
-            source=source.ravel(),
-            state=np.zeros(layer.words + _CACHE_PADDING, dtype=np.int64),
-            trace=np.empty(trace_room, dtype=np.int32),
-        )
+        notice_if_slow(states * choices, self.budget)
         table = Table(np.empty(0, np.int64), np.empty(0, np.int32), layer.words, width - layer.words)
-        size = 0
+        expansion = Expansion(step, source, np.empty(trace_room, dtype=np.int32), table)
         for first in range(0, states, stride):
             self._check(table)
+            size = expansion.size
             if not _has_room(table, size + most_new):
                 expected = size * states // first if first else states
                 room = max(size, int(_MARGIN * expected)) + most_new
                 self.hold(holder, source.nbytes + _bytes_for(room, width))
-                table = self._grown(table, size, room)
-            for low, high in pieces(self.run, expand, min(stride, states - first), _CHOICE_PACE * choices):
-                size, traced = self.run(expand, step, work, table, size, first + low, first + high)
-                if traces is not None:
-                    traces.append(work.trace[:traced].reshape(-1, TRACE_RECORD).copy())
-        rows = table.rows[: size * width].reshape(size, width)
+                table = self._grown(table, expansion, room)
+            expansion.expand(first, min(first + stride, states))
+            if traces is not None:
+                traces.append(np.array(expansion.trace[: expansion.traced]).reshape(-1, TRACE_RECORD))
+        rows = table.rows[: expansion.size * width].reshape(expansion.size, width)
         self.hold(holder, rows.nbytes)
         return Layer(layer.done + 1, rows, layer.words)
 
-    def _grown(self, table: Table, size: int, room: int) -> Table:
-        """The table, whose first `size` rows are in use, with room for so many."""
-        buckets = _buckets_for(room)
+    def _grown(self, table: Table, expansion: Expansion, room: int) -> Table:
+        """The table with room for so many rows, to which the expansion writes from now on."""
+        size, buckets = expansion.size, _buckets_for(room)
         if buckets > _MOST_BUCKETS:
             raise self._outgrown()
         length = room * (table.words + table.limbs)
@@ -142,12 +127,13 @@ class Sweeper:
             table.rows.resize(length, refcheck=False)  # The system moves the pages without a copy.
         else:
             table = table._replace(rows=np.empty(length, dtype=np.int64))
-        if buckets > len(table.buckets):
+        has_new_buckets = buckets > len(table.buckets)
+        if has_new_buckets:
             table = table._replace(buckets=np.zeros(buckets, dtype=np.int32))
-            self.run.foresee(fill_buckets, _BUCKET_PACE * size)
-            for first in range(0, size, _SLICE):
-                self._check(table)
-                self.run(fill_buckets, table, first, min(first + _SLICE, size))
+        expansion.write_to(table)
+        for first in range(0, size if has_new_buckets else 0, _SLICE):
+            self._check(table)
+            expansion.fill_buckets(first, min(first + _SLICE, size))
         return table
 
 

@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 from ktsat.core.budget import Budget
 from ktsat.core.errors import Undecided
-from ktsat.tasks.counting.branching import Branching, used_edges
+from ktsat.tasks.counting.branching import Branching
 from ktsat.tasks.counting.checkpoint import SEARCH, SUBSETS, SWEEP, Checkpoint
 from ktsat.tasks.counting.circuits import Circuits
 from ktsat.tasks.counting.layers import Sweeper
@@ -86,4 +86,4 @@ def _weight(circuits: Circuits) -> Callable[[Branching], int] | None:
     """A search keeps to a parity by itself. Any other condition is tested in each circuit that it meets."""
     if circuits.needs_only_parity:
         return None
-    return lambda state: 1 if circuits.admits(used_edges(state)) else 0
+    return lambda state: 1 if circuits.admits(state.used_edges()) else 0

@@ -36,8 +36,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ktsat.core.board import Array
-from ktsat.solving.jit import inlined_helper, kernel
-from ktsat.tasks.counting.frontier import END, FULL, MAX_SLOTS, PARITY_SLOT, UNUSED, get
+from ktsat.core.compiled import (
+    Int32s,
+    Int64s,
+    int32s,
+    int64s,
+    without_the_lock,
+)
+from ktsat.tasks.counting.frontier import END, FULL, MAX_SLOTS, PARITY_SLOT, UNUSED, States
 
 # A state's *key* is its pattern, in base 3, above the number of its pairing.
 MAX_SHARED = 19  # Nodes at the cut. With more, a key would not fit a word.
@@ -62,109 +68,203 @@ class Half(NamedTuple):
     counts: Array
 
 
-class Reading(NamedTuple):
+class Pairing:
+    """One pairing, spelt out."""
+
+    mates: Int64s  # Each end's other end.
+    ways: Int64s  # How many pairings so many pairs have.
+
+    def __init__(self) -> None:
+        self.mates, self.ways = int64s(np.zeros(MAX_SLOTS)), int64s(WAYS)
+
+    def contract(self, pairing: int, pairs: int, digit: int) -> int:
+        """Join end 0 to end `digit + 1` from outside. Return the pairing that is left, or LOOP."""
+        self._spell_out(pairing, pairs)
+        joined = digit + 1
+        a, b = self.mates[0], self.mates[joined]
+        if a == joined:
+            return LOOP
+        self.mates[a], self.mates[b] = b, a
+        all_ends = (1 << (2 * pairs)) - 1
+        return self.number(2 * pairs, all_ends - 1 - (1 << joined))
+
+    def number(self, length: int, ends: int) -> int:
+        """The number of the pairing in `mates`, among the places whose bits are set in `ends`."""
+        number = 0
+        for end in range(length):
+            if (ends >> end) & 1:
+                digit = 0  # How many unpaired ends come before its mate.
+                radix = 0  # How many it could be paired with.
+                for other in range(end + 1, length):
+                    bit = (ends >> other) & 1
+                    radix += bit
+                    if other < self.mates[end]:
+                        digit += bit
+                ends ^= 1 << self.mates[end]
+                number = number * radix + digit
+        return number
+
+    def _spell_out(self, number: int, pairs: int) -> None:
+        """Fill `mates` with the pairing of this number."""
+        unpaired = (1 << (2 * pairs)) - 1  # A bit for each end.
+        end = 0
+        for later_pairs in range(pairs - 1, -1, -1):
+            while not (unpaired >> end) & 1:
+                end += 1
+            to_skip = number // self.ways[later_pairs]
+            number %= self.ways[later_pairs]
+            mate = end
+            while to_skip >= 0:
+                mate += 1
+                to_skip -= (unpaired >> mate) & 1
+            self.mates[end], self.mates[mate] = mate, end
+            unpaired ^= (1 << end) | (1 << mate)
+
+
+class Keys:
     """How to make keys of the rows of one half."""
 
     width: int  # Of a row.
-    slots: Array  # Those of the shared nodes, in an order on which both halves agree.
-    index_of_slot: Array  # The inverse of that.
+    slots: Int64s  # Those of the shared nodes, in an order on which both halves agree.
+    index_of_slot: Int64s  # The inverse of that.
     unused_digit: int
     full_digit: int
     parity: int  # It is added to the state's own, which leads the pattern.
-    mates: Array  # Room for a pairing: each end's other end.
+    pairing: Pairing
 
+    def __init__(self, slots: list[int], width: int, is_far: bool, parity: int) -> None:
+        index_of_slot = np.zeros(MAX_SLOTS, dtype=np.int64)
+        index_of_slot[slots] = np.arange(len(slots))
+        self.width, self.slots, self.index_of_slot = width, int64s(slots), int64s(index_of_slot)
+        self.unused_digit, self.full_digit, self.parity = (1, 0, parity) if is_far else (0, 1, 0)
+        self.pairing = Pairing()
 
-class Scratch(NamedTuple):
-    """What one thread needs for a join. The list at depth `d` is the far states after `d` contractions."""
+    def make(self, rows: States, keys: Int64s) -> None:
+        with without_the_lock:
+            for row in range(len(keys)):
+                keys[row] = self._key(rows, row * self.width)
 
-    ways: Array  # How many pairings so many pairs have.
-    offsets: Array  # Where each number of pairs begins in `contractions`.
-    contractions: Array  # The table of known results, by pairs, digit and pairing. Threads share it.
-    mates: Array  # Room for a pairing: each end's other end.
-    starts: Array  # Where the list of each depth begins in `pairings` and `counts`.
-    pairings: Array
-    counts: Array
-    positions: Array  # For each pairing, one more than its place in the list that is being built, or 0.
-
-
-def reading_of(slots: list[int], width: int, is_far: bool, parity: int) -> Reading:
-    index_of_slot = np.zeros(MAX_SLOTS, dtype=np.int64)
-    index_of_slot[slots] = np.arange(len(slots))
-    mates = np.zeros(MAX_SLOTS, dtype=np.int64)
-    near = Reading(width, np.array(slots, dtype=np.int64), index_of_slot, 0, 1, 0, mates)
-    if is_far:
-        return near._replace(unused_digit=1, full_digit=0, parity=parity)
-    return near
-
-
-def scratches_for(threads: int, shared: int, longest: int) -> list[Scratch]:
-    """`longest` is the most far states that have one pattern."""
-    pairs = shared // 2
-    contractions = np.zeros(OFFSETS[min(pairs, REMEMBERED) + 1], dtype=np.int32)
-    return [
-        Scratch(
-            ways=WAYS,
-            offsets=OFFSETS,
-            contractions=contractions,
-            # These two are longer than they need be, so that two threads share no cache line.
-            mates=np.zeros(MAX_SLOTS, dtype=np.int64),
-            starts=np.zeros(MAX_SLOTS, dtype=np.int64),
-            pairings=np.zeros(longest * (pairs + 1), dtype=np.int64),
-            counts=np.zeros(longest * (pairs + 1), dtype=np.int64),
-            positions=np.zeros(WAYS[max(0, pairs - 1)], dtype=np.int64),
-        )
-        for _ in range(threads)
-    ]
-
-
-@kernel
-def make_keys(reading: Reading, rows: Array, keys: Array) -> None:
-    for row in range(len(keys)):
-        at = row * reading.width
-        pattern = get(rows, at, PARITY_SLOT) ^ reading.parity
+    def _key(self, rows: States, at: int) -> int:
+        pattern = rows.get(at, PARITY_SLOT) ^ self.parity
         ends = 0  # A bit for each.
-        for index in range(len(reading.slots)):
-            value = get(rows, at, reading.slots[index])
+        for index in range(len(self.slots)):
+            value = rows.get(at, self.slots[index])
             if value == UNUSED:
-                digit = reading.unused_digit
+                digit = self.unused_digit
             elif value == FULL:
-                digit = reading.full_digit
+                digit = self.full_digit
             else:
                 digit = END_DIGIT
                 ends |= 1 << index
-                reading.mates[index] = reading.index_of_slot[value - END]
+                self.pairing.mates[index] = self.index_of_slot[value - END]
             pattern = 3 * pattern + digit
-        keys[row] = (pattern << PAIRING_BITS) | _number_of(reading.mates, len(reading.slots), ends)
+        return (pattern << PAIRING_BITS) | self.pairing.number(len(self.slots), ends)
 
 
-@kernel
-def join_rows(scratch: Scratch, near: Half, far: Half, shared: int) -> int:
-    """The circuits that two sorted lists of states make."""
-    total = 0
-    row = 0
-    far_row = 0
-    while row < len(near.keys) and far_row < len(far.keys):
-        pattern = min(near.keys[row], far.keys[far_row]) >> PAIRING_BITS
-        first = row
-        while row < len(near.keys) and near.keys[row] >> PAIRING_BITS == pattern:
-            row += 1
-        far_first = far_row
-        while far_row < len(far.keys) and far.keys[far_row] >> PAIRING_BITS == pattern:
-            far_row += 1
-        if row == first or far_row == far_first:
-            continue
-        # The far states of this pattern are the list at depth 0.
-        for index in range(far_row - far_first):
-            scratch.pairings[index] = far.keys[far_first + index] & PAIRING_MASK
-            scratch.counts[index] = far.counts[far_first + index]
-        scratch.starts[1] = far_row - far_first
-        pairs = _ends_in(pattern, shared) // 2
-        if pairs > 0:
-            total += _join_pattern(scratch, near, first, row, pairs)
-    return total
+class Joining:
+    """One thread's part in a join. The list at depth `d` is the far states after `d` contractions."""
+
+    near_keys: Int64s
+    near_counts: Int64s
+    far_keys: Int64s
+    far_counts: Int64s
+    shared: int  # Nodes at the cut.
+    ways: Int64s  # How many pairings so many pairs have.
+    offsets: Int64s  # Where each number of pairs begins in `contractions`.
+    contractions: Int32s  # The table of known results, by pairs, digit and pairing. Threads share it.
+    pairing: Pairing
+    starts: Int64s  # Where the list of each depth begins in `pairings` and `counts`.
+    pairings: Int64s
+    counts: Int64s
+    positions: Int64s  # For each pairing, one more than its place in the list that is being built, or 0.
+
+    def __init__(self, near: Half, far: Half, shared: int, longest: int, contractions: Array) -> None:
+        """`longest` is the most far states that have one pattern."""
+        self.near_keys, self.near_counts, self.far_keys, self.far_counts = map(int64s, (*near, *far))
+        self.shared, pairs = shared, shared // 2
+        self.ways, self.offsets, self.contractions = int64s(WAYS), int64s(OFFSETS), int32s(contractions)
+        self.pairing = Pairing()
+        self.starts = int64s(
+            np.zeros(MAX_SLOTS)
+        )  # Longer than it need be, so that threads share no cache line.
+        self.pairings, self.counts = map(int64s, np.zeros((2, longest * (pairs + 1)), dtype=np.int64))
+        self.positions = int64s(np.zeros(WAYS[max(0, pairs - 1)], dtype=np.int64))
+
+    def circuits(self, first: int, last: int, far_first: int, far_last: int) -> int:
+        """Those that these near rows make with these far ones."""
+        with without_the_lock:
+            return self._join_rows(first, last, far_first, far_last)
+
+    def _join_rows(self, row: int, last: int, far_row: int, far_last: int) -> int:
+        total = 0
+        while row < last and far_row < far_last:
+            pattern = min(self.near_keys[row], self.far_keys[far_row]) >> PAIRING_BITS
+            first = row
+            while row < last and self.near_keys[row] >> PAIRING_BITS == pattern:
+                row += 1
+            far_first = far_row
+            while far_row < far_last and self.far_keys[far_row] >> PAIRING_BITS == pattern:
+                far_row += 1
+            if row == first or far_row == far_first:
+                continue
+            # The far states of this pattern are the list at depth 0.
+            for index in range(far_row - far_first):
+                self.pairings[index] = self.far_keys[far_first + index] & PAIRING_MASK
+                self.counts[index] = self.far_counts[far_first + index]
+            self.starts[1] = far_row - far_first
+            pairs = _ends_in(pattern, self.shared) // 2
+            if pairs > 0:
+                total += self._join_pattern(first, row, pairs)
+        return total
+
+    def _join_pattern(self, first: int, last: int, pairs: int) -> int:
+        """The circuits that these near states make with the list at depth 0."""
+        total = 0
+        previous = 0
+        for row in range(first, last):
+            pairing = self.near_keys[row] & PAIRING_MASK
+            # The lists of the digits that it shares with the previous state are there already.
+            common = 0
+            while (
+                row > first
+                and pairing // self.ways[pairs - 1 - common] == previous // self.ways[pairs - 1 - common]
+            ):
+                common += 1
+            for depth in range(common, pairs - 1):
+                left = pairs - depth
+                self._contract_list(depth, left, pairing % self.ways[left] // self.ways[left - 1])
+            # One pair has one pairing, so the last list has one entry at most.
+            if self.starts[pairs] > self.starts[pairs - 1]:
+                total += self.counts[self.starts[pairs - 1]] * self.near_counts[row]
+            previous = pairing
+        return total
+
+    def _contract_list(self, depth: int, pairs: int, digit: int) -> None:
+        """From the list at this depth, whose pairings have so many pairs, make the next."""
+        begin = self.starts[depth + 1]
+        end = begin
+        for index in range(self.starts[depth], begin):
+            if pairs > REMEMBERED:
+                result = self.pairing.contract(self.pairings[index], pairs, digit)
+            else:
+                place = self.offsets[pairs] + digit * self.ways[pairs] + self.pairings[index]
+                if self.contractions[place] == UNKNOWN:
+                    result = self.pairing.contract(self.pairings[index], pairs, digit)
+                    self.contractions[place] = result + KNOWN
+                result = self.contractions[place] - KNOWN
+            if result == LOOP:
+                continue
+            if self.positions[result] == 0:
+                self.pairings[end] = result
+                self.counts[end] = 0
+                end += 1
+                self.positions[result] = end
+            self.counts[self.positions[result] - 1] += self.counts[index]
+        self.starts[depth + 2] = end
+        for index in range(begin, end):
+            self.positions[self.pairings[index]] = 0
 
 
-@inlined_helper
 def _ends_in(pattern: int, digits: int) -> int:
     ends = 0
     for _ in range(digits):
@@ -174,101 +274,6 @@ def _ends_in(pattern: int, digits: int) -> int:
     return ends
 
 
-@inlined_helper
-def _join_pattern(scratch: Scratch, near: Half, first: int, last: int, pairs: int) -> int:
-    """The circuits that these near states make with the list at depth 0."""
-    ways = scratch.ways
-    starts = scratch.starts
-    total = 0
-    previous = 0
-    for row in range(first, last):
-        pairing = near.keys[row] & PAIRING_MASK
-        # The lists of the digits that it shares with the previous state are there already.
-        common = 0
-        while row > first and pairing // ways[pairs - 1 - common] == previous // ways[pairs - 1 - common]:
-            common += 1
-        for depth in range(common, pairs - 1):
-            left = pairs - depth
-            _contract_list(scratch, depth, left, pairing % ways[left] // ways[left - 1])
-        # One pair has one pairing, so the last list has one entry at most.
-        if starts[pairs] > starts[pairs - 1]:
-            total += scratch.counts[starts[pairs - 1]] * near.counts[row]
-        previous = pairing
-    return total
-
-
-@inlined_helper
-def _contract_list(scratch: Scratch, depth: int, pairs: int, digit: int) -> None:
-    """From the list at this depth, whose pairings have so many pairs, make the next."""
-    pairings, counts, positions = scratch.pairings, scratch.counts, scratch.positions
-    begin = scratch.starts[depth + 1]
-    end = begin
-    for index in range(scratch.starts[depth], begin):
-        if pairs > REMEMBERED:
-            result = _contract(scratch.mates, scratch.ways, pairings[index], pairs, digit)
-        else:
-            place = scratch.offsets[pairs] + digit * scratch.ways[pairs] + pairings[index]
-            if scratch.contractions[place] == UNKNOWN:
-                result = _contract(scratch.mates, scratch.ways, pairings[index], pairs, digit)
-                scratch.contractions[place] = result + KNOWN
-            result = scratch.contractions[place] - KNOWN
-        if result == LOOP:
-            continue
-        if positions[result] == 0:
-            pairings[end] = result
-            counts[end] = 0
-            end += 1
-            positions[result] = end
-        counts[positions[result] - 1] += counts[index]
-    scratch.starts[depth + 2] = end
-    for index in range(begin, end):
-        positions[pairings[index]] = 0
-
-
-@inlined_helper
-def _contract(mates: Array, ways: Array, pairing: int, pairs: int, digit: int) -> int:
-    """Join end 0 to end `digit + 1` from outside. Return the pairing that is left, or LOOP."""
-    _spell_out(mates, ways, pairing, pairs)
-    joined = digit + 1
-    a, b = mates[0], mates[joined]
-    if a == joined:
-        return LOOP
-    mates[a], mates[b] = b, a
-    all_ends = (1 << (2 * pairs)) - 1
-    return _number_of(mates, 2 * pairs, all_ends - 1 - (1 << joined))
-
-
-@inlined_helper
-def _number_of(mates: Array, length: int, ends: int) -> int:
-    """The number of the pairing in `mates`, among the places whose bits are set in `ends`."""
-    number = 0
-    for end in range(length):
-        if (ends >> end) & 1:
-            digit = 0  # How many unpaired ends come before its mate.
-            radix = 0  # How many it could be paired with.
-            for other in range(end + 1, length):
-                bit = (ends >> other) & 1
-                radix += bit
-                if other < mates[end]:
-                    digit += bit
-            ends ^= 1 << mates[end]
-            number = number * radix + digit
-    return number
-
-
-@inlined_helper
-def _spell_out(mates: Array, ways: Array, number: int, pairs: int) -> None:
-    """Fill `mates` with the pairing of this number."""
-    unpaired = (1 << (2 * pairs)) - 1  # A bit for each end.
-    end = 0
-    for later_pairs in range(pairs - 1, -1, -1):
-        while not (unpaired >> end) & 1:
-            end += 1
-        to_skip = number // ways[later_pairs]
-        number %= ways[later_pairs]
-        mate = end
-        while to_skip >= 0:
-            mate += 1
-            to_skip -= (unpaired >> mate) & 1
-        mates[end], mates[mate] = mate, end
-        unpaired ^= (1 << end) | (1 << mate)
+def no_contractions(shared: int) -> Array:
+    """The table of known results, with none in it."""
+    return np.zeros(OFFSETS[min(shared // 2, REMEMBERED) + 1], dtype=np.int32)

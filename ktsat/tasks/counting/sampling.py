@@ -144,7 +144,6 @@ class _History:
         layers, steps = self._layers, self._plan.steps
         for number, step in enumerate(steps, 1):
             sweeper.budget.report(f"sweeping, {len(layers[-1].rows):,} states", number, len(steps))
-            sweeper.foresee(len(layers[-1].rows), len(steps) + 1 - number)
             traces: list[Array] = []
             layers.append(sweeper.advance(layers[-1], step, (self._name, "layer", number), traces))
             if len(layers[-1].rows) == 0:

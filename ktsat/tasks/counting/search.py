@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Generic, TypeVar
 
+import numpy as np
+
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
+from ktsat.core.compiled import int64s, notice_if_slow
 from ktsat.core.instance import Instance
-from ktsat.solving.jit import runner_by_loop
-from ktsat.solving.pacing import pieces
-from ktsat.tasks.counting.branching import EXHAUSTED, FOUND, PAUSED, Branching, branch, branching_of
+from ktsat.tasks.counting.branching import EXHAUSTED, FOUND, PAUSED, Branching
 from ktsat.tasks.counting.checkpoint import SEARCH, Checkpoint
 from ktsat.tasks.counting.circuits import Circuits
-from ktsat.tasks.counting.stepping import Stepping, step_on, stepping_of
+from ktsat.tasks.counting.stepping import Stepping
 from ktsat.tasks.step_maps import StepMap
 
 State = TypeVar("State", Branching, Stepping)
@@ -23,28 +24,27 @@ _FULL_SLICE = 10
 _SLICE_CUT_SHORT = 1  # By a tour that is to be listed.
 _LONG_AFTER = 40 * _FULL_SLICE
 
-# A slice is so much work, of which a turn of a kernel's loop takes a unit for each node and some more.
+# A slice is so much work, of which a turn of a search's loop takes a unit for each node and some more.
 _SHORT_WORK = 20_000
 _LONG_WORK = 20_000_000
 _WORK_A_TURN = 50
 _FINDS_A_REPORT = 200  # Where each find is weighed.
+_WORK_A_CALL = 1_000_000  # Between two looks at the budget.
 
-_PLAIN_PACE = 0.2e-6  # Seconds for a unit of work, in plain Python.
-# A search that has run through so many whole slices is likely to take so many seconds more.
-_LIKELY_LONG_AFTER, _LIKELY_SECONDS = 40, 1.0
+# The arrays of each search that a checkpoint holds.
+_SAVED = {
+    Branching: "ends starts incident odd status spare lacking mates trail choices registers",
+    Stepping: "starts neighbours given reserved deadlines tables distances partners images sources "
+    "earliest exits visited path cursors depth",
+}
 
 
 class Search(Generic[State]):
-    """A kernel, and the state on which it works."""
+    """A search, and what it has found so far."""
 
-    def __init__(
-        self, kernel: Callable[[State, int, bool], tuple[int, int]], state: State, budget: Budget
-    ) -> None:
-        self._kernel: Callable[[State, int, bool], tuple[int, int]] = kernel
+    def __init__(self, state: State, budget: Budget) -> None:
         self._state: State = state
         self._budget = budget
-        self._run = runner_by_loop(kernel, 0, budget)
-        self._whole_slices = 0
         self._found = 0
         self._effort = 0
 
@@ -52,11 +52,14 @@ class Search(Generic[State]):
         """How many finds there are, or else the sum of their weights."""
         saved, arrays = checkpoint.resume()
         if saved:
-            self._state = self._state._replace(**{name: array.copy() for name, array in arrays.items()})
+            for name, array in arrays.items():
+                setattr(self._state, name, int64s(array.copy()))
             self._found = saved["found"]
         while self._go_on(weigh) != EXHAUSTED:
             if checkpoint.path is not None:
-                copies = {name: array.copy() for name, array in self._state._asdict().items()}
+                copies = {
+                    name: np.array(getattr(self._state, name)) for name in _SAVED[type(self._state)].split()
+                }
                 checkpoint.offer({"method": SEARCH, "found": self._found}, copies)
             self._report()
         return self._found
@@ -89,16 +92,13 @@ class Search(Generic[State]):
     def _slice(self, pause_at_each: bool) -> int:
         work = _LONG_WORK if self._effort >= _LONG_AFTER else _SHORT_WORK
         work_a_turn = len(self._state.starts) + _WORK_A_TURN
-        turns = 1 + work // work_a_turn
-        for first, last in pieces(self._run, self._kernel, turns, _PLAIN_PACE * work_a_turn):
-            outcome, found = self._run(self._kernel, self._state, last - first, pause_at_each)
+        turns, turns_a_call = 1 + work // work_a_turn, 1 + _WORK_A_CALL // work_a_turn
+        notice_if_slow(work, self._budget)
+        for done in range(0, turns, turns_a_call):
+            outcome, found = self._state.go_on(min(turns_a_call, turns - done), pause_at_each)
             self._found += found
-            if outcome != PAUSED:
+            if outcome != PAUSED or not self._budget.remaining:
                 break
-        else:
-            self._whole_slices += 1
-            if self._whole_slices == _LIKELY_LONG_AFTER:
-                self._run = runner_by_loop(self._kernel, _LIKELY_SECONDS, self._budget)
         self._effort += _SLICE_CUT_SHORT if outcome == FOUND else _FULL_SLICE
         return outcome
 
@@ -107,9 +107,9 @@ class Search(Generic[State]):
 
 
 def search_by_edges(circuits: Circuits, budget: Budget) -> Search[Branching]:
-    return Search(branch, branching_of(circuits), budget)
+    return Search(Branching(circuits), budget)
 
 
 def search_by_steps(instance: Instance, budget: Budget, step_map: StepMap | None = None) -> Search[Stepping]:
     """The question must have clues. With a map of the steps, it finds only the tours that are symmetric in that way."""
-    return Search(step_on, stepping_of(instance, step_map), budget)
+    return Search(Stepping(instance, step_map), budget)

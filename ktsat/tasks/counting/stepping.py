@@ -8,14 +8,15 @@ choice. Checkpoints hold the arrays under their names here.
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 import numpy as np
 
 from ktsat.core.board import Array
+from ktsat.core.compiled import (
+    Int64s,
+    int64s,
+)
 from ktsat.core.instance import Instance
 from ktsat.core.memory import need_memory
-from ktsat.solving.jit import inlined_helper, kernel
 from ktsat.tasks.counting.branching import EXHAUSTED, FOUND, PAUSED
 from ktsat.tasks.counting.circuits import edges_of
 from ktsat.tasks.step_maps import StepMap
@@ -27,76 +28,167 @@ _OTHER_ARRAYS = 14  # Beside the tables of distances, each with a word for every
 _BYTES_A_WORD = 8
 
 
-class Stepping(NamedTuple):
+class Stepping:
     """The graph and the clues, then the whole state of the search."""
 
-    starts: Array  # Where each node's neighbours begin.
-    neighbours: Array
-    given: Array  # For each depth, the node that belongs there, or FREE.
-    reserved: Array  # For each node, whether it is given.
-    deadlines: Array  # For each depth, the next that is given.
-    tables: Array  # For each depth, where the distances to that next node begin.
-    distances: Array
-    partners: Array  # Two a node: the other ends of the moves that it must use, or FREE.
-    images: Array  # Of each node, under the tour's symmetry.
-    sources: Array  # For each depth, the one whose node has its image there.
-    earliest: Array  # One number: the step at depth 0.
-    exits: Array  # How many of a node's neighbours can still be joined to it.
-    visited: Array
-    path: Array  # The node at each depth.
-    cursors: Array  # For each depth, the place in `neighbours` to try next.
-    depth: Array  # One number.
+    starts: Int64s  # Where each node's neighbours begin.
+    neighbours: Int64s
+    given: Int64s  # For each depth, the node that belongs there, or FREE.
+    reserved: Int64s  # For each node, whether it is given.
+    deadlines: Int64s  # For each depth, the next that is given.
+    tables: Int64s  # For each depth, where the distances to that next node begin.
+    distances: Int64s
+    partners: Int64s  # Two a node: the other ends of the moves that it must use, or FREE.
+    images: Int64s  # Of each node, under the tour's symmetry.
+    sources: Int64s  # For each depth, the one whose node has its image there.
+    earliest: Int64s  # One number: the step at depth 0.
+    exits: Int64s  # How many of a node's neighbours can still be joined to it.
+    visited: Int64s
+    path: Int64s  # The node at each depth.
+    cursors: Int64s  # For each depth, the place in `neighbours` to try next.
+    depth: Int64s  # One number.
 
+    def __init__(self, instance: Instance, step_map: StepMap | None = None) -> None:
+        size = instance.size
+        beside = _allowed_neighbours(instance)
+        steps = steps_with_twins(instance, step_map)
+        need_memory(
+            _BYTES_A_WORD * size * (len(steps) + _OTHER_ARRAYS),
+            "Searching with so many clues",
+            "Try a smaller board.",
+        )
+        node_at = dict(steps)
+        earliest = min(node_at)
+        distances = [_distances(beside, node) for node in node_at.values()]
+        distances.append([0] * (size + 1))  # The hub is always in reach.
+        if not instance.closed:
+            hub = size
+            node_at[size + 1] = hub
+            beside = [[*others, hub] for others in beside] + [list(range(size))]
 
-def stepping_of(instance: Instance, step_map: StepMap | None = None) -> Stepping:
-    size = instance.size
-    beside = _allowed_neighbours(instance)
-    steps = steps_with_twins(instance, step_map)
-    need_memory(
-        _BYTES_A_WORD * size * (len(steps) + _OTHER_ARRAYS),
-        "Searching with so many clues",
-        "Try a smaller board.",
-    )
-    node_at = dict(steps)
-    earliest = min(node_at)
-    distances = [_distances(beside, node) for node in node_at.values()]
-    distances.append([0] * (size + 1))  # The hub is always in reach.
-    if not instance.closed:
-        hub = size
-        node_at[size + 1] = hub
-        beside = [[*others, hub] for others in beside] + [list(range(size))]
+        length = len(beside)
+        given, tables = _by_depth(node_at, length, table_length=size + 1)
+        given_depths = np.flatnonzero(given != FREE)
+        deadlines = given_depths[np.searchsorted(given_depths, np.arange(length + 1))]
+        degrees = np.array([len(others) for others in beside])
+        partners = _partners(instance, length)
+        may_succeed = length > 2 and _are_consistent(instance, steps) and max(map(len, partners)) <= 2
+        images, sources = _images_and_sources(step_map, length, earliest)
+        self.starts = int64s(np.append(0, np.cumsum(degrees)))
+        self.neighbours = int64s(np.array([other for others in beside for other in others]))
+        self.given = int64s(given)
+        self.reserved = int64s(np.isin(np.arange(length), given))
+        self.deadlines = int64s(deadlines)
+        self.tables = int64s(tables[deadlines])
+        self.distances = int64s(np.array(distances))
+        self.partners = int64s(np.array([[*others, FREE, FREE][:2] for others in partners]))
+        self.images = int64s(images)
+        self.sources = int64s(sources)
+        self.earliest = int64s(np.array([earliest]))
+        self.exits = int64s(degrees)
+        self.visited = int64s(np.zeros(length))
+        self.path = int64s(np.zeros(length))
+        self.cursors = int64s(np.zeros(length))
+        self.depth = int64s(np.array([0 if may_succeed else OVER]))
+        root = int(given[0])
+        self.path[0] = root
+        self.cursors[0] = self.starts[root]
+        self.visited[root] = 1
 
-    length = len(beside)
-    given, tables = _by_depth(node_at, length, table_length=size + 1)
-    given_depths = np.flatnonzero(given != FREE)
-    deadlines = given_depths[np.searchsorted(given_depths, np.arange(length + 1))]
-    degrees = np.array([len(others) for others in beside])
-    partners = _partners(instance, length)
-    may_succeed = length > 2 and _are_consistent(instance, steps) and max(map(len, partners)) <= 2
-    images, sources = _images_and_sources(step_map, length, earliest)
-    state = Stepping(
-        starts=np.append(0, np.cumsum(degrees)),
-        neighbours=np.array([other for others in beside for other in others], dtype=np.int64),
-        given=given,
-        reserved=np.isin(np.arange(length), given).astype(np.int64),
-        deadlines=deadlines,
-        tables=tables[deadlines],
-        distances=np.array(distances).ravel(),
-        partners=np.array([[*others, FREE, FREE][:2] for others in partners], dtype=np.int64).ravel(),
-        images=images,
-        sources=sources,
-        earliest=np.array([earliest]),
-        exits=degrees,
-        visited=np.zeros(length, dtype=np.int64),
-        path=np.zeros(length, dtype=np.int64),
-        cursors=np.zeros(length, dtype=np.int64),
-        depth=np.array([0 if may_succeed else OVER]),
-    )
-    root = given[0]
-    state.path[0] = root
-    state.cursors[0] = state.starts[root]
-    state.visited[root] = 1
-    return state
+    def from_step_one(self, size: int) -> Array:
+        """The tour at which the search has paused, without the hub."""
+        return np.roll(np.asarray(self.path), self.earliest[0] - 1)[:size]
+
+    def go_on(self, work: int, pause_at_each: bool) -> tuple[int, int]:
+        """Go on with the search. Return why it stopped, and how many numberings it met."""
+        depth = self.depth[0]
+        found = 0
+        while depth != OVER and work > 0:
+            work -= 1
+            node = self.path[depth]
+            if (
+                self.cursors[depth] == self.starts[node + 1]
+            ):  # Every move from here has been tried: step back.
+                self.visited[node] = 0
+                depth -= 1
+                if depth > 0:
+                    self._close_off(self.path[depth], node, -1)
+                continue
+
+            other = self.neighbours[self.cursors[depth]]
+            self.cursors[depth] += 1
+            wanted = self.given[depth + 1]
+            if depth > 0 and not self._joins_its_partners(node, self.path[depth - 1], other):
+                continue
+            if depth + 1 == len(self.path):  # Only the move that closes the circuit is missing.
+                if other == wanted:
+                    found += 1
+                    if pause_at_each:
+                        self.depth[0] = depth
+                        return FOUND, found
+                continue
+
+            if self.visited[other]:
+                continue
+            belongs_here = self.reserved[other] == 0 if wanted == FREE else other == wanted
+            if not (belongs_here and self._suits_the_symmetry(other, depth + 1)):
+                continue
+            if self.distances[self.tables[depth + 1] + other] > self.deadlines[depth + 1] - (depth + 1):
+                continue
+            if depth > 0 and not self._close_off(node, other, 1):
+                self._close_off(node, other, -1)
+                continue
+
+            depth += 1
+            self.path[depth] = other
+            self.cursors[depth] = self.starts[other]
+            self.visited[other] = 1
+        self.depth[0] = depth
+        if depth == OVER:
+            return EXHAUSTED, found
+        return PAUSED, found
+
+    def _joins_its_partners(self, node: int, before: int, after: int) -> bool:
+        """The node at depth 0 is never asked, but the other ends of its moves are."""
+        for index in range(2 * node, 2 * node + 2):
+            partner = self.partners[index]
+            if partner != FREE and partner != before and partner != after:
+                return False
+        return True
+
+    def _suits_the_symmetry(self, node: int, depth: int) -> bool:
+        source = self.sources[depth]
+        image = self.images[node]
+        if source == depth:
+            return image == node
+        if source < depth:
+            return self.images[self.path[source]] == node
+        # It is the first of its twins, so all its images must still be free.
+        if image == node:
+            return False
+        while image != node and not self.visited[image]:
+            image = self.images[image]
+        return image == node
+
+    def _close_off(self, node: int, following: int, change: int) -> bool:
+        """A node that the path has left is no exit for its neighbours. Say whether they all still have enough.
+
+        A change of -1 undoes that.
+        """
+        enough = True
+        for index in range(self.starts[node], self.starts[node + 1]):
+            other = self.neighbours[index]
+            if other == following:
+                continue
+            self.exits[other] -= change
+            if other == self.path[0]:
+                needed = 1  # The way back.
+            elif self.visited[other]:
+                needed = 0
+            else:
+                needed = 2
+            enough &= self.exits[other] >= needed
+        return enough
 
 
 def _allowed_neighbours(instance: Instance) -> list[list[int]]:
@@ -181,106 +273,3 @@ def _distances(beside: list[list[int]], source: int) -> list[int]:
                 distances[other] = distances[node] + 1
                 queue.append(other)
     return [*distances, 0]
-
-
-def path_from_step_one(state: Stepping, size: int) -> Array:
-    """The tour at which the search has paused, without the hub."""
-    return np.roll(state.path, state.earliest[0] - 1)[:size]
-
-
-@kernel
-def step_on(state: Stepping, work: int, pause_at_each: bool) -> tuple[int, int]:
-    """Go on with the search. Return why it stopped, and how many numberings it met."""
-    path, cursors = state.path, state.cursors
-    depth = state.depth[0]
-    found = 0
-    while depth != OVER and work > 0:
-        work -= 1
-        node = path[depth]
-        if cursors[depth] == state.starts[node + 1]:  # Every move from here has been tried: step back.
-            state.visited[node] = 0
-            depth -= 1
-            if depth > 0:
-                _close_off(state, path[depth], node, -1)
-            continue
-
-        other = state.neighbours[cursors[depth]]
-        cursors[depth] += 1
-        wanted = state.given[depth + 1]
-        if depth > 0 and not _joins_its_partners(state, node, path[depth - 1], other):
-            continue
-        if depth + 1 == len(path):  # Only the move that closes the circuit is missing.
-            if other == wanted:
-                found += 1
-                if pause_at_each:
-                    state.depth[0] = depth
-                    return FOUND, found
-            continue
-
-        if state.visited[other]:
-            continue
-        belongs_here = state.reserved[other] == 0 if wanted == FREE else other == wanted
-        if not (belongs_here and _suits_the_symmetry(state, other, depth + 1)):
-            continue
-        if state.distances[state.tables[depth + 1] + other] > state.deadlines[depth + 1] - (depth + 1):
-            continue
-        if depth > 0 and not _close_off(state, node, other, 1):
-            _close_off(state, node, other, -1)
-            continue
-
-        depth += 1
-        path[depth] = other
-        cursors[depth] = state.starts[other]
-        state.visited[other] = 1
-    state.depth[0] = depth
-    if depth == OVER:
-        return EXHAUSTED, found
-    return PAUSED, found
-
-
-@inlined_helper
-def _joins_its_partners(state: Stepping, node: int, before: int, after: int) -> bool:
-    """The node at depth 0 is never asked, but the other ends of its moves are."""
-    for index in range(2 * node, 2 * node + 2):
-        partner = state.partners[index]
-        if partner != FREE and partner != before and partner != after:
-            return False
-    return True
-
-
-@inlined_helper
-def _suits_the_symmetry(state: Stepping, node: int, depth: int) -> bool:
-    source = state.sources[depth]
-    image = state.images[node]
-    if source == depth:
-        return bool(image == node)
-    if source < depth:
-        return bool(state.images[state.path[source]] == node)
-    # It is the first of its twins, so all its images must still be free.
-    if image == node:
-        return False
-    while image != node and not state.visited[image]:
-        image = state.images[image]
-    return bool(image == node)
-
-
-@inlined_helper
-def _close_off(state: Stepping, node: int, following: int, change: int) -> bool:
-    """A node that the path has left is no exit for its neighbours. Say whether they all still have enough.
-
-    A change of -1 undoes that.
-    """
-    enough = True
-    for index in range(state.starts[node], state.starts[node + 1]):
-        other = state.neighbours[index]
-        if other == following:
-            continue
-        state.exits[other] -= change
-        if other == state.path[0]:
-            needed = 1  # The way back.
-        elif state.visited[other]:
-            needed = 0
-        else:
-            needed = 2
-        enough &= state.exits[other] >= needed
-    return enough

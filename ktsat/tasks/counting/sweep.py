@@ -89,7 +89,6 @@ class _Sweep:
         )
 
     def _step(self) -> None:
-        self._sweeper.foresee(self._states(), max(map(self._steps_left, self._sides())))
         tasks = [partial(self._next_layer, side) for side in self._sides()]
         self._layers = run_all(tasks, self._sweeper.budget, self._states())
         self._offer()

@@ -10,25 +10,14 @@ import numpy as np
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
 from ktsat.core.choices import Goal
+from ktsat.core.compiled import notice_if_slow
 from ktsat.core.geometry import conflicts, directions, goes_straight
 from ktsat.core.graph import MoveGraph
 from ktsat.core.grid_graph import GridGraph, Shift, as_grid
 from ktsat.core.leaper_graph import LeaperGraph
 from ktsat.core.problem import Problem
-from ktsat.solving.jit import runner_by_loop
-from ktsat.solving.pacing import pieces
-from ktsat.solving.stitching.annealing import (
-    BEST,
-    COST,
-    COUNT_TURNS,
-    CYCLES,
-    SEARCH_LIMIT,
-    Cooling,
-    Costs,
-    anneal,
-    mark_moves,
-)
-from ktsat.solving.stitching.kernel_graph import slot_of
+from ktsat.solving.stitching.annealing import COUNT_TURNS, SEARCH_LIMIT, Annealing, Costs
+from ktsat.solving.stitching.kernel_graph import Links, slot_of
 from ktsat.solving.stitching.stitcher import Stitcher
 
 WHOLE_UP_TO = 400  # Squares.
@@ -38,14 +27,13 @@ _COLD = 0.15
 _WARM, _WARM_FROM = 3 * _COLD, 100  # A heat to begin at, and the tries a square that it needs.
 _HOT, _HOT_FROM = 0.7, 1000
 _SLICE = 100_000  # Tries.
-_PLAIN_PACE = 50e-6  # Seconds for each try, in plain Python.
 _COST_OF_A_CROSSING = {Goal.FEWEST_TURNS: COUNT_TURNS, Goal.FEWEST_CROSSINGS: 1, Goal.MOST_CROSSINGS: -1}
 
 Conflict = tuple[int, int, int]  # Where a crossing move begins, in rows and columns, and its direction.
 
 
 def can_polish(graph: MoveGraph) -> bool:
-    """The kernel knows a move by its direction. On a narrow twisted board, a move may have several."""
+    """Annealing knows a move by its direction. On a narrow twisted board, a move may have several."""
     if not isinstance(graph, GridGraph) or not graph.twists:
         return True
     leaps = _leaps(graph)
@@ -55,55 +43,40 @@ def can_polish(graph: MoveGraph) -> bool:
 class Polisher:
     """A tour that gets better with each pass of `cool`."""
 
-    def __init__(self, problem: Problem, cells: Array, budget: Budget, tries_a_square: int = 0) -> None:
-        """Its first pass is to make so many tries."""
+    def __init__(self, problem: Problem, cells: Array, budget: Budget) -> None:
         assert problem.goal is not None
         assert isinstance(problem.graph, LeaperGraph)
         self.grid = problem.graph
         self.budget = budget
         self.whole = len(cells) <= WHOLE_UP_TO
         self.stitcher = stitcher = Stitcher.holding(problem.instance, cells, budget)
-        stitcher.run = runner_by_loop(mark_moves, _PLAIN_PACE * tries_a_square * len(cells), budget)
-        self.foresee(tries_a_square)
-        self.search = stitcher.new_search(SEARCH_LIMIT)
-        self.costs = self._empty_costs(_COST_OF_A_CROSSING[problem.goal])
-        for first, last in stitcher.sweep(mark_moves, "weighing the tour", stitcher.slots):
-            stitcher.run(mark_moves, stitcher.graph, stitcher.links, self.costs, first, last)
-        self._first_cost = int(self.costs.totals[COST])
-        self.costs.totals[BEST] = self._first_cost
-        self.costs.totals[CYCLES] = 1
+        search, costs = stitcher.new_search(SEARCH_LIMIT), self._costs(_COST_OF_A_CROSSING[problem.goal])
+        self.annealing = Annealing(search, stitcher.mending.trees, costs, self.whole, budget)
+        self._first_cost = self.annealing.cost
 
     @property
     def gain(self) -> int:
         """How much better `cells` is than the tour that this began with."""
         if self.whole:
-            return self._first_cost - int(self.costs.totals[BEST])
-        return self._first_cost - int(self.costs.totals[COST])
+            return self._first_cost - self.annealing.least_cost
+        return self._first_cost - self.annealing.cost
 
     def cells(self) -> Array:
         """The best tour so far on a small board, and the latest on a large one. It works after the deadline."""
-        links = self.costs.best if self.whole else self.stitcher.links
+        links = self.stitcher.links
+        if self.whole:
+            links = Links(links.graph, np.asarray(self.annealing.best).reshape(-1, 2))
         return self.stitcher.order_along(links, Budget())
-
-    def foresee(self, tries_a_square: int) -> None:
-        """The passes will come to at least so many tries, which may pay for compiled loops."""
-        self.stitcher.run.foresee(anneal, _PLAIN_PACE * tries_a_square * self.stitcher.size)
 
     def cool(self, tries_a_square: int) -> Iterator[None]:
         """One pass over the board, yielding between slices."""
-        stitcher = self.stitcher
-        tree = stitcher.mending.tree
+        notice_if_slow(SEARCH_LIMIT * tries_a_square * self.stitcher.size, self.budget)
         for window in self._windows():
             tries = tries_a_square * len(window)
             slices = 1 + tries // _SLICE
             heats = np.linspace(_first_heat(tries_a_square), _COLD, slices + 1)
             for warmer, cooler in pairwise(heats.tolist()):
-                self.budget.check()
-                for begin, end in pieces(stitcher.run, anneal, tries // slices, _PLAIN_PACE):
-                    cooling = Cooling(window, tries // slices, warmer, cooler, begin, end)
-                    stitcher.run(
-                        anneal, stitcher.graph, stitcher.links, tree, self.search, self.costs, cooling
-                    )
+                self.annealing.cool(window, tries // slices, warmer, cooler, self.budget)
                 yield
 
     def _windows(self) -> Iterator[Array]:
@@ -115,8 +88,7 @@ class Polisher:
             if len(places) > 0:
                 yield slot_of(self.stitcher.graph, np.ravel_multi_index(tuple(places.T), cells.shape))
 
-    def _empty_costs(self, crossing: int) -> Costs:
-        """The kernel's tables, with no move entered yet."""
+    def _costs(self, crossing: int) -> Costs:
         grid = self.grid
         leaps = _leaps(grid) if isinstance(grid, GridGraph) else grid.offsets
         vectors = np.array(leaps)
@@ -132,9 +104,6 @@ class Polisher:
             starts=np.cumsum([0, *map(len, crossed)]),
             conflicts=np.array([conflict for each in crossed for conflict in each], dtype=np.int64).ravel(),
             flipped=np.array(flipped, dtype=np.int64),
-            used=np.zeros(self.stitcher.slots * len(leaps), dtype=np.uint8),
-            totals=np.zeros(3, dtype=np.int64),
-            best=self.stitcher.links.copy() if self.whole else np.empty(0, dtype=np.int32),
         )
 
 

@@ -96,7 +96,7 @@ def improve(contest: Contest) -> None:
         _take_turns(contest, None)
         return
     if not contest.settled:
-        _anneal(contest, Polisher(problem, contest.tour.cells, budget, _FIRST_TRIES))
+        _anneal(contest, Polisher(problem, contest.tour.cells, budget))
 
 
 def _anneal(contest: Contest, polisher: Polisher) -> None:
@@ -111,7 +111,6 @@ def _anneal(contest: Contest, polisher: Polisher) -> None:
                 contest.offer(polisher.cells())
 
     def polish(turn: int) -> None:
-        polisher.foresee(_FULL_TRIES)  # The passes on a large board soon grow to that.
         if not polisher.whole:
             cool(_FIRST_TRIES * 4 ** (turn + 1))
             return

@@ -26,8 +26,7 @@ from ktsat.core.instance import Instance
 from ktsat.core.problem import Problem, on_board
 from ktsat.core.stoppable import stoppably
 from ktsat.solving.proving.asked import clashing_moves
-from ktsat.solving.stitching.kernel_graph import HOLE, HUB, NONE, SQUARE, is_square, node_in, slot_of
-from ktsat.solving.stitching.links import unlink
+from ktsat.solving.stitching.kernel_graph import HOLE, HUB, NONE, SQUARE, node_in, slot_of
 from ktsat.solving.stitching.stitcher import FIRST_EFFORT, Stitcher
 from ktsat.solving.thresholds import STITCH_FROM
 
@@ -204,7 +203,7 @@ class Trimmer(Stitcher):
         return self._gaps_among([*pending, *spared])
 
     def _is_gap(self, slot: int) -> bool:
-        return bool(is_square(self.graph, slot) and self.links[2 * slot + 1] == NONE)
+        return bool(self.graph.is_square(slot) and self.links.second[slot] == NONE)
 
     def _gaps_among(self, slots: list[int]) -> Array:
         return np.array([slot for slot in set(slots) if self._is_gap(slot)], dtype=np.int64)
@@ -227,9 +226,9 @@ class Trimmer(Stitcher):
         # Any of them can be made the gap. One at the edge spoils the shape least.
         cell = int(cells[self.degrees(cells).argmin()])
         slot = slot_of(self.graph, cell)
-        freed = [other for other in self.links.reshape(-1, 2)[slot].tolist() if other > HUB]
+        freed = [other for other in self.links.pairs[slot].tolist() if other > HUB]
         for other in freed:
-            unlink(self.links, slot, other)
+            self.links.unlink(slot, other)
         self.graph.kinds[slot] = HOLE
         self.cells[cell] = False
         return [slot, *freed]

@@ -6,7 +6,7 @@ The files, in reading order:
     circuits     the tour as a list, and the short list that one patch of the board sees of it
     patches      the board in random patches
     crossings    how many of the tour's moves cross each move
-    exchanges    the kernel: find an exchange, judge it, and make it
+    exchanges    the hot loop: find an exchange, judge it, and make it
     stirring     sweeps over the board, patch by patch
     texturing    what each texture asks of those, and what the answer says
 """

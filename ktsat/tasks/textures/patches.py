@@ -10,60 +10,61 @@ import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
-from ktsat.solving.jit import Runner, kernel
+from ktsat.core.compiled import (
+    Int32s,
+    Int64s,
+    int32s,
+    int64s,
+)
 from ktsat.tasks.textures.web import Web
 
 _NO_PATCH = -1
 _SMALLEST, _LARGEST = 256, 2048  # Squares in a patch, not counting their images.
-_MOST_GROWTH = (
-    8  # Times the mean size. One node of a graph could otherwise draw all the others into its patch.
-)
+# Times the mean size. One node of a graph could otherwise draw all the others into its patch.
+_MOST_GROWTH = 8
 _SQUARES_A_CHECK = 1 << 17
 _INNER_SHARE = 0.75  # Of all moves, so many should lie within a patch.
-_PLAIN_PACE = 2e-5  # Seconds for each square in all sweeps, in plain Python.
 
 
-def patch_count(web: Web, chance: np.random.RandomState, run: Runner) -> int:
+def patch_count(web: Web, chance: np.random.RandomState, budget: Budget) -> int:
     """Small patches are quick to reorder, but in a box or for a long leap they would be all border."""
     size = _SMALLEST
     while True:
         count = max(1, web.hub // (web.period * size))
         if count == 1 or size >= _LARGEST:
             return count
-        patch_of = patches(web, count, chance, run)
-        if _inner_arcs(web, patch_of, run.budget) >= _INNER_SHARE * len(web.heads):
+        patch_of = patches(web, count, chance, budget)
+        if _inner_arcs(web, patch_of, budget) >= _INNER_SHARE * len(web.heads):
             return count
         size *= 2
 
 
 def _inner_arcs(web: Web, patch_of: Array, budget: Budget) -> int:
     """How many arcs have both ends in one patch."""
-    inner = 0
+    inner, heads = 0, np.asarray(web.heads)
     for first in range(0, web.hub, _SQUARES_A_CHECK):
         budget.check()
-        starts = web.starts[first : first + _SQUARES_A_CHECK + 1]
+        starts = np.asarray(web.starts)[first : first + _SQUARES_A_CHECK + 1]
         of_tails = np.repeat(patch_of[first : first + _SQUARES_A_CHECK], np.diff(starts))
-        inner += int(np.count_nonzero(of_tails == patch_of[web.heads[starts[0] : starts[-1]]]))
+        inner += int(np.count_nonzero(of_tails == patch_of[heads[starts[0] : starts[-1]]]))
     return inner
 
 
-def patches(web: Web, count: int, chance: np.random.RandomState, run: Runner) -> Array:
+def patches(web: Web, count: int, chance: np.random.RandomState, budget: Budget) -> Array:
     """For each square, the number of its patch. The odd square may be in none."""
     patch_of = np.full(web.hub + 1, _NO_PATCH, dtype=np.int32)
     centres = np.sort(chance.randint(web.hub, size=count, dtype=np.int32))
     room = np.full(count, _MOST_GROWTH * web.hub // (web.period * count))
-    run.foresee(_spread, _PLAIN_PACE * web.hub)
-    queue = np.empty(web.hub, dtype=np.int32)
-    done, queued = run(_spread, web, centres, room, patch_of, queue, 0, 0)
+    arrays = int64s(room), int32s(patch_of), int32s(np.empty(web.hub, dtype=np.int32))
+    done, queued = spread(web, int32s(centres), *arrays, 0, 0)
     while done < queued:
-        run.budget.check()
-        done, queued = run(_spread, web, centres[:0], room, patch_of, queue, done, queued)
+        budget.check()
+        done, queued = spread(web, int32s([]), *arrays, done, queued)
     return patch_of
 
 
-@kernel
-def _spread(
-    web: Web, centres: Array, room: Array, patch_of: Array, queue: Array, done: int, queued: int
+def spread(
+    web: Web, centres: Int32s, room: Int64s, patch_of: Int32s, queue: Int32s, done: int, queued: int
 ) -> tuple[int, int]:
     """Breadth first, from all centres at once. Of a square and its images, only one is queued.
 

@@ -9,16 +9,16 @@ import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
+from ktsat.core.compiled import notice_if_slow
 from ktsat.core.instance import Instance
-from ktsat.solving.pacing import pieces, runner_expecting
+from ktsat.solving.chance import Random
 from ktsat.tasks.textures.circuits import Circuit, part_of, with_part
-from ktsat.tasks.textures.crossings import crossings_of, no_crossings
-from ktsat.tasks.textures.exchanges import WALKS_A_ROOT, new_room, stir
+from ktsat.tasks.textures.crossings import Crossings
+from ktsat.tasks.textures.exchanges import WALKS_A_ROOT, Exchanges
 from ktsat.tasks.textures.patches import patch_count, patches
-from ktsat.tasks.textures.web import Numbering
+from ktsat.tasks.textures.web import Numbering, Web
 
-_PLAIN_PACE = 2.5e-3  # Seconds for each square in all sweeps, in plain Python.
-_WALK_PACE = 30e-6  # For one walk.
+_STEPS_A_SQUARE = 500  # Roughly, in all sweeps.
 _SLICE = 1 << 22  # Rough steps between two looks at the budget.
 _BRANCHES = 6  # A circuit is taken apart into so many parts, and those again, down to single patches.
 
@@ -29,17 +29,19 @@ class Stirrer:
     def __init__(self, instance: Instance, order: Array, budget: Budget, *, seeks_crossings: bool) -> None:
         self._numbering = numbering = Numbering(instance, order, budget)
         budget.check()
-        self._web = numbering.web()
-        self._run = runner_expecting(stir, _PLAIN_PACE * len(order), budget)
-        self._room = new_room(self._web, budget.seed)
-        self._chance = np.random.RandomState(self._room.random[0])  # Its stream is the same in every NumPy.
+        notice_if_slow(_STEPS_A_SQUARE * len(order), budget)
+        self._budget, self._web, self._crossings = budget, Web(numbering), Crossings()
+        random = Random(budget.seed)
+        self._exchanges = Exchanges(self._web, self._crossings, random)
+        self._chance = np.random.RandomState(random.state)  # Its stream is the same in every NumPy.
         self._anchor_place = _anchor_place(instance)
         order = np.roll(order, -self._anchor_place)
         made = numbering.numbers_of(instance.moves_along(order))
         self._circuit = self._circuit_of(order, made)
         budget.check()
-        self._crossings = crossings_of(numbering, made, budget) if seeks_crossings else no_crossings()
-        self._patch_count = patch_count(self._web, self._chance, self._run)
+        if seeks_crossings:
+            self._crossings.count(numbering, made, budget)
+        self._patch_count = patch_count(self._web, self._chance, self._budget)
 
     def _circuit_of(self, order: Array, made: Array) -> Circuit:
         instance, web = self._numbering.instance, self._web
@@ -66,13 +68,14 @@ class Stirrer:
     def sweep(self, walks: int, heat: float, report: Callable[[float], None]) -> None:
         """So many walks for each square. `report` is told the share that is done, and may raise to end it all."""
         web, count = self._web, self._patch_count
-        patch_of = patches(web, count, self._chance, self._run)
+        patch_of = patches(web, count, self._chance, self._budget)
 
         def stirred(circuit: Circuit, first: int, stop: int) -> Circuit:
             if stop - first == 1:
+                self._exchanges.take_up(circuit)
                 for roots in self._slices(circuit, walks):
                     report(first / count)
-                    self._run(stir, web, circuit, self._crossings, self._room, roots, heat)
+                    self._exchanges.stir(roots, heat)
                 return circuit
             bounds = sorted({first + (stop - first) * branch // _BRANCHES for branch in range(_BRANCHES + 1)})
             for low, high in pairwise(bounds):
@@ -81,21 +84,20 @@ class Stirrer:
                 is_kept[0] = is_kept[-1] = True
                 places = np.flatnonzero(is_kept)
                 if len(places) > 2:
-                    part = stirred(part_of(circuit, places, web.is_clue), low, high)
+                    part = stirred(part_of(circuit, places, np.asarray(web.is_clue)), low, high)
                     circuit = with_part(circuit, places, part)
             return circuit
 
-        # A copy, as Ctrl-C can stop the plain Python form of the kernel in the middle of an exchange.
+        # A copy, as Ctrl-C can stop plain Python in the middle of an exchange.
         self._circuit = stirred(Circuit(*map(np.copy, self._circuit)), 0, count)
 
     def _slices(self, patch: Circuit, walks: int) -> Iterator[int]:
-        """The roots for each call of the kernel. An exchange costs more in a large patch, and for a long leap."""
+        """The roots for each call. An exchange costs more in a large patch, and for a long leap."""
         size = len(patch.links)
         roots = size * walks // (WALKS_A_ROOT * self._web.period)
         most = 1 + _SLICE // (size + len(self._crossings.offsets))
         for done in range(0, roots, most):
-            for first, last in pieces(self._run, stir, min(most, roots - done), _WALK_PACE * WALKS_A_ROOT):
-                yield last - first
+            yield min(most, roots - done)
 
 
 def _anchor_place(instance: Instance) -> int:

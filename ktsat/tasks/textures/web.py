@@ -3,12 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
 import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.core.budget import Budget
+from ktsat.core.compiled import (
+    Bytes,
+    Int32s,
+    Int64s,
+    bytes_of,
+    int32s,
+    int64s,
+)
 from ktsat.core.graph import Moves
 from ktsat.core.instance import Instance
 from ktsat.core.rules.symmetric import Symmetric
@@ -16,20 +23,6 @@ from ktsat.solving.folding.fold import Fold, folds_of
 
 NO_MOVE = -1
 _ITEMS_A_CHECK = 1 << 17
-
-
-class Web(NamedTuple):
-    """An *arc* is a move as seen from one of its ends."""
-
-    starts: Array  # For each square, its first arc.
-    heads: Array  # For each arc, the square that it leads to,
-    moves: Array  # and the number of its move.
-    hub: int
-    hub_move: int  # The one number of all moves to the hub, after those of the real ones.
-    period: int  # How many images a square has under the symmetry, itself included.
-    images: Array  # For each square.
-    move_images: Array  # For each move.
-    is_clue: Array  # For each square.
 
 
 class Numbering:
@@ -44,7 +37,7 @@ class Numbering:
         self.fold = _fold_of(instance, order, budget)
         # In parts, whose tails rise from each to the next.
         self._arcs = [self._allowed(graph.moves_from(self.nodes[part])) for part in self._parts(graph.size)]
-        self._keys = self._for_all_arcs(self._rising_keys)
+        self._keys = self.for_all_arcs(self._rising_keys)
         self.moves = Moves(np.empty_like(self._keys), np.empty_like(self._keys))
         for part in self._parts(len(self._keys)):
             self.moves.tails[part], self.moves.heads[part] = np.divmod(self._keys[part], graph.span)
@@ -54,7 +47,7 @@ class Numbering:
             self._budget.check()
             yield slice(first, first + _ITEMS_A_CHECK)
 
-    def _for_all_arcs(self, function: Callable[[Moves], Array]) -> Array:
+    def for_all_arcs(self, function: Callable[[Moves], Array]) -> Array:
         """What the function gives for each part of the arcs, joined."""
         values = []
         for arcs in self._arcs:
@@ -81,28 +74,42 @@ class Numbering:
             numbers[part] = np.where(self._keys[places] == keys, places, NO_MOVE)
         return numbers
 
-    def web(self) -> Web:
-        hub, hub_move = len(self.nodes), len(self._keys)
+
+class Web:
+    """An *arc* is a move as seen from one of its ends."""
+
+    starts: Int64s  # For each square, its first arc.
+    heads: Int32s  # For each arc, the square that it leads to,
+    moves: Int32s  # and the number of its move.
+    hub: int
+    hub_move: int  # The one number of all moves to the hub, after those of the real ones.
+    period: int  # How many images a square has under the symmetry, itself included.
+    images: Int32s  # For each square.
+    move_images: Int32s  # For each move.
+    is_clue: Bytes  # For each square.
+
+    def __init__(self, numbering: Numbering) -> None:
+        hub, hub_move = len(numbering.nodes), len(numbering.moves.tails)
         images: Array
         period, images, move_images = 1, np.arange(hub), np.arange(hub_move)
-        if self.fold is not None:
-            image = self.fold.image
-            period, images = self.fold.period, self.square_of[image[self.nodes]]
-            move_images = self.numbers_of(Moves(image[self.moves.tails], image[self.moves.heads]))
+        if numbering.fold is not None:
+            image = numbering.fold.image
+            period, images = numbering.fold.period, numbering.square_of[image[numbering.nodes]]
+            move_images = numbering.numbers_of(
+                Moves(image[numbering.moves.tails], image[numbering.moves.heads])
+            )
         is_clue = np.zeros(hub + 1, dtype=np.uint8)
-        is_clue[self.square_of[[node for _, node in self.instance.clue_steps()]]] = 1
-        tails = self._for_all_arcs(lambda arcs: self.square_of[arcs.tails])
-        return Web(
-            starts=np.searchsorted(tails, np.arange(hub + 2, dtype=np.int32)),
-            heads=self._for_all_arcs(lambda arcs: self.square_of[arcs.heads]),
-            moves=self._for_all_arcs(self.numbers_of),
-            hub=hub,
-            hub_move=hub_move,
-            period=period,
-            images=np.append(images, hub).astype(np.int32),
-            move_images=np.append(move_images, hub_move).astype(np.int32),
-            is_clue=is_clue,
-        )
+        is_clue[numbering.square_of[[node for _, node in numbering.instance.clue_steps()]]] = 1
+        tails = numbering.for_all_arcs(lambda arcs: numbering.square_of[arcs.tails])
+        self.starts = int64s(np.searchsorted(tails, np.arange(hub + 2, dtype=np.int32)))
+        self.heads = int32s(numbering.for_all_arcs(lambda arcs: numbering.square_of[arcs.heads]))
+        self.moves = int32s(numbering.for_all_arcs(numbering.numbers_of))
+        self.hub = hub
+        self.hub_move = hub_move
+        self.period = period
+        self.images = int32s(np.append(images, hub))
+        self.move_images = int32s(np.append(move_images, hub_move))
+        self.is_clue = bytes_of(is_clue)
 
 
 def _fold_of(instance: Instance, order: Array, budget: Budget) -> Fold | None:

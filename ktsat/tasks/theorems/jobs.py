@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import time
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
@@ -163,20 +162,13 @@ class _Allowance(Budget):
 
     def __init__(self, seconds: float, time_limit: float, seed: int) -> None:
         super().__init__(time_limit, seed, workers=1)
-        self._spent_at = [time.process_time() + seconds]  # A list, to be shared with every part.
+        self._spent_at = time.process_time() + seconds
 
     @property
     def remaining(self) -> float:
-        return min(super().remaining, max(0.0, self._spent_at[0] - time.process_time()))
+        return min(super().remaining, max(0.0, self._spent_at - time.process_time()))
 
     def check(self) -> None:
         super().check()
         if not self.remaining:
             raise Undecided("The allowance is spent.")
-
-    @contextlib.contextmanager
-    def paused(self) -> Iterator[None]:
-        before = time.process_time()
-        with super().paused():
-            yield
-        self._spent_at[0] += time.process_time() - before

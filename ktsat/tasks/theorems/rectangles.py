@@ -68,7 +68,7 @@ def cycles_over(leap: Leap, rows: int, cols: int, budget: Budget) -> list[list[S
     if stitcher is None:
         return []
     nodes = question.graph.nodes()
-    beside = node_in(stitcher.graph, stitcher.links.reshape(-1, 2)[slot_of(stitcher.graph, nodes)]).tolist()
+    beside = node_in(stitcher.graph, stitcher.links.pairs[slot_of(stitcher.graph, nodes)]).tolist()
     cycles = []
     left = set(nodes.tolist())
     while left:

@@ -1,6 +1,5 @@
-"""The counters below the verbs: their kernels in both forms, and on graphs that are no grid."""
+"""The counters below the verbs, on graphs that are no grid."""
 
-import copy
 import itertools
 import math
 import random
@@ -15,7 +14,6 @@ from ktsat.core.budget import Budget
 from ktsat.core.explicit_graph import ExplicitGraph
 from ktsat.core.instance import Instance
 from ktsat.core.rules.clues import Clues
-from ktsat.solving.jit import Runner, as_view
 from ktsat.tasks.counting.circuits import circuits_of
 from ktsat.tasks.counting.enumerating import every_tour
 from ktsat.tasks.counting.frontier import MAX_SLOTS
@@ -27,57 +25,13 @@ from ktsat.tasks.counting.tally import Counting
 MEMORY = 10**9
 
 
-def assert_same(plain, compiled):
-    if isinstance(plain, tuple):
-        for pair in zip(plain, compiled, strict=True):
-            assert_same(*pair)
-    else:
-        assert np.array_equal(plain, compiled)
+def test_a_count_past_64_bits():
+    assert ktsat.count("3x140", closed=True, piece="wazir").value == 2**69
 
 
-@pytest.fixture
-def compared(monkeypatch):
-    """Runs every kernel in both forms, and compares all that they return and write. Holds their names."""
-    names = set()
-    run = Runner.__call__
-
-    def run_both(runner, kernel, *arguments):
-        copies = copy.deepcopy(arguments)
-        plain = kernel(*map(as_view, copies))
-        compiled = run(Runner(Budget(), compiled=True), kernel, *arguments)
-        assert_same((plain, copies), (compiled, arguments))
-        names.add(kernel.__name__)
-        return compiled
-
-    monkeypatch.setattr(Runner, "__call__", run_both)
-    return names
-
-
-@pytest.mark.parametrize(
-    ("board", "options", "count", "kernels"),
-    [
-        ("6x6", {"closed": True, "up_to_symmetry": True}, 1245, {"expand", "make_keys", "join_rows"}),
-        ("5x5", {"start": (0, 0)}, 304, {"expand", "make_keys", "join_rows"}),
-        ("3x140", {"closed": True, "piece": "wazir"}, 2**69, {"expand"}),
-        ("3x10", {"closed": True, "clues": {9: (0, 0)}}, 32, {"step_on"}),
-    ],
-)
-def test_counts_in_both_forms(board, options, count, kernels, compared):
-    assert ktsat.count(board, **options).value == count
-    assert kernels <= compared
-
-
-def test_a_table_grows_in_both_forms(compared, monkeypatch):
+def test_a_table_that_grows_loses_no_state(monkeypatch):
     monkeypatch.setattr("ktsat.tasks.counting.layers._SLICE", 64)
     assert ktsat.count("5x6", closed=True).value == 8
-    assert "fill_buckets" in compared
-
-
-def test_lists_and_samples_in_both_forms(compared):
-    assert len(list(ktsat.tours("3x7"))) == 52
-    assert len(list(ktsat.tours("3x4", clues={12: (1, 0)}))) == 4
-    assert len(set(ktsat.tours("3x10", closed=True, sample=300))) == 16
-    assert {"branch", "step_on", "expand"} <= compared
 
 
 def explicit(network):
