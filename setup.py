@@ -99,7 +99,7 @@ class Translation:
     def __init__(self, module: str) -> None:
         self.module = module
         self.lines = path_of(module).read_text("utf-8").split("\n")
-        self.declarations = ["cimport cython"]
+        self.declarations = ["cimport cython", "from libc.stdlib cimport llabs"]
         self.declarations += [f"from libc.math cimport {name} as {INLINE}{name}" for name in MATH]
         self.types = C_TYPES | {each.name: each.name for each in classes_of(module)}
         for home, name in imports_of(module):
@@ -156,6 +156,7 @@ class Translation:
     def _body_of(self, function: ast.FunctionDef) -> list[str]:
         """With constants written out, as Cython would look each of them up in the module's dictionary."""
         spellings = {"int(": "cython.cast(cython.longlong, ", "without_the_lock": "nogil"}
+        spellings["abs("] = "llabs("  # With overflow checks, Cython writes no valid C for its own.
         spellings |= {f"{name}(": f"{INLINE}{name}(" for name in [*function_names(), *MATH]}
         for name, value in constants_of(self.module).items():  # It takes a long literal for a Python object.
             spellings[name] = (

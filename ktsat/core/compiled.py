@@ -4,7 +4,8 @@ pyproject.toml lists their modules, and setup.py declares their C types by these
 
 - A class that lists its fields, and has no base, is a C type.
 - A function or method is plain C if it takes and returns only numbers, such classes and the arrays below. It can
-  then touch no Python object, and raise nothing. Its variables are integers unless they are annotated.
+  then touch no Python object, and raise nothing. Its variables are integers unless they are annotated, and so is
+  what it gives to `abs`.
 - Any other function is Python as usual. That is where a loop looks at its budget.
 
 Compiled, an integer has 64 bits and overflows in silence, and an index is neither checked nor counted from the end.
