@@ -56,6 +56,8 @@ def _is_the_size(size: list[int], line: re.Match[str], rest: list[Line]) -> bool
     numbers = table.numbers()
     if len(table.lines) < 2 or table.width <= len(size):
         return False
+    if line[0].startswith("#") and any(len(row.split()) == len(line[0].split()) for _, row in rest):
+        return False  # Its "#" is a square, as it has as many cells as another row.
     is_all_numbers = len(numbers) == len(table.marks) - 1
     if is_all_numbers and _run_from_1(
         Counter(numbers) + Counter(size)
