@@ -223,6 +223,17 @@ def test_a_verb_agrees_with_the_brute_force_and_its_files_read_back(verb, batch,
             assert list(ktsat.check(path, result.tour.problem).tour) == list(result.tour)
 
 
+@pytest.mark.parametrize("shape", [(3, 2), (4, 2), (4, 3), (3, 4)])
+@pytest.mark.parametrize("suffix", [".txt", ".csv"])
+def test_a_first_row_of_few_steps_is_not_taken_for_a_size(shape, suffix, tmp_path):
+    board, path = ktsat.Board.rectangle(*shape), tmp_path / f"puzzle{suffix}"
+    for steps in itertools.product([None, 2, 3, 4], repeat=shape[1]):
+        clues = {step: (0, col) for col, step in enumerate(steps) if step}
+        problem = ktsat.Problem(board, piece="king", clues=clues)
+        ktsat.save(problem, path)
+        assert ktsat.read(path) == problem, path.read_text()
+
+
 @pytest.mark.parametrize("board", ["3x3", "1x3", "3x1x1"])
 def test_a_path_of_one_square_can_be_symmetric(board):
     for goal in ("longest", "longest-uncrossed")[: 1 if board == "3x1x1" else 2]:

@@ -257,9 +257,8 @@ class Posed(Result):
         yield Mask(self.problem, bare=self.bare, summary=self.headline)
 
     def _sheet(self) -> Sheet:
-        if self.problem.rules:  # The board alone would read back as another question.
-            return Mask(self.problem)
-        return super()._sheet()
+        is_only_a_board = self.problem == Problem(self.problem.board)
+        return super()._sheet() if is_only_a_board else Mask(self.problem)
 
     def _stored(self) -> dict[str, Any]:
         return {"summary": self.headline, "bare": self.bare}
