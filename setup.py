@@ -1,7 +1,7 @@
 """Compiles the hot loops with Cython. Without a C compiler the build still succeeds, and they stay Python.
 
 The modules are those of `[tool.ktsat]` in pyproject.toml. Cython's declarations are written here from their
-annotations, so that nothing is said twice: ktsat/core/compiled.py gives the rules.
+annotations, so that nothing is said twice: ktsat/runtime/compiled.py gives the rules.
 
 KTSAT_COMPILE=no leaves all as Python, and KTSAT_COMPILE=checked checks every index and integer.
 """
@@ -27,7 +27,7 @@ MODULES: list[str] = tomllib.loads(Path("pyproject.toml").read_text("utf-8"))["t
 MODE = os.environ.get("KTSAT_COMPILE", "yes")
 IS_CHECKED = MODE == "checked"
 FOLDER = Path("build", f"cython-{MODE}")
-SHARED = "ktsat.core._cython"  # What Cython would otherwise build into each module.
+SHARED = "ktsat.runtime._cython"  # What Cython would otherwise build into each module.
 INLINE = "inline_"  # Before the name of the C function that holds a body.
 
 C_TYPES = {

@@ -14,9 +14,9 @@ import numpy as np
 from peers.task import Task
 
 import ktsat
-from ktsat.api.arguments import prepare
 from ktsat.core.board import Array
 from ktsat.core.grid_graph import as_grid
+from ktsat.verbs.arguments import prepare
 
 GRAPH_SUFFIXES = (".hcp", ".edge", ".col", ".dimacs", ".graphml")
 REVERSALS_A_SQUARE = 60

@@ -14,11 +14,11 @@ from functools import partial
 from pathlib import Path
 
 import ktsat
-from ktsat.core.budget import Budget
-from ktsat.solving.certifying.crowding import find_crowd
-from ktsat.solving.certifying.glance import glaring_clash
-from ktsat.solving.deciding import decide
-from ktsat.solving.thresholds import CROWD_NODES
+from ktsat.runtime.budget import Budget
+from ktsat.solver.answers import decide
+from ktsat.solver.certificates.clashes import glaring_clash
+from ktsat.solver.certificates.hall_violators import find_crowd
+from ktsat.solver.thresholds import CROWD_NODES
 
 Case = tuple[str, Callable[[], ktsat.Result]]
 

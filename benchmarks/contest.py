@@ -16,7 +16,7 @@ from timing import capped, restart_cap, whole_process
 
 import ktsat
 from ktsat.core.graph_board import GraphBoard
-from ktsat.verifying.tours import tour_fault
+from ktsat.verifier.tours import tour_fault
 
 Timed = tuple[Outcome, float]
 

@@ -12,11 +12,11 @@ from functools import partial
 from typing import Any
 
 import ktsat
-from ktsat.core.budget import Budget
 from ktsat.core.choices import Difficulty
-from ktsat.tasks.counting.checkpoint import Checkpoint
-from ktsat.tasks.counting.enumerating import branches
-from ktsat.tasks.puzzles.deducing import Deducer
+from ktsat.runtime.budget import Budget
+from ktsat.verbs.count.checkpoint import Checkpoint
+from ktsat.verbs.count.enumeration import branches
+from ktsat.verbs.puzzle.deducer import Deducer
 
 PIECES = ("knight", "king", "wazir")
 HALF_TURN: dict[str, Any] = {"closed": True, "symmetry": "half-turn"}

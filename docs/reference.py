@@ -14,9 +14,9 @@ from docstring_parser import Docstring
 from docstring_parser.google import GoogleParser, Section, SectionType
 
 import ktsat
-from ktsat.core.budget import Effort
 from ktsat.core.problem import Question
 from ktsat.formats.reading import Spelling
+from ktsat.runtime.budget import Effort
 
 PAGE = Path(__file__).with_name("reference.md")
 SHARED_KEYWORDS: dict[str, type] = {"The question": Question, "Effort": Effort, "Reading a mask": Spelling}

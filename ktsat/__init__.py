@@ -10,34 +10,40 @@ What `__all__` lists is public. Each name is loaded when it is first used.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from ktsat.core.version import __version__ as __version__
+from ktsat.runtime.version import __version__ as __version__
 
 # The module of each public name. The imports under TYPE_CHECKING say the same to type checkers and editors.
 _HOMES = {
-    "api.booklet": ("booklet",),
-    "api.checking": ("check",),
-    "api.counting": ("count", "starts", "tours"),
-    "api.designing": ("optimize", "puzzle", "repair"),
-    "api.exporting": ("export",),
-    "api.learning": ("explore", "hint", "teach"),
-    "api.loading": ("draw",),
-    "api.model": ("Model",),
-    "api.saving": ("plot", "save"),
-    "api.solving": ("build_model", "move_graph", "prove", "solve"),
-    "api.surveys.survey": ("survey",),
-    "api.theorems.theorem": ("theorem",),
+    "verbs.puzzle.booklet": ("booklet",),
+    "verbs.check": ("check",),
+    "verbs.count.count": ("count",),
+    "verbs.count.tours": ("tours",),
+    "verbs.starts": ("starts",),
+    "verbs.optimize.optimize": ("optimize",),
+    "verbs.repair.repair": ("repair",),
+    "verbs.puzzle.hint": ("hint",),
+    "verbs.teach.teach": ("teach",),
+    "verbs.puzzle.puzzle": ("puzzle",),
+    "verbs.export": ("export",),
+    "verbs.explore.explore": ("explore",),
+    "verbs.draw": ("draw",),
+    "verbs.model": ("Model", "build_model", "move_graph"),
+    "verbs.save": ("plot", "save"),
+    "verbs.solve": ("prove", "solve"),
+    "verbs.survey.survey": ("survey",),
+    "verbs.theorem.theorem": ("theorem",),
     "core.board": ("Board",),
-    "core.budget": ("Progress",),
+    "runtime.budget": ("Progress",),
     "core.claims": ("Claim",),
-    "core.errors": ("InputError", "PictureWarning", "Undecided"),
+    "runtime.errors": ("InputError", "PictureWarning", "Undecided"),
     "core.piece": ("Piece",),
     "core.problem": ("Problem",),
     "core.proof": ("Proof",),
     "core.result": ("Result",),
     "core.tour": ("Tour",),
     "formats.reading": ("parse", "read"),
-    "tasks.theorems.theorem": ("Theorem",),
-    "tasks.theorems.why": ("TheoremPart",),
+    "verbs.theorem.statement": ("Theorem",),
+    "verbs.theorem.parts": ("TheoremPart",),
 }
 
 __all__ = [
@@ -81,30 +87,36 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from ktsat.api.booklet import booklet
-    from ktsat.api.checking import check
-    from ktsat.api.counting import count, starts, tours
-    from ktsat.api.designing import optimize, puzzle, repair
-    from ktsat.api.exporting import export
-    from ktsat.api.learning import explore, hint, teach
-    from ktsat.api.loading import draw
-    from ktsat.api.model import Model
-    from ktsat.api.saving import plot, save
-    from ktsat.api.solving import build_model, move_graph, prove, solve
-    from ktsat.api.surveys.survey import survey
-    from ktsat.api.theorems.theorem import theorem
     from ktsat.core.board import Board
-    from ktsat.core.budget import Progress
     from ktsat.core.claims import Claim
-    from ktsat.core.errors import InputError, PictureWarning, Undecided
     from ktsat.core.piece import Piece
     from ktsat.core.problem import Problem
     from ktsat.core.proof import Proof
     from ktsat.core.result import Result
     from ktsat.core.tour import Tour
     from ktsat.formats.reading import parse, read
-    from ktsat.tasks.theorems.theorem import Theorem
-    from ktsat.tasks.theorems.why import TheoremPart
+    from ktsat.runtime.budget import Progress
+    from ktsat.runtime.errors import InputError, PictureWarning, Undecided
+    from ktsat.verbs.check import check
+    from ktsat.verbs.count.count import count
+    from ktsat.verbs.count.tours import tours
+    from ktsat.verbs.draw import draw
+    from ktsat.verbs.explore.explore import explore
+    from ktsat.verbs.export import export
+    from ktsat.verbs.model import Model, build_model, move_graph
+    from ktsat.verbs.optimize.optimize import optimize
+    from ktsat.verbs.puzzle.booklet import booklet
+    from ktsat.verbs.puzzle.hint import hint
+    from ktsat.verbs.puzzle.puzzle import puzzle
+    from ktsat.verbs.repair.repair import repair
+    from ktsat.verbs.save import plot, save
+    from ktsat.verbs.solve import prove, solve
+    from ktsat.verbs.starts import starts
+    from ktsat.verbs.survey.survey import survey
+    from ktsat.verbs.teach.teach import teach
+    from ktsat.verbs.theorem.parts import TheoremPart
+    from ktsat.verbs.theorem.statement import Theorem
+    from ktsat.verbs.theorem.theorem import theorem
 else:
 
     def __getattr__(name: str) -> Any:

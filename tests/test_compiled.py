@@ -13,9 +13,9 @@ import pytest
 from brute import ROOT
 
 import ktsat
-from ktsat.core.budget import Budget
-from ktsat.core.version import is_compiled
-from ktsat.tasks.optimizing.polishing import Polisher
+from ktsat.runtime.budget import Budget
+from ktsat.runtime.version import is_compiled
+from ktsat.verbs.optimize.polisher import Polisher
 
 OUT_OF_TIME = 3  # An exit code.
 
@@ -94,7 +94,7 @@ def test_plain_python_gives_the_same_answers(uncompiled):
 
 def test_the_version_says_which_it_is(uncompiled, cli):
     assert uncompiled("-m", "ktsat", "--version").stdout.endswith("(not compiled)\n")
-    has_machine_code = Path(sys.modules["ktsat.solving.chance"].__file__).suffix != ".py"
+    has_machine_code = Path(sys.modules["ktsat.runtime.random_numbers"].__file__).suffix != ".py"
     assert cli("--version").out.endswith("(compiled)\n") == has_machine_code
 
 

@@ -56,7 +56,9 @@ def test_help(verb, checkout):
 
 def test_docstrings():
     names = [
-        each.name for each in pkgutil.walk_packages(ktsat.__path__, "ktsat.") if each.name != "ktsat.api.live"
+        each.name
+        for each in pkgutil.walk_packages(ktsat.__path__, "ktsat.")
+        if each.name != "ktsat.verbs.explore.live_board"
     ]
     results = [doctest.testmod(importlib.import_module(name)) for name in ("ktsat", *names)]
     assert sum(each.attempted for each in results) > 15

@@ -22,9 +22,9 @@ def add_option(parser: argparse.ArgumentParser) -> None:
 
 def answer(options: argparse.Namespace, unique: bool = False, texture: str | None = None) -> Result:
     """Build, save and print the answer."""
-    from ktsat.api.by_theorem import answer_by, refuse_a_search
-    from ktsat.api.solving import with_texture
-    from ktsat.core.budget import Budget
+    from ktsat.runtime.budget import Budget
+    from ktsat.verbs.solve import with_texture
+    from ktsat.verbs.theorem.by_theorem import answer_by, refuse_a_search
 
     def verb(problem: Problem, **effort: Any) -> Result:
         budget = Budget(**effort)

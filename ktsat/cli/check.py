@@ -36,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from ktsat.api.checking import check
+    from ktsat.verbs.check import check
 
     outputs.check_outputs(options, (".txt", ".json"))
     verdict = common.open_answer(options, partial(check, goal=options.goal))

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from ktsat.cli.console import INTERRUPTED, NO, UNDECIDED, YES, showing_progress
 from ktsat.cli.outputs import check_outputs, show
 from ktsat.core.choices import Status
-from ktsat.core.errors import InputError, UnclearMarks
 from ktsat.formats.options import question_of
+from ktsat.runtime.errors import InputError, UnclearMarks
 
 if TYPE_CHECKING:
     from ktsat.core.result import Result

@@ -10,12 +10,12 @@ import warnings
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from ktsat.core.errors import PictureWarning
+from ktsat.runtime.errors import PictureWarning
 
 if TYPE_CHECKING:
     import rich.progress
 
-    from ktsat.core.budget import Progress
+    from ktsat.runtime.budget import Progress
 
 YES = 0
 NO = 1
@@ -56,7 +56,7 @@ def telling_warnings() -> Iterator[None]:
 @contextlib.contextmanager
 def showing_progress(quiet: bool, stage: str = "working") -> Iterator[Callable[[Progress], None]]:
     """A progress hook. Notices are printed once each; the rest shows only on a terminal."""
-    from ktsat.core.budget import Progress
+    from ktsat.runtime.budget import Progress
 
     display = _Display(Progress(stage), quiet)
     painter = threading.Thread(target=display.paint, daemon=True)

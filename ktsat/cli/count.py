@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from ktsat.api.counting import count
+    from ktsat.verbs.count.count import count
 
     outputs.check_outputs(options, (".txt", ".json", ".svg", ".png", ".pdf", ".tex", ".html"))
     verb = partial(

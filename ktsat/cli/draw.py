@@ -17,7 +17,7 @@ import argparse
 
 from ktsat.cli import common, flags, outputs
 from ktsat.cli.console import YES
-from ktsat.core.errors import InputError
+from ktsat.runtime.errors import InputError
 
 USAGE = "FILE"
 
@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from ktsat.api.loading import draw
+    from ktsat.verbs.draw import draw
 
     outputs.check_outputs(options)
     if options.why is not None:
@@ -44,9 +44,9 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _show_why(options: argparse.Namespace) -> int:
-    from ktsat.api.loading import draw
     from ktsat.formats.sizes import parse_any_size
-    from ktsat.tasks.theorems.theorem import Theorem
+    from ktsat.verbs.draw import draw
+    from ktsat.verbs.theorem.statement import Theorem
 
     if options.json or any(path.lower().endswith(".json") for path in options.output):
         raise InputError(

@@ -42,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from ktsat.api.exporting import export, exported
+    from ktsat.verbs.export import export, exported
 
     outputs.check_files_differ(options)
     problem = common.problem_of(options)

@@ -24,6 +24,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from ktsat.api.learning import hint
+    from ktsat.verbs.puzzle.hint import hint
 
     return common.exit_code(common.answer(options, hint, in_progress=True))

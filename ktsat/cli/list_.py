@@ -19,8 +19,8 @@ from typing import TYPE_CHECKING
 
 from ktsat.cli import common, flags, outputs
 from ktsat.cli.console import UNDECIDED, YES, showing_progress, tell
-from ktsat.core.errors import Undecided
 from ktsat.core.words import counted
+from ktsat.runtime.errors import Undecided
 
 if TYPE_CHECKING:
     from ktsat.cli.streams import Stream
@@ -41,8 +41,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from ktsat.api.saving import SUFFIXES
     from ktsat.cli.streams import Stream
+    from ktsat.verbs.save import SUFFIXES
 
     outputs.check_outputs(options, (*SUFFIXES, ".jsonl"))
     problem = common.problem_of(options)
@@ -58,8 +58,8 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _add_tours(problem: Problem, stream: Stream, options: argparse.Namespace) -> None:
-    from ktsat.api.counting import tours
     from ktsat.render.scene import as_result
+    from ktsat.verbs.count.tours import tours
 
     with contextlib.ExitStack() as progress:
         hook = progress.enter_context(showing_progress(options.quiet))
@@ -79,7 +79,7 @@ def _add_tours(problem: Problem, stream: Stream, options: argparse.Namespace) ->
 
 
 def _say_why_there_is_none(problem: Problem, stream: Stream, options: argparse.Namespace) -> int:
-    from ktsat.api.solving import solve
+    from ktsat.verbs.solve import solve
 
     with showing_progress(options.quiet) as hook:
         result = solve(problem, progress=hook, **common.effort_of(options))

@@ -34,8 +34,8 @@ from ktsat.cli import (
 )
 from ktsat.cli.console import BAD_INPUT, BUG, CLOSED_PIPE, INTERRUPTED, UNDECIDED, tell, telling_warnings
 from ktsat.cli.outputs import write
-from ktsat.core.errors import InputError, Undecided
-from ktsat.core.version import __version__, is_compiled
+from ktsat.runtime.errors import InputError, Undecided
+from ktsat.runtime.version import __version__, is_compiled
 
 _interrupted = threading.Event()
 _REPEAT_AFTER = 0.05  # Seconds, for the callback that dropped an interrupt to end.

@@ -32,6 +32,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from ktsat.api.designing import optimize
+    from ktsat.verbs.optimize.optimize import optimize
 
     return common.exit_code(common.answer(options, partial(optimize, goal=options.goal)))

@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING, Any
 
 from ktsat.cli.console import showing_progress
 from ktsat.core.choices import Style
-from ktsat.core.errors import InputError
 from ktsat.core.words import listed
 from ktsat.formats import files
+from ktsat.runtime.errors import InputError
 
 if TYPE_CHECKING:
     from ktsat.core.result import Result
@@ -27,7 +27,7 @@ _WIDEST_BESIDE_A_FILE = 2000  # Characters. Where a file has the grid, a huge on
 
 def check_outputs(options: argparse.Namespace, suffixes: tuple[str, ...] | None = None) -> None:
     """Refuse a bad name before the work, rather than after it. None allows every suffix that `save` knows."""
-    from ktsat.api.saving import SUFFIXES, check_target
+    from ktsat.verbs.save import SUFFIXES, check_target
 
     for path in options.output:
         check_target(path, suffixes or SUFFIXES)
@@ -36,8 +36,8 @@ def check_outputs(options: argparse.Namespace, suffixes: tuple[str, ...] | None 
 
 
 def _check_style(options: argparse.Namespace) -> None:
-    from ktsat.api.saving import DRAWINGS
     from ktsat.formats.sizes import width_of
+    from ktsat.verbs.save import DRAWINGS
 
     if options.width is not None:
         width_of(options.width)
@@ -84,7 +84,7 @@ def check_files_differ(options: argparse.Namespace) -> None:
 
 def show(result: Result, options: argparse.Namespace) -> None:
     """Save it to each output, and print it."""
-    from ktsat.api.saving import save
+    from ktsat.verbs.save import save
 
     refusals = []  # They wait, so that the answer and its other files are not lost with one.
     with showing_progress(options.quiet, "writing"):

@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from ktsat.api.solving import prove
+    from ktsat.verbs.solve import prove
 
     if options.by is None:
         result = common.answer(options, partial(prove, engine=options.engine))

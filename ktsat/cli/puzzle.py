@@ -26,14 +26,14 @@ from ktsat.cli import common, flags, outputs
 from ktsat.cli.console import UNDECIDED, YES, showing_progress, tell
 from ktsat.cli.siblings import SOLUTION, Siblings
 from ktsat.core.choices import Difficulty, Paper, Style, check_count
-from ktsat.core.errors import InputError
 from ktsat.core.words import listed
 from ktsat.formats.options import question_of
+from ktsat.runtime.errors import InputError
 
 if TYPE_CHECKING:
     from ktsat.core.problem import Problem
     from ktsat.core.result import Result
-    from ktsat.tasks.puzzles.booklet import Booklet, Grade
+    from ktsat.verbs.puzzle.booklet import Booklet, Grade
 
 USAGE = "(SIZE|FILE | --shape SQUARES)"
 
@@ -73,7 +73,7 @@ def _in_order(text: str) -> str:
 
 
 def run(options: argparse.Namespace) -> int:
-    from ktsat.api.booklet import grades_of
+    from ktsat.verbs.puzzle.booklet import grades_of
 
     outputs.check_outputs(options)
     grades = grades_of(options.difficulty)
@@ -93,7 +93,7 @@ def _refuse_idle_options(options: argparse.Namespace, books: list[str]) -> None:
     if options.paper is not None and not books:
         raise InputError("--paper is for a booklet: give a --count above 1, and -o FILE.pdf")
     if books and not options.output:
-        from ktsat.api.booklet import refuse_looks
+        from ktsat.verbs.puzzle.booklet import refuse_looks
 
         refuse_looks(options.style, options.width)
 
@@ -109,8 +109,8 @@ def _question(options: argparse.Namespace) -> tuple[Problem | None, dict[str, An
 
 def _one_by_one(options: argparse.Namespace, grade: Grade, shelf: _Shelf) -> int:
     """Each is shown as soon as it is made, and has the time limit to itself."""
-    from ktsat.api.designing import prepare_setter
-    from ktsat.core.budget import Budget
+    from ktsat.runtime.budget import Budget
+    from ktsat.verbs.puzzle.puzzle import prepare_setter
 
     board, keywords = _question(options)
     setter, _ = prepare_setter(board, options.shape, keywords)
@@ -128,7 +128,7 @@ def _one_by_one(options: argparse.Namespace, grade: Grade, shelf: _Shelf) -> int
 
 
 def _all_at_once(options: argparse.Namespace, grades: list[Grade], books: list[str], shelf: _Shelf) -> int:
-    from ktsat.api.booklet import booklet, check_printable
+    from ktsat.verbs.puzzle.booklet import booklet, check_printable
 
     board, keywords = _question(options)
     if books:
@@ -156,7 +156,7 @@ def _all_at_once(options: argparse.Namespace, grades: list[Grade], books: list[s
 
 
 def _save_books(made: Booklet, books: list[str], options: argparse.Namespace) -> None:
-    from ktsat.api.saving import save
+    from ktsat.verbs.save import save
 
     with showing_progress(options.quiet, "writing the booklet"):
         for path in books:
@@ -167,7 +167,7 @@ class _Shelf:
     """Where the puzzles go. Several get numbered files, and each picture a second file with the solution."""
 
     def __init__(self, options: argparse.Namespace, named: list[str]) -> None:
-        from ktsat.api.saving import PICTURES
+        from ktsat.verbs.save import PICTURES
 
         self._options = options
         self._pictures = [path for path in options.output if Path(path).suffix.lower() in PICTURES]
@@ -201,7 +201,7 @@ class _Shelf:
         self._save_solutions(result, ending + SOLUTION)
 
     def _save_solutions(self, result: Result, ending: str) -> None:
-        from ktsat.api.saving import save
+        from ktsat.verbs.save import save
 
         options = self._options
         keywords = outputs.saving_of(options)

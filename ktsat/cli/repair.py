@@ -52,8 +52,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from ktsat.api.designing import repair
-    from ktsat.api.saving import check_target, save
+    from ktsat.verbs.repair.repair import repair
+    from ktsat.verbs.save import check_target, save
 
     if options.save_mask:
         check_target(options.save_mask, (".txt",))

@@ -13,8 +13,8 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ktsat.core.errors import InputError
 from ktsat.formats import files
+from ktsat.runtime.errors import InputError
 
 SOLUTION = "-solution"
 

@@ -20,9 +20,9 @@ from ktsat.cli import by_theorem, common, flags
 from ktsat.cli.console import NO, UNDECIDED, YES
 
 if TYPE_CHECKING:
-    from ktsat.core.budget import Effort
     from ktsat.core.problem import Problem
-    from ktsat.tasks.puzzles.uniqueness import Uniqueness
+    from ktsat.runtime.budget import Effort
+    from ktsat.verbs.uniqueness import Uniqueness
 
 USAGE = "SIZE|FILE"
 
@@ -39,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from ktsat.api.solving import solve
+    from ktsat.verbs.solve import solve
 
     if options.by is not None:
         return common.exit_code(by_theorem.answer(options, options.unique, options.texture))
@@ -51,7 +51,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _run_unique(options: argparse.Namespace) -> int:
-    from ktsat.api.solving import solve
+    from ktsat.verbs.solve import solve
 
     def ask(problem: Problem, **effort: Unpack[Effort]) -> Uniqueness:
         return solve(problem, engine=options.engine, unique=True, texture=options.texture, **effort)

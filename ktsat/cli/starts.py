@@ -22,6 +22,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from ktsat.api.counting import starts
+    from ktsat.verbs.starts import starts
 
     return common.exit_code(common.answer(options, starts))

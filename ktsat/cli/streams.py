@@ -9,13 +9,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Self
 
-from ktsat.api.saving import save
 from ktsat.cli import outputs
 from ktsat.cli.siblings import Siblings
 from ktsat.core.result import Result
 from ktsat.formats import files
 from ktsat.formats.document import document_text
 from ktsat.render.text import as_text
+from ktsat.verbs.save import save
 
 _GROWING = (".txt", ".jsonl")
 

@@ -23,8 +23,8 @@ from typing import TYPE_CHECKING, Any
 from ktsat.cli import common, flags, outputs
 from ktsat.cli.console import UNDECIDED, YES, showing_progress
 from ktsat.core.choices import Status
-from ktsat.core.errors import InputError
 from ktsat.formats.options import question_of
+from ktsat.runtime.errors import InputError
 
 if TYPE_CHECKING:
     from ktsat.core.result import Result
@@ -60,8 +60,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from ktsat.api.saving import PICTURES
-    from ktsat.api.surveys.survey import check_outside
+    from ktsat.verbs.save import PICTURES
+    from ktsat.verbs.survey.survey import check_outside
 
     outputs.check_outputs(options, (".jsonl", ".csv", ".txt", *PICTURES))
     journal = _only_output(options, ".jsonl")
@@ -103,8 +103,8 @@ def _take_a_folder_as_masks(options: argparse.Namespace) -> None:
 
 
 def _survey(options: argparse.Namespace, journal: str | None, table: str | None) -> Result:
-    from ktsat.api.surveys.survey import survey
     from ktsat.formats.reading import SeveralGraphs
+    from ktsat.verbs.survey.survey import survey
 
     keywords = common.effort_of(options)
     board: Any = None

@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from ktsat.api.learning import teach
+    from ktsat.verbs.teach.teach import teach
 
     if options.board is None and options.mask is None:
         options.board = "8x8"

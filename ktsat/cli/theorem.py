@@ -20,9 +20,9 @@ from typing import Any
 
 from ktsat.cli import common, flags, outputs
 from ktsat.cli.console import showing_progress, tell
-from ktsat.core.errors import InputError
 from ktsat.core.rules import RULES
 from ktsat.formats.options import SPELLING_KEYS
+from ktsat.runtime.errors import InputError
 
 USAGE = "[--piece PIECE] [--closed]"
 
@@ -46,7 +46,7 @@ class _Refused(argparse.Action):
     def __call__(
         self, parser: argparse.ArgumentParser, namespace: argparse.Namespace, *_: Any, **__: Any
     ) -> None:
-        from ktsat.api.theorems.theorem import refuse_other_questions
+        from ktsat.verbs.theorem.theorem import refuse_other_questions
 
         refuse_other_questions({self.dest: True})
 
@@ -60,7 +60,7 @@ def _add_what_is_refused(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from ktsat.api.theorems.theorem import refuse_other_questions, theorem
+    from ktsat.verbs.theorem.theorem import refuse_other_questions, theorem
 
     if options.board is not None:
         refuse_other_questions({"mask" if os.path.exists(options.board) else "size": True})

@@ -14,10 +14,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ktsat.core.choices import is_whole_number
-from ktsat.core.collector import collector_paused
 from ktsat.core.display import Drawable
-from ktsat.core.errors import InputError
 from ktsat.core.words import counted, quoted, square_name
+from ktsat.runtime.errors import InputError
+from ktsat.runtime.memory import collector_paused
 
 Square = tuple[int, int]
 Name = Any  # What users call a square or a node: (row, col), (layer, row, col), or any hashable in a graph.

@@ -29,7 +29,7 @@ class Certificate:
     data: dict[str, Any]
     only: Tour | None = None
     lost_after: int | None = None
-    _seal: bytes | None = field(default=None, init=False, compare=False)  # Only verifying/gate.py sets this.
+    _seal: bytes | None = field(default=None, init=False, compare=False)  # Only verifier/gate.py sets this.
 
     @property
     def checked(self) -> bool:

@@ -3,8 +3,8 @@
 from enum import StrEnum
 from typing import SupportsIndex, TypeVar
 
-from ktsat.core.errors import InputError
 from ktsat.core.words import listed, quoted
+from ktsat.runtime.errors import InputError
 
 _NO_LIMIT = 10**18
 

@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ktsat.core.board import Array
-from ktsat.core.colouring import colours_by_distance
-from ktsat.core.errors import InputError
 from ktsat.core.graph import DARK, MoveGraph, Moves, Name, Symmetry
 from ktsat.core.node_names import as_json, as_name, distinct_labels, spellings_of, stored_names
+from ktsat.core.traversal import colours_by_distance
 from ktsat.core.words import listed, quoted
+from ktsat.runtime.errors import InputError
 
 
 class ExplicitGraph(MoveGraph):

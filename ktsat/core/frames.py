@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from ktsat.core.board import Array, Board, Name, check_grid_size
-from ktsat.core.errors import InputError
 from ktsat.core.problem import Problem
+from ktsat.runtime.errors import InputError
 
 Margins = tuple[tuple[int, int], ...]  # For each axis, the new lines before the old ones and after them.
 

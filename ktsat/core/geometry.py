@@ -10,9 +10,9 @@ import numpy as np
 from ktsat.core.board import Array, Board
 from ktsat.core.box_graph import BoxGraph
 from ktsat.core.choices import Goal, Wrap
-from ktsat.core.errors import InputError
 from ktsat.core.graph import MoveGraph
 from ktsat.core.grid_graph import GridGraph, Shift, as_grid
+from ktsat.runtime.errors import InputError
 
 MAX_DRAWN_LEAP = 100
 

@@ -17,11 +17,11 @@ import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.core.board import Name as Name
-from ktsat.core.budget import Budget
 from ktsat.core.choices import SymmetryKind
-from ktsat.core.memory import need_memory
 from ktsat.core.symmetry import Motion
 from ktsat.core.words import listed
+from ktsat.runtime.budget import Budget
+from ktsat.runtime.memory import need_memory
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -12,10 +12,10 @@ from numpy.typing import ArrayLike
 
 from ktsat.core.board import Array, Board
 from ktsat.core.display import Drawable
-from ktsat.core.errors import InputError
 from ktsat.core.explicit_graph import ExplicitGraph
 from ktsat.core.graph import Name
 from ktsat.core.words import counted
+from ktsat.runtime.errors import InputError
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -14,13 +14,13 @@ import numpy as np
 
 from ktsat.core.board import Array, Board, Square, chess_name, squares_of
 from ktsat.core.choices import Wrap
-from ktsat.core.errors import InputError
 from ktsat.core.graph import MoveGraph
 from ktsat.core.leaper_graph import NOWHERE as NOWHERE
 from ktsat.core.leaper_graph import LeaperGraph
 from ktsat.core.piece import Piece
 from ktsat.core.symmetry import Motion, motions
 from ktsat.core.words import square_name
+from ktsat.runtime.errors import InputError
 
 Shift = tuple[int, int]  # Rows down, and columns to the right.
 

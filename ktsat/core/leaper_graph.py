@@ -12,10 +12,10 @@ from typing import Any, Self
 import numpy as np
 
 from ktsat.core.board import Array, Board
-from ktsat.core.errors import InputError
 from ktsat.core.graph import SLICE, MoveGraph, Moves, Name
 from ktsat.core.piece import Piece
 from ktsat.core.words import quoted, square_name
+from ktsat.runtime.errors import InputError
 
 NOWHERE = -1  # Where a shift lands that leaves the board.
 

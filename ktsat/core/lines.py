@@ -9,10 +9,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from ktsat.core.board import Array
-from ktsat.core.errors import InputError
 from ktsat.core.graph import MoveGraph
 from ktsat.core.leaper_graph import LeaperGraph
 from ktsat.core.words import listed
+from ktsat.runtime.errors import InputError
 
 # The axis along which each kind of line runs. A pillar has one square in each layer.
 ROWS, COLUMNS, PILLARS = -1, -2, -3

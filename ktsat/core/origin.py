@@ -8,7 +8,7 @@ from ktsat.core.board import Array
 
 @dataclass(frozen=True)
 class Origin:
-    """Readers note this. `solving/rereading.py` names the other readings beside a "no"."""
+    """Readers note this. `verbs/other_readings.py` names the other readings beside a "no"."""
 
     states_its_question: bool = False  # Whether the file says what is asked, beside drawing a board.
     advice: str | None = None  # A sentence that any "no" gets.

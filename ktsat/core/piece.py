@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from ktsat.core.errors import InputError
 from ktsat.core.words import quoted
+from ktsat.runtime.errors import InputError
 
 Leap = tuple[int, int]
 

@@ -12,7 +12,6 @@ from ktsat.core.board import Board, Name, SquareLike, is_chess_name
 from ktsat.core.box_graph import BoxGraph
 from ktsat.core.choices import Goal, SymmetryKind, Wrap, choose
 from ktsat.core.display import Drawable
-from ktsat.core.errors import InputError
 from ktsat.core.graph import MoveGraph
 from ktsat.core.graph_board import AnyBoard, GraphBoard, is_network, marked_edges
 from ktsat.core.grid_graph import GridGraph, as_grid
@@ -24,6 +23,7 @@ from ktsat.core.rules.clues import read_steps
 from ktsat.core.rules.moves import move_label, written_moves
 from ktsat.core.rules.rule import Rule
 from ktsat.core.words import counted, listed, quoted
+from ktsat.runtime.errors import InputError
 
 if TYPE_CHECKING:
     import networkx as nx

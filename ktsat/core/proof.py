@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from ktsat.core.budget import Budget
 from ktsat.core.choices import Argument
 from ktsat.core.display import Drawable
 from ktsat.core.figure import Figure
 from ktsat.core.problem import Problem, describe
+from ktsat.runtime.budget import Budget
 
 Step = dict[str, Any]
 
@@ -55,7 +55,7 @@ class Proof(Drawable):
     argument: str = Argument.WEIGHING
     reason: str = ""
     figures: tuple[Figure, ...] = ()
-    _seal: bytes | None = field(default=None, init=False, compare=False)  # Only verifying/gate.py sets this.
+    _seal: bytes | None = field(default=None, init=False, compare=False)  # Only verifier/gate.py sets this.
 
     @property
     def checked(self) -> bool:

@@ -7,12 +7,10 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from ktsat.core.board import Board, Name
-from ktsat.core.budget import Budget
 from ktsat.core.certificate import Certificate
 from ktsat.core.choices import TOUR_STATUSES, Evidence, Status
 from ktsat.core.claims import Answer, Claim, claims_of, contradiction, in_words
 from ktsat.core.display import Drawable
-from ktsat.core.errors import InputError
 from ktsat.core.figure import Figure
 from ktsat.core.frames import grown
 from ktsat.core.graph_board import AnyBoard, GraphBoard
@@ -22,6 +20,8 @@ from ktsat.core.proof import Proof
 from ktsat.core.showing import Diagram, Mask, Paragraph, Passage, Scene, Sheet, StatusAndBoard, StepGrid
 from ktsat.core.tour import Tour
 from ktsat.core.words import counted, with_article
+from ktsat.runtime.budget import Budget
+from ktsat.runtime.errors import InputError
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

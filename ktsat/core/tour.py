@@ -9,8 +9,8 @@ import numpy as np
 
 from ktsat.core.board import Array, Board, Name
 from ktsat.core.display import Drawable
-from ktsat.core.errors import InputError
 from ktsat.core.problem import Problem, describe
+from ktsat.runtime.errors import InputError
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -45,7 +45,7 @@ class Tour(Drawable, Sequence[Name]):
         self._problem = problem
         self._cells = cells
         self._cells.flags.writeable = False
-        self._seal = False  # Only verifying/gate.py sets this.
+        self._seal = False  # Only verifier/gate.py sets this.
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """A copy of a read-only array can be written to."""

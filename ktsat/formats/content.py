@@ -7,11 +7,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ktsat.core.errors import InputError
 from ktsat.core.words import quoted
 from ktsat.formats import files
 from ktsat.formats.text import unfenced
 from ktsat.formats.workbooks import is_workbook, workbook_text
+from ktsat.runtime.errors import InputError
 
 # What a file may be in, with the name to tell the user. On thirty marks, a longer list makes for wild guesses.
 _ENCODINGS = {

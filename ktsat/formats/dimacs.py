@@ -10,7 +10,6 @@ import re
 from collections.abc import Iterator
 
 from ktsat.core.board import Array
-from ktsat.core.errors import InputError
 from ktsat.core.graph_board import check_graph_size
 from ktsat.core.problem import Problem
 from ktsat.core.tour import CHUNK
@@ -29,6 +28,7 @@ from ktsat.formats.edge_lists import (
 )
 from ktsat.formats.options import options_line, without_options
 from ktsat.formats.text import tidy
+from ktsat.runtime.errors import InputError
 
 _KINDS = ("edge", "edges", "col", None)  # The FHCP Challenge Set is passed round without one.
 # The problem line, and one that is whole.

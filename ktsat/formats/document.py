@@ -13,7 +13,6 @@ from ktsat.checker import BadInput, Question, without_doubled_keys
 from ktsat.core.board import Board, Name
 from ktsat.core.choices import Status
 from ktsat.core.claims import Claim
-from ktsat.core.errors import InputError
 from ktsat.core.figure import Figure, Mark, Move
 from ktsat.core.graph import MoveGraph
 from ktsat.core.graph_board import AnyBoard, GraphBoard
@@ -24,6 +23,7 @@ from ktsat.core.rules import RULES
 from ktsat.core.tour import Tour
 from ktsat.core.words import listed, quoted
 from ktsat.formats.routes import route_text, squares_text
+from ktsat.runtime.errors import InputError
 
 FORMAT = "ktsat/3"
 FORMATS = ("ktsat/1", "ktsat/2", FORMAT)  # Each holds all that the one before does, so one reader serves.

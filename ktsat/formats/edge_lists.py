@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ktsat.core.board import Array
-from ktsat.core.errors import InputError
 from ktsat.core.graph_board import GraphBoard
 from ktsat.core.words import counted, quoted
 from ktsat.formats.text import line_number
+from ktsat.runtime.errors import InputError
 
 INTEGER = r"[0-9]{1,18}+"  # So many digits fit in 64 bits.
 BLANKS = r"[ \t\n]*+"  # Not all that Python calls white space: NumPy knows fewer.

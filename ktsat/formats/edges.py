@@ -11,10 +11,10 @@ from itertools import product
 
 import numpy as np
 
-from ktsat.core.errors import InputError
 from ktsat.formats.splitting import Rows, parted
 from ktsat.formats.table import Table, is_a_number
 from ktsat.formats.text import Line, tokens_of
+from ktsat.runtime.errors import InputError
 
 # A line of one or two numbers: "5", "5;;;;", "3,4", "3 4" or "# 3 x 4".
 _SIZE = re.compile(r'(?:#+ +| *)"?([0-9]{1,9})"?(?:( *[x×,;\t] *| +)"?([0-9]{1,9})"?)?[\s,;]*')

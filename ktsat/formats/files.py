@@ -11,8 +11,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from ktsat.core.errors import InputError
-from ktsat.core.memory import need_memory
+from ktsat.runtime.errors import InputError
+from ktsat.runtime.memory import need_memory
 
 PathLike = str | os.PathLike[str]
 

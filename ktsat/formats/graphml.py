@@ -15,11 +15,11 @@ from xml.parsers import expat
 import numpy as np
 
 from ktsat.core.board import Array
-from ktsat.core.errors import InputError
 from ktsat.core.graph_board import MAX_EDGES, MAX_NODES, GraphBoard, check_graph_size
 from ktsat.core.words import counted, listed, quoted
 from ktsat.formats.edge_lists import HEAD, GraphReading, as_positions, loop_notes
 from ktsat.formats.options import parse_options_line
+from ktsat.runtime.errors import InputError
 
 # The root element, after any declarations and comments, and before another element or nothing.
 _OPENING = re.compile(r"[\s\ufeff]*+(?=<).*?<(\w+:)?graphml\b[^>]*+(>\s*+(<|$)|$)", re.DOTALL)

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ktsat.core.errors import InputError
 from ktsat.core.graph_board import GraphBoard, check_graph_size
 from ktsat.core.problem import Problem
 from ktsat.formats.content import Content
@@ -21,6 +20,7 @@ from ktsat.formats.hcp import is_tsplib, read_hcp
 from ktsat.formats.marks import SQUARE_MARKS
 from ktsat.formats.options import question_in
 from ktsat.formats.text import Line, with_plain_line_ends
+from ktsat.runtime.errors import InputError
 
 # The line that `graph_text` writes where DIMACS will not do. In a puzzle's text, a headline stands above it.
 _QUESTION = re.compile(r'^\{"format":"ktsat/\d+","problem":\{"nodes":.*', re.MULTILINE)

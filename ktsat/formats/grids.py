@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 
-from ktsat.core.errors import InputError
 from ktsat.core.words import quoted
 from ktsat.formats.edges import is_alphabet, size_lines, without_labels, without_margins
 from ktsat.formats.layers import headings_in, layers_of
@@ -19,6 +18,7 @@ from ktsat.formats.options import without_options
 from ktsat.formats.splitting import cells_of, parted
 from ktsat.formats.table import Table
 from ktsat.formats.text import TRUTH_VALUE, Line, dropped_note, is_title, tidy, tokens_of
+from ktsat.runtime.errors import InputError
 
 _HEADLINE = re.compile(r"^(Impossible|Unknown): there", re.MULTILINE)  # Of an answer without a tour.
 _HEADLINE_WITHIN = 5000  # Characters from the top.

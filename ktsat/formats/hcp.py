@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ktsat.core.board import Array
-from ktsat.core.errors import InputError
 from ktsat.core.graph_board import check_graph_size
 from ktsat.core.words import counted, quoted
 from ktsat.formats.edge_lists import (
@@ -29,6 +28,7 @@ from ktsat.formats.edge_lists import (
 )
 from ktsat.formats.options import overridden, without_options
 from ktsat.formats.text import tidy
+from ktsat.runtime.errors import InputError
 
 _EDGES = "EDGE_DATA_SECTION"
 _FIXED = "FIXED_EDGES_SECTION"

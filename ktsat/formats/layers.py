@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ktsat.core.board import Array
-from ktsat.core.errors import InputError
 from ktsat.core.words import counted, listed, quoted
 from ktsat.formats.table import BLANK, Table
+from ktsat.runtime.errors import InputError
 
 # "Layer 2:", "z = 2" or "--- level 2 ---".
 _HEADING = re.compile(

@@ -14,7 +14,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ktsat.core.board import MAX_CELLS, Array, Board, file_of
-from ktsat.core.errors import InputError
 from ktsat.core.leaper_graph import NOWHERE
 from ktsat.core.problem import Problem
 from ktsat.core.words import counted, quoted
@@ -22,6 +21,7 @@ from ktsat.formats.masks import reading_line
 from ktsat.formats.options import overridden
 from ktsat.formats.text import dropped_note
 from ktsat.formats.written import Asked, Written
+from ktsat.runtime.errors import InputError
 
 AXES = {2: "row and column", 3: "layer, row and column"}
 

@@ -10,9 +10,9 @@ from typing import Any, NoReturn
 import numpy as np
 
 from ktsat.core.board import Array
-from ktsat.core.errors import InputError, UnclearMarks
 from ktsat.core.words import counted, listed, quoted
 from ktsat.formats.table import BLANK, HOLE_MARKS, Table, is_a_number
+from ktsat.runtime.errors import InputError, UnclearMarks
 
 SQUARE_MARKS = tuple("#XxOo0@*■█⬛●?")
 

@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ktsat.core.board import Array, Board, Square
-from ktsat.core.errors import InputError
 from ktsat.core.graph_board import AnyBoard, GraphBoard
 from ktsat.core.origin import Origin
 from ktsat.core.problem import Problem
@@ -28,6 +27,7 @@ from ktsat.formats.pictures import read_picture, refuse_chequers
 from ktsat.formats.sizes import SizeLike, parse_sides
 from ktsat.formats.table import BLANK, Table, from_characters
 from ktsat.formats.text import is_title, tidy
+from ktsat.runtime.errors import InputError
 
 _RANK = r"(?:[1-9][0-9]?+|[pnbrqkPNBRQK])++"
 # The ranks of a position in FEN, perhaps in a PGN tag, and then perhaps whose move it is and the other fields.

@@ -9,8 +9,8 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from ktsat.core.errors import InputError
 from ktsat.formats.text import Line, is_title, line_number, tokens_of
+from ktsat.runtime.errors import InputError
 
 _OPENERS, _CLOSERS = "[({", "])}"
 _ROW = re.compile(r"[\[({]([^\[\](){}]*+)[\])}]")

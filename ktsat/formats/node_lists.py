@@ -19,10 +19,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ktsat.core.errors import InputError
 from ktsat.core.graph import MoveGraph, Name
 from ktsat.formats.lists import Entries, Listing
 from ktsat.formats.text import SAMPLE, tidy, words_of
+from ktsat.runtime.errors import InputError
 
 _FEWEST_WORDS_IN_A_REMARK = 3  # Below a list, fewer may be a name that is misspelt.
 

@@ -12,11 +12,11 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from ktsat.core.choices import Goal, Wrap
-from ktsat.core.errors import InputError
 from ktsat.core.rules import RULES
 from ktsat.core.rules.clues import Clues
 from ktsat.core.rules.rule import Rule
 from ktsat.formats.text import line_number
+from ktsat.runtime.errors import InputError
 
 if TYPE_CHECKING:
     from ktsat.core.graph import MoveGraph

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from ktsat.core.board import MAX_CELLS, Array, Board, check_grid_size
-from ktsat.core.errors import InputError
 from ktsat.core.piece import Piece
 from ktsat.core.problem import Problem
 from ktsat.formats.sizes import SizeLike, parse_sides, scaled
+from ktsat.runtime.errors import InputError
 
 if TYPE_CHECKING:
     from PIL.Image import Image as Picture

@@ -10,7 +10,6 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
 
 from ktsat.core.board import Board
-from ktsat.core.errors import InputError
 from ktsat.core.graph_board import GraphBoard, is_network
 from ktsat.core.origin import Origin
 from ktsat.core.problem import Problem, Question
@@ -33,6 +32,7 @@ from ktsat.formats.options import (
 from ktsat.formats.sizes import BOARD_SIZE, board_of_size
 from ktsat.formats.text import Line
 from ktsat.formats.written import NOTHING_MORE, Asked, Written
+from ktsat.runtime.errors import InputError
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -14,12 +14,12 @@ import numpy as np
 
 from ktsat.checker import DIGITS, Fault
 from ktsat.core.board import Array
-from ktsat.core.errors import InputError
 from ktsat.core.graph import MoveGraph
 from ktsat.core.leaper_graph import NOWHERE, LeaperGraph
 from ktsat.core.tour import CHUNK, Tour
 from ktsat.core.words import quoted
 from ktsat.formats.digits import digits, joined
+from ktsat.runtime.errors import InputError
 
 _DIGIT_BYTES = np.frombuffer(DIGITS.encode(), np.uint8)
 _BYTE_VALUES = 256

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ktsat.core.board import Board, check_grid_size
-from ktsat.core.errors import InputError
 from ktsat.core.words import listed, quoted
+from ktsat.runtime.errors import InputError
 
 SizeLike = str | int | tuple[int, int]
 

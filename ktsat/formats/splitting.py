@@ -15,7 +15,6 @@ from functools import cached_property
 import numpy as np
 
 from ktsat.core.board import Array
-from ktsat.core.errors import InputError
 from ktsat.formats.table import (
     HOLE_MARKS,
     ONE_CELL,
@@ -27,6 +26,7 @@ from ktsat.formats.table import (
     plain_mark,
 )
 from ktsat.formats.text import Line
+from ktsat.runtime.errors import InputError
 
 _DELIMITERS = "|;,"  # The first that occurs counts: a file of semicolons may have decimal commas.
 # What may label a row that has no delimiter: "8", "B" or "2:".

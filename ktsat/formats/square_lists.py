@@ -17,9 +17,9 @@ from itertools import pairwise
 import numpy as np
 
 from ktsat.core.board import Array, Board, column_of
-from ktsat.core.errors import InputError
 from ktsat.formats.lists import Entries, Listing, slip
 from ktsat.formats.text import SAMPLE, is_title, words_of
+from ktsat.runtime.errors import InputError
 
 _MARK = "\0"
 _ALPHABET = 26

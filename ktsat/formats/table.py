@@ -10,7 +10,7 @@ from itertools import count
 import numpy as np
 
 from ktsat.core.board import Array, check_grid_size
-from ktsat.core.memory import need_memory
+from ktsat.runtime.memory import need_memory
 
 BLANK = 0  # The code of an empty cell.
 HOLE_MARKS = (".", "-", "_", "·", "□", "⬜", "░", "○", "-1")

@@ -15,7 +15,6 @@ import numpy as np
 
 from ktsat.checker import Fault
 from ktsat.core.board import Array, Board, is_chess_name
-from ktsat.core.errors import InputError
 from ktsat.core.piece import Piece, PieceLike
 from ktsat.core.problem import Problem
 from ktsat.formats.edges import refuse_labels
@@ -31,6 +30,7 @@ from ktsat.formats.square_lists import Notation, are_rows_of_a_grid, are_steps, 
 from ktsat.formats.table import from_tokens
 from ktsat.formats.text import SAMPLE, tidy, with_plain_line_ends
 from ktsat.formats.written import Asked, Written
+from ktsat.runtime.errors import InputError
 
 Part = TypeVar("Part")
 

@@ -22,7 +22,6 @@ import numpy as np
 
 from ktsat.checker import Fault
 from ktsat.core.board import Array
-from ktsat.core.errors import InputError
 from ktsat.core.graph import Moves
 from ktsat.core.graph_board import GraphBoard
 from ktsat.core.instance import Instance
@@ -33,6 +32,7 @@ from ktsat.core.tour import CHUNK
 from ktsat.core.words import listed
 from ktsat.formats.digits import digits, joined
 from ktsat.formats.written import Written
+from ktsat.runtime.errors import InputError
 
 _TOUR_SECTION = re.compile(
     r"(?:^|\r)[^\S\r\n]*TOUR_SECTION", re.MULTILINE

@@ -13,9 +13,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ktsat.core.board import Square
-from ktsat.core.errors import InputError
 from ktsat.core.words import listed, quoted
 from ktsat.formats.text import is_title
+from ktsat.runtime.errors import InputError
 
 Fills = dict[Square, str]  # A name for the colour of each filled cell.
 

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from ktsat.core.board import Board
 from ktsat.core.choices import Difficulty, Paper, choose
-from ktsat.core.errors import InputError, PictureWarning
 from ktsat.core.figure import Figure
 from ktsat.core.graph_board import AnyBoard
 from ktsat.core.problem import Problem
@@ -19,6 +18,7 @@ from ktsat.render.drawing import BLACK, Drawing, Labels, Lines
 from ktsat.render.layout import board_of, place_whole
 from ktsat.render.pdf import Page, pdf_of_pages
 from ktsat.render.placement import Fine
+from ktsat.runtime.errors import InputError, PictureWarning
 
 MAX_TITLE = 200  # Characters.
 

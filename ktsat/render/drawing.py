@@ -11,9 +11,9 @@ from functools import lru_cache
 import numpy as np
 
 from ktsat.core.board import Array
-from ktsat.core.errors import InputError
 from ktsat.core.figure import Figure
 from ktsat.core.words import printable
+from ktsat.runtime.errors import InputError
 
 Point = tuple[float, float]  # Pixels to the right, and down.
 Box = tuple[float, float, float, float]  # Left, top, width and height.

@@ -14,9 +14,9 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from ktsat.core.errors import PictureWarning
 from ktsat.core.words import printable
 from ktsat.render.drawing import Drawing, Labels
+from ktsat.runtime.errors import PictureWarning
 
 if TYPE_CHECKING:  # TeX sets Latin letters itself, and then needs no matplotlib.
     from matplotlib.font_manager import FontProperties

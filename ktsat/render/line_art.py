@@ -8,7 +8,6 @@ import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.core.box_graph import BoxGraph
-from ktsat.core.errors import InputError
 from ktsat.core.geometry import vectors
 from ktsat.core.graph_board import GraphBoard
 from ktsat.core.grid_graph import GridGraph, as_grid
@@ -20,6 +19,7 @@ from ktsat.render.grids import Grid
 from ktsat.render.layout import PAGE
 from ktsat.render.network_placement import positions_of
 from ktsat.render.scene import View
+from ktsat.runtime.errors import InputError
 
 MOST_STEPS = 1_000_000  # At a few bytes each, they stay below the 10 MB that libxml2 allows an attribute.
 

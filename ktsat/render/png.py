@@ -12,10 +12,10 @@ from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.transforms import Affine2D, Bbox
 from PIL import Image
 
-from ktsat.core.errors import PictureWarning
 from ktsat.render.drawing import Drawing, Pixels
 from ktsat.render.fonts import warn_of_missing_letters
 from ktsat.render.painting import Painter
+from ktsat.runtime.errors import PictureWarning
 
 # In pixels.
 _DOUBLED_BELOW = 2_000_000  # A drawing so small is saved at twice its size.

@@ -9,7 +9,6 @@ import numpy as np
 
 from ktsat.core.board import Array, Board, file_of
 from ktsat.core.choices import Status
-from ktsat.core.errors import InputError
 from ktsat.core.figure import Figure
 from ktsat.core.graph import MoveGraph, Name
 from ktsat.core.graph_board import GraphBoard
@@ -21,7 +20,8 @@ from ktsat.core.showing import LessonStep, Scene
 from ktsat.core.tour import Tour
 from ktsat.core.words import quoted
 from ktsat.render.verdicts import MapOfSizes
-from ktsat.verifying.gate import vouched
+from ktsat.runtime.errors import InputError
+from ktsat.verifier.gate import vouched
 
 _BORDER = 2  # Rows or columns in view on each side of the marked ones.
 _UNMARKED_VIEW = 10  # Rows or columns in view where nothing is marked.

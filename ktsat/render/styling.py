@@ -6,7 +6,6 @@ import warnings
 from dataclasses import replace
 
 from ktsat.core.choices import Style
-from ktsat.core.errors import InputError, PictureWarning
 from ktsat.core.showing import Scene
 from ktsat.formats.sizes import Width
 from ktsat.render.drawing import Drawing
@@ -15,6 +14,7 @@ from ktsat.render.line_art import line_art
 from ktsat.render.placement import Coarse, Scale, cell_for_numbers
 from ktsat.render.scene import is_a_question, scene_of, tour_alone
 from ktsat.render.styles import NUMBERS, PATH, in_black_and_white
+from ktsat.runtime.errors import InputError, PictureWarning
 
 # Whoever asks for one of these styles wants no pixels in its place, so they hold more than a page does.
 _PATH_SCALE = replace(PAGE, cells=100_000, longest=20_000)

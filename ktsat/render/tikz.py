@@ -11,7 +11,6 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from ktsat.core.errors import InputError, PictureWarning
 from ktsat.render import fonts
 from ktsat.render.drawing import (
     BASELINE,
@@ -29,6 +28,7 @@ from ktsat.render.drawing import (
     Shape,
     points_a_pixel,
 )
+from ktsat.runtime.errors import InputError, PictureWarning
 
 # pdfTeX holds a whole page in a memory of fixed size: 5,000,000 words in TeX Live, of which LaTeX and the rest
 # of the page need a share. The words that each thing takes are rounded up from what \tracingstats=2 reports.

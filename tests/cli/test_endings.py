@@ -18,8 +18,8 @@ from sweeps import quick_then_slow
 
 import ktsat
 from ktsat.cli.main import main
-from ktsat.core.budget import Budget
-from ktsat.solving.sat.covers import Covers
+from ktsat.runtime.budget import Budget
+from ktsat.solver.cuts.subtour_cuts import Covers
 
 KTSAT = [sys.executable, "-m", "ktsat"]
 QUICK = [
@@ -105,7 +105,7 @@ def test_a_pipe_that_is_closed_as_on_windows(monkeypatch):
 
 WHERE_A_DEAD_PARENT_KEEPS_ITS_ID = """
 import os, sys, time
-from ktsat.api import workers
+from ktsat.runtime import workers
 
 os.getppid = lambda: int(sys.argv[1])
 workers._start_worker(int(sys.argv[1]))

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from brute import maps_of, random_case
 
-from ktsat.core.budget import Budget
 from ktsat.core.explicit_graph import ExplicitGraph
+from ktsat.runtime.budget import Budget
 
 
 def as_a_grid(case):

@@ -9,11 +9,11 @@ import pytest
 
 import ktsat
 from ktsat import checker
-from ktsat.api.surveys.answering import problem_of
-from ktsat.api.surveys.cases import Plan
-from ktsat.core.budget import Budget
 from ktsat.core.problem import on_board
-from ktsat.tasks.optimizing.polishing import Polisher
+from ktsat.runtime.budget import Budget
+from ktsat.verbs.optimize.polisher import Polisher
+from ktsat.verbs.survey.cases import Plan
+from ktsat.verbs.survey.worker import problem_of
 
 USE, AVOID = ((2, 2), (3, 4)), ((1, 1), (2, 3))
 ASKED = {"use": [USE], "avoid": [AVOID]}

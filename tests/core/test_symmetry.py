@@ -5,8 +5,8 @@ import pytest
 from brute import SYMMETRIC, maps_of, rectangle
 
 import ktsat
-from ktsat.solving import thresholds
-from ktsat.solving.engines import by_folding
+from ktsat.solver import thresholds
+from ktsat.solver.symmetry import engine as by_folding
 
 KINDS = {
     "half-turn": lambda a, b, c, d: (a, d) == (-1, -1),

@@ -21,14 +21,14 @@ from pypdf import PdfReader
 
 import ktsat
 from ktsat.cli.main import main
-from ktsat.core.errors import PictureWarning
 from ktsat.render import fonts
 from ktsat.render.drawing import INK, Drawing, Lines, Pixels
 from ktsat.render.pdf import Page, as_pdf, pdf_of_pages
 from ktsat.render.png import as_png
 from ktsat.render.tikz import as_tikz
+from ktsat.runtime.errors import PictureWarning
 
-pytestmark = pytest.mark.filterwarnings("error::ktsat.core.errors.PictureWarning")
+pytestmark = pytest.mark.filterwarnings("error::ktsat.runtime.errors.PictureWarning")
 
 THEOREM = Path(__file__).parent.parent / "samples" / "ktsat-theorem-1" / "knight-closed.json"
 SPECIALS = r"\input{x} $&#^_~%<>| ^^5c -- ,,"

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 import ktsat
-from ktsat.core.errors import PictureWarning
+from ktsat.runtime.errors import PictureWarning
 
 STYLES = ("steps", "path", "numbers", "line")
 
@@ -217,7 +217,7 @@ def test_a_board_too_large_for_its_style_loses_no_other_file(cli):
         "survey --rows 3 --cols 3..4 --workers 1",
     ],
 )
-@pytest.mark.filterwarnings("ignore::ktsat.core.errors.PictureWarning")
+@pytest.mark.filterwarnings("ignore::ktsat.runtime.errors.PictureWarning")
 def test_every_verb_takes_a_style_and_a_width(command, style, cli):
     assert cli(f"{command} --style {style} --width 5cm -o out.svg").code in (0, 1)
     widths = {ElementTree.parse(path).getroot().get("width") for path in Path().glob("out*.svg")}

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from ktsat.core.choices import is_whole_number
-from ktsat.core.errors import InputError
 from ktsat.core.rules.rule import Constrainable, Rule, Walk
 from ktsat.core.words import counted, quoted
+from ktsat.runtime.errors import InputError
 
 if TYPE_CHECKING:
     from ktsat.core.graph import MoveGraph, Name, Symmetry

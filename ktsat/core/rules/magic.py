@@ -11,9 +11,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from ktsat.core.errors import InputError
 from ktsat.core.rules.rule import Constrainable, Rule, Walk
 from ktsat.core.words import quoted
+from ktsat.runtime.errors import InputError
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import IntVar

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from ktsat.core.errors import InputError
 from ktsat.core.rules.rule import Constrainable, Rule, Walk
 from ktsat.core.words import counted, quoted
+from ktsat.runtime.errors import InputError
 
 if TYPE_CHECKING:
     from ktsat.core.board import Array

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from ktsat.core.choices import SymmetryKind, choose
-from ktsat.core.errors import InputError
 from ktsat.core.rules.rule import Constrainable, Rule, Walk
+from ktsat.runtime.errors import InputError
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import IntVar

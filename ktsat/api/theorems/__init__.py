@@ -1,1 +1,0 @@
-"""`theorem`: the verb, its workers and its file."""

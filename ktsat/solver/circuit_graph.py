@@ -1,0 +1,210 @@
+"""A part of the move graph, in arrays. Squares outside it weigh 0 in any proof that is found there."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
+
+from ktsat.core.board import Array
+from ktsat.core.figure import Move
+from ktsat.core.graph import Name
+from ktsat.core.instance import Instance
+from ktsat.runtime.budget import Budget
+from ktsat.runtime.stoppable import stoppably
+from ktsat.solver.proofs.entries import long_names
+
+T = TypeVar("T")
+Edges = Array | slice  # Some edges: their numbers, a mask, or a range.
+
+_NODES_A_CHECK = 1 << 17
+_EDGES_A_CHECK = 1 << 21
+_SCAN_FROM_SHARE = 50  # For a region of over one square in so many, one scan of all edges is quickest.
+
+
+class Window:
+    """Some squares, numbered afresh from 0. Then come the hub, and one node for all squares outside.
+
+    Edge `e` joins `tails[e]` to the higher node `heads[e]`. The moves come first, and then the hub's edges.
+    A move that the question asks to avoid is no edge.
+    """
+
+    def __init__(self, instance: Instance, members: Array, budget: Budget | None = None) -> None:
+        """`members` are nodes of the graph, in rising order. The given ends join them."""
+        given_ends = np.array(instance.binding_ends, dtype=np.int64)
+        if len(given_ends):
+            missing = np.array(
+                sorted({end for end in instance.binding_ends if end not in members}), dtype=np.int64
+            )
+            members = np.insert(members.astype(np.int64), np.searchsorted(members, missing), missing)
+        self.instance = instance
+        self.budget = budget or Budget()  # Each long pass over the window looks at it.
+        self.graph = instance.graph
+        self.closed = instance.closed
+        self.members = members
+        self.size = len(members)
+        self.whole = self.size == instance.size
+        self.hub = self.size
+        self.outside = self.size + 1
+        self.span = self.size + 2
+        self.bound = self.hub if self.closed else self.hub + 1  # Each node below this has exactly two edges.
+        self.ends = self.numbers_of(given_ends)
+        self.tails, self.heads, used = self._moves()
+        self.move_count = len(self.tails)
+        self.moves = slice(self.move_count)
+        if not self.closed:
+            self._join_the_hub()
+        self.given = self._edges_of_the_ends()  # A mask of the edges that the question puts into every tour.
+        self.given[self.moves] |= used
+
+    def _moves(self) -> tuple[Array, Array, Array]:
+        """Each move that has an end in the window, once, and whether the question asks to use it."""
+        # Numbers are stored less `outside`, so that the rest of a huge board stays zeros, which cost no memory.
+        offsets = np.zeros(self.graph.span, dtype=np.int32)
+        offsets[self.members] = np.arange(self.size) - self.outside
+        parts = []
+        for first in range(0, max(1, self.size), _NODES_A_CHECK):
+            if first > 0:
+                self.budget.check()
+            moves = self.instance.allowed(self.graph.moves_from(self.members[first : first + _NODES_A_CHECK]))
+            tails = offsets[moves.tails] + self.outside
+            heads = offsets[moves.heads] + self.outside
+            forward = tails < heads
+            parts.append((tails[forward], heads[forward], self.instance.is_used(moves)[forward]))
+        tails, heads, used = map(np.concatenate, zip(*parts, strict=True))
+        return tails, heads, used
+
+    def _join_the_hub(self) -> None:
+        to_outside = 0 if self.whole else 2  # Both ends may lie there.
+        self.tails = np.concatenate(
+            [self.tails, np.arange(self.size), np.full(to_outside, self.hub)], dtype=np.int32
+        )
+        self.heads = np.concatenate(
+            [self.heads, np.full(self.size, self.hub), np.full(to_outside, self.outside)], dtype=np.int32
+        )
+
+    def _edges_of_the_ends(self) -> Array:
+        """A mask of the edges that the given ends put into every tour."""
+        given = np.zeros(len(self.tails), dtype=bool)
+        if not self.closed:
+            given[self.move_count + self.ends] = True
+        elif len(self.ends):
+            given[(self.tails == self.ends.min()) & (self.heads == self.ends.max())] = True
+        return given
+
+    def at_one_go(self, call: Callable[[], T]) -> T:
+        """A pass over the window that cannot be sliced. It must change nothing, as it may run in a fork."""
+        return stoppably(call, self.budget, self.size)
+
+    # Edges
+
+    def in_slices(self, edges: Edges) -> Iterator[tuple[Array, Array]]:
+        """The tails and heads of these edges, with a look at the clock between slices."""
+        tails, heads = self.tails[edges], self.heads[edges]
+        for first in range(0, len(tails), _EDGES_A_CHECK):
+            self.budget.check()
+            yield tails[first : first + _EDGES_A_CHECK], heads[first : first + _EDGES_A_CHECK]
+
+    def degrees(self, edges: Edges) -> Array:
+        """How many of these edges meet at each node."""
+        degrees = np.zeros(self.span, dtype=np.int64)
+        for tails, heads in self.in_slices(edges):
+            degrees += np.bincount(np.concatenate([tails, heads]), minlength=self.span)
+        return degrees
+
+    def components(self, edges: Edges) -> Array:
+        """A label for each node, shared by those that these edges connect."""
+        count, labels = self.span, np.arange(self.span, dtype=np.int32)
+        for tails, heads in self.in_slices(edges):  # Each slice joins the components of those before it.
+            matrix = csr_array((np.ones(len(tails)), (labels[tails], labels[heads])), shape=(count, count))
+            count, joined = connected_components(matrix, directed=False)
+            labels = joined[labels]
+        return labels
+
+    @cached_property
+    def _incidence(self) -> tuple[Array, Array]:
+        """Where each node's run of edges starts, and those runs one after another."""
+        return self.at_one_go(self._edges_by_node)
+
+    def _edges_by_node(self) -> tuple[Array, Array]:
+        ends = np.concatenate([self.tails, self.heads], dtype=np.int32)
+        edges = np.tile(np.arange(len(self.tails), dtype=np.int32), 2)
+        rows = np.arange(len(ends) + 1, dtype=np.int32)
+        # With a row for each end of an edge, turning rows into columns sorts the ends in linear time.
+        by_node = csr_array((edges, ends, rows), shape=(len(ends), self.span)).tocsc()
+        return by_node.indptr, by_node.data
+
+    def edges_at(self, node: int) -> Array:
+        starts, edges = self._incidence
+        return edges[starts[node] : starts[node + 1]]
+
+    def neighbours(self, node: int) -> Array:
+        edges = self.edges_at(node)
+        return np.where(self.tails[edges] == node, self.heads[edges], self.tails[edges])
+
+    def ends_of(self, edge: int) -> tuple[int, int]:
+        return int(self.tails[edge]), int(self.heads[edge])
+
+    # Regions
+
+    def border(self, region: Array) -> Array:
+        """The edges with one end in the region."""
+        inside = np.zeros(self.span, dtype=bool)
+        inside[region] = True
+        if _SCAN_FROM_SHARE * len(region) > self.size:
+            return np.flatnonzero(inside[self.tails] != inside[self.heads])
+        edges = np.concatenate([self.edges_at(node) for node in region.tolist()])
+        return np.asarray(edges[inside[self.tails[edges]] != inside[self.heads[edges]]])
+
+    def region_for(self, nodes: Array) -> Array | None:
+        """A region with the same border as these nodes, and the smaller one if there are two.
+
+        A region lists squares of the window. So it is the side that holds neither the hub nor the outside.
+        """
+        chosen = np.zeros(self.span, dtype=bool)
+        chosen[nodes] = True
+        if self.closed and self.whole:
+            take_the_rest = 2 * chosen[: self.size].sum() > self.size
+        elif self.closed:
+            take_the_rest = chosen[self.outside]
+        elif self.whole or chosen[self.hub] == chosen[self.outside]:
+            take_the_rest = chosen[self.hub]
+        else:
+            return None
+        if take_the_rest:
+            chosen = ~chosen
+        region = np.flatnonzero(chosen[: self.size])
+        return region if len(region) else None
+
+    # To and from the graph
+
+    def numbers_of(self, graph_nodes: Array) -> Array:
+        """The window's numbers for some of its members."""
+        return np.searchsorted(self.members, graph_nodes)
+
+    def same_edge(self, other: Window, edge: int) -> int:
+        """This window's number for an edge of another. Both must hold its squares."""
+        ends = self.numbers_of(other.in_graph(other.ends_of(edge)))
+        head = ends[1] if len(ends) == 2 else self.hub
+        edges = self.edges_at(ends[0])
+        return int(edges[self.heads[edges] == head][0])
+
+    def in_graph(self, nodes: ArrayLike) -> Array:
+        """The graph's numbers for these nodes, leaving out the hub and the outside."""
+        numbers = np.asarray(nodes, dtype=np.int64)
+        return np.asarray(self.members[numbers[numbers < self.size]])
+
+    def names(self, nodes: ArrayLike) -> tuple[Name, ...]:
+        """The squares among these nodes, as a figure holds them."""
+        return long_names(self.graph, self.in_graph(nodes), self.budget)
+
+    def drawn(self, edges: ArrayLike) -> tuple[Move, ...]:
+        """Those of the edges that join two squares of the window, as a figure holds them."""
+        numbers = np.asarray(edges, dtype=np.int64)
+        inner = numbers[self.heads[numbers] < self.size]
+        return tuple(zip(self.names(self.tails[inner]), self.names(self.heads[inner]), strict=True))

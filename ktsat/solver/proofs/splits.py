@@ -1,0 +1,151 @@
+"""Splitting into cases until each has a weighing. Given time, this settles any board.
+
+Where the LP has a solution in fractions, take the edge that is nearest to a half, and try it as used and
+then as unused. The search is depth first. A split that a case's proof does not lean on is dropped, and its
+other case is never tried. If that takes many cases, the search starts again in the order of dissection.py.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ktsat.checker import HUB, MAX_STEPS
+from ktsat.core.board import Array
+from ktsat.core.instance import order_along
+from ktsat.core.proof import Refutation, Step
+from ktsat.solver import thresholds
+from ktsat.solver.circuit_graph import Window
+from ktsat.solver.proofs.dissection import dissection_ranks
+from ktsat.solver.proofs.general import explain_cases, explain_weighing
+from ktsat.solver.proofs.linear import TOLERANCE, Relaxation
+from ktsat.solver.proofs.pieces import too_many_pieces
+from ktsat.solver.proofs.weighing import Decisions, Weighing
+
+_SOLVES_PER_CASE = 6
+_CUTS_TRIED = 3
+_CASES_BEFORE_DISSECTING = 40  # A proof that can be read has fewer.
+
+
+@dataclass
+class _Subproof:
+    """Splits (as edges) and weighings in the order of a proof, and the decided edges that it leans on."""
+
+    steps: list[int | Weighing]
+    leans_on: set[int]
+
+
+def split_cases(relaxation: Relaxation, most_cases: int) -> Refutation | Array | None:
+    """A proof, a tour that turned up on the way, or None if the window or the allowance is too small."""
+    window = relaxation.window
+    decisions: Decisions = {}
+    first_cases: dict[int, _Subproof] = {}  # For each edge that is being tried as unused.
+    cases_closed = 0
+    ranks = None
+    for tried in range(min(most_cases, MAX_STEPS)):
+        relaxation.budget.report("searching for a proof", tried)
+        outcome = relaxation.settle(decisions, _SOLVES_PER_CASE * most_cases)
+        if outcome is None:
+            return None
+        if isinstance(outcome, Weighing):
+            finished = _close_case(_subproof_of(outcome), decisions, first_cases)
+            if finished is not None:
+                return _proof(window, finished.steps)
+            cases_closed += 1
+            if cases_closed == _CASES_BEFORE_DISSECTING and window.size <= thresholds.LINEAR_UP_TO:
+                ranks = dissection_ranks(window, relaxation.budget)
+                decisions, first_cases = {}, {}
+        else:
+            edge = _edge_to_split_on(window, outcome, ranks)
+            if edge is None:
+                return _tour(window, outcome)
+            decisions[edge] = True
+    return None
+
+
+def _edge_to_split_on(window: Window, fractions: Array, ranks: Array | None) -> int | None:
+    """The most doubtful of those that rank first. None if each in the window is used wholly or not at all."""
+    doubts = np.minimum(fractions, 1 - fractions)
+    doubts[window.heads == window.outside] = 0
+    if doubts.max() < TOLERANCE:
+        return None
+    if ranks is not None:
+        doubts[ranks != ranks[doubts >= TOLERANCE].min()] = 0
+    return int(doubts.argmax())
+
+
+def _tour(window: Window, fractions: Array) -> Array | None:
+    if not window.whole:
+        return None
+    used = fractions > 0.5
+    edges = zip(window.tails[used].tolist(), window.heads[used].tolist(), strict=True)
+    return window.instance.renumbered(order_along(window.members, edges))
+
+
+def _subproof_of(weighing: Weighing) -> _Subproof:
+    """A weighing leans on the decisions that lower its available sum."""
+    worths = weighing.worths()
+    leans_on = set()
+    for edge, is_used in weighing.decisions.items():
+        if (is_used and worths[edge] < 0) or (not is_used and worths[edge] > 0):
+            leans_on.add(edge)
+    return _Subproof([weighing], leans_on)
+
+
+def _close_case(done: _Subproof, decisions: Decisions, first_cases: dict[int, _Subproof]) -> _Subproof | None:
+    """Move `decisions` on to the next case that is open. If there is none, return the whole proof."""
+    while decisions:
+        edge, is_used = decisions.popitem()
+        first = first_cases.pop(edge, None)
+        if edge not in done.leans_on:
+            continue  # This case holds without the split.
+        if is_used or first is None:
+            first_cases[edge] = done
+            decisions[edge] = False
+            return None
+        done = _Subproof([edge, *first.steps, *done.steps], (first.leans_on | done.leans_on) - {edge})
+    return done
+
+
+def _proof(window: Window, found: list[int | Weighing]) -> Refutation:
+    if isinstance(found[0], Weighing):
+        weighing = replace(found[0], decisions={})
+        return _as_pieces(weighing) or explain_weighing(weighing)
+    steps: list[Step] = []
+    cases = []
+    decisions: Decisions = {}  # Only the splits that were kept.
+    for each in found:
+        if isinstance(each, Weighing):
+            steps.append(each.step())
+            cases.append(replace(each, decisions=dict(decisions)))
+            _next_case(decisions)
+        else:
+            steps.append(_split_step(window, each))
+            decisions[each] = True
+    return explain_cases(cases, steps)
+
+
+def _as_pieces(weighing: Weighing) -> Refutation | None:
+    """The LP has often found too many pieces without knowing it. Try removing its lightest squares."""
+    weights = weighing.weights
+    for limit in np.unique(weights[weights < 0])[-_CUTS_TRIED:]:
+        if proof := too_many_pieces(weighing.window, np.flatnonzero(weights <= limit)):
+            return proof
+    return None
+
+
+def _next_case(decisions: Decisions) -> None:
+    """Drop the splits whose two cases are done, and turn to the second case of the last one left."""
+    while decisions:
+        edge, is_used = decisions.popitem()
+        if is_used:
+            decisions[edge] = False
+            return
+
+
+def _split_step(window: Window, edge: int) -> Step:
+    ends = window.graph.coordinates(window.in_graph(window.ends_of(edge))).tolist()
+    if len(ends) == 1:
+        ends.append(HUB)
+    return {"split": ends}

@@ -1,0 +1,1 @@
+"""The public functions. Each stands at the top of the file of its name, with its docstring."""

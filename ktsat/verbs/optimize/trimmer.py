@@ -1,0 +1,310 @@
+"""Changing a large board until it has a tour, guided by where its cover falls short.
+
+A gap that no alternating path can fill shows a set of squares with too few neighbours. Taking one of them
+away, or filling a hole beside them, eases that. Once there is a cover, it is stitched as usual. If some cycles
+will not merge, squares are changed there too, and all begins again.
+
+`cells` is an array like a move graph's `present`. Nodes keep their numbers through every change.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
+
+from ktsat.core.board import Array, Board
+from ktsat.core.graph import MoveGraph
+from ktsat.core.instance import Instance
+from ktsat.core.problem import Problem, on_board
+from ktsat.runtime.budget import Budget
+from ktsat.runtime.errors import InputError
+from ktsat.runtime.stoppable import stoppably
+from ktsat.solver.patching.patcher import FIRST_EFFORT, Stitcher
+from ktsat.solver.patching.slots import HOLE, HUB, NONE, SQUARE, node_in, slot_of
+from ktsat.solver.proofs.asked import clashing_moves
+from ktsat.solver.thresholds import STITCH_FROM
+
+_ROUNDS = 40
+_NEARBY = 300  # How many squares around a gap are weighed for the change that mends it.
+_FEW_PENDING = 20  # Below this, it is cheap to count whether the cover is already complete.
+_WANTED_WEIGHT = 16  # A second needy square beside a hole counts for as much as so many other neighbours.
+
+
+def on_cells(problem: Problem, cells: Array, **changes: Any) -> Problem:
+    """The same question on these cells. A graph numbers its nodes afresh, in the same order."""
+    board = problem.board
+    if isinstance(board, Board):
+        return on_board(problem, Board(cells.reshape(board.cells.shape)), **changes)
+    return on_board(problem, board.without(problem.graph.names(np.flatnonzero(~cells))), **changes)
+
+
+def change_until_toured(
+    problem: Problem, budget: Budget, kept: Array, adding: bool
+) -> tuple[Array | None, int]:
+    """A tour of a nearby board if one is found, and a bound on how many squares must change in this way."""
+    cells = problem.graph.present
+    frame = on_cells(problem, np.ones_like(cells)).graph if adding else problem.graph
+    bound = 0
+    for turn in range(_ROUNDS):
+        runner_up = 0
+        if not adding:
+            cells, runner_up = stoppably(partial(usable_part, problem, cells, kept), budget, frame.size)
+            if not cells[kept].all():
+                break
+        if cells.sum() < STITCH_FROM:
+            break
+        try:
+            rules = on_cells(problem, cells).rules
+        except InputError:
+            break
+        changed = replace(problem.instance, graph=_only(frame, cells), rules=rules, goal=None)
+        if clashing_moves(changed):
+            break
+        trimmer = Trimmer(changed, frame, budget, kept, adding)
+        if turn == 0:
+            bound = trimmer.fewest_changes
+            if not adding:
+                # A tour stays within this part, or within another that is no larger than the runner-up.
+                size = len(problem.board)
+                bound = min(size - int(cells.sum()) + bound, size - runner_up)
+        if not trimmer.trim():
+            break
+        if trimmer.stitch():
+            return trimmer.order(), bound
+        # Deal with the cycles that will not merge, and begin again: that may also level the colours.
+        loosened = _loosened(trimmer, cells, turn)
+        if np.array_equal(loosened, cells):
+            break
+        cells = loosened
+    return None, bound
+
+
+def _only(frame: MoveGraph, cells: Array) -> MoveGraph:
+    return frame.without(np.flatnonzero(frame.present & ~cells))
+
+
+def usable_part(problem: Problem, cells: Array, kept: Array) -> tuple[Array, int]:
+    """The part that a tour could stay within, and the size of the largest other that it might choose.
+
+    That is the part with the first kept square, or else the largest.
+    """
+    cells = cells.copy()
+    if problem.closed:
+        _remove_dead_ends(problem.graph, cells)
+    squares = np.flatnonzero(cells)
+    if len(squares) == 0:
+        return cells, 0
+    parts = connected_parts(problem.graph, cells, squares)
+    if len(kept) > 0:
+        # If the kept square is gone, any part will do: the caller gives up.
+        chosen = parts[np.searchsorted(squares, kept[0]) % len(squares)]
+        runner_up = 0
+    else:
+        sizes = np.bincount(parts)
+        chosen = sizes.argmax()
+        runner_up = int(np.delete(sizes, chosen).max(initial=0))
+    cells[squares[parts != chosen]] = False
+    return cells, runner_up
+
+
+def _remove_dead_ends(graph: MoveGraph, cells: Array) -> None:
+    """Take away the squares with fewer than two neighbours, until there are none."""
+    dead_ends = np.flatnonzero(cells & (graph.neighbour_counts(cells) < 2))
+    while len(dead_ends) > 0:
+        cells[dead_ends] = False
+        near = np.unique(graph.moves_from(dead_ends).heads)
+        near = near[cells[near]]
+        dead_ends = near[_degrees(graph, cells, near) < 2]
+
+
+def _degrees(graph: MoveGraph, cells: Array, chosen: Array) -> Array:
+    """For each chosen cell, how many of its neighbours are true in `cells`."""
+    distinct, places = np.unique(chosen, return_inverse=True)
+    tails, heads = graph.moves_from(distinct)
+    return np.bincount(np.searchsorted(distinct, tails[cells[heads]]), minlength=len(distinct))[places]
+
+
+def connected_parts(graph: MoveGraph, cells: Array, squares: Array) -> Array:
+    """For each square, the number of its connected part."""
+    tails, heads = graph.moves_from(squares)
+    inner = cells[heads] & (tails < heads)
+    ends = np.searchsorted(squares, tails[inner]), np.searchsorted(squares, heads[inner])
+    matrix = csr_array((np.ones(np.count_nonzero(inner)), ends), shape=(len(squares), len(squares)))
+    _, parts = connected_components(matrix, directed=False)
+    return np.asarray(parts)
+
+
+class Trimmer(Stitcher):
+    """A cover that takes squares away, or adds them, wherever it cannot be completed."""
+
+    def __init__(
+        self, instance: Instance, frame: MoveGraph, budget: Budget, kept: Array, adding: bool
+    ) -> None:
+        super().__init__(instance, budget)
+        self.kept = kept  # The cells that must stay as they are.
+        self.adding = adding
+        self.cells = instance.graph.present.copy()
+        self.frame = frame  # It has every cell that may become a square.
+        self.gaps = self.greatest_cover()
+
+    @property
+    def fewest_changes(self) -> int:
+        """No change fills more than two gaps."""
+        if not self.instance.graph.changes_colour:
+            return 0  # Where the graph has odd cycles, the cover may not be the greatest.
+        return max(0, self.wanted(self.gaps))
+
+    def trim(self) -> bool:
+        """Change squares until the cover is complete. Say whether that worked."""
+        gaps = self._change_at_gaps()
+        if self.wanted(gaps) > 0 or self.cells.sum() < STITCH_FROM:
+            return False
+        self.instance = replace(self.instance, graph=_only(self.frame, self.cells))
+        self.size = self.instance.size
+        return self.tie_ends(gaps.tolist())
+
+    def stitch(self) -> bool:
+        """Merge, and mend with little effort, as changing squares is cheaper. Say whether that made a tour."""
+        self.merge()
+        for _ in self.stalls(FIRST_EFFORT * min(16, 1 + self.size // 25)):
+            pass
+        return self.cycles == 1
+
+    def _change_at_gaps(self) -> Array:
+        """Fill each gap, by a search or else by a change. Return those that are left."""
+        # Local trouble first: the rest may come free.
+        reach = {gap: len(self.explore(gap, _NEARBY)[1]) for gap in self.gaps.tolist()}
+        pending = deque(sorted(reach, key=lambda gap: reach[gap]))
+        spared: list[int] = []  # Gaps at which nothing may change.
+        most_steps = 4 * self.size + 50  # A change can open new gaps, so there must be a stop.
+        for _ in range(most_steps):
+            self.budget.report("changing squares")
+            while pending and not self._is_gap(pending[0]):
+                pending.popleft()
+            if not pending:
+                break
+            if len(pending) < _FEW_PENDING and self.wanted(self._gaps_among([*pending, *spared])) <= 0:
+                break
+            filled, reached = self.explore(pending[0], _NEARBY)
+            if filled:
+                continue
+            changed = self._add(reached) if self.adding else self._remove(reached)
+            if not changed:
+                spared.append(pending.popleft())
+            for slot in changed:
+                self._fill_from_afar(slot)
+                pending.append(slot)
+        return self._gaps_among([*pending, *spared])
+
+    def _is_gap(self, slot: int) -> bool:
+        return bool(self.graph.is_square(slot) and self.links.second[slot] == NONE)
+
+    def _gaps_among(self, slots: list[int]) -> Array:
+        return np.array([slot for slot in set(slots) if self._is_gap(slot)], dtype=np.int64)
+
+    def _fill_from_afar(self, slot: int) -> None:
+        filled = True
+        while filled and self._is_gap(slot):
+            filled, _ = self.explore(slot, self.size)
+
+    def degrees(self, cells: Array) -> Array:
+        """How many squares are a move from each cell, on the board as it has been changed."""
+        return _degrees(self.frame, self.cells, cells)
+
+    def _remove(self, reached: Array) -> list[int]:
+        """Take away a square that the search reached. Return the slots whose links have changed."""
+        cells = node_in(self.graph, reached)
+        cells = cells[~np.isin(cells, self.kept)]
+        if len(cells) == 0:
+            return []
+        # Any of them can be made the gap. One at the edge spoils the shape least.
+        cell = int(cells[self.degrees(cells).argmin()])
+        slot = slot_of(self.graph, cell)
+        freed = [other for other in self.links.pairs[slot].tolist() if other > HUB]
+        for other in freed:
+            self.links.unlink(slot, other)
+        self.graph.kinds[slot] = HOLE
+        self.cells[cell] = False
+        return [slot, *freed]
+
+    def _add(self, reached: Array) -> list[int]:
+        """Fill a hole that the squares which the search reached could use. Return its slot, if there is one."""
+        heads = self.frame.moves_from(node_in(self.graph, reached)).heads
+        may_be_filled = ~self.cells[heads] & ~np.isin(heads, self.kept)
+        holes, wanted_by = np.unique(heads[may_be_filled], return_counts=True)
+        if len(holes) == 0:
+            return self._add_further_off(reached)
+        merit = _WANTED_WEIGHT * np.minimum(wanted_by, 2) + self.degrees(holes)
+        cell = int(holes[merit.argmax()])
+        slot = slot_of(self.graph, cell)
+        self.graph.kinds[slot] = SQUARE
+        self.cells[cell] = True
+        self.size += 1
+        return [slot]
+
+    def _add_further_off(self, reached: Array) -> list[int]:
+        if len(reached) < _NEARBY:
+            return []
+        _, further = self.explore(int(reached[0]), self.size)
+        if len(further) <= len(reached):
+            return []
+        return self._add(further)
+
+
+def _loosened(trimmer: Trimmer, cells: Array, turn: int) -> Array:
+    """The cells, with changes at each stuck cycle. Later turns change more."""
+    cells = cells.copy()
+    for stuck in trimmer.stuck_cycles():
+        trimmer.budget.check()
+        if trimmer.adding:
+            cells[_lanes(trimmer, stuck, pairs=1 + turn // 8)] = True
+        else:
+            cells[_least_connected(trimmer, stuck, count=2 ** (turn // 2))] = False
+    return cells
+
+
+def _least_connected(trimmer: Trimmer, stuck: Array, count: int) -> Array:
+    removable = np.sort(stuck[~np.isin(stuck, trimmer.kept)])
+    degrees = stoppably(partial(trimmer.degrees, removable), trimmer.budget, len(removable))
+    return np.asarray(removable[np.argsort(degrees, kind="stable")[:count]])
+
+
+def _lanes(trimmer: Trimmer, stuck: Array, pairs: int) -> Array:
+    """Holes that lead from a stuck cycle to other squares. A tour needs one lane in and one out."""
+    blocked = np.zeros(trimmer.cells.size, dtype=bool)
+    blocked[trimmer.kept] = True
+    blocked[stuck] = True
+    lanes = []
+    for _ in range(2 * pairs):
+        lane = _shortest_lane(trimmer, stuck, blocked)
+        blocked[lane] = True
+        lanes.append(lane)
+    return np.concatenate(lanes)
+
+
+def _shortest_lane(trimmer: Trimmer, stuck: Array, blocked: Array) -> Array:
+    """By a breadth-first search through the holes. It is empty if there is no way."""
+    seen = blocked.copy()
+    layers: list[tuple[Array, Array]] = []  # Each layer's holes, and the cell from which each was reached.
+    front = stuck
+    while len(front) > 0:
+        trimmer.budget.check()
+        tails, heads = trimmer.frame.moves_from(front)
+        is_square = trimmer.cells[heads]
+        arrivals = ~seen[heads] & is_square
+        if layers and arrivals.any():
+            lane = [tails[arrivals.argmax()]]
+            for holes, sources in reversed(layers[1:]):
+                lane.append(sources[np.searchsorted(holes, lane[-1])])
+            return np.array(lane)
+        onward = ~seen[heads] & ~is_square
+        front, firsts = np.unique(heads[onward], return_index=True)
+        seen[front] = True
+        layers.append((front, tails[onward][firsts]))
+    return np.empty(0, dtype=np.int64)

@@ -1,0 +1,125 @@
+"""Giving a verified tour a texture, and saying what came of it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from ktsat.core.board import Array
+from ktsat.core.choices import Texture, choose
+from ktsat.core.geometry import conflicts, directions
+from ktsat.core.graph_board import GraphBoard
+from ktsat.core.grid_graph import GridGraph
+from ktsat.core.instance import Instance
+from ktsat.core.problem import Problem
+from ktsat.core.result import Result
+from ktsat.core.rules.clues import Clues
+from ktsat.core.rules.moves import MoveRule
+from ktsat.core.rules.symmetric import Symmetric
+from ktsat.core.tour import Tour
+from ktsat.runtime.budget import Budget
+from ktsat.runtime.errors import InputError, Undecided
+from ktsat.runtime.memory import need_memory
+from ktsat.solver.local_search.stirring import Stirrer
+from ktsat.verifier.gate import verified_tour
+
+AnyResult = TypeVar("AnyResult", bound=Result)
+
+_KEPT_RULES = (MoveRule, Symmetric, Clues)  # The exchanges know of these.
+_FEWEST_SQUARES = 3
+_BYTES_PER_ARC = 60
+
+
+class Sweep(NamedTuple):
+    walks: int  # For each square.
+    heat: float  # In crossings.
+
+
+_SWEEPS = {
+    Texture.RANDOM: [Sweep(8, 0.0)] * 10,
+    Texture.LACE: [Sweep(20, heat) for heat in np.linspace(0.8, 0.15, 12).tolist()],
+}
+
+
+def texture_for(problem: Problem, word: str | None) -> Texture | None:
+    """The texture of this name, if one is asked for. Raises `InputError` if the board cannot have it."""
+    if word is None:
+        return None
+    texture = choose(Texture, "texture", word)
+    if texture is Texture.LACE:
+        if not isinstance(problem.graph, GridGraph):
+            where = "on a graph" if isinstance(problem.board, GraphBoard) else "in a box"
+            raise InputError(
+                f"the texture lace makes no sense {where}, as it is made of crossings on a surface: try random"
+            )
+        conflicts(directions(problem.graph))  # It refuses leaps that are too long.
+    return texture
+
+
+def textured(result: AnyResult, texture: Texture | None, budget: Budget) -> AnyResult:
+    """The same answer with its tour reworked. If that is cut short, the answer has the tour so far."""
+    if texture is None or result.tour is None:
+        return result
+    tour, words, was_interrupted = _reworked(result.tour, texture, budget)
+    stats = {"seconds": round(budget.elapsed, 6), "texture": texture, "interrupted": was_interrupted}
+    reason = f"{result.reason} {words}" if result.reason else words
+    return replace(result, tour=tour, reason=reason, stats=result.stats | stats)
+
+
+def _reworked(tour: Tour, texture: Texture, budget: Budget) -> tuple[Tour, str, bool]:
+    """The new tour, what to say of it, and whether Ctrl-C ended the work."""
+    instance = tour.problem.instance
+    not_applied = f"The texture {texture} was not applied"
+    if obstacle := _obstacle(tour):
+        return tour, f"{not_applied}: {obstacle}.", False
+    stirrer, stop, was_interrupted = None, None, False
+    try:
+        need_memory(_BYTES_PER_ARC * instance.graph.most_moves_from(tour.cells), "This texture", "")
+        stirrer = Stirrer(instance, tour.cells, budget, seeks_crossings=texture is Texture.LACE)
+        _sweep(stirrer, texture, budget)
+    except (Undecided, MemoryError):
+        stop = "time ran out" if budget.remaining == 0 else "there is too little memory"
+    except KeyboardInterrupt:
+        stop, was_interrupted = "it was interrupted", True
+    order = tour.cells if stirrer is None else stirrer.order()
+    changed = _changed_moves(instance, tour.cells, order)
+    if changed == 0:
+        stop = stop or "no change was found that leaves a tour and keeps the rules"
+        return tour, f"{not_applied}: {stop}.", was_interrupted
+    total = len(instance.moves_along(order).tails)
+    changes = f"changed {changed:,} of the {total:,} {instance.graph.move_noun}s"
+    words = f"The texture {texture} {changes}."
+    if stop:
+        words = f"The texture {texture} is unfinished, as {stop}: this is the tour so far. It {changes}."
+    return verified_tour(tour.problem, order), words, was_interrupted
+
+
+def _obstacle(tour: Tour) -> str | None:
+    instance = tour.problem.instance
+    for rule in instance.rules:
+        if not isinstance(rule, _KEPT_RULES):
+            return f"exchanging moves would not keep the {rule.noun()}"
+    if instance.goal is not None:
+        return f"exchanging moves would not keep to the goal {instance.goal}"
+    if len(tour) < _FEWEST_SQUARES:
+        return "there is nothing to vary"
+    return None
+
+
+def _sweep(stirrer: Stirrer, texture: Texture, budget: Budget) -> None:
+    sweeps = _SWEEPS[texture]
+    for done, (walks, heat) in enumerate(sweeps):
+
+        def report(share: float, done: int = done) -> None:
+            budget.report(f"working in the texture {texture}", round(100 * (done + share) / len(sweeps)), 100)
+
+        stirrer.sweep(walks, heat, report)
+
+
+def _changed_moves(instance: Instance, before: Array, after: Array) -> int:
+    old, new = instance.moves_along(before), instance.moves_along(after)
+    following = np.full(instance.graph.span, -1, dtype=np.int32)
+    following[old.tails] = old.heads
+    return int(np.count_nonzero((following[new.tails] != new.heads) & (following[new.heads] != new.tails)))
