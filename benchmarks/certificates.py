@@ -17,8 +17,7 @@ import ktsat
 from ktsat.runtime.budget import Budget
 from ktsat.solver.answers import decide
 from ktsat.solver.certificates.clashes import glaring_clash
-from ktsat.solver.certificates.hall_violators import find_crowd
-from ktsat.solver.thresholds import CROWD_NODES
+from ktsat.solver.certificates.hall_violators import MOST_NODES, find_crowd
 
 Case = tuple[str, Callable[[], ktsat.Result]]
 
@@ -51,7 +50,7 @@ def spoilt(side: int, piece: str, share: float) -> ktsat.Problem:
         changed = problem.replace(clues=clues | {step: square})
         budget = Budget(SECONDS)
         if glaring_clash(changed.instance, budget) or find_crowd(
-            changed.instance, budget, len(path), CROWD_NODES
+            changed.instance, budget, len(path), MOST_NODES
         ):
             continue
         clues[step], problem = square, changed

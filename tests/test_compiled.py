@@ -15,7 +15,8 @@ from brute import ROOT
 import ktsat
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.version import is_compiled
-from ktsat.verbs.optimize.polisher import Polisher
+from ktsat.solver.local_search.annealer import Annealer
+from ktsat.solver.local_search.costs import crossings, turns
 
 OUT_OF_TIME = 3  # An exit code.
 
@@ -28,13 +29,14 @@ def listed(board, **question):
     return [tour.cells.tolist() for tour in ktsat.tours(board, **question)]
 
 
-def polished(board, goal, **question):
+def annealed(board, cost_of, **question):
     """`optimize` stops by the clock, so no two runs of it agree."""
     tour = ktsat.solve(board, **question).tour
-    polisher = Polisher(tour.problem.replace(goal=goal), tour.cells, Budget(seed=3))
-    list(polisher.cool(5))
-    assert polisher.gain > 0
-    return np.asarray(polisher.cells()).tolist()
+    graph = tour.problem.graph
+    annealer = Annealer(tour.problem.instance, tour.cells, cost_of(graph), Budget(seed=3))
+    annealer.anneal(graph.nodes(), 3, 0.5, 0.1)
+    assert annealer.cost < 0
+    return annealer.order().tolist()
 
 
 def ring(side):
@@ -56,8 +58,8 @@ JOBS = {
     "clues": lambda: solved("18x18", clues={1: (0, 0), 150: (9, 10)}, seed=1),
     "texture": lambda: solved("6x6", texture="lace", seed=1),
     "magic": lambda: solved("8x8", closed=True, magic=True, seed=2),
-    "turns": lambda: polished("22x22", "fewest-turns"),
-    "crossings": lambda: polished("8x8", "most-crossings", wrap="torus"),
+    "turns": lambda: annealed("22x22", turns),
+    "crossings": lambda: annealed("8x8", lambda graph: crossings(graph, -1), wrap="torus"),
     "count": lambda: ktsat.count("6x6", closed=True, up_to_symmetry=True).value,
     "open count": lambda: ktsat.count("5x5", start=(0, 0)).value,
     "count past 64 bits": lambda: ktsat.count("3x140", closed=True, piece="wazir").value,

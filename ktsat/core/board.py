@@ -268,7 +268,7 @@ def squares_of(cells: Array, cols: int) -> tuple[Square, ...]:
 def tuples_of(axes: Iterable[Array]) -> tuple[Any, ...]:
     """A tuple of integers for each place along these arrays."""
     lists = [_integers(axis) for axis in axes]
-    with collector_paused(len(lists[0]) > _MANY_SQUARES):
+    with collector_paused(len(lists[0])):
         return tuple(zip(*lists, strict=True))
 
 

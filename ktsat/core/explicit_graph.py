@@ -14,8 +14,9 @@ from numpy.typing import ArrayLike
 from ktsat.core.board import Array
 from ktsat.core.graph import DARK, MoveGraph, Moves, Name, Symmetry
 from ktsat.core.node_names import as_json, as_name, distinct_labels, spellings_of, stored_names
-from ktsat.core.traversal import colours_by_distance
+from ktsat.core.traversal import DepthFirst
 from ktsat.core.words import listed, quoted
+from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import InputError
 
 
@@ -38,7 +39,7 @@ class ExplicitGraph(MoveGraph):
         both_ways = np.concatenate([pairs, pairs[:, ::-1]])
         keys = np.sort(self._keys_of(both_ways[:, 0], both_ways[:, 1]))
         self._store(keys[np.diff(keys, prepend=-1) > 0])  # Several times quicker than `np.unique`.
-        self._colours = colours_by_distance(self.starts, self.targets)
+        self._colours = np.asarray(DepthFirst(self.starts, self.targets, Budget()).depths) % 2
 
     @classmethod
     def of_moves(cls, moves: Moves, colours: Array) -> ExplicitGraph:
@@ -77,19 +78,9 @@ class ExplicitGraph(MoveGraph):
         rest._store(self._keys[rest.present[self._tails] & rest.present[self.targets]])
         return rest
 
-    def split_by_colours(self) -> tuple[ExplicitGraph, Moves]:
-        """The graph of the moves that change colour, and each other move once."""
-        changes = self._changes_colour()
-        rest = copy.copy(self)
-        rest._keys, rest._tails, rest.targets = (
-            self._keys[changes],
-            self._tails[changes],
-            self.targets[changes],
-        )
-        rest._known_changes = changes[changes]
-        others = Moves(self._tails, self.targets).where(~changes)
-        rest.starts = self.starts - _run_starts(others.tails, self.span)
-        return rest, others.where(others.tails < others.heads)
+    def odd_moves(self) -> Moves:
+        """Those that join two nodes of one colour."""
+        return Moves(self._tails, self.targets).where(~self._changes_colour())
 
     def neighbours(self, node: int) -> list[int]:
         return list(self.targets[self.starts[node] : self.starts[node + 1]].tolist())

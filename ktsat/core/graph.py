@@ -8,8 +8,9 @@ Whoever needs a neighbour, a colour, a symmetry or a square's name asks here, an
 
 from __future__ import annotations
 
+import itertools
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
@@ -19,8 +20,10 @@ from ktsat.core.board import Array
 from ktsat.core.board import Name as Name
 from ktsat.core.choices import SymmetryKind
 from ktsat.core.symmetry import Motion
+from ktsat.core.traversal import components
 from ktsat.core.words import listed
 from ktsat.runtime.budget import Budget
+from ktsat.runtime.compiled import slices
 from ktsat.runtime.memory import need_memory
 
 if TYPE_CHECKING:
@@ -126,31 +129,67 @@ class MoveGraph(ABC):
         stops = [*starts[1:], len(neighbours)]
         return [neighbours[start:stop] for start, stop in zip(starts, stops, strict=True)]
 
-    def around(self, seeds: Array, size: int) -> Array:
+    def breadth_first(self, seeds: Array, among: Array | None = None) -> Iterator[Moves]:
+        """For each distance from 1, a move to each node that lies so far from the seeds. Its heads rise.
+
+        With `among`, an array like `present`, it enters only those nodes.
+        """
+        seen = np.zeros(self.span, dtype=bool) if among is None else ~among
+        seen[seeds] = True
+        while True:
+            moves = self.moves_from(seeds)
+            moves = moves.where(~seen[moves.heads])
+            seeds, firsts = np.unique(moves.heads, return_index=True)
+            if len(seeds) == 0:
+                return
+            seen[seeds] = True
+            yield moves.where(firsts)
+
+    def around(self, seeds: Array, size: int, budget: Budget | None = None) -> Array:
         """The seeds and the nodes nearest to them, sorted: at least `size` in all, if there are so many."""
         if 2 * size >= self.size:
             return self.nodes()
-        seen = np.zeros(self.span, dtype=bool)
-        layer = np.unique(seeds)
-        layers, total = [layer], len(layer)
-        while len(layer) and total < size:
-            seen[layer] = True
-            heads = self.moves_from(layer).heads
-            layer = np.unique(heads[~seen[heads]])
-            layers.append(layer)
-            total += len(layer)
-        return np.sort(np.concatenate(layers))
+        found, layers = [np.unique(seeds)], self.breadth_first(seeds)
+        total = len(found[0])
+        while total < size and (layer := next(layers, None)):
+            if budget is not None:
+                budget.check()
+            found.append(layer.heads)
+            total += len(layer.heads)
+        return np.sort(np.concatenate(found))
 
     def may_reach(self, source: int, target: int, moves: int) -> bool:
-        """False only if so many moves cannot lead from one node to the other."""
-        seen, layer = {source}, np.array([source])
-        for _ in range(moves):
-            if target in seen or len(seen) > _LARGEST_REACH:
+        """False only if so many moves cannot lead from one node to another."""
+        reached = 0
+        for layer in itertools.islice(self.breadth_first(np.array([source])), moves):
+            reached += len(layer.heads)
+            if target in layer.heads or reached > _LARGEST_REACH:
                 return True
-            fresh = set(self.moves_from(layer).heads.tolist()) - seen
-            seen |= fresh
-            layer = np.fromiter(fresh, np.int64, len(fresh))
-        return target in seen
+        return source == target
+
+    def shortest_way(self, seeds: Array, goals: Array, among: Array, budget: Budget) -> list[int]:
+        """From one of the goals back to a seed, or else empty. `goals` and `among` are arrays like `present`."""
+        layers: list[Moves] = []
+        for layer in self.breadth_first(seeds, among | goals):
+            budget.check()
+            layers.append(layer)
+            if goals[layer.heads].any():
+                way = [int(layer.heads[goals[layer.heads].argmax()])]
+                for tails, heads in reversed(layers):
+                    way.append(int(tails[np.searchsorted(heads, way[-1])]))
+                return way
+        return []
+
+    def components(self, among: Array, budget: Budget) -> Array:
+        """For each node that is true in `among`, in their order, the number of its connected part of those."""
+        nodes = np.flatnonzero(among)
+        numbers = np.cumsum(among, dtype=np.int32) - 1
+        edges = [np.empty((2, 0), dtype=np.int32)]
+        for first, last in slices(len(nodes), budget):
+            moves = self.moves_from(nodes[first:last])
+            edges.append(numbers[np.stack(moves.where(among[moves.heads] & (moves.tails < moves.heads)))])
+        tails, heads = np.hstack(edges)
+        return components(len(nodes), tails, heads, budget)
 
     def to_networkx(self, budget: Budget, *, named: bool) -> nx.Graph:
         """The same graph, on the nodes' names or else on their numbers."""

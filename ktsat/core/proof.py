@@ -18,16 +18,10 @@ _ENTRIES_A_PART = 1 << 16
 _FEW = 16
 _LEVELS_TO_A_REGION = 4  # The steps, a step, its regions, and a region.
 
-_SHARED_WEIGHTS = {
-    "even": "Each light square adds {}.",
-    "odd": "Each dark square adds {}.",
-    "hub": "The hub weighs {}.",
-}
-
 
 @dataclass(frozen=True)
 class Refutation:
-    """What a prover hands in. The verifier makes a `Proof` of it, if it holds."""
+    """A proof with its words. The verifier makes a `Proof` of it, if it holds."""
 
     steps: list[Step]
     argument: Argument = Argument.WEIGHING
@@ -99,8 +93,3 @@ def _parts(value: Any, levels: int) -> Iterator[Any]:
             yield from _parts(each, levels - 1)
     else:
         yield "whole", value
-
-
-def shared_weights_in_words(weighing: Step) -> list[str]:
-    """A sentence for each weight that no one square shows."""
-    return [words.format(weighing[key]) for key, words in _SHARED_WEIGHTS.items() if weighing.get(key)]

@@ -109,10 +109,6 @@ class Budget:
         if self._progress:
             self._progress(Progress(notice, notice=True))
 
-    def pass_on(self, news: Progress) -> None:
-        if self._progress:
-            self._progress(news)
-
     def part(self, seconds: float = math.inf, *, seed: int | None = None, quiet: bool = False) -> Budget:
         """The budget of a sub-task: it ends no later than this one, and is cancelled with it."""
         part = copy.copy(self)
@@ -126,8 +122,3 @@ class Budget:
     def _pass_on_notices(self, news: Progress) -> None:
         if self._progress and news.notice:
             self._progress(news)
-
-    def relay(self, send: Callable[[Progress], None]) -> None:
-        """In a fork: send all news to the parent, instead of calling the hook."""
-        if self._progress:
-            self._progress = send

@@ -66,10 +66,12 @@ def _flat(values: ArrayLike, kind: DTypeLike) -> NDArray[Any]:
     return np.require(values, kind, ["C", "W"]).reshape(-1)
 
 
-def slices(total: int, budget: Budget, stage: str, length: int = SLICE) -> Iterator[tuple[int, int]]:
-    """The bounds of each slice of `range(total)`, with a look at the budget before it."""
+def slices(total: int, budget: Budget, stage: str = "", length: int = SLICE) -> Iterator[tuple[int, int]]:
+    """The bounds of each slice of `range(total)`, with a look at the budget before it. A `stage` is reported."""
     for first in range(0, total, length):
-        budget.report(stage, first, total)
+        if stage:
+            budget.show(stage, first, total)
+        budget.check()
         yield first, min(first + length, total)
 
 

@@ -60,13 +60,15 @@ def need_memory(size: float, purpose: str, cure: str) -> None:
 
 # Keeping Python's garbage collector away from millions of small objects that hold no garbage.
 
+_PAUSE_ABOVE = 20_000  # Squares. A proof or model is then millions of lists, and scans would double the time.
 _MANY_OBJECTS = 1_000_000  # The collector scans so many in about a tenth of a second.
 _FROZEN_BY_PYTHON = 1000  # Some versions freeze a few hundred objects of their own.
 
 
 @contextlib.contextmanager
-def collector_paused(wanted: bool) -> Iterator[None]:
-    if not (wanted and gc.isenabled()):
+def collector_paused(squares: int) -> Iterator[None]:
+    """While working on a board of so many."""
+    if squares <= _PAUSE_ABOVE or not gc.isenabled():
         yield
         return
     gc.disable()

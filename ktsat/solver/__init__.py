@@ -1,1 +1,1 @@
-"""Finding a tour or a proof: the scheduler, and the engines that it runs."""
+"""Finding a tour or a proof. answers.py verifies what portfolio.py finds, and each folder holds one method."""

@@ -1,45 +1,65 @@
-"""From a problem to a verified result."""
+"""From a question to a verified result: a tour, a "no" with its reason, or "unknown"."""
 
 from __future__ import annotations
 
 import contextlib
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ktsat.core.board import Array
 from ktsat.core.certificate import Certificate, Certification
-from ktsat.core.choices import EngineChoice, Evidence, Status
+from ktsat.core.choices import EngineChoice, Evidence, Status, choose
 from ktsat.core.graph import MoveGraph
-from ktsat.core.instance import Instance
 from ktsat.core.problem import Problem
 from ktsat.core.result import Result, stats_of
-from ktsat.core.rules.custom import CustomRules
 from ktsat.core.words import listed
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import InputError, Undecided, why_undecided
 from ktsat.runtime.memory import collector_paused
-from ktsat.solver import thresholds
-from ktsat.solver.dense_clues.engine import STEPS, head_start
-from ktsat.solver.engine import Answer, Certified, Job, Refuted, Toured
-from ktsat.solver.magic.engine import SUMS, ruled_out_by_sums
-from ktsat.solver.portfolio import schedule, symmetric_answer
-from ktsat.solver.proofs.asked import with_asked_moves
+from ktsat.solver.engine import Certified, NotYet, Outcome, Refuted, Toured
+from ktsat.solver.portfolio import quick_tour, search
 from ktsat.verifier.gate import verified_certificate, verified_no, verified_tour
 
 if TYPE_CHECKING:
     from ktsat.solver.cpsat.model import TourModel
 
 
+SUGGEST_UP_TO = 1000  # Squares. On more, finding a nearby question that has a tour would delay a "no".
+
+
+def settle(
+    problem: Problem, budget: Budget, engine: str = EngineChoice.AUTO, *, model: TourModel | None = None
+) -> Result:
+    """As `decide`, but a "no" also names a nearby question that has a tour, or gets its certificate."""
+    choice = choose(EngineChoice, "engine", engine)
+    result = decide(problem, budget, choice, model)
+    if result.status is not Status.IMPOSSIBLE:
+        return result
+    if result.proof:
+        result = _with_suggestion(result, budget)
+    else:
+        from ktsat.solver.certifier import with_certificate
+
+        result = with_certificate(result, budget)
+    result.stats.update(stats_of(result.stats["engine"], budget))
+    return result
+
+
 def decide(
-    problem: Problem, budget: Budget, choice: EngineChoice = EngineChoice.AUTO, model: TourModel | None = None
+    problem: Problem,
+    budget: Budget,
+    choice: EngineChoice = EngineChoice.AUTO,
+    model: TourModel | None = None,
+    *,
+    effort: int | None = None,
 ) -> Result:
     """A tour, a "no", or "unknown". With a `model`, the tour must be one of its solutions.
 
     It looks for no certificate, so a "no" that hangs on the rules may be only the solver's word.
     """
     try:
-        with collector_paused(len(problem.board) > thresholds.PAUSE_COLLECTOR_ABOVE):
-            answer, engine = answer_of(problem.instance, budget, choice, model)
+        with collector_paused(len(problem.board)):
+            answer, engine = search(problem.instance, budget, effort, choice=choice, model=model)
             result = _verified(problem, answer, budget, model is not None)
     except (Undecided, MemoryError) as stop:
         stats = stats_of(choice, budget)
@@ -48,55 +68,15 @@ def decide(
     return result
 
 
-def answer_of(
-    instance: Instance,
-    budget: Budget,
-    choice: EngineChoice = EngineChoice.AUTO,
-    model: TourModel | None = None,
-) -> tuple[Answer, str]:
-    """First the plain question: a "no" then has a proof, and a tour is a lead for the engines of other rules.
-
-    Only a dense puzzle is tried before that, as it is mostly solved sooner than its bare board is toured.
-    So is a symmetric question, which has no use for a lead. And a large board is not toured only to learn
-    that its lines cannot have magic sums.
-    """
-    if model is None:
-        if instance.size > thresholds.MODEL_FIRST_UP_TO:
-            certified = ruled_out_by_sums(Job(instance, budget, choice))
-            if certified is not None:
-                return certified, SUMS.name
-        solution = head_start(Job(instance, budget, choice))
-        if solution is not None:
-            return Toured(solution), STEPS.name
-        if early := symmetric_answer(Job(replace(instance, goal=None), budget, choice)):
-            return early
-    answer, engine = schedule(Job(instance.plain(), budget, choice))
-    if not isinstance(answer, Toured):
-        return answer, engine
-    if model is not None:
-        return schedule(_job_of(model, budget))
-    if not instance.is_plain:
-        return schedule(Job(replace(instance, goal=None), budget, choice, lead=answer.order))
-    return answer, engine
-
-
-def order_by_model(model: TourModel, budget: Budget) -> Array | None:
-    """A solution of this very model, or None if CP-SAT says that it has none."""
-    answer, _ = schedule(_job_of(model, budget))
-    return answer.order if isinstance(answer, Toured) else None
-
-
-def _job_of(model: TourModel, budget: Budget) -> Job:
-    # Whatever was added to the model is a rule that only CP-SAT takes.
-    instance = replace(model.instance, rules=(*model.instance.rules, CustomRules()))
-    return Job(instance, budget, EngineChoice.CPSAT, model=model)
-
-
-def _verified(problem: Problem, answer: Answer, budget: Budget, from_a_model: bool) -> Result:
+def _verified(problem: Problem, answer: Outcome, budget: Budget, from_a_model: bool) -> Result:
     if isinstance(answer, Toured):
         return Result(problem=problem, status=Status.FOUND, tour=verified_tour(problem, answer.order, budget))
     if isinstance(answer, Refuted):
-        return verified_no(problem, with_asked_moves(problem.instance, answer.refutation, budget), budget)
+        from ktsat.solver.explain.reasons import explain  # A tour has no need of it.
+
+        return verified_no(problem, explain(problem.instance, answer.steps, budget), budget)
+    if isinstance(answer, NotYet):
+        raise Undecided("A short search does not settle it.")
     if isinstance(answer, Certified):
         return _certified(problem, answer.certification, budget)
     if from_a_model:
@@ -126,3 +106,36 @@ def _certified(problem: Problem, found: Certification, budget: Budget) -> Result
 
 def denial_of(rules: str, graph: MoveGraph) -> str:
     return f"The solver finds no tour with the {rules} asked for, though the {graph.whole} has one without."
+
+
+def _with_suggestion(result: Result, budget: Budget) -> Result:
+    """End the reason with the nearest question that has a tour, if one comes easily."""
+    problem = result.problem
+    if len(problem.board) > SUGGEST_UP_TO or not problem.instance.is_plain or problem.goal:
+        return result
+    with contextlib.suppress(Undecided):
+        for nearby, words in _nearby_questions(problem):
+            order = quick_tour(nearby.instance, budget.part(seed=0, quiet=True))
+            if order is not None:
+                start = problem.graph.label(verified_tour(nearby, order)[0])
+                return replace(result, reason=f"{result.reason} {words.format(start=start)}")
+    return result
+
+
+def _nearby_questions(problem: Problem) -> Iterator[tuple[Problem, str]]:
+    """The nearest first, each with what to say if it has a tour."""
+    move = problem.graph.move_noun
+    if problem.use:
+        yield problem.replace(use=()), f"A tour exists if no {move} has to be used."
+    if problem.avoid:
+        yield problem.replace(avoid=()), f"A tour exists if no {move} has to be avoided."
+    if problem.end is not None:
+        yield problem.replace(end=None), "A tour exists that ends elsewhere."
+    if problem.closed:
+        yield problem.replace(closed=False), "An open tour exists."
+    if problem.start is not None:
+        anywhere = problem.replace(closed=False, start=None, end=None)
+        if problem.closed:
+            yield anywhere, "An open tour exists, such as one from {start}."
+        else:
+            yield anywhere, "A tour exists from another start, such as {start}."

@@ -1,41 +1,41 @@
-"""A part of the move graph, in arrays. Squares outside it weigh 0 in any proof that is found there."""
+"""A question as a search for one circuit, on a graph that lists its edges. The ends and the asked moves are worked in.
+
+An open tour gets its dummy node here: the *hub*, which is joined to every square, so that the tour's two ends are
+its neighbours on a circuit. The graph may be only a *window* of the board. One more node then stands for the rest.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
 from ktsat.core.board import Array
 from ktsat.core.figure import Move
 from ktsat.core.graph import Name
-from ktsat.core.instance import Instance
+from ktsat.core.instance import Instance, order_along
+from ktsat.core.traversal import components, grouped_by
 from ktsat.runtime.budget import Budget
-from ktsat.runtime.stoppable import stoppably
-from ktsat.solver.proofs.entries import long_names
+from ktsat.runtime.compiled import slices
 
-T = TypeVar("T")
 Edges = Array | slice  # Some edges: their numbers, a mask, or a range.
 
-_NODES_A_CHECK = 1 << 17
 _EDGES_A_CHECK = 1 << 21
 _SCAN_FROM_SHARE = 50  # For a region of over one square in so many, one scan of all edges is quickest.
 
 
-class Window:
+class CircuitGraph:
     """Some squares, numbered afresh from 0. Then come the hub, and one node for all squares outside.
 
     Edge `e` joins `tails[e]` to the higher node `heads[e]`. The moves come first, and then the hub's edges.
     A move that the question asks to avoid is no edge.
     """
 
-    def __init__(self, instance: Instance, members: Array, budget: Budget | None = None) -> None:
-        """`members` are nodes of the graph, in rising order. The given ends join them."""
+    def __init__(self, instance: Instance, budget: Budget, members: Array | None = None) -> None:
+        """A window's `members` are nodes of the board, in rising order. The given ends join them."""
+        if members is None:
+            members = instance.graph.nodes()
         given_ends = np.array(instance.binding_ends, dtype=np.int64)
         if len(given_ends):
             missing = np.array(
@@ -43,7 +43,7 @@ class Window:
             )
             members = np.insert(members.astype(np.int64), np.searchsorted(members, missing), missing)
         self.instance = instance
-        self.budget = budget or Budget()  # Each long pass over the window looks at it.
+        self.budget = budget  # Each long pass over the window looks at it.
         self.graph = instance.graph
         self.closed = instance.closed
         self.members = members
@@ -58,7 +58,7 @@ class Window:
         self.move_count = len(self.tails)
         self.moves = slice(self.move_count)
         if not self.closed:
-            self._join_the_hub()
+            self._add_dummy_node()
         self.given = self._edges_of_the_ends()  # A mask of the edges that the question puts into every tour.
         self.given[self.moves] |= used
 
@@ -68,10 +68,8 @@ class Window:
         offsets = np.zeros(self.graph.span, dtype=np.int32)
         offsets[self.members] = np.arange(self.size) - self.outside
         parts = []
-        for first in range(0, max(1, self.size), _NODES_A_CHECK):
-            if first > 0:
-                self.budget.check()
-            moves = self.instance.allowed(self.graph.moves_from(self.members[first : first + _NODES_A_CHECK]))
+        for first, last in slices(max(1, self.size), self.budget):
+            moves = self.instance.allowed(self.graph.moves_from(self.members[first:last]))
             tails = offsets[moves.tails] + self.outside
             heads = offsets[moves.heads] + self.outside
             forward = tails < heads
@@ -79,7 +77,7 @@ class Window:
         tails, heads, used = map(np.concatenate, zip(*parts, strict=True))
         return tails, heads, used
 
-    def _join_the_hub(self) -> None:
+    def _add_dummy_node(self) -> None:
         to_outside = 0 if self.whole else 2  # Both ends may lie there.
         self.tails = np.concatenate(
             [self.tails, np.arange(self.size), np.full(to_outside, self.hub)], dtype=np.int32
@@ -97,47 +95,30 @@ class Window:
             given[(self.tails == self.ends.min()) & (self.heads == self.ends.max())] = True
         return given
 
-    def at_one_go(self, call: Callable[[], T]) -> T:
-        """A pass over the window that cannot be sliced. It must change nothing, as it may run in a fork."""
-        return stoppably(call, self.budget, self.size)
-
     # Edges
 
-    def in_slices(self, edges: Edges) -> Iterator[tuple[Array, Array]]:
-        """The tails and heads of these edges, with a look at the clock between slices."""
-        tails, heads = self.tails[edges], self.heads[edges]
-        for first in range(0, len(tails), _EDGES_A_CHECK):
-            self.budget.check()
-            yield tails[first : first + _EDGES_A_CHECK], heads[first : first + _EDGES_A_CHECK]
+    def may_be_used(self) -> Array:
+        """A mask of the edges, without those at a node that has its two given already."""
+        is_full = self.degrees(self.given) >= 2
+        return np.asarray(self.given | ~(is_full[self.tails] | is_full[self.heads]))
 
     def degrees(self, edges: Edges) -> Array:
         """How many of these edges meet at each node."""
+        tails, heads = self.tails[edges], self.heads[edges]
         degrees = np.zeros(self.span, dtype=np.int64)
-        for tails, heads in self.in_slices(edges):
-            degrees += np.bincount(np.concatenate([tails, heads]), minlength=self.span)
+        for first, last in slices(len(tails), self.budget, length=_EDGES_A_CHECK):
+            degrees += np.bincount(np.append(tails[first:last], heads[first:last]), minlength=self.span)
         return degrees
 
     def components(self, edges: Edges) -> Array:
         """A label for each node, shared by those that these edges connect."""
-        count, labels = self.span, np.arange(self.span, dtype=np.int32)
-        for tails, heads in self.in_slices(edges):  # Each slice joins the components of those before it.
-            matrix = csr_array((np.ones(len(tails)), (labels[tails], labels[heads])), shape=(count, count))
-            count, joined = connected_components(matrix, directed=False)
-            labels = joined[labels]
-        return labels
+        return components(self.span, self.tails[edges], self.heads[edges], self.budget)
 
     @cached_property
     def _incidence(self) -> tuple[Array, Array]:
         """Where each node's run of edges starts, and those runs one after another."""
-        return self.at_one_go(self._edges_by_node)
-
-    def _edges_by_node(self) -> tuple[Array, Array]:
-        ends = np.concatenate([self.tails, self.heads], dtype=np.int32)
-        edges = np.tile(np.arange(len(self.tails), dtype=np.int32), 2)
-        rows = np.arange(len(ends) + 1, dtype=np.int32)
-        # With a row for each end of an edge, turning rows into columns sorts the ends in linear time.
-        by_node = csr_array((edges, ends, rows), shape=(len(ends), self.span)).tocsc()
-        return by_node.indptr, by_node.data
+        starts, places = grouped_by(np.append(self.tails, self.heads), self.span, self.budget)
+        return starts, places % max(1, len(self.tails))
 
     def edges_at(self, node: int) -> Array:
         starts, edges = self._incidence
@@ -187,12 +168,17 @@ class Window:
         """The window's numbers for some of its members."""
         return np.searchsorted(self.members, graph_nodes)
 
-    def same_edge(self, other: Window, edge: int) -> int:
-        """This window's number for an edge of another. Both must hold its squares."""
-        ends = self.numbers_of(other.in_graph(other.ends_of(edge)))
-        head = ends[1] if len(ends) == 2 else self.hub
-        edges = self.edges_at(ends[0])
-        return int(edges[self.heads[edges] == head][0])
+    def edge_between(self, a: int, b: int) -> int:
+        """The number of a move between two nodes of the board, of which one may be its hub."""
+        low, high = (
+            self.hub if end == self.graph.hub else self.numbers_of(np.array(end)) for end in sorted((a, b))
+        )
+        edges = self.edges_at(int(low))
+        return int(edges[self.heads[edges] == high][0])
+
+    def tour_along(self, edges: Array) -> Array | None:
+        """The tour that a circuit of the whole board stands for. It has a row of two nodes for each edge."""
+        return self.instance.renumbered(order_along(self.members, edges.tolist()))
 
     def in_graph(self, nodes: ArrayLike) -> Array:
         """The graph's numbers for these nodes, leaving out the hub and the outside."""
@@ -201,7 +187,7 @@ class Window:
 
     def names(self, nodes: ArrayLike) -> tuple[Name, ...]:
         """The squares among these nodes, as a figure holds them."""
-        return long_names(self.graph, self.in_graph(nodes), self.budget)
+        return self.graph.names(self.in_graph(nodes))
 
     def drawn(self, edges: ArrayLike) -> tuple[Move, ...]:
         """Those of the edges that join two squares of the window, as a figure holds them."""

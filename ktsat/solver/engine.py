@@ -1,98 +1,93 @@
-"""What an engine is given, and the ways in which one of its turns can end."""
+"""An engine is a generator: it is given a `Job`, and yields the outcome of each of its turns.
+
+A turn's allowance is counted in work, and never in seconds, so that one seed gives one answer.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+import itertools
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from ktsat.core.board import Array
-from ktsat.core.certificate import Certification
-from ktsat.core.choices import EngineChoice
-from ktsat.core.explicit_graph import ExplicitGraph
 from ktsat.core.instance import Instance
-from ktsat.core.proof import Refutation
-from ktsat.core.rules.moves import MoveRule
-from ktsat.core.rules.rule import Rule
+from ktsat.core.proof import Step
 from ktsat.runtime.budget import Budget
 
 if TYPE_CHECKING:
-    from ktsat.solver.cpsat.model import TourModel
+    from ktsat.core.certificate import Certification
+
+T = TypeVar("T")
+
+# What the general solvers can take, in nodes.
+CP_SAT_UP_TO = 20_000  # Past this, one model of the whole board is hopeless.
+LINEAR_UP_TO = 3000  # Past this, each solve of a linear program takes seconds.
 
 
-@dataclass(frozen=True)
-class Toured:
+class Toured(NamedTuple):
     """It has found a tour, which is still to be verified."""
 
     order: Array
 
 
-@dataclass(frozen=True)
-class Refuted:
-    """It has found a proof that there is none, which is still to be verified."""
+class Refuted(NamedTuple):
+    """It has found a proof that there is none, which is still to be verified and explained."""
 
-    refutation: Refutation
+    steps: list[Step]
 
 
-@dataclass(frozen=True)
-class Certified:
+class Certified(NamedTuple):
     """It has found a certificate that no tour keeps the rules, which is still to be verified."""
 
     certification: Certification
 
 
-@dataclass(frozen=True)
 class Denied:
     """It says that there is no tour, but has no certificate for that."""
 
 
-@dataclass(frozen=True)
 class NotYet:
     """Its allowance for this turn is used up. That says nothing about the board."""
 
 
-Answer = Toured | Refuted | Certified | Denied
-Outcome = Answer | NotYet
+Outcome = Toured | Refuted | Certified | Denied | NotYet
 
 
-def outcome_of(found: Array | Refutation | Certification | None) -> Outcome:
-    """The outcome of a search that returns what it has found, or None."""
+def outcome_of(found: Array | Step | list[Step] | None) -> Outcome:
+    """The outcome of a search that returns an order, a weighing, a whole proof, or None."""
     if found is None:
         return NotYet()
-    if isinstance(found, Refutation):
-        return Refuted(found)
-    if isinstance(found, Certification):
-        return Certified(found)
+    if isinstance(found, dict | list):
+        return Refuted([found] if isinstance(found, dict) else found)
     return Toured(found)
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(NamedTuple):
     instance: Instance
     budget: Budget
-    choice: EngineChoice = EngineChoice.AUTO
+    # The portfolio, for a question that comes up on the way: with a limit on effort, and where a bare "no" will do.
+    search: Callable[[Instance, Budget, int], Outcome]
+    prove: bool  # Whether a "no" to a plain question needs its proof.
     lead: Array | None = None  # A tour that ignores the rules, to begin from.
-    model: TourModel | None = None  # The model to solve, if the caller has one with more in it.
+
+    def quick_tour(self, instance: Instance, budget: Budget) -> Array | None:
+        """A tour of another question, if one comes easily."""
+        outcome = self.search(instance, budget, 1)
+        return outcome.order if isinstance(outcome, Toured) else None
 
 
-def listed_edges(job: Job) -> int:
-    """How many edges its graph lists. A board lists none: its size and its piece say how hard it is."""
-    graph = job.instance.graph
-    return len(graph.targets) // 2 if isinstance(graph, ExplicitGraph) else 0
+Engine = Callable[[Job], Iterator[Outcome]]
 
 
-@dataclass(frozen=True)
-class Engine:
-    name: str  # As `stats["engine"]` gives it.
-    takes: tuple[type[Rule], ...]  # It runs only if each of the job's rules is of one of these kinds.
-    share: Callable[[Job], int]  # How many turns it gets in each round; 0 if it does not suit the job.
-    turns: Callable[[Job], Iterator[Outcome]]  # One outcome a turn, for as long as it has something to try.
-
-    def turns_a_round(self, job: Job) -> int:
-        if all(isinstance(rule, self.takes) for rule in job.instance.rules):
-            return self.share(job)
-        return 0
-
-
-PLAIN_RULES = (MoveRule,)  # Those that `Instance.plain` keeps.
-ANY_RULE = (Rule,)
+def in_turns(shares: Iterable[tuple[Iterator[T], int]]) -> Iterator[T]:
+    """Round after round, so many items of each. One that has no more leaves."""
+    queue = deque(shares)
+    while queue:
+        items, share = queue.popleft()
+        taken = 0
+        for item in itertools.islice(items, share):
+            taken += 1
+            yield item
+        if taken == share:
+            queue.append((items, share))

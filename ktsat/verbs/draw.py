@@ -6,8 +6,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
-from string import ascii_lowercase
+from itertools import islice, pairwise
 from typing import Any, ClassVar, Unpack, cast
 
 from ktsat.core.board import Name
@@ -18,7 +17,7 @@ from ktsat.core.graph import MoveGraph
 from ktsat.core.graph_board import GraphBoard, is_network
 from ktsat.core.instructions import rules_of
 from ktsat.core.problem import Problem, describe, fixed_steps
-from ktsat.core.proof import Proof, Step, shared_weights_in_words
+from ktsat.core.proof import Proof
 from ktsat.core.result import Posed, Result, status_of
 from ktsat.core.secondhand import Secondhand
 from ktsat.core.showing import (
@@ -51,6 +50,7 @@ from ktsat.formats.reading import (
 from ktsat.formats.tours import tours_of_value
 from ktsat.formats.written import Asked
 from ktsat.render.scene import as_result
+from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import InputError
 from ktsat.verbs.check import content_of, what_is_asked
 from ktsat.verifier.documents import judge_document, judge_value
@@ -59,7 +59,6 @@ from ktsat.verifier.other_boards import in_the_names_of
 from ktsat.verifier.verdict import Verdict
 
 _BEFORE_A_POINT = re.compile(r"\n(?=\d\d?\. )")  # A numbered point of a caption keeps its own line.
-_MOST_STEPS_DRAWN = 15  # Of a proof. Eight weighings, and the splits between them, fill a picture.
 
 
 def draw(
@@ -219,26 +218,11 @@ def _onward(place: list[Any], moves: Any, graph: MoveGraph) -> tuple[Any, ...]:
 
 def _figures_of(proof: Proof) -> tuple[Figure, ...]:
     """Figures for a proof from elsewhere, which comes without any."""
-    return tuple(
-        _weights(step, proof.problem.graph) for step in proof.steps[:_MOST_STEPS_DRAWN] if "split" not in step
-    )
+    from ktsat.solver.explain.bare_weights import CASES_SHOWN, weights_figure
+    from ktsat.solver.explain.stored_proof import cases_of
 
-
-def _weights(weighing: Step, graph: MoveGraph) -> Figure:
-    marks = []
-    for index, region in enumerate(weighing.get("regions", [])):
-        letter = ascii_lowercase[index % len(ascii_lowercase)]
-        squares = tuple(map(graph.from_coordinates, region["squares"]))
-        marks.append(Mark(letter, f"a region of weight {region['weight']}", squares))
-    sentences = shared_weights_in_words(weighing)
-    return Figure(
-        tuple(marks),
-        numbers=tuple(
-            (graph.from_coordinates(place), weight) for *place, weight in weighing.get("squares", [])
-        ),
-        colours=bool(weighing.get("even") or weighing.get("odd")),
-        caption=" ".join(sentences),
-    )
+    cases = cases_of(proof.problem.instance, proof.steps, Budget())
+    return tuple(weights_figure(case, []) for case in islice(cases, CASES_SHOWN))
 
 
 # The document of any verb, as a result that shows itself.

@@ -13,12 +13,11 @@ from ktsat.core.result import Result
 from ktsat.core.words import counted
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import InputError
-from ktsat.solver import thresholds
-from ktsat.solver.answers import decide
+from ktsat.solver.answers import SUGGEST_UP_TO, decide
 
 AnyResult = TypeVar("AnyResult", bound=Result)
 
-_SECONDS = 2.0  # The swapped board may delay a "no" by so much.
+_EFFORT = 2  # For the swapped board, which delays a "no".
 _FEW_SQUARES = 7  # So few holes can form a tour by chance.
 
 
@@ -41,8 +40,8 @@ def _swap_advice(problem: Problem, origin: Origin, budget: Budget) -> str | None
     if len(swapped.board) <= _FEW_SQUARES and not has_more:
         return None
     status = Status.UNKNOWN
-    if len(swapped.board) <= thresholds.SUGGEST_UP_TO:
-        status = decide(swapped, budget.part(_SECONDS, seed=0, quiet=True)).status
+    if len(swapped.board) <= SUGGEST_UP_TO:
+        status = decide(swapped, budget.part(seed=0, quiet=True), effort=_EFFORT).status
     option = "Without --invert" if origin.was_inverted else "With --invert"
     sentence = (
         f"{option}, which swaps squares and holes, the board has {counted(len(swapped.board), 'square')}"

@@ -14,7 +14,7 @@ from ktsat.formats.options import question_keys
 from ktsat.formats.reading import Source
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import InputError
-from ktsat.solver._settle import settle
+from ktsat.solver.answers import settle
 from ktsat.verbs.arguments import Options, prepare
 from ktsat.verbs.model import Model
 from ktsat.verbs.other_readings import with_other_readings

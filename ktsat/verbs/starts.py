@@ -22,9 +22,8 @@ from ktsat.core.words import counted, with_article
 from ktsat.formats.reading import Source
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import InputError, Undecided
-from ktsat.solver._settle import settle
-from ktsat.solver.answers import decide
-from ktsat.solver.patching.engine import quick_order
+from ktsat.solver.answers import decide, settle
+from ktsat.solver.portfolio import quick_tour
 from ktsat.verbs.arguments import Options, prepare
 from ktsat.verbs.other_readings import with_other_readings
 from ktsat.verifier.gate import verified_tour
@@ -156,7 +155,7 @@ class _Mapper:
         """One closed tour settles every square: it can be cut open at any move that need not be used."""
         closed = self.problem.replace(closed=True)
         if tour_fault(closed.instance, first.cells) is not None:
-            loop = quick_order(closed.instance, self.budget)
+            loop = quick_tour(closed.instance, self.budget)
             if loop is None:
                 return
             verified_tour(closed, loop)
@@ -194,7 +193,7 @@ class _Mapper:
             self._note(np.array([node]), _NO)
             return
         if asked.instance.is_plain:
-            order = quick_order(asked.instance, self.budget.part(quiet=True))
+            order = quick_tour(asked.instance, self.budget.part(quiet=True))
             if order is not None:
                 self._learn(verified_tour(asked, order))
                 return

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
@@ -15,32 +15,18 @@ from ktsat.core.grid_graph import GridGraph
 from ktsat.core.instance import Instance
 from ktsat.core.problem import Problem
 from ktsat.core.result import Result
-from ktsat.core.rules.clues import Clues
-from ktsat.core.rules.moves import MoveRule
-from ktsat.core.rules.symmetric import Symmetric
 from ktsat.core.tour import Tour
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import InputError, Undecided
-from ktsat.runtime.memory import need_memory
-from ktsat.solver.local_search.stirring import Stirrer
+from ktsat.solver.local_search.annealer import KEPT_RULES, Annealer
+from ktsat.solver.local_search.costs import Cost, crossings
 from ktsat.verifier.gate import verified_tour
 
 AnyResult = TypeVar("AnyResult", bound=Result)
 
-_KEPT_RULES = (MoveRule, Symmetric, Clues)  # The exchanges know of these.
 _FEWEST_SQUARES = 3
-_BYTES_PER_ARC = 60
-
-
-class Sweep(NamedTuple):
-    walks: int  # For each square.
-    heat: float  # In crossings.
-
-
-_SWEEPS = {
-    Texture.RANDOM: [Sweep(8, 0.0)] * 10,
-    Texture.LACE: [Sweep(20, heat) for heat in np.linspace(0.8, 0.15, 12).tolist()],
-}
+# The heat of each sweep over the board, in crossings.
+_HEATS = {Texture.RANDOM: [0.0] * 20, Texture.LACE: np.linspace(0.8, 0.15, 60).tolist()}
 
 
 def texture_for(problem: Problem, word: str | None) -> Texture | None:
@@ -74,16 +60,18 @@ def _reworked(tour: Tour, texture: Texture, budget: Budget) -> tuple[Tour, str, 
     not_applied = f"The texture {texture} was not applied"
     if obstacle := _obstacle(tour):
         return tour, f"{not_applied}: {obstacle}.", False
-    stirrer, stop, was_interrupted = None, None, False
+    annealer, stop, was_interrupted = None, None, False
     try:
-        need_memory(_BYTES_PER_ARC * instance.graph.most_moves_from(tour.cells), "This texture", "")
-        stirrer = Stirrer(instance, tour.cells, budget, seeks_crossings=texture is Texture.LACE)
-        _sweep(stirrer, texture, budget)
+        cost = crossings(instance.graph, price=-1) if texture is Texture.LACE else Cost()
+        annealer, nodes = Annealer(instance, tour.cells, cost, budget), instance.graph.nodes()
+        for done, heat in enumerate(_HEATS[texture]):
+            budget.report(f"working in the texture {texture}", done, len(_HEATS[texture]))
+            annealer.anneal(nodes, 1, heat, heat)
     except (Undecided, MemoryError):
         stop = "time ran out" if budget.remaining == 0 else "there is too little memory"
     except KeyboardInterrupt:
         stop, was_interrupted = "it was interrupted", True
-    order = tour.cells if stirrer is None else stirrer.order()
+    order = tour.cells if annealer is None else annealer.order()
     changed = _changed_moves(instance, tour.cells, order)
     if changed == 0:
         stop = stop or "no change was found that leaves a tour and keeps the rules"
@@ -99,23 +87,13 @@ def _reworked(tour: Tour, texture: Texture, budget: Budget) -> tuple[Tour, str, 
 def _obstacle(tour: Tour) -> str | None:
     instance = tour.problem.instance
     for rule in instance.rules:
-        if not isinstance(rule, _KEPT_RULES):
+        if not isinstance(rule, KEPT_RULES):
             return f"exchanging moves would not keep the {rule.noun()}"
     if instance.goal is not None:
         return f"exchanging moves would not keep to the goal {instance.goal}"
     if len(tour) < _FEWEST_SQUARES:
         return "there is nothing to vary"
     return None
-
-
-def _sweep(stirrer: Stirrer, texture: Texture, budget: Budget) -> None:
-    sweeps = _SWEEPS[texture]
-    for done, (walks, heat) in enumerate(sweeps):
-
-        def report(share: float, done: int = done) -> None:
-            budget.report(f"working in the texture {texture}", round(100 * (done + share) / len(sweeps)), 100)
-
-        stirrer.sweep(walks, heat, report)
 
 
 def _changed_moves(instance: Instance, before: Array, after: Array) -> int:

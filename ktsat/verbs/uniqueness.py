@@ -12,7 +12,7 @@ from ktsat.core.showing import Passage, StepGrid
 from ktsat.core.tour import Tour
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import Undecided
-from ktsat.solver.certificates.certifier import backing_of, words_on_uniqueness
+from ktsat.solver.certifier import backing_of, words_on_uniqueness
 from ktsat.verbs.count.tours import another_tour
 
 

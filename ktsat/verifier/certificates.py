@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
-
 from ktsat.certificate_checker import BadInput, Fault, Question, Square, check_certificate, check_hint
 from ktsat.core.certificate import Certificate
 from ktsat.core.problem import Problem
@@ -11,7 +9,6 @@ from ktsat.core.tour import Tour
 from ktsat.formats.document import problem_fields
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import InputError
-from ktsat.runtime.stoppable import stoppably
 
 _PULSES_A_REPORT = 1 << 10
 
@@ -38,14 +35,8 @@ class TimedQuestion(Question):
 
 def certificate_fault(claim: Certificate, budget: Budget | None = None) -> str | None:
     """The first thing that keeps it from showing what it says. Past the checker's limits it raises `InputError`."""
-    budget = budget or Budget()
-    # The checker maps all squares under a motion at one go.
-    return stoppably(partial(_fault_of, claim, budget), budget, len(claim.problem.board))
-
-
-def _fault_of(claim: Certificate, budget: Budget) -> str | None:
     try:
-        question = TimedQuestion(claim.problem, budget)
+        question = TimedQuestion(claim.problem, budget or Budget())
         check_certificate(question, claim.data, question.squares_of(claim.only))
         if claim.lost_after is not None:
             check_hint(question, claim.data, claim.lost_after)

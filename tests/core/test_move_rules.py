@@ -11,7 +11,8 @@ import ktsat
 from ktsat import checker
 from ktsat.core.problem import on_board
 from ktsat.runtime.budget import Budget
-from ktsat.verbs.optimize.polisher import Polisher
+from ktsat.solver.local_search.annealer import Annealer
+from ktsat.solver.local_search.costs import turns
 from ktsat.verbs.survey.cases import Plan
 from ktsat.verbs.survey.worker import problem_of
 
@@ -129,11 +130,10 @@ def test_no_path_has_three_moves_at_a_square():
 
 
 def test_annealing_keeps_them():
-    problem = question((12, 12), goal="fewest-turns")
-    polisher = Polisher(problem, ktsat.solve(question((12, 12))).tour.cells, Budget())
-    for _ in polisher.cool(3):
-        pass
-    assert polisher.gain > 0 and keeps(problem.graph.names(polisher.cells()))
+    problem = question((12, 12))
+    annealer = Annealer(problem.instance, ktsat.solve(problem).tour.cells, turns(problem.graph), Budget())
+    annealer.anneal(problem.graph.nodes(), 10, 0.5, 0.1)
+    assert annealer.cost < 0 and keeps(problem.graph.names(annealer.order()))
 
 
 def test_a_survey_removes_no_square_of_a_used_move_and_takes_no_symmetry_that_breaks_one():

@@ -5,7 +5,7 @@ import pytest
 from brute import SYMMETRIC, maps_of, rectangle
 
 import ktsat
-from ktsat.solver import thresholds
+from ktsat.solver import portfolio
 from ktsat.solver.symmetry import engine as by_folding
 
 KINDS = {
@@ -107,10 +107,10 @@ def compare_with_brute_force(seed):
     return result.stats["engine"], result.status
 
 
-@pytest.mark.parametrize("model_first_up_to", [0, 300], ids=["as if large", "small"])
-def test_folding_agrees_with_brute_force(model_first_up_to, monkeypatch):
-    monkeypatch.setattr(thresholds, "MODEL_FIRST_UP_TO", model_first_up_to)
-    answers = {compare_with_brute_force(seed + model_first_up_to) for seed in range(24)}
+@pytest.mark.parametrize("small_up_to", [0, 300], ids=["as if large", "small"])
+def test_folding_agrees_with_brute_force(small_up_to, monkeypatch):
+    monkeypatch.setattr(portfolio, "SMALL_UP_TO", small_up_to)
+    answers = {compare_with_brute_force(seed + small_up_to) for seed in range(24)}
     assert {("folding", "found"), ("parity", "impossible")} <= answers
 
 

@@ -14,9 +14,9 @@ from ktsat import certificate_checker, checker
 from ktsat.formats.document import problem_fields
 from ktsat.runtime.budget import Budget
 from ktsat.solver.certificates.clashes import clash_with_moves
-from ktsat.solver.certificates.remainder import by_remainder
-from ktsat.solver.patching.engine import quick_order
+from ktsat.solver.portfolio import quick_tour
 from ktsat.solver.proofs.prover import Prover
+from ktsat.solver.remainder import by_remainder
 from ktsat.verifier.bulk_weighing import bulk_sums
 from ktsat.verifier.proofs import proof_fault
 
@@ -53,7 +53,7 @@ def test_answers_agree_with_the_brute_force_and_no_proof_holds_without_its_moves
             assert result.reason.startswith("The tour must")
             assert proof_fault(case.problem(), result.proof.steps) is not None
             arguments.add(result.proof.argument)
-        order = quick_order(problem.instance, Budget())
+        order = quick_tour(problem.instance, Budget())
         if order is not None:
             assert keeps(case, problem.graph.names(order), use, avoid)
             stitched += 1

@@ -15,8 +15,8 @@ from brute import ROOT, random_case, rectangle, shared
 
 import ktsat
 from ktsat import certificate_checker
+from ktsat.solver import certifier as clashes
 from ktsat.solver.certificates import cases
-from ktsat.solver.certificates import certifier as clashes
 
 SAMPLES = ROOT / "tests/samples/ktsat-2"
 CROSSING = {9: (0, 0), 16: (7, 7), 35: (2, 6), 39: (6, 2)}

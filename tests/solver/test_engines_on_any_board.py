@@ -13,13 +13,13 @@ from ktsat.runtime.budget import Budget
 from ktsat.solver.cuts import engine as by_cuts
 from ktsat.solver.cuts.vertex_elimination import narrow_elimination
 from ktsat.solver.engine import Job, NotYet, Refuted, Toured
-from ktsat.solver.patching import slots as kernel
-from ktsat.solver.patching.slot_layout import kernel_graph
+from ktsat.solver.two_factor import slot_graph as kernel
+from ktsat.solver.two_factor.slot_layout import slot_graph_of
 from ktsat.verifier.tours import tour_fault
 
 
 def moves_in_kernel(problem):
-    graph = kernel_graph(problem.instance)
+    graph = slot_graph_of(problem.instance)
     for node in problem.graph.nodes().tolist():
         slot = kernel.slot_of(graph, node)
         assert kernel.node_in(graph, slot) == node

@@ -10,9 +10,9 @@ from ktsat.core.explicit_graph import ExplicitGraph
 from ktsat.core.instance import Instance
 from ktsat.core.rules.clues import Clues
 from ktsat.runtime.budget import Budget
-from ktsat.solver.answers import answer_of, order_by_model
 from ktsat.solver.cpsat.model import TourModel
 from ktsat.solver.engine import Refuted, Toured
+from ktsat.solver.portfolio import search
 from ktsat.verifier.tours import tour_fault
 
 
@@ -35,17 +35,18 @@ def is_a_tour(network, names, closed):
 )
 def test_the_model(network, closed, exists):
     graph = explicit(network)
-    order = order_by_model(TourModel(Instance(graph, closed), Budget()), Budget())
-    assert (order is not None) == exists
+    instance = Instance(graph, closed)
+    answer, _ = search(instance, Budget(), model=TourModel(instance, Budget()))
+    assert isinstance(answer, Toured if exists else Refuted)
     if exists:
-        assert is_a_tour(network, graph.names(order), closed)
+        assert is_a_tour(network, graph.names(answer.order), closed)
 
 
 def test_ends_and_clues_are_in_the_graphs_own_names():
     network = nx.relabel_nodes(nx.wheel_graph(7), dict(enumerate("habcdef")))
     graph = explicit(network)
     instance = Instance(graph, start=graph.node("a"), end=graph.node("d"), rules=(Clues(((4, "h"),)),))
-    answer, _ = answer_of(instance, Budget())
+    answer, _ = search(instance, Budget())
     assert "".join(graph.names(answer.order)) in ("abchfed", "afehbcd")
     assert tour_fault(instance, answer.order[::-1]) == "step 1 (d) should be at a"
 
@@ -56,7 +57,7 @@ def test_random_graphs_agree_with_brute_force(choice):
     for seed in range(60):
         network, closed = nx.gnp_random_graph(4 + seed % 3, 0.55, seed), seed % 2 == 0
         exists = any(is_a_tour(network, each, closed) for each in itertools.permutations(network))
-        answer, _ = answer_of(Instance(explicit(network), closed), Budget(), choice)
+        answer, _ = search(Instance(explicit(network), closed), Budget(), choice=choice)
         assert isinstance(answer, Toured if exists else Refuted), seed
         assert not exists or is_a_tour(network, answer.order.tolist(), closed)
         kinds.add(type(answer))
@@ -66,6 +67,6 @@ def test_random_graphs_agree_with_brute_force(choice):
 def test_a_large_graph_is_stitched():
     network = nx.triangular_lattice_graph(30, 60)
     graph = explicit(network)
-    answer, engine = answer_of(Instance(graph, closed=True), Budget(60))
+    answer, engine = search(Instance(graph, closed=True), Budget(60))
     assert engine == "stitching"
     assert is_a_tour(network, graph.names(answer.order), closed=True)

@@ -8,10 +8,11 @@ import pytest
 
 import ktsat
 from ktsat.runtime.budget import Budget
-from ktsat.solver.patching import two_factor as covering
-from ktsat.solver.patching.patcher import Stitcher
-from ktsat.solver.proofs.outer_lines import outer_lines
+from ktsat.solver.patching.patcher import Patcher
+from ktsat.solver.proofs.obvious import outer_lines
 from ktsat.solver.proofs.prover import Prover
+from ktsat.solver.two_factor import two_factor
+from ktsat.solver.two_factor.two_factor import TwoFactor
 from ktsat.verifier.proofs import proof_fault
 
 
@@ -25,7 +26,7 @@ def rectangle(rows, cols, **question):
 def test_the_checker_accepts_the_proof_from_the_outer_lines(rows, cols, wrap):
     problem = rectangle(rows, cols, closed=True, wrap=wrap)
     found = outer_lines(problem.instance, Budget())
-    assert proof_fault(problem, found.steps) is None
+    assert proof_fault(problem, [found]) is None
 
 
 @pytest.mark.parametrize(
@@ -37,7 +38,7 @@ def test_the_outer_lines_say_nothing_against_a_strip_with_a_tour(rows, question)
 
 def test_two_cuts_together_rule_out_an_open_tour():
     problem = rectangle(18, 76, piece="antelope", wrap="cylinder")
-    assert proof_fault(problem, Prover(problem.instance, Budget()).classic().steps) is None
+    assert proof_fault(problem, [Prover(problem.instance, Budget()).classic()]) is None
 
 
 @pytest.mark.slow
@@ -60,7 +61,7 @@ def test_a_change_deep_in_a_long_proof_breaks_its_seal():
 @pytest.mark.parametrize("ends", [{"start": (1, 7)}, {"end": (2, 7)}, {"start": (0, 0), "end": (1, 0)}])
 def test_an_open_tour_of_four_rows_cannot_end_on_an_inner_one(ends):
     problem = rectangle(4, 500, **ends)
-    assert proof_fault(problem, outer_lines(problem.instance, Budget()).steps) is None
+    assert proof_fault(problem, [outer_lines(problem.instance, Budget())]) is None
     assert outer_lines(rectangle(4, 500, start=(0, 0)).instance, Budget()) is None
 
 
@@ -74,33 +75,36 @@ def test_a_fresh_start_comes_before_a_search_of_the_whole_board(monkeypatch):
         return classic(prover)
 
     monkeypatch.setattr(Prover, "classic", noted)
-    problem = boards.problem_of("planted 44%", 300_000)  # Its first cover has a cycle that no mending frees.
+    problem = boards.problem_of(
+        "planted 44%", 300_000
+    )  # Its first 2-factor has a cycle that no mending frees.
     assert ktsat.solve(problem).status == "found"
     assert 0 < max(searched) < len(problem.board) // 10
 
 
 @pytest.mark.parametrize(("rows", "cols"), [(3, 12_000), (1000, 3)])
 @pytest.mark.parametrize("closed", [False, True])
-def test_a_strip_that_falls_into_shreds_is_covered_anew(rows, cols, closed):
+def test_a_strip_that_falls_into_shreds_gets_another_two_factor(rows, cols, closed):
     problem = rectangle(rows, cols, closed=closed)
     left = []
-    for may_cover_anew in (False, True):
-        stitcher = Stitcher(problem.instance, Budget())
-        assert stitcher.cover()
-        stitcher.merge(may_cover_anew=may_cover_anew)
-        left.append(stitcher.cycles)
+    for may_start_again in (False, True):
+        factor = TwoFactor(problem.instance, Budget())
+        assert factor.complete()
+        left.append(Patcher(factor, may_start_again=may_start_again).cycles)
     assert left[0] > 100 and left[1] < 10
     assert ktsat.check(ktsat.solve(problem).tour, problem).status == "valid"
 
 
 @pytest.mark.parametrize("closed", [False, True])
-def test_the_flow_gives_up_only_where_there_is_no_cover(closed, monkeypatch):
-    monkeypatch.setattr(Stitcher, "stages_by_colour", lambda _: [covering._Stage(covering._Way.FLOW)])
+def test_the_flow_gives_up_only_where_there_is_no_two_factor(closed, monkeypatch):
+    monkeypatch.setattr(
+        TwoFactor, "stages_by_colour", lambda _: [two_factor._Stage(two_factor._Way.PUSH_RELABEL)]
+    )
     verdicts = set()
     for lane, seed in itertools.product((4, 5), range(1, 4)):
         instance = ktsat.Problem(ktsat.Board(boards.maze(20_000, lane, seed)), closed=closed).instance
-        thorough = Stitcher(instance, Budget())
-        has_cover = thorough.wanted(thorough.greatest_cover()) <= 0
-        assert Stitcher(instance, Budget()).cover() == has_cover
-        verdicts.add(has_cover)
+        thorough = TwoFactor(instance, Budget())
+        has_one = thorough.wanted(thorough.maximize()) <= 0
+        assert TwoFactor(instance, Budget()).complete() == has_one
+        verdicts.add(has_one)
     assert verdicts == {False, True}

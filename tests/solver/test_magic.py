@@ -15,7 +15,7 @@ from ktsat import certificate_checker, checker
 from ktsat.formats.document import problem_fields
 from ktsat.runtime.budget import Budget
 from ktsat.solver.engine import Denied, Job, NotYet
-from ktsat.solver.magic.engine import MAGIC_SEARCH, ruled_out_by_sums
+from ktsat.solver.magic.engine import by_magic_search, by_sums
 from ktsat.solver.magic.pattern_search import Search
 from ktsat.solver.magic.patterns import Layout, patterns
 
@@ -50,7 +50,7 @@ def is_magic(tour):
 
 def searched(problem, seed=0):
     """The answer of the search alone."""
-    outcomes = MAGIC_SEARCH.turns(Job(problem.instance, Budget(seed=seed)))
+    outcomes = by_magic_search(Job(problem.instance, Budget(seed=seed), None, prove=True))
     return next(outcome for outcome in outcomes if not isinstance(outcome, NotYet))
 
 
@@ -156,7 +156,7 @@ def test_the_counts_are_sound_and_are_those_of_the_checker():
         if seed % 3 == 0:
             case = rectangle(seed % 7 + 1, seed % 11 + 1)
         problem = case.problem().replace(magic=True)
-        is_ruled_out = ruled_out_by_sums(Job(problem.instance, Budget())) is not None
+        is_ruled_out = bool(list(by_sums(Job(problem.instance, Budget(), None, prove=True))))
         question = certificate_checker.Question(problem_fields(problem))
         assert is_ruled_out == certificate_checker.by_sums(certificate_checker.Case(question, [], None), {})
         if is_ruled_out and len(case.squares) <= 7:

@@ -10,9 +10,9 @@ from weighings import HUB, circuit_moves, given_moves, sums_by_definition
 
 from ktsat.core.explicit_graph import ExplicitGraph
 from ktsat.core.instance import Instance
-from ktsat.core.proof import Refutation
 from ktsat.runtime.budget import Budget
-from ktsat.solver.proofs.obvious import obvious_refutation
+from ktsat.solver.explain.reasons import explain
+from ktsat.solver.proofs.obvious import obvious_proof
 from ktsat.solver.proofs.prover import Prover
 
 
@@ -38,6 +38,10 @@ def has_tour(network, instance):
     for _ in range(len(network) - 1):
         paths = [[*path, node] for path in paths for node in network[path[-1]] if node not in path]
     return any(is_tour(network, instance, path) for path in paths)
+
+
+def told(instance, found):
+    return explain(instance, found if isinstance(found, list) else [found], Budget())
 
 
 def assert_holds(network, instance, proof):
@@ -99,7 +103,7 @@ def three_cliques_at_one_node():
 def test_known_graphs_without_a_tour(network, question, argument, words):
     instance = instance_of(network, **question)
     prover = Prover(instance, Budget())
-    proof = obvious_refutation(instance) or prover.classic() or prover.linear(1000)
+    proof = told(instance, obvious_proof(instance, Budget()) or prover.classic() or prover.linear(1000))
     assert_holds(network, instance, proof)
     assert proof.argument == argument
     assert words in proof.reason
@@ -109,7 +113,7 @@ def test_a_suspected_shortage_is_proved_only_if_it_is_one():
     network = nx.complete_bipartite_graph(2, 4)
     instance = instance_of(network)
     prover = Prover(instance, Budget())
-    proof = prover.shortage(np.array([2, 3, 4, 5]), np.array([0, 1]))
+    proof = told(instance, prover.shortage(np.array([2, 3, 4, 5]), np.array([0, 1])))
     assert_holds(network, instance, proof)
     assert proof.argument == "too-few-neighbours"
     assert prover.shortage(np.array([2, 3, 4]), np.array([0, 1])) is None
@@ -137,16 +141,17 @@ def test_random_graphs_against_brute_force():
             assert is_tour(network, instance, settled.tolist()), seed
             tours += 1
         else:
-            assert isinstance(settled, Refutation), seed
+            assert isinstance(settled, list), seed
         for found in (
             settled,
-            obvious_refutation(instance),
+            obvious_proof(instance, Budget()),
             whole.classic(),
             part.classic(),
             part.linear(20),
         ):
-            if isinstance(found, Refutation):
-                assert_holds(network, instance, found)
-                arguments.add(found.argument)
+            if isinstance(found, dict | list):
+                proof = told(instance, found)
+                assert_holds(network, instance, proof)
+                arguments.add(proof.argument)
     assert tours > 50
     assert arguments >= {"too-few-moves", "forced-loop", "too-many-pieces", "too-few-neighbours", "weighing"}

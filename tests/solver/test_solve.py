@@ -58,7 +58,7 @@ def test_random_questions_agree_with_brute_force(block):
 
 @pytest.mark.parametrize("block", quick_then_slow(range(4)))
 def test_the_large_board_method_agrees_with_brute_force(block, monkeypatch):
-    monkeypatch.setattr("ktsat.solver.thresholds.MODEL_FIRST_UP_TO", 0)
+    monkeypatch.setattr("ktsat.solver.portfolio.SMALL_UP_TO", 0)
     stitched = 0
     for seed in range(1000 + block * 150, 1150 + block * 150):
         case = random_case(seed, clues=False)
@@ -121,12 +121,12 @@ def test_other_pieces_and_wraps(size, question):
 
 
 def test_windows_mend_what_local_search_leaves(monkeypatch):
-    def fail(stitcher, effort, kick=False):
-        stitcher.trouble = stitcher.smallest_cycle(10**6)[:1]
+    def fail(patcher, effort, kick=False):
+        patcher.trouble = patcher.smallest_cycle(10**6)[:1]
         return False
 
-    monkeypatch.setattr("ktsat.solver.patching.patcher.Stitcher.mend", fail)
-    monkeypatch.setattr("ktsat.solver.thresholds.MODEL_UP_TO", 0)
+    monkeypatch.setattr("ktsat.solver.patching.patcher.Patcher.mend", fail)
+    monkeypatch.setattr("ktsat.solver.portfolio.CP_SAT_UP_TO", 0)
     assert_knights_tour(
         ktsat.solve(ROOT / "tests/boards/planted_100.txt", closed=True, time_limit=60), closed=True
     )

@@ -13,13 +13,10 @@ from ktsat.core import goal_values
 from ktsat.core.geometry import crossing_pairs
 from ktsat.core.goal_values import goal_value
 from ktsat.formats.reading import as_problem
-from ktsat.runtime import stoppable
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import OUT_OF_TIME, Undecided
 from ktsat.runtime.memory import collector_paused
-from ktsat.solver import circuit_graph as window
-from ktsat.solver.proofs.prover import Prover
-from ktsat.verifier.proofs import proof_fault
+from ktsat.solver import circuit_graph
 
 
 def problem_of(size, **question):
@@ -59,22 +56,14 @@ def test_a_time_out_at_any_look_is_unknown(size, question, monkeypatch):
 
 @pytest.mark.parametrize("seed", range(5))
 def test_pieces_are_the_same_in_slices(seed, monkeypatch):
-    monkeypatch.setattr(window, "_EDGES_A_CHECK", 7)
+    monkeypatch.setattr(circuit_graph, "_EDGES_A_CHECK", 7)
     network = nx.gnm_random_graph(60, 45, seed=seed)
     instance = ktsat.Problem(network, closed=True).instance
-    whole = window.Window(instance, instance.graph.nodes())
+    whole = circuit_graph.CircuitGraph(instance, Budget())
     labels = whole.components(whole.moves)[:60]
     pieces = {frozenset(np.flatnonzero(labels == label).tolist()) for label in labels}
     assert pieces == set(map(frozenset, nx.connected_components(network)))
     assert whole.degrees(whole.moves)[:60].tolist() == [degree for _, degree in network.degree]
-
-
-def test_a_proof_is_the_same_from_forks(monkeypatch):
-    problem = problem_of("4x40", closed=True)
-    in_place = Prover(problem.instance, Budget()).classic()
-    monkeypatch.setattr(stoppable, "_FORK_FROM", 0)
-    assert Prover(problem.instance, Budget(1000)).classic() == in_place
-    assert proof_fault(problem, in_place.steps) is None
 
 
 @pytest.mark.parametrize("piece", ["knight", "zebra", "1,1+2,2+0,1"])
@@ -95,7 +84,7 @@ def test_turns_and_crossings_of_a_walk(piece, shape, wrap):
 
 
 def test_no_collection_follows_a_host_of_new_objects():
-    with collector_paused(True):
+    with collector_paused(10**6):
         paused = gc.get_stats()
         host = [[] for _ in range(1_100_000)]
     host.append([])
@@ -108,14 +97,6 @@ def test_many_names_are_plain_integers():
     names = graph.names(graph.nodes())
     assert names == tuple(itertools.product(range(400), range(300)))
     assert set(map(type, names[-1])) == {int}
-
-
-def test_a_count_is_the_same_from_a_fork(monkeypatch):
-    in_place = ktsat.count("3x4", up_to_symmetry=True)
-    monkeypatch.setattr(stoppable, "_FORK_FROM", 0)
-    forked = ktsat.count("3x4", up_to_symmetry=True, time_limit=1000)
-    assert forked == in_place
-    assert (forked.count, forked.symmetries) == (3, 4)
 
 
 @pytest.mark.parametrize("wrap", ["mobius", "klein"])

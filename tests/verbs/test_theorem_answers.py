@@ -254,7 +254,7 @@ def test_small_boards_agree_with_direct_solving(path):
 @pytest.mark.parametrize("path", [CLOSED, OPEN, GIRAFFE], ids=lambda path: path.stem)
 def test_every_board_up_to_60x60_and_long_ones_agree_with_direct_solving(path, monkeypatch):
     # Hints beside a "no" take time, and change no verdict.
-    monkeypatch.setattr("ktsat.solver.thresholds.SUGGEST_UP_TO", 0)
+    monkeypatch.setattr("ktsat.solver.answers.SUGGEST_UP_TO", 0)
     hold_against_solving(ktsat.draw(path), all_sizes(60) + long_sizes(20, widest=12, longest=400))
 
 

@@ -14,8 +14,9 @@ from sweeps import quick_then_slow
 import ktsat
 from ktsat.core.goal_values import goal_value
 from ktsat.runtime.budget import Budget
+from ktsat.solver.local_search.annealer import Annealer
+from ktsat.solver.local_search.costs import crossings, turns
 from ktsat.verbs.optimize.long_paths import deep_path
-from ktsat.verbs.optimize.polisher import Polisher
 
 KNIGHT, WAZIR, KING = [(1, 2)], [(0, 1)], [(0, 1), (1, 1)]
 ODD_NAMES = [0, "hub", frozenset({1, 2}), (3, "x"), "", -7, "_hub", (0, 0), 2.5]
@@ -208,12 +209,14 @@ def test_where_two_leaps_make_one_move_a_tour_and_its_reverse_have_one_value(sha
 def test_annealing_gains_just_what_it_says(solid, goal):
     problem = solid.problem(closed=True)
     first = ktsat.solve(problem).tour
-    polisher = Polisher(problem.replace(goal=goal), first.cells, Budget())
-    list(polisher.cool(300))
+    sign = -1 if goal == "most-crossings" else 1
+    cost = turns(problem.graph) if goal == "fewest-turns" else crossings(problem.graph, sign)
+    annealer = Annealer(problem.instance, first.cells, cost, Budget())
+    annealer.anneal(problem.graph.nodes(), 300, 0.5, 0.1)
     count = solid.turns if goal == "fewest-turns" else solid.crossings
-    before, after = count(list(first), True), count(problem.graph.names(polisher.cells()), True)
-    assert abs(before - after) == polisher.gain > 0
-    assert goal_value(problem.replace(goal=goal).instance, polisher.cells()) == after
+    before, after = count(list(first), True), count(problem.graph.names(annealer.order()), True)
+    assert sign * (after - before) == annealer.cost < 0
+    assert goal_value(problem.replace(goal=goal).instance, annealer.order()) == after
 
 
 @pytest.mark.parametrize("goal", ["fewest-turns", "fewest-crossings", "most-crossings", "longest-uncrossed"])

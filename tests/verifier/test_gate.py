@@ -15,11 +15,9 @@ from brute import ROOT
 
 import ktsat
 from ktsat.core.figure import Figure, Mark
-from ktsat.core.proof import Refutation
 from ktsat.runtime.errors import Bug
-from ktsat.solver import portfolio as scheduler
-from ktsat.solver import thresholds
-from ktsat.solver.engine import ANY_RULE, Engine, Refuted, Toured
+from ktsat.solver.engine import Refuted, Toured
+from ktsat.solver.portfolio import Found
 
 TOUR = [0, 6, 8, 1, 7, 9, 2, 11, 5, 3, 10, 4]  # Of 3x4. It does not close.
 COLOUR_COUNT = [{"even": 1, "odd": -1}]  # It rules out a closed tour of an odd board.
@@ -37,9 +35,7 @@ def square_by_square(side):
 @pytest.fixture
 def engine_says(monkeypatch):
     def install(outcome):
-        engine = Engine("stand-in", ANY_RULE, share=lambda job: 1, turns=lambda job: iter([outcome]))
-        monkeypatch.setattr(scheduler, "ENGINES", [engine])
-        monkeypatch.setattr(thresholds, "HEAD_START_TURNS", 0)
+        monkeypatch.setattr("ktsat.solver.answers.search", lambda *_, **__: Found(outcome, "stand-in"))
 
     return install
 
@@ -100,7 +96,7 @@ def test_an_engines_false_tour_is_a_bug(cli, engine_says, arguments, order, faul
 
 @pytest.mark.parametrize("steps", [COLOUR_COUNT, square_by_square(20), [], [{"split": [[0, 0], [1, 2]]}]])
 def test_an_engines_false_proof_is_a_bug(cli, engine_says, steps):
-    engine_says(Refuted(Refutation(steps)))
+    engine_says(Refuted(steps))
     with pytest.raises(Bug, match="faulty proof"):
         ktsat.solve("20x20", closed=True)
     assert cli("prove 20x20 --closed").code == 70
@@ -110,7 +106,7 @@ def test_an_engines_true_answers_pass(engine_says):
     engine_says(Toured(np.array(TOUR)))
     assert ktsat.solve("3x4").evidence == "checked"
     for steps in (COLOUR_COUNT, square_by_square(21)):
-        engine_says(Refuted(Refutation(steps)))
+        engine_says(Refuted(steps))
         assert ktsat.solve("21x21", closed=True).evidence == "checked"
 
 

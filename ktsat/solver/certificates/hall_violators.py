@@ -17,6 +17,9 @@ from ktsat.core.words import counted, listed
 from ktsat.runtime.budget import Budget
 from ktsat.solver.certificates.stretches import Placer, Places, Stretch, as_ranges, clash, stretches_of
 
+# A first search keeps to stretches of so many moves. Any keeps to so many nodes, which take half a second.
+SHORT_STRETCH, MOST_NODES = 30, 200_000
+
 _PLAIN_UP_TO = 8  # Steps. A larger crowd is harder to follow than a square that nothing reaches.
 _PARING_ALLOWANCE = 200_000  # Nodes.
 

@@ -32,7 +32,7 @@ class TourModel:
         if instance.may_miss_nodes:
             self.visits = {node: self.cp_model.new_bool_var("") for node in self.network}
         if not instance.closed:
-            self._add_hub()
+            self._add_dummy_node()
         self.arcs = add_circuit(self.cp_model, self.network, budget, self.visits)
         self._need_three_nodes_to_close()
         self._fix_ends()
@@ -40,7 +40,8 @@ class TourModel:
             rule.constrain(self)
         self._own_constraints = len(self.cp_model.proto.constraints)
 
-    def _add_hub(self) -> None:
+    def _add_dummy_node(self) -> None:
+        """The hub, joined to every node, makes an open tour a circuit."""
         hub = self.graph.hub
         for node in list(self.network):
             self.budget.check()

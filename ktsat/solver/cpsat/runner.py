@@ -14,6 +14,7 @@ from ortools.sat.python import cp_model as cp
 
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import InputError, Undecided
+from ktsat.solver.engine import LINEAR_UP_TO
 
 # Presolve, probing and the LP cost far more than they save on a bare circuit.
 LEAN: dict[str, Any] = {
@@ -35,6 +36,16 @@ class Ending(StrEnum):
     @property
     def has_solution(self) -> bool:
         return self in (Ending.OPTIMAL, Ending.FEASIBLE)
+
+
+def circuit_settings(size: int, turn: int) -> dict[str, Any]:
+    """For one turn at a bare circuit of so many nodes. Each has three times the conflicts of the last."""
+    # No level wins everywhere: 0 finds tours fastest, and 2 refutes by counting.
+    level = 2 if turn % 3 == 2 and size <= LINEAR_UP_TO else 0
+    return LEAN | {
+        "linearization_level": level,
+        "max_number_of_conflicts": (200 + 2 * size) * 3 ** min(turn, 25),
+    }
 
 
 def run(

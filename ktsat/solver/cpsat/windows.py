@@ -1,104 +1,44 @@
-"""Making a partial tour longer inside one window, with all of it outside kept as it is.
+"""CP-SAT on a window of a large board, with all links outside it kept as they are.
 
-Each stretch of the tour outside the window shrinks to one node with a negative number, which must be passed
-between the stretch's two ends. What is left is a small circuit problem.
+What lies outside are paths that leave the window and come back. Each shrinks to a *stand-in* between its two ends.
+What is left is a small circuit problem.
 """
 
 from __future__ import annotations
 
-import networkx as nx
-import numpy as np
-from ortools.sat.python.cp_model import CpModel
+from collections.abc import Iterable, Mapping
+from typing import Any
 
-from ktsat.core.board import Array
-from ktsat.core.choices import Goal
-from ktsat.core.geometry import crossing_pairs
-from ktsat.core.graph import Moves
-from ktsat.core.grid_graph import as_grid
-from ktsat.core.instance import Instance
+import networkx as nx
+from ortools.sat.python.cp_model import CpModel, LinearExpr
+
 from ktsat.runtime.budget import Budget
-from ktsat.solver.cpsat.circuit import Arcs, add_circuit, successors
+from ktsat.solver.cpsat.circuit import add_circuit, successors
 from ktsat.solver.cpsat.runner import run
 
-Stretches = dict[int, Array]  # By their stand-in nodes. Each includes its two ends in the window.
-
-_BRIEFLY = {"max_deterministic_time": 0.15, "cp_model_presolve": False, "cp_model_probing_level": 0}
+Pair = tuple[int, int]
 
 
-def lengthened(
-    instance: Instance, order: Array, window: Array, required: Array, budget: Budget
-) -> Array | None:
-    """A tour that is no shorter and has the required nodes, in the order of its circuit; or None."""
-    hub = instance.graph.hub
-    ring = order.astype(np.int64) if instance.closed else np.append(hub, order)
-    places = np.flatnonzero(np.isin(ring, window) | (ring == hub))
-    if len(places) < 2:
-        return None
-    moves = instance.allowed(instance.graph.moves_among(window))
-    stretches = _stretches(ring, places.tolist())
-    network = nx.from_edgelist(zip(moves.tails.tolist(), moves.heads.tolist(), strict=True))
-    for stand_in, stretch in stretches.items():
-        nx.add_path(network, (int(stretch[0]), stand_in, int(stretch[-1])))
-    if not instance.closed:
-        network.add_edges_from((hub, node) for node in window.tolist())
+class WindowModel:
+    """One circuit over some moves, and through each path outside. A stand-in has a negative number."""
 
-    model = CpModel()
-    optional = np.setdiff1d(window, required).tolist()
-    visits = {node: model.new_bool_var("") for node in optional if node in network}
-    arcs = add_circuit(model, network, budget, visits)
-    for end in instance.binding_ends:
-        if (hub, end) in arcs:
-            model.add(arcs[hub, end] + arcs[end, hub] == 1)
-    for a, b in moves.where(instance.is_used(moves)).pairs():
-        model.add(arcs[a, b] + arcs[b, a] == 1)
-    if instance.goal is Goal.LONGEST_UNCROSSED:
-        _forbid_crossings(model, instance, arcs, moves, stretches)
-    visited_today = [node for node in ring[places].tolist() if node in visits]
-    model.add(sum(visits.values()) >= len(visited_today))
-    model.maximize(sum(visits.values()))
+    def __init__(
+        self, moves: Iterable[Pair], outside: Mapping[int, Pair], budget: Budget, optional: Iterable[int] = ()
+    ) -> None:
+        """`outside` gives the two ends of each stand-in's path. The circuit may miss the `optional` nodes."""
+        network = nx.from_edgelist(moves)
+        for stand_in, (one_end, other_end) in outside.items():
+            nx.add_path(network, (one_end, stand_in, other_end))
+        self.budget = budget
+        self.cp_model = CpModel()
+        self.visits = {node: self.cp_model.new_bool_var("") for node in optional if node in network}
+        self.arcs = add_circuit(self.cp_model, network, budget, self.visits)
 
-    ending, solver = run(model, budget, _BRIEFLY)
-    if not ending.has_solution:
-        return None
-    circuit = _spliced(successors(arcs, solver), stretches)
-    return circuit if instance.closed else circuit[1:]
+    def uses(self, a: int, b: int) -> LinearExpr:
+        """1 if the circuit has that move, either way."""
+        return self.arcs[a, b] + self.arcs[b, a]
 
-
-def _stretches(ring: Array, places: list[int]) -> Stretches:
-    """The parts of the ring between those of its places that are not side by side."""
-    stretches = {}
-    for first, last in zip(places, [*places[1:], places[0] + len(ring)], strict=True):
-        if last - first > 1:
-            stretches[-1 - first] = ring.take(np.arange(first, last + 1), mode="wrap")
-    return stretches
-
-
-def _forbid_crossings(
-    model: CpModel, instance: Instance, arcs: Arcs, moves: Moves, stretches: Stretches
-) -> None:
-    uses = [arcs[a, b] + arcs[b, a] for a, b in zip(moves.tails.tolist(), moves.heads.tolist(), strict=True)]
-    kept = [stretch[stretch != instance.graph.hub] for stretch in stretches.values()]
-    # The window's moves come first, so an index past them is a move that stays.
-    tails = np.concatenate([moves.tails, *(stretch[:-1] for stretch in kept)])
-    heads = np.concatenate([moves.heads, *(stretch[1:] for stretch in kept)])
-    for first, second in crossing_pairs(as_grid(instance.graph, "counting crossings"), tails, heads).tolist():
-        if second < len(uses):
-            model.add(uses[first] + uses[second] <= 1)
-        elif first < len(uses):
-            model.add(uses[first] <= 0)
-
-
-def _spliced(after: dict[int, int], stretches: Stretches) -> Array:
-    """The circuit with its stretches put back. It begins at its highest node, which is the hub if it has that."""
-    first = node = max(after)
-    parts: list[Array] = []
-    while not parts or node != first:
-        following = after[node]
-        if node not in stretches:
-            parts.append(np.array([node]))
-        elif stretches[node][-1] == following:
-            parts.append(stretches[node][1:-1])
-        else:
-            parts.append(stretches[node][1:-1][::-1])
-        node = following
-    return np.concatenate(parts)
+    def solve(self, parameters: dict[str, Any]) -> dict[int, int] | None:
+        """Where the circuit goes from each node, if CP-SAT finds one."""
+        ending, solver = run(self.cp_model, self.budget, parameters)
+        return successors(self.arcs, solver) if ending.has_solution else None

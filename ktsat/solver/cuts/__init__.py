@@ -1,5 +1,1 @@
-"""The models for SAT solvers.
-
-Number puzzles have a Boolean for each square and step.
-Hard graphs have one for each edge: see subtour_cuts.py and vertex_elimination.py.
-"""
+"""Hard graphs: a SAT solver finds 2-factors, and subtour cuts or vertex elimination narrow those down to circuits."""

@@ -1,59 +1,44 @@
-"""The engine for hard graphs: CaDiCaL finds a cover, its cycles are merged, and cuts forbid them all.
+"""The engine for hard graphs: CaDiCaL finds a 2-factor, its cycles are merged, and cuts forbid them all.
 
-Stitching changes a cover here and there. That fails on a graph whose circuits are few and far apart.
+Patching changes a 2-factor here and there. That fails on a graph whose circuits are few and far apart.
 """
 
 from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ktsat.core.board import Array
-from ktsat.core.choices import EngineChoice
-from ktsat.core.instance import Instance
-from ktsat.runtime.budget import Budget
 from ktsat.runtime.memory import stop_before_memory_ends
-from ktsat.solver import thresholds
-from ktsat.solver.cpsat.engine import proof_after_a_no
-from ktsat.solver.cuts.subtour_cuts import Covers, DirectedCovers
-from ktsat.solver.cuts.vertex_elimination import narrow_elimination
-from ktsat.solver.engine import (
-    PLAIN_RULES,
-    Engine,
-    Job,
-    NotYet,
-    Outcome,
-    Refuted,
-    Toured,
-    listed_edges,
-)
-from ktsat.solver.patching.cycle_merge import Merging
-from ktsat.solver.patching.patcher import Stitcher
-from ktsat.solver.patching.slots import HUB, slot_of
+from ktsat.runtime.random_numbers import Random
+from ktsat.solver.engine import Denied, Job, NotYet, Outcome, outcome_of
+from ktsat.solver.patching.cycle_merge import CycleMerge
+from ktsat.solver.two_factor.slot_graph import Links, node_in, slot_of
+from ktsat.solver.two_factor.slot_layout import slots_of_edges
+
+if TYPE_CHECKING:
+    from ktsat.solver.cuts.subtour_cuts import Covers
 
 # Work is counted in conflicts.
 _STINT = 6000  # What one formula gets at a time.
 _HEAD_START = 5  # Stints.
-_WORK_AN_EDGE = 80  # In the first turn. Each later turn has three times the work of the last.
-_EDGES_A_CONFLICT = 20  # Reading and merging a cover takes as long as one conflict for so many edges.
+# The first turn's work, for each edge; or in all, where a bare "no" will do. Each later turn has three times as much.
+_WORK_AN_EDGE, _WORK_ON_THE_WAY = 80, 750
+_EDGES_A_CONFLICT = 20  # Reading and merging a 2-factor takes as long as one conflict for so many edges.
+
 _WIDEST = 16  # Of an elimination. Its clauses grow with the square of that.
 
 
-def _share(job: Job) -> int:
-    """It takes only graphs. On a board, stitching and CP-SAT are enough."""
-    if job.choice is EngineChoice.CPSAT or job.instance.size < thresholds.STITCH_FROM:
-        return 0
-    return 1 if 0 < listed_edges(job) <= thresholds.CUTS_EDGES_UP_TO else 0
-
-
-def _turns(job: Job) -> Iterator[Outcome]:
+def by_cuts(job: Job) -> Iterator[Outcome]:
     """No one formula suits every graph. Each goes on where it stopped."""
-    search = _Search(job.instance, job.budget)
+    search = _Search(job)
+    if classic := search.prover.classic():  # Those arguments count, which a SAT solver cannot.
+        yield outcome_of(classic)
     formulas = _in_stints(search.formulas())
     for turn in itertools.count():
-        work = _WORK_AN_EDGE * len(search.edges) * 3**turn
+        work = (_WORK_AN_EDGE * len(search.edges) if job.prove else _WORK_ON_THE_WAY) * 3**turn
         for done in range(0, work, _STINT):
             stop_before_memory_ends()
             outcome = search.go_on(next(formulas), min(_STINT, work - done))
@@ -70,28 +55,28 @@ def _in_stints(formulas: Iterator[Covers]) -> Iterator[Covers]:
 
 
 class _Search:
-    """Its vertices are the slots of a stitcher, with the hub if the tour has ends."""
+    """Its vertices are the slots of the question's circuit graph, in which the hub is a node like any other."""
 
-    def __init__(self, instance: Instance, budget: Budget) -> None:
-        self.instance, self.budget = instance, budget
-        self.stitcher = Stitcher(instance, budget)
-        self.edges, self.needed = self._edges()
+    def __init__(self, job: Job) -> None:
+        from ktsat.solver.proofs.prover import Prover
 
-    def _edges(self) -> tuple[Array, Array]:
-        """The edges, and for each whether every tour has it."""
-        instance, stitcher = self.instance, self.stitcher
-        nodes = instance.graph.nodes()
-        moves = instance.allowed(instance.graph.moves_among(nodes))
-        edges = slot_of(stitcher.graph, np.column_stack(moves))
-        if stitcher.has_hub:
-            ends = slot_of(stitcher.graph, nodes if stitcher.free_ends else np.array(instance.binding_ends))
-            edges = np.concatenate((edges, np.column_stack((ends, np.full_like(ends, HUB)))))
+        self.job, self.budget = job, job.budget
+        self.prover = Prover(job.instance, job.budget)
+        self.circuit = circuit = self.prover.window
+        possible = np.flatnonzero(circuit.may_be_used())
+        self.graph = slots_of_edges(
+            circuit.bound, circuit.tails[possible], circuit.heads[possible], self.budget
+        )
         if self.budget.seed != 0:  # CaDiCaL has no chance in it, but heeds the order of its variables.
-            edges = stitcher.random.for_arrays().permutation(edges)
-        settled = stitcher.links.pairs  # So far it has only the given ends and the used moves.
-        return edges, (settled[edges[:, 0]] == edges[:, 1:]).any(axis=1)
+            possible = Random(self.budget.seed).for_arrays().permutation(possible)
+        self.edges = slot_of(self.graph, np.column_stack([circuit.tails, circuit.heads])[possible])
+        self.needed = circuit.given[possible]
+        self.graph.settle(self.edges[self.needed], self.edges[:0])
 
     def formulas(self) -> Iterator[Covers]:
+        from ktsat.solver.cuts.subtour_cuts import Covers, DirectedCovers
+        from ktsat.solver.cuts.vertex_elimination import narrow_elimination
+
         yield Covers(self.edges, self.needed, self.budget)
         if elimination := narrow_elimination(self.edges, _WIDEST, self.budget):
             circuits = DirectedCovers(self.edges, self.needed, self.budget)
@@ -106,34 +91,22 @@ class _Search:
             if verdict is None:
                 continue
             if not verdict:
-                return self._proof()
-            if self._merge_and_cut(formula):
-                return Toured(self.stitcher.order())
+                return outcome_of(self.prover.after_a_no("CaDiCaL")) if self.job.prove else Denied()
+            links = Links(self.graph)
+            links.take(formula.cover())
+            if self._merge_and_cut(links, formula):
+                return outcome_of(self.circuit.tour_along(node_in(self.graph, links.edges())))
             stop -= 1 + len(self.edges) // _EDGES_A_CONFLICT
         return NotYet()
 
-    def _proof(self) -> Outcome:
-        from ktsat.solver.proofs.prover import Prover  # It loads SciPy, which most tours never need.
-
-        prover = Prover(self.instance, self.budget)
-        if classic := prover.classic():
-            return Refuted(classic)
-        return proof_after_a_no(prover, "CaDiCaL")
-
-    def _merge_and_cut(self, formula: Covers) -> bool:
-        """Say whether the formula's cover has merged into one cycle."""
-        stitcher = self.stitcher
-        stitcher.take(formula.cover())
-        merging = Merging(stitcher.links, stitcher.budget)
-        before = merging.leader_of_each()
-        found = merging.cycles
-        merging.merge(stitcher.budget)
-        if merging.cycles == 1:
+    def _merge_and_cut(self, links: Links, formula: Covers) -> bool:
+        """Say whether the links have merged into one cycle."""
+        merge = CycleMerge(links, self.budget)
+        before, found = merge.leader_of_each(), merge.cycles
+        merge.merge(self.budget)
+        if merge.cycles == 1:
             return True
         formula.cut(before)
-        if merging.cycles < found:
-            formula.cut(merging.leader_of_each())
+        if merge.cycles < found:
+            formula.cut(merge.leader_of_each())
         return False
-
-
-CUTS = Engine("cuts", PLAIN_RULES, _share, _turns)

@@ -8,6 +8,7 @@ import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.core.instance import Instance
+from ktsat.core.traversal import components
 from ktsat.runtime.budget import Budget
 from ktsat.solver.dense_clues.trellis import NONE, Trellis, trellis_of
 
@@ -113,7 +114,7 @@ def remainder_of(instance: Instance, budget: Budget, most_candidates: int) -> Re
 def _split(trellis: Trellis, nodes: Array, budget: Budget) -> list[Part]:
     if not len(trellis.steps):
         return []
-    labels = _labels(trellis)[trellis.steps]
+    labels = _labels(trellis, budget)[trellis.steps]
     is_first = trellis.arriving() == 0
     is_last = trellis.leaving() == 0
     by_part = np.argsort(labels, kind="stable")
@@ -142,20 +143,10 @@ def _split(trellis: Trellis, nodes: Array, budget: Budget) -> list[Part]:
     return parts
 
 
-def _labels(trellis: Trellis) -> Array:
-    """For each step, the lowest step to which links and shared squares join it.
-
-    It is a union-find on all pairs at once, as loading SciPy would take longer than most puzzles do.
-    """
+def _labels(trellis: Trellis, budget: Budget) -> Array:
+    """For each step, a number that it shares with those to which links and shared squares join it."""
     a_step_on = np.zeros(trellis.size, dtype=np.int64)
     a_step_on[trellis.squares] = trellis.steps
     ones = np.concatenate((trellis.steps, trellis.steps[trellis.tails]))
     others = np.concatenate((a_step_on[trellis.squares], trellis.steps[trellis.heads]))
-    labels = np.arange(trellis.size)
-    while len(ones):
-        np.minimum.at(labels, np.maximum(ones, others), np.minimum(ones, others))
-        while not np.array_equal(labels[labels], labels):
-            labels = labels[labels]
-        are_apart = labels[ones] != labels[others]
-        ones, others = labels[ones[are_apart]], labels[others[are_apart]]
-    return labels
+    return components(trellis.size, ones, others, budget)

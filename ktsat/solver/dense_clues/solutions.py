@@ -14,9 +14,10 @@ import numpy as np
 from ktsat.core.board import Array
 from ktsat.core.instance import Instance
 from ktsat.runtime.budget import Budget
-from ktsat.solver import thresholds
 from ktsat.solver.dense_clues.deduction import Remainder, remainder_of
 from ktsat.solver.dense_clues.guesses import solutions_of
+
+MOST_CANDIDATES = 5_000_000  # Pairs of a step and a square.
 
 
 def solutions(instance: Instance, budget: Budget, other_than: Array | None = None) -> Iterator[Array | None]:
@@ -24,7 +25,7 @@ def solutions(instance: Instance, budget: Budget, other_than: Array | None = Non
 
     When this ends, there are no more. `other_than` is the order of a tour that is to be left out.
     """
-    remainder = remainder_of(instance, budget, thresholds.MOST_CANDIDATES)
+    remainder = remainder_of(instance, budget, MOST_CANDIDATES)
     if remainder is None:
         return
     found: list[list[Array]] = [[] for _ in remainder.parts]
@@ -62,7 +63,7 @@ def other_solution(instance: Instance, known: Array, budget: Budget) -> Array | 
 
 def count_solutions(instance: Instance, budget: Budget, most_in_a_part: int, most_turns: int) -> int | None:
     """How many tours fit the given steps. None if a part has too many, or too many turns find none."""
-    remainder = remainder_of(instance, budget, thresholds.MOST_CANDIDATES)
+    remainder = remainder_of(instance, budget, MOST_CANDIDATES)
     if remainder is None:
         return 0
     total = 1

@@ -6,56 +6,80 @@ import itertools
 import random
 from collections.abc import Iterator
 
+import numpy as np
+
 from ktsat.core.board import Array
-from ktsat.core.choices import EngineChoice
 from ktsat.core.instance import Instance
-from ktsat.core.rules.clues import Clues
-from ktsat.core.rules.moves import MoveRule, Use
+from ktsat.core.rules.moves import Use
 from ktsat.runtime.budget import Budget
-from ktsat.solver import thresholds
 from ktsat.solver.distant_clues.growth import grown
-from ktsat.solver.distant_clues.peeling import peel
 from ktsat.solver.distant_clues.pins import pinned, with_forced_ends, without_used_moves
-from ktsat.solver.engine import Engine, Job, Outcome, outcome_of
-from ktsat.solver.local_search.steering import steered
-from ktsat.solver.patching.engine import quick_order
+from ktsat.solver.engine import Job, Outcome, outcome_of
+from ktsat.solver.local_search.annealer import Annealer
+from ktsat.solver.local_search.costs import distance_from_clues
 from ktsat.verifier.tours import tour_fault
 
 _PATIENCE, _MOST_PATIENCE = 50, 400  # Rounds of growing without progress. Past that, a fresh start is better.
 _GROWING_ALONE = 2  # The first turns, which mostly suffice.
-_PEELINGS = 20  # Tries at a walk that leaves a board with a tour.
 
 
-def _share(job: Job) -> int:
-    instance = job.instance
-    if job.lead is None or job.choice is EngineChoice.CPSAT:
-        return 0
-    if instance.size <= thresholds.STEER_ABOVE or _longest_gap(instance) < thresholds.STEER_GAP_FROM:
-        return 0
-    if instance.size <= thresholds.MODEL_FIRST_UP_TO:
-        return 1
-    return thresholds.STEERING_TURNS
+_ANNEAL_MOST_CLUES = 200  # Each exchange looks at every clue.
+_ANNEAL_FIRST_FROM = (
+    25_000  # Nodes. From here it has a turn before any growth, and one more for each doubling.
+)
+_HOT, _COLD = 0.5, 0.1
+_FIRST_HEATS = 4  # How many a turn passes through. Each later turn doubles them.
+_ROOTS_A_HEAT = 2000
+_NEAR_A_CLUE = 100  # Nodes.
 
 
-def _longest_gap(instance: Instance) -> int:
-    steps = sorted([1, instance.size, *(step for step, _ in instance.clue_steps())])
-    return max(later - step for step, later in itertools.pairwise(steps))
-
-
-def _turns(job: Job) -> Iterator[Outcome]:
-    """Growing is the surer way. But it costs the whole board, so on a huge one a tour is steered first."""
-    has_few_clues = len(job.instance.clue_steps()) <= thresholds.STEER_MOST_CLUES
-    steering_turns = itertools.count()
-    if has_few_clues:
-        head_start = (job.instance.size // thresholds.STEER_TOUR_FIRST_FROM).bit_length()
-        for turn in itertools.islice(steering_turns, head_start):
-            yield outcome_of(_steer(job, turn))
+def by_growth_and_annealing(job: Job) -> Iterator[Outcome]:
+    """Growth is the surer way. But it costs the whole board, and needs short cycles in the graph."""
+    annealings = iter(()) if len(job.instance.clue_steps()) > _ANNEAL_MOST_CLUES else _annealings(job)
+    head_start = (job.instance.size // _ANNEAL_FIRST_FROM).bit_length()
+    yield from map(outcome_of, itertools.islice(annealings, head_start))
     seeds = itertools.count(job.budget.seed)
     for turn in itertools.count():
         order = _grow(job, turn, seeds)
-        if order is None and has_few_clues and turn >= _GROWING_ALONE:
-            order = _steer(job, next(steering_turns))
+        if order is None and turn >= _GROWING_ALONE:
+            order = next(annealings, None)
         yield outcome_of(order)
+
+
+def _annealings(job: Job) -> Iterator[Array | None]:
+    for turn in itertools.count():
+        budget = job.budget.part(seed=job.budget.seed + turn)
+        # Later turns begin from a new tour, as one that meets the clues in the wrong order is hard to leave.
+        lead = job.quick_tour(job.instance.plain(), budget) if turn > 0 else None
+        assert job.lead is not None
+        yield steered(job.instance, job.lead if lead is None else lead, budget, _FIRST_HEATS * 2**turn)
+
+
+def steered(instance: Instance, lead: Array, budget: Budget, heats: int) -> Array | None:
+    """Anneal a tour that ignores the clues, on how far they are from their steps."""
+    plain, given = instance.plain(), sorted(instance.given_steps())
+    if instance.closed and instance.start is None:  # The annealer keeps step 1, so let that be a clue.
+        first_step, first = given[0]
+        given = [(step - first_step + 1, node) for step, node in given]
+        lead = np.roll(lead, -int(np.argmax(lead == first)))
+    cost, orders = distance_from_clues(given), [lead]
+    if not instance.binding_ends:
+        orders.append(np.roll(lead[::-1], 1 if instance.closed else 0))
+    annealer = min(
+        (Annealer(plain, order, cost, budget) for order in orders), key=lambda each: each.misfit.total
+    )
+
+    # Short stretches can change only beside their clues, so half of the roots lie there.
+    near = instance.graph.around(instance.given_nodes(), min(_NEAR_A_CLUE * len(given), instance.size // 3))
+    random = annealer.random.for_arrays()
+    for heat in np.geomspace(_HOT, _COLD, min(heats, 10**6)).tolist():
+        budget.report("steering towards the clues")
+        roots = np.column_stack([random.choice(each, _ROOTS_A_HEAT // 2) for each in (lead, near)]).ravel()
+        heat *= 1 + annealer.misfit.total / len(given)  # Far from home, it runs hotter.
+        annealer.anneal(roots, 1, heat, heat)
+        if annealer.misfit.total == 0:
+            return instance.renumbered(annealer.order())
+    return None
 
 
 def _grow(job: Job, turn: int, seeds: Iterator[int]) -> Array | None:
@@ -82,30 +106,3 @@ def _grown(instance: Instance, budget: Budget, patience: int) -> Array | None:
     if by_clues is None:
         return None
     return grown(by_clues, budget, patience)
-
-
-def _steer(job: Job, turn: int) -> Array | None:
-    """Walk the short stretches between clues, if there are any, and steer a tour of the rest."""
-    instance = job.instance
-    for attempt in range(_PEELINGS):
-        budget = job.budget.part(seed=job.budget.seed + _PEELINGS * turn + attempt)
-        if instance.plain().rules:
-            break  # The walks know nothing of moves to use or avoid.
-        peeled = peel(instance, budget.seed)
-        if peeled is None:
-            break
-        rest = quick_order(peeled.rest.plain(), budget)
-        if rest is None:
-            continue
-        if peeled.rest.rules:
-            rest = steered(peeled.rest, rest, budget, turn)
-        return None if rest is None else peeled.joined(rest)
-    # Later turns begin from a new tour, as one that meets the clues in the wrong order is hard to leave.
-    lead = quick_order(instance.plain(), budget) if turn > 0 else None
-    if lead is None:
-        lead = job.lead
-    assert lead is not None
-    return steered(instance, lead, budget, turn)
-
-
-STEERING = Engine("steering", (Clues, MoveRule), _share, _turns)

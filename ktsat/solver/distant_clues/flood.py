@@ -9,7 +9,7 @@ from ktsat.runtime.compiled import (
     Int32s,
     int32s,
 )
-from ktsat.solver.patching.slots import NONE, KernelGraph
+from ktsat.solver.two_factor.slot_graph import NONE, SlotGraph
 
 UNREACHED = -1
 BARRED = -1  # As a toll.
@@ -18,14 +18,14 @@ BARRED = -1  # As a toll.
 class Flood:
     """It runs over *states*: slots, with or without a last bit that says whether the way there is odd."""
 
-    graph: KernelGraph
+    graph: SlotGraph
     tolls: Int32s  # For each slot, what entering it costs beyond the move.
     costs: Int32s  # For each state, the cost of the way to it, or UNREACHED.
     before: Int32s  # For each state, the one before it on that way.
     queue: Int32s  # A ring.
     parity_bits: int  # 0 or 1.
 
-    def __init__(self, graph: KernelGraph, parity_bits: int = 0) -> None:
+    def __init__(self, graph: SlotGraph, parity_bits: int = 0) -> None:
         self.graph, self.parity_bits = graph, parity_bits
         self.tolls = int32s(np.zeros(len(graph.kinds), dtype=np.int32))
         self.costs, self.before, self.queue = map(

@@ -25,10 +25,10 @@ from ktsat.runtime.memory import need_memory
 from ktsat.solver.distant_clues.flood import Flood
 from ktsat.solver.distant_clues.routes import Router, missing_moves, stretches_of
 from ktsat.solver.distant_clues.strands import Strands
-from ktsat.solver.patching.odd_moves import has_odd_seam, odd_moves_of
-from ktsat.solver.patching.slot_layout import kernel_graph, slot_count
-from ktsat.solver.patching.slots import NONE, KernelGraph, node_in, slot_of
-from ktsat.solver.patching.two_factor import CURE
+from ktsat.solver.two_factor.odd_moves import has_odd_seam, odd_moves_of
+from ktsat.solver.two_factor.slot_graph import NONE, SlotGraph, node_in, slot_of
+from ktsat.solver.two_factor.slot_layout import slot_count, slot_graph_of
+from ktsat.solver.two_factor.two_factor import CURE
 
 _BYTES_PER_SLOT = 130
 _WORK_A_NODE = 30  # In each round.
@@ -49,7 +49,7 @@ def grown(instance: Instance, budget: Budget, patience: int) -> Array | None:
     stretches = stretches_of(instance, chance)
     if stretches is None:
         return None
-    graph = kernel_graph(instance)
+    graph = slot_graph_of(instance)
     notice_if_slow(_WORK_A_NODE * _USUAL_ROUNDS * instance.size, budget)
     routes = Router(instance.graph, graph, budget, stretches).route_all(chance)
     if routes is None:
@@ -66,7 +66,7 @@ def grown(instance: Instance, budget: Budget, patience: int) -> Array | None:
 class _Grower:
     """Reworks the strands in rounds, and sets the costs between them."""
 
-    def __init__(self, moves: MoveGraph, graph: KernelGraph, budget: Budget, strands: Strands) -> None:
+    def __init__(self, moves: MoveGraph, graph: SlotGraph, budget: Budget, strands: Strands) -> None:
         self.moves = moves
         self.graph = graph
         self.budget = budget
@@ -81,8 +81,8 @@ class _Grower:
         self.stretch_complaints = np.zeros(len(strands.firsts))
         np.asarray(strands.rents)[:] = self.first_rents
         self.odd_seam = None  # The slots at which a vacancy can change its colour.
-        if has_odd_seam(moves):
-            self.odd_seam = slot_of(graph, np.unique(np.concatenate(odd_moves_of(moves)))).astype(np.int32)
+        if has_odd_seam(moves) and (odd_moves := odd_moves_of(moves)):
+            self.odd_seam = slot_of(graph, np.unique(np.concatenate(odd_moves))).astype(np.int32)
 
     def grow(self, patience: int, chance: random.Random) -> bool:
         """Say whether every stretch has come to its length. Then no node is vacant."""

@@ -5,7 +5,7 @@ a clue, the edge or another route, so that it leaves room for the later ones. On
 others, which are then routed anew, and the place gets dearer for all. See McMurchie and Ebeling,
 "PathFinder: a negotiation-based performance-driven router for FPGAs", 1995.
 
-Where colours take turns, a route grows by two nodes at a time. A seam may break the colours (patching/odd_moves.py),
+Where colours take turns, a route grows by two nodes at a time. A seam may break the colours (two_factor/odd_moves.py),
 and a route must then cross it so often that its number of moves is odd or even as that of its stretch is.
 """
 
@@ -23,8 +23,8 @@ from ktsat.core.graph import MoveGraph
 from ktsat.core.instance import Instance
 from ktsat.runtime.budget import Budget
 from ktsat.solver.distant_clues.flood import BARRED, UNREACHED, Flood
-from ktsat.solver.patching.odd_moves import has_odd_seam
-from ktsat.solver.patching.slots import KernelGraph, node_in, slot_of
+from ktsat.solver.two_factor.odd_moves import has_odd_seam
+from ktsat.solver.two_factor.slot_graph import SlotGraph, node_in, slot_of
 
 _NOBODY = -1  # As the owner of a slot.
 _CROWDING_TOLL, _OVERRUN_TOLL = 2, 8  # In moves.
@@ -72,7 +72,7 @@ def _free_end(
     return node
 
 
-def missing_moves(moves: MoveGraph, graph: KernelGraph) -> Array:
+def missing_moves(moves: MoveGraph, graph: SlotGraph) -> Array:
     """For each slot, how many moves it has fewer than the node with the most."""
     missing = np.zeros(len(graph.kinds), dtype=np.int32)
     nodes = moves.nodes()
@@ -84,9 +84,7 @@ def missing_moves(moves: MoveGraph, graph: KernelGraph) -> Array:
 class Router:
     """Finds the routes. It knows nodes by their slots."""
 
-    def __init__(
-        self, moves: MoveGraph, graph: KernelGraph, budget: Budget, stretches: list[Stretch]
-    ) -> None:
+    def __init__(self, moves: MoveGraph, graph: SlotGraph, budget: Budget, stretches: list[Stretch]) -> None:
         self.moves = moves
         self.graph = graph
         self.budget = budget

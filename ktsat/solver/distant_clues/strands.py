@@ -30,11 +30,11 @@ from ktsat.runtime.compiled import (
     int64s,
 )
 from ktsat.runtime.random_numbers import Random
-from ktsat.solver.patching.slots import (
+from ktsat.solver.two_factor.slot_graph import (
     NONE,
     RULED,
     SQUARE,
-    KernelGraph,
+    SlotGraph,
     node_in,
     slot_of,
 )
@@ -58,7 +58,7 @@ _AT_A_STRETCH, _DETOUR = 4, 3  # One try in so many is of this kind.
 class Strands:
     """The paths, and the vacant slots."""
 
-    graph: KernelGraph
+    graph: SlotGraph
     random: Random
     after: Int32s  # For each slot on a path, the next.
     labels: Int32s  # For each slot, the stretch of the move that leaves it.
@@ -82,7 +82,7 @@ class Strands:
     work: int
 
     def __init__(
-        self, moves: MoveGraph, graph: KernelGraph, routes: list[Array], wanted: Array, seed: int
+        self, moves: MoveGraph, graph: SlotGraph, routes: list[Array], wanted: Array, seed: int
     ) -> None:
         """Each stretch has a route so far, and the number of moves that are `wanted` of it."""
         self.graph, self.random = graph, Random(seed)

@@ -1,12 +1,8 @@
-"""Textures: the look of a tour, changed by many small exchanges of moves, each of which leaves a valid tour.
+"""The one local search: it reworks a finished tour, for whatever cost is handed in.
 
-The files, in reading order:
-
-    web          the moves that may be made, numbered, with their images under the tour's symmetry
-    circuits     the tour as a list, and the short list that one patch of the board sees of it
-    patches      the board in random patches
-    crossings    how many of the tour's moves cross each move
-    exchanges    the hot loop: find an exchange, judge it, and make it
-    stirring     sweeps over the board, patch by patch
-    texturing    what each texture asks of those, and what the answer says
+costs        what can be handed in: prices of moves and of pairs of moves, and rules on steps
+annealer     the search: find an exchange, judge it, and make it
+exchange     the pieces into which an exchange cuts the tour, and how they join up
+price_list   what each move would cost the tour as it stands
+misfit       how far the steps are from keeping their rules
 """

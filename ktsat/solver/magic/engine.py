@@ -1,4 +1,4 @@
-"""The engines for magic sums: a count that rules them out, and the searches in `solving/magic/`."""
+"""The engines for magic sums: a count that rules them out, and the searches in this folder."""
 
 from __future__ import annotations
 
@@ -9,16 +9,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from ktsat.core.board import Array
-from ktsat.core.choices import EngineChoice
-from ktsat.core.rules.custom import CustomRules
-from ktsat.core.rules.magic import Magic
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import Undecided
-from ktsat.solver import thresholds
-from ktsat.solver.engine import ANY_RULE, Certified, Denied, Engine, Job, NotYet, Outcome, Toured
+from ktsat.solver.engine import Certified, Denied, Job, NotYet, Outcome, Toured
 from ktsat.solver.magic.pattern_search import Search
 from ktsat.solver.magic.patterns import Layout, patterns
 from ktsat.solver.magic.sums import certificate_by_sums
+
+# The search keeps tables of every step by every square, and finds nothing long before this.
+MOST_SQUARES = 1024
 
 # Up to so many squares, the search that assumes nothing begins with so many tries. They settle the smallest boards.
 _HEAD_START_UP_TO, _HEAD_START = 32, 20_000
@@ -36,39 +35,18 @@ _RUN_BY_QUARTES = 400_000
 _RUN_BY_STEPS = 10_000
 
 
-def _asks_for_magic(job: Job) -> bool:
-    return job.instance.rule(Magic) is not None and not job.instance.may_miss_nodes
-
-
-def ruled_out_by_sums(job: Job) -> Certified | None:
-    if not _asks_for_magic(job):
-        return None
+def by_sums(job: Job) -> Iterator[Outcome]:
     job.budget.report("counting the squares of each line")
-    found = certificate_by_sums(job.instance.graph)
-    return None if found is None else Certified(found)
+    if found := certificate_by_sums(job.instance.graph):
+        yield Certified(found)
 
 
-def _if_magic(job: Job) -> int:
-    return 1 if _asks_for_magic(job) else 0
-
-
-def _count(job: Job) -> Iterator[Outcome]:
-    if certified := ruled_out_by_sums(job):
-        yield certified
-
-
-def _if_free_to_search(job: Job) -> int:
-    """Constraints that live in a model are out of a search's sight."""
-    is_for_cpsat = job.choice is EngineChoice.CPSAT or job.model is not None or job.instance.rule(CustomRules)
-    return 0 if is_for_cpsat else _if_magic(job)
-
-
-def _search(job: Job) -> Iterator[Outcome]:
+def by_magic_search(job: Job) -> Iterator[Outcome]:
     instance, budget = job.instance, job.budget
-    if instance.size > thresholds.MAGIC_UP_TO:
+    if instance.size > MOST_SQUARES:
         raise Undecided(
             "No count rules out magic sums here, and the search for them takes at most "
-            f"{thresholds.MAGIC_UP_TO:,} squares."
+            f"{MOST_SQUARES:,} squares."
         )
     random = np.random.default_rng(abs(budget.seed))
     layout = Layout(instance.graph)
@@ -117,7 +95,3 @@ def _keep_going(search: Search, budget: Budget, calls: int) -> Array | None:
         if order is not None or search.is_exhausted:
             return order
     return None
-
-
-SUMS = Engine("sums", ANY_RULE, _if_magic, _count)
-MAGIC_SEARCH = Engine("magic", ANY_RULE, _if_free_to_search, _search)

@@ -1,15 +1,10 @@
-"""Large boards: cover the nodes with cycles, merge the cycles, and mend what is left.
+"""Cycle patching: from the cycles of a 2-factor to one tour. It serves the largest boards.
 
-The hot loops, in reading order:
+In reading order:
 
-    kernel_graph              the move graph, and the moves chosen on it, as flat arrays
-    alternating               the one search for a change to those moves
-    cover, flow               two moves at every node
-    merge                     join cycles that run side by side
-    cycles, mend              join the rest
-    annealing, steering       rework a finished tour, for a goal or for clues
-    flood, routing, strands   join clues by short paths, and grow those into a tour
-
-`covering.Cover`, `stitcher.Stitcher` and `growing.grown` put them together. The first two build on
-`workbench.Workbench`, which holds the arrays. `twisted.TwistedStitcher` covers a board whose seam breaks the colours.
+    cycle_merge   joins two cycles wherever they run side by side
+    splay_trees   keeps the cycles, so that any change can be tried in logarithmic time
+    k_opt         joins the rest, by longer exchanges
+    patcher       runs those with ever more effort
+    engine        takes turns at that, and looks for a proof wherever it stalls
 """

@@ -1,4 +1,4 @@
-"""Merge: where two cycles run side by side, swap two of their links for two that join them.
+"""Joining two cycles: where they run side by side, swap two of their links for two that join them.
 
      ... a ===== beside_a ...             ... a       beside_a ...
          :       :              becomes       |       |
@@ -22,13 +22,13 @@ from ktsat.runtime.compiled import (
     int32s,
     slices,
 )
-from ktsat.solver.patching.slots import HUB, NONE, KernelGraph, Links
+from ktsat.solver.two_factor.slot_graph import HUB, NONE, Links, SlotGraph
 
 
-class Merging:
-    """The cycles of a cover."""
+class CycleMerge:
+    """The cycles of a 2-factor."""
 
-    graph: KernelGraph
+    graph: SlotGraph
     links: Links
     leaders: Int32s  # The union-find.
     cycles: int
@@ -99,12 +99,12 @@ class Merging:
                 other = self.graph.neighbour(slot, direction)
                 if other != NONE and self.leaders[other] != own:
                     theirs = self._leader(other)
-                    if theirs != own and self._swap_across(slot, other):
+                    if theirs != own and self._join_cycles(slot, other):
                         self.leaders[max(own, theirs)] = min(own, theirs)
                         own = min(own, theirs)
                         self.cycles -= 1
 
-    def _swap_across(self, a: int, b: int) -> bool:
+    def _join_cycles(self, a: int, b: int) -> bool:
         """Make the swap in the picture, if the two have such links. Say whether they had."""
         for side in range(2):
             beside_a = self.links.both[2 * a + side]

@@ -1,7 +1,7 @@
-"""Mend: rework the links around each cycle that merging has left, along alternating cycles of any length.
+"""Mending by k-opt: rework the links around each cycle that merging has left, along alternating cycles of any length.
 
-A *contact* is a slot that is one move from another cycle. Take that move, and search (alternating_paths.py) for
-a way back to the contact. Swapping along the way keeps two links at every slot, but joins them up anew:
+A *contact* is a slot that is one move from another cycle. Take that move, and search for an alternating path
+back to the contact. Swapping along the way keeps two links at every slot, but joins them up anew:
 
     contact . . . a             contact ===== a
       ||          ||               :          :         Merging is the case of four moves.
@@ -31,9 +31,9 @@ from ktsat.runtime.compiled import (
     int32s,
 )
 from ktsat.runtime.random_numbers import Random
-from ktsat.solver.patching.alternating_paths import ALL_FLAGS, FREE_END, LISTED, ON_PATH, Search
-from ktsat.solver.patching.slots import HUB, NONE, KernelGraph, Links
-from ktsat.solver.patching.splay_trees import MAKE, UNDO, Cycles
+from ktsat.solver.patching.splay_trees import MAKE, UNDO, SplayTrees
+from ktsat.solver.two_factor.alternating_paths import ALL_FLAGS, FREE_END, LISTED, ON_PATH, AlternatingSearch
+from ktsat.solver.two_factor.slot_graph import HUB, NONE, Links, SlotGraph
 
 # Work is counted in steps of the search.
 _TREE_WORK = 4  # What one use of the trees counts for.
@@ -44,20 +44,20 @@ _STIR_WITHIN = 12  # Moves.
 _DARE_AFTER = 600  # Work on one cycle before a change for the worse is kept.
 
 
-class Mending:
+class KOpt:
     """What is known of the cycles, and how hard to try."""
 
-    graph: KernelGraph
+    graph: SlotGraph
     links: Links
     random: Random
     flags: Bytes
-    trees: Cycles
+    trees: SplayTrees
     cycles: int
     anchors: Int32s  # At least one slot of every cycle. Each has the flag LISTED.
     listed: int  # How many those are.
     contacts: Int32s  # Slots that are, or lately were, a move from another cycle.
     trouble: int  # The slot where a mend was last tried.
-    search: Search
+    search: AlternatingSearch
     effort: int  # The work for each cycle.
     limit: int  # Of each search.
     kick: bool  # Bring a free end of the tour to the cycle, however far it is and whatever that breaks.
@@ -66,7 +66,7 @@ class Mending:
         """There is an anchor in each cycle."""
         self.graph, self.links, self.random, self.flags = links.graph, links, random, bytes_of(flags)
         listed, contacts = (np.empty(size + 2, dtype=np.int32) for _ in range(2))
-        self.trees = Cycles(links, anchors, room=contacts)
+        self.trees = SplayTrees(links, anchors, room=contacts)
         listed[: len(anchors)] = anchors
         flags[anchors] |= LISTED
         self.anchors, self.contacts = int32s(listed), int32s(contacts)
@@ -82,7 +82,7 @@ class Mending:
 
     def mend(self, anchors: Array, sizes: Array, effort: int, limit: int, kick: bool, budget: Budget) -> None:
         """Try each of these cycles that still has its size."""
-        self.search = Search(self.links, np.asarray(self.flags), self.random, limit)
+        self.search = AlternatingSearch(self.links, np.asarray(self.flags), self.random, limit)
         self.effort, self.limit, self.kick = effort, limit, kick
         at = 0
         while at < len(anchors) and self.cycles > 1:

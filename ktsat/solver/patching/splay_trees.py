@@ -27,8 +27,8 @@ from ktsat.runtime.compiled import (
     columns,
     int32s,
 )
-from ktsat.solver.patching.alternating_paths import Search
-from ktsat.solver.patching.slots import NONE, Links
+from ktsat.solver.two_factor.alternating_paths import AlternatingSearch
+from ktsat.solver.two_factor.slot_graph import NONE, Links
 
 FIELDS = 4  # Of each slot.
 LEFT, RIGHT = 0, 1  # The side opposite to `side` is `RIGHT - side`.
@@ -39,11 +39,13 @@ CLOSED = 2  # At a root: the tree is a cycle.
 MARK_BITS = 2
 WITHOUT_MARKS = ~(REVERSED | CLOSED)
 
+_DEEP = 48
+
 # The two ways of `exchange`: the index of the first move that it drops.
 MAKE, UNDO = 1, 0
 
 
-class Cycles:
+class SplayTrees:
     """The trees of all the cycles of some links."""
 
     links: Links
@@ -52,10 +54,11 @@ class Cycles:
     children: Table32  # The same two, by slot and side.
     parent: Column
     tally: Column
+    too_deep: int  # A slot that `place_of` has found far from its root, or NONE.
 
     def __init__(self, links: Links, anchors: Array, room: Array) -> None:
         """There is an anchor in each cycle. The `room` to work in has a number for every node and the hub, from 1."""
-        self.links = links
+        self.links, self.too_deep = links, NONE
         fields = np.zeros((len(links.pairs), FIELDS), dtype=np.int32)
         self.left, self.right, self.parent, self.tally = columns(fields)
         self.children = fields.data
@@ -165,6 +168,32 @@ class Cycles:
         self.splay(slot)
         return self.tally[slot] >> MARK_BITS
 
+    def size_under(self, root: int) -> int:
+        return self.tally[root] >> MARK_BITS
+
+    def place_of(self, slot: int) -> tuple[int, int]:
+        """The slot's root, and how many slots come before it. Unlike `splay` it changes no tree, and is quicker."""
+        first, depth = slot, 0
+        place = self.size_under(self.left[slot])
+        while True:
+            if self.tally[slot] & REVERSED:
+                place = self.size_under(slot) - 1 - place
+            parent = self.parent[slot]
+            if parent == NONE:
+                break
+            place += (self.right[parent] == slot) * (self.size_under(parent) - self.size_under(slot))
+            slot = parent
+            depth += 1
+        if depth > _DEEP:
+            self.too_deep = first
+        return slot, place
+
+    def tidy(self) -> None:
+        """Splay a slot that was slow to find. That keeps the trees shallow where only `place_of` looks."""
+        if self.too_deep != NONE:
+            self.splay(self.too_deep)
+            self.too_deep = NONE
+
     def same_cycle(self, a: int, b: int) -> bool:
         """Whether two different slots are in one tree: then `b` takes the place of `a` as its root."""
         self.splay(a)
@@ -211,7 +240,7 @@ class Cycles:
         self._attach(a, side, b)
         return 0
 
-    def exchange(self, search: Search, length: int, way: int) -> int:
+    def exchange(self, search: AlternatingSearch, length: int, way: int) -> int:
         """MAKE or UNDO the swap along the cycle that was found. Return the change in the number of cycles."""
         change = 0
         for index in range(way, length, 2):

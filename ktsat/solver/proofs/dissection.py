@@ -17,7 +17,7 @@ from scipy.sparse.linalg import splu
 
 from ktsat.core.board import Array
 from ktsat.runtime.budget import Budget
-from ktsat.solver.circuit_graph import Window
+from ktsat.solver.circuit_graph import CircuitGraph
 
 _SMALLEST_PARTED = 5  # Squares.
 _SMALLEST_SHARE = 5  # A side has at least one square in so many, which keeps the parts from nesting deeply.
@@ -25,7 +25,7 @@ _ITERATIONS = 20
 _SHIFT = 1e-4  # Without it, the Laplacian has no inverse.
 
 
-def dissection_ranks(window: Window, budget: Budget) -> Array:
+def dissection_ranks(window: CircuitGraph, budget: Budget) -> Array:
     """For each edge, a number that is the lower the sooner it should be split on."""
     ranks = np.zeros(len(window.tails), dtype=np.int64)
     parts = [np.arange(window.size)]

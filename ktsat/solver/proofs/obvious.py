@@ -1,37 +1,91 @@
-"""The arguments that take one pass over the board: too few moves, the colour count, and used moves that clash.
-
-These run on the largest boards, so they never list the moves, nor all the nodes of a grid.
-"""
+"""The proofs that take one pass over the board. They run on the largest, so they never list its moves."""
 
 from __future__ import annotations
+
+from collections.abc import Iterator
 
 import numpy as np
 
 from ktsat.core.board import Array
-from ktsat.core.choices import Argument
-from ktsat.core.figure import Figure, Mark
-from ktsat.core.graph import DARK, LIGHT, MoveGraph
+from ktsat.core.graph import DARK, LIGHT
+from ktsat.core.grid_graph import GridGraph
 from ktsat.core.instance import Instance
-from ktsat.core.proof import Refutation, Step
-from ktsat.core.words import counted
+from ktsat.core.proof import Step
+from ktsat.core.traversal import components
 from ktsat.runtime.budget import Budget
-from ktsat.solver.proofs.asked import clashing_moves
-from ktsat.solver.proofs.entries import entries_of
-from ktsat.solver.proofs.terms import named, terms_of
+from ktsat.runtime.memory import need_memory
+from ktsat.solver.proofs.weighing import entries_of
 
 _POOREST_KEPT = 5  # Three dead ends make a proof, and two more may be the given ends.
-_COLOUR_NAMES = {LIGHT: "light", DARK: "dark"}
+_LONG_FROM = (
+    2000  # Squares of a strip. Below this, the search of pieces.py is quick, and may find a shorter proof.
+)
+_BYTES_PER_LISTED_SQUARE = 250
 
 
-def obvious_refutation(instance: Instance, budget: Budget | None = None) -> Refutation | None:
-    """A proof by one of these arguments, if any applies."""
+def obvious_proof(instance: Instance, budget: Budget) -> Step | None:
+    """A weighing by one of these arguments, if any applies."""
     if instance.size == 1 and not instance.closed:
         return None
-    return clashing_moves(instance, budget) or too_few_moves(instance) or colour_count(instance)
+    return (
+        clashing_moves(instance, budget) or too_few_moves(instance, budget) or colour_count(instance, budget)
+    )
 
 
-def too_few_moves(instance: Instance) -> Refutation | None:
-    """A square without moves, or more squares with only one than the tour has ends for."""
+# Used moves that clash
+
+
+def clashing_moves(instance: Instance, budget: Budget) -> Step | None:
+    """A proof, unless the used moves and the given ends form paths, or else one whole tour."""
+    return crowded_square(instance, budget) or _used_loop(instance, budget)
+
+
+def crowded_square(instance: Instance, budget: Budget) -> Step | None:
+    """A square at which more than two moves are settled. It weighs -1."""
+    nodes, counts = instance.settled_counts()
+    crowded = nodes[counts > 2][:1]
+    return {"squares": entries_of(instance.graph, crowded, budget, -1)} if len(crowded) else None
+
+
+def _used_loop(instance: Instance, budget: Budget) -> Step | None:
+    """Its nodes weigh -1, and one side of its border is a region."""
+    graph, loop = instance.graph, settled_loop(instance, budget)
+    squares = loop[loop != graph.hub]
+    has_hub = len(squares) < len(loop)
+    if len(loop) == 0 or (len(squares) == instance.size and has_hub != instance.closed):
+        return None
+    step: Step = {"squares": entries_of(graph, squares, budget, -1)}
+    region = squares
+    if has_hub:
+        need_memory(_BYTES_PER_LISTED_SQUARE * graph.size, "The proof", "Ask without one of the ends.")
+        region = np.setdiff1d(graph.nodes(), squares, assume_unique=True)  # No region can hold the hub.
+        step["hub"] = -1
+    step["regions"] = [{"weight": 1, "squares": entries_of(graph, region, budget)}]
+    return step
+
+
+def settled_loop(instance: Instance, budget: Budget) -> Array:
+    """The nodes of a loop, if any, of the used moves and those that the given ends make. No node may have three."""
+    pairs, ends = instance.inner_used_moves().pairs(), instance.binding_ends
+    if not pairs:
+        return np.empty(0, dtype=np.int64)
+    if not instance.closed:
+        pairs += [(end, instance.graph.hub) for end in ends]
+    elif ends:
+        pairs.append((ends[0], ends[1]))
+    nodes, numbers = np.unique(np.ravel(pairs), return_inverse=True)
+    labels = components(len(nodes), numbers[0::2], numbers[1::2], budget)
+    is_loop = np.bincount(labels[numbers[0::2]]) == np.bincount(
+        labels
+    )  # A path has one move fewer than nodes.
+    return np.asarray(nodes[labels == is_loop.argmax()] if is_loop.any() else nodes[:0])
+
+
+# Dead ends and colours
+
+
+def too_few_moves(instance: Instance, budget: Budget) -> Step | None:
+    """A square without moves, or more squares with only one than the tour has ends for. Each weighs 1."""
     graph = instance.graph
     degrees = graph.neighbour_counts(graph.present)
     np.subtract.at(degrees, np.concatenate(instance.avoided_moves), 1)
@@ -39,62 +93,17 @@ def too_few_moves(instance: Instance) -> Refutation | None:
     if len(poor) == 0:
         return None
     poorest = poor[np.argsort(degrees[poor], kind="stable")[:_POOREST_KEPT]]
-    if degrees[poorest[0]] == 0:
-        return _unreachable(instance, poorest[:1])
-    if instance.closed:
-        return _dead_end(instance, poorest[:1])
-    return _too_many_ends(instance, poorest)
-
-
-def _unreachable(instance: Instance, square: Array) -> Refutation:
-    graph = instance.graph
-    _, move = graph.a_move.split(maxsplit=1)  # Without its article.
-    reason = f"No {move} joins {named(graph, square.tolist())} to any other {graph.noun}, so no tour can "
-    reason += "pass through it." if instance.closed else "visit both it and the rest."
-    figure = _with_their_moves(instance, square, f"no {graph.move_noun} reaches it")
-    return Refutation([{"squares": entries_of(graph, square, 1)}], Argument.TOO_FEW_MOVES, reason, (figure,))
-
-
-def _dead_end(instance: Instance, square: Array) -> Refutation:
-    graph, say = instance.graph, terms_of(instance.graph)
-    reason = (
-        f"The {say.square} {graph.labels(square)} has only one {say.move}. "
-        f"A closed tour needs two at every {say.square}: one to arrive by, and another to leave by."
-    )
-    figure = _with_their_moves(instance, square, f"has only one {say.move}")
-    return Refutation([{"squares": entries_of(graph, square, 1)}], Argument.TOO_FEW_MOVES, reason, (figure,))
-
-
-def _too_many_ends(instance: Instance, dead_ends: Array) -> Refutation | None:
-    graph, say = instance.graph, terms_of(instance.graph)
-    given = instance.binding_ends
-    free_ends = 2 - len(given)
-    squares = dead_ends[~np.isin(dead_ends, given)][: free_ends + 1]
-    if len(squares) <= free_ends:
+    if degrees[poorest[0]] == 0 or instance.closed:
+        return {"squares": entries_of(graph, poorest[:1], budget, 1)}
+    free_ends = 2 - len(instance.binding_ends)
+    dead_ends = poorest[~np.isin(poorest, instance.binding_ends)][: free_ends + 1]
+    if len(dead_ends) <= free_ends:
         return None
-    subject = f"The {say.square} {graph.labels(squares)}"
-    if len(squares) > 1:
-        subject = f"Each of {named(graph, squares.tolist())}"
-    reason = f"{subject} has only one {say.move}, so the tour must begin or end there. "
-    reason += "But a tour has only two ends"
-    if len(given) == 1:
-        reason += f", and {named(graph, given)} is one already"
-    elif len(given) == 2:
-        reason += ", and both are given"
-    step = {"squares": entries_of(graph, squares, 1), "hub": -1}
-    figure = _with_their_moves(instance, squares, f"has only one {say.move}")
-    return Refutation([step], Argument.TOO_FEW_MOVES, f"{reason}.", (figure,))
+    return {"squares": entries_of(graph, dead_ends, budget, 1), "hub": -1}
 
 
-def _with_their_moves(instance: Instance, squares: Array, meaning: str) -> Figure:
-    graph = instance.graph
-    tails, heads = instance.allowed(graph.moves_from(squares))
-    moves = tuple(zip(graph.names(tails), graph.names(heads), strict=True))
-    return Figure((Mark("!", meaning, graph.names(squares)),), moves, moves_are="the only")
-
-
-def colour_count(instance: Instance) -> Refutation | None:
-    """Where colours take turns, one of them has too many squares, or the given ends have the wrong one."""
+def major_colour(instance: Instance) -> int | None:
+    """Where colours take turns: one that has too many squares, or that the given ends should have had."""
     graph = instance.graph
     if not graph.changes_colour:
         return None
@@ -104,83 +113,76 @@ def colour_count(instance: Instance) -> Refutation | None:
     room = 0 if instance.closed else 1
     for major, minor in ((LIGHT, DARK), (DARK, LIGHT)):
         surplus = counts[major] - counts[minor]
-        misplaced = [end for end in ends if graph.colour(end) == minor]
-        if surplus >= 0 and surplus + len(misplaced) > room:
-            if graph.is_chequered:
-                reason = _colour_reason(instance, counts, major, minor, misplaced)
-                figure = Figure(colours=True)
-            else:
-                reason = _sides_reason(instance, counts[major], counts[minor], misplaced)
-                figure = _sides_figure(graph, major)
-            return Refutation([_colour_step(instance, major)], Argument.COLOUR_COUNT, reason, (figure,))
+        if surplus >= 0 and surplus + sum(graph.colour(end) == minor for end in ends) > room:
+            return major
     return None
 
 
-def _colour_step(instance: Instance, major: int) -> Step:
+def colour_count(instance: Instance, budget: Budget) -> Step | None:
     """The major colour weighs 1 and the other -1, so that every move is worth nothing."""
-    graph = instance.graph
+    graph, major = instance.graph, major_colour(instance)
+    if major is None:
+        return None
     light_weight = 1 if major == LIGHT else -1
-    step: Step
-    if graph.is_chequered:
-        step = {"even": light_weight, "odd": -light_weight}
-    else:
+    step: Step = {"even": light_weight, "odd": -light_weight}
+    if not graph.is_chequered:
         nodes = graph.nodes()
-        is_light = graph.colour(nodes) == LIGHT
-        light = entries_of(graph, nodes[is_light], light_weight)
-        dark = entries_of(graph, nodes[~is_light], -light_weight)
-        step = {"squares": light + dark}
-    if not instance.closed:
-        step["hub"] = -1
-    return step
+        step = {"squares": entries_of(graph, nodes, budget, np.where(graph.colour(nodes) == major, 1, -1))}
+    return step if instance.closed else step | {"hub": -1}
 
 
-def _colour_reason(
-    instance: Instance, counts: tuple[int, int], major: int, minor: int, misplaced: list[int]
-) -> str:
+# Long strips
+
+
+def outer_lines(instance: Instance, budget: Budget) -> Step | None:
+    """Pósa's argument against a closed tour of 4 x n, for any long strip whose outer lines crowd the inner ones.
+
+    Take the squares of one colour on the outer lines, and remove all their neighbours. Each is then a piece by
+    itself, and whatever else is left makes one more at least. That is the argument of pieces.py, with no search.
+    It also rules out an open tour with a given end among the removed squares.
+    """
     graph = instance.graph
-    major_name, minor_name = _COLOUR_NAMES[major], _COLOUR_NAMES[minor]
-    surplus = counts[major] - counts[minor]
-    tally = f"{counted(counts[major], f'{major_name} square')} and {counts[minor]:,} {minor_name}"
-    reason = f"A {graph.mover} changes colour with every move, so light and dark squares take turns. "
-    if instance.closed:
-        reason += f"A closed tour therefore needs as many of one as of the other, but the board has {tally}."
-    elif surplus > 1:
-        reason += f"Their numbers can therefore differ by one at most, but the board has {tally}."
-    elif surplus == 1:
-        reason += f"The board has {tally}, so a tour must begin and end on {major_name} squares. "
-        reason += f"But {graph.labels(misplaced[:1])} is {minor_name}."
-    else:
-        reason += f"The board has {tally}, so a tour must end on the colour that it did not begin on. "
-        reason += f"But {graph.labels(misplaced)} are both {minor_name}."
-    return reason
+    if not (isinstance(graph, GridGraph) and graph.size >= _LONG_FROM and graph.changes_colour):
+        return None
+    ends = instance.binding_ends
+    if not (instance.closed or ends):
+        return None
+    for outer in _crowded_lines(graph):
+        for colour in (LIGHT, DARK):
+            budget.report("searching for a proof")
+            singles = outer[graph.colour(outer) == colour]
+            among = np.zeros(graph.span, dtype=bool)
+            among[singles] = True
+            cut = np.flatnonzero((graph.neighbour_counts(among) > 0) & graph.present)
+            has_no_stretch_to_spare = instance.closed or any(end in cut for end in ends)
+            if has_no_stretch_to_spare and 0 < len(cut) <= len(singles) and 2 * len(cut) < graph.size:
+                return _cut_off(instance, cut, singles[: len(cut)], budget)
+    return None
 
 
-def _sides_reason(instance: Instance, larger: int, smaller: int, misplaced: list[int]) -> str:
-    """The same argument where nodes have no colours of their own. Side a is the larger."""
+def _crowded_lines(graph: GridGraph) -> Iterator[Array]:
+    """The squares of the outermost lines along the board, wherever those lead to no more lines than they are."""
+    shape = graph.rows, graph.cols
+    across = int(np.argmin(shape))
+    width = shape[across]
+    shifts = {offset[across] for offset in graph.offsets}
+    for depth in range(1, min(graph.reach[across], width // 2) + 1):
+        lines = {*range(depth), *range(width - depth, width)}
+        beside = {line + shift for line in lines for shift in shifts if 0 <= line + shift < width}
+        if len(beside) <= len(lines):
+            is_outer = np.isin(np.arange(width), list(lines))
+            yield np.flatnonzero(graph.board.cells & np.expand_dims(is_outer, 1 - across))
+
+
+def _cut_off(instance: Instance, cut: Array, singles: Array, budget: Budget) -> Step:
+    """All the other squares are the region."""
     graph = instance.graph
-    tally = f"side a has {counted(larger, 'node')} and side b has {smaller:,}"
-    reason = (
-        "The graph is bipartite: it has two sides, marked a and b, and every edge joins one to the other. "
-    )
-    reason += "So a tour visits the sides in turn. "
-    if instance.closed:
-        reason += f"A closed tour therefore needs as many nodes on one as on the other, but {tally}."
-    elif larger - smaller > 1:
-        reason += f"Their sizes can therefore differ by one at most, but {tally}."
-    elif larger - smaller == 1:
-        reason += f"As {tally}, a tour must begin and end on side a. "
-        reason += f"But {named(graph, misplaced[:1])} is on side b."
-    else:
-        reason += (
-            f"As each has {counted(larger, 'node')}, a tour must end on the side that it did not begin on. "
-        )
-        reason += f"But {named(graph, misplaced)} are both on side b."
-    return reason
-
-
-def _sides_figure(graph: MoveGraph, major: int) -> Figure:
-    nodes = graph.nodes()
-    is_major = graph.colour(nodes) == major
-    side_a = Mark("a", "one side", graph.names(nodes[is_major]))
-    side_b = Mark("b", "the other side", graph.names(nodes[~is_major]))
-    return Figure((side_a, side_b))
+    both = np.concatenate([cut, singles])
+    need_memory(_BYTES_PER_LISTED_SQUARE * graph.size, "Writing this proof", "Try a shorter board.")
+    is_other = graph.present.copy()
+    is_other[both] = False
+    step: Step = {
+        "squares": entries_of(graph, both, budget, weights=np.repeat([-1, 1], len(cut))),
+        "regions": [{"weight": 1, "squares": entries_of(graph, np.flatnonzero(is_other), budget)}],
+    }
+    return step if instance.closed else step | {"hub": -1}

@@ -2,23 +2,37 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
-from networkx.utils import UnionFind
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import depth_first_order
 
 from ktsat.core.board import Array
-from ktsat.runtime.budget import Budget
-from ktsat.solver.circuit_graph import Window
+from ktsat.core.instance import Instance
+from ktsat.core.traversal import NO_NODE, DepthFirst, adjacency_of
+from ktsat.solver.circuit_graph import CircuitGraph
 
 NO_PIECE = -1
-_NODES_A_CHECK = 1 << 17
+
+
+def stretches_without(instance: Instance, removed: Array) -> int:
+    """Into how many stretches a tour can fall without these nodes."""
+    if instance.closed:
+        return max(len(removed), 1)
+    return len(removed) + 1 - sum(end in removed for end in instance.binding_ends)
+
+
+class Pieces(NamedTuple):
+    """The smallest pieces: one more than the tour has stretches."""
+
+    singles: Array  # Squares that are each a piece.
+    larger: list[Array]  # The smallest first, and last of all any that reaches outside.
+    total: int  # How many pieces there are, chosen or not.
 
 
 class Removal:
     """`removed` marks the squares that are taken away, and `labels` gives each other node's piece."""
 
-    def __init__(self, window: Window, squares: Array) -> None:
+    def __init__(self, window: CircuitGraph, squares: Array) -> None:
         self.window = window
         self.removed = np.zeros(window.span, dtype=bool)
         self.remove(squares)
@@ -47,11 +61,7 @@ class Removal:
         return int(np.count_nonzero(self.removed))
 
     def stretches(self) -> int:
-        """Into how many stretches a tour can fall without the removed squares."""
-        if self.window.closed:
-            return max(self.count(), 1)
-        removed_ends = int(np.count_nonzero(self.removed[self.window.ends]))
-        return self.count() + 1 - removed_ends
+        return stretches_without(self.window.instance, self.window.in_graph(np.flatnonzero(self.removed)))
 
     def surplus(self) -> int:
         """Pieces less stretches. Above 0, there is no tour."""
@@ -62,6 +72,8 @@ class Removal:
 
     def trim(self, doubtful: Array) -> None:
         """Put back the squares that do not pull their weight, and then any that the argument can spare."""
+        from networkx.utils import UnionFind
+
         window = self.window
         merged = UnionFind()
         piece_of = self.labels.tolist()
@@ -90,47 +102,31 @@ class Removal:
             return pieces_lost
         return pieces_lost - 1
 
-    def joints(self) -> Array:
+    def articulation_points(self) -> Array:
         """The squares whose removal would split their piece, by Hopcroft and Tarjan's low points.
 
         In a depth-first tree, a node cuts off a child if no edge from the child's subtree leads above it.
         """
-        window = self.window
-        kept = self._kept_moves()
-        pieces, firsts, sizes = np.unique(self.labels, return_index=True, return_counts=True)
-        roots = firsts[(sizes > 2) & (pieces != NO_PIECE)]
-        order, parents = window.at_one_go(lambda: self._search_depth_first(kept, roots))
-        rank = np.zeros(window.span, dtype=np.int64)
-        rank[order] = np.arange(len(order))
-        lowest_beside = rank.copy()
-        for tails, heads in window.in_slices(kept):
-            np.minimum.at(lowest_beside, tails, rank[heads])
-            np.minimum.at(lowest_beside, heads, rank[tails])
-        children = order[1:]
-        low_points = _least_in_subtrees(lowest_beside, children, parents, window.budget)
-        cut_off = children[low_points[children] >= rank[parents[children]]]
+        window, kept = self.window, self._kept_moves()
+        tails, heads = window.tails[kept], window.heads[kept]
+        arcs = adjacency_of(window.span, np.append(tails, heads), np.append(heads, tails), window.budget)
+        forest = DepthFirst(*arcs, window.budget)
+        parents, ranks, lows = map(np.asarray, (forest.parents, forest.ranks, forest.lows))
+        is_root = parents == NO_NODE
+        cut_off = ~is_root & (lows >= ranks[parents])
         branches = np.bincount(parents[cut_off], minlength=window.span)
-        branches[roots] -= 1  # Nothing lies above a root, so it is a joint only with two branches.
+        branches[is_root] -= 1  # Nothing lies above a root, so it splits its piece only with two branches.
         return np.flatnonzero(branches[: window.size] > 0)
 
-    def _search_depth_first(self, kept: Array, roots: Array) -> tuple[Array, Array]:
-        """The order of visits, and each node's parent. It starts at the hub, with an edge to each root."""
-        window = self.window
-        tails = np.append(window.tails[kept], roots.astype(np.int32))
-        heads = np.append(window.heads[kept], np.full(len(roots), window.hub, dtype=np.int32))
-        matrix = csr_array((np.ones(len(tails)), (tails, heads)), shape=(window.span, window.span))
-        order, parents = depth_first_order(matrix, window.hub, directed=False)
-        return order, parents
-
-
-def _least_in_subtrees(values: Array, children: Array, parents: Array, budget: Budget) -> Array:
-    """For each node, the least value at or below it. Each of `children` comes after its parent."""
-    result = values.copy()
-    least = result.data  # A memory view gives Python's integers, which are quicker than NumPy's.
-    for first in reversed(range(0, len(children), _NODES_A_CHECK)):
-        budget.check()
-        some = children[first : first + _NODES_A_CHECK][::-1]
-        for child, parent in zip(some.tolist(), parents[some].tolist(), strict=True):
-            if least[child] < least[parent]:
-                least[parent] = least[child]
-    return result
+    def smallest_pieces(self) -> Pieces:
+        window, labels = self.window, self.labels
+        # Sorted by their labels, the nodes of each piece are one run.
+        by_piece = np.argsort(labels, kind="stable")[np.count_nonzero(labels == NO_PIECE) :]
+        starts = np.flatnonzero(np.diff(labels[by_piece], prepend=NO_PIECE))
+        stops = np.append(starts[1:], len(by_piece))
+        reaches_outside = by_piece[stops - 1] == window.outside
+        sizes = np.where(reaches_outside, window.span, stops - starts)
+        chosen = np.argsort(sizes, kind="stable")[: self.stretches() + 1]
+        singles = by_piece[starts[chosen[sizes[chosen] == 1]]]
+        larger = [by_piece[starts[piece] : stops[piece]] for piece in chosen[sizes[chosen] > 1]]
+        return Pieces(singles, larger, len(sizes))

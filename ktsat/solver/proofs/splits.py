@@ -7,20 +7,17 @@ other case is never tried. If that takes many cases, the search starts again in 
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from ktsat.checker import HUB, MAX_STEPS
 from ktsat.core.board import Array
-from ktsat.core.instance import order_along
-from ktsat.core.proof import Refutation, Step
-from ktsat.solver import thresholds
-from ktsat.solver.circuit_graph import Window
-from ktsat.solver.proofs.dissection import dissection_ranks
-from ktsat.solver.proofs.general import explain_cases, explain_weighing
-from ktsat.solver.proofs.linear import TOLERANCE, Relaxation
+from ktsat.core.proof import Step
+from ktsat.solver.circuit_graph import CircuitGraph
+from ktsat.solver.engine import LINEAR_UP_TO
 from ktsat.solver.proofs.pieces import too_many_pieces
+from ktsat.solver.proofs.subtour_lp import TOLERANCE, Relaxation
 from ktsat.solver.proofs.weighing import Decisions, Weighing
 
 _SOLVES_PER_CASE = 6
@@ -36,7 +33,7 @@ class _Subproof:
     leans_on: set[int]
 
 
-def split_cases(relaxation: Relaxation, most_cases: int) -> Refutation | Array | None:
+def split_cases(relaxation: Relaxation, most_cases: int) -> list[Step] | Array | None:
     """A proof, a tour that turned up on the way, or None if the window or the allowance is too small."""
     window = relaxation.window
     decisions: Decisions = {}
@@ -53,7 +50,9 @@ def split_cases(relaxation: Relaxation, most_cases: int) -> Refutation | Array |
             if finished is not None:
                 return _proof(window, finished.steps)
             cases_closed += 1
-            if cases_closed == _CASES_BEFORE_DISSECTING and window.size <= thresholds.LINEAR_UP_TO:
+            if cases_closed == _CASES_BEFORE_DISSECTING and window.size <= LINEAR_UP_TO:
+                from ktsat.solver.proofs.dissection import dissection_ranks  # It loads SciPy.
+
                 ranks = dissection_ranks(window, relaxation.budget)
                 decisions, first_cases = {}, {}
         else:
@@ -64,7 +63,7 @@ def split_cases(relaxation: Relaxation, most_cases: int) -> Refutation | Array |
     return None
 
 
-def _edge_to_split_on(window: Window, fractions: Array, ranks: Array | None) -> int | None:
+def _edge_to_split_on(window: CircuitGraph, fractions: Array, ranks: Array | None) -> int | None:
     """The most doubtful of those that rank first. None if each in the window is used wholly or not at all."""
     doubts = np.minimum(fractions, 1 - fractions)
     doubts[window.heads == window.outside] = 0
@@ -75,12 +74,10 @@ def _edge_to_split_on(window: Window, fractions: Array, ranks: Array | None) -> 
     return int(doubts.argmax())
 
 
-def _tour(window: Window, fractions: Array) -> Array | None:
+def _tour(window: CircuitGraph, fractions: Array) -> Array | None:
     if not window.whole:
         return None
-    used = fractions > 0.5
-    edges = zip(window.tails[used].tolist(), window.heads[used].tolist(), strict=True)
-    return window.instance.renumbered(order_along(window.members, edges))
+    return window.tour_along(np.column_stack([window.tails, window.heads])[fractions > 0.5])
 
 
 def _subproof_of(weighing: Weighing) -> _Subproof:
@@ -108,25 +105,13 @@ def _close_case(done: _Subproof, decisions: Decisions, first_cases: dict[int, _S
     return done
 
 
-def _proof(window: Window, found: list[int | Weighing]) -> Refutation:
+def _proof(window: CircuitGraph, found: list[int | Weighing]) -> list[Step]:
     if isinstance(found[0], Weighing):
-        weighing = replace(found[0], decisions={})
-        return _as_pieces(weighing) or explain_weighing(weighing)
-    steps: list[Step] = []
-    cases = []
-    decisions: Decisions = {}  # Only the splits that were kept.
-    for each in found:
-        if isinstance(each, Weighing):
-            steps.append(each.step())
-            cases.append(replace(each, decisions=dict(decisions)))
-            _next_case(decisions)
-        else:
-            steps.append(_split_step(window, each))
-            decisions[each] = True
-    return explain_cases(cases, steps)
+        return [(_as_pieces(found[0]) or found[0]).step()]
+    return [each.step() if isinstance(each, Weighing) else _split_step(window, each) for each in found]
 
 
-def _as_pieces(weighing: Weighing) -> Refutation | None:
+def _as_pieces(weighing: Weighing) -> Weighing | None:
     """The LP has often found too many pieces without knowing it. Try removing its lightest squares."""
     weights = weighing.weights
     for limit in np.unique(weights[weights < 0])[-_CUTS_TRIED:]:
@@ -135,16 +120,7 @@ def _as_pieces(weighing: Weighing) -> Refutation | None:
     return None
 
 
-def _next_case(decisions: Decisions) -> None:
-    """Drop the splits whose two cases are done, and turn to the second case of the last one left."""
-    while decisions:
-        edge, is_used = decisions.popitem()
-        if is_used:
-            decisions[edge] = False
-            return
-
-
-def _split_step(window: Window, edge: int) -> Step:
+def _split_step(window: CircuitGraph, edge: int) -> Step:
     ends = window.graph.coordinates(window.in_graph(window.ends_of(edge))).tolist()
     if len(ends) == 1:
         ends.append(HUB)

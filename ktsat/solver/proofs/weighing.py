@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 
 from ktsat.core.board import Array
-from ktsat.core.graph import DARK, LIGHT
+from ktsat.core.graph import DARK, LIGHT, MoveGraph
 from ktsat.core.proof import Step
-from ktsat.solver.circuit_graph import Edges, Window
-from ktsat.solver.proofs.entries import long_entries
+from ktsat.runtime.budget import Budget
+from ktsat.runtime.compiled import SLICE, slices
+from ktsat.solver.circuit_graph import CircuitGraph, Edges
 
 Decisions = dict[int, bool]  # For each edge that was split on, in that order, whether it is used.
 
@@ -26,13 +27,13 @@ _COLOUR_KEYS = {LIGHT: "even", DARK: "odd"}
 class Weighing:
     """A weight for each node of the window, and regions with theirs, for the case that `decisions` name."""
 
-    window: Window
+    window: CircuitGraph
     weights: Array
     regions: list[tuple[int, Array]] = field(default_factory=list)
     decisions: Decisions = field(default_factory=dict)
 
     @classmethod
-    def blank(cls, window: Window) -> Weighing:
+    def blank(cls, window: CircuitGraph) -> Weighing:
         return cls(window, np.zeros(window.span, dtype=np.int64))
 
     def worths(self) -> Array:
@@ -54,6 +55,11 @@ class Weighing:
 
     def is_proof(self) -> bool:
         return self.available() < self.required()
+
+    def squares_named(self) -> int:
+        """How many a reader must look at."""
+        regions = (region for _, region in self.regions)
+        return len(np.unique(np.concatenate([np.flatnonzero(self.weights[: self.window.size]), *regions])))
 
     def shrink(self) -> None:
         """Bring each weight as near to 0 as the proof allows."""
@@ -110,7 +116,20 @@ class Weighing:
 
     def _entries(self, squares: Array, weights: Array | None = None) -> list[list[Any]]:
         window = self.window
-        return long_entries(window.graph, window.members[squares], window.budget, weights)
+        return entries_of(window.graph, window.members[squares], window.budget, weights)
+
+
+def entries_of(
+    graph: MoveGraph, nodes: Array, budget: Budget, weights: Array | int | None = None
+) -> list[list[Any]]:
+    """Nodes as a step of a proof lists them: those of a region, or else with their weights. There may be millions."""
+    entries: list[list[Any]] = []
+    for first, last in slices(len(nodes), budget, "writing the proof" if len(nodes) > SLICE else ""):
+        table = graph.coordinates(nodes[first:last])
+        if weights is not None:
+            table = np.column_stack([table, np.broadcast_to(weights, len(nodes))[first:last]])
+        entries += table.tolist()
+    return entries
 
 
 def _shared_weight(weights: Array) -> int:

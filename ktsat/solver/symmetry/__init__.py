@@ -9,13 +9,11 @@ A pivot is a square that stays in place, a move between a square and its image, 
 
 The files, in reading order:
 
-    fold       a motion of the board: its images, its fixed squares, and its seams
-    parity     which of the two ways counting leaves open, and the certificate if it leaves none
-    laps       what a lap must do, and how it unfolds into a tour
-    carrying   how a half or a quarter of the board takes in clues and moves to use
-    sectors    the quick search: stitch a lap on a half or a quarter of the board, as an ordinary grid
-    folded     the complete search: tour the graph in which each square is one node with its images
-    levelling  how that graph is covered, where the motion swaps the colours
-    reusing    how a circuit of that graph that unfolds into several is mended
-    circuit    that graph for CP-SAT, on small boards
+    orbits           a motion of the board: its images, its fixed squares, and its seams
+    parity           which of the two ways counting leaves open, and the certificate if it leaves none
+    laps             what a lap must do, and how it unfolds into a tour
+    sectors          the quick search: a lap on a half or a quarter of the board, as on an ordinary grid
+    quotient_graph   the complete search: a tour of the graph in which each square is one node with its images
+    engine           takes turns at those
+    step_maps        what a symmetry says about a tour's steps, for counts and puzzles
 """

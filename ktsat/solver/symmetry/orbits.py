@@ -13,6 +13,7 @@ from ktsat.core.instance import Instance
 from ktsat.core.leaper_graph import LeaperGraph
 from ktsat.core.rules.symmetric import Symmetric
 from ktsat.core.symmetry import Motion
+from ktsat.runtime.budget import Budget
 from ktsat.runtime.memory import need_memory
 
 _BYTES_PER_CELL = 24
@@ -91,3 +92,17 @@ def folds_of(instance: Instance) -> list[Fold]:
     if rule is None or not isinstance(graph, LeaperGraph):
         return []
     return [Fold(graph, motion) for motion in rule.motions(graph)]
+
+
+def fold_of_tour(instance: Instance, order: Array, budget: Budget) -> Fold | None:
+    """Of the motions that would give the symmetry asked for, the one that this tour has."""
+    if instance.rule(Symmetric) is None:
+        return None
+    tails, heads = instance.moves_along(order)
+    keys = instance.graph.move_keys
+    own = np.sort(keys(tails, heads))
+    for fold in folds_of(instance):
+        budget.check()
+        if np.array_equal(np.sort(keys(fold.image[tails], fold.image[heads])), own):
+            return None if fold.moves_nothing else fold
+    raise AssertionError("a verified tour has the symmetry that was asked for")

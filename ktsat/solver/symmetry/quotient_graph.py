@@ -11,6 +11,7 @@ A pivot that is a move gets a stand-in, which is joined to every square that is 
 from __future__ import annotations
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -19,9 +20,13 @@ from ktsat.core.explicit_graph import ExplicitGraph
 from ktsat.core.graph import DARK, LIGHT, Moves
 from ktsat.core.instance import Instance
 from ktsat.core.rules.moves import Use
+from ktsat.runtime.budget import Budget
 from ktsat.runtime.memory import need_memory
 from ktsat.solver.symmetry.laps import Move, Way
 from ktsat.solver.symmetry.parity import swapped_moves_needed
+
+if TYPE_CHECKING:
+    from ktsat.solver.cpsat.model import TourModel
 
 _BYTES_PER_MOVE = 60
 
@@ -86,6 +91,32 @@ class Folded:
         swapped = self.fold.swapped
         allowed = ~_are_among(swapped, self.fold.image[swapped], self.way.avoided)
         return list(self.node_of[swapped[allowed]].tolist())
+
+    def model(self, instance: Instance, budget: Budget) -> TourModel:
+        """A CP-SAT model of the folded question, whose solutions are just the tours that lift to laps."""
+        from ktsat.solver.cpsat.model import TourModel
+
+        model = TourModel(instance, budget)
+        # Where colours take turns and the motion swaps them, the parity is that of the lap's length, which is odd.
+        is_implied = self.fold.graph.changes_colour and self.fold.swaps_colours
+        if self.way.slides and not is_implied:
+            self._ask_for_odd_turns(model)
+        return model
+
+    def _ask_for_odd_turns(self, model: TourModel) -> None:
+        tails, heads = model.graph.moves_among(np.arange(len(self.squares)))
+        possible = self.turns_between(tails, heads)
+        may_be_even = np.asarray(possible[::2].any(axis=0))
+        may_be_odd = possible[1::2].any(axis=0)
+        odd_moves = []
+        for index in np.flatnonzero(may_be_odd).tolist():
+            a, b = int(tails[index]), int(heads[index])
+            if may_be_even[index]:
+                odd_moves.append(model.cp_model.new_bool_var(""))
+                model.cp_model.add_implication(odd_moves[-1], model.uses(a, b))
+            else:
+                odd_moves.append(model.uses(a, b))
+        model.cp_model.add_bool_xor(odd_moves)
 
     # Unfolding
 

@@ -233,10 +233,6 @@ def with_lanes_to(fold: Fold, domain: Array, clues: Array, kept: Array, random: 
 
 def _distances_from(fold: Fold, domain: Array) -> Array:
     distances = np.where(domain, 0, _UNREACHED)
-    layer, distance = fold.seam(domain), 0
-    while len(layer) > 0:
-        distance += 1
-        heads = fold.graph.moves_from(layer).heads
-        layer = np.unique(heads[distances[heads] == _UNREACHED])
-        distances[layer] = distance
+    for distance, layer in enumerate(fold.graph.breadth_first(fold.seam(domain), ~domain), 1):
+        distances[layer.heads] = distance
     return distances

@@ -10,6 +10,7 @@ from typing import Any, Unpack
 from ktsat.core.choices import Status
 from ktsat.core.instance import Instance
 from ktsat.core.problem import Problem, describe
+from ktsat.core.proof import Refutation
 from ktsat.core.result import Result, stats_of
 from ktsat.core.words import quoted
 from ktsat.formats.document import problem_fields
@@ -18,9 +19,8 @@ from ktsat.formats.reading import Source
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import InputError, Undecided, why_undecided
 from ktsat.runtime.memory import free_memory
-from ktsat.runtime.stoppable import stoppably
 from ktsat.solver.answers import decide
-from ktsat.solver.proofs.obvious import obvious_refutation
+from ktsat.solver.proofs.obvious import obvious_proof
 from ktsat.verbs.arguments import Options, prepare
 from ktsat.verbs.count.checkpoint import Checkpoint
 from ktsat.verbs.count.conventions import convention_in_words
@@ -84,7 +84,7 @@ def count(
 # `count`: from a problem to its number of tours, in words and as a document.
 
 _PROVE_ABOVE = 64  # Squares. On a larger board, a proof is far quicker than a count of nothing.
-_PROVING_SECONDS = 5
+_PROVING_EFFORT = 3
 _SHARE_OF_FREE_MEMORY = 0.9
 _LEAST_WITHOUT_A_UNIT = 10_000  # Whoever writes a smaller number does not mean bytes.
 _AMOUNT = re.compile(
@@ -161,15 +161,8 @@ def count_tours(
         problem.instance, budget, memory, checkpoint, CheckedProofs(problem, budget), symmetries
     )
     convention = convention_in_words(problem.instance, directed, up_to_symmetry, shifts)
-
-    def counted() -> tuple[Tally, str, int | None]:
-        return counting.tally(directed=directed), counting.method, symmetries.size
-
     try:
-        # Laying out a huge board has no look at the clock. A checkpoint must stay in this process, to be saved.
-        tally, method, group_size = (
-            counted() if path is not None else stoppably(counted, budget, len(problem.board))
-        )
+        tally, method, group_size = counting.tally(directed=directed), counting.method, symmetries.size
     except (Undecided, MemoryError) as stop:
         reason = why_undecided(stop)
         if path is not None:
@@ -210,16 +203,16 @@ class CheckedProofs(Shortcuts):
         self._budget = budget
 
     def refute_at_a_glance(self, instance: Instance) -> bool:
-        refutation = obvious_refutation(instance.plain())
-        if refutation is None:
+        proof = obvious_proof(instance.plain(), self._budget)
+        if proof is None:
             return False
-        verified_proof(self._without_clues(instance), refutation)
+        verified_proof(self._without_clues(instance), Refutation([proof]))
         return True
 
     def refute_with_effort(self, instance: Instance) -> bool:
         if instance.size <= _PROVE_ABOVE and not filtering_rules(instance):
             return False
-        result = decide(self._without_clues(instance), self._budget.part(_PROVING_SECONDS))
+        result = decide(self._without_clues(instance), self._budget, effort=_PROVING_EFFORT)
         return result.proof is not None or result.certificate is not None
 
     def _without_clues(self, instance: Instance) -> Problem:

@@ -23,9 +23,9 @@ from ktsat.core.rules.moves import Avoid, Use
 from ktsat.core.rules.rule import Rule, Walk
 from ktsat.core.rules.symmetric import Symmetric
 from ktsat.runtime.budget import Budget
-from ktsat.solver.dense_clues.engine import is_dense
 from ktsat.solver.dense_clues.solutions import count_solutions, solutions
 from ktsat.solver.dense_clues.trellis import TooLarge
+from ktsat.solver.portfolio import is_dense
 from ktsat.solver.symmetry.step_maps import StepMap, maps_onto_itself, step_maps, wanted_symmetries
 from ktsat.verbs.count.backtracks import Search, search_by_edges, search_by_steps
 from ktsat.verbs.count.circuits import circuits_of, order_of

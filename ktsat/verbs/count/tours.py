@@ -14,10 +14,11 @@ from ktsat.core.tour import Tour
 from ktsat.formats.reading import Source
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import Undecided
-from ktsat.solver.answers import decide, order_by_model
-from ktsat.solver.dense_clues.engine import is_dense
+from ktsat.solver.answers import decide
 from ktsat.solver.dense_clues.solutions import other_solution
 from ktsat.solver.dense_clues.trellis import TooLarge
+from ktsat.solver.engine import Toured
+from ktsat.solver.portfolio import is_dense, search
 from ktsat.verbs.arguments import Options, prepare
 from ktsat.verbs.count.conventions import TourKeys
 from ktsat.verbs.count.enumeration import OtherSolutions, every_tour, filtering_rules, suits_the_model
@@ -245,7 +246,8 @@ def _another_by_model(tour: Tour, budget: Budget) -> Tour | None:
         model.cp_model.add(model.step(int(tour.cells[0])) != 1).only_enforce_if(~begins_alike)
         made.append(begins_alike)
     model.cp_model.add_bool_or([~move for move in made])
-    order = order_by_model(model, budget)
+    outcome, _ = search(model.instance, budget, model=model)
+    order = outcome.order if isinstance(outcome, Toured) else None
     if order is None:
         return None
     return verified_tour(tour.problem, order)

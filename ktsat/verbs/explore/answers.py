@@ -15,7 +15,7 @@ from ktsat.core.showing import Scene
 from ktsat.render.live import Card, further_cards, game_card, scene_cards
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import InputError
-from ktsat.solver._settle import settle
+from ktsat.solver.answers import settle
 from ktsat.verbs.explore.edits import Game
 from ktsat.verbs.explore.question import LiveQuestion, edited, is_a_puzzle, without_rules
 from ktsat.verbs.puzzle.hint import hint_in_play, marks_of

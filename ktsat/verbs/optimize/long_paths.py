@@ -16,14 +16,10 @@ from ktsat.core.board import Array
 from ktsat.core.choices import Goal
 from ktsat.core.graph import Name
 from ktsat.core.instance import Instance
+from ktsat.core.traversal import NO_NODE, DepthFirst
 from ktsat.runtime.budget import Budget
-from ktsat.runtime.stoppable import stoppably
 from ktsat.verbs.optimize.contest import Contest
-from ktsat.verbs.optimize.trimmer import connected_parts
 from ktsat.verifier.tours import tour_fault
-
-_UNSEEN = -1
-_NODES_A_CHECK = 4096
 
 
 def deep_path(instance: Instance, budget: Budget) -> Array | None:
@@ -31,32 +27,18 @@ def deep_path(instance: Instance, budget: Budget) -> Array | None:
     graph = instance.graph
     nodes = graph.nodes()
     moves = instance.allowed(graph.moves_from(nodes))
-    starts = np.searchsorted(moves.tails, np.arange(graph.span + 1)).tolist()
-    heads = moves.heads.tolist()
+    starts = np.searchsorted(moves.tails, np.arange(graph.span + 1))
 
-    def search(root: int) -> tuple[Array, list[int]]:
+    def search(root: int) -> tuple[Array, Array]:
         """Each node's depth, and its parent."""
-        depths, parents = [_UNSEEN] * graph.span, [_UNSEEN] * graph.span
-        untried = starts[:-1]  # For each node, the place in `heads` of its next edge.
-        depths[root], node = 0, root
-        while node != _UNSEEN:
-            if untried[node] == starts[node + 1]:
-                node = parents[node]
-                continue
-            other = heads[untried[node]]
-            untried[node] += 1
-            if depths[other] == _UNSEEN:
-                depths[other], parents[other] = depths[node] + 1, node
-                node = other
-                if node % _NODES_A_CHECK == 0:
-                    budget.check()
-        return np.array(depths), parents
+        tree = DepthFirst(starts, moves.heads, budget, np.array([root]))
+        return np.asarray(tree.depths), np.asarray(tree.parents)
 
     given = [end for end in (instance.start, instance.end) if end is not None]
     if given:
         root = given[0]
     else:
-        parts = stoppably(lambda: connected_parts(graph, graph.present, nodes), budget, graph.size)
+        parts = graph.components(graph.present, budget)
         depths, _ = search(int(nodes[np.argmax(parts == np.bincount(parts).argmax())]))
         root = int(depths.argmax())
     depths, parents = search(root)
@@ -70,11 +52,11 @@ def deep_path(instance: Instance, budget: Budget) -> Array | None:
             return None
         longest = (depths[upwards.tails] - depths[upwards.heads]).argmax()
         top, bottom = int(upwards.heads[longest]), int(upwards.tails[longest])
-    if depths[bottom] == _UNSEEN:
+    if depths[bottom] == NO_NODE:
         return None
     path = [bottom]
     while path[-1] != top:
-        path.append(parents[path[-1]])
+        path.append(int(parents[path[-1]]))
     order = instance.renumbered(np.array(path))
     return None if order is None or tour_fault(instance, order) else order
 
@@ -86,7 +68,7 @@ _WINDOW = 70  # Squares.
 
 def widen(contest: Contest, chance: random.Random, windows: int, keep: Iterable[Name] = ()) -> None:
     """Try so many windows. Keeping a path of equal length lets it drift out of dead ends."""
-    from ktsat.solver.cpsat.windows import lengthened
+    from ktsat.verbs.optimize.detours import lengthened
 
     instance, graph = contest.problem.instance, contest.problem.graph
     if contest.tour is None or (instance.closed and instance.end is not None):

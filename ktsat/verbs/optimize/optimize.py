@@ -16,9 +16,10 @@ from ktsat.core.words import counted
 from ktsat.formats.reading import Source
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import Undecided, why_undecided
-from ktsat.solver._settle import settle
-from ktsat.solver.certificates.certifier import with_certificate
-from ktsat.solver.proofs.asked import crowded_square, with_asked_moves
+from ktsat.solver.answers import settle
+from ktsat.solver.certifier import with_certificate
+from ktsat.solver.explain.reasons import explain
+from ktsat.solver.proofs.obvious import crowded_square
 from ktsat.verbs.arguments import Options, prepare
 from ktsat.verbs.optimize.bounds import easy_bound
 from ktsat.verbs.optimize.contest import MAXIMISE, MINIMISE, Contest
@@ -94,9 +95,9 @@ def optimize_tour(problem: Problem, budget: Budget) -> Optimum:
     goal = problem.goal
     assert goal is not None
     refuse_unsuited_goal(problem.graph, goal)
-    if problem.instance.may_miss_nodes and (crowded := crowded_square(problem.instance)):
+    if problem.instance.may_miss_nodes and (crowded := crowded_square(problem.instance, budget)):
         # A proof speaks only of full tours, but its words hold for any path.
-        words = with_asked_moves(problem.instance, crowded)
+        words = explain(problem.instance, [crowded], budget)
         return Optimum(
             problem=problem,
             status=Status.IMPOSSIBLE,

@@ -14,11 +14,12 @@ from ktsat.core.problem import Problem
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import Undecided
 from ktsat.solver.answers import decide
+from ktsat.solver.local_search.annealer import KEPT_RULES
+from ktsat.verbs.optimize.annealed_tours import WHOLE_UP_TO, Polisher
 from ktsat.verbs.optimize.band.search import can_line, search_linings
 from ktsat.verbs.optimize.bounds import least_turns, moves_of_a_full_tour
 from ktsat.verbs.optimize.contest import Contest
 from ktsat.verbs.optimize.long_paths import deep_path, widen
-from ktsat.verbs.optimize.polisher import WHOLE_UP_TO, Polisher, can_polish
 from ktsat.verbs.optimize.trimmer import change_until_toured
 from ktsat.verbs.optimize.uncrossed_paths import Beam
 
@@ -27,7 +28,6 @@ Heuristic = Callable[[int], None]  # It is told which turn this is, and tries ha
 _TURNS = 40
 _FIRST_SECONDS = 15  # CP-SAT's, in its first turn.
 _POLISH_ABOVE = 16  # Squares.
-_FIRST_TRIES, _FULL_TRIES = 10, 5000  # For each square in a pass. The first meets the bound, if that is easy.
 _BOUND_ABOVE = 100  # Squares. On fewer, CP-SAT soon has a bound of its own.
 _BEAM_SQUARES = 1250
 _FIRST_WINDOWS = 20
@@ -89,36 +89,14 @@ def improve(contest: Contest) -> None:
         if contest.cost < cost_unlined:  # On a narrow strip, every beam may die out.
             _take_turns(contest, lambda turn: search_linings(contest, turn + 1))
             return
-    suits_annealing = problem.instance.is_plain and can_polish(problem.graph)
+    suits_annealing = all(isinstance(rule, KEPT_RULES) for rule in problem.rules)
     if not suits_annealing or len(problem.board) <= _POLISH_ABOVE or contest.tour is None:
         _take_turns(contest, None)
         return
     if not contest.settled:
-        _anneal(contest, Polisher(problem, contest.tour.cells, budget))
-
-
-def _anneal(contest: Contest, polisher: Polisher) -> None:
-    first_cost = contest.cost
-
-    def cool(tries_a_square: int) -> None:
-        try:
-            for _ in polisher.cool(tries_a_square):
-                contest.report(first_cost - polisher.gain)
-        finally:  # A time-out must not lose what was gained.
-            if first_cost - polisher.gain < contest.cost:
-                contest.offer(polisher.cells())
-
-    def polish(turn: int) -> None:
-        if not polisher.whole:
-            cool(_FIRST_TRIES * 4 ** (turn + 1))
-            return
-        for _ in range(min(8, len(contest.problem.board) // 8) * 6**turn):
-            if not contest.settled:
-                cool(_FULL_TRIES)
-
-    cool(_FIRST_TRIES)
-    _open_with_cp_sat(contest)
-    _take_turns(contest, polish)
+        polisher = Polisher(contest)
+        _open_with_cp_sat(contest)
+        _take_turns(contest, polisher.polish)
 
 
 def _open_with_cp_sat(contest: Contest) -> None:

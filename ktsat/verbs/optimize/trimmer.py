@@ -1,7 +1,7 @@
-"""Changing a large board until it has a tour, guided by where its cover falls short.
+"""Changing a large board until it has a tour, guided by where its 2-factor falls short.
 
 A gap that no alternating path can fill shows a set of squares with too few neighbours. Taking one of them
-away, or filling a hole beside them, eases that. Once there is a cover, it is stitched as usual. If some cycles
+away, or filling a hole beside them, eases that. Once there is a 2-factor, it is patched as usual. If some cycles
 will not merge, squares are changed there too, and all begins again.
 
 `cells` is an array like a move graph's `present`. Nodes keep their numbers through every change.
@@ -11,12 +11,9 @@ from __future__ import annotations
 
 from collections import deque
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
 from ktsat.core.board import Array, Board
 from ktsat.core.graph import MoveGraph
@@ -24,15 +21,15 @@ from ktsat.core.instance import Instance
 from ktsat.core.problem import Problem, on_board
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import InputError
-from ktsat.runtime.stoppable import stoppably
-from ktsat.solver.patching.patcher import FIRST_EFFORT, Stitcher
-from ktsat.solver.patching.slots import HOLE, HUB, NONE, SQUARE, node_in, slot_of
-from ktsat.solver.proofs.asked import clashing_moves
-from ktsat.solver.thresholds import STITCH_FROM
+from ktsat.solver.patching.patcher import FEWEST_NODES, FIRST_EFFORT, Patcher
+from ktsat.solver.proofs.obvious import clashing_moves
+from ktsat.solver.two_factor.slot_graph import HOLE, HUB, NONE, SQUARE, node_in, slot_of
+from ktsat.solver.two_factor.two_factor import TwoFactor
 
 _ROUNDS = 40
+_FEW_CHOSEN = 50  # For over one cell in so many, a pass over all is quicker.
 _NEARBY = 300  # How many squares around a gap are weighed for the change that mends it.
-_FEW_PENDING = 20  # Below this, it is cheap to count whether the cover is already complete.
+_FEW_PENDING = 20  # Below this, it is cheap to count whether the 2-factor is already complete.
 _WANTED_WEIGHT = 16  # A second needy square beside a hole counts for as much as so many other neighbours.
 
 
@@ -54,17 +51,17 @@ def change_until_toured(
     for turn in range(_ROUNDS):
         runner_up = 0
         if not adding:
-            cells, runner_up = stoppably(partial(usable_part, problem, cells, kept), budget, frame.size)
+            cells, runner_up = usable_part(problem, cells, kept, budget)
             if not cells[kept].all():
                 break
-        if cells.sum() < STITCH_FROM:
+        if cells.sum() < FEWEST_NODES:
             break
         try:
             rules = on_cells(problem, cells).rules
         except InputError:
             break
         changed = replace(problem.instance, graph=_only(frame, cells), rules=rules, goal=None)
-        if clashing_moves(changed):
+        if clashing_moves(changed, budget):
             break
         trimmer = Trimmer(changed, frame, budget, kept, adding)
         if turn == 0:
@@ -75,10 +72,14 @@ def change_until_toured(
                 bound = min(size - int(cells.sum()) + bound, size - runner_up)
         if not trimmer.trim():
             break
-        if trimmer.stitch():
-            return trimmer.order(), bound
+        patcher = Patcher(trimmer, may_start_again=False)
+        patcher.mend_up_to(
+            FIRST_EFFORT * min(16, 1 + trimmer.size // 25)
+        )  # Changing squares is cheaper than more.
+        if patcher.cycles == 1:
+            return patcher.tour(), bound
         # Deal with the cycles that will not merge, and begin again: that may also level the colours.
-        loosened = _loosened(trimmer, cells, turn)
+        loosened = _loosened(trimmer, patcher, cells, turn)
         if np.array_equal(loosened, cells):
             break
         cells = loosened
@@ -89,18 +90,18 @@ def _only(frame: MoveGraph, cells: Array) -> MoveGraph:
     return frame.without(np.flatnonzero(frame.present & ~cells))
 
 
-def usable_part(problem: Problem, cells: Array, kept: Array) -> tuple[Array, int]:
+def usable_part(problem: Problem, cells: Array, kept: Array, budget: Budget) -> tuple[Array, int]:
     """The part that a tour could stay within, and the size of the largest other that it might choose.
 
     That is the part with the first kept square, or else the largest.
     """
     cells = cells.copy()
     if problem.closed:
-        _remove_dead_ends(problem.graph, cells)
+        _remove_dead_ends(problem.graph, cells, budget)
     squares = np.flatnonzero(cells)
     if len(squares) == 0:
         return cells, 0
-    parts = connected_parts(problem.graph, cells, squares)
+    parts = problem.graph.components(cells, budget)
     if len(kept) > 0:
         # If the kept square is gone, any part will do: the caller gives up.
         chosen = parts[np.searchsorted(squares, kept[0]) % len(squares)]
@@ -113,10 +114,11 @@ def usable_part(problem: Problem, cells: Array, kept: Array) -> tuple[Array, int
     return cells, runner_up
 
 
-def _remove_dead_ends(graph: MoveGraph, cells: Array) -> None:
+def _remove_dead_ends(graph: MoveGraph, cells: Array, budget: Budget) -> None:
     """Take away the squares with fewer than two neighbours, until there are none."""
     dead_ends = np.flatnonzero(cells & (graph.neighbour_counts(cells) < 2))
     while len(dead_ends) > 0:
+        budget.check()
         cells[dead_ends] = False
         near = np.unique(graph.moves_from(dead_ends).heads)
         near = near[cells[near]]
@@ -125,23 +127,15 @@ def _remove_dead_ends(graph: MoveGraph, cells: Array) -> None:
 
 def _degrees(graph: MoveGraph, cells: Array, chosen: Array) -> Array:
     """For each chosen cell, how many of its neighbours are true in `cells`."""
+    if _FEW_CHOSEN * len(chosen) > graph.span:
+        return np.asarray(graph.neighbour_counts(cells)[chosen])
     distinct, places = np.unique(chosen, return_inverse=True)
     tails, heads = graph.moves_from(distinct)
     return np.bincount(np.searchsorted(distinct, tails[cells[heads]]), minlength=len(distinct))[places]
 
 
-def connected_parts(graph: MoveGraph, cells: Array, squares: Array) -> Array:
-    """For each square, the number of its connected part."""
-    tails, heads = graph.moves_from(squares)
-    inner = cells[heads] & (tails < heads)
-    ends = np.searchsorted(squares, tails[inner]), np.searchsorted(squares, heads[inner])
-    matrix = csr_array((np.ones(np.count_nonzero(inner)), ends), shape=(len(squares), len(squares)))
-    _, parts = connected_components(matrix, directed=False)
-    return np.asarray(parts)
-
-
-class Trimmer(Stitcher):
-    """A cover that takes squares away, or adds them, wherever it cannot be completed."""
+class Trimmer(TwoFactor):
+    """A 2-factor that takes squares away, or adds them, wherever it cannot be completed."""
 
     def __init__(
         self, instance: Instance, frame: MoveGraph, budget: Budget, kept: Array, adding: bool
@@ -151,30 +145,23 @@ class Trimmer(Stitcher):
         self.adding = adding
         self.cells = instance.graph.present.copy()
         self.frame = frame  # It has every cell that may become a square.
-        self.gaps = self.greatest_cover()
+        self.gaps = self.maximize()
 
     @property
     def fewest_changes(self) -> int:
         """No change fills more than two gaps."""
         if not self.instance.graph.changes_colour:
-            return 0  # Where the graph has odd cycles, the cover may not be the greatest.
+            return 0  # Where the graph has odd cycles, the 2-factor may not be the greatest.
         return max(0, self.wanted(self.gaps))
 
     def trim(self) -> bool:
-        """Change squares until the cover is complete. Say whether that worked."""
+        """Change squares until the 2-factor is complete. Say whether that worked."""
         gaps = self._change_at_gaps()
-        if self.wanted(gaps) > 0 or self.cells.sum() < STITCH_FROM:
+        if self.wanted(gaps) > 0 or self.cells.sum() < FEWEST_NODES:
             return False
         self.instance = replace(self.instance, graph=_only(self.frame, self.cells))
         self.size = self.instance.size
-        return self.tie_ends(gaps.tolist())
-
-    def stitch(self) -> bool:
-        """Merge, and mend with little effort, as changing squares is cheaper. Say whether that made a tour."""
-        self.merge()
-        for _ in self.stalls(FIRST_EFFORT * min(16, 1 + self.size // 25)):
-            pass
-        return self.cycles == 1
+        return self.tie_ends(gaps)
 
     def _change_at_gaps(self) -> Array:
         """Fill each gap, by a search or else by a change. Return those that are left."""
@@ -257,10 +244,10 @@ class Trimmer(Stitcher):
         return self._add(further)
 
 
-def _loosened(trimmer: Trimmer, cells: Array, turn: int) -> Array:
+def _loosened(trimmer: Trimmer, patcher: Patcher, cells: Array, turn: int) -> Array:
     """The cells, with changes at each stuck cycle. Later turns change more."""
     cells = cells.copy()
-    for stuck in trimmer.stuck_cycles():
+    for stuck in patcher.stuck_cycles():
         trimmer.budget.check()
         if trimmer.adding:
             cells[_lanes(trimmer, stuck, pairs=1 + turn // 8)] = True
@@ -271,7 +258,7 @@ def _loosened(trimmer: Trimmer, cells: Array, turn: int) -> Array:
 
 def _least_connected(trimmer: Trimmer, stuck: Array, count: int) -> Array:
     removable = np.sort(stuck[~np.isin(stuck, trimmer.kept)])
-    degrees = stoppably(partial(trimmer.degrees, removable), trimmer.budget, len(removable))
+    degrees = trimmer.degrees(removable)
     return np.asarray(removable[np.argsort(degrees, kind="stable")[:count]])
 
 
@@ -280,31 +267,11 @@ def _lanes(trimmer: Trimmer, stuck: Array, pairs: int) -> Array:
     blocked = np.zeros(trimmer.cells.size, dtype=bool)
     blocked[trimmer.kept] = True
     blocked[stuck] = True
-    lanes = []
+    beside = np.unique(trimmer.frame.moves_from(stuck).heads)
+    lanes: list[int] = []
     for _ in range(2 * pairs):
-        lane = _shortest_lane(trimmer, stuck, blocked)
+        holes, squares = ~trimmer.cells & ~blocked, trimmer.cells & ~blocked
+        lane = trimmer.frame.shortest_way(beside[holes[beside]], squares, holes, trimmer.budget)[1:]
         blocked[lane] = True
-        lanes.append(lane)
-    return np.concatenate(lanes)
-
-
-def _shortest_lane(trimmer: Trimmer, stuck: Array, blocked: Array) -> Array:
-    """By a breadth-first search through the holes. It is empty if there is no way."""
-    seen = blocked.copy()
-    layers: list[tuple[Array, Array]] = []  # Each layer's holes, and the cell from which each was reached.
-    front = stuck
-    while len(front) > 0:
-        trimmer.budget.check()
-        tails, heads = trimmer.frame.moves_from(front)
-        is_square = trimmer.cells[heads]
-        arrivals = ~seen[heads] & is_square
-        if layers and arrivals.any():
-            lane = [tails[arrivals.argmax()]]
-            for holes, sources in reversed(layers[1:]):
-                lane.append(sources[np.searchsorted(holes, lane[-1])])
-            return np.array(lane)
-        onward = ~seen[heads] & ~is_square
-        front, firsts = np.unique(heads[onward], return_index=True)
-        seen[front] = True
-        layers.append((front, tails[onward][firsts]))
-    return np.empty(0, dtype=np.int64)
+        lanes += lane
+    return np.array(lanes, dtype=np.int64)

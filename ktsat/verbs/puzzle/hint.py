@@ -17,10 +17,9 @@ from ktsat.core.rules.moves import MoveRule
 from ktsat.formats.reading import Source
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import InputError, Undecided
-from ktsat.solver._settle import settle
-from ktsat.solver.answers import decide
-from ktsat.solver.certificates.certifier import backing_of
-from ktsat.solver.certificates.remainder import remainder, walked_path
+from ktsat.solver.answers import decide, settle
+from ktsat.solver.certifier import backing_of
+from ktsat.solver.remainder import remainder, walked_path
 from ktsat.verbs.arguments import Options, prepare
 from ktsat.verbs.other_readings import with_other_readings
 from ktsat.verbs.puzzle.deducer import MAX_SQUARES, Deducer, Deduction

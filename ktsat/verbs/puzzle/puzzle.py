@@ -24,7 +24,7 @@ from ktsat.formats.options import question_keys
 from ktsat.formats.reading import Source
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import InputError, Undecided
-from ktsat.solver.certificates.certifier import backing_of
+from ktsat.solver.certifier import backing_of
 from ktsat.verbs.arguments import Options, prepare
 from ktsat.verbs.other_readings import with_other_readings
 from ktsat.verbs.puzzle.deducer import MAX_SQUARES, Deducer

@@ -21,7 +21,7 @@ from ktsat.core.result import Result
 from ktsat.core.tour import Tour
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import Undecided
-from ktsat.solver._settle import settle
+from ktsat.solver.answers import settle
 from ktsat.verbs.count.conventions import TourKeys
 from ktsat.verbs.count.symmetries import Symmetries
 from ktsat.verbs.count.tours import distinct_tours

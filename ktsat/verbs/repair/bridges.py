@@ -16,8 +16,6 @@ from ktsat.core.board import Array
 from ktsat.core.graph import MoveGraph
 from ktsat.core.problem import Problem
 from ktsat.runtime.budget import Budget
-from ktsat.runtime.stoppable import stoppably
-from ktsat.verbs.optimize.trimmer import connected_parts
 
 _MOST_PIECES = 300  # Each lane costs a pass over the frame.
 _NO_PIECE = -1
@@ -30,9 +28,7 @@ def bridged_boards(
     present = problem.graph.present
     squares = np.flatnonzero(present)
     piece_of = np.full(present.size, _NO_PIECE, dtype=np.int32)
-    piece_of[squares] = stoppably(
-        lambda: connected_parts(problem.graph, present, squares), budget, len(squares)
-    )
+    piece_of[squares] = problem.graph.components(present, budget)
     sizes = np.bincount(piece_of[squares])
     if not 1 < len(sizes) <= _MOST_PIECES:
         return
@@ -106,29 +102,8 @@ def _lay_lanes(
 ) -> None:
     """Fill holes in `cells`. No two lanes share a landing, unless a shore has no other square."""
     for _ in range(lanes):
-        lane = _shortest_lane(frame, cells, shore, far_shore, budget)
+        lane = frame.shortest_way(np.flatnonzero(shore), far_shore, ~cells, budget)
         cells[lane] = True
         for side in (shore, far_shore):
             if np.count_nonzero(side) > 1:
                 side[lane] = False
-
-
-def _shortest_lane(
-    frame: MoveGraph, cells: Array, shore: Array, far_shore: Array, budget: Budget
-) -> list[int]:
-    """Its holes and both its landings, by a breadth-first search. It is empty if there is no way."""
-    came_from = np.full(cells.size, -1, dtype=np.int32)
-    front = np.flatnonzero(shore)
-    while len(front) > 0:
-        budget.check()
-        tails, heads = frame.moves_from(front)
-        lands = far_shore[heads]
-        if lands.any():
-            lane = [int(heads[lands.argmax()]), int(tails[lands.argmax()])]
-            while not shore[lane[-1]]:
-                lane.append(int(came_from[lane[-1]]))
-            return lane
-        onward = ~cells[heads] & (came_from[heads] < 0)
-        came_from[heads[onward]] = tails[onward]
-        front = np.unique(heads[onward])
-    return []

@@ -20,8 +20,8 @@ from ktsat.formats.reading import Source
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import InputError, Undecided, why_undecided
 from ktsat.solver.answers import decide
-from ktsat.solver.certificates.certifier import with_certificate
-from ktsat.solver.proofs.asked import crowded_square
+from ktsat.solver.certifier import with_certificate
+from ktsat.solver.proofs.obvious import crowded_square
 from ktsat.verbs.arguments import Options, prepare
 from ktsat.verbs.other_readings import with_other_readings
 from ktsat.verbs.repair.answer import Repair, changes_in_words, repair_beyond, repair_within
@@ -108,7 +108,7 @@ def repair_board(
     _refuse_what_cannot_be_done(problem, change, grow)
     if not isinstance(problem.board, Board):
         change = Change.REMOVE
-    if crowded_square(problem.instance):
+    if crowded_square(problem.instance, budget):
         as_it_is = decide(problem, budget)
         reason = f"{as_it_is.reason} No change of {problem.graph.noun}s mends that."
         return Repair._extending(as_it_is, reason=reason)

@@ -17,10 +17,9 @@ from ktsat.core.choices import Change, Goal
 from ktsat.core.graph import Name
 from ktsat.core.problem import Problem
 from ktsat.runtime.budget import Budget
-from ktsat.runtime.stoppable import stoppably
 from ktsat.verbs.optimize.contest import MINIMISE, Contest
 from ktsat.verbs.optimize.long_paths import deep_path, widen
-from ktsat.verbs.optimize.trimmer import change_until_toured, connected_parts, on_cells
+from ktsat.verbs.optimize.trimmer import change_until_toured, on_cells
 from ktsat.verbs.repair.bridges import bridged_boards
 
 EXACT_UP_TO = 400  # Cells that may be squares.
@@ -129,11 +128,8 @@ class Search:
         must_stay = graph.present.copy()
         if self.change is not Change.ADD:
             must_stay &= np.isin(np.arange(must_stay.size), graph.nodes_named(self.keep))
-        cells = np.flatnonzero(among)
-        parts = stoppably(
-            lambda: connected_parts(self.contest.problem.graph, among, cells), self.budget, len(cells)
-        )
-        return len(np.unique(parts[must_stay[cells]])) <= 1
+        parts = self.contest.problem.graph.components(among, self.budget)
+        return len(np.unique(parts[must_stay[among]])) <= 1
 
     def exactly(self, work: float | None, among: Array | None = None) -> None:
         """Ask CP-SAT, for so many deterministic seconds. The bound then holds only `among` those cells."""

@@ -16,7 +16,7 @@ from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import InputError, Undecided
 from ktsat.runtime.workers import cores
 from ktsat.solver.answers import decide
-from ktsat.solver.certificates.certifier import with_certificate
+from ktsat.solver.certifier import with_certificate
 from ktsat.verbs.count.count import count_tours, parse_memory
 from ktsat.verbs.other_readings import with_other_readings
 from ktsat.verbs.survey.cases import Case, Share, Task

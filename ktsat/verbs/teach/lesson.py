@@ -17,7 +17,7 @@ from ktsat.core.showing import LessonStep, Passage, Scene, StepGrid, Walkthrough
 from ktsat.core.words import with_article
 from ktsat.runtime.budget import Budget
 from ktsat.solver.answers import decide
-from ktsat.solver.certificates.certifier import with_certificate
+from ktsat.solver.certifier import with_certificate
 from ktsat.verifier.gate import verified_tour
 from ktsat.verifier.tours import tour_fault
 

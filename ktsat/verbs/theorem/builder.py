@@ -18,7 +18,6 @@ from ktsat.core.result import Result, stats_of
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import InputError, Undecided, why_undecided
 from ktsat.runtime.memory import collector_paused, need_memory
-from ktsat.solver.thresholds import PAUSE_COLLECTOR_ABOVE
 from ktsat.theorem_checker import Family, check_part, family_of
 from ktsat.verbs.theorem.splices import Frame, extended_tour
 from ktsat.verbs.theorem.telling import Size, refutation_by
@@ -66,7 +65,7 @@ class Builder:
         if complaint := contradiction(self.claim, problem):
             raise InputError(complaint)
         try:
-            with collector_paused(len(problem.board) > PAUSE_COLLECTOR_ABOVE):
+            with collector_paused(len(problem.board)):
                 result = self._built(problem, budget)
         except (Undecided, MemoryError) as stop:
             result = Result(problem=problem, status=Status.UNKNOWN, reason=why_undecided(stop))
@@ -80,7 +79,7 @@ class Builder:
         if match is None:
             raise Undecided(self._why_open(board))
         if match.part["by"] != "tour":
-            found = refutation_by(match.part, problem, match.size, match.transposed)
+            found = refutation_by(match.part, problem, match.size, match.transposed, budget)
             return verified_no(problem, found, budget)
         need_memory(_BYTES_PER_SQUARE * math.prod(match.size), "Building this tour", "Try a smaller board.")
         frame = Frame(tuple(sorted(problem.piece.shifts())), down=board.cols, right=1)

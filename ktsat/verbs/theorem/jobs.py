@@ -11,8 +11,8 @@ from ktsat.core.problem import Problem
 from ktsat.formats.sizes import full_board
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import Undecided
-from ktsat.solver.answers import answer_of
 from ktsat.solver.engine import Refuted, Toured
+from ktsat.solver.portfolio import search
 from ktsat.theorem_checker import BadInput, Fault
 from ktsat.verbs.theorem.corner_hooks import find_base, find_extender
 from ktsat.verbs.theorem.findings import Extender, Finding, Growth, Subject, checked, unnumbered
@@ -100,13 +100,13 @@ class Decide(Job):
     def search(self, subject: Subject, budget: Budget, effort: int) -> Outcome:
         problem = Problem(full_board((self.rows, self.cols)), piece=subject.leap, closed=subject.closed)
         # The theorem's checker verifies it, and keeps an answer that comes as the allowance ends.
-        answer, _ = answer_of(problem.instance, budget)
+        answer, _ = search(problem.instance, budget)
         size = {"rows": self.rows, "cols": self.cols}
         if isinstance(answer, Toured):
             path = stored_path(subject.leap, list(problem.graph.names(answer.order)))
             return [_grown(subject, {"by": "tour", **size, "path": path}, self.growth)]
         if isinstance(answer, Refuted):
-            return [checked(subject, {"by": "proof", **size, "proof": answer.refutation.steps})]
+            return [checked(subject, {"by": "proof", **size, "proof": answer.steps})]
         return Missing.NONE  # A solver's word is no part of a theorem.
 
 

@@ -13,12 +13,12 @@ from ktsat.core.board import Board
 from ktsat.core.choices import ClaimKind, Status
 from ktsat.core.figure import Figure, Mark
 from ktsat.core.graph import MoveGraph
-from ktsat.core.grid_graph import as_grid
 from ktsat.core.piece import Piece
 from ktsat.core.problem import Problem
 from ktsat.core.result import Result
 from ktsat.core.showing import Block, Diagram, Exhibit, Paragraph, Passage, Pattern, Scene
 from ktsat.core.words import counted, listed, with_article
+from ktsat.solver.explain.bare_weights import how_to_weigh
 from ktsat.theorem_checker import Claim, Family, Table
 from ktsat.verbs.theorem.sizes import size_table
 from ktsat.verbs.theorem.splice_figures import Assembly, Splice
@@ -26,16 +26,6 @@ from ktsat.verbs.theorem.weighing_figures import figures_of, repeats_to_show
 
 _LARGEST_EXAMPLE = 9  # The side of the board that shows an argument about all boards. It is odd.
 _LONGEST_NUMBER = 10**30  # A side may have more digits than Python will print.
-
-_HOW_TO_WEIGH = (
-    "A move is worth the weights of its two ends (0 where none is shown){worth}. "
-    "A tour has two moves at each square{least}, "
-    "so its moves are worth at least twice all the weights. All the moves that could help fall short of that, "
-    "by the margin."
-)
-_REGIONS_WORTH = ", plus the weight of each lettered region that it enters or leaves"
-_REGIONS_LEAST = " and at least two across each region's border"
-_THE_HUB = " The tour's two ends count as moves to one more point, the hub."
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -202,20 +192,21 @@ def _growth_in_words(family: Family, size: _Size) -> str:
 def _weighed(
     claim: Claim, part: dict[str, Any], ground: Problem, blocks: tuple[Block, ...] = ()
 ) -> tuple[Pattern, ...]:
-    figures = figures_of(claim, part, as_grid(ground.graph, "a theorem"), repeats=len(blocks) or 1)
+    figures = figures_of(claim, part, ground.instance, repeats=len(blocks) or 1)
     return tuple(Pattern(figure, blocks) for figure in figures)
 
 
-def _how_to_weigh(claim: Claim, part: dict[str, Any]) -> str:
-    words = _HOW_TO_WEIGH.format(worth="", least="")
-    if any(step.get("regions") or step.get("copied") for step in part["proof"]):
-        words = _HOW_TO_WEIGH.format(worth=_REGIONS_WORTH, least=_REGIONS_LEAST)
-    return words if claim.closed else words + _THE_HUB
+def _how_to_weigh(ground: Problem, part: dict[str, Any]) -> str:
+    has_regions = any(step.get("regions") or step.get("copied") for step in part["proof"])
+    return (
+        how_to_weigh(ground.instance, has_regions)
+        + "All the moves that could help fall short, by the margin."
+    )
 
 
 def _of_a_proof(claim: Claim, part: dict[str, Any], size: _Size) -> _Telling:
     ground = _ground(claim, *size)
-    return _Telling(ground, "a proof of its own", _how_to_weigh(claim, part), _weighed(claim, part, ground))
+    return _Telling(ground, "a proof of its own", _how_to_weigh(ground, part), _weighed(claim, part, ground))
 
 
 def _of_a_periodic_proof(claim: Claim, part: dict[str, Any], family: Family, size: _Size) -> _Telling:
@@ -231,7 +222,7 @@ def _of_a_periodic_proof(claim: Claim, part: dict[str, Any], family: Family, siz
         f"n = {_lengths(family.cols, period)}. For {size}, it stands {_times(size.cols, family.cols, period)}.\n"
     )
     patterns = _weighed(claim, part, ground, blocks)
-    return _Telling(ground, "a periodic weighing", reason + _how_to_weigh(claim, part), patterns)
+    return _Telling(ground, "a periodic weighing", reason + _how_to_weigh(ground, part), patterns)
 
 
 def _of_colours(claim: Claim, size: _Size) -> _Telling:

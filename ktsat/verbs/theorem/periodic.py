@@ -15,6 +15,8 @@ from ktsat import theorem_checker
 from ktsat.core.board import Board
 from ktsat.core.problem import Problem
 from ktsat.runtime.budget import Budget
+from ktsat.solver.proofs.obvious import obvious_proof
+from ktsat.solver.proofs.prover import Prover
 from ktsat.verbs.theorem.periodic_weighing import Part, PeriodicWeighing, Strip
 
 _LEAPS_IN_AN_END = 2  # The linear program's template has room for so many on each side of the block.
@@ -66,15 +68,11 @@ def _stretched(strip: Strip, cols: int, budget: Budget) -> PeriodicWeighing | No
 
 def _with_each_block(strip: Strip, cols: int, budget: Budget) -> Iterator[PeriodicWeighing]:
     """The classic weighing of this board, if it has one. Short blocks come first, and those near the middle."""
-    # These load SciPy.
-    from ktsat.solver.proofs.obvious import obvious_refutation
-    from ktsat.solver.proofs.prover import Prover
-
     instance = Problem(Board.rectangle(strip.rows, cols), closed=strip.closed, piece=strip.leap).instance
-    proof = obvious_refutation(instance) or Prover(instance, budget).classic()
+    proof = obvious_proof(instance, budget) or Prover(instance, budget).classic()
     if proof is None:
         return
-    ordinary = PeriodicWeighing.of_step(strip, cols, proof.steps[0])
+    ordinary = PeriodicWeighing.of_step(strip, cols, proof)
     for period in range(1, _LEAPS_IN_A_PERIOD * strip.reach + 1):
         for left in sorted(range(cols - period + 1), key=lambda left: abs(2 * left - cols)):
             yield replace(ordinary, left=left, period=period)

@@ -8,7 +8,7 @@ then taken exactly.
 
 If there are no such weights, then by Farkas's lemma the pairs can be used by fractions that look like a tour of
 a long board, folded onto the template. Where those fall into pieces, each piece is a new region to try, as in
-proofs/linear.py.
+proofs/subtour_lp.py.
 """
 
 from __future__ import annotations

@@ -2,53 +2,50 @@
 
 from __future__ import annotations
 
-import itertools
 import math
-import string
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ktsat.checker import HUB
-from ktsat.core.board import Array
-from ktsat.core.choices import Argument
-from ktsat.core.figure import Figure, Mark
+from ktsat.core.board import Array, Square
+from ktsat.core.figure import Figure
 from ktsat.core.problem import Problem
-from ktsat.core.proof import Refutation, Step, shared_weights_in_words
-from ktsat.core.words import counted, listed, square_name
+from ktsat.core.proof import Refutation, Step
+from ktsat.core.words import counted
+from ktsat.runtime.budget import Budget
 from ktsat.runtime.memory import need_memory
+from ktsat.solver.explain.reasons import explain
 from ktsat.solver.proofs.obvious import colour_count
 from ktsat.theorem_checker import stretched
 
 Size = tuple[int, int]
-Decisions = list[
-    tuple[list[Any], bool]
-]  # The two ends of each move that was split on, and whether it is used.
 
-_CASES_SHOWN = 8
 _MARKED_UP_TO = 200  # Rows and columns. A weighing only repeats itself beyond them.
 _BYTES_PER_ENTRY = 400  # For a square that a proof names, while it is built and checked.
 
 
-def refutation_by(part: dict[str, Any], problem: Problem, size: Size, transposed: bool) -> Refutation:
+def refutation_by(
+    part: dict[str, Any], problem: Problem, size: Size, transposed: bool, budget: Budget
+) -> Refutation:
     """`size` is the board's, as the part has it. The part must be checked, and must cover that size."""
     if part["by"] == "colours":
-        return _by_colours(problem)
-    if part["by"] == "apart":
-        return _by_classes(problem, size[::-1] if transposed else size)
-    if part["by"] == "periodic":
+        steps = list(filter(None, [colour_count(problem.instance, budget)]))
+        source = "The theorem rules out every board with two odd sides."
+    elif part["by"] == "apart":
+        steps = [_by_classes(problem, size[::-1] if transposed else size)]
+        source = "The theorem rules out every board of more than one square."
+    elif part["by"] == "periodic":
         repeats = (size[1] - part["left"] - part["right"]) // part["period"]
         _need_room(repeats * (_entries_in(stretched(part, 2)) - _entries_in(stretched(part, 1))))
-        steps, source = stretched(part, repeats), _periodic_in_words(part, repeats, transposed)
+        steps = [_copied(step, transposed) for step in stretched(part, repeats)]
+        source = _periodic_in_words(part, repeats, transposed)
     else:
-        steps, source = part["proof"], "The theorem holds a proof for this very size."
-    steps = [_copied(step, transposed) for step in steps]
-    cases = list(_cases(steps))
-    reason = f"{source} {_how_to_weigh(steps, len(cases), problem.closed)}"
-    figures = tuple(_figure(*case, number) for number, case in enumerate(cases[:_CASES_SHOWN], 1))
-    return Refutation(steps, Argument.CASES if len(cases) > 1 else Argument.WEIGHING, reason, figures)
+        steps = [_copied(step, transposed) for step in part["proof"]]
+        source = "The theorem holds a proof for this very size."
+    told = explain(problem.instance, steps, budget)
+    return replace(told, reason=f"{source} {told.reason}", figures=tuple(map(_cropped, told.figures)))
 
 
 def _entries_in(steps: list[Step]) -> int:
@@ -63,13 +60,7 @@ def _need_room(entries: int) -> None:
     )
 
 
-def _by_colours(problem: Problem) -> Refutation:
-    found = colour_count(problem.instance)
-    assert found is not None
-    return replace(found, reason=f"The theorem rules out every board with two odd sides. {found.reason}")
-
-
-def _by_classes(problem: Problem, size: Size) -> Refutation:
+def _by_classes(problem: Problem, size: Size) -> Step:
     """The squares that the piece could reach from the corner, and from the one beside it, on an endless board."""
     _need_room(math.prod(size))
     beside = (0, 1) if size[1] > 1 else (1, 0)
@@ -80,11 +71,7 @@ def _by_classes(problem: Problem, size: Size) -> Refutation:
     }
     if not problem.closed:
         step["hub"] = -1
-    reason = (
-        f"The theorem rules out every board of more than one square. No move of the {problem.piece} enters or "
-        f"leaves the squares marked a, so it never gets from 0,0 to {square_name(beside)}."
-    )
-    return Refutation([step], Argument.IN_PIECES, reason, (_figure(step, [], 1),))
+    return step
 
 
 def _class_of(start: tuple[int, int], leap: tuple[int, int], size: Size) -> Array:
@@ -94,9 +81,6 @@ def _class_of(start: tuple[int, int], leap: tuple[int, int], size: Size) -> Arra
     if sum(leap) // unit % 2:
         return squares
     return np.asarray(squares[((squares - start) // unit).sum(axis=1) % 2 == 0])
-
-
-# Steps
 
 
 def _copied(step: Step, transposed: bool) -> Step:
@@ -116,23 +100,6 @@ def _copied(step: Step, transposed: bool) -> Step:
     return copy
 
 
-def _cases(steps: list[Step]) -> Iterator[tuple[Step, Decisions]]:
-    """Each weighing, with the decisions under which it stands."""
-    decisions: Decisions = []
-    for step in steps:
-        if "split" in step:
-            decisions = [*decisions, (step["split"], True)]
-            continue
-        yield step, decisions
-        while decisions and not decisions[-1][1]:
-            decisions = decisions[:-1]
-        if decisions:
-            decisions = [*decisions[:-1], (decisions[-1][0], False)]
-
-
-# Words and figures
-
-
 def _periodic_in_words(part: dict[str, Any], repeats: int, transposed: bool) -> str:
     line = "row" if transposed else "column"
     shortest = part["left"] + part["right"]
@@ -144,60 +111,16 @@ def _periodic_in_words(part: dict[str, Any], repeats: int, transposed: bool) -> 
     )
 
 
-def _how_to_weigh(steps: list[Step], cases: int, closed: bool) -> str:
-    worth, least = "its two ends", "two moves at each square"
-    if any(step.get("regions") for step in steps):
-        worth += ", plus the weight of each lettered region that it enters or leaves"
-        least += ", and at least two across each region's border"
-    words = (
-        f"Give each square the weight shown (0 where there is none), and let a move be worth {worth}. "
-        f"A tour has {least}, so its moves are worth at least twice all the weights. "
+def _cropped(figure: Figure) -> Figure:
+    def is_in_view(square: Square) -> bool:
+        return max(square) < _MARKED_UP_TO
+
+    marks = (replace(mark, squares=tuple(filter(is_in_view, mark.squares))) for mark in figure.marks)
+    numbers = tuple(number for number in figure.numbers if is_in_view(number[0]))
+    cropped = replace(figure, marks=tuple(mark for mark in marks if mark.squares), numbers=numbers)
+    if cropped == figure:
+        return figure
+    return replace(
+        cropped,
+        caption=f"{figure.caption} Only the first {_MARKED_UP_TO} rows and columns are marked.".lstrip(),
     )
-    if not closed:
-        words += "(Its two ends count as moves to one more point, the hub.) "
-    if cases == 1:
-        return words + "But the best possible choice of moves is worth less."
-    words += f"Any tour falls under one of {cases:,} cases"
-    if cases > _CASES_SHOWN:
-        words += f", of which the first {_CASES_SHOWN} are drawn"
-    return words + ". In every case, the best possible choice of moves is worth less."
-
-
-def _figure(weighing: Step, decisions: Decisions, number: int) -> Figure:
-    marks = []
-    letters = itertools.cycle(string.ascii_lowercase)
-    entries = weighing.get("squares", [])
-    numbers = tuple(((row, col), weight) for row, col, weight in _in_view(entries))
-    is_cut = len(numbers) < len(entries)
-    for region in weighing.get("regions", []):
-        squares = tuple(map(tuple, _in_view(region["squares"])))
-        is_cut = is_cut or len(squares) < len(region["squares"])
-        if squares:
-            marks.append(Mark(next(letters), f"a region of weight {region['weight']:,}", squares))
-    sentences = shared_weights_in_words(weighing)
-    if decisions:
-        sentences.insert(0, f"Case {number}: {listed(itertools.starmap(_decision, decisions))}.")
-    if is_cut:
-        sentences.append(f"Only the first {_MARKED_UP_TO} rows and columns are marked.")
-    moves = [((tuple(ends[0]), tuple(ends[1])), is_used) for ends, is_used in decisions if HUB not in ends]
-    return Figure(
-        tuple(marks),
-        forced=tuple(move for move, is_used in moves if is_used),
-        unused=tuple(move for move, is_used in moves if not is_used),
-        numbers=numbers,
-        colours=bool(weighing.get("even") or weighing.get("odd")),
-        caption=" ".join(sentences),
-        moves_are="used",
-    )
-
-
-def _in_view(entries: list[list[int]]) -> list[list[int]]:
-    return [entry for entry in entries if entry[0] < _MARKED_UP_TO and entry[1] < _MARKED_UP_TO]
-
-
-def _decision(ends: list[Any], is_used: bool) -> str:
-    names = [square_name(end) for end in ends if end != HUB]
-    verb = "is" if is_used else "is not"
-    if len(names) == 1:
-        return f"({names[0]}) {verb} an end"
-    return f"the move ({names[0]})-({names[1]}) {verb} used"

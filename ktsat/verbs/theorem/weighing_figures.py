@@ -5,25 +5,21 @@ from __future__ import annotations
 import math
 import string
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import cycle, islice
 from typing import Any
 
 from ktsat import theorem_checker as checker
-from ktsat.core.figure import Figure, Mark, Move
-from ktsat.core.graph import MoveGraph
-from ktsat.core.grid_graph import GridGraph
+from ktsat.core.figure import Figure, Mark
+from ktsat.core.grid_graph import as_grid
+from ktsat.core.instance import Instance
 from ktsat.core.words import counted, listed
-from ktsat.theorem_checker import HUB, Claim, Decided, Step
+from ktsat.runtime.budget import Budget
+from ktsat.solver.explain.bare_weights import CASES_SHOWN, decisions_in_words, weights_figure
+from ktsat.solver.explain.stored_proof import cases_of
+from ktsat.theorem_checker import Claim, Decided, Step
 
-_MOST_CASES = 8
 _LEAPS_IN_VIEW = 3
-
-_REGIONS = {"regions": "a region of weight {:,}", "copied": "weight {:,}, copied with the block"}
-_UNSEEN_WEIGHTS = {
-    "even": "Add {:,} on each light square.",
-    "odd": "Add {:,} on each dark square.",
-    HUB: "The hub weighs {:,}.",
-}
 
 
 def repeats_to_show(claim: Claim, part: dict[str, Any]) -> int:
@@ -34,29 +30,29 @@ def repeats_to_show(claim: Claim, part: dict[str, Any]) -> int:
     return max(2, math.ceil(lacking / part["period"]))
 
 
-def figures_of(claim: Claim, part: dict[str, Any], graph: GridGraph, repeats: int = 1) -> Iterator[Figure]:
+def figures_of(claim: Claim, part: dict[str, Any], ground: Instance, repeats: int = 1) -> Iterator[Figure]:
     """Those of the first cases, if there are many. A periodic proof's block stands `repeats` times."""
-    board = checker.Board(claim, graph.rows, graph.cols)
+    grid = as_grid(ground.graph, "a theorem")
+    board = checker.Board(claim, grid.rows, grid.cols)
     count = sum("split" not in step for step in part["proof"])
-    cases = islice(checker.cases(board, part["proof"]), _MOST_CASES)
-    for number, (_, step, decided) in enumerate(cases, 1):
-        caption = []
-        if decided:
-            case = listed(_decision(move, is_used, graph) for move, is_used in decided.items())
-            caption.append(f"Case {number} of {count:,}: {case}.")
+    shown = part["proof"] if repeats == 1 else checker.stretched(part, repeats)
+    cases = zip(cases_of(ground, shown, Budget()), checker.cases(board, part["proof"]), strict=True)
+    for number, (case, (_, step, decided)) in enumerate(islice(cases, CASES_SHOWN), 1):
+        caption = [f"Case {number} of {count:,}: {decisions_in_words(case)}."] if decided else []
         if part["by"] == "periodic":
             caption.append(_margins(claim, part, step, decided))
         else:
             caption.append(f"The margin is {checker.weigh(board, step, decided):,}.")
-        caption += [words.format(step[key]) for key, words in _UNSEEN_WEIGHTS.items() if step.get(key)]
-        shown = step if repeats == 1 else checker.stretched_step(part, step, repeats)
-        yield _figure(shown, decided, " ".join(caption))
-
-
-def _decision(move: checker.Move, is_used: bool, graph: MoveGraph) -> str:
-    name = "-".join(f"({graph.label(square)})" for square in sorted(move - {HUB}))
-    verb = "is" if is_used else "is not"
-    return f"{name} {verb} {'an end' if HUB in move else 'used'}"
+        figure = weights_figure(case, caption)
+        copied = (
+            Mark(
+                letter,
+                f"weight {region['weight']:,}, copied with the block",
+                tuple(map(tuple, region["squares"])),
+            )
+            for letter, region in zip(cycle(string.ascii_uppercase), step.get("copied", ()))
+        )
+        yield replace(figure, marks=(*figure.marks, *copied))
 
 
 def _margins(claim: Claim, part: dict[str, Any], step: Step, decided: Decided) -> str:
@@ -74,28 +70,3 @@ def _margins(claim: Claim, part: dict[str, Any], step: Step, decided: Decided) -
     if growth == 0:
         return f"{first}, and then stays at {margins[-1]:,}."
     return f"{first}, and each further block adds {growth:,}."
-
-
-def _figure(step: Step, decided: Decided, caption: str) -> Figure:
-    letters = cycle(string.ascii_lowercase.replace("x", ""))  # An x has a colour of its own.
-    marks = [
-        Mark(next(letters), meaning.format(region["weight"]), tuple(map(tuple, region["squares"])))
-        for key, meaning in _REGIONS.items()
-        for region in step.get(key, ())
-    ]
-    return Figure(
-        tuple(marks),
-        forced=tuple(_moves(decided, is_used=True)),
-        unused=tuple(_moves(decided, is_used=False)),
-        numbers=tuple(((row, col), weight) for row, col, weight in step.get("squares", ()) if weight),
-        colours=bool(step.get("even") or step.get("odd")),
-        caption=caption,
-        moves_are="used",
-    )
-
-
-def _moves(decided: Decided, is_used: bool) -> Iterator[Move]:
-    for move in decided:
-        if decided[move] == is_used and HUB not in move:
-            one, other = sorted(move)
-            yield one, other

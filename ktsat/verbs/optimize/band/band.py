@@ -11,6 +11,7 @@ import numpy as np
 from ktsat.core.board import Array
 from ktsat.core.geometry import crossing_pairs
 from ktsat.core.grid_graph import GridGraph, Shift
+from ktsat.core.instance import order_along
 from ktsat.core.leaper_graph import NOWHERE
 from ktsat.verbs.optimize.lagrangian import neighbours_among
 
@@ -61,9 +62,6 @@ class Lining:
 
     def loop(self, chosen: Array) -> Array:
         """The squares in the order of their visits, if the chosen moves and the lines make one loop."""
-        from scipy.sparse import csr_array
-        from scipy.sparse.csgraph import depth_first_order
-
-        tails, heads = self.moves(chosen)
-        matrix = csr_array((np.ones(len(tails)), (tails, heads)), shape=(self.grid.span, self.grid.span))
-        return np.asarray(depth_first_order(matrix, tails[0], directed=False)[0], dtype=np.int64)
+        return order_along(
+            self.grid.nodes(), np.searchsorted(self.grid.nodes(), self.moves(chosen).T).tolist()
+        )

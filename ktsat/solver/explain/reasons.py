@@ -1,0 +1,38 @@
+"""The reason for a "no": the plainest way to tell a proof."""
+
+from __future__ import annotations
+
+from ktsat.core.instance import Instance
+from ktsat.core.proof import Refutation, Step
+from ktsat.runtime.budget import Budget
+from ktsat.solver.explain import classic_arguments as classic
+from ktsat.solver.explain.asked_moves import with_asked_moves
+from ktsat.solver.explain.bare_weights import by_bare_weights, by_cases
+from ktsat.solver.explain.stored_proof import Case, cases_of
+from ktsat.solver.explain.story import MOST_SQUARES, by_a_forced_loop, by_a_story
+from ktsat.solver.explain.terms import Reason
+
+
+def explain(instance: Instance, steps: list[Step], budget: Budget) -> Refutation:
+    """The steps must be a proof that this question has no tour."""
+    cases = list(cases_of(instance.plain(), steps, budget))
+    reason = with_asked_moves(by_cases(cases) if len(cases) > 1 else _reason_of(cases[0]), cases)
+    return Refutation(steps, *reason)
+
+
+def _reason_of(case: Case) -> Reason:
+    """Each way of telling looks whether the weighing has its shape, and whether its words would be true."""
+    # One weighing can be both. The loop is easier to see, but slow to follow through a long proof.
+    loop_and_pieces = [by_a_forced_loop, classic.by_pieces]
+    if len(case.nodes) > MOST_SQUARES:
+        loop_and_pieces.reverse()
+    ways = [
+        classic.by_colours,
+        classic.by_too_many_moves,
+        classic.by_too_few_moves,
+        classic.by_a_used_loop,
+        *loop_and_pieces,
+        classic.by_too_few_neighbours,
+        by_a_story,
+    ]
+    return next(filter(None, (tell(case) for tell in ways)), None) or by_bare_weights(case)
