@@ -4,7 +4,7 @@ import hashlib
 import marshal
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from ktsat.core.choices import Argument
 from ktsat.core.display import Drawable
@@ -19,14 +19,12 @@ _FEW = 16
 _LEVELS_TO_A_REGION = 4  # The steps, a step, its regions, and a region.
 
 
-@dataclass(frozen=True)
-class Refutation:
-    """A proof with its words. The verifier makes a `Proof` of it, if it holds."""
+class Reason(NamedTuple):
+    """What is said and shown of a proof."""
 
-    steps: list[Step]
-    argument: Argument = Argument.WEIGHING
-    reason: str = ""
-    figures: tuple[Figure, ...] = ()
+    argument: Argument
+    words: str
+    figures: tuple[Figure, ...]
 
 
 @dataclass(frozen=True, repr=False)

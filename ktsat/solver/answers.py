@@ -18,7 +18,7 @@ from ktsat.runtime.errors import InputError, Undecided, why_undecided
 from ktsat.runtime.memory import collector_paused
 from ktsat.solver.engine import Certified, NotYet, Outcome, Refuted, Toured
 from ktsat.solver.portfolio import quick_tour, search
-from ktsat.verifier.gate import verified_certificate, verified_no, verified_tour
+from ktsat.verifier.gate import result_of, verified_certificate, verified_proof, verified_tour
 
 if TYPE_CHECKING:
     from ktsat.solver.cpsat.model import TourModel
@@ -74,7 +74,8 @@ def _verified(problem: Problem, answer: Outcome, budget: Budget, from_a_model: b
     if isinstance(answer, Refuted):
         from ktsat.solver.explain.reasons import explain  # A tour has no need of it.
 
-        return verified_no(problem, explain(problem.instance, answer.steps, budget), budget)
+        proof = verified_proof(problem, answer.steps, budget)
+        return result_of(proof, explain(problem.instance, proof.steps, budget))
     if isinstance(answer, NotYet):
         raise Undecided("A short search does not settle it.")
     if isinstance(answer, Certified):

@@ -78,7 +78,7 @@ def _plain_plan(instance: Instance, choice: EngineChoice, prove: bool, effort: i
     yield Entry("prover", by_the_obvious)
     is_for_cp_sat = size < FEWEST_NODES or choice is EngineChoice.CPSAT
     is_small = size <= SMALL_UP_TO and edges <= SMALL_EDGES_UP_TO
-    if prove and (is_small or is_for_cp_sat):
+    if is_for_cp_sat or (prove and is_small):
         yield Entry("cpsat", by_cp_sat)
     if is_for_cp_sat:
         return

@@ -64,15 +64,13 @@ def by_remainder(problem: Problem, budget: Budget) -> Certification | None:
     answer, _ = search(rest, budget.part(quiet=True))
     if not isinstance(answer, Refuted):
         return None
-    proof = explain(rest, answer.steps, budget)
-    data = {"steps": [*range(1, len(path) + 1), *last], "cases": [{"by": "remainder", "proof": proof.steps}]}
+    _, words, figures = explain(rest, answer.steps, budget)
+    data = {"steps": [*range(1, len(path) + 1), *last], "cases": [{"by": "remainder", "proof": answer.steps}]}
     if len(path) < 2:
-        return Certification(data, proof.reason, proof.figures)
+        return Certification(data, words, figures)
     goal = " back to step 1" if problem.closed else ""
-    reason = (
-        f"The {problem.graph.noun}s that are left have no tour from step {len(path)}{goal}. {proof.reason}"
-    )
-    return Certification(data, reason, proof.figures)
+    reason = f"The {problem.graph.noun}s that are left have no tour from step {len(path)}{goal}. {words}"
+    return Certification(data, reason, figures)
 
 
 def _on_the_same_nodes(rest: Problem, whole: MoveGraph, path: list[Name]) -> Instance:

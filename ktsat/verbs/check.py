@@ -1,4 +1,4 @@
-"""`check`: `formats/` reads the answer, and `verifying/` judges it."""
+"""`check`: `formats/` reads the answer, and `verifier/` judges it."""
 
 from __future__ import annotations
 

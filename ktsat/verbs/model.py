@@ -65,9 +65,10 @@ def build_model(board: Source, **question: Unpack[Question]) -> Model:
         InputError: The board cannot be read, or an argument is invalid.
         Undecided: The model would not fit in memory.
 
-    >>> model = build_model("5x5", start=(0, 0))
+    >>> import ktsat
+    >>> model = ktsat.build_model("5x5", start=(0, 0))
     >>> _ = model.cp_model.add(model.step((2, 2)) == 25)
-    >>> solve(model).tour[-1]
+    >>> ktsat.solve(model).tour[-1]
     (2, 2)
     """
     problem, budget = prepare(board, question)

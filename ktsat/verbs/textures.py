@@ -26,7 +26,7 @@ AnyResult = TypeVar("AnyResult", bound=Result)
 
 _FEWEST_SQUARES = 3
 # The heat of each sweep over the board, in crossings.
-_HEATS = {Texture.RANDOM: [0.0] * 20, Texture.LACE: np.linspace(0.8, 0.15, 60).tolist()}
+_HEATS = {Texture.RANDOM: [0.0] * 7, Texture.LACE: np.linspace(0.8, 0.15, 28).tolist()}
 
 
 def texture_for(problem: Problem, word: str | None) -> Texture | None:

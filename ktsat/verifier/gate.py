@@ -9,7 +9,7 @@ from ktsat.core.board import Array
 from ktsat.core.certificate import Certificate
 from ktsat.core.choices import Evidence, Status
 from ktsat.core.problem import Problem
-from ktsat.core.proof import Proof, Refutation, fingerprint
+from ktsat.core.proof import Proof, Reason, Step, fingerprint
 from ktsat.core.result import Result, status_of
 from ktsat.core.secondhand import Secondhand
 from ktsat.core.showing import StepGrid
@@ -62,21 +62,22 @@ def verified_tour(problem: Problem, order: Array, budget: Budget | None = None) 
         raise Bug(f"an engine returned a faulty tour: {fault}") from None
 
 
-def verified_proof(problem: Problem, found: Refutation, budget: Budget | None = None) -> Proof:
+def verified_proof(problem: Problem, steps: list[Step], budget: Budget | None = None) -> Proof:
     """An engine's proof, marked as checked. A fault in that is a `Bug`."""
-    claim = Proof(problem, found.steps, found.argument, found.reason, found.figures)
-    if holds_in_bulk(problem, claim.steps, budget or Budget()):
+    claim = Proof(problem, steps)
+    if holds_in_bulk(problem, steps, budget or Budget()):
         return _sealed(claim, budget)
     try:
         return checked_proof(claim, budget)
     except Fault as fault:
-        raise Bug(f"a faulty proof was found ({found.argument}): {fault}") from None
+        raise Bug(f"a faulty proof was found: {fault}") from None
 
 
-def verified_no(problem: Problem, found: Refutation, budget: Budget) -> Result:
-    """The result that holds an engine's proof, marked as checked. A fault in that is a `Bug`."""
-    proof = verified_proof(problem, found, budget)
-    result = Result(problem=problem, status=Status.IMPOSSIBLE, reason=proof.reason, figures=proof.figures)
+def result_of(proof: Proof, reason: Reason) -> Result:
+    """The "no" of a proof that has just been verified. It gets its words only now, as they trust its steps."""
+    argument, words, figures = reason
+    vars(proof).update(argument=argument, reason=words, figures=figures)
+    result = Result(problem=proof.problem, status=Status.IMPOSSIBLE, reason=words, figures=figures)
     # Given the proof, the constructor would take its fingerprint again, with no look at the clock.
     vars(result).update(proof=proof, evidence=Evidence.CHECKED)
     return result

@@ -26,7 +26,7 @@ class Verdict(Result):
     _found: tuple[Claim, ...] | None = field(default=None, init=False)
 
     def _finding(self, headline: str, claims: Iterable[Claim], **changes: Any) -> Self:
-        """This verdict, with what the verifier has found. It is for verifying/ alone."""
+        """This verdict, with what the verifier has found. It is for verifier/ alone."""
         found = tuple(claims)
         lines = [headline]
         if len(found) > 1 or not all(claim.checked for claim in found):  # Or else the headline says all.

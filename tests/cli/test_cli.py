@@ -93,7 +93,7 @@ def test_a_huge_tour_is_a_route(cli):
 
 
 def test_a_bug_is_not_a_no(cli, monkeypatch):
-    monkeypatch.setattr("ktsat.solver.answers.schedule", lambda *_: 1 / 0)
+    monkeypatch.setattr("ktsat.solver.answers.search", lambda *_, **__: 1 / 0)
     assert cli("solve 5x5").code == 70
 
 

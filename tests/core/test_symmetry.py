@@ -172,7 +172,7 @@ def test_a_board_without_any_tour_gets_its_weighing(board, symmetry):
 )
 @pytest.mark.parametrize("tries_a_sector", [0, 2], ids=["on the folded graph", "in a sector"])
 def test_large_boards_are_folded(board, question, tries_a_sector, monkeypatch):
-    monkeypatch.setattr(by_folding, "_TRIES_A_DOMAIN", tries_a_sector)
+    monkeypatch.setattr(by_folding, "_TRIES_A_SECTOR", tries_a_sector)
     result = ktsat.solve(board, **question)
     assert (result.status, result.stats["engine"]) == ("found", "folding")
 

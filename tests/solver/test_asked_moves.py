@@ -73,7 +73,7 @@ def test_a_window_proves_only_what_the_checker_accepts():
         prover = Prover(problem.instance, Budget(), np.array(sorted(chance.sample(range(36), 20))))
         for found in (prover.classic(), prover.linear(4)):
             if found is not None:
-                assert proof_fault(problem, found.steps) is None
+                assert proof_fault(problem, found if isinstance(found, list) else [found]) is None
                 proofs += 1
     assert proofs > 10
 

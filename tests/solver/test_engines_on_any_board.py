@@ -89,7 +89,7 @@ def test_each_formula_of_the_cuts_agrees_with_brute_force(formula):
             "use": chance.sample(list(network.edges), chance.randint(0, 1)),
         }
         instance = ktsat.Problem(network, **question).instance
-        search = by_cuts._Search(instance, Budget())
+        search = by_cuts._Search(Job(instance, Budget(), None, prove=True))
         outcome = search.go_on(list(search.formulas())[formula], 10_000)
         assert isinstance(outcome, Toured if has_tour(network, **question) else Refuted)
         assert isinstance(outcome, Refuted) or tour_fault(instance, outcome.order) is None
@@ -103,7 +103,9 @@ def test_each_formula_of_the_cuts_agrees_with_brute_force(formula):
     ids=["Petersen", "in pieces"],
 )
 def test_a_no_of_the_cuts_comes_with_a_proof(network):
-    turns = by_cuts.CUTS.turns(Job(ktsat.Problem(network, closed=True).instance, Budget(time_limit=60)))
+    turns = by_cuts.by_cuts(
+        Job(ktsat.Problem(network, closed=True).instance, Budget(time_limit=60), None, True)
+    )
     assert isinstance(next(each for each in turns if not isinstance(each, NotYet)), Refuted)
 
 

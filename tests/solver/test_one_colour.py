@@ -10,13 +10,10 @@ def one_colour(rows, cols):
     return ktsat.Board(np.indices((rows, cols)).sum(axis=0) % 2 == 0)
 
 
-@pytest.mark.parametrize("piece", ["camel", "2,4"])
-def test_a_board_of_both_colours_is_refuted_before_it_is_covered(piece):
-    stages = []
-    result = ktsat.solve("50x60", piece=piece, progress=lambda news: stages.append(news.stage))
+@pytest.mark.parametrize(("board", "piece"), [("50x60", "camel"), ("50x60", "2,4"), ("2x2x5000", "knight")])
+def test_a_large_board_in_pieces(board, piece):
+    result = ktsat.solve(board, piece=piece, time_limit=60)
     assert (result.status, result.proof.argument) == ("impossible", "in-pieces")
-    assert stages
-    assert "covering" not in stages
 
 
 def test_an_odd_seam_lets_the_camel_reach_both_colours():

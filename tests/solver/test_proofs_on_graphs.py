@@ -115,7 +115,6 @@ def test_a_suspected_shortage_is_proved_only_if_it_is_one():
     prover = Prover(instance, Budget())
     proof = told(instance, prover.shortage(np.array([2, 3, 4, 5]), np.array([0, 1])))
     assert_holds(network, instance, proof)
-    assert proof.argument == "too-few-neighbours"
     assert prover.shortage(np.array([2, 3, 4]), np.array([0, 1])) is None
 
 

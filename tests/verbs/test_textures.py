@@ -88,7 +88,7 @@ def test_what_makes_no_sense_is_refused(board, options, words):
 
 def test_an_interrupt_gives_the_tour_so_far():
     def interrupt(news):
-        if "texture" in news.stage and news.done > 20:
+        if "texture" in news.stage and news.done > 3:
             raise KeyboardInterrupt
 
     result = ktsat.solve("6x6", texture="random", progress=interrupt)

@@ -132,7 +132,8 @@ def test_a_no_says_what_it_rests_on_and_shows_the_weighing(knight):
     result = ktsat.prove("41x4", by=knight)
     assert "every board of side 4" in result.reason and "row" in result.reason
     (step,), (figure,) = result.proof.steps, result.figures
-    assert sorted(figure.numbers) == sorted(((row, col), weight) for row, col, weight in step["squares"])
+    assert result.proof.argument == "too-many-pieces"
+    assert set(figure.marks[0].squares) == {(row, col) for row, col, weight in step["squares"] if weight < 0}
     assert "Only the first 200" in ktsat.prove("4x1000", by=knight).figures[0].caption
 
 

@@ -227,7 +227,7 @@ def test_only_the_gate_sets_the_seal():
         if re.search(r"\b_seal\b", source):
             lines = ast.unparse(ast.parse(source)).splitlines()  # Without the comments.
             mentions[path.relative_to(ROOT).as_posix()] = [line.strip() for line in lines if "_seal" in line]
-    del mentions["ktsat/verifying/gate.py"]
+    del mentions["ktsat/verifier/gate.py"]
     assert mentions == {
         "ktsat/core/certificate.py": [
             "_seal: bytes | None = field(default=None, init=False, compare=False)",

@@ -14,6 +14,7 @@ from ktsat.core.rules.moves import Use
 from ktsat.runtime.budget import Budget
 from ktsat.solver.distant_clues.growth import grown
 from ktsat.solver.distant_clues.pins import pinned, with_forced_ends, without_used_moves
+from ktsat.solver.distant_clues.routes import with_short_routes
 from ktsat.solver.engine import Job, Outcome, outcome_of
 from ktsat.solver.local_search.annealer import Annealer
 from ktsat.solver.local_search.costs import distance_from_clues
@@ -24,9 +25,8 @@ _GROWING_ALONE = 2  # The first turns, which mostly suffice.
 
 
 _ANNEAL_MOST_CLUES = 200  # Each exchange looks at every clue.
-_ANNEAL_FIRST_FROM = (
-    25_000  # Nodes. From here it has a turn before any growth, and one more for each doubling.
-)
+# From so many nodes it has a turn before any growth, and one more for each doubling.
+_ANNEAL_FIRST_FROM = 25_000
 _HOT, _COLD = 0.5, 0.1
 _FIRST_HEATS = 4  # How many a turn passes through. Each later turn doubles them.
 _ROOTS_A_HEAT = 2000
@@ -47,11 +47,12 @@ def by_growth_and_annealing(job: Job) -> Iterator[Outcome]:
 
 
 def _annealings(job: Job) -> Iterator[Array | None]:
+    """Each begins from a new tour, as one that meets the clues in the wrong order is hard to leave."""
+    assert job.lead is not None
     for turn in itertools.count():
         budget = job.budget.part(seed=job.budget.seed + turn)
-        # Later turns begin from a new tour, as one that meets the clues in the wrong order is hard to leave.
-        lead = job.quick_tour(job.instance.plain(), budget) if turn > 0 else None
-        assert job.lead is not None
+        question = with_short_routes(job.instance, budget)
+        lead = None if question is None else job.quick_tour(question, budget)
         yield steered(job.instance, job.lead if lead is None else lead, budget, _FIRST_HEATS * 2**turn)
 
 

@@ -14,6 +14,7 @@ from __future__ import annotations
 import itertools
 import random
 from collections import deque
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -21,14 +22,17 @@ import numpy as np
 from ktsat.core.board import Array
 from ktsat.core.graph import MoveGraph
 from ktsat.core.instance import Instance
+from ktsat.core.rules.moves import Avoid, Use
 from ktsat.runtime.budget import Budget
 from ktsat.solver.distant_clues.flood import BARRED, UNREACHED, Flood
 from ktsat.solver.two_factor.odd_moves import has_odd_seam
 from ktsat.solver.two_factor.slot_graph import SlotGraph, node_in, slot_of
+from ktsat.solver.two_factor.slot_layout import slot_graph_of
 
 _NOBODY = -1  # As the owner of a slot.
 _CROWDING_TOLL, _OVERRUN_TOLL = 2, 8  # In moves.
 _ROUTINGS_A_STRETCH = 6
+_SHORT_STRETCH = 60  # Moves.
 _LONGEST_WALK = 2000  # Moves, to a free end.
 
 
@@ -70,6 +74,28 @@ def _free_end(
             return None
         node = chance.choice(choices)
     return node
+
+
+def with_short_routes(instance: Instance, budget: Budget) -> Instance | None:
+    """The plain question, but with a route to use for each short stretch. Annealing seldom hits on one."""
+    chance, plain = random.Random(budget.seed), instance.plain()
+    stretches = stretches_of(instance, chance) or []
+    short = [stretch for stretch in stretches if stretch.moves <= _SHORT_STRETCH]
+    if not short:
+        return plain
+    graph = slot_graph_of(instance)
+    routes = Router(instance.graph, graph, budget, short).route_all(chance)
+    if routes is None:
+        return None
+    moves = [move for route in routes for move in itertools.pairwise(node_in(graph, route).tolist())]
+    rules = Use.of([*moves, *plain.used_moves.pairs()], instance.graph), instance.rule(Avoid)
+    if not instance.closed:
+        plain = replace(
+            plain,
+            start=stretches[0].first if stretches[0] in short else plain.start,
+            end=stretches[-1].last if stretches[-1] in short else plain.end,
+        )
+    return replace(plain, rules=tuple(filter(None, rules)))
 
 
 def missing_moves(moves: MoveGraph, graph: SlotGraph) -> Array:

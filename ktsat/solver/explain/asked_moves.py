@@ -10,10 +10,11 @@ from ktsat.core.board import Array
 from ktsat.core.choices import Argument
 from ktsat.core.figure import Figure, Move
 from ktsat.core.graph import MoveGraph, Moves
+from ktsat.core.proof import Reason
 from ktsat.core.words import listed
 from ktsat.solver.circuit_graph import CircuitGraph
 from ktsat.solver.explain.stored_proof import Case
-from ktsat.solver.explain.terms import Reason, move_name, moves_by_name
+from ktsat.solver.explain.terms import move_name, moves_by_name
 
 # The words of these may lean on more moves than the stored weighing does.
 _TOLD_BY_FORCING = (Argument.FORCED_LOOP, Argument.WEIGHING, Argument.CASES)

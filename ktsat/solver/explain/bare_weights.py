@@ -11,11 +11,12 @@ import numpy as np
 from ktsat.core.choices import Argument
 from ktsat.core.figure import Figure, Mark, Move
 from ktsat.core.instance import Instance
+from ktsat.core.proof import Reason
 from ktsat.core.words import listed, with_article
 from ktsat.solver.circuit_graph import CircuitGraph
 from ktsat.solver.explain.stored_proof import Case
 from ktsat.solver.explain.story import Story, story_of
-from ktsat.solver.explain.terms import Reason, move_name, named, names_of, terms_of
+from ktsat.solver.explain.terms import move_name, named, names_of, terms_of
 
 CASES_SHOWN = 8
 _SUMS_UP_TO = 100_000  # Squares that a weighing names. Nobody adds up more.
@@ -132,5 +133,7 @@ def decisions_in_words(case: Case) -> str:
         if graph.hub in move:
             decisions.append(f"{named(graph, [min(move)])} {verb} an end")
         else:
-            decisions.append(f"{move_name(graph, *graph.names(np.array(move)))} {verb} used")
+            decisions.append(
+                f"the {graph.move_noun} {move_name(graph, *graph.names(np.array(move)))} {verb} used"
+            )
     return listed(decisions)

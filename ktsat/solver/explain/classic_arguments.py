@@ -12,11 +12,12 @@ from ktsat.core.choices import Argument
 from ktsat.core.figure import Figure, Mark
 from ktsat.core.graph import DARK, LIGHT, MoveGraph
 from ktsat.core.instance import Instance
+from ktsat.core.proof import Reason
 from ktsat.core.words import counted
 from ktsat.runtime.compiled import slices
 from ktsat.solver.circuit_graph import CircuitGraph
 from ktsat.solver.explain.stored_proof import Case
-from ktsat.solver.explain.terms import Reason, Terms, moves_by_name, named, names_of, terms_of
+from ktsat.solver.explain.terms import Terms, moves_by_name, named, names_of, terms_of
 from ktsat.solver.proofs.obvious import major_colour, settled_loop
 from ktsat.solver.proofs.removal import Pieces, Removal, stretches_without
 

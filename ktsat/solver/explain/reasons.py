@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 from ktsat.core.instance import Instance
-from ktsat.core.proof import Refutation, Step
+from ktsat.core.proof import Reason, Step
 from ktsat.runtime.budget import Budget
 from ktsat.solver.explain import classic_arguments as classic
 from ktsat.solver.explain.asked_moves import with_asked_moves
 from ktsat.solver.explain.bare_weights import by_bare_weights, by_cases
 from ktsat.solver.explain.stored_proof import Case, cases_of
 from ktsat.solver.explain.story import MOST_SQUARES, by_a_forced_loop, by_a_story
-from ktsat.solver.explain.terms import Reason
 
 
-def explain(instance: Instance, steps: list[Step], budget: Budget) -> Refutation:
+def explain(instance: Instance, steps: list[Step], budget: Budget) -> Reason:
     """The steps must be a proof that this question has no tour."""
     cases = list(cases_of(instance.plain(), steps, budget))
-    reason = with_asked_moves(by_cases(cases) if len(cases) > 1 else _reason_of(cases[0]), cases)
-    return Refutation(steps, *reason)
+    return with_asked_moves(by_cases(cases) if len(cases) > 1 else _reason_of(cases[0]), cases)
 
 
 def _reason_of(case: Case) -> Reason:

@@ -17,10 +17,11 @@ import numpy as np
 from ktsat.core.board import Array
 from ktsat.core.choices import Argument
 from ktsat.core.figure import Figure, Mark
+from ktsat.core.proof import Reason
 from ktsat.core.words import counted, listed
 from ktsat.solver.circuit_graph import CircuitGraph
 from ktsat.solver.explain.stored_proof import Case
-from ktsat.solver.explain.terms import Reason, move_name, named, opening, terms_of
+from ktsat.solver.explain.terms import move_name, named, opening, terms_of
 from ktsat.solver.proofs.forced_moves import DeadEnd, Fact, ForcedMoves, Trouble, Why
 from ktsat.solver.proofs.weighing import Weighing
 

@@ -7,20 +7,11 @@ from itertools import chain
 from typing import NamedTuple
 
 from ktsat.core.board import Array
-from ktsat.core.choices import Argument
-from ktsat.core.figure import Figure, Move
+from ktsat.core.figure import Move
 from ktsat.core.graph import MoveGraph, Moves, Name
 from ktsat.core.words import listed
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.compiled import slices
-
-
-class Reason(NamedTuple):
-    """What is said and shown of a proof."""
-
-    argument: Argument
-    words: str
-    figures: tuple[Figure, ...]
 
 
 class Terms(NamedTuple):

@@ -51,6 +51,7 @@ class Annealer:
     exchange: Exchange
     moves: Int64s  # For each end of the exchange, the number of its link if it is even, and else of its new move.
 
+    beside: Int32s  # For each slot, the latest root that it is a move from.
     price_list: PriceList
     misfit: Misfit
     cycle_price: float  # What each further cycle costs, if the tour may come apart for a while. Else 0.
@@ -62,6 +63,7 @@ class Annealer:
     period: int  # How many images a slot has under the symmetry, itself included.
     images: Int32s  # For each slot.
     clues_up_to: Int32s  # For each place along the tour. It is empty without clues.
+    moves_the_ends: bool  # Whether the hub is a root too, each time. Steps hang on the ends.
     first_order: Array
     first_place: int
     is_whole: bool  # Ctrl-C can stop plain Python in the middle of an exchange.
@@ -81,6 +83,7 @@ class Annealer:
         )
         self.exchange = Exchange(trees, _MOST_DROPS * self.period)
         self.moves = int64s(np.zeros(len(self.exchange.slots), dtype=np.int64))
+        self.beside = int32s(np.zeros(factor.slots, dtype=np.int32))
         self._follow_the_steps(instance, order, cost)
 
         self.price_list = PriceList(self.graph, instance.graph, cost, budget)
@@ -106,6 +109,7 @@ class Annealer:
         has_hub = self.factor.has_hub
         self.first_place = int(clues[0]) if len(clues) and not has_hub and instance.start is None else 0
         self.misfit = Misfit(cost.of_steps, order, step_of_anchor=0 if has_hub else 1)
+        self.moves_the_ends = bool(cost.of_steps) and self.factor.free_ends > 0
         self.clues_up_to = int32s([])
         if len(clues):
             places = (clues - self.first_place) % len(order) + has_hub
@@ -149,8 +153,10 @@ class Annealer:
     def _walk_from(self, roots: Int32s, first: int, last: int, hot: float, cooling: float) -> None:
         for visit in range(first, last):
             root = roots[visit % len(roots)]
-            for _ in range(_WALKS_A_ROOT):
-                self._walk(root, hot + cooling * visit)
+            for direction in range(self.graph.degree(root)):
+                self.beside[self.graph.neighbour(root, direction)] = root
+            for walk in range(_WALKS_A_ROOT + self.moves_the_ends):
+                self._walk(root if walk < _WALKS_A_ROOT else HUB, hot + cooling * visit)
                 self.exchange.trees.tidy()
                 if self.misfit.total == 0 and len(self.misfit.lows) > 0:
                     return
@@ -160,7 +166,7 @@ class Annealer:
     def _walk(self, root: int, heat: float) -> None:
         """Make the first exchange that may be made, if the walk meets one."""
         loose = self.links.both[2 * root + self.random.below(2)]  # The slot that lacks a link.
-        if loose == HUB or self.graph.must_stay(root, loose):
+        if loose == HUB or not self._may_go(root, loose):
             return
         has_prices = len(self.price_list.prices) > 0
         allowed: float = heat * self.random.slack() if heat > 0 else 0
@@ -187,7 +193,7 @@ class Annealer:
                 spare -= change
             drops += 1
             loose = loser
-            if self.links.is_linked(root, loose) or (loose != HUB and self.graph.direction(root, loose) < 0):
+            if not self._may_join(root, loose):
                 continue
             if has_prices:
                 self.moves[2 * drops - 1] = self.price_list.move_between(root, loose)
@@ -198,10 +204,14 @@ class Annealer:
                 return
 
     def _may_go(self, slot: int, other: int) -> bool:
-        """Whether a link may be dropped. Only its other end can be the hub."""
-        if other == HUB:
-            return slot != self.graph.fixed_start and slot != self.graph.fixed_end
+        """Whether a link may be dropped."""
+        if min(slot, other) == HUB:
+            return max(slot, other) != self.graph.fixed_start and max(slot, other) != self.graph.fixed_end
         return not self.graph.must_stay(slot, other)
+
+    def _may_join(self, root: int, loose: int) -> bool:
+        is_a_move = self.beside[loose] == root or min(root, loose) == HUB
+        return is_a_move and root != loose and not self.links.is_linked(root, loose)
 
     def _set_link(self, link: int, slot: int, other: int) -> None:
         self.exchange.slots[2 * link], self.exchange.slots[2 * link + 1] = slot, other

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 # Effort is counted in steps of search for each cycle.
 _WINDOWS_FROM_EFFORT = 64 * FIRST_EFFORT  # Below this, more k-opt is cheaper than loading CP-SAT.
 _THOROUGH_EFFORT = 8  # For each node.
+_WORK_A_CYCLE = 40  # Of one light try at it.
 _LEAST_EFFORT, _LARGE_EFFORT, _MOST_EFFORT = 2000, 500_000, 1 << 26  # Of a turn.
 
 # What holds a cycle shut can lie far from it. Up to here, one search of the whole board for that is affordable.
@@ -41,14 +42,18 @@ def by_patching(job: Job) -> Iterator[Outcome]:
     for turn, seed in enumerate(seeds):
         effort = _first_effort(instance.size) * 2**turn
         factor = TwoFactor(instance, job.budget.part(seed=seed))
-        if complete(factor):
-            outcome = _mend(Patcher(factor, may_start_again=True), min(effort, _MOST_EFFORT))
-        else:
-            outcome = outcome_of(_why_no_two_factor(factor))
-        yield outcome
-        if may_search_it_whole and effort >= _THOROUGH_EFFORT * instance.size:
+        if not complete(factor):
+            yield outcome_of(_why_no_two_factor(factor))
+            continue
+        patcher = Patcher(factor, may_start_again=True)
+        # The whole board is searched for a proof once mending has cost as much, or is about to. The last is so
+        # where hardly any cycles have merged, as in a 2x2xN box.
+        work = _WORK_A_CYCLE * (patcher.cycles - 1) + (effort // 2 if turn else 0)
+        if may_search_it_whole and work >= _THOROUGH_EFFORT * instance.size:
             may_search_it_whole = False
-            yield outcome_of(_prover(factor).classic())
+            if found := _prover(factor).classic():
+                yield outcome_of(found)
+        yield _mend(patcher, min(effort, _MOST_EFFORT))
 
 
 def _first_effort(size: int) -> int:

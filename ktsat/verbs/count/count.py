@@ -10,7 +10,6 @@ from typing import Any, Unpack
 from ktsat.core.choices import Status
 from ktsat.core.instance import Instance
 from ktsat.core.problem import Problem, describe
-from ktsat.core.proof import Refutation
 from ktsat.core.result import Result, stats_of
 from ktsat.core.words import quoted
 from ktsat.formats.document import problem_fields
@@ -206,7 +205,7 @@ class CheckedProofs(Shortcuts):
         proof = obvious_proof(instance.plain(), self._budget)
         if proof is None:
             return False
-        verified_proof(self._without_clues(instance), Refutation([proof]))
+        verified_proof(self._without_clues(instance), [proof])
         return True
 
     def refute_with_effort(self, instance: Instance) -> bool:

@@ -97,13 +97,13 @@ def optimize_tour(problem: Problem, budget: Budget) -> Optimum:
     refuse_unsuited_goal(problem.graph, goal)
     if problem.instance.may_miss_nodes and (crowded := crowded_square(problem.instance, budget)):
         # A proof speaks only of full tours, but its words hold for any path.
-        words = explain(problem.instance, [crowded], budget)
+        reason = explain(problem.instance, [crowded], budget)
         return Optimum(
             problem=problem,
             status=Status.IMPOSSIBLE,
             evidence=Evidence.SOLVER,
-            reason=words.reason,
-            figures=words.figures,
+            reason=reason.words,
+            figures=reason.figures,
             stats=stats_of("optimizer", budget),
         )
     sign = MINIMISE if goal.is_minimised else MAXIMISE

@@ -19,9 +19,9 @@ from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import InputError, Undecided, why_undecided
 from ktsat.runtime.memory import collector_paused, need_memory
 from ktsat.theorem_checker import Family, check_part, family_of
+from ktsat.verbs.theorem.single_proofs import Size, no_by
 from ktsat.verbs.theorem.splices import Frame, extended_tour
-from ktsat.verbs.theorem.telling import Size, refutation_by
-from ktsat.verifier.gate import verified_no, verified_tour
+from ktsat.verifier.gate import verified_tour
 from ktsat.verifier.theorems import beyond_a_theorem, checkers_errors, claim_of, contradiction
 
 _ENGINE = "theorem"
@@ -79,8 +79,7 @@ class Builder:
         if match is None:
             raise Undecided(self._why_open(board))
         if match.part["by"] != "tour":
-            found = refutation_by(match.part, problem, match.size, match.transposed, budget)
-            return verified_no(problem, found, budget)
+            return no_by(match.part, problem, match.size, match.transposed, budget)
         need_memory(_BYTES_PER_SQUARE * math.prod(match.size), "Building this tour", "Try a smaller board.")
         frame = Frame(tuple(sorted(problem.piece.shifts())), down=board.cols, right=1)
         if match.transposed:

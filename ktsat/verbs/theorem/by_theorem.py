@@ -1,4 +1,8 @@
-"""`solve` and `prove` with `by`: the answer for one board, built from a theorem."""
+"""`solve` and `prove` with `by`: the answer for one board, built from a theorem.
+
+Only the part that settles the board is checked, and what is built from it passes the ordinary gate. So the answer
+stands by itself, and rests on nothing else in the theorem.
+"""
 
 from __future__ import annotations
 
@@ -56,8 +60,3 @@ def _builder_of(by: PathLike | Theorem) -> Builder:
             raise InputError("this is no theorem: --by takes a .json file that ktsat theorem wrote")
         assert isinstance(document, dict)
         return Builder(document)
-
-
-#
-# Only the part that settles the board is checked, and what is built from it passes the ordinary gate. So the answer
-# stands by itself, and rests on nothing else in the theorem.

@@ -12,13 +12,15 @@ from ktsat.checker import HUB
 from ktsat.core.board import Array, Square
 from ktsat.core.figure import Figure
 from ktsat.core.problem import Problem
-from ktsat.core.proof import Refutation, Step
+from ktsat.core.proof import Reason, Step
+from ktsat.core.result import Result
 from ktsat.core.words import counted
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.memory import need_memory
 from ktsat.solver.explain.reasons import explain
 from ktsat.solver.proofs.obvious import colour_count
 from ktsat.theorem_checker import stretched
+from ktsat.verifier.gate import result_of, verified_proof
 
 Size = tuple[int, int]
 
@@ -26,9 +28,7 @@ _MARKED_UP_TO = 200  # Rows and columns. A weighing only repeats itself beyond t
 _BYTES_PER_ENTRY = 400  # For a square that a proof names, while it is built and checked.
 
 
-def refutation_by(
-    part: dict[str, Any], problem: Problem, size: Size, transposed: bool, budget: Budget
-) -> Refutation:
+def no_by(part: dict[str, Any], problem: Problem, size: Size, transposed: bool, budget: Budget) -> Result:
     """`size` is the board's, as the part has it. The part must be checked, and must cover that size."""
     if part["by"] == "colours":
         steps = list(filter(None, [colour_count(problem.instance, budget)]))
@@ -44,8 +44,9 @@ def refutation_by(
     else:
         steps = [_copied(step, transposed) for step in part["proof"]]
         source = "The theorem holds a proof for this very size."
-    told = explain(problem.instance, steps, budget)
-    return replace(told, reason=f"{source} {told.reason}", figures=tuple(map(_cropped, told.figures)))
+    proof = verified_proof(problem, steps, budget)
+    argument, words, figures = explain(problem.instance, steps, budget)
+    return result_of(proof, Reason(argument, f"{source} {words}", tuple(map(_cropped, figures))))
 
 
 def _entries_in(steps: list[Step]) -> int:
