@@ -4,7 +4,6 @@ import os
 import pickle
 import resource
 import signal
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -25,11 +24,6 @@ def best_of(call: Callable[[], Any], repeats: int = 5, patience: float = 1.0) ->
         value = call()
         times.append(time.perf_counter() - began)
     return min(times), value
-
-
-def median_of(call: Callable[[], Any], repeats: int = 3) -> tuple[float, Any]:
-    runs = [best_of(call, repeats=1) for _ in range(repeats)]
-    return statistics.median(seconds for seconds, _ in runs), runs[0][1]
 
 
 def restart_cap(seconds: float) -> None:
@@ -72,6 +66,7 @@ def whole_process(
     cap: float = 3600,
     output: str | Path = os.devnull,
     folder: Path = Path(__file__).parent,
+    memory: int | None = MEMORY_CAP,
 ) -> Process:
     """Run Python with these arguments, from its start to its exit."""
     environment = dict(os.environ)
@@ -81,7 +76,8 @@ def whole_process(
         child = subprocess.Popen(
             [sys.executable, *arguments], stdout=file, stderr=subprocess.DEVNULL, env=environment, cwd=folder
         )
-        resource.prlimit(child.pid, resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
+        if memory:
+            resource.prlimit(child.pid, resource.RLIMIT_DATA, (memory, memory))
         timer = threading.Timer(cap, os.kill, [child.pid, signal.SIGKILL])  # Popen's own time-out polls.
         timer.start()
         try:

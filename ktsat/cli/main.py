@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import gc
 import io
 import os
 import re
@@ -38,6 +39,7 @@ from ktsat.runtime.errors import InputError, Undecided
 from ktsat.runtime.version import __version__, is_compiled
 
 _interrupted = threading.Event()
+_OBJECTS_A_COLLECTION = 200_000  # Imports and files make many objects, and hardly any garbage.
 _REPEAT_AFTER = 0.05  # Seconds, for the callback that dropped an interrupt to end.
 
 
@@ -156,6 +158,7 @@ def run() -> NoReturn:
     sys.unraisablehook = _repeat_a_dropped_interrupt
     # ktsat multiplies no matrices, and starting a pool of threads for that takes time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Redirected, it is a file like any that ktsat writes. Windows would use its own code page.
         encoding = None if sys.stdout.isatty() else "utf-8"

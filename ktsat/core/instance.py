@@ -84,7 +84,7 @@ class Instance:
 
     @property
     def is_plain(self) -> bool:
-        """Whether weighings can speak of all its rules. Stitching then keeps them too."""
+        """Whether weighings can speak of all its rules. Patching then keeps them too."""
         return all(isinstance(rule, MoveRule) for rule in self.rules)
 
     def clue_steps(self) -> list[tuple[int, int]]:

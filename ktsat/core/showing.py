@@ -80,9 +80,8 @@ class SizeRow:
     """The boards of so many rows, at every length."""
 
     rows: int
-    verdicts: tuple[
-        bool | None, ...
-    ]  # Whether each has a tour, from 1 column to the end of the first period.
+    # Whether each has a tour, from 1 column to the end of the first period.
+    verdicts: tuple[bool | None, ...]
     period: int
 
     @property

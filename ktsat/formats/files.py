@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import os
-import secrets
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
@@ -88,7 +87,7 @@ def writing(path: PathLike) -> Iterator[BinaryIO]:
     """A draft beside the file, which takes the file's place once it is whole."""
     check_writable(path)
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".ktsat-{secrets.token_hex(6)}.part")
+    draft = target.with_name(f".ktsat-{os.urandom(6).hex()}.part")
     try:
         if target.exists() and not target.is_file():  # A device or a pipe must not be replaced.
             with open(target, "wb") as file:

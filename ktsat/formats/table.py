@@ -38,9 +38,8 @@ class Table:
     first_column: int = 1  # Where the first cell stands in its line.
     pitch: int = 1  # How far apart cells stand.
     packed: bool = False  # One character a cell, with nothing between.
-    gaps: list[tuple[int, int]] = field(
-        default_factory=list
-    )  # Of each blank line: the row below, and its number.
+    # Of each blank line: the row below, and its number.
+    gaps: list[tuple[int, int]] = field(default_factory=list)
 
     @property
     def width(self) -> int:

@@ -34,9 +34,8 @@ from ktsat.formats.digits import digits, joined
 from ktsat.formats.written import Written
 from ktsat.runtime.errors import InputError
 
-_TOUR_SECTION = re.compile(
-    r"(?:^|\r)[^\S\r\n]*TOUR_SECTION", re.MULTILINE
-)  # The line after which a tour's nodes come.
+# The line after which a tour's nodes come.
+_TOUR_SECTION = re.compile(r"(?:^|\r)[^\S\r\n]*TOUR_SECTION", re.MULTILINE)
 _END_OF_TOUR = re.compile(r"-1\b")  # A section may hold several tours.
 _END_OF_SECTION = re.compile(r"EOF|^[ \t]*[A-Z_]+(?:_SECTION|[ \t]*:)", re.MULTILINE)  # Or the next keyword.
 _MOST_DIGITS = 9  # The limit on cells has so many.

@@ -117,9 +117,8 @@ class Painter:
         for (x, y), text in shape.texts:
             baseline = y + BASELINE * shape.size
             if text.isascii() and (text.isdigit() or (len(text) == 1 and text.isalpha())):
-                width = (
-                    len(text) * fonts.glyph_of(text[0], shape.bold).width * size
-                )  # All digits are as wide.
+                # All digits are as wide.
+                width = len(text) * fonts.glyph_of(text[0], shape.bold).width * size
                 tokens.append((x - shape.centred * width / 2, baseline, text))
             elif text:
                 self._words(pen, x, baseline, fonts.shown(text), size, shape.bold, shape.centred)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import copy
+import itertools
 import math
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import SupportsIndex, TypedDict
 
@@ -78,6 +79,7 @@ class Budget:
             self._deadline = self.started + time_limit
         self.cancelled = threading.Event()
         self._progress = progress
+        self._slices_left: Iterator[int] | None = None  # Its parts draw on the same.
 
     @property
     def elapsed(self) -> float:
@@ -95,6 +97,8 @@ class Budget:
             raise Undecided("The search was stopped.")
         if time.monotonic() >= self._deadline:
             raise Undecided(OUT_OF_TIME)
+        if self._slices_left is not None and next(self._slices_left) <= 0:
+            raise Undecided("The allowance is spent.")
 
     def report(self, stage: str, done: float | None = None, total: float | None = None) -> None:
         """Tell the hook, and stop here if the time is up."""
@@ -117,6 +121,12 @@ class Budget:
             part.seed = seed
         if quiet:
             part._progress = self._pass_on_notices
+        return part
+
+    def for_slices(self, slices: int) -> Budget:
+        """A quiet part that ends after so many looks at it. That counts work, so it ends alike on every machine."""
+        part = self.part(quiet=True)
+        part._slices_left = itertools.count(slices, -1)
         return part
 
     def _pass_on_notices(self, news: Progress) -> None:

@@ -58,7 +58,7 @@ def need_memory(size: float, purpose: str, cure: str) -> None:
         raise Undecided(f"{purpose} needs about {size / 1e9:.1f} GB, and {free / 1e9:.1f} GB is free. {cure}")
 
 
-# Keeping Python's garbage collector away from millions of small objects that hold no garbage.
+# Python's garbage collector would scan millions of small objects that hold no garbage.
 
 _PAUSE_ABOVE = 20_000  # Squares. A proof or model is then millions of lists, and scans would double the time.
 _MANY_OBJECTS = 1_000_000  # The collector scans so many in about a tenth of a second.

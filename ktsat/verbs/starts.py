@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import math
 import random
 from dataclasses import dataclass
 from typing import Any, Unpack
@@ -56,12 +55,8 @@ def starts(board: Source, **options: Unpack[Options]) -> StartMap:
     return with_other_readings(map_starts(problem, budget), budget)
 
 
-# `starts`: from which squares can a tour begin, or with a start, where can it end?
-#
-# The end that is being mapped is called the *loose* end here.
-
 _OPEN, _YES, _NO = 0, 1, 2  # What is known of a node.
-_FIRST_SECONDS = 0.5
+_FIRST_EFFORT = 2
 _IDLE_ROTATIONS = 100  # So many in a row that find no new end, and the tour is given up.
 _PROOFS_RETRIED = 3  # A proof for one square often holds for the next.
 
@@ -142,14 +137,13 @@ class _Mapper:
         if self.has_no_given_step and self.instance.is_plain and not self.problem.closed:
             self._learn_from_a_loop(first)
         self._learn(first)
-        # Under a time limit, no hard square may use up the time of the easy ones.
-        seconds = math.inf if self.budget.time_limit is None else _FIRST_SECONDS
+        effort = _FIRST_EFFORT  # So no hard square can use up the time of the easy ones.
         while pending := np.flatnonzero(self.known == _OPEN).tolist():
             for done, node in enumerate(pending):
                 if self.known[node] == _OPEN:
                     self.budget.report("mapping", done, len(pending))
-                    self._settle(node, self.budget.part(seconds, quiet=True))
-            seconds *= 4
+                    self._settle(node, effort)
+            effort *= 4
 
     def _learn_from_a_loop(self, first: Tour) -> None:
         """One closed tour settles every square: it can be cut open at any move that need not be used."""
@@ -180,7 +174,7 @@ class _Mapper:
             if given is not None:
                 self.known[nodes[colours == self.graph.colour(given)]] = _NO
 
-    def _settle(self, node: int, budget: Budget) -> None:
+    def _settle(self, node: int, effort: int) -> None:
         square = self.graph.name(node)
         try:
             asked = self.problem.replace(end=square) if self.maps_ends else self.problem.replace(start=square)
@@ -197,7 +191,7 @@ class _Mapper:
             if order is not None:
                 self._learn(verified_tour(asked, order))
                 return
-        result = decide(asked, budget)
+        result = decide(asked, self.budget.part(quiet=True), effort=effort)
         if result.tour is not None:
             self._learn(result.tour)
         elif result.status is Status.IMPOSSIBLE:

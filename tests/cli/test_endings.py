@@ -19,7 +19,7 @@ from sweeps import quick_then_slow
 import ktsat
 from ktsat.cli.main import main
 from ktsat.runtime.budget import Budget
-from ktsat.solver.cuts.subtour_cuts import Covers
+from ktsat.solver.cuts.subtour_cuts import EdgeFormula
 
 KTSAT = [sys.executable, "-m", "ktsat"]
 QUICK = [
@@ -136,7 +136,7 @@ def test_python_sat_never_takes_over_ctrl_c(monkeypatch):
 
     monkeypatch.setattr(MainThread, "check", check)
     edges = np.array(nx.complete_graph(12).edges)
-    assert Covers(edges, np.zeros(len(edges), dtype=bool), Budget()).solve()
+    assert EdgeFormula(edges, np.zeros(len(edges), dtype=bool), Budget()).solve()
     assert len(on_the_main_thread) > 12
     assert not any(on_the_main_thread)
 

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from weighings import HUB, circuit_moves, given_moves, sums_by_definition
 
+import ktsat
 from ktsat.core.explicit_graph import ExplicitGraph
 from ktsat.core.instance import Instance
 from ktsat.runtime.budget import Budget
@@ -41,7 +42,8 @@ def has_tour(network, instance):
 
 
 def told(instance, found):
-    return explain(instance, found if isinstance(found, list) else [found], Budget())
+    steps = found if isinstance(found, list) else [found]
+    return ktsat.Proof(None, steps, *explain(instance, steps, Budget()))
 
 
 def assert_holds(network, instance, proof):

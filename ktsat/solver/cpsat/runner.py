@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import atexit
 import math
-import threading
-import time
 from collections.abc import Callable
 from enum import StrEnum
 from typing import Any
@@ -13,7 +10,8 @@ from typing import Any
 from ortools.sat.python import cp_model as cp
 
 from ktsat.runtime.budget import Budget
-from ktsat.runtime.errors import InputError, Undecided
+from ktsat.runtime.errors import InputError
+from ktsat.runtime.threads import Task
 from ktsat.solver.engine import LINEAR_UP_TO
 
 # Presolve, probing and the LP cost far more than they save on a bare circuit.
@@ -24,7 +22,6 @@ LEAN: dict[str, Any] = {
     "linearization_level": 0,
 }
 PORTFOLIO = 8  # It needs so many workers to run all its methods on an objective, however few cores there are.
-_GRACE = 0.4  # Seconds. CP-SAT does not listen while it loads a large model, and is then left to end alone.
 
 
 class Ending(StrEnum):
@@ -62,14 +59,12 @@ def run(
         setattr(solver.parameters, name, value)
     if on_bound:
         solver.best_bound_callback = on_bound
-    search = _Search(solver, model, callback)
-    try:
-        search.start()
-        while budget.remaining and not search.finished.wait(0.05):
-            pass
-    finally:
-        search.stop()
-    return search.ending(), solver
+    search = Task(lambda: solver.solve(model, callback), solver.stop_search)
+    search.run(budget)
+    status = search.result() if search.finished.is_set() else cp.UNKNOWN
+    if status == cp.MODEL_INVALID:
+        raise InputError(f"CP-SAT rejects the model: {model.validate() or solver.solution_info()}")
+    return Ending(status.name.lower()), solver
 
 
 def _defaults(model: cp.CpModel, solver: cp.CpSolver, budget: Budget) -> dict[str, Any]:
@@ -84,76 +79,3 @@ def _defaults(model: cp.CpModel, solver: cp.CpSolver, budget: Budget) -> dict[st
     if math.isfinite(budget.remaining):
         settings["max_time_in_seconds"] = budget.remaining
     return settings
-
-
-class _Search:
-    """One call of the solver, as two threads see it."""
-
-    def __init__(
-        self, solver: cp.CpSolver, model: cp.CpModel, callback: cp.CpSolverSolutionCallback | None
-    ) -> None:
-        self.solver, self.model, self.callback = solver, model, callback
-        self.finished = threading.Event()
-        self.status = cp.UNKNOWN
-        self.error: BaseException | None = None
-
-    def start(self) -> None:
-        _in_the_background(self, self._solve)
-
-    def _solve(self) -> None:
-        try:
-            self.status = self.solver.solve(self.model, self.callback)
-        except BaseException as error:
-            self.error = error
-        self.finished.set()
-
-    def stop(self) -> None:
-        self._insist(until=time.monotonic() + _GRACE)
-        if not self.finished.is_set() and not _exiting.is_set():
-            _in_the_background(self, lambda: self._insist(until=math.inf))
-
-    def _insist(self, until: float) -> None:
-        """A stop that comes before the search has begun is lost, so it is repeated."""
-        while not self.finished.is_set() and time.monotonic() < until:
-            self.solver.stop_search()
-            self.finished.wait(0.01)
-
-    def ending(self) -> Ending:
-        if self.error:
-            raise self.error
-        if self.status == cp.MODEL_INVALID:
-            raise InputError(
-                f"CP-SAT rejects the model: {self.model.validate() or self.solver.solution_info()}"
-            )
-        return Ending(self.status.name.lower())
-
-
-# A thread that is still inside CP-SAT when Python shuts down aborts the process. So each is noted, and ended first.
-_running: dict[threading.Thread, _Search] = {}
-_noting = threading.Lock()
-_exiting = threading.Event()
-
-
-def _in_the_background(search: _Search, work: Callable[[], None]) -> None:
-    def work_and_sign_off() -> None:
-        work()
-        with _noting:
-            del _running[thread]
-
-    thread = threading.Thread(target=work_and_sign_off, name="ktsat CP-SAT", daemon=True)
-    with _noting:
-        if _exiting.is_set():
-            raise Undecided("The program is ending.")
-        _running[thread] = search
-        thread.start()
-
-
-@atexit.register
-def _end_every_search() -> None:
-    with _noting:
-        _exiting.set()
-        running = dict(_running)
-    for thread, search in running.items():
-        while thread.is_alive():
-            search.solver.stop_search()
-            thread.join(0.01)

@@ -19,7 +19,7 @@ from ktsat.solver.two_factor.slot_graph import Links, node_in, slot_of
 from ktsat.solver.two_factor.slot_layout import slots_of_edges
 
 if TYPE_CHECKING:
-    from ktsat.solver.cuts.subtour_cuts import Covers
+    from ktsat.solver.cuts.subtour_cuts import EdgeFormula
 
 # Work is counted in conflicts.
 _STINT = 6000  # What one formula gets at a time.
@@ -47,7 +47,7 @@ def by_cuts(job: Job) -> Iterator[Outcome]:
         yield NotYet()
 
 
-def _in_stints(formulas: Iterator[Covers]) -> Iterator[Covers]:
+def _in_stints(formulas: Iterator[EdgeFormula]) -> Iterator[EdgeFormula]:
     """The first and plainest often suffices. Each other one is built only when its first stint comes."""
     plainest = next(formulas)
     yield from itertools.repeat(plainest, _HEAD_START)
@@ -73,18 +73,18 @@ class _Search:
         self.needed = circuit.given[possible]
         self.graph.settle(self.edges[self.needed], self.edges[:0])
 
-    def formulas(self) -> Iterator[Covers]:
-        from ktsat.solver.cuts.subtour_cuts import Covers, DirectedCovers
+    def formulas(self) -> Iterator[EdgeFormula]:
+        from ktsat.solver.cuts.subtour_cuts import ArcFormula, EdgeFormula
         from ktsat.solver.cuts.vertex_elimination import narrow_elimination
 
-        yield Covers(self.edges, self.needed, self.budget)
+        yield EdgeFormula(self.edges, self.needed, self.budget)
         if elimination := narrow_elimination(self.edges, _WIDEST, self.budget):
-            circuits = DirectedCovers(self.edges, self.needed, self.budget)
+            circuits = ArcFormula(self.edges, self.needed, self.budget)
             circuits.forbid_short_cycles(elimination)
             yield circuits
-        yield DirectedCovers(self.edges, self.needed, self.budget)
+        yield ArcFormula(self.edges, self.needed, self.budget)
 
-    def go_on(self, formula: Covers, work: int) -> Outcome:
+    def go_on(self, formula: EdgeFormula, work: int) -> Outcome:
         stop = formula.conflicts + work
         while formula.conflicts < stop:
             verdict = formula.solve()
@@ -93,13 +93,13 @@ class _Search:
             if not verdict:
                 return outcome_of(self.prover.after_a_no("CaDiCaL")) if self.job.prove else Denied()
             links = Links(self.graph)
-            links.take(formula.cover())
+            links.take(formula.two_factor())
             if self._merge_and_cut(links, formula):
                 return outcome_of(self.circuit.tour_along(node_in(self.graph, links.edges())))
             stop -= 1 + len(self.edges) // _EDGES_A_CONFLICT
         return NotYet()
 
-    def _merge_and_cut(self, links: Links, formula: Covers) -> bool:
+    def _merge_and_cut(self, links: Links, formula: EdgeFormula) -> bool:
         """Say whether the links have merged into one cycle."""
         merge = CycleMerge(links, self.budget)
         before, found = merge.leader_of_each(), merge.cycles

@@ -1,4 +1,4 @@
-"""The covers of a graph as a formula in CaDiCaL, which cuts narrow down to its circuits.
+"""The 2-factors of a graph as a formula in CaDiCaL, which cuts narrow down to its circuits.
 
 Edge `i` is variable `i + 1`, and each vertex has two true edges. That allows several cycles. A *cut* says of
 some set of vertices, such as those of one cycle, that a true edge leaves it. No circuit breaks a cut, so a
@@ -25,7 +25,7 @@ _CLAUSES_A_SLICE = 20_000
 _SPELLED_OUT_UP_TO = 9  # Literals. Past this, a counter takes fewer clauses than all the triples do.
 
 
-class Covers:
+class EdgeFormula:
     """`edges` has a row of two vertices for each edge, and `needed` says which of them must be taken."""
 
     def __init__(self, edges: Array, needed: Array, budget: Budget) -> None:
@@ -71,13 +71,13 @@ class Covers:
         return int(self._solver.accum_stats()["conflicts"])
 
     def solve(self) -> bool | None:
-        """Whether a cover is left, or None if one slice of the search does not tell."""
+        """Whether a 2-factor is left, or None if one slice of the search does not tell."""
         self._budget.report(STAGE)
         self._solver.conf_budget(_CONFLICTS_A_SLICE)
         verdict: bool | None = off_the_main_thread(self._solver.solve_limited)
         return verdict
 
-    def cover(self) -> Array:
+    def two_factor(self) -> Array:
         """Its edges, once `solve` has said True."""
         return np.asarray(self._edges[np.array(self._solver.get_model()[: len(self._edges)]) > 0])
 
@@ -95,7 +95,7 @@ class Covers:
         return [np.column_stack((self._taken, self._taken))]
 
 
-class DirectedCovers(Covers):
+class ArcFormula(EdgeFormula):
     """Each edge is two arcs. A cut then says more: that one arc leaves the set, and that another enters it."""
 
     def _degree_clauses(self) -> Iterator[list[int]]:

@@ -6,7 +6,7 @@ way through it counts as a way from the one to the other:
     a --> v --> b      gives      a --> b
 
 So a cycle shrinks until it runs between two vertices, there and back, which one clause forbids. Cuts rule out
-cycles one at a time, and fail on a long, narrow graph, whose covers have too many different ones.
+cycles one at a time, and fail on a long, narrow graph, whose 2-factors have too many different ones.
 """
 
 from __future__ import annotations

@@ -1,13 +1,19 @@
 """Clues with long gaps: join them by short paths, and let those grow until they fill the board.
 
-    1 - - - 9 . . .          1 - o   9 - o            routes.py    finds the paths, so the clues are in order
-    . . . . | . . .   into       |   |   |            strands.py    grows them, and evens out their lengths
+    1 - - - 9 . . .          1 - o   9 - o
+    . . . . | . . .   into       |   |   |
     . . . . 14. . .              o - o   o - ...
 
+routes.py finds the paths, so the clues are in order from the start. strands.py then anneals them on this cost:
+
+    the sum of the *penalties* of the vacant nodes  +  for each stretch, a cost for being too long or too short
+
+This file runs that in rounds, and changes the weights between rounds, as in guided local search (Voudouris and
+Tsang, 1999). After a round without progress, each node that is still vacant and each stretch that is still wrong
+has been *stuck* once more. Being stuck raises a node's penalty, and the heat of the changes near it or along it.
+
 Where every move changes colour, a path can take in vacant nodes only in pairs, one of each colour. So the last
-ones must find each other: the board slopes down towards those of one colour, and the others drift there.
-Where progress stops, the nodes that stay vacant get dearer, and the changes run hotter around them and along
-the stretches that stay wrong. Failure proves nothing.
+ones must find each other: in each round, the vacancies of one colour attract the others. Failure proves nothing.
 """
 
 from __future__ import annotations
@@ -35,11 +41,10 @@ _WORK_A_NODE = 30  # In each round.
 _USUAL_ROUNDS = 10
 
 # Costs, in units of the usual heat. All were found by measuring.
-_RENT = 1.0
-_EDGE_RENT = 3.0  # Added in proportion to the moves that a node lacks, as it is hard to take in.
-# A node or a stretch earns one complaint in each round without progress. What one complaint adds:
-_MORE_RENT, _MORE_HEAT = 1.0, 0.35
-_MEMORY = 0.95  # The share of the complaints that outlasts a round.
+_PENALTY = 1.0
+_EDGE_PENALTY = 3.0  # Added in proportion to the moves that a node lacks, as it is hard to take in.
+_MORE_PENALTY, _MORE_HEAT = 1.0, 0.35  # For each time that something was stuck.
+_MEMORY = 0.95  # The share of those times that still counts a round later.
 
 
 def grown(instance: Instance, budget: Budget, patience: int) -> Array | None:
@@ -64,22 +69,18 @@ def grown(instance: Instance, budget: Budget, patience: int) -> Array | None:
 
 
 class _Grower:
-    """Reworks the strands in rounds, and sets the costs between them."""
+    """Anneals the strands in rounds, and sets the weights between them."""
 
     def __init__(self, moves: MoveGraph, graph: SlotGraph, budget: Budget, strands: Strands) -> None:
-        self.moves = moves
-        self.graph = graph
-        self.budget = budget
-        self.strands = strands
-        slots = len(graph.kinds)
+        self.moves, self.graph, self.budget, self.strands = moves, graph, budget, strands
         self.flood = Flood(graph)
-        self.flood.costs = strands.heights
+        self.flood.costs = strands.distances
         self.excess = np.asarray(strands.excess)
-        self.first_rents = _RENT + _EDGE_RENT * missing_moves(moves, graph) / moves.most_moves
-        self.first_heats = np.array(strands.heats)
-        self.slot_complaints = np.zeros(slots)
-        self.stretch_complaints = np.zeros(len(strands.firsts))
-        np.asarray(strands.rents)[:] = self.first_rents
+        self.first_penalties = _PENALTY + _EDGE_PENALTY * missing_moves(moves, graph) / moves.most_moves
+        np.asarray(strands.penalties)[:] = self.first_penalties
+        self.first_stretch_heats = np.array(strands.stretch_heats)
+        self.times_vacant = np.zeros(len(graph.kinds))  # In the recent rounds without progress.
+        self.times_wrong = np.zeros(len(strands.firsts))
         self.odd_seam = None  # The slots at which a vacancy can change its colour.
         if has_odd_seam(moves) and (odd_moves := odd_moves_of(moves)):
             self.odd_seam = slot_of(graph, np.unique(np.concatenate(odd_moves))).astype(np.int32)
@@ -90,41 +91,40 @@ class _Grower:
         work = _WORK_A_NODE * size
         least_misfit = 2 * size
         rounds = last_progress = 0
-        while strands.wrong_count > 0:
-            misfit = int(np.abs(self.excess).sum() + strands.vacancy_count)
+        while strands.wrong.count > 0:
+            misfit = int(np.abs(self.excess).sum() + strands.vacant.count)
             if misfit < least_misfit:
                 least_misfit = misfit
                 last_progress = rounds
             elif rounds - last_progress > patience:
                 return False
             else:
-                self._complain(warmth=_MORE_HEAT * chance.random() ** 2)  # Most rounds stay cool.
-            self._slope_towards(colour=rounds % 2)
+                self._weigh_what_is_stuck(
+                    more_heat=_MORE_HEAT * chance.random() ** 2
+                )  # Most rounds stay cool.
+            self._attract_to(colour=rounds % 2)
             strands.work = 0
-            while strands.work < work and strands.wrong_count > 0:
+            while strands.work < work and strands.wrong.count > 0:
                 self.budget.report("growing paths between the clues", size - least_misfit // 2, size)
-                strands.rework(min(work, strands.work + 4 * SLICE))
+                strands.anneal(min(work, strands.work + 4 * SLICE))
             rounds += 1
         return True
 
-    def _vacant(self) -> Array:
-        return np.asarray(self.strands.vacancies)[: self.strands.vacancy_count]
-
-    def _complain(self, warmth: float) -> None:
+    def _weigh_what_is_stuck(self, more_heat: float) -> None:
         strands = self.strands
-        self.slot_complaints *= _MEMORY
-        self.slot_complaints[self._vacant()] += 1
-        np.asarray(strands.rents)[:] = self.first_rents + _MORE_RENT * self.slot_complaints
-        np.asarray(strands.slot_heats)[:] = 1 + warmth * self.slot_complaints
-        self.stretch_complaints *= _MEMORY
-        self.stretch_complaints[self.excess != 0] += 1
-        np.asarray(strands.heats)[:] = self.first_heats * (1 + warmth * self.stretch_complaints)
+        self.times_vacant *= _MEMORY
+        self.times_vacant[strands.vacant.listed()] += 1
+        np.asarray(strands.penalties)[:] = self.first_penalties + _MORE_PENALTY * self.times_vacant
+        np.asarray(strands.slot_heats)[:] = 1 + more_heat * self.times_vacant
+        self.times_wrong *= _MEMORY
+        self.times_wrong[self.excess != 0] += 1
+        np.asarray(strands.stretch_heats)[:] = self.first_stretch_heats * (1 + more_heat * self.times_wrong)
 
-    def _slope_towards(self, colour: int) -> None:
-        """Make each slot's height its distance from the nearest vacant one of this colour, or else from an odd seam."""
+    def _attract_to(self, colour: int) -> None:
+        """Give each slot its distance from the nearest vacant one of this colour, or else from an odd seam."""
         if not self.moves.changes_colour and self.odd_seam is None:
             return
-        vacant = self._vacant()
+        vacant = self.strands.vacant.listed()
         sources = vacant[self.moves.colour(node_in(self.graph, vacant)) == colour]
         if self.odd_seam is not None and len(sources) in (0, len(vacant)):
             sources = self.odd_seam

@@ -1,4 +1,4 @@
-"""What growth.py works on: small changes to paths that run from clue to clue, among vacant slots.
+"""The *strands* of growth.py, which are paths from clue to clue among vacant slots, and small changes to them.
 
     a detour takes in one or two vacant slots,        a - b    becomes    a - v - w - b
     and may leave others vacant                   a - x - b    becomes    a - v - b
@@ -10,7 +10,8 @@
 
 A piece whose ends are a move apart is a loop, and can be opened anywhere. No change moves a clue, so the clues
 stay in order. Each slot knows its stretch, so the cost of a change does not grow with the number of clues.
-A change is kept by the rule of annealing (see local_search/annealing.py).
+A change is kept by the rule of annealing, on the cost that growth.py gives. The local search cannot do this job,
+as it works on a whole tour.
 """
 
 from __future__ import annotations
@@ -42,9 +43,11 @@ from ktsat.solver.two_factor.slot_graph import (
 VACANT, NO_STRETCH = -1, -2  # As labels. The second is for the last slot of an open tour, and for no node.
 UNLISTED = -1
 
-_MISS = 1.0  # What each move too many or too few costs, beside the spring. It keeps a right length right.
-_STIFFNESS = 10.0  # Divided by a stretch's length, so that the long ones give way.
-_RIGID = 1e6  # A stretch of one move has nothing to gain by changing.
+
+# A stretch that is `excess` moves off costs  |excess| + weight * excess ** 2.
+# The first term keeps a right length right.
+_WEIGHT = 10.0  # Divided by the stretch's length, so that the long ones give way.
+_WEIGHT_OF_ONE_MOVE = 1e6  # Such a stretch has nothing to gain by changing.
 # A stretch of more moves runs cooler, as the nodes that it shed would be too far apart to pair up again.
 _WARM_UP_TO, _LEAST_HEAT = 30, 0.1
 
@@ -55,75 +58,92 @@ _TRY_WORK = 8  # A try costs about as much as so many steps along a path.
 _AT_A_STRETCH, _DETOUR = 4, 3  # One try in so many is of this kind.
 
 
-class Strands:
-    """The paths, and the vacant slots."""
+class IndexSet:
+    """Some numbers below a bound. One is added, removed or drawn at random in constant time."""
 
+    members: Int32s  # Up to `count`.
+    places: Int32s  # For each number, its index there, or UNLISTED if it has never had one.
+    count: int
+
+    def __init__(self, is_member: Array) -> None:
+        found = np.flatnonzero(is_member)
+        members, places = np.full((2, len(is_member)), UNLISTED, dtype=np.int32)
+        members[: len(found)] = found
+        places[found] = np.arange(len(found))
+        self.members, self.places, self.count = int32s(members), int32s(places), len(found)
+
+    def add(self, number: int) -> None:
+        self.members[self.count] = number
+        self.places[number] = self.count
+        self.count += 1
+
+    def remove(self, number: int) -> None:
+        """The last member takes its place."""
+        self.count -= 1
+        last = self.members[self.count]
+        self.members[self.places[number]] = last
+        self.places[last] = self.places[number]
+
+    def draw(self, random: Random) -> int:
+        return self.members[random.below(self.count)]
+
+    def listed(self) -> Array:
+        return np.asarray(self.members)[: self.count]
+
+
+class Strands:
     graph: SlotGraph
     random: Random
+    work: int
+    # The paths
     after: Int32s  # For each slot on a path, the next.
     labels: Int32s  # For each slot, the stretch of the move that leaves it.
     pinned: Bytes  # For each slot, whether its step is given.
-    rents: Floats  # For each slot, what it costs to leave it vacant.
-    heights: Int32s  # For each slot. A vacancy that moves by one place prefers to go down.
-    slot_heats: Floats  # For each slot, the heat of the tries around it while it is vacant.
-    vacancies: Int32s  # A list of the vacant slots, without those that no path has come near.
-    places: Int32s  # For each vacant slot, its place in that list, or UNLISTED.
     firsts: Int32s  # For each stretch, its first slot.
-    stiffness: Floats  # For each stretch, the cost of being one move off.
-    heats: Floats  # For each stretch, the heat of the tries along it.
     excess: Int64s  # For each stretch, how many moves it has beyond those that it should have.
-    wrong: Int32s  # A list of the stretches whose excess is not 0.
-    wrong_places: Int32s  # For each of them, its place in that list.
+    wrong: IndexSet  # The stretches whose excess is not 0.
+    vacant: IndexSet  # The vacant slots, without those that no path has come near.
+    # The cost, and the heat
+    weights: Floats  # For each stretch.
+    penalties: Floats  # For each slot, what it costs to leave it vacant.
+    distances: Int32s  # For each slot. A vacancy that moves by one place prefers a lower one.
+    slot_heats: Floats  # For the tries around a vacant slot.
+    stretch_heats: Floats  # For the tries along a wrong stretch.
+    # Room to work in
     cursors: Int32s  # For each stretch, where it was last worked on.
     beside: Int32s  # For each slot, some neighbour. It makes the test for a move cheap.
-    piece: Int32s  # Room for the slots of a piece.
-    vacancy_count: int
-    wrong_count: int
-    work: int
+    piece: Int32s  # The slots of a piece.
 
     def __init__(
         self, moves: MoveGraph, graph: SlotGraph, routes: list[Array], wanted: Array, seed: int
     ) -> None:
         """Each stretch has a route so far, and the number of moves that are `wanted` of it."""
-        self.graph, self.random = graph, Random(seed)
+        self.graph, self.random, self.work = graph, Random(seed), 0
         slots = len(graph.kinds)
-        after = np.zeros(slots, dtype=np.int32)
-        labels = np.where(np.isin(graph.kinds, (SQUARE, RULED)), VACANT, NO_STRETCH).astype(np.int32)
-        pinned = np.zeros(slots, dtype=np.uint8)
+        self._lay(routes)
+        self.excess = int64s(np.array([len(route) - 1 for route in routes]) - wanted)
+        self.wrong = IndexSet(np.asarray(self.excess) != 0)
+        is_near = np.zeros(slots, dtype=bool)
+        is_near[slot_of(graph, moves.moves_from(node_in(graph, np.concatenate(routes))).heads)] = True
+        self.vacant = IndexSet(is_near & (np.asarray(self.labels) == VACANT))
+
+        self.weights = floats(np.where(wanted == 1, _WEIGHT_OF_ONE_MOVE, _WEIGHT / wanted))
+        self.penalties, self.slot_heats = floats(np.zeros(slots)), floats(np.ones(slots))
+        self.stretch_heats = floats(np.clip(_WARM_UP_TO / wanted, _LEAST_HEAT, 1))
+        self.distances, self.beside, self.piece = map(int32s, np.zeros((3, slots), dtype=np.int32))
+        self.cursors = int32s(np.array(self.firsts))
+
+    def _lay(self, routes: list[Array]) -> None:
+        after = np.zeros(len(self.graph.kinds), dtype=np.int32)
+        labels = np.where(np.isin(self.graph.kinds, (SQUARE, RULED)), VACANT, NO_STRETCH).astype(np.int32)
+        pinned = np.zeros(len(after), dtype=np.uint8)
         labels[routes[-1][-1]] = NO_STRETCH  # Unless the tour is closed, and the first route begins there.
         for stretch, route in enumerate(routes):
             after[route[:-1]] = route[1:]
             labels[route[:-1]] = stretch
             pinned[route[[0, -1]]] = 1
-        firsts = np.array([route[0] for route in routes], dtype=np.int32)
-        excess = np.array([len(route) - 1 for route in routes], dtype=np.int64) - wanted
-        is_near = np.zeros(slots, dtype=bool)
-        is_near[slot_of(graph, moves.moves_from(node_in(graph, np.concatenate(routes))).heads)] = True
-        is_listed = is_near & (labels == VACANT)
-        vacancies, places = _list_of(is_listed)
-        wrong, wrong_places = _list_of(excess != 0)
-        self.after = int32s(after)
-        self.labels = int32s(labels)
-        self.pinned = bytes_of(pinned)
-        self.rents = floats(np.zeros(slots))
-        self.heights = int32s(np.zeros(slots, dtype=np.int32))
-        self.slot_heats = floats(np.ones(slots))
-        self.vacancies = int32s(vacancies)
-        self.places = int32s(places)
-        self.firsts = int32s(firsts)
-        self.stiffness = floats(np.where(wanted == 1, _RIGID, _STIFFNESS / wanted))
-        self.heats = floats(np.clip(_WARM_UP_TO / wanted, _LEAST_HEAT, 1))
-        self.excess = int64s(excess)
-        self.wrong = int32s(wrong)
-        self.wrong_places = int32s(wrong_places)
-        self.cursors = int32s(firsts.copy())
-        self.beside = int32s(np.zeros(slots, dtype=np.int32))
-        self.piece = int32s(np.zeros(slots, dtype=np.int32))
-        self.vacancy_count, self.wrong_count, self.work = (
-            int(is_listed.sum()),
-            int(np.count_nonzero(excess)),
-            0,
-        )
+        self.after, self.labels, self.pinned = int32s(after), int32s(labels), bytes_of(pinned)
+        self.firsts = int32s([route[0] for route in routes])
 
     def order(self, size: int) -> Array:
         """The nodes along all the stretches."""
@@ -136,18 +156,18 @@ class Strands:
         for index in range(1, len(slots)):
             slots[index] = self.after[slots[index - 1]]
 
-    def rework(self, work: int) -> None:
+    def anneal(self, work: int) -> None:
         """Try changes near vacant slots and on stretches of wrong lengths, while there are any.
 
         It stops once its `work` has come to so much.
         """
-        while self.work < work and self.wrong_count > 0:
+        while self.work < work and self.wrong.count > 0:
             self.work += _TRY_WORK
-            if self.vacancy_count == 0 or self.random.below(_AT_A_STRETCH) == 0:
+            if self.vacant.count == 0 or self.random.below(_AT_A_STRETCH) == 0:
                 slot = self._next_on_a_wrong_stretch()
-                heat: float = self.heats[self.labels[slot]]
+                heat: float = self.stretch_heats[self.labels[slot]]
             else:
-                slot = self.vacancies[self.random.below(self.vacancy_count)]
+                slot = self.vacant.draw(self.random)
                 heat = self.slot_heats[slot]
                 if self.random.below(_DETOUR) == 0 and self._try_detour(slot):
                     continue
@@ -156,7 +176,7 @@ class Strands:
                 self._try_shortcut(slot, heat)
 
     def _next_on_a_wrong_stretch(self) -> int:
-        stretch = self.wrong[self.random.below(self.wrong_count)]
+        stretch = self.wrong.draw(self.random)
         slot = self.after[self.cursors[stretch]]
         if self.labels[slot] != stretch:
             slot = self.firsts[stretch]
@@ -171,10 +191,10 @@ class Strands:
         if self.random.below(2) == 0:
             last = self._vacant_neighbour(first)
         gained = 1
-        saved: float = self.rents[first]
+        saved: float = self.penalties[first]
         if last != first:
             gained = 2
-            saved += self.rents[last]
+            saved += self.penalties[last]
         allowed: float = saved + self.random.slack()
         self._mark_neighbours(last)
         directions = self.graph.degree(first)
@@ -185,12 +205,12 @@ class Strands:
             if stretch < 0:
                 continue
             rejoin = self.after[leave]
-            rent: float = 0
+            penalty: float = 0
             for skipped in range(_DETOUR_SKIPS):
                 if self.beside[rejoin] == last:
-                    cost: float = rent + self._strain(stretch, gained - skipped)
+                    cost: float = penalty + self._length_cost(stretch, gained - skipped)
                     if skipped == gained:
-                        cost += self.heights[self.after[leave]] - self.heights[first]
+                        cost += self.distances[self.after[leave]] - self.distances[first]
                     if cost < allowed:
                         self._vacate_between(leave, rejoin)
                         self._take_in(leave, first)
@@ -200,7 +220,7 @@ class Strands:
                         return True
                 if self.pinned[rejoin]:
                     break
-                rent += self.rents[rejoin]
+                penalty += self.penalties[rejoin]
                 rejoin = self.after[rejoin]
         return False
 
@@ -249,7 +269,7 @@ class Strands:
     def _move_piece(self, start: int, size: int, heat: float) -> bool:
         """Put the piece that follows `start` in another stretch, or elsewhere in its own, or leave it vacant."""
         own = self.labels[start]
-        allowed: float = heat * self.random.slack() - self._strain(own, -size)
+        allowed: float = heat * self.random.slack() - self._length_cost(own, -size)
         for index in range(size):
             self.labels[self.piece[index]] = NO_STRETCH
         host, opening = self._find_host(start, size, allowed)
@@ -258,11 +278,11 @@ class Strands:
             self._lengthen(own, -size)
             self._splice(host, size, opening)
             return True
-        rent: float = 0
+        penalty: float = 0
         for index in range(size):
             self.labels[self.piece[index]] = own
-            rent += self.rents[self.piece[index]]
-        if size > 2 or rent >= allowed:  # A detour could not take in more than two.
+            penalty += self.penalties[self.piece[index]]
+        if size > 2 or penalty >= allowed:  # A detour could not take in more than two.
             return False
         self._vacate_between(start, self.after[self.piece[size - 1]])
         self._lengthen(own, -size)
@@ -292,7 +312,7 @@ class Strands:
                 if stretch < 0 or other == start:
                     continue
                 is_own = stretch == self.labels[start]
-                is_wanted = host == NONE if is_own else self._strain(stretch, size) < allowed
+                is_wanted = host == NONE if is_own else self._length_cost(stretch, size) < allowed
                 if is_wanted and self._is_move(self.piece[far_end], self.after[other]):
                     if not is_own:
                         return other, opening
@@ -315,47 +335,38 @@ class Strands:
 
     # Upkeep
 
-    def _strain(self, stretch: int, gain: int) -> float:
-        """What it costs to make a stretch longer by `gain`. As in a spring, the cost grows with the square."""
+    def _length_cost(self, stretch: int, gain: int) -> float:
+        """What it costs to make a stretch longer by `gain`."""
         old = self.excess[stretch]
         new = old + gain
-        cost: float = self.stiffness[stretch] * (new * new - old * old) + _MISS * (abs(new) - abs(old))
+        cost: float = self.weights[stretch] * (new * new - old * old) + (abs(new) - abs(old))
         return cost
 
     def _lengthen(self, stretch: int, gain: int) -> None:
         if self.excess[stretch] == 0:
-            self.wrong[self.wrong_count] = stretch
-            self.wrong_places[stretch] = self.wrong_count
-            self.wrong_count += 1
+            self.wrong.add(stretch)
         self.excess[stretch] += gain
         if self.excess[stretch] == 0:
-            self.wrong_count -= 1
-            _unlist(self.wrong, self.wrong_places, stretch, self.wrong_count)
+            self.wrong.remove(stretch)
 
     def _take_in(self, host: int, slot: int) -> None:
         """Put a listed vacant slot after the host, and list its vacant neighbours."""
         for direction in range(self.graph.degree(slot)):
             other = self.graph.neighbour(slot, direction)
-            if self.labels[other] == VACANT and self.places[other] == UNLISTED:
-                self._list_as_vacant(other)
+            if self.labels[other] == VACANT and self.vacant.places[other] == UNLISTED:
+                self.vacant.add(other)
         self.after[slot] = self.after[host]
         self.after[host] = slot
         self.labels[slot] = self.labels[host]
-        self.vacancy_count -= 1
-        _unlist(self.vacancies, self.places, slot, self.vacancy_count)
+        self.vacant.remove(slot)
 
     def _vacate_between(self, leave: int, rejoin: int) -> None:
         slot = self.after[leave]
         while slot != rejoin:
-            self._list_as_vacant(slot)
+            self.labels[slot] = VACANT
+            self.vacant.add(slot)
             slot = self.after[slot]
         self.after[leave] = rejoin
-
-    def _list_as_vacant(self, slot: int) -> None:
-        self.labels[slot] = VACANT
-        self.vacancies[self.vacancy_count] = slot
-        self.places[slot] = self.vacancy_count
-        self.vacancy_count += 1
 
     def _splice(self, host: int, size: int, opening: int) -> None:
         """Put the piece after the host, going round it from the index `opening`, or backwards from `~opening`."""
@@ -370,19 +381,3 @@ class Strands:
             host = slot
         self.after[host] = rejoin
         self._lengthen(stretch, size)
-
-
-def _unlist(items: Int32s, places: Int32s, item: int, last_place: int) -> None:
-    """The list's last item takes the place of this one."""
-    items[places[item]] = items[last_place]
-    places[items[last_place]] = places[item]
-
-
-def _list_of(members: Array) -> tuple[Array, Array]:
-    """The indices that are true, in an array with room for all; and each one's place in that."""
-    found = np.flatnonzero(members)
-    items = np.zeros(len(members), dtype=np.int32)
-    places = np.full(len(members), UNLISTED, dtype=np.int32)
-    items[: len(found)] = found
-    places[found] = np.arange(len(found))
-    return items, places

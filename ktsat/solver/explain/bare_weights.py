@@ -98,9 +98,8 @@ def weights_figure(case: Case, sentences: list[str]) -> Figure:
         Mark(letter, f"a region of weight {weight:,}", names_of(graph, region, budget))
         for letter, weight, region in zip(itertools.cycle(_LETTERS), case.region_weights, case.regions)
     )
-    shows_colours = (
-        any(case.by_colour) and graph.size > _SUMS_UP_TO
-    )  # Or else each square shows its whole weight.
+    # Or else each square shows its whole weight.
+    shows_colours = any(case.by_colour) and graph.size > _SUMS_UP_TO
     nodes, weights = case.listed if shows_colours else (case.nodes, case.weights)
     if shows_colours:
         shares = zip(("light", "dark"), case.by_colour, strict=True)

@@ -20,12 +20,13 @@ def explain(instance: Instance, steps: list[Step], budget: Budget) -> Reason:
 
 def _reason_of(case: Case) -> Reason:
     """Each way of telling looks whether the weighing has its shape, and whether its words would be true."""
+    if reason := classic.by_colours(case):  # Before the weights of a huge board are laid out.
+        return reason
     # One weighing can be both. The loop is easier to see, but slow to follow through a long proof.
     loop_and_pieces = [by_a_forced_loop, classic.by_pieces]
     if len(case.nodes) > MOST_SQUARES:
         loop_and_pieces.reverse()
     ways = [
-        classic.by_colours,
         classic.by_too_many_moves,
         classic.by_too_few_moves,
         classic.by_a_used_loop,

@@ -12,7 +12,7 @@ import numpy as np
 from ktsat.core.board import Array
 from ktsat.core.proof import Step
 from ktsat.solver.engine import LINEAR_UP_TO, Job, NotYet, Outcome, outcome_of
-from ktsat.solver.patching.patcher import FIRST_EFFORT, Patcher, patched_tour
+from ktsat.solver.patching.patcher import FIRST_EFFORT, LIGHT_EFFORT, Patcher
 from ktsat.solver.two_factor.odd_moves import complete
 from ktsat.solver.two_factor.two_factor import TwoFactor
 
@@ -34,21 +34,21 @@ _NEARBY = 64  # Nodes.
 
 
 def by_patching(job: Job) -> Iterator[Outcome]:
-    """Each turn starts afresh, with another seed and twice the effort."""
-    instance, seeds = job.instance, itertools.count(job.budget.seed)
-    if not job.prove:
-        yield outcome_of(patched_tour(instance, job.budget.part(seed=next(seeds))))
+    """Each round starts afresh, with another seed and twice the effort."""
+    instance = job.instance
     may_search_it_whole = instance.size <= _WHOLE_PROOF_UP_TO
-    for turn, seed in enumerate(seeds):
-        effort = _first_effort(instance.size) * 2**turn
-        factor = TwoFactor(instance, job.budget.part(seed=seed))
-        if not complete(factor):
+    for round_number in itertools.count():
+        effort = _first_effort(instance.size) * 2**round_number
+        factor = TwoFactor(instance, job.budget.part(seed=job.budget.seed + round_number))
+        patcher = Patcher(factor, may_start_again=True) if complete(factor) else None
+        if round_number == 0 and not job.prove:  # A light try for a tour is often all that is wanted.
+            yield outcome_of(None if patcher is None else patcher.tour_after(LIGHT_EFFORT))
+        if patcher is None:
             yield outcome_of(_why_no_two_factor(factor))
             continue
-        patcher = Patcher(factor, may_start_again=True)
         # The whole board is searched for a proof once mending has cost as much, or is about to. The last is so
         # where hardly any cycles have merged, as in a 2x2xN box.
-        work = _WORK_A_CYCLE * (patcher.cycles - 1) + (effort // 2 if turn else 0)
+        work = _WORK_A_CYCLE * (patcher.cycles - 1) + (effort // 2 if round_number else 0)
         if may_search_it_whole and work >= _THOROUGH_EFFORT * instance.size:
             may_search_it_whole = False
             if found := _prover(factor).classic():

@@ -83,6 +83,10 @@ class Patcher:
 
     # Mending
 
+    def tour_after(self, most_effort: int) -> Array | None:
+        self.mend_up_to(most_effort)
+        return self.tour()
+
     def mend_up_to(self, most_effort: int) -> None:
         for _ in self.stalls(most_effort):
             pass

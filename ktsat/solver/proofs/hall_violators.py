@@ -145,9 +145,8 @@ def _levels(flow: Flow, inside: Array) -> Array:
     tails, heads = flow.groups[flow.tails], flow.groups[flow.heads]
     levels = [0] * (int(flow.groups.max()) + 1)
     between = np.flatnonzero(tails != heads)
-    arcs = between[grouped_by(tails[between], len(levels), flow.window.budget)[1]][
-        ::-1
-    ]  # Each leads to a lower group.
+    # Each leads to a lower group.
+    arcs = between[grouped_by(tails[between], len(levels), flow.window.budget)[1]][::-1]
     for first, last in slices(len(arcs), flow.window.budget):
         some = arcs[first:last]
         for tail, head, rise in zip(

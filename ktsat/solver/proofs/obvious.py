@@ -75,9 +75,8 @@ def settled_loop(instance: Instance, budget: Budget) -> Array:
         pairs.append((ends[0], ends[1]))
     nodes, numbers = np.unique(np.ravel(pairs), return_inverse=True)
     labels = components(len(nodes), numbers[0::2], numbers[1::2], budget)
-    is_loop = np.bincount(labels[numbers[0::2]]) == np.bincount(
-        labels
-    )  # A path has one move fewer than nodes.
+    # A path has one move fewer than nodes.
+    is_loop = np.bincount(labels[numbers[0::2]]) == np.bincount(labels)
     return np.asarray(nodes[labels == is_loop.argmax()] if is_loop.any() else nodes[:0])
 
 

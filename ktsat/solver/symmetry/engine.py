@@ -97,10 +97,9 @@ def _laps_by_the_portfolio(folded: Folded, job: Job) -> Iterator[Outcome]:
     if folded.instance is None:
         yield Denied()
         return
-    for effort in itertools.count(1):
-        budget = job.budget.part(
-            seed=job.budget.seed + effort * (effort - 1) // 2
-        )  # Past all earlier turns' seeds.
+    for effort in itertools.count(2):
+        # Past all earlier turns' seeds.
+        budget = job.budget.part(seed=job.budget.seed + effort * (effort - 1) // 2)
         outcome = job.search(folded.instance, budget, effort)
         if isinstance(outcome, Toured):
             path, is_a_lap = folded.lifted(outcome.order)

@@ -1,6 +1,6 @@
 """The quick search: a lap that stays in one domain, which is a board like any other.
 
-Choose the lap's two ends so that it unfolds, level the colours, and stitch an open tour between the ends.
+Choose the lap's two ends so that it unfolds, level the colours, and find an open tour between the ends.
 A failure says nothing, as most laps stay in no such domain.
 """
 

@@ -1,4 +1,4 @@
-"""The one search behind covering and mending: a path whose moves are by turns unused and used.
+"""The one search behind the 2-factor and k-opt: a path whose moves are by turns unused and used.
 
 Swap the two kinds along such a path. Each slot inside it gains a link and loses one, and each end gains one:
 
@@ -172,9 +172,8 @@ class AlternatingSearch:
         length += 1
 
         may_cross = goals == GAP
-        begin = (
-            1 if self.path[0] == self.path[length - 1] and not may_cross else 0
-        )  # The root may be both ends.
+        # The root may be both ends.
+        begin = 1 if self.path[0] == self.path[length - 1] and not may_cross else 0
         meets_itself = False
         just_crossed = False
         for index in range(begin, length):

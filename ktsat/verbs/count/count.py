@@ -80,8 +80,6 @@ def count(
     return with_other_readings(result, budget, found_none=result.count == 0)
 
 
-# `count`: from a problem to its number of tours, in words and as a document.
-
 _PROVE_ABOVE = 64  # Squares. On a larger board, a proof is far quicker than a count of nothing.
 _PROVING_EFFORT = 3
 _SHARE_OF_FREE_MEMORY = 0.9

@@ -184,9 +184,8 @@ class Joining:
         self.shared, pairs = shared, shared // 2
         self.ways, self.offsets, self.contractions = int64s(WAYS), int64s(OFFSETS), int32s(contractions)
         self.pairing = Pairing()
-        self.starts = int64s(
-            np.zeros(MAX_SLOTS)
-        )  # Longer than it need be, so that threads share no cache line.
+        # Longer than it need be, so that threads share no cache line.
+        self.starts = int64s(np.zeros(MAX_SLOTS))
         self.pairings, self.counts = map(int64s, np.zeros((2, longest * (pairs + 1)), dtype=np.int64))
         self.positions = int64s(np.zeros(WAYS[max(0, pairs - 1)], dtype=np.int64))
 

@@ -6,20 +6,26 @@ halves that stop there, and are joined, need less memory than one sweep that goe
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from ktsat.core.board import Array
+from ktsat.runtime.budget import Budget
 from ktsat.runtime.compiled import SLICE, int64s
-from ktsat.runtime.threads import THREADS_ABOVE, run_all
+from ktsat.runtime.threads import side_by_side
 from ktsat.verbs.count.checkpoint import SWEEP, Checkpoint
 from ktsat.verbs.count.circuits import Circuits
 from ktsat.verbs.count.frontier import States
 from ktsat.verbs.count.layers import Layer, Sweeper
 from ktsat.verbs.count.pairings import PAIRING_BITS, Half, Joining, Keys, no_contractions
 from ktsat.verbs.count.sweep_plan import Plan, plan_halves
+
+T = TypeVar("T")
+
+_THREADS_ABOVE = 30_000  # States. Fewer do not pay for starting threads.
 
 
 def count_by_sweep(circuits: Circuits, order: list[int], sweeper: Sweeper, checkpoint: Checkpoint) -> int:
@@ -93,7 +99,7 @@ class _Sweep:
 
     def _step(self) -> None:
         tasks = [partial(self._next_layer, side) for side in self._sides()]
-        self._layers = run_all(tasks, self._sweeper.budget, self._states())
+        self._layers = _run_all(tasks, self._sweeper.budget, self._states())
         self._offer()
 
     def _next_layer(self, side: int) -> Layer:
@@ -162,9 +168,9 @@ class Join:
         self._shared = len(plans[NEAR].shared)
         self._budget.report("sorting the two halves")
         sorting = [partial(self._sorted, side, plans[side], layers[side], parity) for side in (NEAR, FAR)]
-        self._near, self._far = run_all(sorting, self._budget, self._states)
+        self._near, self._far = _run_all(sorting, self._budget, self._states)
         summing = [partial(_patterns_of, half) for half in (self._near, self._far)]
-        near, far = run_all(summing, self._budget, self._states)
+        near, far = _run_all(summing, self._budget, self._states)
         self.may_overflow = _most_circuits(near, far) > _SAFE_TOTAL
         parts = self._near, self._far, self._shared, far.longest, no_contractions(self._shared)
         self._joinings = [Joining(*parts) for _ in range(self._threads())]
@@ -182,7 +188,7 @@ class Join:
         return Half(keys[order], layer.rows[order, -1])
 
     def _threads(self) -> int:
-        if self._states <= THREADS_ABOVE:
+        if self._states <= _THREADS_ABOVE:
             return 1
         from loky import cpu_count
 
@@ -198,7 +204,7 @@ class Join:
         last = min(joined.rows + _SLICES_A_ROUND * threads * _JOIN_SLICE, self._states)
         firsts = range(joined.rows, last, _JOIN_SLICE)
         tasks = [partial(self._join_slices, thread, firsts[thread::threads]) for thread in range(threads)]
-        return Joined(last, joined.circuits + sum(run_all(tasks, self._budget, self._states)))
+        return Joined(last, joined.circuits + sum(_run_all(tasks, self._budget, self._states)))
 
     def _join_slices(self, thread: int, firsts: range) -> int:
         total = 0
@@ -225,3 +231,8 @@ def _most_circuits(near: _Patterns, far: _Patterns) -> float:
     partners = np.searchsorted(far.patterns, near.patterns).clip(max=len(far.patterns) - 1)
     matched = far.patterns[partners] == near.patterns
     return float((near.totals * far.totals[partners])[matched].sum())
+
+
+def _run_all(tasks: Sequence[Callable[[], T]], budget: Budget, states: int) -> list[T]:
+    """The results of tasks that work on so many states."""
+    return side_by_side(tasks, budget) if states > _THREADS_ABOVE else [task() for task in tasks]

@@ -46,9 +46,8 @@ class Symmetries:
         if shifts and not up_to_symmetry:
             raise InputError("--shifts adds the shifts to the symmetries: add --up-to-symmetry")
         if not instance.fixes_numbering:
-            instance = replace(
-                instance, start=None
-            )  # It only says where the numbering of a closed tour begins.
+            # It only says where the numbering of a closed tour begins.
+            instance = replace(instance, start=None)
         self.up_to_symmetry, self.shifts = up_to_symmetry, shifts
         self._instance = instance
         self._budget = budget

@@ -80,12 +80,6 @@ def tours(
     return itertools.islice(found, limit)
 
 
-# `list`: distinct tours, one after another.
-#
-# The search is complete, but can wander for long between two tours. While it does, the solver fills in, with a
-# new seed each time. Where a rule filters the tours, the solver's are hard won, so their images and reverses
-# follow them.
-
 _SEARCH_UP_TO = 400  # Squares. Above, the solver gives the first tours.
 _REPEATS = 5  # When the solver gives so many known tours in a row, it has run dry.
 _FIRST_PATIENCE = 20  # Slices of the search without a tour, before the solver is asked.

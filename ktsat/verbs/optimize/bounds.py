@@ -12,7 +12,7 @@ from ktsat.core.grid_graph import as_grid
 from ktsat.core.leaper_graph import NOWHERE, LeaperGraph
 from ktsat.core.problem import Problem
 from ktsat.runtime.budget import Budget
-from ktsat.verbs.optimize.lagrangian import Tolls, bends, neighbours_among
+from ktsat.verbs.optimize.lagrangian import Multipliers, bends, neighbours_among
 
 
 def easy_bound(problem: Problem) -> int:
@@ -62,16 +62,16 @@ def least_turns(problem: Problem, budget: Budget) -> int:
     band = np.flatnonzero(at_edge | (graph.present & (graph.neighbour_counts(at_edge) > 0)))
     if len(band) * math.comb(len(graph.offsets), 2) > _MOST_CHOICES:
         return 0
-    tolls = Tolls(neighbours_among(graph, band))
+    multipliers = Multipliers(neighbours_among(graph, band))
     missing = np.where(graph.landings(band) == NOWHERE, _MISSING, 0.0)
-    costs = bends(graph) + missing @ tolls.pairs.T
+    costs = bends(graph) + missing @ multipliers.pairs.T
     for heat in _HEATS:
         if not budget.remaining:
             break
-        tolls.adjust(costs, heat)
+        multipliers.adjust(costs, heat)
 
-    exact = np.round(tolls.values / _GRAIN) * _GRAIN  # A toll and its opposite are rounded alike.
-    passing = (costs + exact @ tolls.pairs.T).min(axis=1)
+    exact = np.round(multipliers.values / _GRAIN) * _GRAIN  # A multiplier and its opposite are rounded alike.
+    passing = (costs + exact @ multipliers.pairs.T).min(axis=1)
     least = passing.sum()
     if not problem.closed:
         # An end has one move, and is no turn. Let the ends be where they save the most.

@@ -1,8 +1,8 @@
 """The linear programme in which each square chooses a pair of its moves, and neighbours must agree.
 
-It is solved from the dual side. Each square chooses alone, but pays a *toll* for each move that it takes, and
-the square at the move's other end is paid as much. In a tour the tolls cancel. So whatever they are, no tour
-costs less than the squares' cheapest choices do together. Good tolls are found by gradient ascent with
+It is solved from the dual side. Each square chooses alone, but pays a Lagrange *multiplier* for each move that it
+takes, and the square at the move's other end is paid as much. In a tour those cancel. So whatever they are, no
+tour costs less than the squares' cheapest choices do together. Good multipliers are found by gradient ascent with
 momentum, on a minimum that is softened by a *heat*.
 """
 
@@ -39,7 +39,7 @@ def neighbours_among(graph: LeaperGraph, squares: Array) -> Array:
     return np.asarray(index[graph.landings(squares)])
 
 
-class Tolls:
+class Multipliers:
     """For some squares of a board with no seam. A move to any other square is free."""
 
     def __init__(self, neighbours: Array) -> None:
@@ -47,14 +47,14 @@ class Tolls:
         self.pairs = pairs_of(directions)
         self.values = np.zeros(neighbours.shape)  # For each square and direction.
         self._speed = np.zeros(neighbours.shape)
-        # Sorted offsets mirror each other. A free move is its own other end, so its toll stays 0.
+        # Sorted offsets mirror each other. A free move is its own other end, so its multiplier stays 0.
         back = neighbours * directions + np.arange(directions)[::-1]
         self._other_end = np.where(neighbours == NOWHERE, np.arange(back.size).reshape(back.shape), back)
 
     def adjust(self, costs: Array, heat: float) -> Array:
         """Take one step, given each square's cost for each pair. Return how much each square wants each move."""
-        tolled = self.pairs @ (self.values + _MOMENTUM * self._speed).T + costs.T
-        weights = np.exp(np.maximum((tolled.min(axis=0) - tolled) / heat, _FAINTEST))
+        priced = self.pairs @ (self.values + _MOMENTUM * self._speed).T + costs.T
+        weights = np.exp(np.maximum((priced.min(axis=0) - priced) / heat, _FAINTEST))
         wanted = (weights / weights.sum(axis=0)).T @ self.pairs
         self._speed = _MOMENTUM * self._speed + _STEP * heat * (wanted - wanted.ravel()[self._other_end])
         self.values += self._speed

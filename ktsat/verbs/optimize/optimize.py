@@ -63,8 +63,6 @@ def optimize(board: Source, goal: str, **options: Unpack[Options]) -> Optimum:
     return with_other_readings(optimize_tour(problem.replace(goal=chosen), budget), budget)
 
 
-# `optimize`: the best tour for a goal, and how it is reported.
-
 _UNITS = {  # The other goals count moves.
     Goal.FEWEST_TURNS: "turn",
     Goal.FEWEST_CROSSINGS: "crossing",

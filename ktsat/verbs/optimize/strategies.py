@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import math
 import random
 from collections.abc import Callable
@@ -11,8 +10,6 @@ from typing import Any, NamedTuple
 from ktsat.core.choices import Goal
 from ktsat.core.graph_board import GraphBoard
 from ktsat.core.problem import Problem
-from ktsat.runtime.budget import Budget
-from ktsat.runtime.errors import Undecided
 from ktsat.solver.answers import decide
 from ktsat.solver.local_search.annealer import KEPT_RULES
 from ktsat.verbs.optimize.annealed_tours import WHOLE_UP_TO, Polisher
@@ -26,11 +23,12 @@ from ktsat.verbs.optimize.uncrossed_paths import Beam
 Heuristic = Callable[[int], None]  # It is told which turn this is, and tries harder in each.
 
 _TURNS = 40
-_FIRST_SECONDS = 15  # CP-SAT's, in its first turn.
+_FIRST_WORK = 20  # CP-SAT's deterministic seconds in its first turn. Each later one has three times as many.
 _POLISH_ABOVE = 16  # Squares.
 _BOUND_ABOVE = 100  # Squares. On fewer, CP-SAT soon has a bound of its own.
 _BEAM_SQUARES = 1250
 _FIRST_WINDOWS = 20
+_EFFORT_FOR_A_FULL_TOUR = 2
 
 
 class _Opening(NamedTuple):
@@ -46,23 +44,20 @@ _OPENING_FOR_CROSSINGS = _Opening(up_to=30, linearization=0, work=0.5)
 
 
 def _take_turns(contest: Contest, heuristic: Heuristic | None) -> None:
-    problem, budget = contest.problem, contest.budget
     ask_cp_sat = None
     for turn in range(_TURNS):
-        seconds = math.inf
         if heuristic and not contest.settled:
-            began = budget.elapsed
             heuristic(turn)
-            seconds = max(_FIRST_SECONDS * 2**turn, budget.elapsed - began)
         if contest.settled:
             return
-        if heuristic and _is_large(problem) and contest.tour is not None:
+        if heuristic and _is_large(contest.problem) and contest.tour is not None:
             continue
         ask_cp_sat = ask_cp_sat or _cp_sat_turn(contest)
-        ask_cp_sat(budget.part(seconds))
+        ask_cp_sat(_FIRST_WORK * 3**turn if heuristic else math.inf)
 
 
-def _cp_sat_turn(contest: Contest, **settings: Any) -> Callable[[Budget], None]:
+def _cp_sat_turn(contest: Contest, **settings: Any) -> Callable[[float], None]:
+    """A function that gives CP-SAT so much work."""
     from ktsat.solver.cpsat.model import TourModel
     from ktsat.solver.cpsat.objectives import OBJECTIVES
     from ktsat.solver.cpsat.runner import PORTFOLIO
@@ -71,7 +66,9 @@ def _cp_sat_turn(contest: Contest, **settings: Any) -> Callable[[Budget], None]:
     model = TourModel(contest.problem.instance, contest.budget)
     objective = OBJECTIVES[contest.problem.goal](model)
     parameters = {"num_workers": contest.budget.workers or PORTFOLIO} | settings
-    return lambda budget: contest.ask_cp_sat(model, objective, budget, parameters)
+    return lambda work: contest.ask_cp_sat(
+        model, objective, contest.budget, parameters | {"max_deterministic_time": work}
+    )
 
 
 def _is_large(problem: Problem) -> bool:
@@ -100,14 +97,11 @@ def improve(contest: Contest) -> None:
 
 
 def _open_with_cp_sat(contest: Contest) -> None:
-    problem, budget = contest.problem, contest.budget
+    problem = contest.problem
     opening = _OPENING_FOR_TURNS if problem.goal is Goal.FEWEST_TURNS else _OPENING_FOR_CROSSINGS
     if contest.settled or len(problem.board) > opening.up_to:
         return
-    ask_cp_sat = _cp_sat_turn(
-        contest, num_workers=1, linearization_level=opening.linearization, max_deterministic_time=opening.work
-    )
-    ask_cp_sat(budget.part(budget.remaining / 4))
+    _cp_sat_turn(contest, num_workers=1, linearization_level=opening.linearization)(opening.work)
 
 
 def lengthen(contest: Contest) -> None:
@@ -132,12 +126,11 @@ def lengthen(contest: Contest) -> None:
 
 def _try_a_full_tour(contest: Contest) -> None:
     problem, budget = contest.problem, contest.budget
-    with contextlib.suppress(Undecided):
-        whole = decide(problem.replace(goal=None), budget.part(budget.remaining / 4))
-        if whole.tour is not None:
-            contest.offer(whole.tour.cells)
-        if whole.proof is not None:
-            contest.raise_bound(contest.sign * (moves_of_a_full_tour(problem) - 1))
+    whole = decide(problem.replace(goal=None), budget, effort=_EFFORT_FOR_A_FULL_TOUR)
+    if whole.tour is not None:
+        contest.offer(whole.tour.cells)
+    if whole.proof is not None:
+        contest.raise_bound(contest.sign * (moves_of_a_full_tour(problem) - 1))
 
 
 def uncross(contest: Contest) -> None:
@@ -152,9 +145,8 @@ def uncross(contest: Contest) -> None:
         seeds = graph.nodes()[:1]
     beam = Beam(problem.instance, graph.around(seeds, _BEAM_SQUARES), budget)
     chance = random.Random(budget.seed)
-    wide = (
-        min(3 * size**2, 10**9 // size**2) + 1
-    )  # A beam's work grows with its width and the squares squared.
+    # A beam's work grows with its width and the squares squared.
+    wide = min(3 * size**2, 10**9 // size**2) + 1
 
     def widths(turn: int) -> list[int]:
         if turn == 0:

@@ -73,9 +73,8 @@ def change_until_toured(
         if not trimmer.trim():
             break
         patcher = Patcher(trimmer, may_start_again=False)
-        patcher.mend_up_to(
-            FIRST_EFFORT * min(16, 1 + trimmer.size // 25)
-        )  # Changing squares is cheaper than more.
+        # Changing squares is cheaper than more.
+        patcher.mend_up_to(FIRST_EFFORT * min(16, 1 + trimmer.size // 25))
         if patcher.cycles == 1:
             return patcher.tour(), bound
         # Deal with the cycles that will not merge, and begin again: that may also level the colours.

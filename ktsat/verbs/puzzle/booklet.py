@@ -131,8 +131,6 @@ def refuse_looks(style: str, width: str | None) -> None:
         raise InputError("a booklet is as wide as its --paper: drop --width")
 
 
-# `booklet`: graded puzzles, of which no two share a solution.
-
 MAX_PUZZLES = 500
 
 Grade = Difficulty | None  # None is whatever suits the board.

@@ -52,9 +52,6 @@ def hint(board: Source, **options: Unpack[Options]) -> Hint:
     return with_other_readings(give_hint(problem, budget), budget)
 
 
-# `hint`: the next forced step and why, or where a tour in progress went wrong.
-
-
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Hint(Result):
     """If the status is "found", `step` can go on any of `squares`, and is forced if that is one square.

@@ -95,12 +95,6 @@ def _shape_setter(squares: int, options: Mapping[str, Any]) -> tuple[Setter, Bud
     return ShapeSetter(squares, problem.piece, budget), budget
 
 
-# `puzzle`: numbered clues with exactly one solution.
-#
-# A puzzle begins as a whole tour, with every step a clue. Clues are then dropped for as long as deduction can
-# still fill in the rest. A deduction never guesses, so the solution stays the only one that keeps the
-# puzzle's rules.
-
 MAX_SHAPE = 100  # Squares.
 _LONGEST_LEAP = 20  # Cells, in an invented shape.
 _TRIES = 60

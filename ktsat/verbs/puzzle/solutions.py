@@ -31,7 +31,7 @@ _MOST_MISSES = 24  # New tours in a row that are in other shares, before one of 
 _REPEATS = 4  # When the solver gives so many known tours in a row, it has run dry.
 _REPEATS_AT_LAST = 50  # It gets so many if nothing else is left.
 _MOST_LISTED = 5000
-_SECONDS_TO_LIST = 10.0
+_SLICES_TO_LIST = 4 * _MOST_LISTED
 
 
 class NoTour(Exception):
@@ -122,11 +122,9 @@ class Solutions:
         self._has_listed = True
         listed: list[Tour] = []
         with contextlib.suppress(Undecided):
-            tours = distinct_tours(
-                self._problem, budget.part(_SECONDS_TO_LIST, quiet=True), up_to_symmetry=False
-            )
+            tours = distinct_tours(self._problem, budget.for_slices(_SLICES_TO_LIST), up_to_symmetry=False)
             for tour in itertools.islice(tours, _MOST_LISTED):
-                listed.append(tour)  # One at a time, so that those before a time-out are kept.
+                listed.append(tour)  # One at a time, so that those before the allowance ends are kept.
             self.are_all_known = len(listed) < _MOST_LISTED
         budget.check()
         self._chance.shuffle(listed)  # Neighbours in a search differ by only a few moves.

@@ -98,7 +98,9 @@ _FAR_SMALLER = 2  # Times.
 _WORK_TO_COMPARE = 0.3  # CP-SAT's deterministic seconds, for a kind of change that was not asked for.
 _WORK_BEYOND = 2.0  # Likewise, for each depth beyond the frame.
 _COMPARE_UP_TO = 4_000_000  # Cells.
-_BRIEFLY_UP_TO = 3_000  # Cells on which CP-SAT may yet find a repair within the frame, where the cover fails.
+_BRIEFLY_UP_TO = (
+    3_000  # Cells on which CP-SAT may yet find a repair within the frame, where the 2-factor fails.
+)
 
 
 def repair_board(

@@ -72,7 +72,7 @@ class Search:
                 contest.raise_bound(fewest)
         if self.change is not Change.REMOVE:
             self.over_bridges()
-            # This bound comes from the cover alone, and holds for any change.
+            # This bound comes from the 2-factor alone, and holds for any change.
             order, self.bound_anywhere = self._toured(self.problem, adding=True)
             contest.offer(order)
             contest.raise_bound(self.bound_anywhere)
@@ -99,7 +99,7 @@ class Search:
             contest.offer(order)
 
     def thoroughly(self) -> None:
-        """Improve on what the cover gave. Without a repair in hand, go on until the time is up."""
+        """Improve on what the 2-factor gave. Without a repair in hand, go on until the time is up."""
         contest, budget = self.contest, self.budget
         is_far_off = contest.tour is None
         if is_far_off and not isinstance(self.problem.board, Board):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import time
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
@@ -20,7 +19,7 @@ from ktsat.verbs.theorem.hooks import Missing, Stored, stored_path
 from ktsat.verbs.theorem.periodic import periodic_parts
 from ktsat.verbs.theorem.strips import settle_row
 
-_GROWTH_OF_EFFORT = 3  # Each effort is allowed so many times the work of the last.
+_FIRST_TURNS = 2  # Of each engine at one board. Each effort adds one.
 
 Outcome = list[Finding] | Extender | Missing
 
@@ -37,9 +36,6 @@ class Terms(NamedTuple):
 class Job:
     rows: int
     cols: int
-
-    # Of the processor, at the first effort. This only ends a search that does not count its own work.
-    seconds: ClassVar[float] = 5
 
     @property
     def name(self) -> str:
@@ -99,22 +95,21 @@ class Decide(Job):
 
     def search(self, subject: Subject, budget: Budget, effort: int) -> Outcome:
         problem = Problem(full_board((self.rows, self.cols)), piece=subject.leap, closed=subject.closed)
-        # The theorem's checker verifies it, and keeps an answer that comes as the allowance ends.
-        answer, _ = search(problem.instance, budget)
+        answer, _ = search(
+            problem.instance, budget, _FIRST_TURNS + effort
+        )  # The theorem's checker verifies it.
         size = {"rows": self.rows, "cols": self.cols}
         if isinstance(answer, Toured):
             path = stored_path(subject.leap, list(problem.graph.names(answer.order)))
             return [_grown(subject, {"by": "tour", **size, "path": path}, self.growth)]
         if isinstance(answer, Refuted):
             return [checked(subject, {"by": "proof", **size, "proof": answer.steps})]
-        return Missing.NONE  # A solver's word is no part of a theorem.
+        return Missing.NOT_FOUND
 
 
 @dataclass(frozen=True)
 class WeighRow(Job):
     """Periodic weighings for a row, from a long board of it that has no tour."""
-
-    seconds = 20
 
     def search(self, subject: Subject, budget: Budget, effort: int) -> Outcome:
         parts = periodic_parts(subject.leap, subject.closed, self.rows, self.cols, budget)
@@ -126,8 +121,6 @@ class TourRow(Job):
     """Extenders with hooks of their own, and bases among these lengths, where the corner hook fails."""
 
     lengths: tuple[int, ...] = field(compare=False)
-
-    seconds = 30
 
     def search(self, subject: Subject, budget: Budget, effort: int) -> Outcome:
         found = settle_row(subject.leap, subject.closed, self.rows, list(self.lengths), budget, effort=effort)
@@ -144,29 +137,11 @@ def _grown(subject: Subject, tour: Stored, growth: Growth) -> Finding:
 
 def carry_out(job: Job, terms: Terms, time_limit: float) -> Outcome:
     """What a worker does. A search that is cut short has found nothing, which says nothing of the board."""
-    allowed = job.seconds * _GROWTH_OF_EFFORT ** (terms.effort - 1)
     # A search that strayed is likelier to succeed on another course than on the same one for longer.
-    budget = _Allowance(allowed, time_limit, seed=terms.seed + terms.effort - 1)
+    budget = Budget(time_limit, terms.seed + terms.effort - 1, workers=1)
     try:
         return job.search(terms.subject, budget, terms.effort)
     except (Undecided, MemoryError):
         return Missing.NOT_FOUND
     except BadInput:  # What it found is past a limit of the checker.
         return Missing.NONE
-
-
-class _Allowance(Budget):
-    """A budget that also ends after so many seconds of the processor, so that a busy machine gets as far."""
-
-    def __init__(self, seconds: float, time_limit: float, seed: int) -> None:
-        super().__init__(time_limit, seed, workers=1)
-        self._spent_at = time.process_time() + seconds
-
-    @property
-    def remaining(self) -> float:
-        return min(super().remaining, max(0.0, self._spent_at - time.process_time()))
-
-    def check(self) -> None:
-        super().check()
-        if not self.remaining:
-            raise Undecided("The allowance is spent.")

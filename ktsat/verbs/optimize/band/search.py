@@ -12,8 +12,9 @@ from ktsat.core.grid_graph import GridGraph, as_grid
 from ktsat.core.instance import Instance
 from ktsat.core.piece import Piece
 from ktsat.core.problem import Problem
-from ktsat.verbs.optimize.band.band import Lining
-from ktsat.verbs.optimize.band.beam import BandSearch
+from ktsat.verbs.optimize.band.beam import beam_search
+from ktsat.verbs.optimize.band.estimates import Estimates
+from ktsat.verbs.optimize.band.lining import Lining
 from ktsat.verbs.optimize.contest import Contest
 
 _LEAST_SIDE = 5
@@ -67,7 +68,7 @@ def search_linings(contest: Contest, turn: int) -> None:
         budget.check()
         lining = Lining(grid, leap, (chance.choice(_DEPTHS), chance.choice(_DEPTHS)), chance.choice(_CORNERS))
         width = min(_FIRST_WIDTH * 3**turn, _MOST_WIDTH, _MOST_STATES // len(lining.squares))
-        loop = BandSearch(lining, problem.goal, chance.uniform(*_HEATS), budget).search(width, check)
+        loop = beam_search(Estimates(lining, problem.goal, chance.uniform(*_HEATS), budget), width, check)
         if loop is not None:
             contest.offer(loop if problem.closed else _opened(problem.instance, loop))
         if contest.settled:
