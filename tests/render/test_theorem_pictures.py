@@ -120,9 +120,9 @@ def test_each_case_of_a_periodic_weighing_is_drawn_with_its_copied_regions(tmp_p
     proof = [{"split": [[0, 0], [1, 2]]}, weighing, weighing]
     periodic = {"by": "periodic", "rows": 2, "left": 5, "period": 1, "right": 0, "proof": proof}
     part = ktsat.draw(theorem_file(tmp_path, [1, 2], True, 2, [periodic])).why(2, 10**40)
-    assert [figure.caption[:33] for figure in part.figures] == [
-        "Case 1 of 2: (0,0)-(1,2) is used.",
-        "Case 2 of 2: (0,0)-(1,2) is not u",
+    assert [figure.caption[:42] for figure in part.figures] == [
+        "Case 1 of 2: the move (0,0)-(1,2) is used.",
+        "Case 2 of 2: the move (0,0)-(1,2) is not u",
     ]
     words = words_in(part)
     assert words.count("a block that repeats") == words.count("weight 1, copied with the block") == 2
