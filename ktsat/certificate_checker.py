@@ -35,7 +35,20 @@ Lines = dict[Square, list[int]]  # Parallel lines, with how many squares of each
 Clause = list[int]  # One of these literals is true. Variables count from 1, and -v says that v is false.
 
 HUB = "hub"  # It joins the two ends of an open tour, which makes that a circuit.
-KEYS = {"closed", "start", "end", "clues", "symmetry", "goal", "custom_rules", "use", "avoid", "magic"}
+KEYS = {
+    "closed",
+    "start",
+    "end",
+    "clues",
+    "symmetry",
+    "goal",
+    "custom_rules",
+    "use",
+    "avoid",
+    "magic",
+    "via",
+    "costs",
+}
 # Whether it transposes, then flips the rows, then flips the columns.
 MOTIONS: dict[str, list[Motion]] = {
     "half-turn": [(False, True, True)],
@@ -284,6 +297,9 @@ class Question:
         self.motions = self.grid.motions[self.symmetry] if self.symmetry else []
         self.use = self.read_moves(problem.get("use", []))
         self.avoid = self.read_moves(problem.get("avoid", []))
+        need(type(problem.get("via", [])) is list, "via must be a list", BadInput)
+        self.via = [self.named(name, BadInput) for name in problem.get("via", [])]
+        need(len(set(self.via)) == len(self.via), "via lists a square twice", BadInput)
         self.read_given_steps(problem)
 
     @property
@@ -317,6 +333,7 @@ class Question:
         if len(rules) > MOST_STEPS_NAMED:
             rules[MOST_STEPS_NAMED:] = [f"{len(rules) - MOST_STEPS_NAMED} more given steps"]
         rules += [f"{self.symmetry} symmetry"] if self.symmetry else []
+        rules += [f"{len(self.via)} {self.noun}s in order"] if self.via else []
         rules += ["magic sums"] if self.magic else []
         rules += [f"{len(self.use)} moves to use"] if self.use else []
         rules += [f"{len(self.avoid)} moves to avoid"] if self.avoid else []
@@ -380,6 +397,8 @@ class Case:
         if question.closed and (len(tour) < 3 or tour[0] not in question.neighbours(tour[-1])):
             return False
         if any(tour[step - 1] != square for step, square in self.given):
+            return False
+        if question.via and [square for square in tour if square in question.via] != question.via:
             return False
         if not moves >= set(map(frozenset, question.use)) or moves & set(map(frozenset, question.avoid)):
             return False
@@ -745,8 +764,11 @@ class Formula:
         self.at: dict[int, dict[Square, int]] = {}  # at[step][square]: the tour is there at that step.
         self.uses: dict[frozenset[Node], int] = {}  # The tour makes that move.
         self.add_steps(self.steps_in(argument.get("stretches", [])))
+        if len(self.at) == self.question.size:
+            self.keep_the_order_by_steps()
         if argument.get("moves"):
             self.add_moves()
+            self.keep_the_order_by_legs()
             self.tie_moves_to_steps()
         if case.known is not None:
             self.forbid(case.known)
@@ -875,6 +897,60 @@ class Formula:
             for other in (self.question.step_beside(step, 1), self.question.step_beside(step, -1)):
                 if other in nodes and frozenset((square, nodes[other])) in self.uses:
                     self.add(self.move(square, nodes[other]))
+
+    def keep_the_order_by_steps(self) -> None:
+        """If a square is at some step, the one that it must follow is at an earlier one."""
+        for earlier, later in pairwise(self.question.via):
+            so_far: list[int] = []
+            for here in self.at.values():
+                if later in here:
+                    self.add(-here[later], *so_far)
+                if earlier in here:
+                    so_far.append(here[earlier])
+
+    def stops(self) -> list[Node]:
+        """Nodes that the circuit passes in this order, one way round or the other."""
+        question, given = self.question, dict(self.case.given)
+        stops: list[Node] = list(question.via)
+        if 1 in given and given[1] != stops[0]:
+            stops.insert(0, given[1])
+        if question.size in given and given[question.size] != stops[-1]:
+            stops.append(given[question.size])
+        return stops if question.closed else [HUB, *stops]
+
+    def keep_the_order_by_legs(self) -> None:
+        """Leg i runs from stop i to the next. Any other square lies on one leg, and its moves stay on that."""
+        stops = self.stops() if self.question.via else []
+        if len(set(stops)) < len(stops):  # An end is to be passed on the way.
+            self.add()
+        if len(set(stops)) < 3:
+            return
+        count, number = len(stops), {stop: index for index, stop in enumerate(stops)}
+        self.spend(count * self.question.size)
+        free = [square for square in self.question.squares() if square not in number]
+        on_leg = {square: [self.variable() for _ in stops] for square in free}
+        for square, legs in on_leg.items():
+            self.add(*legs)
+            self.at_most(1, legs)
+            for other in self.beside(square):
+                used = self.move(square, other)
+                if other in number:
+                    self.add(-used, legs[number[other] - 1], legs[number[other]])
+                    continue
+                for leg, same_leg in zip(legs, on_leg[other], strict=True):
+                    self.add(-used, -leg, same_leg)
+        for index, stop in enumerate(stops):
+            beside = self.beside(stop) if stop != HUB else []
+            for other in beside:
+                if other in number and (number[other] - index) % count not in (1, count - 1):
+                    self.add(-self.move(stop, other))
+            # Its two moves lie on different legs.
+            for a, b in combinations([other for other in beside if other in on_leg], 2):
+                for leg in (index - 1, index):
+                    self.add(-self.move(stop, a), -self.move(stop, b), -on_leg[a][leg], -on_leg[b][leg])
+
+    def beside(self, square: Square) -> list[Node]:
+        return [*self.question.neighbours(square), *([] if self.question.closed else [HUB])]
 
     def tie_moves_to_steps(self) -> None:
         for step, here in self.at.items():

@@ -20,22 +20,28 @@ no circuit. A proof is one such weighing, or a split followed by a proof of each
 The moves that the question asks to use or to avoid are decided from the start, as are those of given ends.
 Clues and other extra rules only remove tours, so a proof may ignore them.
 
+A weighing with costs bounds the cheapest tour. It has a scale, and takes that multiple of each move's cost off its
+worth. Then a circuit's worth is at least "required" less its scaled cost, and still at most "available". So its
+cost is at least (required - available) / scale.
+
 The file reads in order: three kinds of board, the question, a weighing, a proof, a tour, the document.
 """
 
 import json
+import math
 import operator
 import string
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 HUB = "hub"
 EVEN, ODD = 0, 1  # The colours of squares, by the sum of their coordinates.
 KEYS = {"rows", "leaps", "wrap", "closed", "start", "end", "clues", "symmetry", "goal", "custom_rules"}
-KEYS |= {"use", "avoid", "magic", "layers", "nodes", "edges"}
+KEYS |= {"use", "avoid", "magic", "layers", "nodes", "edges", "via", "costs"}
 WRAPS = (None, "cylinder", "torus", "mobius", "klein")
 PARTIAL_GOALS = ("longest", "longest-uncrossed")  # Their paths may miss squares.
 FORMATS = ("ktsat/1", "ktsat/2", "ktsat/3")
@@ -46,6 +52,7 @@ MAX_STEPS = 1_000_000
 MAX_LEAPS = 8
 
 Node = Any  # A tuple of coordinates, the text of a graph's name, or HUB.
+Number = Any  # An integer or a Fraction.
 Move = frozenset[Node]  # Its two ends.
 Decided = dict[Move, bool]  # True for a used move, and False for an unused one.
 
@@ -297,10 +304,37 @@ class Question:
         are_clues = lists_of(clues, 1 + self.board.axes) and all(type(clue[0]) is int for clue in clues)
         need(are_clues, "a clue is a step and the coordinates of a square", BadInput)
         self.clues = [(clue[0], self.square(clue[1:], BadInput)) for clue in clues]
+        need(type(problem.get("via", [])) is list, "via must be a list of squares", BadInput)
+        self.via = [self.named(square, BadInput) for square in problem.get("via", [])]
+        self.listed_costs = problem.get("costs", [])
         self.use = self.read_moves(problem.get("use", []))
         self.avoid = self.read_moves(problem.get("avoid", []))
         need(self.use.isdisjoint(self.avoid), "a move is both used and avoided", BadInput)
         need(self.avoid.isdisjoint(given_moves(self)), "the move from end to start is avoided", BadInput)
+
+    @cached_property
+    def costs(self) -> dict[Move, Number]:
+        """A number is the decimal that the document shows, so 0.1 is a tenth."""
+        need(lists_of(self.listed_costs, 3), "each of the costs is two squares and a number", BadInput)
+        costs: dict[Move, Number] = {}
+        for a, b, cost in self.listed_costs:
+            need(
+                type(cost) is int or (type(cost) is float and math.isfinite(cost)),
+                "a cost is a number",
+                BadInput,
+            )
+            costs[frozenset((self.named(a, BadInput), self.named(b, BadInput)))] = (
+                cost if type(cost) is int else Fraction(repr(cost))
+            )
+        need(len(costs) == len(self.listed_costs), "a move has two costs", BadInput)
+        return costs
+
+    def cost(self, a: Node, b: Node) -> Number:
+        move = frozenset((a, b))
+        if HUB in move or move in self.avoid:
+            return 0
+        need(move in self.costs, "a move has no cost", BadInput)
+        return self.costs[move]
 
     def read_ends(self, start: Any, end: Any) -> None:
         self.start = None if start is None else self.named(start, BadInput)
@@ -327,6 +361,8 @@ class Question:
             text += f" to {self.end}"
         if self.clues:
             text += f" with {len(self.clues)} clues"
+        if self.via:
+            text += f" with {len(self.via)} squares in order"
         if self.magic:
             text += " with magic sums"
         if self.use:
@@ -410,11 +446,11 @@ def read_region(question: Question, region: Any) -> set[Node]:
     return squares
 
 
-def weigh(question: Question, weighing: dict[str, Any], decided: Decided) -> tuple[int, int]:
+def weigh(question: Question, weighing: dict[str, Any], decided: Decided, scale: int = 0) -> tuple[int, int]:
     """The two sums of a weighing: available, and required."""
     weights = Weighing(question, weighing)
     # First count every move as if no square were named. Then correct the moves at those that are.
-    available = available_from_bases(question, weights) + correction(question, weights, decided)
+    available = available_from_bases(question, weights) + correction(question, weights, decided, scale)
     return available, required_sum(question, weights)
 
 
@@ -439,11 +475,14 @@ def available_from_bases(question: Question, weights: Weighing) -> int:
     return total
 
 
-def correction(question: Question, weights: Weighing, decided: Decided) -> int:
+def correction(question: Question, weights: Weighing, decided: Decided, scale: int) -> int:
     """For each move at a named square: what it really makes available, less what its bases did."""
     extras, regions_at = weights.extras, weights.regions_at
     at_decided_moves = [node for move in decided for node in move if node != HUB]
-    named = dict.fromkeys([*extras, *regions_at, *at_decided_moves])  # Each square once, in order.
+    with_costs = [node for move in question.costs for node in move] if scale else []
+    named = dict.fromkeys(
+        [*extras, *regions_at, *at_decided_moves, *with_costs]
+    )  # Each square once, in order.
     no_regions: set[int] = set()
     done: set[Node] = set()
     total = 0
@@ -460,6 +499,8 @@ def correction(question: Question, weights: Weighing, decided: Decided) -> int:
             worth = bases + extra_of_a + extras.get(b, 0)
             for region in regions_of_a ^ regions_at.get(b, no_regions):  # Those that hold just one end.
                 worth += weights.region_weights[region]
+            if scale:
+                worth -= scale * question.cost(a, b)
             counts = worth > 0
             if decided:  # A decided move counts if it is used, whatever its worth.
                 counts = decided.get(frozenset((a, b)), counts)
@@ -477,8 +518,7 @@ def check_proof(question: Question, proof: Any) -> list[tuple[int, int]]:
     need(type(proof) is list, "a proof must be a list")
     need(len(proof) <= MAX_STEPS, f"past the limit of {MAX_STEPS:,} splits and weighings", BadInput)
     need(question.closed or question.size > 1, "a single square is an open tour")
-    decided = dict.fromkeys([*given_moves(question), *question.use], True)
-    decided |= dict.fromkeys(question.avoid, False)
+    decided = decided_at_first(question)
     splits: list[Move] = []  # Those that lead to the case in hand.
     sums = []
     for number, step in enumerate(proof, 1):
@@ -499,6 +539,28 @@ def check_proof(question: Question, proof: Any) -> list[tuple[int, int]]:
             return sums
         decided[splits[-1]] = False  # On to the second case.
     raise Fault("a case is missing")
+
+
+def least_cost(question: Question, weighing: Any) -> Fraction:
+    """What a weighing with costs shows every tour to cost."""
+    need(
+        type(weighing) is dict and type(weighing.get("scale")) is int,
+        "a weighing with costs has a whole scale",
+    )
+    need(
+        weighing["scale"] > 0 and question.size > 1, "a weighing with costs needs a positive scale, and moves"
+    )
+    at_costs = {node for move in question.costs for node in move}
+    need(len(at_costs) == question.size, "a square has no move with a cost", BadInput)
+    weights = {key: value for key, value in weighing.items() if key != "scale"}
+    available, required = weigh(question, weights, decided_at_first(question), weighing["scale"])
+    # Every tour's cost is a multiple of 1 / parts, so the bound may be rounded up to one.
+    parts = math.lcm(*{cost.denominator for cost in question.costs.values()})
+    return Fraction(math.ceil(Fraction(required - available, weighing["scale"]) * parts), parts)
+
+
+def decided_at_first(question: Question) -> Decided:
+    return dict.fromkeys([*given_moves(question), *question.use], True) | dict.fromkeys(question.avoid, False)
 
 
 def given_moves(question: Question) -> list[Move]:
@@ -552,6 +614,7 @@ def check_tour(question: Question, squares: Any) -> None:
     line_sums: list[Counter[Node]] = [Counter() for _ in range(board.axes)]  # Of the lines along each axis.
     asked = question.use | question.avoid
     made: set[Move] = set()  # Those of the moves to use or avoid that the tour makes.
+    to_pass = question.via[::-1]  # The next is the last.
     first: Node = None
     last: Node = None
     step = 0
@@ -569,12 +632,15 @@ def check_tour(question: Question, squares: Any) -> None:
         if asked and frozenset((last, square)) in asked:
             made.add(frozenset((last, square)))
         unmet.discard((step, square))
+        if to_pass and square == to_pass[-1]:
+            to_pass.pop()
         if question.magic:
             for axis, sums in enumerate(line_sums):
                 sums[square[:axis] + square[axis + 1 :]] += step
         last = square
     need(step == question.size, f"the tour visits {step} of {question.size} squares")
     need(not unmet, f"the tour misses these given steps: {sorted(unmet)[:5]}")
+    need(not to_pass, "the tour does not pass the given squares in their order")
     for sums, lines in zip(reversed(line_sums), ("rows", "columns", "pillars"), strict=False):
         need(len(set(sums.values())) <= 1, f"the {lines} differ in their sums")
     if question.closed:
@@ -611,9 +677,22 @@ def check_document(document: Any) -> str | None:
         if type(tour) is list and len(tour) < question.size:
             return None
     if status in ("found", "valid") and tour is not None:
+        if document.get("weighing") is None:
+            check_tour(question, tour)
+            return f"Verified: this is one {question}.\n{NOTHING_ELSE}"
+        tour = list(tour) if isinstance(tour, Iterator) else tour
         check_tour(question, tour)
-        return f"Verified: this is one {question}.\n{NOTHING_ELSE}"
+        return f"Verified: this is one {question}.\n{cost_in_words(question, tour, document['weighing'])}"
     return None
+
+
+def cost_in_words(question: Question, tour: list[Any], weighing: Any) -> str:
+    squares = [question.named(value) for value in tour]
+    following = squares[1:] + squares[:1] * question.closed
+    cost, least = sum(map(question.cost, squares, following)), least_cost(question, weighing)
+    if cost == least:
+        return f"Proved: it costs {float(cost):.15g}, and no tour costs less."
+    return f"Proved: it costs {float(cost):.15g}, and no tour costs less than {float(least):.15g}."
 
 
 def without_doubled_keys(members: list[tuple[str, Any]]) -> dict[str, Any]:

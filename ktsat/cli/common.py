@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from ktsat.cli.console import INTERRUPTED, NO, UNDECIDED, YES, showing_progress
 from ktsat.cli.outputs import check_outputs, show
 from ktsat.core.choices import Status
-from ktsat.formats.options import question_of
+from ktsat.formats.options import flag_of, question_of
 from ktsat.runtime.errors import InputError, UnclearMarks
 
 if TYPE_CHECKING:
@@ -85,7 +85,7 @@ def problem_of(options: argparse.Namespace, in_progress: bool = False) -> Proble
     if layers_of(spelling) == board.layers:  # The options that an answer prints can be given again.
         spelling.pop("layers", None)
     if spelling:
-        raise InputError(f"--{min(spelling)} is for reading a file, and {source} is a size")
+        raise InputError(f"{flag_of(min(spelling))} is for reading a file, and {source} is a size")
     return as_problem(board, question_of(options))
 
 
@@ -97,6 +97,7 @@ def spelling_of(options: argparse.Namespace) -> dict[str, Any]:
         "invert": options.invert,
         "size": options.size,
         "layers": options.layers,
+        "in_order": options.in_order,
         "adjacency": options.adjacency,
         "encoding": options.encoding,
     }

@@ -35,6 +35,9 @@ def add_board_options(
         help="scale a picture, or fold a mask of one line; 40x or x40 gives one side",
     )
     group.add_argument("--layers", metavar="N", help=layers_help)
+    group.add_argument(
+        "--in-order", action="store_true", help="numbers give an order from start to end, and not steps"
+    )
     group.add_argument("--adjacency", action="store_true", help="read a matrix of 0 and 1 as a graph's")
     group.add_argument(
         "--encoding", metavar="NAME", help="of a text file, such as cp437; by default, detected"

@@ -1,7 +1,7 @@
 """Find the best tour for a goal, such as the fewest turns.
 
 It stops at the time limit, 60 seconds unless given, or on Ctrl-C, with the
-best tour so far. A box has no crossings, and a graph has only the goal longest.
+best tour so far. A box has no crossings, and a graph has no turns either.
 Exit 0: a tour. 1: there is none. 3: none was found in time.
 
 examples:
@@ -27,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="GOAL",
         help=f"one of {', '.join(Goal)}; the last two may miss squares",
     )
+    parser.add_argument("--costs", metavar="FILE", help="for cheapest: a CSV of two squares and a cost")
     flags.add_effort_options(parser)
     flags.add_output_options(parser)
 
@@ -34,4 +35,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     from ktsat.verbs.optimize.optimize import optimize
 
-    return common.exit_code(common.answer(options, partial(optimize, goal=options.goal)))
+    return common.exit_code(common.answer(options, partial(optimize, goal=options.goal, cost=options.costs)))

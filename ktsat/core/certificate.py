@@ -1,11 +1,12 @@
 """A certificate: what bears out a claim that hangs on a question's rules. docs/certificates.md gives the format."""
 
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any
 
 from ktsat.core.figure import Figure
 from ktsat.core.problem import Problem, describe
-from ktsat.core.proof import fingerprint
+from ktsat.core.proof import Step, fingerprint
 from ktsat.core.tour import Tour
 
 
@@ -43,3 +44,18 @@ class Certificate:
     def __repr__(self) -> str:
         claim = "no" if self.only is None else "only one"
         return f"<Certificate: {claim} {describe(self.problem)}>"
+
+
+@dataclass(frozen=True, repr=False)
+class CostBound:
+    """A weighing with costs. It shows that no tour of the question costs less than `least`."""
+
+    problem: Problem
+    weighing: Step
+    least: Fraction
+    _seal: bytes | None = field(default=None, init=False, compare=False)  # Only verifier/gate.py sets this.
+
+    def shows(self, problem: Problem, bound: float) -> bool:
+        """Whether it is checked, is about this question, and reaches this bound."""
+        is_checked = self._seal is not None and self._seal == fingerprint([self.weighing])
+        return is_checked and self.problem == problem and float(self.least) >= bound

@@ -122,12 +122,13 @@ class Goal(Choice):
     FEWEST_TURNS = "fewest-turns"
     FEWEST_CROSSINGS = "fewest-crossings"
     MOST_CROSSINGS = "most-crossings"
+    CHEAPEST = "cheapest"
     LONGEST = "longest"
     LONGEST_UNCROSSED = "longest-uncrossed"
 
     @property
     def is_minimised(self) -> bool:
-        return self in (Goal.FEWEST_TURNS, Goal.FEWEST_CROSSINGS)
+        return self in (Goal.FEWEST_TURNS, Goal.FEWEST_CROSSINGS, Goal.CHEAPEST)
 
 
 # The goals whose paths may miss squares.

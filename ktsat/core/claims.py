@@ -11,8 +11,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ktsat.core.certificate import Certificate
-from ktsat.core.choices import PARTIAL_GOALS, TOUR_STATUSES, ClaimKind, Status
+from ktsat.core.certificate import Certificate, CostBound
+from ktsat.core.choices import PARTIAL_GOALS, TOUR_STATUSES, ClaimKind, Goal, Status
 from ktsat.core.goal_values import goal_value
 from ktsat.core.problem import Problem, fixed_steps
 from ktsat.core.tour import Tour
@@ -63,7 +63,7 @@ class Answer:
 
     problem: Problem
     status: object
-    said: Mapping[str, Any]  # A result's attributes, or a document's keys. A checked `second` is a Tour.
+    said: Mapping[str, Any]  # A result's attributes, or a document's keys. Witnesses there are objects.
     tour: Tour | None = None
     has_a_proof: bool = False
     certificate: Certificate | None = None
@@ -107,7 +107,7 @@ class Answer:
         """A model's own objective is not in the answer, so nothing can work it out."""
         return self.tour is not None and (self.is_a_repair or self.problem.goal is not None)
 
-    def true_value(self) -> int:
+    def true_value(self) -> float:
         """The squares that a repair changes, or the tour's score for its goal."""
         assert self.tour is not None
         if self.is_a_repair:
@@ -164,11 +164,16 @@ def _about_value(answer: Answer) -> Iterator[Claim]:
         bound = answer.true_value()
     is_evident = answer.has_a_known_value and type(bound) is int
     is_evident = is_evident and is_an_evident_bound(bound, answer.problem, answer.is_minimised)
+    weighing = said.get("weighing")
+    if isinstance(weighing, CostBound) and answer.has_a_known_value and type(bound) in (int, float):
+        is_evident = weighing.shows(answer.problem, bound)  # type: ignore[arg-type]
     yield claim(kind, is_evident, None if said.get("optimal") else "its bound")
 
 
 def is_an_evident_bound(bound: Any, problem: Problem, is_minimised: bool) -> bool:
     """Nothing is fewer than none, and no path is longer than a full tour."""
+    if problem.goal is Goal.CHEAPEST:
+        return False  # A cost may be negative.
     if is_minimised:
         return bool(bound <= 0)
     moves_of_a_tour = len(problem.board) if problem.closed else len(problem.board) - 1

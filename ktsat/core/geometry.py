@@ -18,8 +18,8 @@ MAX_DRAWN_LEAP = 100
 
 
 def refuse_unsuited_goal(graph: MoveGraph, goal: Goal | None) -> None:
-    """Every board has lengths. Turns need directions, and crossings a surface."""
-    if goal in (None, Goal.LONGEST) or isinstance(graph, GridGraph):
+    """Every board has lengths and costs. Turns need directions, and crossings a surface."""
+    if goal in (None, Goal.LONGEST, Goal.CHEAPEST) or isinstance(graph, GridGraph):
         return
     if not isinstance(graph, BoxGraph):
         raise InputError(

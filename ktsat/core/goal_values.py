@@ -1,4 +1,4 @@
-"""What a tour scores: its turns, its crossings or its moves."""
+"""What a tour scores: its turns, its crossings, its cost or its moves."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.core.choices import Goal
+from ktsat.core.costs import Number, as_number
 from ktsat.core.geometry import (
     conflicts,
     crossing_pairs,
@@ -14,15 +15,21 @@ from ktsat.core.geometry import (
     refuse_unsuited_goal,
     vectors,
 )
+from ktsat.core.graph import Moves
 from ktsat.core.grid_graph import GridGraph, as_grid
 from ktsat.core.instance import Instance
+from ktsat.runtime.errors import InputError
 
 
-def goal_value(instance: Instance, order: Array) -> int:
-    """Turns, crossings or moves, counted from the tour alone."""
+def goal_value(instance: Instance, order: Array) -> Number:
+    """Turns, crossings, cost or moves, counted from the tour alone."""
     graph = instance.graph
     refuse_unsuited_goal(graph, instance.goal)
     tails, heads = instance.moves_along(order)
+    if instance.goal is Goal.CHEAPEST:
+        if instance.costs is None:
+            raise InputError("the goal cheapest needs the costs, which only the answer's .json file holds")
+        return as_number(instance.costs.total(Moves(tails, heads)))
     if isinstance(graph, GridGraph) and _lies_flat(graph) and graph.offsets and len(tails):
         # Each move is one offset here, which is many times quicker on millions of squares.
         if instance.goal is Goal.FEWEST_TURNS:

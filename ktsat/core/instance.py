@@ -5,15 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
 from ktsat.core.board import Array
 from ktsat.core.choices import PARTIAL_GOALS, Goal
 from ktsat.core.graph import MoveGraph, Moves, Symmetry
+from ktsat.core.rules.custom import CustomRules
 from ktsat.core.rules.moves import MoveRule
 from ktsat.core.rules.rule import Rule
+
+if TYPE_CHECKING:
+    from ktsat.core.costs import Costs
 
 AnyRule = TypeVar("AnyRule", bound=Rule)
 
@@ -32,6 +36,7 @@ class Instance:
     end: int | None = None
     rules: tuple[Rule, ...] = ()
     goal: Goal | None = None
+    costs: Costs | None = None
 
     @property
     def size(self) -> int:
@@ -59,7 +64,8 @@ class Instance:
     @property
     def fixes_numbering(self) -> bool:
         """Whether the question tells a tour from its reverse. The start of a closed tour alone does not."""
-        return bool(self.clue_steps() or self.binding_ends) or not self.ignores_numbering
+        by_a_rule = any(rule.counts_each_numbering and not rule.ignores_numbering for rule in self.rules)
+        return bool(self.clue_steps() or self.binding_ends) or by_a_rule
 
     def are_one_tour(self, order: Array, other: Array) -> bool:
         """Unless the question fixes the numbering, a tour is its moves."""
@@ -95,6 +101,16 @@ class Instance:
         """The same, with the ends of a full tour."""
         steps = [(1, self.start), *self.clue_steps(), (self.size, self.end)]
         return list(dict.fromkeys((step, node) for step, node in steps if node is not None))
+
+    def ordered_nodes(self) -> list[int]:
+        """Those that its rules ask for in an order."""
+        return [self.graph.node(name) for rule in self.rules for name in rule.given_order()]
+
+    @property
+    def own_model(self) -> Any:
+        """The solver's `OwnModel`, if the question came from a user's `Model` with something of its own."""
+        rule = self.rule(CustomRules)
+        return None if rule is None else rule.model
 
     @cached_property
     def used_moves(self) -> Moves:
@@ -139,8 +155,9 @@ class Instance:
         return nodes, counts
 
     def needed_nodes(self) -> Array:
-        """Those that even a tour which misses nodes must visit: the given ones, and those of used moves."""
-        return np.concatenate([self.given_nodes(), *self.used_moves])
+        """Those that even a tour which misses nodes must visit: all that its rules name."""
+        ordered = np.array(self.ordered_nodes(), dtype=np.int64)
+        return np.concatenate([self.given_nodes(), ordered, *self.used_moves])
 
     def given_nodes(self) -> Array:
         return np.array([node for _, node in self.given_steps()], dtype=np.int64)
@@ -174,16 +191,20 @@ class Instance:
         return len(order) > 2 and int(order[0]) in self.graph.neighbours(int(order[-1]))
 
     def renumbered(self, order: Array) -> Array | None:
-        """The same moves, numbered so as to fit the ends and clues, if some numbering does."""
+        """The same moves, numbered so as to fit the ends, the clues and the order, if some numbering does."""
         given = [(1, self.start), *self.clue_steps(), (len(order), self.end)]
         places = np.array([step - 1 for step, node in given if node is not None], dtype=np.int64)
         wanted = np.array([node for _, node in given if node is not None], dtype=np.int64)
         if places.max(initial=0) >= len(order):
             return None
+        ordered = self.ordered_nodes()
         for candidate in (order, order[::-1]):
             if self.closed and len(places):
                 candidate = np.roll(candidate, places[0] - np.argmax(candidate == wanted[0]))
-            if np.array_equal(candidate[places], wanted):
+            elif self.closed and ordered:
+                candidate = np.roll(candidate, -np.argmax(candidate == ordered[0]))
+            is_in_order = not ordered or candidate[np.isin(candidate, ordered)].tolist() == ordered
+            if is_in_order and np.array_equal(candidate[places], wanted):
                 return candidate
         return None
 

@@ -14,6 +14,7 @@ from ktsat.core.rules.magic import Magic
 from ktsat.core.rules.moves import Avoid, Use
 from ktsat.core.rules.rule import Rule
 from ktsat.core.rules.symmetric import Symmetric
+from ktsat.core.rules.via import Via
 from ktsat.core.words import counted, listed
 
 _SEAMS = {
@@ -96,6 +97,8 @@ def _rule(rule: Rule, problem: Problem) -> Iterator[str]:
     match rule:
         case Clues():
             return
+        case Via():
+            yield f"The numbers must rise along these {graph.noun}s: {graph.labels(map(graph.node, rule.squares))}."
         case Use():
             yield f"Two {graph.noun}s that a heavy line joins must follow each other in the tour, in either order."
         case Avoid():

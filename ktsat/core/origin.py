@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from ktsat.core.board import Array
 
@@ -15,3 +16,4 @@ class Origin:
     swapped: Callable[[], Array] | None = None  # Makes the squares, with squares and holes swapped.
     was_inverted: bool = False
     swap_is_likely: bool = False  # Whether to name the swap even if it gives no tour.
+    weights: Callable[[], Any] | None = None  # Gives the costs of the moves, if the file has any.

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypedDict
 from ktsat.core.board import Board, Name, SquareLike, is_chess_name
 from ktsat.core.box_graph import BoxGraph
 from ktsat.core.choices import Goal, SymmetryKind, Wrap, choose
+from ktsat.core.costs import Costs
 from ktsat.core.display import Drawable
 from ktsat.core.graph import MoveGraph
 from ktsat.core.graph_board import AnyBoard, GraphBoard, is_network, marked_edges
@@ -20,6 +21,7 @@ from ktsat.core.origin import Origin
 from ktsat.core.piece import Piece, PieceLike
 from ktsat.core.rules import RULES
 from ktsat.core.rules.clues import read_steps
+from ktsat.core.rules.custom import CustomRules
 from ktsat.core.rules.moves import move_label, written_moves
 from ktsat.core.rules.rule import Rule
 from ktsat.core.words import counted, listed, quoted
@@ -31,7 +33,18 @@ if TYPE_CHECKING:
 CluesLike = Mapping[int, SquareLike] | Iterable[tuple[int, SquareLike]]
 MovesLike = Iterable[tuple[SquareLike, SquareLike] | str]
 
-_OWN_KEYWORDS = ("board", "closed", "start", "end", "piece", "wrap", "goal", "reading", "chess_names")
+_OWN_KEYWORDS = (
+    "board",
+    "closed",
+    "start",
+    "end",
+    "piece",
+    "wrap",
+    "goal",
+    "costs",
+    "reading",
+    "chess_names",
+)
 
 
 class Question(TypedDict, total=False):
@@ -48,6 +61,7 @@ class Question(TypedDict, total=False):
             Defaults to None.
         clues (mapping or pairs): Steps, counted from 1, with their squares. They join the clues that a mask
             gives for other steps, and an empty value clears those. Defaults to ().
+        via (squares): Squares that the tour must pass in this order, at whatever steps. Defaults to ().
         use (pairs or texts): Moves that the tour must make, in either direction. Each is a pair of squares, or
             a text such as `"a1:b3"`. They join those of a mask, and an empty value clears those.
             Defaults to ().
@@ -66,6 +80,7 @@ class Question(TypedDict, total=False):
     start: SquareLike | None
     end: SquareLike | None
     clues: CluesLike
+    via: Iterable[SquareLike]
     use: MovesLike
     avoid: MovesLike
     piece: PieceLike
@@ -86,6 +101,7 @@ class Problem(Drawable):
         end: The last square. On a closed tour it needs a start one move away.
         clues: A mapping from step to square, or such pairs. The attribute holds pairs in the order of their
             steps, and step 1 becomes the `start`.
+        via: Squares that the tour must pass in this order.
         use: Moves that the tour must make, as pairs of squares or texts such as `"a1:b3"`. The attribute holds
             sorted pairs.
         avoid: Moves that the tour must not make, likewise.
@@ -94,6 +110,7 @@ class Problem(Drawable):
         symmetry: `"half-turn"`, `"quarter-turn"`, `"mirror"` or None.
         magic: Whether all rows must have one sum, and all columns one.
         goal: What `optimize` was asked for.
+        costs: What each move costs, for the goal `"cheapest"`. The attribute yields each move's ends and cost.
         custom_rules: Whether the answer came from a model with rules of the user's own.
         reading: How the file was read, if there was one. It plays no part in equality.
         chess_names: Whether messages call squares by their chess names. It becomes true if the start, the end,
@@ -113,6 +130,7 @@ class Problem(Drawable):
     start: Name | None
     end: Name | None
     clues: tuple[tuple[int, Name], ...]
+    via: tuple[Name, ...]
     use: tuple[tuple[Name, Name], ...]
     avoid: tuple[tuple[Name, Name], ...]
     piece: Piece
@@ -120,6 +138,7 @@ class Problem(Drawable):
     symmetry: SymmetryKind | None
     magic: bool
     goal: Goal | None
+    costs: Costs | None
     custom_rules: bool
     reading: str | None = field(compare=False)
     chess_names: bool = field(compare=False)
@@ -135,6 +154,7 @@ class Problem(Drawable):
         start: SquareLike | None = None,
         end: SquareLike | None = None,
         clues: CluesLike = (),
+        via: Iterable[SquareLike] = (),
         use: MovesLike = (),
         avoid: MovesLike = (),
         piece: PieceLike = "knight",
@@ -142,7 +162,8 @@ class Problem(Drawable):
         symmetry: str | None = None,
         magic: bool = False,
         goal: str | None = None,
-        custom_rules: bool = False,
+        costs: Any = None,
+        custom_rules: bool | CustomRules = False,
         reading: str | None = None,
         chess_names: bool = False,
         **more_rules: Any,
@@ -151,6 +172,8 @@ class Problem(Drawable):
             raise InputError(f"closed must be True or False, not {quoted(closed)}")
         if isinstance(clues, Iterator):  # They are read twice.
             clues = list(clues)
+        if isinstance(via, Iterator | str):
+            via = [via] if isinstance(via, str) else list(via)
         moves = {"use": written_moves(use, "use"), "avoid": written_moves(avoid, "avoid")}
         if is_network(board):
             network, board = board, GraphBoard.of(board)
@@ -159,6 +182,7 @@ class Problem(Drawable):
         if not isinstance(board, AnyBoard):
             raise InputError(f"a Problem needs a Board or a NetworkX graph, not {quoted(board)}")
         named = itertools.chain([start, end], _squares_in(clues), *moves["use"], *moves["avoid"])
+        named = itertools.chain(named, via if isinstance(via, Iterable) else ())
         is_flat = isinstance(board, Board) and board.layers is None
         chess_names = is_flat and (chess_names or any(map(is_chess_name, named)))
         more_rules |= moves
@@ -181,9 +205,12 @@ class Problem(Drawable):
             _origin=None,
         )
         self._check_ends()
-        more_rules["magic"] = magic
+        more_rules |= {"magic": magic, "via": via}
         self._read_rules({"clues": steps, "symmetry": symmetry, "custom_rules": custom_rules, **more_rules})
         self._check_the_return()
+        vars(self)["costs"] = (
+            None if costs is None else Costs.read(costs, graph, graph.moves_named(self.avoid))
+        )
 
     def _check_ends(self) -> None:
         if self.end is None:
@@ -245,7 +272,10 @@ class Problem(Drawable):
         Raises:
             InputError: As for `Problem`.
         """
-        changed = Problem(**self.keywords() | changes)
+        own_rules: dict[str, Any] = {
+            "custom_rules": self.instance.rule(CustomRules) or False
+        }  # It may hold a model.
+        changed = Problem(**self.keywords() | own_rules | changes)
         if changed.board is self.board:
             return changed._read_from(self._origin)
         return changed
@@ -279,7 +309,7 @@ class Problem(Drawable):
         """The same question, as engines see it."""
         start = None if self.start is None else self.graph.node(self.start)
         end = None if self.end is None else self.graph.node(self.end)
-        return Instance(self.graph, self.closed, start, end, self.rules, self.goal)
+        return Instance(self.graph, self.closed, start, end, self.rules, self.goal, self.costs)
 
     def __repr__(self) -> str:
         return f"<Problem: {describe(self)}>"

@@ -17,6 +17,7 @@ from ktsat.core.graph_board import AnyBoard, GraphBoard
 from ktsat.core.lines import magic_in_words
 from ktsat.core.problem import Problem, describe, on_board
 from ktsat.core.proof import Proof
+from ktsat.core.rules.custom import CustomRules
 from ktsat.core.showing import Diagram, Mask, Paragraph, Passage, Scene, Sheet, StatusAndBoard, StepGrid
 from ktsat.core.tour import Tour
 from ktsat.core.words import counted, with_article
@@ -43,6 +44,8 @@ class Result(Drawable):
             is what the document stores.
         reason: Why, in words.
         figures: What to draw beside those words.
+        conflict: After a "no" to a `Model`, the names of those of your constraints that clash. It is empty if
+            the question has no tour even without them, and None for any other answer.
         stats: Whatever differs from run to run, such as the engine and the seconds.
     """
 
@@ -56,7 +59,11 @@ class Result(Drawable):
     certificate: Certificate | None = None
     reason: str | None = None
     figures: tuple[Figure, ...] = ()
+    conflict: tuple[str, ...] | None = None
     stats: dict[str, Any] = field(default_factory=dict, compare=False)
+    _asked_by: CustomRules = field(
+        default=CustomRules(), compare=False
+    )  # It holds the user's `Model`, if any.
 
     def __post_init__(self) -> None:
         # The class is frozen, so the field is set through the instance's dictionary.
@@ -69,6 +76,23 @@ class Result(Drawable):
     def claims(self) -> tuple[Claim, ...]:
         """All that it says to be so, each a `Claim` that is checked or not."""
         return self._claims(self._is_checked())
+
+    def value_of(self, expression: Any) -> int:
+        """Read your own variables, after solving a `Model`.
+
+        Args:
+            expression: A variable of the model, a negated literal, or a linear expression.
+
+        Returns:
+            Its value in the solution that goes with this tour.
+
+        Raises:
+            InputError: The result has no tour or did not come from a `Model`, or that is no expression.
+        """
+        if self._asked_by.model is None or self.tour is None:
+            raise InputError("value_of needs a result that has a tour, and that came from solving a Model")
+        value: int = self._asked_by.model.value_of(expression, self.tour.cells)
+        return value
 
     def _claims(self, is_checked: bool) -> tuple[Claim, ...]:
         return claims_of(self._as_answer(is_checked))

@@ -11,6 +11,7 @@ import numpy as np
 
 from ktsat.checker import BadInput, Question, without_doubled_keys
 from ktsat.core.board import Board, Name
+from ktsat.core.certificate import CostBound
 from ktsat.core.choices import Status
 from ktsat.core.claims import Claim
 from ktsat.core.figure import Figure, Mark, Move
@@ -32,6 +33,7 @@ _VERB_KEYS = (
     *("unique", "second", "count", "closing", "convention", "symmetries", "starts", "undecided"),
     *("remove", "add", "value", "bound", "optimal", "margins", "step", "squares", "method", "tour_exists"),
     *("survey", "tally", "table", "statement", "by", "index", "bare", "claims", "reading"),
+    *("conflict", "weighing"),
 )
 COMPACT_ABOVE = 2_000_000  # Squares. A longer tour is stored as a route.
 
@@ -64,6 +66,8 @@ def problem_fields(problem: Problem) -> dict[str, Any]:
     }
     for rule in problem.rules:  # Any rule but those above has its key only where it is asked for.
         fields[rule.keyword] = rule.stored(graph)
+    if problem.costs is not None:
+        fields["costs"] = problem.costs.stored()
     return fields
 
 
@@ -117,6 +121,8 @@ def _after_tour(result: Result) -> dict[str, Any]:
         fields["argument"] = result.proof.argument
     if result.certificate is not None:
         fields["certificate"] = result.certificate.data
+    if result.conflict:
+        fields["conflict"] = result.conflict
     if reading := result._stored_problem().reading:
         fields["reading"] = reading
     fields |= result._stored()
@@ -160,6 +166,8 @@ def _dumps(value: Any) -> str:
 def _as_list_or_dict(value: Any) -> Any:
     if isinstance(value, Tour):
         return value.problem.graph.stored_all(value)
+    if isinstance(value, CostBound):
+        return value.weighing
     return vars(value)  # A figure, or another small dataclass.
 
 
@@ -205,7 +213,13 @@ def problem_from(document: Any) -> Problem:
         key: bare.graph.from_stored(fields[key]) for key in ("start", "end") if fields.get(key) is not None
     }
     rules = _rule_keywords(fields, bare.graph)
-    return bare.replace(closed=fields["closed"], goal=fields.get("goal"), **ends, **rules)
+    return bare.replace(
+        closed=fields["closed"],
+        goal=fields.get("goal"),
+        costs=_costs_from(fields, bare.graph),
+        **ends,
+        **rules,
+    )
 
 
 def _check_format(document: Any) -> None:
@@ -256,6 +270,15 @@ def _graph_from(nodes: list[Any], edges: list[list[Any]], positions: Any) -> Gra
         raise _malformed(str(error)) from None
     ends = [number_of[as_name(end)] for edge in edges for end in edge]
     return GraphBoard(tuple(number_of), ends, positions)
+
+
+def _costs_from(fields: dict[str, Any], graph: MoveGraph) -> list[tuple[Name, Name, Any]] | None:
+    if "costs" not in fields:
+        return None
+    try:
+        return [(graph.from_stored(a), graph.from_stored(b), cost) for a, b, cost in fields["costs"]]
+    except (TypeError, ValueError):
+        raise _malformed("each of the costs is two squares and a number") from None
 
 
 def _rule_keywords(fields: dict[str, Any], graph: MoveGraph) -> dict[str, Any]:

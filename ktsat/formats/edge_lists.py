@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,6 +24,7 @@ class GraphReading(NamedTuple):
     board: GraphBoard
     question: dict[str, Any]  # The keywords that the file itself gives.
     notes: list[str]  # How it was understood, for the user to see.
+    weights: Callable[[], Any] | None = None  # Gives the ends and the weight of each edge, if they have any.
 
 
 def integers(text: str) -> Array:

@@ -6,9 +6,11 @@ enforced in time, and it passes over nested graphs and invents the nodes that an
 
 from __future__ import annotations
 
+import contextlib
 import re
 from array import array
 from collections import defaultdict
+from functools import partial
 from typing import Any, NoReturn
 from xml.parsers import expat
 
@@ -30,8 +32,8 @@ _MOVE_RULES = ("use", "avoid")
 # The data that mean something here, by what they belong to.
 _WANTED = {
     "graph": ("question",),
-    "node": ("x", "y", "pos", "layer", "row", "col", "step"),
-    "edge": _MOVE_RULES,
+    "node": ("x", "y", "pos", "layer", "row", "col", "step", "via"),
+    "edge": (*_MOVE_RULES, "weight"),
 }
 _ONLY_ON_GRIDS = ("symmetry", "magic")
 
@@ -58,7 +60,22 @@ def read_graphml(text: str | bytes) -> GraphReading:
             question[rule] = [(names[a], names[b]) for a, b in edges[marked].tolist()]
             notes.append(f"{counted(len(marked), 'edge')} to {rule}")
     question |= _exported_question(content, names, notes)
-    return GraphReading(board, question, notes)
+    weights = content.values("edge", "weight")
+    return GraphReading(
+        board, question, notes, partial(_weighted, names, edges, weights) if weights else None
+    )
+
+
+def _weighted(names: list[str], edges: Array, weights: dict[int, str]) -> list[tuple[str, str, Any]]:
+    """Only the cheapest tour asks for these, and it refuses what is no number."""
+    triples = []
+    for (a, b), text in zip(edges[list(weights)].tolist(), weights.values(), strict=True):
+        weight: Any = text
+        with contextlib.suppress(ValueError):
+            weight = float(text)
+        if a != b:
+            triples.append((names[a], names[b], weight))
+    return triples
 
 
 class _Content:
@@ -238,15 +255,22 @@ def _exported_question(content: _Content, names: list[str], notes: list[str]) ->
         return {}
     asked = parse_options_line(line.removeprefix("ktsat:"), 1)
     question: dict[str, Any] = {"closed": asked.get("closed", False)}
-    steps = content.values("node", "step")
-    if not all(re.fullmatch(r"[0-9]{1,18}", step) for step in steps.values()):
-        raise InputError("a node's step is no whole number")
-    clues = {int(step): names[node] for node, step in steps.items()}
+    clues = _numbered(content, names, "step")
     for role, step in (("start", 1), ("end", len(names))):
         if role in asked:
             question[role] = clues.pop(step, asked[role])
     question["clues"] = list(clues.items()) or asked.get("clues", ())
+    question["via"] = [name for _, name in sorted(_numbered(content, names, "via").items())] or asked.get(
+        "via", ()
+    )
     notes.append("options from its question")
     if lost := [f"--{rule}" for rule in _ONLY_ON_GRIDS if asked.get(rule)]:
         notes.append(f"but not {listed(lost, 'or')}, which a graph cannot have")
     return question
+
+
+def _numbered(content: _Content, names: list[str], key: str) -> dict[int, str]:
+    numbers = content.values("node", key)
+    if not all(re.fullmatch(r"[0-9]{1,18}", number) for number in numbers.values()):
+        raise InputError(f"a node's {key} is no whole number")
+    return {int(number): names[node] for node, number in numbers.items()}

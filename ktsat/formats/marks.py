@@ -120,15 +120,15 @@ class MarkReader:
 
     # As a mask
 
-    def as_mask(self, in_progress: bool) -> Marks:
-        """Numbers are clues. With `in_progress`, they may be the steps so far."""
+    def as_mask(self, in_progress: bool, in_order: bool = False) -> Marks:
+        """Numbers are clues. With `in_progress`, they may be the steps so far; and `in_order`, they are ranks."""
         if self.square or self.hole:
             self._settle_as_named()
         elif self._is_ones_and_zeros():
             ones = list(self.meanings.steps)
             return Marks(squares=ones, holes=list(self.others.values()), ends=self.meanings.ends)
         else:
-            self._settle_by_custom(in_progress)
+            self._settle_by_custom(in_progress or in_order)
         if self._needs_blanks_as_squares():
             self.meanings.squares = [BLANK]
         self._refuse_touching_digits()
@@ -199,7 +199,7 @@ class MarkReader:
             raise InputError(
                 f"the numbers run from 1 to {len(steps)}, and no mark is plainly a square. Is this a finished "
                 "tour (see ktsat check), or one in progress (see ktsat hint)? "
-                "To solve it, write # on each empty square"
+                "To solve it, write # on each empty square; or if the numbers give only an order, add --in-order"
             )
 
     def _customary_square(self) -> str | None:

@@ -13,7 +13,7 @@ import numpy as np
 from ktsat.core.board import Array, Board, Square
 from ktsat.core.graph_board import AnyBoard, GraphBoard
 from ktsat.core.origin import Origin
-from ktsat.core.problem import Problem
+from ktsat.core.problem import Problem, fixed_steps
 from ktsat.core.words import counted, listed, quoted
 from ktsat.formats.document import rows_of
 from ktsat.formats.edge_lists import GraphReading, loop_notes
@@ -22,7 +22,14 @@ from ktsat.formats.graphs import graph_text
 from ktsat.formats.grids import Grid, find_grid, named_marks
 from ktsat.formats.layers import box_shape, layers_of, rows_of_layers, without_separators
 from ktsat.formats.marks import MarkReader, Marks, legend, refuse_obstacles, with_blank_rows
-from ktsat.formats.options import SPELLING_KEYS, options_line, overridden, question_in, without_options
+from ktsat.formats.options import (
+    SPELLING_KEYS,
+    asked_on,
+    options_line,
+    overridden,
+    question_in,
+    without_options,
+)
 from ktsat.formats.pictures import read_picture, refuse_chequers
 from ktsat.formats.sizes import SizeLike, parse_sides
 from ktsat.formats.table import BLANK, Table, from_characters
@@ -65,6 +72,7 @@ class Reading(NamedTuple):
         for role in question.keys() & {"start", "end"}:
             question[role] = moved(question[role])
         question["clues"] = [(step, moved(square)) for step, square in question.get("clues", ())]
+        question["via"] = list(map(moved, question.get("via", ())))
         return Reading(self.squares.reshape(shape), question, [*self.notes, note])
 
 
@@ -100,6 +108,8 @@ def read_mask(text: str, name: str, options: Mapping[str, Any], in_progress: boo
     grid, notes = _grid_of(text, options, in_progress)
     reading = _reading_of(grid, notes, options, in_progress)
     problem = posed(_board_of(reading), reading.question, reading.notes, name, options)
+    if grid.options is None and not in_progress:
+        _refuse_numbers_that_are_no_walk(reading.question, problem)
     swapped = None
     if not any(named_marks(options)) and len(text) <= _SWAP_UP_TO:
         spelling = {key: options[key] for key in SPELLING_KEYS if key in options}
@@ -127,19 +137,22 @@ def _swapped_squares(grid: Grid, spelling: Mapping[str, Any], in_progress: bool)
 
 
 def _reading_of(grid: Grid, notes: list[str], spelling: Mapping[str, Any], in_progress: bool) -> Reading:
-    marks = MarkReader(grid.table, *named_marks(spelling)).as_mask(in_progress)
+    line = grid.options or {}
+    in_order = bool(spelling.get("in_order") or line.get("in_order"))
+    marks = MarkReader(grid.table, *named_marks(spelling)).as_mask(in_progress, in_order)
     table = _without_spacing(grid, marks, is_folded=bool(spelling.get("size")))
     if not (any(named_marks(spelling)) or spelling.get("invert")):
         _refuse_an_adjacency_matrix(grid)
         refuse_obstacles(table, marks)
-    notes = legend(table, marks, "clues") + notes
+    notes = legend(table, marks, "the order to pass them in" if in_order else "clues") + notes
     plain_squares = marks.squares
     if spelling.get("invert"):
         plain_squares = marks.holes if BLANK in marks.squares else [*marks.holes, BLANK]
         notes.append("then squares and holes were swapped")
     squares = table.holding([*plain_squares, *marks.steps, *marks.ends.values()])
-    asked = {key: value for key, value in (grid.options or {}).items() if key != "layers"}
-    reading = Reading(squares, overridden(_ends_and_clues(table, marks), asked), notes + grid.notes())
+    is_closed = spelling.get("closed", line.get("closed", False))
+    drawn = _ends_and_order(table, marks, is_closed) if in_order else _ends_and_clues(table, marks)
+    reading = Reading(squares, overridden(drawn, asked_on(line)), notes + grid.notes())
     if spelling.get("size"):
         reading = _folded(reading, spelling["size"])
     return _in_layers(reading, grid.layers)
@@ -170,6 +183,42 @@ def _ends_and_clues(table: Table, marks: Marks) -> dict[str, Any]:
         question["start"] = clues.pop(1)
     question["clues"] = list(clues.items())
     return question
+
+
+def _ends_and_order(table: Table, marks: Marks, is_closed: bool) -> dict[str, Any]:
+    """The same, where numbers give only an order. A closed tour has no end to give."""
+    if not marks.steps:
+        raise InputError("--in-order reads the mask's numbers, and it has none")
+    square_of = _places(table, [*marks.steps, *marks.ends.values()])
+    question: dict[str, Any] = {role: square_of[code] for role, code in marks.ends.items()}
+    via = [square_of[code] for code in sorted(marks.steps, key=marks.steps.__getitem__)]
+    if "start" not in question:
+        question["start"] = via.pop(0)
+    if "end" not in question and via and not is_closed:
+        question["end"] = via.pop()
+    return question | {"via": via}
+
+
+def _refuse_numbers_that_are_no_walk(drawn: Mapping[str, Any], problem: Problem) -> None:
+    """As clues, 1, 2, 3 would have to be a move apart. If they are not, they may well give only an order."""
+    square_of = dict(drawn.get("clues", ()))
+    if 2 in square_of and "start" in drawn:
+        square_of[1] = drawn["start"]
+    steps = sorted(square_of)
+    if (
+        len(steps) < 2
+        or steps[-1] - steps[0] >= len(steps)
+        or not square_of.items() <= set(fixed_steps(problem))
+    ):
+        return
+    are_moves = problem.graph.are_moves(problem.graph.nodes_named(square_of[step] for step in steps))
+    if not are_moves.all():
+        step = steps[int(are_moves.argmin())]
+        raise InputError(
+            f"the numbers run on from {steps[0]} to {steps[-1]}, but from {step} to {step + 1} is not "
+            f"{problem.graph.a_move}. If they give only an order, add --in-order. If they are steps, give the right "
+            "--piece, or put the line 'ktsat: --open' or 'ktsat: --closed' above the grid"
+        )
 
 
 def _places(table: Table, codes: list[int]) -> dict[int, Square]:

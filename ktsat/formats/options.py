@@ -23,7 +23,8 @@ if TYPE_CHECKING:
     from ktsat.core.problem import Problem
 
 # The keywords that say how a file is to be read.
-SPELLING_KEYS = ("square", "hole", "invert", "size", "layers", "adjacency", "encoding")
+SPELLING_KEYS = ("square", "hole", "invert", "size", "layers", "in_order", "adjacency", "encoding")
+READING_KEYS_OF_A_LINE = ("layers", "in_order")  # A ktsat: line may hold these beside the question.
 
 _KEYS_BESIDE_RULES = ("closed", "start", "end", "piece", "wrap")
 _PIECE_HELP = "knight by default; a name such as zebra, a leap such as 1,4, or a mix such as 1,2+0,3"
@@ -182,11 +183,12 @@ def without_options(text: str) -> tuple[str, dict[str, Any] | None]:
 
 
 def parse_options_line(text: str, line: int) -> dict[str, Any]:
-    """The keywords in what follows `ktsat:` on this line of a file. Of them, `layers` is for reading."""
+    """The keywords in what follows `ktsat:` on this line of a file. Some are for reading."""
     parser = _LineParser(add_help=False, allow_abbrev=False)
     add_question_options(parser)
     parser.add_argument("--goal", choices=tuple(Goal))  # So that a path which misses squares reads back.
     parser.add_argument("--layers", type=int)
+    parser.add_argument("--in-order", action="store_const", const=True)
     try:
         words = shlex.split(text) if set(text) & set("'\"\\") else text.split()
         options = _joined([parser.parse_args(batch) for batch in _in_batches(words)])
@@ -194,11 +196,19 @@ def parse_options_line(text: str, line: int) -> dict[str, Any]:
     except ValueError as error:
         complaint = str(error)[:_LONGEST_COMPLAINT]
         raise InputError(f"line {line} may hold only options of the question: {complaint!a}") from None
-    if options.goal is not None:
-        question["goal"] = options.goal
-    if options.layers is not None:
-        question["layers"] = options.layers
+    for key in ("goal", *READING_KEYS_OF_A_LINE):
+        if (value := vars(options)[key]) is not None:
+            question[key] = value
     return question
+
+
+def asked_on(line: Mapping[str, Any] | None) -> dict[str, Any]:
+    """Those keywords of a ktsat: line that are not for reading."""
+    return {key: value for key, value in (line or {}).items() if key not in READING_KEYS_OF_A_LINE}
+
+
+def flag_of(keyword: str) -> str:
+    return f"--{keyword.replace('_', '-')}"
 
 
 def _in_batches(words: list[str]) -> list[list[str]]:
@@ -246,8 +256,8 @@ def options_line(problem: Problem) -> str:
     for rule in problem.rules:
         if rule is not clues:
             words += _flags_of(rule, graph)
-    if problem.goal is not None:
-        words += ["--goal", problem.goal]
+    if problem.goal not in (None, Goal.CHEAPEST):  # The line has no room for the costs.
+        words += ["--goal", str(problem.goal)]
     return " ".join(words)
 
 

@@ -23,7 +23,9 @@ from ktsat.formats.graphml import is_graphml
 from ktsat.formats.graphs import is_graph_file, read_graph, read_six, six_lines
 from ktsat.formats.masks import posed, read_adjacency, read_drawn_mask, read_mask
 from ktsat.formats.options import (
+    READING_KEYS_OF_A_LINE,
     SPELLING_KEYS,
+    flag_of,
     question_in,
     question_keys,
     refuse_unknown_keywords,
@@ -52,6 +54,7 @@ _FOR_GRIDS = {
     "invert": "a mask or a picture",
     "square": "a mask",
     "hole": "a mask",
+    "in_order": "a mask with numbers",
     "adjacency": "a matrix of 0 and 1",
 }
 
@@ -71,6 +74,7 @@ class FlatSpelling(TypedDict, total=False):
     hole: str
     invert: bool
     size: str | int | tuple[int, int] | None
+    in_order: bool
     adjacency: bool
     encoding: str | None
 
@@ -86,6 +90,8 @@ class Spelling(FlatSpelling, total=False):
         size (str, int, pair or None): The rows and columns to scale a picture to, or to fold a text of one
             line into, such as `"20x30"`. With `"20x"` or `"x30"` the other side follows, and a lone number is
             a picture's longer side. Defaults to None.
+        in_order (bool): Whether the numbers give only an order, and not steps. The lowest is the start, the
+            highest the end of an open tour, and the others are passed on the way. Defaults to False.
         adjacency (bool): Whether a matrix of 0 and 1 is the adjacency matrix of a graph, whose nodes count from
             0. Defaults to False.
         encoding (str or None): The encoding of a text file, such as `"cp437"`. With None, ktsat tells
@@ -238,7 +244,7 @@ def understand(
             raise InputError(
                 "the file is binary: check reads a ktsat document, a numbered grid or a list of squares"
             )
-        _refuse_spelling(options, ["adjacency"], "a picture")
+        _refuse_spelling(options, ["adjacency", "in_order"], "a picture")
         return read_drawn_mask(content.data, name, options)
     if _BURIED_DOCUMENT.match(text):
         raise InputError(
@@ -276,23 +282,27 @@ def _graphs_in(content: Content, options: Mapping[str, Any], asked: Asked) -> Pr
 
 def posed_graph(reading: GraphReading, name: str, options: Mapping[str, Any]) -> Problem:
     _refuse_spelling(options, _FOR_GRIDS, "a graph file")
-    _refuse_spelling(reading.question, ["layers"], "a graph file")
-    return posed(reading.board, reading.question, reading.notes, name, options)
+    _refuse_spelling(reading.question, READING_KEYS_OF_A_LINE, "a graph file")
+    problem = posed(reading.board, reading.question, reading.notes, name, options)
+    return problem if reading.weights is None else problem._read_from(Origin(weights=reading.weights))
 
 
 def _refuse_spelling(options: Mapping[str, Any], keys: Iterable[str], what: str) -> None:
     for key in keys:
         if options.get(key):
-            raise InputError(f"--{key} is for {_FOR_GRIDS[key]}, and this is {what}")
+            raise InputError(f"{flag_of(key)} is for {_FOR_GRIDS[key]}, and this is {what}")
 
 
 def _question_of_document(document: Any, name: str, options: Mapping[str, Any]) -> Problem:
-    _refuse_spelling(options, ["size", "layers", "adjacency"], "a ktsat document")
+    _refuse_spelling(options, ["size", "layers", "adjacency", "in_order"], "a ktsat document")
     problem = problem_from(document)
     if isinstance(problem.board, GraphBoard):
         _refuse_spelling(options, _FOR_GRIDS, "the document of a graph")
     question, notes = question_in(problem.keywords()), ["the question of a ktsat document"]
-    return posed(problem.board, question, notes, name, options)._read_from(Origin(states_its_question=True))
+    origin = Origin(
+        states_its_question=True, weights=None if problem.costs is None else problem.costs.__iter__
+    )
+    return posed(problem.board, question, notes, name, options)._read_from(origin)
 
 
 def _mask(text: str, name: str, options: Mapping[str, Any], in_progress: bool) -> Problem:

@@ -24,7 +24,7 @@ from ktsat.formats.lists import AXES, Entries, filled_size, written
 from ktsat.formats.marks import MarkReader, Marks, legend, with_blank_rows
 from ktsat.formats.masks import reading_line
 from ktsat.formats.node_lists import NodeFinder, find_nodes, tours_among
-from ktsat.formats.options import overridden, without_options
+from ktsat.formats.options import asked_on, overridden, without_options
 from ktsat.formats.routes import cells_from
 from ktsat.formats.square_lists import Notation, are_rows_of_a_grid, are_steps, find_squares, notation_of
 from ktsat.formats.table import from_tokens
@@ -156,7 +156,7 @@ def _numbered(
     reader = MarkReader(grid.table, *named_marks(spelling))
     if not reader.is_numbered(grid.options, asked.may_miss_squares):
         return None
-    options = {key: value for key, value in (grid.options or {}).items() if key != "layers"}
+    options = asked_on(grid.options)
     marks = reader.as_tour()
     if is_whole and marks.squares and "goal" not in options:
         return None

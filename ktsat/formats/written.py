@@ -10,7 +10,7 @@ from ktsat.core.board import Array, Board
 from ktsat.core.choices import PARTIAL_GOALS
 from ktsat.core.graph_board import GraphBoard
 from ktsat.core.problem import Problem
-from ktsat.formats.options import overridden, with_question
+from ktsat.formats.options import asked_on, overridden, with_question
 
 
 @dataclass(frozen=True)
@@ -40,9 +40,7 @@ class Asked:
 
     def with_options(self, options: Mapping[str, Any] | None) -> Asked:
         """With those of a list's ktsat: line. What the user asks wins."""
-        options = {
-            key: value for key, value in (options or {}).items() if key != "layers"
-        }  # A list shows those.
+        options = asked_on(options)
         if not options:
             return self
         keywords = overridden(options, self.keywords)

@@ -21,7 +21,7 @@ from ktsat.render.panels import Exhibited, Panel
 from ktsat.render.patterns import pattern_panel
 from ktsat.render.pixels import pixel_panel
 from ktsat.render.placement import Coarse, Fine, Placement, Scale
-from ktsat.render.scene import frame_of, is_a_question, scene_of, squares_in, with_moves_of
+from ktsat.render.scene import frame_of, is_a_question, scene_of, squares_in, with_moves_of, with_order_of
 from ktsat.render.size_picture import size_panel
 from ktsat.render.styles import NUMBERS, PUZZLE, STEPS, Look, in_black_and_white
 
@@ -193,7 +193,8 @@ def with_question(figure: Figure, scene: Scene) -> Figure:
     if scene.shows_clues:
         figure = with_moves_of(problem, figure)
     if scene.shows_clues and not figure.marks:
-        return replace(figure, numbers=tuple((square, step) for step, square in fixed_steps(problem)))
+        figure = replace(figure, numbers=tuple((square, step) for step, square in fixed_steps(problem)))
+        return with_order_of(problem, figure)
     symbols = {mark.symbol for mark in figure.marks}
     marks = list(figure.marks)
     for symbol, meaning, square in (("S", "the start", problem.start), ("E", "the end", problem.end)):

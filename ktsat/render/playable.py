@@ -20,6 +20,7 @@ from ktsat.core.rules.clues import Clues
 from ktsat.core.rules.magic import Magic
 from ktsat.core.rules.moves import MoveRule
 from ktsat.core.rules.symmetric import Symmetric
+from ktsat.core.rules.via import Via
 from ktsat.core.showing import Mask, Scene
 from ktsat.render import drawing as d
 from ktsat.render.drawing import Drawing, Lines
@@ -27,7 +28,7 @@ from ktsat.render.layout import place_whole
 from ktsat.render.legend import keys_of
 from ktsat.render.panels import Panel, number_size
 from ktsat.render.placement import Fine, cell_for_numbers
-from ktsat.render.scene import is_a_question, with_moves_of
+from ktsat.render.scene import is_a_question, with_moves_of, with_order_of
 from ktsat.render.stage import SMALL_PRINT, framed, notes_on
 from ktsat.render.styles import PUZZLE
 from ktsat.render.svg import as_svg, svg_of_shapes
@@ -65,7 +66,7 @@ def playable(scene: Scene) -> Playable:
     problem, graph = scene.problem, scene.problem.graph
     placement = _roomy_placement(problem)
     clues = tuple((square, step) for step, square in fixed_steps(problem))
-    figure = with_moves_of(problem, Figure(numbers=clues))
+    figure = with_order_of(problem, with_moves_of(problem, Figure(numbers=clues)))
     panel = Panel(placement, figure, PUZZLE)
     backdrop = Drawing(placement.width, placement.height, title=scene.headline)
     backdrop.add(*placement.blank_ground())  # A leap is counted across the holes too.
@@ -111,6 +112,7 @@ def _question(problem: Problem) -> dict[str, Any]:
         "moves": _squares(graph, np.transpose(graph.moves_among(nodes))),
         "aMove": graph.a_move,
         "closed": problem.closed,
+        "via": _squares(graph, np.array(instance.ordered_nodes(), dtype=np.int64)),
         "use": _squares(graph, np.transpose(instance.used_moves)),
         "avoid": _squares(graph, np.transpose(instance.avoided_moves)),
         **_other_rules(problem),
@@ -122,7 +124,7 @@ def _other_rules(problem: Problem) -> dict[str, Any]:
     rules: dict[str, Any] = {"sums": [], "symmetry": None, "unchecked": []}
     for rule in problem.rules:
         match rule:
-            case Clues() | MoveRule():
+            case Clues() | MoveRule() | Via():
                 pass  # The instance has these.
             case Magic():
                 rules["sums"] = list(_sums(graph))

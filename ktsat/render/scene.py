@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import string
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from ktsat.core.board import Array, Board, file_of
 from ktsat.core.choices import Status
-from ktsat.core.figure import Figure
+from ktsat.core.figure import Figure, Mark
 from ktsat.core.graph import MoveGraph, Name
 from ktsat.core.graph_board import GraphBoard
 from ktsat.core.grid_graph import GridGraph
@@ -174,3 +175,13 @@ def with_moves_of(problem: Problem, figure: Figure) -> Figure:
     if figure.forced or figure.unused:
         return figure
     return replace(figure, forced=problem.use, unused=problem.avoid, moves_are="used")
+
+
+def with_order_of(problem: Problem, figure: Figure) -> Figure:
+    """The figure with a letter on each square that is to be passed in order, if the alphabet is long enough."""
+    if figure.marks or len(problem.via) > len(string.ascii_uppercase):
+        return figure
+    letters = zip(string.ascii_uppercase, problem.via, strict=False)
+    return replace(
+        figure, marks=tuple(Mark(letter, "to pass in this order", (square,)) for letter, square in letters)
+    )

@@ -49,7 +49,7 @@ def _numbers_say_all(problem: Problem) -> bool:
     if not isinstance(problem.board, Board) or problem.board.layers is not None:
         return False
     is_unusual = problem.piece != Piece() or problem.wrap or problem.instance.may_miss_nodes
-    return not (is_unusual or problem.use or problem.avoid)
+    return not (is_unusual or problem.use or problem.avoid or problem.via)
 
 
 def _question_csv(problem: Problem) -> Iterator[str]:

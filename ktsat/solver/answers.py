@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from ktsat.core.certificate import Certificate, Certification
 from ktsat.core.choices import EngineChoice, Evidence, Status, choose
@@ -20,19 +19,13 @@ from ktsat.solver.engine import Certified, NotYet, Outcome, Refuted, Toured
 from ktsat.solver.portfolio import quick_tour, search
 from ktsat.verifier.gate import result_of, verified_certificate, verified_proof, verified_tour
 
-if TYPE_CHECKING:
-    from ktsat.solver.cpsat.model import TourModel
-
-
 SUGGEST_UP_TO = 1000  # Squares. On more, finding a nearby question that has a tour would delay a "no".
 
 
-def settle(
-    problem: Problem, budget: Budget, engine: str = EngineChoice.AUTO, *, model: TourModel | None = None
-) -> Result:
+def settle(problem: Problem, budget: Budget, engine: str = EngineChoice.AUTO) -> Result:
     """As `decide`, but a "no" also names a nearby question that has a tour, or gets its certificate."""
     choice = choose(EngineChoice, "engine", engine)
-    result = decide(problem, budget, choice, model)
+    result = decide(problem, budget, choice)
     if result.status is not Status.IMPOSSIBLE:
         return result
     if result.proof:
@@ -49,18 +42,17 @@ def decide(
     problem: Problem,
     budget: Budget,
     choice: EngineChoice = EngineChoice.AUTO,
-    model: TourModel | None = None,
     *,
     effort: int | None = None,
 ) -> Result:
-    """A tour, a "no", or "unknown". With a `model`, the tour must be one of its solutions.
+    """A tour, a "no", or "unknown".
 
     It looks for no certificate, so a "no" that hangs on the rules may be only the solver's word.
     """
     try:
         with collector_paused(len(problem.board)):
-            answer, engine = search(problem.instance, budget, effort, choice=choice, model=model)
-            result = _verified(problem, answer, budget, model is not None)
+            answer, engine = search(problem.instance, budget, effort, choice=choice)
+            result = _verified(problem, answer, budget)
     except (Undecided, MemoryError) as stop:
         stats = stats_of(choice, budget)
         return Result(problem=problem, status=Status.UNKNOWN, reason=why_undecided(stop), stats=stats)
@@ -68,7 +60,7 @@ def decide(
     return result
 
 
-def _verified(problem: Problem, answer: Outcome, budget: Budget, from_a_model: bool) -> Result:
+def _verified(problem: Problem, answer: Outcome, budget: Budget) -> Result:
     if isinstance(answer, Toured):
         return Result(problem=problem, status=Status.FOUND, tour=verified_tour(problem, answer.order, budget))
     if isinstance(answer, Refuted):
@@ -80,9 +72,7 @@ def _verified(problem: Problem, answer: Outcome, budget: Budget, from_a_model: b
         raise Undecided("A short search does not settle it.")
     if isinstance(answer, Certified):
         return _certified(problem, answer.certification, budget)
-    if from_a_model:
-        problem = problem.replace(custom_rules=True)
-    asked = "rules" if from_a_model else listed(rule.noun() for rule in problem.rules)
+    asked = "rules" if problem.custom_rules else listed(rule.noun() for rule in problem.rules)
     return Result(
         problem=problem,
         status=Status.IMPOSSIBLE,

@@ -2,6 +2,7 @@
 
 An open tour gets its dummy node here: the *hub*, which is joined to every square, so that the tour's two ends are
 its neighbours on a circuit. The graph may be only a *window* of the board. One more node then stands for the rest.
+The CP-SAT model has a hub of its own in NetworkX, and a `SlotGraph` has one that needs no edges.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""The portfolio: which engines a question gets, in what order, and why. Every verb comes here through `search`.
+"""The portfolio: which engines a question gets, in what order, and why. Every tour is sought by `search`.
 
 A question is *plain* if it has no rules but its ends and its moves to use or avoid. Only a plain question's "no" has
 a proof. So one with other rules is answered in three stages, of which each may end it:
@@ -15,8 +15,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ktsat.core.board import Array
 from ktsat.core.choices import EngineChoice
@@ -42,22 +41,21 @@ from ktsat.solver.engine import (
     Toured,
     in_turns,
 )
-from ktsat.solver.glances import by_renumbering, by_the_obvious
 from ktsat.solver.patching.engine import by_patching
 from ktsat.solver.patching.patcher import FEWEST_NODES
-
-if TYPE_CHECKING:
-    from ktsat.solver.cpsat.model import TourModel
+from ktsat.solver.quick_engines import by_renumbering, by_the_obvious
 
 SMALL_UP_TO = 300  # CP-SAT tours such a board in milliseconds,
 SMALL_EDGES_UP_TO = 1500  # unless it is a dense graph.
 LARGE_FROM = 2000  # One turn of CP-SAT then costs as much as several of patching.
 CUTS_EDGES_UP_TO = 50_000  # Past this, CaDiCaL reads few 2-factors in a minute.
 FOLD_FROM = 12  # Below this, a folded graph may have too few nodes for a circuit.
+ANNEAL_FIRST_FROM = 25_000
+ANNEAL_MOST_CLUES = 200  # Each exchange looks at every clue.
 DISTANT_ABOVE = 80  # Up to here, CP-SAT takes any clues in its stride.
 # A *gap* is a run of steps between two clues.
 DISTANT_GAP_FROM = 20  # Paths between clues need so much room to grow.
-DENSE_GAP_UP_TO = 30  # If a missing step lies, on average, in no longer a gap, the puzzle is dense.
+DENSE_GAP_UP_TO = 30  # A puzzle is dense if its mean gap, weighted by length, is at most this.
 TRELLIS_GAP_UP_TO = 100  # A longer gap leaves nearly every node possible at every step,
 TRELLIS_DEGREE_UP_TO = 24  # and so does a distant clue on a graph whose nodes have more neighbours.
 
@@ -65,7 +63,7 @@ TRELLIS_DEGREE_UP_TO = 24  # and so does a distant clue on a graph whose nodes h
 class Entry(NamedTuple):
     """A line of a plan."""
 
-    name: str  # As `stats["engine"]` gives it.
+    name: str  # As `stats["engine"]` has given it since 1.1.0, and so not always the function's.
     engine: Engine
     turns: int = 1  # In each round.
 
@@ -111,8 +109,8 @@ def _head_start(instance: Instance, choice: EngineChoice) -> Iterator[Entry]:
 
 
 def _rules_plan(instance: Instance, choice: EngineChoice, prove: bool) -> Iterator[Entry]:
-    size, may_guess = instance.size, choice is EngineChoice.AUTO
-    if may_guess:
+    size, may_use_heuristics = instance.size, choice is EngineChoice.AUTO
+    if may_use_heuristics and not instance.rule(CustomRules):
         yield Entry("renumbering", by_renumbering)
     if instance.clue_steps():
         from ktsat.solver.certificates.engine import by_clashing_clues
@@ -122,18 +120,42 @@ def _rules_plan(instance: Instance, choice: EngineChoice, prove: bool) -> Iterat
         yield folding
     if prove and (trellis := _trellis(instance, choice)):
         yield trellis
-    if may_guess and instance.rule(Magic) and not instance.rule(CustomRules):
+    if may_use_heuristics and instance.rule(Magic) and not instance.rule(CustomRules):
         from ktsat.solver.magic.engine import by_magic_search
 
         yield Entry("magic", by_magic_search)
-    has_distant_clues = may_guess and _has_only(instance, Clues, MoveRule) and _has_a_long_gap(instance)
+    has_distant_clues = (
+        may_use_heuristics and _has_only(instance, Clues, MoveRule) and _has_a_long_gap(instance)
+    )
+    annealing = _annealing(instance) if may_use_heuristics else None
+    # Growth is the surer way to distant clues. But it costs the whole board, and needs short cycles in the graph.
+    if annealing and (size >= ANNEAL_FIRST_FROM or not has_distant_clues):
+        yield annealing
     if has_distant_clues:
-        from ktsat.solver.distant_clues.engine import by_growth_and_annealing
+        from ktsat.solver.distant_clues.engine import by_growth
 
-        yield Entry("steering", by_growth_and_annealing, turns=1 if size <= SMALL_UP_TO else 4)
-    # However large the board is, if no other engine will go on until it has the answer.
-    if prove and (size <= CP_SAT_UP_TO or not (has_distant_clues or (folding and may_guess))):
+        yield Entry("steering", by_growth, turns=1 if size <= SMALL_UP_TO else 3)
+        if annealing and size < ANNEAL_FIRST_FROM:
+            yield annealing._replace(turns=1 if size <= SMALL_UP_TO else 2)
+    # CP-SAT takes a board of any size if no other engine would keep searching.
+    goes_on = (
+        has_distant_clues
+        or (may_use_heuristics and folding)
+        or (annealing and not instance.rule(CustomRules))
+    )
+    if prove and (size <= CP_SAT_UP_TO or not goes_on):
         yield Entry("cpsat", by_cp_sat_with_rules)
+
+
+def _annealing(instance: Instance) -> Entry | None:
+    if instance.size < FEWEST_NODES or instance.rule(Magic) or len(instance.clue_steps()) > ANNEAL_MOST_CLUES:
+        return None
+    has_step_rules = any(rule.step_rules(instance.graph) for rule in instance.rules)
+    if not (has_step_rules or instance.own_model or (instance.clue_steps() and _has_a_long_gap(instance))):
+        return None
+    from ktsat.solver.local_search.engine import by_annealing
+
+    return Entry("steering", by_annealing, turns=max(2, (instance.size // SMALL_UP_TO).bit_length() + 2))
 
 
 def _folding(instance: Instance, choice: EngineChoice) -> Entry | None:
@@ -211,24 +233,24 @@ def search(
     *,
     prove: bool = True,
     choice: EngineChoice = EngineChoice.AUTO,
-    model: TourModel | None = None,
 ) -> Found:
     """An answer that is not yet verified, or `NotYet` once each engine has had `effort` turns.
 
-    Without `prove`, a bare "no" will do, and an effort of 1 is only a light try for a tour. With a `model`, the
-    tour must be one of its solutions. Raises `Undecided` when the budget ends.
+    Without `prove`, a bare "no" will do, and an effort of 1 is only a light try for a tour.
+    Raises `Undecided` when the budget ends.
     """
     instance = replace(instance, goal=None) if instance.goal else instance
     job = Job(instance, budget, _search_on_the_way, prove)
     plain = job._replace(instance=instance.plain())
 
     def tour_the_bare_board(effort: int | None) -> Found:
-        return _Turns().first_answer(_plain_plan(plain.instance, choice, prove, effort), plain, effort)
+        its_choice = choice if instance.is_plain else EngineChoice.AUTO
+        return _Turns().first_answer(_plain_plan(plain.instance, its_choice, prove, effort), plain, effort)
 
-    if model is None and instance.is_plain:
+    if instance.is_plain:
         return tour_the_bare_board(effort)
     turns, early = _Turns(), Found(NotYet())
-    if model is None and prove:
+    if prove:
         early = turns.first_answer(_head_start(instance, choice), job, effort, is_one_round=True)
     if isinstance(early.outcome, Toured | Refuted):
         return early
@@ -241,11 +263,7 @@ def search(
         return bare
     if not isinstance(early.outcome, NotYet):
         return early
-    plan = (
-        _rules_plan(instance, choice, prove)
-        if model is None
-        else [Entry("cpsat", partial(by_cp_sat_with_rules, model=model))]
-    )
+    plan = _rules_plan(instance, choice, prove)
     return turns.first_answer(plan, job._replace(lead=bare.outcome.order), effort)
 
 

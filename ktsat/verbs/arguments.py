@@ -23,5 +23,5 @@ def prepare(board: Source, options: Mapping[str, Any], in_progress: bool = False
     """What every verb begins with. With `in_progress`, a mask may be a tour that is partly numbered."""
     budget, question = split_off_effort(options)
     problem = as_problem(board, question, in_progress)
-    # These two say how an earlier answer came about, and are no part of a new question.
-    return problem.replace(goal=None, custom_rules=False), budget
+    # These say how an earlier answer came about, and are no part of a new question.
+    return problem.replace(goal=None, costs=None, custom_rules=False), budget

@@ -152,9 +152,7 @@ def _from_document(document: dict[str, Any], verdict: Verdict, asked: Asked) -> 
     before_repair = None
     if _status(document) == Status.REPAIRED and verdict.tour is not None:
         before_repair = in_the_names_of(asked.problem, problem_from(document))
-    verb_keys = verb_keys_from(document)
-    if verdict._second is not None:
-        verb_keys["second"] = verdict._second
+    verb_keys = verb_keys_from(document) | verdict._witnesses
     return Loaded(
         problem=verdict.problem,
         status=_status(document),

@@ -23,7 +23,7 @@ from ktsat.formats.reading import Source, as_problem
 from ktsat.formats.tsplib import hcp_text
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import InputError
-from ktsat.verbs.model import Model, move_graph
+from ktsat.verbs.model import Model, move_graph, prepare_any
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -33,11 +33,12 @@ _BINARY_SUFFIXES = (".pb", ".bin")
 _XML_NAME_TOKEN = re.compile(r"[A-Za-z0-9_.:-]+")
 
 
-def export(board: Source, to: str, path: files.PathLike, **question: Unpack[Question]) -> None:
+def export(board: Source | Model, to: str, path: files.PathLike, **question: Unpack[Question]) -> None:
     """Write a question for another tool.
 
     Args:
-        board: A size such as `"8x8"`, a path, a mask of several lines, a `Board`, a graph or a `Problem`.
+        board: A size such as `"8x8"`, a path, a mask of several lines, a `Board`, a graph or a `Problem`;
+            or a `Model`, whose own constraints and objective only `"cpsat"` can hold.
         to: `"cpsat"` for a CpModelProto, `"hcp"` for a TSPLIB Hamiltonian cycle problem, or `"graphml"` for
             the move graph.
         path: The file, which is written whole or not at all. A CpModelProto is binary if the name ends in
@@ -51,13 +52,16 @@ def export(board: Source, to: str, path: files.PathLike, **question: Unpack[Ques
     """
     target = choose(ExportFormat, "format", to)
     binary = Path(path).suffix.lower() in _BINARY_SUFFIXES
+    problem = (
+        prepare_any(board, question).problem if isinstance(board, Model) else as_problem(board, question)
+    )
     with files.writing(path) as file:
-        file.writelines(exported(as_problem(board, question), target, binary))
+        file.writelines(exported(problem, target, binary))
 
 
 def exported(problem: Problem, to: ExportFormat, binary: bool = False) -> Iterator[bytes]:
     """The content of the file, in pieces."""
-    problem = problem.replace(chess_names=False)  # The files name nodes by row and column.
+    problem = problem.replace(chess_names=False, costs=None)  # The files name nodes by row and column.
     if to == ExportFormat.HCP:
         for piece in hcp_text(problem):
             yield piece.encode()
@@ -70,6 +74,8 @@ def exported(problem: Problem, to: ExportFormat, binary: bool = False) -> Iterat
 def _graphml(problem: Problem) -> bytes:
     import networkx as nx
 
+    if problem.instance.own_model is not None:
+        raise InputError("GraphML cannot hold your own constraints: export to cpsat")
     network = move_graph(problem)
     network.graph["question"] = options_line(problem)
     if isinstance(problem.board, GraphBoard):
@@ -78,6 +84,8 @@ def _graphml(problem: Problem) -> bytes:
         ids = _describe_squares(network)
     for step, square in fixed_steps(problem):
         network.nodes[square]["step"] = step
+    for place, square in enumerate(problem.via, 1):
+        network.nodes[square]["via"] = place
     content = io.BytesIO()
     nx.write_graphml(nx.relabel_nodes(network, ids), content)
     return content.getvalue()
@@ -126,10 +134,13 @@ def _texts(graph: MoveGraph, reserved: Iterable[str] = ()) -> dict[int, str]:
 
 
 def _cp_model(problem: Problem, binary: bool) -> bytes:
-    model = Model(problem.replace(goal=None), Budget())
+    from ktsat.solver.cpsat.model import TourModel
+
+    own = problem.instance.own_model
+    model = TourModel(problem.replace(goal=None).instance, Budget()) if own is None else own.model
     texts = _texts(problem.graph, reserved=[HUB]) | {problem.graph.hub: HUB}
-    for (tail, head), taken in model._inner.arcs.items():
-        taken.name = f"{texts[tail]}>{texts[head]}"
+    for (tail, head), taken in model.arcs.items():
+        model.cp_model.proto.variables[taken.index].name = f"{texts[tail]}>{texts[head]}"
     # OR-Tools writes only to a file, and takes the form from its name.
     with tempfile.TemporaryDirectory() as folder:
         draft = Path(folder, "model.pb" if binary else "model.txt")

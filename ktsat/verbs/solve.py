@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
 
 from ktsat.core.choices import EngineChoice, choose
 from ktsat.core.problem import Problem
 from ktsat.core.result import Result
+from ktsat.core.rules.custom import CustomRules
 from ktsat.formats.files import PathLike
 from ktsat.formats.options import question_keys
 from ktsat.formats.reading import Source
@@ -16,22 +18,22 @@ from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import InputError
 from ktsat.solver.answers import settle
 from ktsat.verbs.arguments import Options, prepare
-from ktsat.verbs.model import Model
+from ktsat.verbs.model import Asked, Model, prepare_any
 from ktsat.verbs.other_readings import with_other_readings
 
 if TYPE_CHECKING:
-    from ktsat.solver.cpsat.model import TourModel
     from ktsat.verbs.theorem.statement import Theorem
     from ktsat.verbs.uniqueness import Uniqueness
 
 
 @overload
 def solve(
-    board: Source,
+    board: Source | Model,
     *,
     engine: str = ...,
     unique: Literal[True],
     texture: str | None = ...,
+    parameters: Mapping[str, Any] | None = ...,
     **options: Unpack[Options],
 ) -> Uniqueness: ...
 @overload
@@ -42,6 +44,7 @@ def solve(
     unique: bool = ...,
     texture: str | None = ...,
     by: PathLike | Theorem | None = ...,
+    parameters: Mapping[str, Any] | None = ...,
     **options: Unpack[Options],
 ) -> Result: ...
 def solve(
@@ -51,6 +54,7 @@ def solve(
     unique: bool = False,
     texture: str | None = None,
     by: PathLike | Theorem | None = None,
+    parameters: Mapping[str, Any] | None = None,
     **options: Unpack[Options],
 ) -> Result:
     """Find a tour, or prove that there is none.
@@ -67,6 +71,8 @@ def solve(
         by: A `Theorem`, or the path of its file. The tour or proof of a full rectangle is then built from it,
             with no search, and verified as any other. It supplies `piece` and `closed` where the question does
             not give them. A size that it leaves open is `"unknown"`.
+        parameters: For a `Model`: CP-SAT's parameters, such as `{"log_search_progress": True}`. The answer then
+            comes from CP-SAT's search, and a limit among them ends it.
         **options: The question and the effort. A `Model` has its question built in.
 
     Returns:
@@ -77,14 +83,15 @@ def solve(
         - `unique`: True if there is exactly one tour, False if there is none or several, None if undecided.
         - `second`: Another tour, or None.
 
-        For a `Model` with an objective, the tour is the best that was reached in time, and it adds:
+        For a `Model`, `value_of` reads your variables, and after a "no" `conflict` names the constraints that clash.
+        With an objective, the tour is the best that was reached in time, and it adds:
 
         - `value`: The objective's value.
         - `bound`: No tour has a better value. None if no bound is known.
         - `optimal`: Whether the solver has proved the value to be the best.
 
     Raises:
-        InputError: The board cannot be read, an argument is invalid, or a `Model` comes with `unique`, with
+        InputError: The board cannot be read, an argument is invalid, or a `Model` comes with
             a keyword of the question, or with an edit to its `graph` other than removed moves. Or the theorem
             is about another question, or the part of it that settles this board does not hold. Or
             `texture` comes with `unique`, or is `"lace"` for a box or a graph.
@@ -98,24 +105,36 @@ def solve(
         raise InputError("a texture is a choice among many tours, and unique asks for the only one: drop one")
     if by is not None:
         return _by_theorem(by, board, engine, unique, texture, options)
-    choice = choose(EngineChoice, "engine", engine)
-    if isinstance(board, Model):
-        if unique:
-            raise InputError("unique is for a question, not for a model")
-        return _solve_model(board, choice, texture, options)
-    problem, budget = prepare(board, options)
-    result = with_texture(partial(_settled, problem, budget, choice), texture, problem, budget)
+    return _answer(prepare_any(board, options, parameters), engine, unique, texture)
+
+
+def _settled(problem: Problem, budget: Budget, engine: EngineChoice) -> Result:
+    return with_other_readings(settle(problem, budget, engine), budget)
+
+
+def _answer(asked: Asked, engine: str, unique: bool = False, texture: str | None = None) -> Result:
+    (problem, budget, own), choice = asked, choose(EngineChoice, "engine", engine)
+    if own is not None and own.parameters:
+        choice = EngineChoice.CPSAT
+    if own is not None and own.model.cp_model.has_objective():
+        if unique or texture is not None:
+            raise InputError(
+                f"{'unique' if unique else 'a texture'} would ignore the model's objective: drop one of them"
+            )
+        from ktsat.verbs.optimize.own_objective import best_by_model
+
+        result: Result = best_by_model(problem, budget, choice)
+    else:
+        result = with_texture(partial(_settled, problem, budget, choice), texture, problem, budget)
+    if own is not None:
+        from ktsat.solver.conflict import with_conflict
+
+        result = replace(with_conflict(result, budget), _asked_by=CustomRules(own))
     if not unique:
         return result
     from ktsat.verbs.uniqueness import with_uniqueness
 
     return with_uniqueness(result, budget)
-
-
-def _settled(
-    problem: Problem, budget: Budget, engine: EngineChoice, model: TourModel | None = None
-) -> Result:
-    return with_other_readings(settle(problem, budget, engine, model=model), budget)
 
 
 def with_texture(search: Callable[[], Result], word: str | None, problem: Problem, budget: Budget) -> Result:
@@ -146,31 +165,18 @@ def _by_theorem(
     return with_texture(partial(answer_by, by, problem, budget, given), texture, problem, budget)
 
 
-def _solve_model(
-    model: Model, engine: EngineChoice, texture: str | None, options: Mapping[str, Any]
-) -> Result:
-    misplaced = options.keys() & question_keys()
-    if misplaced:
-        raise InputError(f"a model has its question built in: give {min(misplaced)} to build_model")
-    problem, budget = prepare(model.problem, options)
-    edited = model._as_edited()
-    problem = problem.replace(custom_rules=edited.has_custom_rules())
-    if not edited.cp_model.has_objective():
-        return with_texture(partial(_settled, problem, budget, engine, edited), texture, problem, budget)
-    if texture is not None:
-        raise InputError("a texture would undo the model's objective: drop one of them")
-    from ktsat.verbs.optimize.own_objective import best_by_model
-
-    return best_by_model(problem, edited, budget, engine)
-
-
 def prove(
-    board: Source, *, engine: str = "auto", by: PathLike | Theorem | None = None, **options: Unpack[Options]
+    board: Source | Model,
+    *,
+    engine: str = "auto",
+    by: PathLike | Theorem | None = None,
+    **options: Unpack[Options],
 ) -> Result:
     """Look for a proof that there is no tour. If there is a tour, the result holds that instead.
 
     Args:
-        board: A size such as `"8x8"`, a path, the text of a mask, a `Board`, a NetworkX graph or a `Problem`.
+        board: A size such as `"8x8"`, a path, the text of a mask, a `Board`, a NetworkX graph or a `Problem`;
+            or a `Model`.
         engine: `"auto"` chooses by the question. `"cpsat"` models the whole board, whatever its size.
         by: A `Theorem`, or the path of its file, to build the answer from, as in `solve`.
         **options: The question and the effort.
@@ -187,5 +193,4 @@ def prove(
     """
     if by is not None:
         return _by_theorem(by, board, engine, False, None, options)
-    problem, budget = prepare(board, options)
-    return _settled(problem, budget, choose(EngineChoice, "engine", engine))
+    return _answer(prepare_any(board, options), engine)

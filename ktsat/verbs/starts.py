@@ -23,18 +23,20 @@ from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import InputError, Undecided
 from ktsat.solver.answers import decide, settle
 from ktsat.solver.portfolio import quick_tour
-from ktsat.verbs.arguments import Options, prepare
+from ktsat.verbs.arguments import Options
+from ktsat.verbs.model import Model, prepare_any
 from ktsat.verbs.other_readings import with_other_readings
 from ktsat.verifier.gate import verified_tour
 from ktsat.verifier.proofs import proof_fault
 from ktsat.verifier.tours import tour_fault
 
 
-def starts(board: Source, **options: Unpack[Options]) -> StartMap:
+def starts(board: Source | Model, **options: Unpack[Options]) -> StartMap:
     """Find the squares from which a tour can begin; with a `start`, those where it can end.
 
     Args:
-        board: A size such as `"8x8"`, a path, the text of a mask, a `Board`, a NetworkX graph or a `Problem`.
+        board: A size such as `"8x8"`, a path, the text of a mask, a `Board`, a NetworkX graph or a `Problem`;
+            or a `Model`, whose objective is ignored.
         **options: The question and the effort.
 
     Returns:
@@ -51,7 +53,7 @@ def starts(board: Source, **options: Unpack[Options]) -> StartMap:
     13
     """
 
-    problem, budget = prepare(board, options)
+    problem, budget, _ = prepare_any(board, options)
     return with_other_readings(map_starts(problem, budget), budget)
 
 

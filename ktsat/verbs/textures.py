@@ -18,7 +18,7 @@ from ktsat.core.result import Result
 from ktsat.core.tour import Tour
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import InputError, Undecided
-from ktsat.solver.local_search.annealer import KEPT_RULES, Annealer
+from ktsat.solver.local_search.annealer import Annealer, keeps
 from ktsat.solver.local_search.costs import Cost, crossings
 from ktsat.verifier.gate import verified_tour
 
@@ -87,7 +87,7 @@ def _reworked(tour: Tour, texture: Texture, budget: Budget) -> tuple[Tour, str, 
 def _obstacle(tour: Tour) -> str | None:
     instance = tour.problem.instance
     for rule in instance.rules:
-        if not isinstance(rule, KEPT_RULES):
+        if not keeps(rule, instance):
             return f"exchanging moves would not keep the {rule.noun()}"
     if instance.goal is not None:
         return f"exchanging moves would not keep to the goal {instance.goal}"

@@ -12,6 +12,7 @@ from ktsat.core.board import Array, Board
 from ktsat.core.certificate import Certificate
 from ktsat.core.choices import ClaimKind, Evidence, Status
 from ktsat.core.claims import Answer, claims_of, contradiction
+from ktsat.core.costs import as_number
 from ktsat.core.frames import grown, longest_leap
 from ktsat.core.graph_board import AnyBoard, GraphBoard
 from ktsat.core.problem import Problem, on_board
@@ -24,6 +25,7 @@ from ktsat.formats.reading import Documents
 from ktsat.formats.routes import cells_from, tour_cells
 from ktsat.formats.written import Asked
 from ktsat.runtime.errors import InputError
+from ktsat.verifier.gate import checked_bound
 from ktsat.verifier.judging import (
     faulty,
     judge_each,
@@ -200,7 +202,7 @@ def _judge_whole_answer(given: Submission, asked: Asked) -> Verdict:
 def _judge(given: Submission, asked: Asked) -> Verdict:
     """The verdict on its witnesses, and then on all that it says beside them."""
     verdict = _judge_witnesses(given, asked)
-    said = given.fields if verdict._second is None else given.fields | {"second": verdict._second}
+    said = given.fields | verdict._witnesses
     answer = Answer(
         given.problem, given.status, said, verdict.tour, verdict.proof is not None, verdict.certificate
     )
@@ -301,7 +303,14 @@ def _valid_tours(given: Submission, order: Array, asked: Asked) -> Verdict:
         raise Fault(f"the tour misses {problem.graph.noun}s, but is not called partial")
     if given.fields.get("second") is not None:
         second = cells_from(given.fields["second"], problem.graph, "the second tour")
-        verdict = verdict._adding(_second=valid_tour(problem, second, asked).tour)
+        verdict = verdict._adding(_witnesses={"second": valid_tour(problem, second, asked).tour})
+    if given.fields.get("weighing") is not None:
+        bound = checked_bound(problem, given.fields["weighing"])
+        words = f"Its weighing shows that no tour costs less than {as_number(bound.least):,}."
+        is_the_same_question = question_for(asked, problem) == problem
+        verdict = verdict._adding(
+            words * is_the_same_question, _witnesses=verdict._witnesses | {"weighing": bound}
+        )
     if given.fields.get("certificate") is not None:
         certificate = valid_certificate(
             Certificate(problem, given.fields["certificate"], verdict.tour), asked

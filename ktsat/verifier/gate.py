@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ktsat.checker import Fault, need
 from ktsat.core.board import Array
-from ktsat.core.certificate import Certificate
+from ktsat.core.certificate import Certificate, CostBound
 from ktsat.core.choices import Evidence, Status
 from ktsat.core.problem import Problem
 from ktsat.core.proof import Proof, Reason, Step, fingerprint
@@ -17,7 +17,7 @@ from ktsat.core.tour import Tour
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import Bug, InputError
 from ktsat.verifier.certificates import certificate_fault
-from ktsat.verifier.proofs import holds_in_bulk, proof_fault
+from ktsat.verifier.proofs import holds_in_bulk, least_cost_by, proof_fault
 from ktsat.verifier.tours import tour_fault
 
 _BESIDE_THE_POINT = "it answers another question, or says otherwise than the status"
@@ -52,6 +52,13 @@ def checked_certificate(claim: Certificate, budget: Budget | None = None) -> Cer
     certificate = replace(claim)
     vars(certificate)["_seal"] = fingerprint([certificate.data])
     return certificate
+
+
+def checked_bound(problem: Problem, weighing: Step, budget: Budget | None = None) -> CostBound:
+    """The bound that anyone's weighing with costs gives, marked as checked. Raises `Fault` if it is malformed."""
+    bound = CostBound(problem, weighing, least_cost_by(problem, weighing, budget))
+    vars(bound)["_seal"] = fingerprint([weighing], budget)
+    return bound
 
 
 def verified_tour(problem: Problem, order: Array, budget: Budget | None = None) -> Tour:

@@ -67,8 +67,10 @@ def valid_tour(problem: Problem, order: Array, asked: Asked = NOTHING_MORE, firs
         _hold_tour_against(question, tour, first_step)
     sentences = [f"Valid: {_tour_in_words(tour)}.", *remarks_on(tour, first_step)]
     if goal := question.goal or problem.goal:
-        scored = replace(question.instance, goal=goal)
-        value = goal_value(scored, carried_over(tour.cells, problem.graph, question.graph))
+        judge = problem if goal is Goal.CHEAPEST and question.costs is None else question
+        value = goal_value(
+            replace(judge.instance, goal=goal), carried_over(tour.cells, problem.graph, judge.graph)
+        )
         sentences.append(f"Its value is {value:,} for {goal}.")
     return _valid(" ".join(sentences), Answer(problem, Status.VALID, {}, tour))
 

@@ -97,6 +97,8 @@ def in_the_names_of(question: Problem | None, own: Problem) -> Problem:
         start=name_of.get(own.start),
         end=name_of.get(own.end),
         clues=[(step, name_of[name]) for step, name in own.clues],
+        via=[name_of[name] for name in own.via],
+        costs=None if own.costs is None else [(name_of[a], name_of[b], cost) for a, b, cost in own.costs],
         use=[(name_of[a], name_of[b]) for a, b in own.use],
         avoid=[(name_of[a], name_of[b]) for a, b in own.avoid],
     )

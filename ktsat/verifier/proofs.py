@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from ktsat.checker import BadInput, Fault, Node, Question, check_proof
+from fractions import Fraction
+
+from ktsat.checker import BadInput, Fault, Node, Question, check_proof, least_cost
 from ktsat.core.graph_board import GraphBoard
 from ktsat.core.problem import Problem
 from ktsat.core.proof import Step
@@ -50,6 +52,14 @@ def proof_fault(problem: Problem, steps: object, budget: Budget | None = None) -
     except BadInput as error:
         raise InputError(str(error)) from None
     return None
+
+
+def least_cost_by(problem: Problem, weighing: object, budget: Budget | None = None) -> Fraction:
+    """What a weighing with costs shows every tour to cost. Raises `Fault`."""
+    try:
+        return least_cost(_TimedQuestion(problem, budget or Budget()), weighing)
+    except BadInput as error:
+        raise InputError(str(error)) from None
 
 
 def holds_in_bulk(problem: Problem, steps: list[Step], budget: Budget) -> bool:

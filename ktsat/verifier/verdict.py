@@ -9,7 +9,6 @@ from ktsat.core.choices import Evidence, Status
 from ktsat.core.claims import Claim, in_words
 from ktsat.core.result import Result
 from ktsat.core.showing import Passage
-from ktsat.core.tour import Tour
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -20,7 +19,9 @@ class Verdict(Result):
     """
 
     _answers: int = 1  # How many it speaks for.
-    _second: Tour | None = None
+    _witnesses: dict[str, Any] = field(
+        default_factory=dict
+    )  # Those beside the tour, by their keys in a document.
     _theorem: str | None = None  # The file of the theorem that it passed, if it is about one.
     # Only `_finding` sets this. A copy with any change loses it, and then vouches for nothing.
     _found: tuple[Claim, ...] | None = field(default=None, init=False)

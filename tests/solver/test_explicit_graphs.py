@@ -10,7 +10,6 @@ from ktsat.core.explicit_graph import ExplicitGraph
 from ktsat.core.instance import Instance
 from ktsat.core.rules.clues import Clues
 from ktsat.runtime.budget import Budget
-from ktsat.solver.cpsat.model import TourModel
 from ktsat.solver.engine import Refuted, Toured
 from ktsat.solver.portfolio import search
 from ktsat.verifier.tours import tour_fault
@@ -36,7 +35,7 @@ def is_a_tour(network, names, closed):
 def test_the_model(network, closed, exists):
     graph = explicit(network)
     instance = Instance(graph, closed)
-    answer, _ = search(instance, Budget(), model=TourModel(instance, Budget()))
+    answer, _ = search(instance, Budget(), choice=EngineChoice.CPSAT)
     assert isinstance(answer, Toured if exists else Refuted)
     if exists:
         assert is_a_tour(network, graph.names(answer.order), closed)

@@ -9,9 +9,11 @@ from ktsat.core.rules.magic import Magic
 from ktsat.core.rules.moves import Avoid, Use
 from ktsat.core.rules.rule import Rule
 from ktsat.core.rules.symmetric import Symmetric
+from ktsat.core.rules.via import Via
 
 RULES: list[type[Rule]] = [
     Clues,
+    Via,
     Use,
     Avoid,
     Symmetric,

@@ -9,7 +9,7 @@ from __future__ import annotations
 import argparse
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, Self
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
     from ktsat.core.board import Array
     from ktsat.core.graph import MoveGraph, Name, Symmetry
+    from ktsat.runtime.budget import Budget
 
 
 @dataclass(frozen=True)
@@ -40,11 +41,25 @@ class Walk:
         return f"{self.step(index)} should be at {self.graph.label(name)}"
 
 
+class StepRule(NamedTuple):
+    """A sum that should lie from `low` to `high`, for the local search. Each term comes with its factor.
+
+    A term is a node, which stands for its step; or an arc, which is 1 if the tour takes it and else 0.
+    """
+
+    factors: dict[int | tuple[int, int], int]
+    low: int
+    high: int
+
+
 class Constrainable(Protocol):
     """A tour's CP-SAT model, as a rule sees it. Nodes are the graph's numbers."""
 
+    budget: Budget
+    first: int | None  # Where its circuit begins: at the hub, at a closed tour's start, or anywhere.
     graph: MoveGraph
     cp_model: CpModel
+    arcs: dict[tuple[int, int], IntVar]
     network: nx.Graph  # The graph in NetworkX, with the hub if the tour is open.
     visits: dict[int, IntVar]  # Empty, unless the goal lets the tour miss nodes.
 
@@ -62,9 +77,10 @@ class Rule(ABC):
     flag: ClassVar[str]  # Its option on the command line.
     absent: ClassVar[Any] = None  # The keyword's value where the rule is not asked for.
     is_an_option: ClassVar[bool] = True  # Whether the verbs take that keyword.
-    ignores_numbering: ClassVar[bool] = (
-        False  # Whether only the moves matter, and not their steps or direction.
-    )
+    # Whether only the moves matter, and not their steps or direction.
+    ignores_numbering: ClassVar[bool] = False
+    # If not, whether each numbering that keeps it is a tour of its own. Otherwise a tour counts once if any does.
+    counts_each_numbering: ClassVar[bool] = True
 
     @classmethod
     @abstractmethod
@@ -119,6 +135,14 @@ class Rule(ABC):
     def given_steps(self) -> tuple[tuple[int, Name], ...]:
         """The steps whose nodes it gives."""
         return ()
+
+    def given_order(self) -> tuple[Name, ...]:
+        """The nodes that it asks for in an order."""
+        return ()
+
+    def step_rules(self, graph: MoveGraph) -> list[StepRule]:
+        """Sums that all hold just if it does. With those, the local search can meet it and keep it."""
+        return []
 
     def used_moves(self) -> tuple[tuple[Name, Name], ...]:
         """The moves that it puts into every tour."""

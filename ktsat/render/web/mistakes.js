@@ -9,7 +9,7 @@ const lineOfMove = new Map(puzzle.moves.map(([a, b, line]) => [moveKey(a, b), li
 const isMove = (a, b) => lineOfMove.has(moveKey(a, b));
 const isStep = (number) => number >= 1 && number <= size;
 
-const CHECKS = [outOfRange, repeats, leapsTooFar, missedMoves, forbiddenMoves, wrongSums, brokenSymmetry];
+const CHECKS = [outOfRange, repeats, leapsTooFar, outOfOrder, missedMoves, forbiddenMoves, wrongSums, brokenSymmetry];
 
 function mistakesIn(numbers) {
   return CHECKS.flatMap((check) => [...check(numbers)]);
@@ -68,6 +68,15 @@ function* repeats(numbers) {
 function* leapsTooFar(numbers) {
   for (const squares of linksIn(numbers)) {
     if (!isMove(...squares)) yield { squares, words: `${spelt(numbers, squares)} are not ${puzzle.aMove} apart.` };
+  }
+}
+
+function* outOfOrder(numbers) {
+  const filled = puzzle.via.filter((square) => isStep(numbers[square]));
+  for (let index = 1; index < filled.length; index++) {
+    const squares = filled.slice(index - 1, index + 1);
+    if (numbers[squares[0]] < numbers[squares[1]]) continue;
+    yield { squares, words: `${spelt(numbers, squares)} are in the wrong order.` };
   }
 }
 

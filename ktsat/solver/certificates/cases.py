@@ -196,6 +196,8 @@ class _Certifier:
         others = ""
         if found.argument.get("moves") and (self.question.use or self.question.avoid):
             others = f" with the {self.instance.graph.move_noun}s to use and avoid"
+        if self.question.via:
+            others += f" through the given {self.instance.graph.noun}s in order"
         if not steps:
             return Certification(data, f"The solver finds no tour{others}, whatever the clues.")
         node_of = dict(self.instance.given_steps())

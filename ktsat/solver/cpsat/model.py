@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import contextlib
+import copy
+import itertools
 from collections.abc import Iterator
 
 import numpy as np
@@ -22,12 +24,13 @@ class TourModel:
         self.instance, self.graph, self.budget = instance, instance.graph, budget
         degrees = self.graph.neighbour_counts(self.graph.present)
         check_room(int(degrees.sum(where=self.graph.present)) + 2 * self.graph.size)
+        self.first = instance.start if instance.closed else self.graph.hub
         self.cp_model = CpModel()
         self.network = self.graph.to_networkx(budget, named=False)
         self.visits: dict[int, IntVar] = {}  # Whether each node is visited, if the tour may miss some.
         self._uses: dict[frozenset[int], IntVar] = {}
         self._steps: dict[int, IntVar] = {}
-        self._own_constraints = 0
+        self._own_constraints: set[int] = set()  # Their places in the proto.
 
         if instance.may_miss_nodes:
             self.visits = {node: self.cp_model.new_bool_var("") for node in self.network}
@@ -38,7 +41,7 @@ class TourModel:
         self._fix_ends()
         for rule in instance.rules:
             rule.constrain(self)
-        self._own_constraints = len(self.cp_model.proto.constraints)
+        self._own_constraints = set(range(len(self.cp_model.proto.constraints)))
 
     def _add_dummy_node(self) -> None:
         """The hub, joined to every node, makes an open tour a circuit."""
@@ -89,13 +92,57 @@ class TourModel:
         """Constraints that only define a variable are no rule of the user's."""
         before = len(self.cp_model.proto.constraints)
         yield
-        self._own_constraints += len(self.cp_model.proto.constraints) - before
+        self._own_constraints.update(range(before, len(self.cp_model.proto.constraints)))
 
-    def has_custom_rules(self) -> bool:
-        """Whether anything was added to `cp_model` from outside."""
-        proto = self.cp_model.proto
-        has_more_constraints = len(proto.constraints) > self._own_constraints
-        return has_more_constraints or len(proto.assumptions) > 0 or self.cp_model.has_objective()
+    def added_constraints(self) -> list[int]:
+        """The places of those that were added to `cp_model` from outside."""
+        return sorted(set(range(len(self.cp_model.proto.constraints))) - self._own_constraints)
+
+    def meanings(self) -> dict[int, list[int | tuple[int, int]]]:
+        """For the index of each of its variables, the terms of a `StepRule` whose sum it is."""
+        meanings: dict[int, list[int | tuple[int, int]]] = {
+            taken.index: [arc] for arc, taken in self.arcs.items()
+        }
+        meanings |= {used.index: [(a, b), (b, a)] for (a, b), used in self._uses.items()}
+        return meanings | {step.index: [node] for node, step in self._steps.items()}
+
+    def fork(self, instance: Instance, budget: Budget) -> TourModel:
+        """A copy that can be changed apart from this one. Its question may give an end that this one leaves free."""
+        fork = copy.copy(self)
+        fork.instance, fork.budget, fork.cp_model = instance, budget, self.cp_model.clone()
+        fork._uses, fork._steps, fork._own_constraints = (
+            dict(self._uses),
+            dict(self._steps),
+            set(self._own_constraints),
+        )
+        with fork._defining():
+            fork._fix_ends()
+            numbering_matters = bool(self._steps or instance.ordered_nodes())
+            if instance.closed and instance.start not in (None, self.instance.start) and numbering_matters:
+                fork.cp_model.add(fork.step(instance.start) == 1)
+        return fork
+
+    def literals_of(self, order: Array) -> list[IntVar]:
+        """The arcs of a tour, with those of the hub."""
+        ring = order.tolist() if self.instance.closed else [*order.tolist(), self.graph.hub]
+        return [self.arcs[arc] for arc in itertools.pairwise([*ring, ring[0]])]
+
+    def forbid(self, order: Array, directed: bool = False) -> None:
+        """Rule out a tour, with all that count as the same."""
+        instance, made = self.instance, self.literals_of(order)
+        if instance.fixes_numbering and instance.closed and not instance.given_steps():
+            # The same moves, numbered from another square, are another tour.
+            made.append(self.cp_model.new_bool_var(""))
+            self.cp_model.add(self.step(int(order[0])) != 1).only_enforce_if(~made[-1])
+        self.cp_model.add_bool_or([~arc for arc in made])
+        if not (instance.fixes_numbering or directed):
+            self.cp_model.add_bool_or([~arc for arc in self.literals_of(order[::-1])])
+
+    def fix(self, order: Array) -> None:
+        """Allow only this tour, in this numbering."""
+        self.cp_model.add_bool_and(self.literals_of(order))
+        if self._steps:
+            self.cp_model.add(self._steps[int(order[0])] == 1)
 
     def order_in(self, solution: CpSolver | CpSolverSolutionCallback) -> Array:
         """The tour of a solution."""
@@ -107,7 +154,7 @@ class TourModel:
         elif self.instance.start is not None:
             first = self.instance.start
         else:
-            first = min(after)
+            first = next(iter(self.instance.ordered_nodes()), min(after))
         order = [first]
         while after[order[-1]] not in (hub, first):
             order.append(after[order[-1]])

@@ -47,6 +47,13 @@ def crossings(model: TourModel) -> LinearExpr:
     return LinearExpr.sum(made)
 
 
+def cost(model: TourModel) -> LinearExpr:
+    """In the costs' unit."""
+    costs = model.instance.costs
+    assert costs is not None
+    return LinearExpr.weighted_sum([model.uses(a, b) for a, b in costs.moves.pairs()], costs.whole.tolist())
+
+
 def length(model: TourModel) -> LinearExpr:
     """In moves."""
     squares = LinearExpr.sum(list(model.visits.values()))
@@ -69,6 +76,7 @@ OBJECTIVES: dict[Goal, Callable[[TourModel], LinearExpr]] = {
     Goal.FEWEST_TURNS: turns,
     Goal.FEWEST_CROSSINGS: crossings,
     Goal.MOST_CROSSINGS: crossings,
+    Goal.CHEAPEST: cost,
     Goal.LONGEST: length,
     Goal.LONGEST_UNCROSSED: uncrossed_length,
 }

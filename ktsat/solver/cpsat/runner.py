@@ -9,6 +9,7 @@ from typing import Any
 
 from ortools.sat.python import cp_model as cp
 
+from ktsat.core.words import quoted
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import InputError
 from ktsat.runtime.threads import Task
@@ -55,8 +56,7 @@ def run(
     """Solve in a thread, while this one listens for Ctrl-C and watches the budget."""
     budget.check()
     solver = cp.CpSolver()
-    for name, value in (_defaults(model, solver, budget) | parameters).items():
-        setattr(solver.parameters, name, value)
+    configure(solver, _defaults(model, solver, budget) | parameters)
     if on_bound:
         solver.best_bound_callback = on_bound
     search = Task(lambda: solver.solve(model, callback), solver.stop_search)
@@ -65,6 +65,27 @@ def run(
     if status == cp.MODEL_INVALID:
         raise InputError(f"CP-SAT rejects the model: {model.validate() or solver.solution_info()}")
     return Ending(status.name.lower()), solver
+
+
+def configure(solver: cp.CpSolver, parameters: dict[str, Any]) -> None:
+    """They may be a user's. One that is a choice may be given by its name. Raises `InputError`."""
+    for name, value in parameters.items():
+        if not isinstance(name, str) or not hasattr(solver.parameters, name):
+            raise InputError(f"CP-SAT has no parameter {quoted(name)}: see its sat_parameters.proto")
+        present = getattr(solver.parameters, name)
+        try:
+            if isinstance(value, list | tuple):
+                present.extend(value)
+            else:
+                is_a_choice = isinstance(value, str) and not isinstance(present, str)
+                setattr(solver.parameters, name, getattr(type(present), value) if is_a_choice else value)
+        except (AttributeError, TypeError, ValueError):
+            raise InputError(f"CP-SAT's parameter {name} cannot be {quoted(value)}") from None
+    if solver.parameters.log_search_progress and solver.parameters.log_to_stdout:
+        solver.parameters.log_to_stdout, solver.log_callback = (
+            False,
+            print,
+        )  # A notebook shows only Python's output.
 
 
 def _defaults(model: cp.CpModel, solver: cp.CpSolver, budget: Budget) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Mapping, Sequence
 
 import networkx as nx
@@ -31,6 +32,10 @@ class StepNumbers:
             self.budget.check()
             if hub not in (tail, head):
                 self.cp_model.add(steps[head] == steps[tail] + 1).only_enforce_if(taken, ~is_first[head])
+        for earlier, later in itertools.pairwise(self.instance.ordered_nodes()):
+            self.cp_model.add(
+                steps[earlier] < steps[later]
+            )  # A closed tour's legs do not say where step 1 is.
         if len(steps) <= _SPELLED_OUT_UP_TO and not visits:
             self._spell_out(steps, possible)
         return steps

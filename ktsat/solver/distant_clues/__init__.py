@@ -4,5 +4,5 @@ routes, flood   join the clues by short paths, so that they are in order
 growth          lets those grow until they fill the board,
 strands         by small changes
 pins            turns moves to use or avoid into more clues
-engine          takes turns at that, and at the local search
+engine          makes ever more patient attempts
 """

@@ -2,9 +2,11 @@
 
     1 - - - 9 . . .          1 - o   9 - o
     . . . . | . . .   into       |   |   |
-    . . . . 14. . .              o - o   o - ...
+    . . . . 14. . .              o - o   o - ... - 14
 
-routes.py finds the paths, so the clues are in order from the start. strands.py then anneals them on this cost:
+A *stretch* is the part of the tour from one clue to the next, and must have a given number of moves. Its path so far
+is a *strand*. routes.py finds the first strands, so the clues are in order from the start. strands.py then anneals
+them on this cost:
 
     the sum of the *penalties* of the vacant nodes  +  for each stretch, a cost for being too long or too short
 
@@ -34,7 +36,7 @@ from ktsat.solver.distant_clues.strands import Strands
 from ktsat.solver.two_factor.odd_moves import has_odd_seam, odd_moves_of
 from ktsat.solver.two_factor.slot_graph import NONE, SlotGraph, node_in, slot_of
 from ktsat.solver.two_factor.slot_layout import slot_count, slot_graph_of
-from ktsat.solver.two_factor.two_factor import CURE
+from ktsat.solver.two_factor.two_factor import MEMORY_ADVICE
 
 _BYTES_PER_SLOT = 130
 _WORK_A_NODE = 30  # In each round.
@@ -42,14 +44,14 @@ _USUAL_ROUNDS = 10
 
 # Costs, in units of the usual heat. All were found by measuring.
 _PENALTY = 1.0
-_EDGE_PENALTY = 3.0  # Added in proportion to the moves that a node lacks, as it is hard to take in.
+_LOW_DEGREE_PENALTY = 3.0  # Added in proportion to the moves that a node lacks, as it is hard to take in.
 _MORE_PENALTY, _MORE_HEAT = 1.0, 0.35  # For each time that something was stuck.
-_MEMORY = 0.95  # The share of those times that still counts a round later.
+_STUCK_DECAY = 0.95  # The share of those times that still counts a round later.
 
 
 def grown(instance: Instance, budget: Budget, patience: int) -> Array | None:
     """One attempt at a tour that meets the clues. It gives up after `patience` rounds without progress."""
-    need_memory(_BYTES_PER_SLOT * slot_count(instance.graph), "Meeting clues on this board", CURE)
+    need_memory(_BYTES_PER_SLOT * slot_count(instance.graph), "Meeting clues on this board", MEMORY_ADVICE)
     chance = random.Random(budget.seed)
     stretches = stretches_of(instance, chance)
     if stretches is None:
@@ -76,12 +78,14 @@ class _Grower:
         self.flood = Flood(graph)
         self.flood.costs = strands.distances
         self.excess = np.asarray(strands.excess)
-        self.first_penalties = _PENALTY + _EDGE_PENALTY * missing_moves(moves, graph) / moves.most_moves
+        self.first_penalties = _PENALTY + _LOW_DEGREE_PENALTY * missing_moves(moves, graph) / moves.most_moves
         np.asarray(strands.penalties)[:] = self.first_penalties
         self.first_stretch_heats = np.array(strands.stretch_heats)
         self.times_vacant = np.zeros(len(graph.kinds))  # In the recent rounds without progress.
         self.times_wrong = np.zeros(len(strands.firsts))
-        self.odd_seam = None  # The slots at which a vacancy can change its colour.
+        self.odd_seam = (
+            None  # Where a seam joins squares of one colour, so that a vacancy can change its own.
+        )
         if has_odd_seam(moves) and (odd_moves := odd_moves_of(moves)):
             self.odd_seam = slot_of(graph, np.unique(np.concatenate(odd_moves))).astype(np.int32)
 
@@ -112,11 +116,11 @@ class _Grower:
 
     def _weigh_what_is_stuck(self, more_heat: float) -> None:
         strands = self.strands
-        self.times_vacant *= _MEMORY
+        self.times_vacant *= _STUCK_DECAY
         self.times_vacant[strands.vacant.listed()] += 1
         np.asarray(strands.penalties)[:] = self.first_penalties + _MORE_PENALTY * self.times_vacant
         np.asarray(strands.slot_heats)[:] = 1 + more_heat * self.times_vacant
-        self.times_wrong *= _MEMORY
+        self.times_wrong *= _STUCK_DECAY
         self.times_wrong[self.excess != 0] += 1
         np.asarray(strands.stretch_heats)[:] = self.first_stretch_heats * (1 + more_heat * self.times_wrong)
 

@@ -40,7 +40,10 @@ from ktsat.solver.two_factor.slot_graph import (
     slot_of,
 )
 
-VACANT, NO_STRETCH = -1, -2  # As labels. The second is for the last slot of an open tour, and for no node.
+VACANT, NO_STRETCH = (
+    -1,
+    -2,
+)  # In place of a stretch. The second is for the last slot of an open tour, and for no node.
 UNLISTED = -1
 
 
@@ -49,13 +52,13 @@ UNLISTED = -1
 _WEIGHT = 10.0  # Divided by the stretch's length, so that the long ones give way.
 _WEIGHT_OF_ONE_MOVE = 1e6  # Such a stretch has nothing to gain by changing.
 # A stretch of more moves runs cooler, as the nodes that it shed would be too far apart to pair up again.
-_WARM_UP_TO, _LEAST_HEAT = 30, 0.1
+_FULL_HEAT_UP_TO, _LEAST_HEAT = 30, 0.1
 
 _DETOUR_SKIPS = 6  # A detour rejoins its stretch within so many moves.
 _SHORT_PIECE, _LONG_PIECE = 8, 1 << 14  # Slots.
 _NEARBY = 4  # Moves.
 _TRY_WORK = 8  # A try costs about as much as so many steps along a path.
-_AT_A_STRETCH, _DETOUR = 4, 3  # One try in so many is of this kind.
+_STRETCH_ONE_IN, _DETOUR_ONE_IN = 4, 3  # One try in so many is of this kind.
 
 
 class IndexSet:
@@ -97,7 +100,7 @@ class Strands:
     work: int
     # The paths
     after: Int32s  # For each slot on a path, the next.
-    labels: Int32s  # For each slot, the stretch of the move that leaves it.
+    stretch_of: Int32s  # For each slot, the stretch of the move that leaves it.
     pinned: Bytes  # For each slot, whether its step is given.
     firsts: Int32s  # For each stretch, its first slot.
     excess: Int64s  # For each stretch, how many moves it has beyond those that it should have.
@@ -106,7 +109,7 @@ class Strands:
     # The cost, and the heat
     weights: Floats  # For each stretch.
     penalties: Floats  # For each slot, what it costs to leave it vacant.
-    distances: Int32s  # For each slot. A vacancy that moves by one place prefers a lower one.
+    distances: Int32s  # For each slot. A swap of equal lengths pulls a vacancy towards lower ones.
     slot_heats: Floats  # For the tries around a vacant slot.
     stretch_heats: Floats  # For the tries along a wrong stretch.
     # Room to work in
@@ -125,24 +128,26 @@ class Strands:
         self.wrong = IndexSet(np.asarray(self.excess) != 0)
         is_near = np.zeros(slots, dtype=bool)
         is_near[slot_of(graph, moves.moves_from(node_in(graph, np.concatenate(routes))).heads)] = True
-        self.vacant = IndexSet(is_near & (np.asarray(self.labels) == VACANT))
+        self.vacant = IndexSet(is_near & (np.asarray(self.stretch_of) == VACANT))
 
         self.weights = floats(np.where(wanted == 1, _WEIGHT_OF_ONE_MOVE, _WEIGHT / wanted))
         self.penalties, self.slot_heats = floats(np.zeros(slots)), floats(np.ones(slots))
-        self.stretch_heats = floats(np.clip(_WARM_UP_TO / wanted, _LEAST_HEAT, 1))
+        self.stretch_heats = floats(np.clip(_FULL_HEAT_UP_TO / wanted, _LEAST_HEAT, 1))
         self.distances, self.beside, self.piece = map(int32s, np.zeros((3, slots), dtype=np.int32))
         self.cursors = int32s(np.array(self.firsts))
 
     def _lay(self, routes: list[Array]) -> None:
         after = np.zeros(len(self.graph.kinds), dtype=np.int32)
-        labels = np.where(np.isin(self.graph.kinds, (SQUARE, RULED)), VACANT, NO_STRETCH).astype(np.int32)
+        stretch_of = np.where(np.isin(self.graph.kinds, (SQUARE, RULED)), VACANT, NO_STRETCH).astype(np.int32)
         pinned = np.zeros(len(after), dtype=np.uint8)
-        labels[routes[-1][-1]] = NO_STRETCH  # Unless the tour is closed, and the first route begins there.
+        stretch_of[routes[-1][-1]] = (
+            NO_STRETCH  # Unless the tour is closed, and the first route begins there.
+        )
         for stretch, route in enumerate(routes):
             after[route[:-1]] = route[1:]
-            labels[route[:-1]] = stretch
+            stretch_of[route[:-1]] = stretch
             pinned[route[[0, -1]]] = 1
-        self.after, self.labels, self.pinned = int32s(after), int32s(labels), bytes_of(pinned)
+        self.after, self.stretch_of, self.pinned = int32s(after), int32s(stretch_of), bytes_of(pinned)
         self.firsts = int32s([route[0] for route in routes])
 
     def order(self, size: int) -> Array:
@@ -163,22 +168,22 @@ class Strands:
         """
         while self.work < work and self.wrong.count > 0:
             self.work += _TRY_WORK
-            if self.vacant.count == 0 or self.random.below(_AT_A_STRETCH) == 0:
+            if self.vacant.count == 0 or self.random.below(_STRETCH_ONE_IN) == 0:
                 slot = self._next_on_a_wrong_stretch()
-                heat: float = self.stretch_heats[self.labels[slot]]
+                heat: float = self.stretch_heats[self.stretch_of[slot]]
             else:
                 slot = self.vacant.draw(self.random)
                 heat = self.slot_heats[slot]
-                if self.random.below(_DETOUR) == 0 and self._try_detour(slot):
+                if self.random.below(_DETOUR_ONE_IN) == 0 and self._try_detour(slot):
                     continue
             slot = self.graph.wander(self.random, slot, self.random.below(_NEARBY))
-            if self.labels[slot] >= 0:
+            if self.stretch_of[slot] >= 0:
                 self._try_shortcut(slot, heat)
 
     def _next_on_a_wrong_stretch(self) -> int:
         stretch = self.wrong.draw(self.random)
         slot = self.after[self.cursors[stretch]]
-        if self.labels[slot] != stretch:
+        if self.stretch_of[slot] != stretch:
             slot = self.firsts[stretch]
         self.cursors[stretch] = slot
         return slot
@@ -201,7 +206,7 @@ class Strands:
         offset = self.random.below(directions)
         for turn in range(directions):
             leave = self.graph.neighbour(first, (offset + turn) % directions)
-            stretch = self.labels[leave]
+            stretch = self.stretch_of[leave]
             if stretch < 0:
                 continue
             rejoin = self.after[leave]
@@ -230,7 +235,7 @@ class Strands:
         offset = self.random.below(directions)
         for turn in range(directions):
             other = self.graph.neighbour(slot, (offset + turn) % directions)
-            if self.labels[other] == VACANT:
+            if self.stretch_of[other] == VACANT:
                 return other
         return slot
 
@@ -268,10 +273,10 @@ class Strands:
 
     def _move_piece(self, start: int, size: int, heat: float) -> bool:
         """Put the piece that follows `start` in another stretch, or elsewhere in its own, or leave it vacant."""
-        own = self.labels[start]
+        own = self.stretch_of[start]
         allowed: float = heat * self.random.slack() - self._length_cost(own, -size)
         for index in range(size):
-            self.labels[self.piece[index]] = NO_STRETCH
+            self.stretch_of[self.piece[index]] = NO_STRETCH
         host, opening = self._find_host(start, size, allowed)
         if host != NONE:
             self.after[start] = self.after[self.piece[size - 1]]
@@ -280,7 +285,7 @@ class Strands:
             return True
         penalty: float = 0
         for index in range(size):
-            self.labels[self.piece[index]] = own
+            self.stretch_of[self.piece[index]] = own
             penalty += self.penalties[self.piece[index]]
         if size > 2 or penalty >= allowed:  # A detour could not take in more than two.
             return False
@@ -308,10 +313,10 @@ class Strands:
                 opening = ~entry
             for direction in range(self.graph.degree(self.piece[entry])):
                 other = self.graph.neighbour(self.piece[entry], direction)
-                stretch = self.labels[other]
+                stretch = self.stretch_of[other]
                 if stretch < 0 or other == start:
                     continue
-                is_own = stretch == self.labels[start]
+                is_own = stretch == self.stretch_of[start]
                 is_wanted = host == NONE if is_own else self._length_cost(stretch, size) < allowed
                 if is_wanted and self._is_move(self.piece[far_end], self.after[other]):
                     if not is_own:
@@ -353,17 +358,17 @@ class Strands:
         """Put a listed vacant slot after the host, and list its vacant neighbours."""
         for direction in range(self.graph.degree(slot)):
             other = self.graph.neighbour(slot, direction)
-            if self.labels[other] == VACANT and self.vacant.places[other] == UNLISTED:
+            if self.stretch_of[other] == VACANT and self.vacant.places[other] == UNLISTED:
                 self.vacant.add(other)
         self.after[slot] = self.after[host]
         self.after[host] = slot
-        self.labels[slot] = self.labels[host]
+        self.stretch_of[slot] = self.stretch_of[host]
         self.vacant.remove(slot)
 
     def _vacate_between(self, leave: int, rejoin: int) -> None:
         slot = self.after[leave]
         while slot != rejoin:
-            self.labels[slot] = VACANT
+            self.stretch_of[slot] = VACANT
             self.vacant.add(slot)
             slot = self.after[slot]
         self.after[leave] = rejoin
@@ -372,12 +377,12 @@ class Strands:
         """Put the piece after the host, going round it from the index `opening`, or backwards from `~opening`."""
         entry = opening if opening >= 0 else ~opening
         way = 1 if opening >= 0 else size - 1
-        stretch = self.labels[host]
+        stretch = self.stretch_of[host]
         rejoin = self.after[host]
         for count in range(size):
             slot = self.piece[(entry + count * way) % size]
             self.after[host] = slot
-            self.labels[slot] = stretch
+            self.stretch_of[slot] = stretch
             host = slot
         self.after[host] = rejoin
         self._lengthen(stretch, size)

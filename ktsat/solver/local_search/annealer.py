@@ -4,7 +4,7 @@ A random walk from a *root* drops a link, adds a move, drops a link, and so on, 
 Whenever it can get back to its root, it has an exchange. That is made, with its images under the tour's symmetry, if
 
     the pieces between the dropped links join up into one cycle,
-    every piece that holds a clue keeps its steps, and
+    every piece that holds a clue keeps its steps, and the question's rules on steps still hold, and
     the cost falls; or if it rises by `change`, with the chance exp(-change / heat).
 
 So the tour can climb out of a hollow, and settles as the heat falls (Kirkpatrick, Gelatt and Vecchi, "Optimization
@@ -19,7 +19,9 @@ from ktsat.core.board import Array
 from ktsat.core.instance import Instance
 from ktsat.core.rules.clues import Clues
 from ktsat.core.rules.moves import MoveRule
+from ktsat.core.rules.rule import Rule
 from ktsat.core.rules.symmetric import Symmetric
+from ktsat.core.rules.via import Via
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.compiled import SLICE, Int32s, Int64s, int32s, int64s, notice_if_slow, slices
 from ktsat.runtime.memory import need_memory
@@ -28,17 +30,23 @@ from ktsat.solver.local_search.costs import Cost
 from ktsat.solver.local_search.exchange import UNSOUND, Exchange
 from ktsat.solver.local_search.misfit import Misfit
 from ktsat.solver.local_search.price_list import PriceList
+from ktsat.solver.patching.cycle_merge import CycleMerge
 from ktsat.solver.patching.splay_trees import SplayTrees
 from ktsat.solver.symmetry.orbits import fold_of_tour
 from ktsat.solver.two_factor.slot_graph import HUB, NONE, Links, SlotGraph, slot_of
-from ktsat.solver.two_factor.two_factor import CURE, TwoFactor
+from ktsat.solver.two_factor.two_factor import MEMORY_ADVICE, TwoFactor
 
-KEPT_RULES = (MoveRule, Symmetric, Clues)  # Every exchange keeps these.
 _WALKS_A_ROOT = 4
 _MOST_DROPS = 12  # In one walk.
 _MISSTEPS = 8  # A walk ends when so many of its steps have proved impossible or too dear.
 _STEPS_A_ROOT = 100  # Roughly.
+_ROOTS_A_CYCLE = 300  # At each price, while joining.
 _BYTES_PER_SLOT = 40
+
+
+def keeps(rule: Rule, instance: Instance) -> bool:
+    """Whether every exchange keeps this rule of the question."""
+    return isinstance(rule, MoveRule | Symmetric | Clues | Via) or bool(rule.step_rules(instance.graph))
 
 
 class Annealer:
@@ -54,7 +62,8 @@ class Annealer:
     beside: Int32s  # For each slot, the latest root that it is a move from.
     price_list: PriceList
     misfit: Misfit
-    cycle_price: float  # What each further cycle costs, if the tour may come apart for a while. Else 0.
+    must_fit: bool  # Whether its rules are the question's, which hold throughout, and not the cost's.
+    cycle_price: float  # What each further cycle costs, while there may be several. Else 0.
     cycles: int
     cost: float  # By the prices, less that at first.
     least_cost: float  # With one cycle.
@@ -73,15 +82,12 @@ class Annealer:
     ) -> None:
         """`order` must answer the question. On a closed tour without a hub, one node keeps its step."""
         self.factor = factor = TwoFactor(instance, budget)
-        need_memory(_BYTES_PER_SLOT * factor.slots, "Reworking this tour", CURE)
+        need_memory(_BYTES_PER_SLOT * factor.slots, "Reworking this tour", MEMORY_ADVICE)
         factor.take_tour(order)
         self.graph, self.links, self.random = factor.graph, factor.links, factor.random
         self.first_order, self.is_whole = order, True
         self._keep_the_symmetry(instance, order, budget)
-        trees = SplayTrees(
-            self.links, slot_of(self.graph, order[:1]), np.empty(len(order) + 2, dtype=np.int32)
-        )
-        self.exchange = Exchange(trees, _MOST_DROPS * self.period)
+        self._plant_the_trees(slot_of(self.graph, order[:1]))
         self.moves = int64s(np.zeros(len(self.exchange.slots), dtype=np.int64))
         self.beside = int32s(np.zeros(factor.slots, dtype=np.int32))
         self._follow_the_steps(instance, order, cost)
@@ -91,6 +97,10 @@ class Annealer:
             self._enter_links(first, last)
         self.cycle_price, self.cycles, self.cost, self.least_cost = cycle_price, 1, 0, 0
         self.best = int32s(self.links.pairs.copy() if cycle_price else [])
+
+    def _plant_the_trees(self, anchors: Array) -> None:
+        trees = SplayTrees(self.links, anchors, np.empty(self.factor.size + 2, dtype=np.int32))
+        self.exchange = Exchange(trees, _MOST_DROPS * self.period)
 
     def _keep_the_symmetry(self, instance: Instance, order: Array, budget: Budget) -> None:
         fold = fold_of_tour(instance, order, budget)
@@ -108,13 +118,18 @@ class Annealer:
         clues = np.array([step - 1 for step, _ in instance.clue_steps()], dtype=np.int64)
         has_hub = self.factor.has_hub
         self.first_place = int(clues[0]) if len(clues) and not has_hub and instance.start is None else 0
-        self.misfit = Misfit(cost.of_steps, order, step_of_anchor=0 if has_hub else 1)
+        kept = [each for rule in instance.rules for each in rule.step_rules(instance.graph)]
+        assert not (kept and cost.of_steps)
+        ring = np.append(instance.graph.hub, order) if has_hub else np.roll(order, -self.first_place)
+        lowest_step = 0 if has_hub else 1
+        self.misfit = Misfit(kept or cost.of_steps, ring, lowest_step, lowest_step + self.first_place)
+        self.must_fit = not cost.of_steps
         self.moves_the_ends = bool(cost.of_steps) and self.factor.free_ends > 0
         self.clues_up_to = int32s([])
         if len(clues):
             places = (clues - self.first_place) % len(order) + has_hub
             self.clues_up_to = int32s(np.cumsum(np.bincount(places, minlength=len(order) + has_hub)))
-        if len(clues) or cost.of_steps:
+        if len(clues) or kept or cost.of_steps:
             way = [HUB] * has_hub + slot_of(self.graph, np.roll(order, -self.first_place)[:2]).tolist()
             self.exchange.count_from(way[0], way[1])
 
@@ -128,22 +143,42 @@ class Annealer:
     def anneal(self, nodes: Array, sweeps: int, hot: float, cold: float) -> None:
         """Walk from each of these nodes in turn, so many times, while the heat falls evenly.
 
-        It ends early once there are rules on steps, and they all hold.
+        It ends early if the cost has rules on steps, once they all hold.
         """
         budget, roots = self.factor.budget, int32s(slot_of(self.graph, nodes))
         total = sweeps * len(nodes)
         notice_if_slow(_STEPS_A_ROOT * total, budget)
-        steps_a_root = _STEPS_A_ROOT + len(self.misfit.watched) + len(self.price_list.offsets)
+        steps_a_root = _STEPS_A_ROOT + len(self.misfit.tails) + len(self.price_list.offsets)
         for first, last in slices(total, budget, length=1 + 16 * SLICE // steps_a_root):
             self._walk_from(roots, first, last, hot, (cold - hot) / total)
-            if len(self.misfit.lows) and self.misfit.total == 0:
+            if self.misfit.total == 0 and not self.must_fit:
                 return
+
+    def join_cycles(self, links: Links, prices: list[float]) -> bool:
+        """Begin again from a 2-factor of a plain question, and say whether it has become one cycle.
+
+        A cycle is worth each of these rising prices in turn, so that the cheapest joins are made first.
+        """
+        budget, nodes = self.factor.budget, self.factor.instance.graph.nodes()
+        self.is_whole, self.links.pairs[:] = False, links.pairs
+        anchors = CycleMerge(self.links, budget).anchors(budget)
+        self._plant_the_trees(anchors)
+        self.cycles = len(anchors)
+        for price in prices:
+            if self.cycles > 1:
+                self.cycle_price = price
+                leaders = CycleMerge(self.links, budget).leader_of_each()[slot_of(self.graph, nodes)]
+                sizes = np.bincount(leaders)[leaders]
+                is_lesser = leaders != leaders[sizes.argmax()]
+                self.anneal(np.repeat(nodes, is_lesser * (1 + _ROOTS_A_CYCLE // sizes)), 1, 0, 0)
+        self.cycle_price, self.is_whole = 0, self.cycles == 1
+        return self.is_whole
 
     def order(self) -> Array:
         """The tour as it stands; or if it may come apart, the best so far. It works after the deadline."""
         if not self.is_whole:
             return self.first_order
-        links = Links(self.graph, np.asarray(self.best).reshape(-1, 2)) if self.cycle_price else self.links
+        links = Links(self.graph, np.asarray(self.best).reshape(-1, 2)) if len(self.best) else self.links
         if self.exchange.anchor == NONE:
             return self.factor.order(Budget(), links)
         anchor, after_anchor = self.exchange.anchor, self.exchange.after_anchor
@@ -158,7 +193,7 @@ class Annealer:
             for walk in range(_WALKS_A_ROOT + self.moves_the_ends):
                 self._walk(root if walk < _WALKS_A_ROOT else HUB, hot + cooling * visit)
                 self.exchange.trees.tidy()
-                if self.misfit.total == 0 and len(self.misfit.lows) > 0:
+                if self.misfit.total == 0 and not self.must_fit:
                     return
 
     # Finding an exchange
@@ -232,11 +267,11 @@ class Annealer:
         if change - self.cycle_price * (self.cycles > 1) <= allowed:
             more_cycles = self.exchange.more_cycles()
             self.exchange.located = min(self.exchange.located, drops)  # The next step writes over the images.
-        is_good = more_cycles == 0 or (more_cycles < _MOST_DROPS and self.cycle_price > 0)
+        is_good = more_cycles <= 0 or (more_cycles < _MOST_DROPS and len(self.best) > 0)
         if is_good and self.exchange.anchor != NONE:
             self.exchange.renumber()
-            is_good = self._keeps_the_clues()
             misfit = self.misfit.after(self.exchange)
+            is_good = self._keeps_the_clues() and not (self.must_fit and misfit > 0)
         if not is_good or change + self.cycle_price * more_cycles + misfit - self.misfit.total > allowed:
             self._enter_prices(0)
             return False
@@ -250,7 +285,7 @@ class Annealer:
             self.least_cost = self.cost
             for index in range(len(self.best)):
                 self.best[index] = self.links.both[index]
-        self.is_whole = True
+        self.is_whole = self.cycles == 1 or len(self.best) > 0
         return True
 
     def _add_images(self, drops: int) -> bool:

@@ -13,6 +13,7 @@ from ktsat.core.geometry import conflicts, directions, goes_straight
 from ktsat.core.graph import MoveGraph, Moves
 from ktsat.core.grid_graph import GridGraph, as_grid
 from ktsat.core.leaper_graph import LeaperGraph
+from ktsat.core.rules.rule import StepRule
 
 
 class Pairs(NamedTuple):
@@ -23,18 +24,11 @@ class Pairs(NamedTuple):
     price: float
 
 
-class StepRule(NamedTuple):
-    """The sum of these nodes' steps, each times its factor, should lie from `low` to `high`."""
-
-    factors: dict[int, int]
-    low: int
-    high: int
-
-
 class Cost(NamedTuple):
     """The sum of all its parts. With none, every tour is as good as any other."""
 
     of_moves: Callable[[Moves], Array] | None = None  # The price of each, which is the same either way.
+    of_ends: Callable[[Array], Array] | None = None  # Beside those, the price of ending at each node.
     of_pairs: Pairs | None = None
     of_steps: Sequence[StepRule] = ()  # Each costs the square root of what it misses by.
 
@@ -56,7 +50,7 @@ def turns(graph: MoveGraph) -> Cost:
     return Cost(of_pairs=Pairs(leaps, np.array(table), -1))
 
 
-def distance_from_clues(given: Sequence[tuple[int, int]]) -> Cost:
+def distance_from_clues(given: Sequence[tuple[int, int]]) -> list[StepRule]:
     """For steps with their nodes, in their order. Each stretch between two should have its length.
 
     That is kinder than asking for each step, as one stretch that is too long then spoils no other.
@@ -66,4 +60,4 @@ def distance_from_clues(given: Sequence[tuple[int, int]]) -> Cost:
     for (step, node), (later_step, later) in itertools.pairwise(given):
         rules.append(StepRule({later: 1, node: -1}, later_step - step, later_step - step))
     last_step, last = given[-1]
-    return Cost(of_steps=[*rules, StepRule({last: 1}, last_step, last_step)])
+    return [*rules, StepRule({last: 1}, last_step, last_step)]

@@ -8,36 +8,46 @@ from math import sqrt
 import numpy as np
 
 from ktsat.core.board import Array
+from ktsat.core.rules.rule import StepRule
 from ktsat.runtime.compiled import Int64s, int64s
-from ktsat.solver.local_search.costs import StepRule
 from ktsat.solver.local_search.exchange import Exchange
+
+NO_HEAD = -1  # Of a term that is a step, and no arc.
 
 
 class Misfit:
     """It follows only the *watched* nodes, which are those that the rules speak of."""
 
+    length: int  # Of the cycle, with the hub if there is one.
+    lowest_step: int  # 0 with the hub, and else 1.
+    step_of_anchor: int  # The anchor has the place 0.
     places: Int64s  # For each watched node, its place along the cycle,
     new_places: Int64s  # and that after the exchange.
     starts: Int64s  # For each rule, its first term.
-    watched: Int64s  # For each term, the index of its node,
+    tails: Int64s  # For each term, the index of its node;
+    heads: Int64s  # that of the other end, if it is an arc;
     factors: Int64s  # and its factor.
-    lows: Int64s  # For each rule, in places.
+    lows: Int64s  # For each rule.
     highs: Int64s
     total: float
 
-    def __init__(self, rules: Sequence[StepRule], order: Array, step_of_anchor: int) -> None:
-        """The anchor has the place 0."""
-        terms = np.array([term for rule in rules for term in rule.factors.items()], dtype=np.int64).reshape(
-            -1, 2
-        )
-        nodes, watched = np.unique(terms[:, 0], return_inverse=True)
-        indices = np.flatnonzero(np.isin(order, nodes))
-        self.places = int64s(indices[np.argsort(order[indices])] + 1 - step_of_anchor)
+    def __init__(self, rules: Sequence[StepRule], ring: Array, lowest_step: int, step_of_anchor: int) -> None:
+        """The ring lists the cycle's nodes from the anchor."""
+        self.length, self.lowest_step, self.step_of_anchor = len(ring), lowest_step, step_of_anchor
+        terms = [
+            (*(term if isinstance(term, tuple) else (term, NO_HEAD)), factor)
+            for rule in rules
+            for term, factor in rule.factors.items()
+        ]
+        tails, heads, factors = np.array(terms, dtype=np.int64).reshape(-1, 3).T
+        watched = np.unique(np.append(tails, heads[heads != NO_HEAD]))
+        places = np.flatnonzero(np.isin(ring, watched))
+        self.places = int64s(places[np.argsort(ring[places])])
         self.new_places = int64s(np.array(self.places))
         self.starts = int64s(np.cumsum([0, *(len(rule.factors) for rule in rules)]))
-        self.watched, self.factors = int64s(watched), int64s(terms[:, 1])
-        self.lows = int64s([rule.low - step_of_anchor * sum(rule.factors.values()) for rule in rules])
-        self.highs = int64s([rule.high - step_of_anchor * sum(rule.factors.values()) for rule in rules])
+        self.tails, self.factors = int64s(np.searchsorted(watched, tails)), int64s(factors)
+        self.heads = int64s(np.where(heads == NO_HEAD, NO_HEAD, np.searchsorted(watched, heads)))
+        self.lows, self.highs = int64s([rule.low for rule in rules]), int64s([rule.high for rule in rules])
         self.total = self._of_new_places()
 
     def after(self, exchange: Exchange) -> float:
@@ -57,6 +67,16 @@ class Misfit:
         for rule in range(len(self.lows)):
             value = 0
             for term in range(self.starts[rule], self.starts[rule + 1]):
-                value += self.factors[term] * self.new_places[self.watched[term]]
-            total += sqrt(max(0, self.lows[rule] - value, value - self.highs[rule]))
+                value += self.factors[term] * self._value_of(term)
+            miss = max(self.lows[rule] - value, value - self.highs[rule])
+            if miss > 0:
+                total += sqrt(miss)
         return total
+
+    def _value_of(self, term: int) -> int:
+        place = self.new_places[self.tails[term]]
+        if self.heads[term] != NO_HEAD:
+            ahead = self.new_places[self.heads[term]] - place
+            return 1 if ahead == 1 or ahead == 1 - self.length else 0
+        step = self.step_of_anchor + place
+        return step - self.length if step >= self.lowest_step + self.length else step

@@ -19,7 +19,7 @@ from ktsat.runtime.memory import need_memory
 from ktsat.solver.local_search.costs import Cost, Pairs
 from ktsat.solver.two_factor.slot_graph import HUB, NONE, SlotGraph, node_in, slot_of
 
-NO_MOVE = 0  # The number of whatever is no move, or leads to the hub.
+NO_MOVE = 0  # The number of whatever is no move, or leads to the hub for nothing.
 _BYTES_PER_ARC = 30
 _DOUBT = 2  # Pairs.
 
@@ -31,6 +31,7 @@ class PriceList:
     numbers: Int32s  # For each arc, that of its move.
     prices: Floats  # For each move.
 
+    first_end: int  # The number of the move from slot 0 to the hub, if ends have prices. Else 0.
     pair_price: float
     doubt: float  # By about how much the pairs among a few moves can change their sum.
     sites: Int32s  # For each move. It is empty if pairs cost nothing.
@@ -40,7 +41,7 @@ class PriceList:
 
     def __init__(self, graph: SlotGraph, moves: MoveGraph, cost: Cost, budget: Budget) -> None:
         """For a tour that has no moves yet."""
-        self.graph, self.pair_price, self.doubt = graph, 0, 0
+        self.graph, self.first_end, self.pair_price, self.doubt = graph, 0, 0, 0
         self.numbers = self.sites = self.offsets = int32s([])
         self.prices = floats([])
         if cost.of_moves is None and cost.of_pairs is None:
@@ -54,6 +55,10 @@ class PriceList:
         self.prices = floats(np.zeros(count))
         if cost.of_moves is not None:
             np.asarray(self.prices)[1:] = cost.of_moves(Moves(*node_in(graph, ends[1:count]).T))
+        if cost.of_ends is not None:
+            of_ends, nodes = np.zeros(len(graph.kinds)), moves.nodes()
+            of_ends[slot_of(graph, nodes)] = cost.of_ends(nodes)
+            self.first_end, self.prices = count, floats(np.append(self.prices, of_ends))
         if cost.of_pairs is not None:
             assert isinstance(moves, LeaperGraph)
             self._lay_out_sites(moves, cost.of_pairs, budget)
@@ -105,7 +110,7 @@ class PriceList:
 
     def move_between(self, a: int, b: int) -> int:
         if min(a, b) <= HUB:
-            return NO_MOVE
+            return self.first_end + max(a, b) if self.first_end > 0 and min(a, b) == HUB else NO_MOVE
         direction = self.graph.direction(a, b)
         return NO_MOVE if direction < 0 else self.numbers[self.graph.arc(a, direction)]
 

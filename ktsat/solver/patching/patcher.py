@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ktsat.core.board import Array
+from ktsat.core.graph import Moves
 from ktsat.core.instance import Instance
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.memory import need_memory
@@ -16,7 +17,7 @@ from ktsat.solver.patching.splay_trees import FIELDS
 from ktsat.solver.two_factor.odd_moves import complete
 from ktsat.solver.two_factor.slot_graph import NONE, node_in, slot_of
 from ktsat.solver.two_factor.slot_layout import turn_directions
-from ktsat.solver.two_factor.two_factor import CURE, TwoFactor
+from ktsat.solver.two_factor.two_factor import MEMORY_ADVICE, TwoFactor
 
 FEWEST_NODES = 4  # A circuit needs three, and swapping two of its moves needs four.
 FIRST_EFFORT = 500  # Steps of search for each cycle.
@@ -28,14 +29,14 @@ _BYTES_PER_NUMBER = 4
 _MOST_EFFORT_AT_ONCE = 1 << 21  # For one cycle, as the budget is not looked at meanwhile.
 
 
-def patched_tour(instance: Instance, budget: Budget, start: Array | None = None) -> Array | None:
+def patched_tour(instance: Instance, budget: Budget, start: Moves | None = None) -> Array | None:
     """A tour of a plain question whose used moves do not clash, if a light effort finds one."""
     patcher = patch(instance, budget, LIGHT_EFFORT, start)
     return None if patcher is None else patcher.tour()
 
 
-def patch(instance: Instance, budget: Budget, effort: int, start: Array | None = None) -> Patcher | None:
-    """As few cycles as so much effort leaves, or None without a 2-factor. Most moves of a path at `start` stay."""
+def patch(instance: Instance, budget: Budget, effort: int, start: Moves | None = None) -> Patcher | None:
+    """As few cycles as so much effort leaves, or None without a 2-factor. Most moves of `start` stay."""
     factor = TwoFactor(instance, budget)
     if start is not None:
         factor.begin_with(start)
@@ -61,7 +62,9 @@ class Patcher:
             anchors = merge.anchors(self.budget)
             del merge  # The trees need its memory.
             need_memory(
-                _BYTES_PER_NUMBER * (FIELDS * factor.slots + 2 * factor.size), "Mending this board", CURE
+                _BYTES_PER_NUMBER * (FIELDS * factor.slots + 2 * factor.size),
+                "Mending this board",
+                MEMORY_ADVICE,
             )
             self.k_opt = KOpt(factor.links, factor.flags, factor.random, anchors, factor.size)
 

@@ -51,7 +51,7 @@ def split_cases(relaxation: Relaxation, most_cases: int) -> list[Step] | Array |
                 return _proof(window, finished.steps)
             cases_closed += 1
             if cases_closed == _CASES_BEFORE_DISSECTING and window.size <= LINEAR_UP_TO:
-                from ktsat.solver.proofs.dissection import dissection_ranks  # It loads SciPy.
+                from ktsat.solver.proofs.split_order import dissection_ranks  # It loads SciPy.
 
                 ranks = dissection_ranks(window, relaxation.budget)
                 decisions, first_cases = {}, {}

@@ -1,4 +1,7 @@
-"""The engines for symmetric tours: parity, which can only say no, and the searches for a lap."""
+"""The engines for symmetric tours: parity, which can only say no, and the searches for a lap.
+
+This folder's `__init__.py` explains laps, ways, folds and sectors.
+"""
 
 from __future__ import annotations
 
@@ -8,6 +11,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from ktsat.core.board import Array
+from ktsat.core.graph import Moves
 from ktsat.runtime.budget import Budget
 from ktsat.solver.engine import (
     CP_SAT_UP_TO,
@@ -47,9 +51,6 @@ def by_cp_sat_on_laps(job: Job) -> Iterator[Outcome]:
     return _tours(job, lambda way, job: _laps_by_cp_sat(Folded(way), job.budget))
 
 
-# The outcomes below speak of one way for the tour to be symmetric: each order is a lap, and a "no" ends that way.
-
-
 def _tours(job: Job, laps_of: Callable[[Way, Job], Iterator[Outcome]]) -> Iterator[Outcome]:
     """The ways that parity leaves open take turns."""
 
@@ -68,6 +69,9 @@ def _tours(job: Job, laps_of: Callable[[Way, Job], Iterator[Outcome]]) -> Iterat
         return
     yield from in_turns((tours_of(way), 1) for way in ways_of(job.instance, folds))
     yield Denied()
+
+
+# The outcomes below speak of one way for the tour to be symmetric: each order is a lap, and a "no" ends that way.
 
 
 def _laps_by_any_means(way: Way, job: Job) -> Iterator[Outcome]:
@@ -117,7 +121,9 @@ def _mended(way: Way, path: Array, budget: Budget) -> Array | None:
     )
     questions = (question.plain() for question in asked if question is not None)
     return _first(
-        patched_tour(each, budget, start=path) for each in questions if not obvious_proof(each, budget)
+        patched_tour(each, budget, start=Moves(path[:-1], path[1:]))
+        for each in questions
+        if not obvious_proof(each, budget)
     )
 
 

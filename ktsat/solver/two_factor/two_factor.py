@@ -20,6 +20,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ktsat.core.board import Array
+from ktsat.core.graph import Moves
 from ktsat.core.instance import Instance
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.compiled import SLICE, Bytes, Int32s, bytes_of, int32s, notice_if_slow, slices
@@ -30,7 +31,7 @@ from ktsat.solver.two_factor.push_relabel import PushRelabel
 from ktsat.solver.two_factor.slot_graph import HUB, NONE, Links, SlotGraph, colours, node_in, slot_of
 from ktsat.solver.two_factor.slot_layout import slot_count, slot_graph_of
 
-CURE = "Try a smaller board, or a machine with more memory."
+MEMORY_ADVICE = "Try a smaller board, or a machine with more memory."
 _BYTES_PER_SLOT = 18
 _SCATTERED_LINKS = 64
 _NEARBY_GAPS = 2000  # A partner to aim at is sought among so many gaps either way.
@@ -60,7 +61,7 @@ class TwoFactor:
 
     def __init__(self, instance: Instance, budget: Budget) -> None:
         self.slots = slot_count(instance.graph)
-        need_memory(_BYTES_PER_SLOT * self.slots, "Touring this board", CURE)
+        need_memory(_BYTES_PER_SLOT * self.slots, "Touring this board", MEMORY_ADVICE)
         notice_if_slow(self.slots, budget)
         self.instance, self.budget, self.size = instance, budget, instance.size
         self.graph = slot_graph_of(instance)
@@ -88,15 +89,18 @@ class TwoFactor:
 
     # Links that were found elsewhere
 
-    def begin_with(self, path: Array) -> None:
-        """Lay a path's moves, none of which is to be avoided, except at nodes that are missing or linked already."""
-        slots = slot_of(self.graph, path)
-        is_free = self.instance.graph.present[path] & (self.links.pairs[slots, 0] == NONE)
-        free_slots = np.pad(np.where(is_free, slots, NONE), 1, constant_values=NONE)
-        before, after = free_slots[:-2][is_free], free_slots[2:][is_free]
-        # A slot's first link fills first, and NONE is lower than any slot.
-        self.links.pairs[slots[is_free], 0] = np.maximum(before, after)
-        self.links.pairs[slots[is_free], 1] = np.minimum(before, after)
+    def begin_with(self, moves: Moves) -> None:
+        """Lay these, but for those at nodes that are missing or linked already. None is avoided, and no three meet."""
+        graph = self.instance.graph
+        ends = slot_of(
+            self.graph, np.column_stack(moves.where(graph.present[moves.tails] & graph.present[moves.heads]))
+        )
+        is_free = self.links.pairs[ends, 0] == NONE
+        ends = ends[is_free[:, 0] & is_free[:, 1]]
+        slots, others = ends.ravel(), ends[:, ::-1].ravel()
+        self.links.pairs[slots, 0] = others  # Of a slot's two links, either may win.
+        is_second = self.links.pairs[slots, 0] != others
+        self.links.pairs[slots[is_second], 1] = others[is_second]
 
     def take_tour(self, order: Array) -> None:
         """In place of all links."""

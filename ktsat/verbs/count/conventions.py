@@ -79,6 +79,8 @@ def convention_in_words(
             words = "directed; a tour and its reverse are two"
         if instance.closed:
             words += ", wherever the numbering begins"
+        if not instance.ignores_numbering:
+            words += "; it counts if some numbering of it keeps the rules"
     if up_to_symmetry:
         words += f"; tours that are {symmetries_in_words(instance.graph, shifts)} of each other are one"
     return words

@@ -20,19 +20,20 @@ from ktsat.runtime.errors import InputError, Undecided, why_undecided
 from ktsat.runtime.memory import free_memory
 from ktsat.solver.answers import decide
 from ktsat.solver.proofs.obvious import obvious_proof
-from ktsat.verbs.arguments import Options, prepare
+from ktsat.verbs.arguments import Options
 from ktsat.verbs.count.checkpoint import Checkpoint
 from ktsat.verbs.count.conventions import convention_in_words
 from ktsat.verbs.count.enumeration import filtering_rules
 from ktsat.verbs.count.symmetries import Symmetries
 from ktsat.verbs.count.tally import Counting, Shortcuts, Tally
 from ktsat.verbs.count.tally import refuse_uncountable as refuse_uncountable
+from ktsat.verbs.model import Model, prepare_any
 from ktsat.verbs.other_readings import with_other_readings
 from ktsat.verifier.gate import verified_proof
 
 
 def count(
-    board: Source,
+    board: Source | Model,
     *,
     directed: bool = False,
     up_to_symmetry: bool = False,
@@ -44,10 +45,12 @@ def count(
     """Count the tours exactly.
 
     Tours that differ only in direction, or in where a closed tour's numbering begins, are one. Where the
-    question fixes the numbering, as a clue or `magic` does, each numbering that fits is one tour.
+    question fixes the numbering, as a clue or `magic` does, each numbering that fits is one tour. Under `via` or a
+    `Model`'s constraints, a tour counts once if some numbering of it keeps them.
 
     Args:
-        board: A size such as `"8x8"`, a path, the text of a mask, a `Board`, a NetworkX graph or a `Problem`.
+        board: A size such as `"8x8"`, a path, the text of a mask, a `Board`, a NetworkX graph or a `Problem`;
+            or a `Model`, whose objective is ignored.
         directed: Whether a tour and its reverse are two.
         up_to_symmetry: Whether the rotations and reflections of a tour are one. Only those count that keep
             the board, every given step, and the moves to use and to avoid. On a graph they are its
@@ -75,7 +78,7 @@ def count(
     10
     """
 
-    problem, budget = prepare(board, options)
+    problem, budget, _ = prepare_any(board, options)
     result = count_tours(problem, budget, directed, up_to_symmetry, parse_memory(memory), checkpoint, shifts)
     return with_other_readings(result, budget, found_none=result.count == 0)
 
@@ -152,6 +155,10 @@ def count_tours(
     refuse_uncountable(problem.instance)
     symmetries = Symmetries(problem.instance, budget, up_to_symmetry, shifts)
     checkpoint = Checkpoint()
+    if path is not None and problem.custom_rules:
+        raise InputError(
+            "a checkpoint cannot hold your own constraints, and so could not tell if they change: drop it"
+        )
     if path is not None:
         checkpoint.keep_in(path, problem_fields(problem))
     counting = Counting(

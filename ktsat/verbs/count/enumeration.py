@@ -2,14 +2,15 @@
 
 The searches themselves keep to the ends, the clues, the symmetry and the moves to use or avoid. Any other rule
 is asked for its fault in each tour that they find. A symmetric question takes one search for each way in which a
-tour can be symmetric, and a tour with several symmetries belongs to the first of them.
+tour can be symmetric, and a tour with several symmetries belongs to the first of them. A user's own constraints are
+left to CP-SAT.
 """
 
 from __future__ import annotations
 
 import contextlib
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -27,8 +28,9 @@ from ktsat.solver.dense_clues.solutions import count_solutions, solutions
 from ktsat.solver.dense_clues.trellis import TooLarge
 from ktsat.solver.portfolio import is_dense
 from ktsat.solver.symmetry.step_maps import StepMap, maps_onto_itself, step_maps, wanted_symmetries
-from ktsat.verbs.count.backtracks import Search, search_by_edges, search_by_steps
+from ktsat.verbs.count.backtrack_runner import Search, search_by_edges, search_by_steps
 from ktsat.verbs.count.circuits import circuits_of, order_of
+from ktsat.verbs.count.conventions import TourKeys
 from ktsat.verbs.count.edge_backtracker import Branching
 from ktsat.verbs.count.quotient_graph import Folding, foldings, unfolded
 from ktsat.verbs.count.step_backtracker import Stepping, steps_with_twins
@@ -36,6 +38,7 @@ from ktsat.verbs.count.symmetries import group_of_motions
 
 TINY = 8  # Nodes. Folding so few by a symmetry can leave too little for a circuit.
 
+_MANY_IN_ORDER = 5
 _BUILT_IN = (Clues, Symmetric, Use, Avoid)
 
 
@@ -64,21 +67,32 @@ class Sieve:
         indices = np.searchsorted(instance.graph.nodes(), order)
         if any(maps_onto_itself(symmetry, indices, instance.closed) for symmetry in self.earlier):
             return []
-        rules = filtering_rules(instance)
-        walks = [Walk(instance.graph, each, instance.closed) for each in self._numberings(order)]
-        return [walk.order for walk in walks if all(rule.fault(walk) is None for rule in rules)]
+        is_numbered = (
+            instance.ignores_numbering or instance.clue_steps() or instance.binding_ends or len(order) == 1
+        )
+        ways = (
+            [order] if is_numbered else [*_numberings(instance, order), *_numberings(instance, order[::-1])]
+        )
+        return list(itertools.islice(_fitting(instance, ways), None if instance.fixes_numbering else 1))
 
-    def _numberings(self, order: Array) -> list[Array]:
-        """All that the question tells apart. Clues and ends have settled the numbering already."""
-        instance = self.instance
-        if instance.ignores_numbering or instance.clue_steps() or instance.binding_ends or len(order) == 1:
-            return [order]
-        if not instance.closed:
-            return [order, order[::-1]]
-        both_ways = [order, np.roll(order[::-1], 1)]
-        if instance.start is not None:
-            return both_ways
-        return [np.roll(way, -first) for way in both_ways for first in range(len(order))]
+
+def _numberings(instance: Instance, order: Array) -> Iterator[Array]:
+    """In this direction, from each square at which the tour may begin."""
+    if not instance.closed:
+        return iter([order])
+    firsts = range(len(order)) if instance.start is None else np.flatnonzero(order == instance.start)
+    return (np.roll(order, -first) for first in firsts)
+
+
+def _fitting(instance: Instance, orders: Iterable[Array]) -> Iterator[Array]:
+    rules = filtering_rules(instance)
+    walks = (Walk(instance.graph, order, instance.closed) for order in orders)
+    return (walk.order for walk in walks if all(rule.fault(walk) is None for rule in rules))
+
+
+def both_ways(instance: Instance, order: Array) -> list[Array]:
+    """A tour of a question that does not fix the numbering; and its reverse, if that can keep the rules too."""
+    return [order, *itertools.islice(_fitting(instance, _numberings(instance, order[::-1])), 1)]
 
 
 @dataclass(frozen=True)
@@ -94,8 +108,23 @@ class Branch:
         return self.sieve.tours(self.order_at(state))
 
 
-def every_tour(instance: Instance, budget: Budget) -> Iterator[Array | None]:
+def suits_cp_sat(instance: Instance) -> bool:
+    """Whether it has rules that only CP-SAT knows, or that leave too few tours to sift them from all."""
+    return instance.own_model is not None or len(instance.ordered_nodes()) >= _MANY_IN_ORDER
+
+
+def every_tour(instance: Instance, budget: Budget, directed: bool = False) -> Iterator[Array | None]:
     """The order of each tour once, and None after each slice of work that found none."""
+    if suits_cp_sat(instance):
+        from ktsat.solver.cpsat.enumeration import enumerated
+
+        yield from enumerated(instance, budget, TourKeys(instance, directed=directed).key, directed)
+        return
+    for order in _sifted(instance, budget):
+        yield from both_ways(instance, order) if directed and order is not None else [order]
+
+
+def _sifted(instance: Instance, budget: Budget) -> Iterator[Array | None]:
     if instance.size == 1:
         if not instance.closed:
             yield from Sieve(instance, []).tours(instance.graph.nodes())

@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import Undecided
-from ktsat.verbs.count.backtracks import search_by_edges
+from ktsat.verbs.count.backtrack_runner import search_by_edges
 from ktsat.verbs.count.checkpoint import SEARCH, SUBSETS, SWEEP, Checkpoint
 from ktsat.verbs.count.circuits import Circuits
 from ktsat.verbs.count.edge_backtracker import Branching

@@ -13,6 +13,7 @@ from ktsat.core.explicit_graph import ExplicitGraph
 from ktsat.core.graph import MoveGraph, Symmetry
 from ktsat.core.grid_graph import GridGraph
 from ktsat.core.instance import Instance
+from ktsat.core.rules.custom import CustomRules
 from ktsat.core.rules.magic import Magic
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import InputError
@@ -45,9 +46,13 @@ class Symmetries:
             wrapped_grid(instance.graph)
         if shifts and not up_to_symmetry:
             raise InputError("--shifts adds the shifts to the symmetries: add --up-to-symmetry")
-        if not instance.fixes_numbering:
+        if instance.ignores_numbering and not instance.fixes_numbering:
             # It only says where the numbering of a closed tour begins.
             instance = replace(instance, start=None)
+        # Nothing says which symmetries keep a user's constraints. So a class counts if any of its tours does.
+        instance = replace(
+            instance, rules=tuple(rule for rule in instance.rules if not isinstance(rule, CustomRules))
+        )
         self.up_to_symmetry, self.shifts = up_to_symmetry, shifts
         self._instance = instance
         self._budget = budget

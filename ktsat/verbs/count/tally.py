@@ -30,18 +30,20 @@ from ktsat.core.rules.custom import CustomRules
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import InputError
 from ktsat.solver.symmetry.step_maps import wanted_symmetries
-from ktsat.verbs.count.backtracks import search_by_steps
+from ktsat.verbs.count.backtrack_runner import search_by_steps
 from ktsat.verbs.count.checkpoint import Checkpoint
 from ktsat.verbs.count.circuits import Circuits, circuits_of
 from ktsat.verbs.count.conventions import TourKeys
 from ktsat.verbs.count.enumeration import (
     TINY,
     Branch,
+    both_ways,
     branches,
     count_by_model,
     every_tour,
     filtered_solutions,
     filtering_rules,
+    suits_cp_sat,
 )
 from ktsat.verbs.count.groups import IDENTITY, Members
 from ktsat.verbs.count.methods import Methods
@@ -51,8 +53,8 @@ from ktsat.verbs.count.symmetries import Symmetries
 
 def refuse_uncountable(instance: Instance) -> None:
     """Raise `InputError` if the question has rules that only a user's model knows."""
-    if (rule := instance.rule(CustomRules)) is not None:
-        raise InputError(f"tours with {rule.words()} can be solved for, but not counted or listed")
+    if (rule := instance.rule(CustomRules)) is not None and rule.model is None:
+        raise InputError(f"tours with {rule.words()} can be counted or listed only from their Model")
 
 
 class Tally(NamedTuple):
@@ -108,9 +110,11 @@ class Counting:
         instance = self._instance
         directed = directed and not instance.fixes_numbering
         if instance.size <= TINY:
-            return self._by_listing(every_tour(instance, self._budget), directed)
+            return self._by_listing(every_tour(instance, self._budget, directed), directed)
         if is_refuted(instance, self._shortcuts):
             return Tally(0, None if instance.closed else 0)
+        if suits_cp_sat(instance):
+            return self._by_listing(every_tour(instance, self._budget, directed), directed)
         if (orders := filtered_solutions(instance, self._budget)) is not None:
             return self._by_listing(orders, directed)
         if filtering_rules(instance):
@@ -136,8 +140,6 @@ class Counting:
     def _by_listing(self, found: Iterable[Array | None], directed: bool) -> Tally:
         instance = self._instance
         orders = [order for order in found if order is not None]
-        if directed:
-            orders += [order[::-1] for order in orders]
         keys = TourKeys(instance, self._symmetries, directed=directed)
         classes = {keys.key(order): order for order in orders}
         if instance.closed:
@@ -150,7 +152,7 @@ class Counting:
         keys = TourKeys(self._instance, self._symmetries, directed=directed)
 
         def classes_led(order: Array) -> int:
-            ways = [order, order[::-1]] if directed else [order]
+            ways = both_ways(self._instance, order) if directed else [order]
             return len([way for way in ways if keys.leads_its_class(way)])
 
         convention = f"directed {directed}, up to symmetry {self._symmetries.up_to_symmetry}"

@@ -5,11 +5,12 @@ from __future__ import annotations
 import contextlib
 import itertools
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 from ktsat.core.board import Array
-from ktsat.core.choices import Status, check_count
+from ktsat.core.choices import EngineChoice, Status, check_count
 from ktsat.core.problem import Problem
+from ktsat.core.rules.custom import CustomRules
 from ktsat.core.tour import Tour
 from ktsat.formats.reading import Source
 from ktsat.runtime.budget import Budget
@@ -19,20 +20,18 @@ from ktsat.solver.dense_clues.solutions import other_solution
 from ktsat.solver.dense_clues.trellis import TooLarge
 from ktsat.solver.engine import Toured
 from ktsat.solver.portfolio import is_dense, search
-from ktsat.verbs.arguments import Options, prepare
+from ktsat.verbs.arguments import Options
 from ktsat.verbs.count.conventions import TourKeys
 from ktsat.verbs.count.enumeration import OtherSolutions, every_tour, filtering_rules, suits_the_model
 from ktsat.verbs.count.symmetries import Symmetries
 from ktsat.verbs.count.tally import refuse_uncountable
+from ktsat.verbs.model import Model, prepare_any
 from ktsat.verifier.gate import verified_tour
 from ktsat.verifier.tours import tour_fault
 
-if TYPE_CHECKING:
-    pass
-
 
 def tours(
-    board: Source,
+    board: Source | Model,
     *,
     limit: int | None = None,
     sample: int | None = None,
@@ -44,7 +43,8 @@ def tours(
     """List distinct tours, or draw some at random. Tours are told apart as `count` does.
 
     Args:
-        board: A size such as `"8x8"`, a path, the text of a mask, a `Board`, a NetworkX graph or a `Problem`.
+        board: A size such as `"8x8"`, a path, the text of a mask, a `Board`, a NetworkX graph or a `Problem`;
+            or a `Model`, whose objective is ignored.
         limit: Stop after so many tours.
         sample: Draw so many, independently and uniformly, so that a tour may come twice.
         up_to_symmetry: Whether the rotations and reflections of a tour are one; on a graph, its images
@@ -68,7 +68,7 @@ def tours(
     from ktsat.verbs.count.count import parse_memory
     from ktsat.verbs.count.uniform_samples import sampled_tours
 
-    problem, budget = prepare(board, options)
+    problem, budget, _ = prepare_any(board, options)
     if limit is not None:
         limit = check_count("limit", limit)
     if sample is None:
@@ -81,6 +81,7 @@ def tours(
 
 
 _SEARCH_UP_TO = 400  # Squares. Above, the solver gives the first tours.
+_LUCKY_ABOVE = 100  # Squares. On fewer, CP-SAT soon has a second tour.
 _REPEATS = 5  # When the solver gives so many known tours in a row, it has run dry.
 _FIRST_PATIENCE = 20  # Slices of the search without a tour, before the solver is asked.
 _REMEMBERED = 50_000  # Tours. A search that has given so many needs no help.
@@ -118,7 +119,7 @@ class _Listing:
         self._admit(known.cells)
         for relative in self._relatives(known):
             return relative
-        for _ in range(_REPEATS):
+        for _ in range(_REPEATS if self._problem.magic or len(known) > _LUCKY_ABOVE else 0):
             tour = self._solve()
             if tour is not None and self._admit(tour.cells):
                 return tour
@@ -175,7 +176,7 @@ class _Listing:
     def _relatives(self, tour: Tour) -> Iterator[Tour]:
         """Those of a tour's images and their reverses that answer the question, and are new."""
         instance = self._problem.instance
-        if not filtering_rules(instance):
+        if not filtering_rules(instance) or instance.own_model:  # Only CP-SAT can judge by that.
             return
         for symmetry in instance.graph.symmetries():
             image = symmetry.image(tour.cells).astype(tour.cells.dtype)
@@ -209,7 +210,7 @@ def another_tour(tour: Tour, budget: Budget) -> Tour | None:
         with contextlib.suppress(TooLarge):
             order = other_solution(tour.problem.instance, tour.cells, budget)
             return None if order is None else verified_tour(tour.problem, order)
-    if tour.problem.magic:
+    if filtering_rules(tour.problem.instance):  # CP-SAT is slow with those.
         other = _Listing(tour.problem, budget, Symmetries(tour.problem.instance, budget)).lucky_other(tour)
         if other is not None:
             return other
@@ -224,24 +225,10 @@ def another_tour(tour: Tour, budget: Budget) -> Tour | None:
 
 
 def _another_by_model(tour: Tour, budget: Budget) -> Tour | None:
-    from ktsat.solver.cpsat.model import TourModel
+    from ktsat.solver.cpsat.own_model import OwnModel, model_of
 
-    instance = tour.problem.instance
-    model = TourModel(instance, budget)
-    tails, heads = instance.moves_along(tour.cells)
-    moves = zip(tails.tolist(), heads.tolist(), strict=True)
-    if instance.fixes_numbering:
-        made = [model.arcs[tail, head] for tail, head in moves]
-    else:
-        made = [model.uses(tail, head) for tail, head in moves]
-    if instance.fixes_numbering and instance.closed and not instance.given_steps():
-        # The same moves, numbered from another square, are another tour.
-        begins_alike = model.cp_model.new_bool_var("")
-        model.cp_model.add(model.step(int(tour.cells[0])) != 1).only_enforce_if(~begins_alike)
-        made.append(begins_alike)
-    model.cp_model.add_bool_or([~move for move in made])
-    outcome, _ = search(model.instance, budget, model=model)
-    order = outcome.order if isinstance(outcome, Toured) else None
-    if order is None:
-        return None
-    return verified_tour(tour.problem, order)
+    model = model_of(tour.problem.instance, budget)
+    model.forbid(tour.cells)
+    others = tour.problem.replace(custom_rules=CustomRules(OwnModel(model, {})))
+    outcome, _ = search(others.instance, budget, choice=EngineChoice.CPSAT)
+    return verified_tour(tour.problem, outcome.order) if isinstance(outcome, Toured) else None

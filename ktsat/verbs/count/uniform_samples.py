@@ -15,7 +15,7 @@ from ktsat.core.instance import Instance
 from ktsat.core.problem import Problem
 from ktsat.core.tour import Tour
 from ktsat.runtime.budget import Budget
-from ktsat.runtime.errors import Undecided
+from ktsat.runtime.errors import InputError, Undecided
 from ktsat.verbs.count.circuits import order_of
 from ktsat.verbs.count.conventions import TourKeys
 from ktsat.verbs.count.count import CheckedProofs
@@ -42,6 +42,10 @@ def sampled_tours(
 ) -> Iterator[Tour]:
     """Without end, unless there are no tours. A rule that sampling does not take is refused at once."""
     refuse_uncountable(problem.instance)
+    if up_to_symmetry and problem.custom_rules:
+        raise InputError(
+            "a Model's tours cannot be drawn evenly up to symmetry: list them, and draw from those"
+        )
     return _verified_draws(
         problem, budget, Symmetries(problem.instance, budget, up_to_symmetry, shifts), memory
     )

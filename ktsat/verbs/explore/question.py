@@ -88,6 +88,7 @@ def edited(original: Problem, question: LiveQuestion) -> Problem:
         "clues": [
             (step, square) for step, square in original.clues if square in board and step <= len(board)
         ],
+        "via": [square for square in original.via if square in board],
         "use": _still_moves(original.use, graph),
         "avoid": _still_moves(original.avoid, graph),
     }

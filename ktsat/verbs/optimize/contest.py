@@ -23,12 +23,13 @@ class Contest:
     """It always minimises a *cost*, which is the goal's own value times `sign`."""
 
     def __init__(
-        self, problem: Problem, budget: Budget, sign: int, value_of: Callable[[Array], int], bound: int
+        self, problem: Problem, budget: Budget, sign: int, value_of: Callable[[Array], float], bound: int
     ) -> None:
         self.problem, self.budget, self.sign, self.value_of = problem, budget, sign, value_of
         self.least_cost: float = sign * bound  # No tour costs less.
         self.cost: float = math.inf
         self.tour: Tour | None = None
+        self.unit = 1  # So many of its costs are one of the user's.
         self._lock = threading.Lock()  # CP-SAT offers tours from its own threads.
 
     @property
@@ -64,10 +65,13 @@ class Contest:
 
     def report(self, cost_in_sight: float = math.inf) -> None:
         best = min(self.cost, cost_in_sight)
-        news = f"best {int(self.sign * best):,}" if best < math.inf else "nothing yet"
+        news = f"best {self._shown(best)}" if best < math.inf else "nothing yet"
         if self.least_cost < math.inf:
-            news += f", bound {int(self.sign * min(best, self.least_cost)):,}"
+            news += f", bound {self._shown(min(best, self.least_cost))}"
         self.budget.show(news)
+
+    def _shown(self, cost: float) -> str:
+        return f"{self.sign * cost / self.unit:,.12g}"
 
     def ask_cp_sat(
         self, model: TourModel, objective: Any, budget: Budget, parameters: dict[str, Any]

@@ -11,7 +11,7 @@ from ktsat.core.choices import Goal
 from ktsat.core.graph_board import GraphBoard
 from ktsat.core.problem import Problem
 from ktsat.solver.answers import decide
-from ktsat.solver.local_search.annealer import KEPT_RULES
+from ktsat.solver.local_search.annealer import keeps
 from ktsat.verbs.optimize.annealed_tours import WHOLE_UP_TO, Polisher
 from ktsat.verbs.optimize.band.search import can_line, search_linings
 from ktsat.verbs.optimize.bounds import least_turns, moves_of_a_full_tour
@@ -43,7 +43,7 @@ _OPENING_FOR_TURNS = _Opening(up_to=64, linearization=2, work=1.5)
 _OPENING_FOR_CROSSINGS = _Opening(up_to=30, linearization=0, work=0.5)
 
 
-def _take_turns(contest: Contest, heuristic: Heuristic | None) -> None:
+def take_turns(contest: Contest, heuristic: Heuristic | None) -> None:
     ask_cp_sat = None
     for turn in range(_TURNS):
         if heuristic and not contest.settled:
@@ -84,16 +84,16 @@ def improve(contest: Contest) -> None:
         cost_unlined = contest.cost
         search_linings(contest, 0)
         if contest.cost < cost_unlined:  # On a narrow strip, every beam may die out.
-            _take_turns(contest, lambda turn: search_linings(contest, turn + 1))
+            take_turns(contest, lambda turn: search_linings(contest, turn + 1))
             return
-    suits_annealing = all(isinstance(rule, KEPT_RULES) for rule in problem.rules)
+    suits_annealing = all(keeps(rule, problem.instance) for rule in problem.rules)
     if not suits_annealing or len(problem.board) <= _POLISH_ABOVE or contest.tour is None:
-        _take_turns(contest, None)
+        take_turns(contest, None)
         return
     if not contest.settled:
         polisher = Polisher(contest)
         _open_with_cp_sat(contest)
-        _take_turns(contest, polisher.polish)
+        take_turns(contest, polisher.polish)
 
 
 def _open_with_cp_sat(contest: Contest) -> None:
@@ -108,7 +108,7 @@ def lengthen(contest: Contest) -> None:
     """The longest path: drop squares until there is a tour, then win them back window by window."""
     problem, budget = contest.problem, contest.budget
     if not problem.instance.is_plain:
-        _take_turns(contest, None)
+        take_turns(contest, None)
         return
     order, lost = change_until_toured(problem, budget, problem.instance.needed_nodes(), adding=False)
     contest.raise_bound(contest.least_cost + lost)
@@ -116,12 +116,12 @@ def lengthen(contest: Contest) -> None:
     if order is None and isinstance(problem.board, GraphBoard):
         contest.offer(deep_path(problem.instance, budget))
     if not _is_large(problem):
-        _take_turns(contest, None)
+        take_turns(contest, None)
         return
     if not contest.settled:
         _try_a_full_tour(contest)
     chance = random.Random(budget.seed)
-    _take_turns(contest, lambda turn: widen(contest, chance, _FIRST_WINDOWS * 2**turn))
+    take_turns(contest, lambda turn: widen(contest, chance, _FIRST_WINDOWS * 2**turn))
 
 
 def _try_a_full_tour(contest: Contest) -> None:
@@ -137,7 +137,7 @@ def uncross(contest: Contest) -> None:
     """The longest uncrossed path: a beam search, and on a large board windows after that."""
     problem, budget = contest.problem, contest.budget
     if problem.rules:
-        _take_turns(contest, None)
+        take_turns(contest, None)
         return
     graph, size = problem.graph, len(problem.board)
     seeds = problem.instance.given_nodes()
@@ -160,4 +160,4 @@ def uncross(contest: Contest) -> None:
         if _is_large(problem):
             widen(contest, chance, _FIRST_WINDOWS * 2**turn)
 
-    _take_turns(contest, search)
+    take_turns(contest, search)

@@ -28,7 +28,7 @@ from ktsat.verbs.arguments import split_off_effort
 from ktsat.verbs.count.count import parse_memory
 from ktsat.verbs.survey.cases import Case, Counting, Plan, Share, Task
 from ktsat.verbs.survey.cluster import cluster_behind, connected
-from ktsat.verbs.survey.earlier import Earlier
+from ktsat.verbs.survey.earlier_runs import Earlier
 from ktsat.verbs.survey.journal import Journal, open_journal, tagged
 from ktsat.verbs.survey.plan import Boards, Sizes, check_countable, make_plan
 from ktsat.verbs.survey.report import Report, Survey, columns_of, csv_row

@@ -1,12 +1,12 @@
-"""The moves of a lining's band, by beam search: each square in turn makes its onward moves, in all the best ways.
+"""The moves of a lining's band, by beam search: each square in turn makes its onward moves.
 
 Moves reach only a few squares ahead, so those are all that a begun tour need remember. For each, its *state* has
 
     arrived   the directions from which moves have come to it, as a byte
     mate      the other end of the path that it ends, so that no loop is closed too soon
 
-Of the begun tours with one state only the best is kept, as in dynamic programming. Of the rest, the beam keeps the
-`width` best by their *score*: the cost so far, and the estimated cost to go of the squares ahead.
+The beam keeps the `width` best begun tours by their *score*: the cost so far, and the estimated cost to go of the
+squares ahead. Of those with one state, only the best then stays, as in dynamic programming.
 """
 
 from __future__ import annotations
@@ -42,13 +42,13 @@ class _Choices(NamedTuple):
         return _Choices(self.parents[kept], self.pairs[kept], self.scores[kept])
 
 
-def beam_search(estimates: Estimates, width: int, check: Callable[[int], None]) -> Array | None:
-    """The best closed tour that a beam of so many states finds. `check` is told each square's place."""
+def beam_search(estimates: Estimates, width: int, on_square: Callable[[int], None]) -> Array | None:
+    """The best closed tour that a beam of so many states finds. `on_square` is told each square's place."""
     lining = estimates.lining
     states, scores = _States(lining), np.zeros(1)
     history = []
     for square in range(len(lining.squares)):
-        check(square)
+        on_square(square)
         choices = _best_choices(estimates, states, scores, square, width)
         states.keep(choices.parents)
         is_sound = states.move(square, PAIR_BYTES[choices.pairs])
@@ -68,7 +68,7 @@ def beam_search(estimates: Estimates, width: int, check: Callable[[int], None]) 
 def _best_choices(estimates: Estimates, states: _States, scores: Array, square: int, width: int) -> _Choices:
     scores, extras = _scores_of_moves(estimates, states, scores, square)
     arrived = states.arrived(square)
-    backwards = int((estimates.is_free[square] & ~estimates.lining.is_onward[square]) @ BITS)
+    backwards = int((estimates.stays_in_band[square] & ~estimates.lining.is_onward[square]) @ BITS)
     by_pair = []
     for pair in np.flatnonzero(estimates.pair_costs[square] < NEVER):
         fit = np.flatnonzero(arrived == PAIR_BYTES[pair] & backwards)
@@ -108,12 +108,12 @@ def _scores_of_moves(
 
 
 class _States:
-    """Those of the whole beam. Each keeps a square at its place modulo `ring`, which is past any move's reach."""
+    """All the beam's states. Each is a ring buffer, which keeps a square at `square % ring`."""
 
     def __init__(self, lining: Lining) -> None:
         self.lining, self.size = lining, len(lining.squares)
         reach = int((lining.neighbours - np.arange(self.size)[:, None]).max())
-        self.ring = 4 * (reach // 4 + 2)
+        self.ring = 4 * (reach // 4 + 2)  # Past any move's reach, and whole words for the hash.
         self.table = np.zeros((1, 2, self.ring), dtype=np.uint8)
         self.moves_made = np.zeros(1, dtype=np.int32)
         self.moves_of_a_tour = self.size - int(lining.is_fixed.sum()) // 2

@@ -1,8 +1,10 @@
 """What the squares of a band will probably cost. It is how the beam compares tours that are only begun.
 
 Each square takes one *pair* of its eight directions. The Lagrangian relaxation lets each choose alone, and gives
-each move a price that makes neighbours agree. A square's *cost to go* is the softened minimum over the pairs that
-it can still take. Crossings do not fit that mould, as they join two moves. So each move is charged for the
+each move a price that makes neighbours agree. A square's *cost to go* is the soft minimum (log-sum-exp) over the
+pairs that it can still take.
+
+Crossings do not fit that mould, as they join two moves. So each move is charged for the
 crossings that it can expect, given how likely the other moves are.
 """
 
@@ -45,8 +47,8 @@ class Estimates:
 
     def __init__(self, lining: Lining, goal: Goal, heat: float, budget: Budget) -> None:
         self.lining, self.heat = lining, heat
-        self.is_free = lining.neighbours != NOWHERE  # The directions that stay within the band.
-        has_no_such_move = ~(self.is_free | lining.is_fixed) @ PAIRS.T
+        self.stays_in_band = lining.neighbours != NOWHERE
+        has_no_such_move = ~(self.stays_in_band | lining.is_fixed) @ PAIRS.T
         misses_its_line = lining.is_fixed @ (1 - PAIRS.T)
         self.pair_costs = np.where(has_no_such_move + misses_its_line > 0, NEVER, 0.0)
         if goal is Goal.FEWEST_TURNS:
@@ -82,9 +84,9 @@ class Estimates:
             self.likelihoods += _DAMPING * (wanted - self.likelihoods)
         self.prices = halves + multipliers.values
 
-    def cost_to_go(self, square: int, moved: int) -> Array:
+    def cost_to_go(self, square: int, squares_done: int) -> Array:
         """For each set of directions from which moves have arrived, once so many squares have made theirs."""
-        is_decided = self.is_free[square] & (self.lining.neighbours[square] < moved)
+        is_decided = self.stays_in_band[square] & (self.lining.neighbours[square] < squares_done)
         costs = self.pair_costs[square] + PAIRS @ np.where(is_decided, 0, self.prices[square])
         least = costs.min()
         weights = np.exp((least - costs) / self.heat)
