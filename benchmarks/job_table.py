@@ -21,6 +21,10 @@ class File(NamedTuple):
     suffix: str = ".txt"
 
 
+class Code(str):
+    """An argument that has no file: it is evaluated for each of five seeds, and the worst call counts."""
+
+
 class Job:
     """A verb with its arguments and keywords, from which both the command and the call are made."""
 
@@ -142,6 +146,26 @@ SLOW = {
             for goal in ("fewest-turns", "fewest-crossings")
         ),
         Job("solve", "12x12", magic=True),
+    ],
+    "Own rules": [
+        Job("solve", Code("halves.halves(20)")),
+        Job("solve", Code("in_order.in_order(50, questions.stops(50, 12, seed))")),
+        Job("solve", Code("questions.rings_early(50)")),
+        Job("solve", Code("questions.squares_on_a_rank()")),
+        Job("solve", Code("whirling.whirling(30)")),
+        Job("count", Code("whirling.whirling(8)"), value=1120),
+        Job("solve", Code("no_three_equal.no_three_equal(30)")),
+        Job("solve", Code("questions.in_order(100, 20, seed)")),
+    ],
+    "Costs": [
+        Job("optimize", Code("questions.random_costs(50)"), goal="cheapest", time_limit=0.6, peer="lkh"),
+        Job("optimize", Code("questions.random_costs(100)"), goal="cheapest", time_limit=3),
+        Job(
+            "optimize",
+            File("300x300", partial(questions.random_costs, 300), ".json"),
+            goal="cheapest",
+            time_limit=25,
+        ),
     ],
     "Theorems": [Job("theorem", piece=piece, closed=closed) for closed in (True, False) for piece in PIECES],
     "Large counts": [

@@ -15,7 +15,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from job_table import HUGE, QUICK, SLOW, UNIT, File, Job
+from job_table import HUGE, QUICK, SLOW, UNIT, Code, File, Job
 from report import figure
 from timing import whole_process
 
@@ -76,7 +76,11 @@ class Trial:
             "options": job.options,
             "output": self.output,
         }
-        order |= {"warm_seconds": 0, "tries_limits": False} | settings
+        order |= {
+            "warm_seconds": 0,
+            "tries_limits": False,
+            "is_code": Code in map(type, job.arguments),
+        } | settings
         process = whole_process(
             HERE / "one_call.py", json.dumps(order), folder=checkout, output=printed, memory=None
         )
@@ -96,6 +100,8 @@ class Trial:
 def answer_in(found: dict[str, Any]) -> str:
     if found["value"] is None:
         return str(found["status"])
+    if found["bound"] not in (None, found["value"]):
+        return f"{found['value']:,}, bound {found['bound']:,}"
     return f"{found['value']:,}" if found["value"] < LONG_NUMBER else f"{len(str(found['value'])):,} digits"
 
 

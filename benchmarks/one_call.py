@@ -3,6 +3,7 @@
 It uses only the public interface, and imports the ktsat of its working folder, which may be another checkout.
 """
 
+import importlib
 import json
 import os
 import sys
@@ -14,6 +15,8 @@ sys.path.insert(0, os.getcwd())
 
 import ktsat
 
+RECIPES = ("halves", "in_order", "whirling", "no_three_equal")
+SEEDS = 5
 SHARES = (0.05, 0.25, 0.5, 0.7, 0.9)  # Of the time that a job takes with no limit.
 
 
@@ -40,18 +43,35 @@ def timed(job: dict[str, Any], arguments: list[Any], **more: Any) -> tuple[float
     return time.perf_counter() - began, result
 
 
+def slowest_of_the_seeds(job: dict[str, Any]) -> tuple[float, Any]:
+    """Of an argument that is code. Building a model is part of its time. Of several values, the highest counts."""
+    here = Path(__file__).parent
+    sys.path.append(str(here.parent / "models" / "recipes"))
+    names = {name: importlib.import_module(name) for name in ("questions", *RECIPES)}
+    runs = []
+    for seed in range(1 if job["verb"] == "peer" else SEEDS):
+        began = time.perf_counter()
+        argument = eval(job["arguments"][0], names | {"seed": seed})
+        if not isinstance(argument, ktsat.Model):
+            began = time.perf_counter()
+        result = call(job, [argument], seed=seed)
+        runs.append((time.perf_counter() - began, result))
+    return max(runs, key=lambda run: (getattr(run[1], "value", None) or 0, run[0]))
+
+
 def main(job: dict[str, Any]) -> dict[str, Any]:
     reads_a_question = job["verb"] not in ("check", "draw")
     arguments = [
         ktsat.read(Path(each)) if reads_a_question and os.path.exists(each) else each
         for each in job["arguments"]
     ]
-    first, result = timed(job, arguments)
+    first, result = slowest_of_the_seeds(job) if job["is_code"] else timed(job, arguments)
     warm: list[float] = []
     while sum(warm) < job["warm_seconds"]:
         warm.append(timed(job, arguments)[0])
     value = result if job["verb"] == "peer" else getattr(result, "value", None)
     found = {"seconds": min(warm, default=first), "status": getattr(result, "status", ""), "value": value}
+    found["bound"] = getattr(result, "bound", None)
     if job["tries_limits"]:
         limits = [share * first for share in SHARES]
         found["overshoot"] = max(timed(job, arguments, time_limit=limit)[0] - limit for limit in limits)

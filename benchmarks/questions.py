@@ -77,6 +77,36 @@ def asked_moves(side: int, chains: int, length: int) -> ktsat.Problem:
     return ktsat.Problem(ktsat.Board.rectangle(side, side), closed=True, use=use, avoid=avoid)
 
 
+def stops(side: int, count: int, seed: int) -> list[Square]:
+    return [divmod(cell, side) for cell in random.Random(seed).sample(range(side * side), count)]
+
+
+def in_order(side: int, count: int, seed: int) -> ktsat.Problem:
+    return ktsat.Problem(ktsat.Board.rectangle(side, side), via=stops(side, count, seed))
+
+
+def rings_early(side: int) -> ktsat.Model:
+    """The two outer rings, within a quarter more steps than they have squares."""
+    model = ktsat.build_model(f"{side}x{side}")
+    rings = [square for square in model.problem.board if min(*square, side - 1 - max(square)) < 2]
+    for square in rings:
+        model.cp_model.add(model.step(square) <= len(rings) + len(rings) // 4)
+    return model
+
+
+def squares_on_a_rank() -> ktsat.Model:
+    model = ktsat.build_model("8x8")
+    for col in range(8):
+        model.cp_model.add(model.step((4, col)) == (col + 1) ** 2)
+    return model
+
+
+def random_costs(side: int) -> ktsat.Problem:
+    chance, size = random.Random(side), f"{side}x{side}"
+    costs = [(a, b, chance.randint(1, 100)) for a, b in ktsat.move_graph(size).edges]
+    return ktsat.Problem(ktsat.Board.rectangle(side, side), closed=True, costs=costs)
+
+
 def symmetric(shape: str, symmetry: str, squares: int) -> ktsat.Problem:
     """A closed tour of a ring, a maze or a planted board."""
     if shape == "ring":

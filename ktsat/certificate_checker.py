@@ -506,6 +506,37 @@ def by_crowding(case: Case, argument: dict[str, Any]) -> bool:
     return len({square for step in crowd for square in places[step]}) < len(crowd)
 
 
+def by_tight_cut(case: Case, argument: dict[str, Any]) -> bool:
+    """Without these squares there are as many pieces as the tour has stretches. So it visits each piece in one go."""
+    question = case.question
+    need(type(argument.get("squares")) is list and argument["squares"], "a cut needs its squares")
+    cut = {question.square(square) for square in argument["squares"]}
+    parts = pieces(question.neighbours, [square for square in question.squares() if square not in cut], cut)
+    if len(parts) < len(cut) + (0 if question.closed else 1):
+        return False
+    for part in map(set, parts):
+        question.pulse()
+        steps = [(step, square in part) for step, square in case.given]
+        if not fits_in_one_go(steps, len(part), question.size, bool(question.closed)):
+            return True
+    return False
+
+
+def fits_in_one_go(steps: list[tuple[int, bool]], length: int, size: int, closed: bool) -> bool:
+    """Whether some run of this length takes in just those of the steps that are marked true."""
+    inside = [step for step, is_inside in steps if is_inside]
+    if not inside:
+        return True
+    firsts = [
+        first
+        for first in range(inside[0] - length + 1, inside[0] + 1)
+        if closed or 1 <= first <= size - length + 1
+    ]
+    return any(
+        all(((step - first) % size < length) == is_inside for step, is_inside in steps) for first in firsts
+    )
+
+
 def by_no_way(case: Case, _: dict[str, Any]) -> bool:
     """Not even a path that misses squares will do: nothing joins the given squares, or no loop passes them."""
     question, given = case.question, sorted({square for _, square in case.given})
@@ -1062,6 +1093,7 @@ ARGUMENTS: dict[str, Callable[[Case, dict[str, Any]], bool]] = {
     "distance": by_distance,
     "dead-ends": by_dead_ends,
     "crowding": by_crowding,
+    "tight-cut": by_tight_cut,
     "remainder": by_remainder,
     "no-way": by_no_way,
     "parity": by_parity,

@@ -61,9 +61,7 @@ class Result(Drawable):
     figures: tuple[Figure, ...] = ()
     conflict: tuple[str, ...] | None = None
     stats: dict[str, Any] = field(default_factory=dict, compare=False)
-    _asked_by: CustomRules = field(
-        default=CustomRules(), compare=False
-    )  # It holds the user's `Model`, if any.
+    _asked_by = CustomRules()  # It holds the user's `Model`, if there was one. `solve` sets it.
 
     def __post_init__(self) -> None:
         # The class is frozen, so the field is set through the instance's dictionary.

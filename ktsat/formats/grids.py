@@ -76,7 +76,8 @@ def find_grid(text: str, spelling: Mapping[str, Any], in_progress: bool = False)
     labels = "chess labels" if page.files else "the labels of rows or columns" if has_axes else None
     if not (labels or matrix or rows.delimiter == "|"):  # Those have only the cells that were meant.
         # Under its own line of options, ktsat writes every column.
-        table = without_margins(table, titles, size, options is not None, in_progress)
+        has_few_numbers = in_progress or bool(spelling.get("in_order") or (options or {}).get("in_order"))
+        table = without_margins(table, titles, size, options is not None, has_few_numbers)
     if rows.is_a_full_sheet and page.layers is None:
         table = replace(table, gaps=[])
     return Grid(table, options, page.layers, 1 if nested else page.across, titles, labels, bool(size))

@@ -24,6 +24,7 @@ from ktsat.solver.certificates.hall_violators import (
     crowd_certification,
     find_crowd,
 )
+from ktsat.solver.certificates.tight_cuts import tight_cut
 from ktsat.solver.remainder import by_remainder
 from ktsat.verifier.certificates import TimedQuestion
 from ktsat.verifier.gate import verified_certificate
@@ -81,7 +82,7 @@ def _plain_reason(problem: Problem, budget: Budget) -> Certification | None:
     for longest in (SHORT_STRETCH, instance.size):
         if crowd := find_crowd(instance, budget, longest, MOST_NODES):
             return crowd_certification(instance, crowd, budget)
-    return by_remainder(problem, budget)
+    return by_remainder(problem, budget) or tight_cut(instance, budget)
 
 
 def backing_of(

@@ -56,6 +56,7 @@ def with_conflict(result: Result, budget: Budget) -> Result:
         )
     else:
         reason += " Fewer may clash: the search for those was cut short."
+    reason += " There is no certificate: the checker does not know your own constraints."
     return replace(result, conflict=names, reason=reason)
 
 

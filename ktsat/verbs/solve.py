@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
 
@@ -129,12 +128,14 @@ def _answer(asked: Asked, engine: str, unique: bool = False, texture: str | None
     if own is not None:
         from ktsat.solver.conflict import with_conflict
 
-        result = replace(with_conflict(result, budget), _asked_by=CustomRules(own))
-    if not unique:
-        return result
-    from ktsat.verbs.uniqueness import with_uniqueness
+        result = with_conflict(result, budget)
+    if unique:
+        from ktsat.verbs.uniqueness import with_uniqueness
 
-    return with_uniqueness(result, budget)
+        result = with_uniqueness(result, budget)
+    if own is not None:
+        vars(result)["_asked_by"] = CustomRules(own)
+    return result
 
 
 def with_texture(search: Callable[[], Result], word: str | None, problem: Problem, budget: Budget) -> Result:

@@ -103,8 +103,10 @@ def test_it_gives_up_where_there_is_no_tour(question):
 
 
 def test_on_a_huge_board_a_tour_is_steered_first(monkeypatch):
-    monkeypatch.setattr("ktsat.solver.distant_clues.engine._ANNEAL_FIRST_FROM", 100)
+    monkeypatch.setattr("ktsat.solver.portfolio.ANNEAL_FIRST_FROM", 100)
     news = []
     result = ktsat.solve("20x20", clues={1: (0, 0), 201: (10, 10)}, progress=news.append)
     assert result.tour[200] == (10, 10)
-    assert next(each.stage for each in news if "the clues" in each.stage) == "steering towards the clues"
+    assert next(each.stage for each in news if "clues" in each.stage or "rules" in each.stage).startswith(
+        "steering"
+    )

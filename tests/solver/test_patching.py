@@ -11,8 +11,10 @@ from ktsat.core.explicit_graph import ExplicitGraph
 from ktsat.core.instance import Instance
 from ktsat.core.rules.clues import Clues
 from ktsat.runtime.budget import Budget
-from ktsat.solver.distant_clues.engine import steered
+from ktsat.solver.engine import Job, Toured
+from ktsat.solver.local_search.engine import by_annealing
 from ktsat.solver.patching.patcher import FIRST_EFFORT, patch
+from ktsat.solver.portfolio import search
 from ktsat.solver.two_factor.two_factor import TwoFactor
 
 SIDE = 24
@@ -124,6 +126,7 @@ def with_clues(steps, closed):
 @pytest.mark.parametrize("closed", [False, True])
 def test_steering_meets_clues(closed):
     instance, clues = with_clues([150, 400], closed)
-    order = steered(instance, patched(instance.plain()), Budget(), heats=1000)
+    job = Job(instance, Budget(60), lambda *given: search(*given).outcome, True, patched(instance.plain()))
+    order = next(each.order for each in by_annealing(job) if isinstance(each, Toured))
     assert_tour(order, KNIGHT, closed=closed)
     assert {step: order[step - 1] for step in clues} == clues

@@ -232,6 +232,8 @@ def test_only_the_gate_sets_the_seal():
         "ktsat/core/certificate.py": [
             "_seal: bytes | None = field(default=None, init=False, compare=False)",
             "return self._seal is not None and self._seal == fingerprint([self.data])",
+            "_seal: bytes | None = field(default=None, init=False, compare=False)",
+            "is_checked = self._seal is not None and self._seal == fingerprint([self.weighing])",
         ],
         "ktsat/core/tour.py": ["self._seal = False", "return self._seal"],
         "ktsat/core/proof.py": [

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from ktsat.solver.certificates.clashes import glaring_clash
 from ktsat.solver.certificates.hall_violators import MOST_NODES, SHORT_STRETCH, find_crowd
+from ktsat.solver.certificates.tight_cuts import tight_cut
 from ktsat.solver.engine import Denied, Job, NotYet, Outcome
 
 # The first look for a crowd comes before every search, so it sees only so many nodes.
@@ -20,5 +21,5 @@ def by_clashing_clues(job: Job) -> Iterator[Outcome]:
     if glaring_clash(instance, budget) or find_crowd(instance, budget, SHORT_STRETCH, first_allowance):
         yield Denied()
     yield NotYet()
-    if find_crowd(instance, budget, SHORT_STRETCH, MOST_NODES):
+    if find_crowd(instance, budget, SHORT_STRETCH, MOST_NODES) or tight_cut(instance, budget):
         yield Denied()
