@@ -158,7 +158,16 @@ SLOW = {
         Job("solve", Code("questions.in_order(100, 20, seed)")),
     ],
     "Costs": [
-        Job("optimize", Code("questions.random_costs(50)"), goal="cheapest", time_limit=0.6, peer="lkh"),
+        *(
+            Job(
+                "optimize",
+                Code(f"questions.random_costs(50, {costs})"),
+                goal="cheapest",
+                time_limit=1.2,
+                peer="lkh",
+            )
+            for costs in range(4)
+        ),
         Job("optimize", Code("questions.random_costs(100)"), goal="cheapest", time_limit=3),
         Job(
             "optimize",

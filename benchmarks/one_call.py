@@ -13,6 +13,8 @@ from typing import Any
 
 sys.path.insert(0, os.getcwd())
 
+from peers import others
+
 import ktsat
 
 RECIPES = ("halves", "in_order", "whirling", "no_three_equal")
@@ -23,9 +25,7 @@ SHARES = (0.05, 0.25, 0.5, 0.7, 0.9)  # Of the time that a job takes with no lim
 def call(job: dict[str, Any], arguments: list[Any], **more: Any) -> Any:
     verb, options = job["verb"], job["options"] | more
     if verb == "peer":
-        from peers import others
-
-        return getattr(others, job["peer"])(*arguments, **options)
+        return arguments[0]()
     if verb == "list":
         return list(ktsat.tours(*arguments, **options))
     if verb == "export":
@@ -52,6 +52,8 @@ def slowest_of_the_seeds(job: dict[str, Any]) -> tuple[float, Any]:
     for seed in range(1 if job["verb"] == "peer" else SEEDS):
         began = time.perf_counter()
         argument = eval(job["arguments"][0], names | {"seed": seed})
+        if job["verb"] == "peer":
+            argument = getattr(others, job["peer"])(argument)
         if not isinstance(argument, ktsat.Model):
             began = time.perf_counter()
         result = call(job, [argument], seed=seed)
@@ -65,6 +67,8 @@ def main(job: dict[str, Any]) -> dict[str, Any]:
         ktsat.read(Path(each)) if reads_a_question and os.path.exists(each) else each
         for each in job["arguments"]
     ]
+    if job["verb"] == "peer" and not job["is_code"]:
+        arguments = [getattr(others, job["peer"])(*arguments)]
     first, result = slowest_of_the_seeds(job) if job["is_code"] else timed(job, arguments)
     warm: list[float] = []
     while sum(warm) < job["warm_seconds"]:

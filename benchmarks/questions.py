@@ -101,8 +101,8 @@ def squares_on_a_rank() -> ktsat.Model:
     return model
 
 
-def random_costs(side: int) -> ktsat.Problem:
-    chance, size = random.Random(side), f"{side}x{side}"
+def random_costs(side: int, seed: int = 0) -> ktsat.Problem:
+    chance, size = random.Random(side + 1000 * seed), f"{side}x{side}"
     costs = [(a, b, chance.randint(1, 100)) for a, b in ktsat.move_graph(size).edges]
     return ktsat.Problem(ktsat.Board.rectangle(side, side), closed=True, costs=costs)
 

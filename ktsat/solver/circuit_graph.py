@@ -177,6 +177,13 @@ class CircuitGraph:
         edges = self.edges_at(int(low))
         return int(edges[self.heads[edges] == high][0])
 
+    def edges_along(self, order: Array) -> Array:
+        """A mask of the edges of a tour of the whole board."""
+        ring = self.numbers_of(order) if self.closed else np.append(self.numbers_of(order), self.hub)
+        following = np.empty(self.span, dtype=np.int64)
+        following[ring] = np.roll(ring, -1)
+        return np.asarray((following[self.tails] == self.heads) | (following[self.heads] == self.tails))
+
     def tour_along(self, edges: Array) -> Array | None:
         """The tour that a circuit of the whole board stands for. It has a row of two nodes for each edge."""
         return self.instance.renumbered(order_along(self.members, edges.tolist()))

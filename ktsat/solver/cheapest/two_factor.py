@@ -27,6 +27,7 @@ from ktsat.solver.proofs.weighing import Weighing
 _PARTS = 64  # Of the costs' unit, so that multipliers can be fractions of it.
 _LARGEST_REGION = 300  # Squares, in a bound. A longer cycle is joined almost for nothing.
 _FIRST_STEP = 2.0  # The costs' spread, over the edges of the border.
+_NOISE = 0.004  # In the costs' spread. It makes each 2-factor another.
 _JOINING_COST = 4.0  # The costs' spread, over the length of the cycle.
 _GROWTH, _SHRINKING = 1.4, 0.5  # Of a step, as it keeps its direction or turns.
 
@@ -69,8 +70,8 @@ class CheapestTwoFactor:
             supplies[circuit.hub] = needs[circuit.hub] - demands[circuit.hub]
         self.flow = CheapestFlow(tails, span + heads, np.append(supplies, demands), budget)
 
-    def _solve(self, budget: Budget) -> None:
-        self.priced = self.costs - self.regions.discounts()
+    def _solve(self, budget: Budget, noise: Array | int = 0) -> None:
+        self.priced = self.costs - self.regions.discounts() + noise
         self.flow.solve(self.priced[self.edges], self.random, budget)
         chosen = np.bincount(self.edges, np.asarray(self.flow.chosen), len(self.costs))
         self.shares = np.where(self.circuit.given, 1, chosen / 2 if self.is_dark is None else chosen)
@@ -134,12 +135,15 @@ class CheapestTwoFactor:
         """Its whole moves, in the best of so many rounds. The multipliers are then as before."""
         before = self.regions.multipliers.copy(), self.regions.steps.copy()
         self.regions.begin_again(self.random)
+        noise = self.random.normal(0, _NOISE * self.regions.spread, len(self.costs)).astype(np.int64)
+        if rounds:
+            self._solve(budget, noise)
         best = self._guess_at_a_tour(), self.shares
         for _ in range(rounds):
             self._add_short_cycles()
             if not self.regions.adjust(self.shares, may_lower=False):
                 break
-            self._solve(budget)
+            self._solve(budget, noise)
             if (guess := self._guess_at_a_tour()) < best[0]:
                 best = guess, self.shares
         self.regions.go_back_to(*before)

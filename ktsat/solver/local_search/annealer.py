@@ -40,7 +40,7 @@ _WALKS_A_ROOT = 4
 _MOST_DROPS = 12  # In one walk.
 _MISSTEPS = 8  # A walk ends when so many of its steps have proved impossible or too dear.
 _STEPS_A_ROOT = 100  # Roughly.
-_ROOTS_A_CYCLE = 300  # At each price, while joining.
+_ROOTS_A_CYCLE = 150  # At each price, while joining.
 _BYTES_PER_SLOT = 40
 
 

@@ -13,6 +13,7 @@ from ktsat.core.certificate import CostBound
 from ktsat.core.costs import Costs
 from ktsat.core.problem import Problem
 from ktsat.runtime.budget import Budget
+from ktsat.solver.cheapest.crossover import crossed
 from ktsat.solver.cheapest.two_factor import CheapestTwoFactor
 from ktsat.solver.local_search.annealer import Annealer, keeps
 from ktsat.solver.local_search.costs import Cost
@@ -23,11 +24,11 @@ from ktsat.verbs.optimize.contest import MINIMISE, Contest
 from ktsat.verbs.optimize.strategies import take_turns
 from ktsat.verifier.gate import checked_bound
 
-_BOUND_ROUNDS, _JOINING_ROUNDS = 40, 5
-_FIRST_JOININGS, _FIRST_SWEEPS = 2, 10
+_BOUND_ROUNDS, _JOINING_ROUNDS = 40, 12
+_FIRST_JOININGS, _FIRST_SWEEPS = 12, 10
 # In the costs' spread:
 _HOT, _HOT_UNDER_RULES, _COLD = 0.05, 0.7, 0.01
-_CYCLE_PRICES = 0.01, 30, 22  # The lowest, the highest, and how many.
+_CYCLE_PRICES = 0.02, 30, 16  # The lowest, the highest, and how many.
 
 
 class CheapestContest(Contest):
@@ -80,7 +81,14 @@ class CheapestContest(Contest):
         cycles.begin_with(moves)
         prices = (self.spread * np.geomspace(*_CYCLE_PRICES)).tolist()
         is_joined = complete(cycles) and annealer.join_cycles(cycles.links, prices)
-        self.offer(annealer.order() if is_joined else patched_tour(plain, budget, start=moves))
+        order = annealer.order() if is_joined else patched_tour(plain, budget, start=moves)
+        if order is not None and self.tour is not None:
+            best = self.tour.cells
+            for child in (
+                order,
+                *(crossed(factor.circuit, factor.costs, *pair) for pair in [(best, order), (order, best)]),
+            ):
+                self.offer(child)
         self.report()
 
     def _polish(self, factor: CheapestTwoFactor, turn: int) -> None:
