@@ -27,9 +27,9 @@ from ktsat.solver.proofs.weighing import Weighing
 _PARTS = 64  # Of the costs' unit, so that multipliers can be fractions of it.
 _LARGEST_REGION = 300  # Squares, in a bound. A longer cycle is joined almost for nothing.
 _FIRST_STEP = 2.0  # The costs' spread, over the edges of the border.
-_NOISE = 0.004  # In the costs' spread. It makes each 2-factor another.
+_NOISE = 0.01  # In the costs' spread. It makes each 2-factor another.
 _JOINING_COST = 4.0  # The costs' spread, over the length of the cycle.
-_GROWTH, _SHRINKING = 1.4, 0.5  # Of a step, as it keeps its direction or turns.
+_GROWTH, _SHRINKING = 1.2, 0.5  # Of a step, as it keeps its direction or turns.
 
 
 class CheapestTwoFactor:

@@ -24,7 +24,7 @@ from ktsat.verbs.optimize.contest import MINIMISE, Contest
 from ktsat.verbs.optimize.strategies import take_turns
 from ktsat.verifier.gate import checked_bound
 
-_BOUND_ROUNDS, _JOINING_ROUNDS = 40, 12
+_BOUND_ROUNDS, _JOINING_ROUNDS = 40, 25
 _FIRST_JOININGS, _FIRST_SWEEPS = 12, 10
 # In the costs' spread:
 _HOT, _HOT_UNDER_RULES, _COLD = 0.05, 0.7, 0.01
@@ -81,14 +81,16 @@ class CheapestContest(Contest):
         cycles.begin_with(moves)
         prices = (self.spread * np.geomspace(*_CYCLE_PRICES)).tolist()
         is_joined = complete(cycles) and annealer.join_cycles(cycles.links, prices)
-        order = annealer.order() if is_joined else patched_tour(plain, budget, start=moves)
-        if order is not None and self.tour is not None:
-            best = self.tour.cells
-            for child in (
-                order,
-                *(crossed(factor.circuit, factor.costs, *pair) for pair in [(best, order), (order, best)]),
-            ):
-                self.offer(child)
+        self._take_the_best_of(
+            annealer.order() if is_joined else patched_tour(plain, budget, start=moves), factor
+        )
+
+    def _take_the_best_of(self, order: Array | None, factor: CheapestTwoFactor) -> None:
+        best = self.tour
+        self.offer(order)
+        if order is not None and best is not None and self.problem.instance.is_plain:
+            for parents in ((best.cells, order), (order, best.cells)):
+                self.offer(crossed(factor.circuit, factor.costs, *parents))
         self.report()
 
     def _polish(self, factor: CheapestTwoFactor, turn: int) -> None:
@@ -100,7 +102,7 @@ class CheapestContest(Contest):
             annealer.anneal(nodes, _FIRST_SWEEPS * 3**turn, hot * self.spread, _COLD * self.spread)
         finally:  # A time-out must not lose what was gained.
             self.offer(annealer.order())
-        self.report()
+        self._take_the_best_of(annealer.order(), factor)
 
     def _annealer(self, factor: CheapestTwoFactor) -> Annealer:
         """Its prices are reduced by the flow's weights. That changes no tour's rank, but guides the walks."""
