@@ -35,20 +35,8 @@ Lines = dict[Square, list[int]]  # Parallel lines, with how many squares of each
 Clause = list[int]  # One of these literals is true. Variables count from 1, and -v says that v is false.
 
 HUB = "hub"  # It joins the two ends of an open tour, which makes that a circuit.
-KEYS = {
-    "closed",
-    "start",
-    "end",
-    "clues",
-    "symmetry",
-    "goal",
-    "custom_rules",
-    "use",
-    "avoid",
-    "magic",
-    "via",
-    "costs",
-}
+KEYS = {"closed", "start", "end", "clues", "symmetry", "goal", "custom_rules", "use", "avoid", "magic"}
+KEYS |= {"via", "costs"}
 # Whether it transposes, then flips the rows, then flips the columns.
 MOTIONS: dict[str, list[Motion]] = {
     "half-turn": [(False, True, True)],

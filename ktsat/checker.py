@@ -480,9 +480,7 @@ def correction(question: Question, weights: Weighing, decided: Decided, scale: i
     extras, regions_at = weights.extras, weights.regions_at
     at_decided_moves = [node for move in decided for node in move if node != HUB]
     with_costs = [node for move in question.costs for node in move] if scale else []
-    named = dict.fromkeys(
-        [*extras, *regions_at, *at_decided_moves, *with_costs]
-    )  # Each square once, in order.
+    named = dict.fromkeys([*extras, *regions_at, *at_decided_moves, *with_costs])  # Each once, in order.
     no_regions: set[int] = set()
     done: set[Node] = set()
     total = 0

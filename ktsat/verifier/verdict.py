@@ -19,9 +19,7 @@ class Verdict(Result):
     """
 
     _answers: int = 1  # How many it speaks for.
-    _witnesses: dict[str, Any] = field(
-        default_factory=dict
-    )  # Those beside the tour, by their keys in a document.
+    _witnesses: dict[str, Any] = field(default_factory=dict)  # Beside the tour, by their document's keys.
     _theorem: str | None = None  # The file of the theorem that it passed, if it is about one.
     # Only `_finding` sets this. A copy with any change loses it, and then vouches for nothing.
     _found: tuple[Claim, ...] | None = field(default=None, init=False)

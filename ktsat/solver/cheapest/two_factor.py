@@ -39,9 +39,7 @@ class CheapestTwoFactor:
         assert instance.costs is not None
         self.circuit = circuit = CircuitGraph(instance, budget)
         self.random = np.random.default_rng(budget.seed % 2**32)
-        self.scale = (
-            2 * _PARTS * instance.costs.unit
-        )  # Of a weighing. The flow's own numbers are half as large.
+        self.scale = 2 * _PARTS * instance.costs.unit  # Of a weighing, and twice the flow's own.
         self.moves = Moves(*(circuit.members[ends[circuit.moves]] for ends in (circuit.tails, circuit.heads)))
         self.costs = np.zeros(len(circuit.tails), dtype=np.int64)
         self.costs[circuit.moves] = _PARTS * instance.costs.whole[instance.costs.places_of(self.moves)]

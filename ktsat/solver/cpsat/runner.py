@@ -82,10 +82,8 @@ def configure(solver: cp.CpSolver, parameters: dict[str, Any]) -> None:
         except (AttributeError, TypeError, ValueError):
             raise InputError(f"CP-SAT's parameter {name} cannot be {quoted(value)}") from None
     if solver.parameters.log_search_progress and solver.parameters.log_to_stdout:
-        solver.parameters.log_to_stdout, solver.log_callback = (
-            False,
-            print,
-        )  # A notebook shows only Python's output.
+        # A notebook shows only Python's output.
+        solver.parameters.log_to_stdout, solver.log_callback = False, print
 
 
 def _defaults(model: cp.CpModel, solver: cp.CpSolver, budget: Budget) -> dict[str, Any]:

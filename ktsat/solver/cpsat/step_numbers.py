@@ -33,9 +33,8 @@ class StepNumbers:
             if hub not in (tail, head):
                 self.cp_model.add(steps[head] == steps[tail] + 1).only_enforce_if(taken, ~is_first[head])
         for earlier, later in itertools.pairwise(self.instance.ordered_nodes()):
-            self.cp_model.add(
-                steps[earlier] < steps[later]
-            )  # A closed tour's legs do not say where step 1 is.
+            # A closed tour's legs do not say where step 1 is.
+            self.cp_model.add(steps[earlier] < steps[later])
         if len(steps) <= _SPELLED_OUT_UP_TO and not visits:
             self._spell_out(steps, possible)
         return steps

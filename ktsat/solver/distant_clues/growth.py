@@ -103,9 +103,8 @@ class _Grower:
             elif rounds - last_progress > patience:
                 return False
             else:
-                self._weigh_what_is_stuck(
-                    more_heat=_MORE_HEAT * chance.random() ** 2
-                )  # Most rounds stay cool.
+                # Most rounds stay cool.
+                self._weigh_what_is_stuck(more_heat=_MORE_HEAT * chance.random() ** 2)
             self._attract_to(colour=rounds % 2)
             strands.work = 0
             while strands.work < work and strands.wrong.count > 0:

@@ -95,9 +95,8 @@ class Decide(Job):
 
     def search(self, subject: Subject, budget: Budget, effort: int) -> Outcome:
         problem = Problem(full_board((self.rows, self.cols)), piece=subject.leap, closed=subject.closed)
-        answer, _ = search(
-            problem.instance, budget, _FIRST_TURNS + effort
-        )  # The theorem's checker verifies it.
+        # The theorem's checker verifies it.
+        answer, _ = search(problem.instance, budget, _FIRST_TURNS + effort)
         size = {"rows": self.rows, "cols": self.cols}
         if isinstance(answer, Toured):
             path = stored_path(subject.leap, list(problem.graph.names(answer.order)))
