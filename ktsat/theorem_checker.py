@@ -633,7 +633,7 @@ class Table:
 
     def statement(self, piece: str | None = None) -> list[str]:
         """The lines of the theorem. `piece` is a name to call the leaper by."""
-        return state(self, piece or f"{self.claim.leap}-leaper")
+        return state(self, piece or f"{self.claim.leap}-leaper").lines
 
 
 # The table in words. This only describes verdicts: nothing below can make a part hold.
@@ -728,7 +728,11 @@ def describe(wanted: Wanted, threshold: int, period: int) -> Sizes:
 
 
 def find_cases(table: Table, verdict: bool | None, skip_odd: bool) -> list[str]:
-    """In words, the sizes with this verdict. With `skip_odd`, odd x odd boards may fall either way."""
+    return [case_in_words(m, n) for m, n in sizes_with(table, verdict, skip_odd)]
+
+
+def sizes_with(table: Table, verdict: bool | None, skip_odd: bool) -> list[tuple[Sizes, Sizes]]:
+    """The rows and the columns that have this verdict. With `skip_odd`, odd x odd boards may fall either way."""
 
     def in_row(m: int) -> tuple[Wanted, int, int]:
         row, least = table.row(m), 1 if table.claim.rows else m
@@ -749,7 +753,7 @@ def find_cases(table: Table, verdict: bool | None, skip_odd: bool) -> list[str]:
 
     if table.claim.rows:
         lengths = describe(*in_row(table.claim.rows))
-        return [] if lengths == NONE else [case_in_words(EVERY, lengths)]
+        return [] if lengths == NONE else [(EVERY, lengths)]
     period = lcm(table.period, 2)
     rows = {m: in_row(m) for m in range(1, table.side + period)}
     alike: dict[Sizes, set[int]] = {}
@@ -766,7 +770,7 @@ def find_cases(table: Table, verdict: bool | None, skip_odd: bool) -> list[str]:
         return describe(lambda m: reduced(m, table.side, period) in members, table.side, period)
 
     order = sorted(alike, key=lambda sizes: (max(alike[sizes]) >= table.side, min(alike[sizes])))
-    return [case_in_words(heights(alike[sizes]), sizes) for sizes in order]
+    return [(heights(alike[sizes]), sizes) for sizes in order]
 
 
 def case_in_words(m: Sizes, n: Sizes) -> str:
@@ -787,7 +791,16 @@ def sentence(opening: str, alternatives: list[str]) -> list[str]:
     return lines
 
 
-def state(table: Table, piece: str) -> list[str]:
+@dataclass(frozen=True)
+class Wording:
+    """A statement. If it is complete, it names the sizes with this verdict, and may set odd x odd boards aside."""
+
+    lines: list[str]
+    verdict: bool = False
+    skip_odd: bool = False
+
+
+def state(table: Table, piece: str) -> Wording:
     """The shortest way to say it: by the boards that have a tour, or by those that have none."""
     strip = table.claim.rows
     board = f"For n >= 1, the {strip} x n board" if strip else "For m <= n, an m x n board"
@@ -795,12 +808,12 @@ def state(table: Table, piece: str) -> list[str]:
     no_tour = "no " + a_tour.split(" ", 1)[1]
     yes, no, unsettled = (find_cases(table, verdict, skip_odd=False) for verdict in (True, False, None))
     if not no and not unsettled:
-        return [f"{board} always has {a_tour}."]
+        return Wording([f"{board} always has {a_tour}."])
     if not yes and not unsettled:
-        return [f"{board} has {no_tour}."]
+        return Wording([f"{board} has {no_tour}."], verdict=True)
     if not yes and not no:
-        return [f"{board} may or may not have {a_tour}: every size is left open."]
-    provided = ""
+        return Wording([f"{board} may or may not have {a_tour}: every size is left open."])
+    provided, plain_yes, plain_no = "", yes, no
     if are_odd_boards_ruled_out(table):  # Setting them aside may make the other cases simpler.
         odd, even = ("n is odd", "n is even") if strip else ("m and n are both odd", "mn is even")
         no = min(no, [odd, *find_cases(table, False, skip_odd=True)], key=length)
@@ -817,12 +830,15 @@ def state(table: Table, piece: str) -> list[str]:
         lines = sentence(f"{board} has {a_tour} if{provided}", yes) if yes else []
         if no:
             lines += sentence("It has none if" if yes else f"{board} has {no_tour} if", no)
-        return lines + sentence("It is left open if", unsettled)
-    unless = sentence(f"{board} has {a_tour} unless", no)
+        return Wording(lines + sentence("It is left open if", unsettled))
+    unless = Wording(sentence(f"{board} has {a_tour} unless", no), False, no is not plain_no)
     large_boards_have_tours = not strip and table.has_tour(2 * table.side, 2 * table.side)
     if large_boards_have_tours and len(re.findall(r"\d+", " ".join(no))) <= FEW_EXCEPTIONS:
         return unless
-    return min(unless, sentence(f"{board} has {a_tour} if and only if{provided}", yes), key=length)
+    only_if = Wording(
+        sentence(f"{board} has {a_tour} if and only if{provided}", yes), True, yes is not plain_yes
+    )
+    return min(unless, only_if, key=lambda wording: length(wording.lines))
 
 
 def length(lines: list[str]) -> int:

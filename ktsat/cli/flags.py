@@ -88,7 +88,7 @@ def add_counting_options(parser: argparse.ArgumentParser, directed: bool = False
 
 
 def add_output_options(
-    parser: argparse.ArgumentParser, formats: str = ".txt .json .csv .svg .png .pdf .tex .html"
+    parser: argparse.ArgumentParser, formats: str = ".txt .json .csv .svg .png .pdf .tex .html .lean"
 ) -> None:
     group = parser.add_argument_group("output")
     group.add_argument("--json", action="store_true", help="print the answer as a ktsat document, in JSON")

@@ -37,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     flags.add_counting_options(parser)
     flags.add_effort_options(parser)
-    flags.add_output_options(parser, ".txt .jsonl; or numbered .json .csv .svg .png .pdf .tex .html")
+    flags.add_output_options(parser, ".txt .jsonl; or numbered .json .csv .svg .png .pdf .tex .html .lean")
 
 
 def run(options: argparse.Namespace) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 
 DRAWINGS = (".svg", ".png", ".pdf", ".tex")  # The pictures that have a style and a width.
 PICTURES = (*DRAWINGS, ".html")
-SUFFIXES = (".txt", ".json", ".csv", *PICTURES)
+SUFFIXES = (".txt", ".json", ".csv", *PICTURES, ".lean")
 
 
 def save(
@@ -46,7 +47,7 @@ def save(
         answer: A result, tour, proof, problem or board. A puzzle is drawn without its solution: save its
             `tour` for that. A booklet is saved as `.pdf`, in a style and at a width of its own.
         path: The file. Its suffix names the format: `.txt`, `.json`, `.csv`, `.svg`, `.png`, `.pdf`,
-            `.tex` or `.html`.
+            `.tex`, `.html` or `.lean`.
         title: The heading of a picture, in place of the answer's headline. A puzzle keeps its rules below it.
         compact: In JSON, write a tour as one character a move.
         style: How an SVG, PNG, PDF or TeX picture shows a tour: "steps" is a path through numbered discs, "path"
@@ -56,7 +57,8 @@ def save(
 
     Raises:
         InputError: The suffix is none of those, the file cannot be written, `answer` is of another type,
-            the style or the width is invalid, or the board is too large for the style.
+            the style or the width is invalid, or the board is too large for the style. Or a `.lean` file cannot
+            hold the answer.
     """
     suffix = check_target(path)
     chosen = choose(Style, "style", style)
@@ -136,6 +138,8 @@ def _pieces(
         return document_text(result, compact)
     if suffix == ".csv":
         return as_csv(result._sheet())
+    if suffix == ".lean":
+        return [_in_lean(result)]
     if suffix == ".html":
         from ktsat.render.html import as_html
 
@@ -143,6 +147,14 @@ def _pieces(
     from ktsat.render.styling import styled_picture
 
     return [_encoded(styled_picture(result, style, title, width), suffix)]
+
+
+def _in_lean(result: Result) -> str:
+    from ktsat.formats.lean.every_size import theorem_in_lean
+    from ktsat.formats.lean.one_board import answer_in_lean
+
+    theorem = result._own_document()
+    return answer_in_lean(result) if theorem is None else theorem_in_lean(json.loads(theorem))
 
 
 def _encoded(picture: Drawing, suffix: str) -> str | bytes:

@@ -36,7 +36,7 @@ _NEARBY = 64  # Nodes.
 def by_patching(job: Job) -> Iterator[Outcome]:
     """Each round starts afresh, with another seed and twice the effort."""
     instance = job.instance
-    may_search_it_whole = instance.size <= _WHOLE_PROOF_UP_TO
+    was_searched_whole = False
     for round_number in itertools.count():
         effort = _first_effort(instance.size) * 2**round_number
         factor = TwoFactor(instance, job.budget.part(seed=job.budget.seed + round_number))
@@ -48,9 +48,10 @@ def by_patching(job: Job) -> Iterator[Outcome]:
             continue
         # The whole board is searched for a proof once mending has cost as much, or is about to. The last is so
         # where hardly any cycles have merged, as in a 2x2xN box.
-        work = _WORK_A_CYCLE * (patcher.cycles - 1) + (effort // 2 if round_number else 0)
-        if may_search_it_whole and work >= _THOROUGH_EFFORT * instance.size:
-            may_search_it_whole = False
+        work_done = effort // 2 if round_number and instance.size <= _WHOLE_PROOF_UP_TO else 0
+        work_ahead = _WORK_A_CYCLE * (patcher.cycles - 1)
+        if not was_searched_whole and work_done + work_ahead >= _THOROUGH_EFFORT * instance.size:
+            was_searched_whole = True
             if found := _prover(factor).classic():
                 yield outcome_of(found)
         yield _mend(patcher, min(effort, _MOST_EFFORT))
