@@ -1,4 +1,4 @@
-"""A table of costs. Each row has two squares and a cost, and the first may be a heading.
+"""A table of costs. Each row has two squares and a cost, below any headings.
 
 a1,b3,5        "0,0","1,2",5        0,0,1,2,5        0,0:1,2,5        a1;b3;0,5
 """
@@ -19,6 +19,8 @@ from ktsat.formats.content import opened
 from ktsat.formats.text import SAMPLE, tidy
 from ktsat.runtime.errors import InputError
 
+_HEADINGS = {"cost", "costs", "weight"}
+
 
 def read_costs(path: files.PathLike, instance: Instance, encoding: str | None = None) -> Costs:
     graph = instance.graph
@@ -33,28 +35,40 @@ def _triples(text: str, axes: int) -> list[tuple[str, str, Any]]:
     text = tidy(text) if axes > 1 else text.removeprefix("\ufeff")  # A graph's names stay as they are.
     delimiter = _delimiter(text.rstrip()[-SAMPLE:].rpartition("\n")[2], axes)
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
-    triples, may_be_a_heading = [], True
+    triples: list[tuple[str, str, Any]] = []
+    heading: list[str] = []
+    marks: set[str] = set()
     try:
         for row in reader:
-            cells = [cell.strip() for cell in row if cell.strip()]
-            if (
-                not cells
-                or (cells[0].startswith("#") and _number(cells[-1]) is None)
-                or cells[0].startswith("sep=")
-            ):
+            cells = [cell.strip() for cell in _with_the_cost_last(row, heading) if cell.strip()]
+            if not cells:
                 continue
             ends, cost = _ends(cells[:-1], axes), _number(cells[-1])
             if cost is not None and ends is not None:
                 triples.append((*ends, cost))
-            elif cost is not None or not may_be_a_heading:
+                marks |= {".", ","} & set(cells[-1])
+            elif cost is None and not triples and _HEADINGS.isdisjoint(heading):
+                heading = [cell.strip().lower() for cell in row]
+            elif cost is not None or not cells[0].startswith("#"):
                 raise InputError(
                     f"line {reader.line_num}, {quoted(delimiter.join(row))}, should hold the two ends of a move and "
                     "then its cost, as in a1,b3,5"
                 )
-            may_be_a_heading = False
     except csv.Error as error:
         raise InputError(f"line {reader.line_num} is no CSV: {error}") from None
+    if len(marks) > 1:
+        raise InputError(
+            "some costs have a point and some a comma, so one may part thousands: leave that out"
+        )
     return triples
+
+
+def _with_the_cost_last(row: list[str], heading: list[str]) -> list[str]:
+    """If a heading names the costs' column, that may come first, or have notes after it."""
+    column = next((index for index, word in enumerate(heading) if word in _HEADINGS), None)
+    if column is None or len(row) != len(heading):
+        return row
+    return [*(row[:column] or row[1:]), row[column]]
 
 
 def _delimiter(last_line: str, axes: int) -> str:

@@ -167,7 +167,21 @@ def test_bad_costs(cost, words):
         ktsat.optimize("5x5", "cheapest", cost=cost)
 
 
+@pytest.mark.parametrize(
+    ("heading", "row"),
+    [("Tolls\n\nfrom,to,cost,note", "{a},{b},{cost},paid"), ("weight;from;to", "{cost};{a};{b}")],
+)
+def test_a_heading_says_where_the_costs_are(cli, heading, row):
+    moves = [("a1", "b1", 2), ("b1", "c1", 30), ("c1", "d1", 400)]
+    Path("costs.csv").write_text(
+        "\n".join([heading, *(row.format(a=a, b=b, cost=cost) for a, b, cost in moves)])
+    )
+    assert ktsat.optimize("1x4", "cheapest", piece="wazir", cost="costs.csv").value == 432
+
+
 def test_bad_uses(cli):
+    Path("costs.csv").write_text("a1;b3;2,5\na1;c2;1.200\n")
+    assert "may part thousands" in cli("optimize 5x5 --goal cheapest --costs costs.csv").err
     Path("costs.csv").write_text("a1,b3,1\na1,c2\n")
     assert "line 2" in cli("optimize 5x5 --goal cheapest --costs costs.csv").err
     assert "costs are for the goal cheapest" in cli("optimize 5x5 --goal longest --costs costs.csv").err

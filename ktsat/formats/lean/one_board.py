@@ -10,11 +10,11 @@ from ktsat.checker import HUB
 from ktsat.core.board import Array
 from ktsat.core.choices import Status
 from ktsat.core.graph_board import GraphBoard
-from ktsat.core.problem import Problem
+from ktsat.core.problem import Problem, describe
 from ktsat.core.proof import Proof
 from ktsat.core.result import Result, status_of
 from ktsat.core.tour import Tour
-from ktsat.core.words import listed
+from ktsat.core.words import listed, with_article
 from ktsat.formats.lean.source import (
     BY_THE_KERNEL,
     Square,
@@ -107,12 +107,15 @@ def _refuse_past_the_limits(witness: Tour | Proof) -> None:
 
 
 def _about(witness: Tour | Proof) -> str:
+    """It names no node, as the user's text could end the comment."""
     problem = witness.problem
-    kind = "a closed" if problem.closed else "an open"
-    words = f"The question below asks for {kind} tour. Its `Statement` says that there is "
-    words += "one." if isinstance(witness, Tour) else "none."
+    kept = {key: value for key, value in problem.keywords().items() if key in ("piece", "wrap", "closed")}
+    tour = describe(Problem(problem.board, **kept))
+    words = f"There is {with_article(tour)}" if isinstance(witness, Tour) else f"There is no {tour}"
+    is_plain = problem.start is None and problem.end is None and not problem.use and not problem.avoid
+    words += "." if is_plain else ", with the ends and the moves that `question` gives below."
     if others := [rule.noun() for rule in problem.rules if rule.keyword not in ("use", "avoid")]:
-        words += f" It leaves out the {listed(others)} that ktsat was also given"
+        words += f" The statement leaves out the {listed(others)} that ktsat was also given"
         words += "." if isinstance(witness, Tour) else ", as there is no tour even so."
     return wrapped(words)
 
