@@ -47,7 +47,12 @@ def _triples(text: str, axes: int) -> list[tuple[str, str, Any]]:
             if cost is not None and ends is not None:
                 triples.append((*ends, cost))
                 marks |= {".", ","} & set(cells[-1])
-            elif cost is None and not triples and _HEADINGS.isdisjoint(heading):
+            elif (
+                cost is None
+                and not triples
+                and _HEADINGS.isdisjoint(heading)
+                and not _begins_a_number(cells[-1])
+            ):
                 heading = [cell.strip().lower() for cell in row]
             elif cost is not None or not cells[0].startswith("#"):
                 raise InputError(
@@ -69,6 +74,10 @@ def _with_the_cost_last(row: list[str], heading: list[str]) -> list[str]:
     if column is None or len(row) != len(heading):
         return row
     return [*(row[:column] or row[1:]), row[column]]
+
+
+def _begins_a_number(cell: str) -> bool:
+    return cell.lstrip("+-.")[:1].isdigit()
 
 
 def _delimiter(last_line: str, axes: int) -> str:

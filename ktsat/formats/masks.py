@@ -150,8 +150,7 @@ def _reading_of(grid: Grid, notes: list[str], spelling: Mapping[str, Any], in_pr
         plain_squares = marks.holes if BLANK in marks.squares else [*marks.holes, BLANK]
         notes.append("then squares and holes were swapped")
     squares = table.holding([*plain_squares, *marks.steps, *marks.ends.values()])
-    is_closed = spelling.get("closed", line.get("closed", False))
-    drawn = _ends_and_order(table, marks, is_closed) if in_order else _ends_and_clues(table, marks)
+    drawn = _ends_and_order(table, marks, {**line, **spelling}) if in_order else _ends_and_clues(table, marks)
     reading = Reading(squares, overridden(drawn, asked_on(line)), notes + grid.notes())
     if spelling.get("size"):
         reading = _folded(reading, spelling["size"])
@@ -185,16 +184,20 @@ def _ends_and_clues(table: Table, marks: Marks) -> dict[str, Any]:
     return question
 
 
-def _ends_and_order(table: Table, marks: Marks, is_closed: bool) -> dict[str, Any]:
-    """The same, where numbers give only an order. A closed tour has no end to give."""
+def _ends_and_order(table: Table, marks: Marks, asked: Mapping[str, Any]) -> dict[str, Any]:
+    """The same, where numbers give only an order. A closed tour has no end to give, and no number is ever lost."""
     if not marks.steps:
         raise InputError("--in-order reads the mask's numbers, and it has none")
+    if asked.get("via"):
+        raise InputError(
+            "--in-order takes the order from the mask's numbers, and --via gives another: keep one"
+        )
     square_of = _places(table, [*marks.steps, *marks.ends.values()])
     question: dict[str, Any] = {role: square_of[code] for role, code in marks.ends.items()}
     via = [square_of[code] for code in sorted(marks.steps, key=marks.steps.__getitem__)]
-    if "start" not in question:
+    if "start" not in question and "start" not in asked:
         question["start"] = via.pop(0)
-    if "end" not in question and via and not is_closed:
+    if "end" not in question and "end" not in asked and via and not asked.get("closed"):
         question["end"] = via.pop()
     return question | {"via": via}
 

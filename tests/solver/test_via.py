@@ -3,6 +3,7 @@
 import itertools
 import json
 import random
+from pathlib import Path
 
 import networkx as nx
 import pytest
@@ -163,3 +164,10 @@ def test_numbers_that_run_on_but_are_no_walk(cli):
     assert len(ktsat.parse("1 # #\n# # 2\n3 # #\n").clues) == 2
     assert len(ktsat.parse(mask.replace("4", "9")).clues) == 3
     assert "--in-order is for reading a file" in cli("solve 5x5 --in-order").err
+
+
+def test_another_end_loses_no_number(cli):
+    Path("zip.txt").write_text("ktsat: --piece wazir --in-order\n1 # 2\n# # #\n# # 3\n")
+    asked = json.loads(cli("solve zip.txt --start 1,1 --end 2,0 --json").out)["problem"]
+    assert (asked["start"], asked["via"], asked["end"]) == ([1, 1], [[0, 0], [0, 2], [2, 2]], [2, 0])
+    assert "keep one" in cli("solve zip.txt --via 1,1").err

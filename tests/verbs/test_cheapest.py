@@ -182,6 +182,8 @@ def test_a_heading_says_where_the_costs_are(cli, heading, row):
 def test_bad_uses(cli):
     Path("costs.csv").write_text("a1;b3;2,5\na1;c2;1.200\n")
     assert "may part thousands" in cli("optimize 5x5 --goal cheapest --costs costs.csv").err
+    Path("costs.csv").write_text("a1,b3,1O\n")
+    assert "line 1" in cli("optimize 5x5 --goal cheapest --costs costs.csv").err
     Path("costs.csv").write_text("a1,b3,1\na1,c2\n")
     assert "line 2" in cli("optimize 5x5 --goal cheapest --costs costs.csv").err
     assert "costs are for the goal cheapest" in cli("optimize 5x5 --goal longest --costs costs.csv").err
