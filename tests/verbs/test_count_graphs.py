@@ -120,5 +120,5 @@ def test_no_sweep_needs_more_slots_than_a_state_has():
     """Forwards, the last node is one more on the frontier. Backwards, it brings in seventy at once."""
     network = nx.cycle_graph(300)
     network.add_edges_from((node, 299) for node in range(228, 298))
-    plans = plan_halves(circuits_of(Instance(explicit(network), closed=True)), list(range(300)))
+    plans = plan_halves(circuits_of(Instance(explicit(network), closed=True)), list(range(300)), Budget())
     assert max(plan.slots for plan in plans) <= MAX_SLOTS

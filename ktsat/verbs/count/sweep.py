@@ -44,7 +44,7 @@ class _Sweep:
         self._checkpoint = checkpoint
         self._circuits = circuits
         self._order = arrays["order"] if saved else np.array(order)
-        self._plans = plan_halves(circuits, self._order.tolist())
+        self._plans = plan_halves(circuits, self._order.tolist(), sweeper.budget)
         self._layers = [Layer.first(plan) for plan in self._plans]
         self._joined = Joined(*saved.get("joined", ()))
         if saved:

@@ -14,6 +14,7 @@ from itertools import accumulate, groupby
 
 import numpy as np
 
+from ktsat.runtime.budget import Budget
 from ktsat.verbs.count.circuits import Circuits
 from ktsat.verbs.count.frontier import MAX_SLOTS, NO_HUB, PARITY_SLOT, SLOT_BITS, Step
 from ktsat.verbs.count.pairings import MAX_SHARED
@@ -31,38 +32,38 @@ class Plan:
     shared: dict[int, int] = field(default_factory=dict)  # The slot of each node on the frontier there.
 
 
-def plan_whole(circuits: Circuits, order: list[int]) -> Plan:
+def plan_whole(circuits: Circuits, order: list[int], budget: Budget) -> Plan:
     """One sweep over everything."""
-    planner = _Planner(circuits, np.argsort(order).tolist())
+    planner = _Planner(circuits, np.argsort(order).tolist(), budget)
     planner.decide(list(range(len(circuits.edges))))
     return planner.plan
 
 
-def plan_halves(circuits: Circuits, order: list[int]) -> list[Plan]:
+def plan_halves(circuits: Circuits, order: list[int], budget: Budget) -> list[Plan]:
     """A sweep over everything; and if one can meet it at a cut near the middle, a sweep from the far end."""
     rank = np.argsort(order).tolist()
     positions = [_position(edge, rank) for edge in circuits.edges]
     cut = _narrowest_cut(circuits, positions)
     if cut is None or not circuits.needs_only_parity:
-        return [plan_whole(circuits, order)]
+        return [plan_whole(circuits, order, budget)]
     early = [edge for edge, position in enumerate(positions) if position < cut]
     late = [edge for edge, position in enumerate(positions) if position >= cut]
 
-    forward = _Planner(circuits, rank)
+    forward = _Planner(circuits, rank, budget)
     forward.decide(early)
     forward.mark_the_cut()
     forward.decide(late)  # In case the halves cannot be joined after all.
 
-    backward = _Planner(circuits, [-each for each in rank])
+    backward = _Planner(circuits, [-each for each in rank], budget)
     backward.decide(late)
     backward.mark_the_cut()
 
     # An order that is narrow one way can be wide the other way, if some nodes have many edges.
     most = MAX_SLOTS
     if not circuits.places:
-        most = min(most, plan_whole(circuits, order).slots + _SLOTS_FOR_A_JOIN)
+        most = min(most, plan_whole(circuits, order, budget).slots + _SLOTS_FOR_A_JOIN)
     if max(forward.plan.slots, backward.plan.slots) > most:
-        return [plan_whole(circuits, order)]
+        return [plan_whole(circuits, order, budget)]
     return [forward.plan, backward.plan]
 
 
@@ -102,7 +103,8 @@ def _narrowest_cut(circuits: Circuits, positions: list[int]) -> int | None:
 class _Planner:
     """Builds a plan. A node holds a slot from its first decided edge to its last, and then frees it."""
 
-    def __init__(self, circuits: Circuits, rank: list[int]) -> None:
+    def __init__(self, circuits: Circuits, rank: list[int], budget: Budget) -> None:
+        self._budget = budget
         self._climb_slots = math.ceil(circuits.modulus.bit_length() / SLOT_BITS)
         self.plan = Plan(slots=PARITY_SLOT + self._climb_slots)
         self._circuits = circuits
@@ -117,6 +119,7 @@ class _Planner:
     def decide(self, edges: list[int]) -> None:
         """Add steps for these edges: one for each node that owns some."""
         for (_, node), own in groupby(sorted(edges, key=self._owner), key=self._owner):
+            self._budget.check()
             forced_first = sorted(own, key=lambda edge: edge not in self._circuits.forced)
             self._add_step(node, forced_first)
 

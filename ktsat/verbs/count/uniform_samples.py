@@ -122,7 +122,7 @@ def _history_of(folding: Folding, sweeper: Sweeper) -> _History:
             f"Sampling needs the tables of a count, and a frontier of {width:,} {circuits.noun}s is too wide "
             "for them. Without --sample, ktsat list still gives distinct tours."
         )
-    return _History(folding, plan_whole(circuits, order), sweeper)
+    return _History(folding, plan_whole(circuits, order, sweeper.budget), sweeper)
 
 
 class _Arrivals(NamedTuple):
