@@ -35,6 +35,7 @@ from ktsat.cli import (
 )
 from ktsat.cli.console import BAD_INPUT, BUG, CLOSED_PIPE, INTERRUPTED, UNDECIDED, tell, telling_warnings
 from ktsat.cli.outputs import write
+from ktsat.runtime.dialect import speaking_flags
 from ktsat.runtime.errors import InputError, Undecided
 from ktsat.runtime.version import __version__, is_compiled
 
@@ -72,9 +73,11 @@ def build_parser() -> argparse.ArgumentParser:
         # A verb takes a board or a file, and the shared steps look at both.
         own.set_defaults(run=verb.run, board=None, file=None)
         verb.add_arguments(own)
+        own.set_defaults(flags=list(own._option_string_actions))
     return parser
 
 
+@speaking_flags()
 def main(arguments: Sequence[str] | None = None) -> int:
     """Python's own exit code for a crash is 1, which would read as "impossible", so all is caught."""
     try:
@@ -114,13 +117,31 @@ def _parsed(arguments: Sequence[str]) -> argparse.Namespace:
     parser = build_parser()
     if not arguments:
         parser.exit(BAD_INPUT, parser.format_help())
+    if arguments[0] == "help":
+        arguments = [*(word for word in arguments[1:2] if word != "help"), "--help"]
     first = arguments[0]
     if not first.startswith("-") and first not in map(name_of, VERBS):
         raise InputError(instead_of(first))
     options, unknown = parser.parse_known_args(arguments)
     if unknown:
-        parser.error(f'unrecognized arguments: {" ".join(unknown)}; see "ktsat {options.verb} --help"')
+        raise InputError(
+            f"unrecognized arguments: {' '.join(unknown)}.{_nearest_flag(unknown, options.flags)}\n"
+            f'"ktsat {options.verb} --help" lists the options.'
+        )
     return options
+
+
+def _nearest_flag(unknown: list[str], flags: list[str]) -> str:
+    """A flag that begins as the user's does, or else the most alike."""
+    from difflib import get_close_matches
+
+    names = [flag[2:] for flag in flags if flag.startswith("--")]
+    for word in unknown:
+        typed = word.partition("=")[0].lstrip("-").lower()
+        longer = [name for name in names if len(typed) > 2 and name.startswith(typed)]
+        if nearest := longer or get_close_matches(typed, names, n=1, cutoff=0.7):
+            return f" Did you mean --{nearest[0]}?"
+    return ""
 
 
 def _report_bug(error: Exception) -> int:
@@ -200,7 +221,7 @@ examples:
   ktsat count 5x5
 
 exit codes: 0 yes, 1 no, 2 bad input, 3 undecided, 70 a bug, 130 interrupted
-"ktsat VERB --help" gives a verb's options, examples and own exit codes."""
+"ktsat help VERB" gives a verb's options, examples and own exit codes."""
 
 _SIZE = re.compile(r"\d+[xX×]\d+")
 

@@ -106,7 +106,7 @@ def print_result(result: Result, options: argparse.Namespace) -> None:
         write(document_text(result, options.compact))
     elif not options.quiet:
         width = screen_width(otherwise=_WIDEST_BESIDE_A_FILE if options.output else math.inf)
-        write(as_text(result, width=width, verbose=options.verbose))
+        write(as_text(result, width=width, verbose=options.verbose, reads_back=not prints_to_a_screen()))
 
 
 def prints_to_a_screen() -> bool:

@@ -5,6 +5,7 @@ Exit 0: a checked proof or certificate. 1: a tour exists.
 
 examples:
   ktsat prove 4x4
+  ktsat prove 8x8 --without a1 --without h8
   ktsat prove 11x11 --piece giraffe -o proof.json
 """
 
@@ -13,6 +14,7 @@ from functools import partial
 
 from ktsat.cli import by_theorem, common, flags
 from ktsat.cli.console import NO, UNDECIDED, YES
+from ktsat.cli.way_forward import show_way_forward
 from ktsat.core.choices import Status
 
 USAGE = "SIZE|FILE"
@@ -30,6 +32,7 @@ def run(options: argparse.Namespace) -> int:
 
     if options.by is None:
         result = common.answer(options, partial(prove, engine=options.engine))
+        show_way_forward(result, options)
     else:
         result = by_theorem.answer(options)
     if result.proof is not None or result.certificate is not None:

@@ -8,6 +8,7 @@ Exit 0: a repair. 1: there is none. 3: none was found in time.
 
 examples:
   ktsat repair 3x7 --closed
+  ktsat repair 7x7 --closed --keep-symmetry
   ktsat repair 4x4 --closed --add --grow
   ktsat repair 4x4 --closed --keep 0,0 --save-mask mended.txt
 """
@@ -45,6 +46,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SQ",
         help="leave this square or hole as it is; repeatable",
     )
+    parser.add_argument(
+        "--keep-symmetry",
+        action="store_true",
+        help="change squares together with their mirror images and turns",
+    )
     parser.add_argument("--save-mask", metavar="FILE", help="write the new board as a mask")
     flags.add_texture_option(parser)
     flags.add_effort_options(parser)
@@ -59,7 +65,14 @@ def run(options: argparse.Namespace) -> int:
         check_target(options.save_mask, (".txt",))
     result = common.answer(
         options,
-        partial(repair, change=options.change, keep=options.keep, grow=options.grow, texture=options.texture),
+        partial(
+            repair,
+            change=options.change,
+            keep=options.keep,
+            keep_symmetry=options.keep_symmetry,
+            grow=options.grow,
+            texture=options.texture,
+        ),
     )
     if options.save_mask and result.tour is not None:
         save(result.tour.problem, options.save_mask)

@@ -7,6 +7,7 @@ Exit 0: a tour. 1: there is none, or with --unique, more than one.
 examples:
   ktsat solve 8x8 --closed
   ktsat solve 5x5 --start c3 -o tour.json
+  ktsat solve 8x8 --without a1 --without h1
   ktsat solve 100x100 --closed --texture lace -o lace.svg
 """
 
@@ -18,6 +19,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from ktsat.cli import by_theorem, common, flags
 from ktsat.cli.console import NO, UNDECIDED, YES
+from ktsat.cli.way_forward import show_way_forward
 
 if TYPE_CHECKING:
     from ktsat.core.problem import Problem
@@ -45,9 +47,9 @@ def run(options: argparse.Namespace) -> int:
         return common.exit_code(by_theorem.answer(options, options.unique, options.texture))
     if options.unique:
         return _run_unique(options)
-    return common.exit_code(
-        common.answer(options, partial(solve, engine=options.engine, texture=options.texture))
-    )
+    result = common.answer(options, partial(solve, engine=options.engine, texture=options.texture))
+    show_way_forward(result, options)
+    return common.exit_code(result)
 
 
 def _run_unique(options: argparse.Namespace) -> int:

@@ -64,12 +64,19 @@ class Stream(contextlib.ExitStack):
         if options.json:
             outputs.write(document_text(result, options.compact))
         elif not options.quiet:
-            outputs.write(self._text(result, outputs.screen_width(), options.verbose))
+            outputs.write(
+                self._text(
+                    result,
+                    outputs.screen_width(),
+                    verbose=options.verbose,
+                    reads_back=not outputs.prints_to_a_screen(),
+                )
+            )
 
-    def _text(self, result: Result, width: float = math.inf, verbose: bool = False) -> Iterator[str]:
+    def _text(self, result: Result, width: float = math.inf, **manner: bool) -> Iterator[str]:
         """A blank line parts the answers, and only the first says how the board was read."""
         if self.length > 1:
             yield "\n"
             if result.problem.reading:
                 result = replace(result, problem=result.problem.replace(reading=None))
-        yield from as_text(result, width=width, verbose=verbose)
+        yield from as_text(result, width=width, **manner)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypedDict
 
@@ -24,7 +24,7 @@ from ktsat.core.rules.clues import read_steps
 from ktsat.core.rules.custom import CustomRules
 from ktsat.core.rules.moves import move_label, written_moves
 from ktsat.core.rules.rule import Rule
-from ktsat.core.words import counted, listed, quoted
+from ktsat.core.words import listed, quoted
 from ktsat.runtime.errors import InputError
 
 if TYPE_CHECKING:
@@ -62,6 +62,7 @@ class Question(TypedDict, total=False):
         clues (mapping or pairs): Steps, counted from 1, with their squares. They join the clues that a mask
             gives for other steps, and an empty value clears those. Defaults to ().
         via (squares): Squares that the tour must pass in this order, at whatever steps. Defaults to ().
+        without (squares): Squares to take off the board, or nodes off the graph. Defaults to ().
         use (pairs or texts): Moves that the tour must make, in either direction. Each is a pair of squares, or
             a text such as `"a1:b3"`. They join those of a mask, and an empty value clears those.
             Defaults to ().
@@ -81,6 +82,7 @@ class Question(TypedDict, total=False):
     end: SquareLike | None
     clues: CluesLike
     via: Iterable[SquareLike]
+    without: Iterable[SquareLike]
     use: MovesLike
     avoid: MovesLike
     piece: PieceLike
@@ -102,6 +104,7 @@ class Problem(Drawable):
         clues: A mapping from step to square, or such pairs. The attribute holds pairs in the order of their
             steps, and step 1 becomes the `start`.
         via: Squares that the tour must pass in this order.
+        without: Squares to take off the board. They are no attribute, as `board` then lacks them.
         use: Moves that the tour must make, as pairs of squares or texts such as `"a1:b3"`. The attribute holds
             sorted pairs.
         avoid: Moves that the tour must not make, likewise.
@@ -155,6 +158,7 @@ class Problem(Drawable):
         end: SquareLike | None = None,
         clues: CluesLike = (),
         via: Iterable[SquareLike] = (),
+        without: Iterable[SquareLike] = (),
         use: MovesLike = (),
         avoid: MovesLike = (),
         piece: PieceLike = "knight",
@@ -181,7 +185,13 @@ class Problem(Drawable):
                 written += marked_edges(network, keyword)
         if not isinstance(board, AnyBoard):
             raise InputError(f"a Problem needs a Board or a NetworkX graph, not {quoted(board)}")
-        named = itertools.chain([start, end], _squares_in(clues), *moves["use"], *moves["avoid"])
+        without = squares_given(without, "without")
+        if without:
+            whole, board = board, board.without(without)
+            moves["avoid"] = [
+                move for move in moves["avoid"] if all(whole.locate(end) in board for end in move)
+            ]
+        named = itertools.chain([start, end], without, _squares_in(clues), *moves["use"], *moves["avoid"])
         named = itertools.chain(named, via if isinstance(via, Iterable) else ())
         is_flat = isinstance(board, Board) and board.layers is None
         chess_names = is_flat and (chess_names or any(map(is_chess_name, named)))
@@ -203,6 +213,7 @@ class Problem(Drawable):
             reading=reading,
             chess_names=chess_names,
             _origin=None,
+            _has_lost_squares=bool(without),
         )
         self._check_ends()
         more_rules |= {"magic": magic, "via": via}
@@ -282,6 +293,8 @@ class Problem(Drawable):
 
     def _read_from(self, origin: Origin | None) -> Problem:
         """Note what its file said. Only for a problem that has just been made."""
+        if origin is not None and vars(self)["_has_lost_squares"]:
+            origin = replace(origin, swapped=None)  # That would have them again.
         vars(self)["_origin"] = origin
         return self
 
@@ -325,8 +338,17 @@ def _graph_of(board: AnyBoard, piece: Piece, wrap: Wrap | None, chess_names: boo
     if wrap is not None:
         raise InputError(f"a graph has no sides to join: drop --wrap {wrap}")
     if piece != Piece():
-        raise InputError(f"a graph's edges are its moves, so it takes no piece: drop --piece {piece.name}")
+        raise InputError("a graph's edges are its moves, so it takes no piece: drop --piece")
     return board.graph
+
+
+def squares_given(value: Any, keyword: str) -> list[SquareLike]:
+    """A text is one square, and anything else must be several."""
+    if isinstance(value, str):
+        return [value]
+    if not isinstance(value, Iterable):
+        raise InputError(f"{keyword} takes a list of squares, not {quoted(value)}")
+    return list(value)
 
 
 def _squares_in(clues: CluesLike) -> list[SquareLike]:
@@ -356,13 +378,14 @@ def _tour_of_what(problem: Problem) -> str:
     board = problem.board
     if isinstance(board, GraphBoard):
         return f"tour of the graph ({board.extent})"
-    shape = "board" if board.layers is None else "box"
+    frame = "board" if board.layers is None else "box"
     if problem.wrap is not None:
-        shape = problem.wrap.surface
-    words = f"{problem.piece}'s tour of the {board.outline} {shape}"
+        frame = problem.wrap.surface
+    place = f"the {board.outline} {frame}"
     if len(board) < board.cells.size:
-        words += f" ({counted(len(board), 'square')})"
-    return words
+        shape = f"the {len(board):,}-square shape"
+        place = shape if frame == "board" else f"{shape} {'in' if frame == 'box' else 'on'} {place}"
+    return f"{problem.piece}'s tour of {place}"
 
 
 def on_board(problem: Problem, board: AnyBoard, **changes: Any) -> Problem:

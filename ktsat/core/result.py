@@ -1,14 +1,15 @@
 """What the verbs return. Each kind of result says for itself what to print, draw and store."""
 
+import copy
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 
 from ktsat.core.board import Board, Name
 from ktsat.core.certificate import Certificate
-from ktsat.core.choices import TOUR_STATUSES, Evidence, Status
+from ktsat.core.choices import TOUR_STATUSES, Argument, Evidence, Status
 from ktsat.core.claims import Answer, Claim, claims_of, contradiction, in_words
 from ktsat.core.display import Drawable
 from ktsat.core.figure import Figure
@@ -17,12 +18,17 @@ from ktsat.core.graph_board import AnyBoard, GraphBoard
 from ktsat.core.lines import magic_in_words
 from ktsat.core.problem import Problem, describe, on_board
 from ktsat.core.proof import Proof
+from ktsat.core.rules.clues import Clues
 from ktsat.core.rules.custom import CustomRules
+from ktsat.core.rules.moves import MoveRule
 from ktsat.core.showing import Diagram, Mask, Paragraph, Passage, Scene, Sheet, StatusAndBoard, StepGrid
 from ktsat.core.tour import Tour
 from ktsat.core.words import counted, with_article
 from ktsat.runtime.budget import Budget
+from ktsat.runtime.dialect import as_typed, speaks_flags
 from ktsat.runtime.errors import InputError
+
+AnyResult = TypeVar("AnyResult", bound="Result")
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -62,6 +68,7 @@ class Result(Drawable):
     conflict: tuple[str, ...] | None = None
     stats: dict[str, Any] = field(default_factory=dict, compare=False)
     _asked_by = CustomRules()  # It holds the user's `Model`, if there was one. `solve` sets it.
+    _advice = ""  # The end of the reason, if that says what to try next. `with_advice` sets it.
 
     def __post_init__(self) -> None:
         # The class is frozen, so the field is set through the instance's dictionary.
@@ -202,9 +209,22 @@ class Result(Drawable):
                 yield words
             yield StepGrid(self.tour, lists_moves=verbose)
             return
-        if self.reason:
-            yield Paragraph(self.reason)
+        reason = self.reason or ""
+        advice = self._advice if reason.endswith(self._advice) else ""
+        if words := reason.removesuffix(advice).rstrip():
+            yield Paragraph(words)
         yield from self._diagrams()
+        if advice:
+            yield Paragraph(advice)
+        if self._may_be_repaired() and not speaks_flags():  # The command line gives its own command.
+            whole = self.problem.graph.whole
+            yield Paragraph(f"ktsat.repair(result.problem) finds the nearest {whole} that has a tour.")
+
+    def _may_be_repaired(self) -> bool:
+        """Whether it is a plain "no" that is the board's fault, to a question that `repair` takes."""
+        if type(self) is not Result or self.proof is None or self.proof.argument == Argument.TOO_MANY_MOVES:
+            return False
+        return all(isinstance(rule, Clues | MoveRule) for rule in self.problem.rules)
 
     def _reason_and_sums(self) -> str | None:
         """The reason, and what the lines add up to if the tour was asked to be magic."""
@@ -300,8 +320,19 @@ def _changes(before: AnyBoard, after: AnyBoard) -> tuple[set[Name], set[Name]] |
 
 
 def was_checked(witness: str) -> str:
-    """The last line below a proof or the like. It holds in Python too, and where the file is written already."""
-    return f"The {witness} was checked. Anyone can check it again from the answer's .json file."
+    return f"The {witness} was checked."
+
+
+def with_advice(result: AnyResult, *sentences: str | None) -> AnyResult:
+    """The result, whose reason now ends with what to try next. Its text has that last, below the figures."""
+    advice = as_typed(" ".join(filter(None, sentences)))
+    if not advice:
+        return result
+    advised = copy.copy(result)  # `replace` would read all of a huge proof again.
+    vars(advised).update(
+        reason=f"{result.reason or ''} {advice}".lstrip(), _advice=f"{result._advice} {advice}".lstrip()
+    )
+    return advised
 
 
 def status_of(tour: Tour) -> Status:

@@ -11,6 +11,7 @@ from ktsat.core.words import quoted
 from ktsat.formats import files
 from ktsat.formats.text import unfenced
 from ktsat.formats.workbooks import is_workbook, workbook_text
+from ktsat.runtime.dialect import as_typed
 from ktsat.runtime.errors import InputError
 
 # What a file may be in, with the name to tell the user. On thirty marks, a longer list makes for wild guesses.
@@ -46,7 +47,7 @@ class Content:
     @property
     def title(self) -> str:
         """What the user is told was read."""
-        return self.name if self.origin is None else f"{self.name} ({self.origin})"
+        return self.name if self.origin is None else f"{self.name} ({as_typed(self.origin)})"
 
     @contextlib.contextmanager
     def explaining(self) -> Iterator[None]:

@@ -210,7 +210,7 @@ def _on_the_filled_board(squares: Entries, asked: Asked) -> Problem:
         shape = "rectangle" if squares.axes == 2 else "box"
         raise InputError(
             f"this list of {counted(len(squares), 'square')} fills no {shape}, so give the board too: "
-            "a size or a mask, with --mask or as the second argument in Python"
+            "a size or a mask, as --mask"
         )
     return Problem(Board(np.broadcast_to(True, size)), **overridden({}, asked.keywords))
 

@@ -34,6 +34,7 @@ from ktsat.formats.pictures import read_picture, refuse_chequers
 from ktsat.formats.sizes import SizeLike, parse_sides
 from ktsat.formats.table import BLANK, Table, from_characters
 from ktsat.formats.text import is_title, tidy
+from ktsat.runtime.dialect import as_typed
 from ktsat.runtime.errors import InputError
 
 _RANK = r"(?:[1-9][0-9]?+|[pnbrqkPNBRQK])++"
@@ -90,7 +91,7 @@ def reading_line(name: str, board: AnyBoard, notes: list[str]) -> str:
         extent = f"a graph, {board.extent}"
     else:
         extent = f"{board.outline}, {counted(len(board), 'square')}"
-    return f"Read {name}: {extent}; {', '.join(notes)}."
+    return f"Read {name}: {extent}; {as_typed(', '.join(notes))}."
 
 
 def _board_of(reading: Reading) -> Board:
@@ -399,6 +400,13 @@ def mask_text(problem: Problem) -> Iterator[str]:
         if number > 0 and number % board.rows == 0:
             yield "\n"  # Between the layers of a box.
         yield row + "\n"
+
+
+def draws_its_clues(problem: Problem) -> bool:
+    """Whether its mask has any clues in the grid, and not on the line of options."""
+    return not problem.clues or (
+        isinstance(problem.board, Board) and _clues_can_be_drawn(problem, problem.board)
+    )
 
 
 def _clues_can_be_drawn(problem: Problem, board: Board) -> bool:

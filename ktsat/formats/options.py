@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 SPELLING_KEYS = ("square", "hole", "invert", "size", "layers", "in_order", "adjacency", "encoding")
 READING_KEYS_OF_A_LINE = ("layers", "in_order")  # A ktsat: line may hold these beside the question.
 
-_KEYS_BESIDE_RULES = ("closed", "start", "end", "piece", "wrap")
+_KEYS_BESIDE_RULES = ("closed", "start", "end", "piece", "wrap", "without")
 _PIECE_HELP = "knight by default; a name such as zebra, a leap such as 1,4, or a mix such as 1,2+0,3"
 _WRAP_HELP = (
     "join the edges: cylinder joins left to right, and mobius does so upside down; "
@@ -72,6 +72,10 @@ def overridden(own: Mapping[str, Any], question: Mapping[str, Any]) -> dict[str,
     for kind in RULES:
         if kind.keyword in own and kind.keyword in question:
             merged[kind.keyword] = kind.joined(own[kind.keyword], question[kind.keyword])
+    if own.get("without") and question.get("without"):
+        from ktsat.core.problem import squares_given
+
+        merged["without"] = [*own["without"], *squares_given(question["without"], "without")]
     given = question.get("clues")
     if not given:
         return merged
@@ -102,6 +106,9 @@ def add_question_options(parser: argparse.ArgumentParser, several_pieces: bool =
     group = parser.add_argument_group(
         "the question",
         "SQ is ROW,COL from 0 at the top left, or a chess name.\nIn a box it is LAYER,ROW,COL, and in a graph a node.",
+    )
+    group.add_argument(
+        "--without", metavar="SQ", action="append", help="take this square off the board; repeatable"
     )
     _add_ends(group)
     Clues.add_option(group)  # They name squares, so they stand beside the ends.

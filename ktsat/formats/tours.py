@@ -60,9 +60,7 @@ _NO_STEP = -1
 _NO_ORDER = np.empty(0, dtype=np.int32)
 _DEEPEST = 4  # Tours, their layers, their rows or squares, and the numbers in those.
 _FORMS = "an answer is a path, a text, a result, a document, a numbered grid or a list of squares"
-_GIVE_THE_GRAPH = (
-    "a list of nodes needs its graph: give that with --mask, or as the second argument in Python"
-)
+_GIVE_THE_GRAPH = "a list of nodes needs its graph: give that as --mask"
 
 
 def tours_in(

@@ -224,7 +224,7 @@ def solvers_tours(text: str, problem: Problem | None) -> list[Written]:
     """For a text that `is_tour_file`."""
     if problem is None:
         raise InputError(
-            "a TSPLIB tour names only nodes: give the graph or board with --mask, and the options of any export"
+            "a TSPLIB tour names only nodes: give the graph or board as --mask, and the options of any export"
         )
     return [_as_written(circuit, problem) for circuit in _circuits_in(text)]
 
@@ -239,7 +239,7 @@ def _as_written(circuit: Circuit, problem: Problem) -> Written:
         return Written(
             problem,
             order,
-            remark=f"Numbers past its {size:,} nodes were taken for the hubs that ktsat export adds.",
+            remark=f"Numbers past its {size:,} nodes were taken for the hubs that an export adds.",
         )
     return Written(problem, order)
 

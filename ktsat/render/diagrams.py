@@ -121,7 +121,13 @@ def _labels(figure: Figure) -> dict[Name, str]:
 def _legend(figure: Figure) -> Iterator[str]:
     if figure.colours:
         yield "L light, D dark"
-    yield from dict.fromkeys(f"{mark.symbol}  {mark.meaning}" for mark in figure.marks[:_MOST_LISTED])
+    entries = [(figure.marks[place], last) for place, last in figure.legend().items()]
+    yield from dict.fromkeys(
+        f"{mark.symbol}  {mark.meaning}"
+        if last == mark.symbol
+        else f"{mark.symbol} to {last}  each {mark.meaning}"
+        for mark, last in entries[:_MOST_LISTED]
+    )
 
 
 def _move_lists(figure: Figure, graph: MoveGraph) -> Iterator[str]:

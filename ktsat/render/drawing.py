@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import colorsys
 import math
 import textwrap
 from collections.abc import Sequence
@@ -31,6 +32,7 @@ DEEP = "#9b917c"  # The dark squares, where a reason is about their colour.
 EDGE = "#a39b89"
 # From Okabe and Ito's palette for colour-blind readers. Marks carry a symbol as well.
 TINTS = ("#8ecbee", "#f3c262", "#7fd0b6", "#e3b0cc", "#f4ec85", "#b9b4e3")
+_GOLDEN_TURN = 0.381966
 ALERT = "#d55e00"
 BLUE = "#0072b2"
 UNUSED = "#7b1fa2"  # Moves. No mark has a colour like it.
@@ -73,9 +75,16 @@ def mark_colours(figure: Figure) -> list[str]:
     colours = dict(SPECIAL)
     for mark in figure.marks:
         if mark.symbol not in colours:
-            tints_taken = len(colours) - len(SPECIAL)
-            colours[mark.symbol] = TINTS[tints_taken % len(TINTS)]
+            colours[mark.symbol] = _tint(len(colours) - len(SPECIAL))
     return [colours[mark.symbol] for mark in figure.marks]
+
+
+def _tint(number: int) -> str:
+    """Past the chosen ones, hues go round by the golden angle, so that none comes twice."""
+    if number < len(TINTS):
+        return TINTS[number]
+    shares = colorsys.hls_to_rgb(number * _GOLDEN_TURN % 1, (0.62, 0.72, 0.82)[number % 3], 0.7)
+    return "#" + bytes(round(255 * share) for share in shares).hex()
 
 
 # Shapes
@@ -193,6 +202,7 @@ class Drawing:
     inches: float | None = None  # Its width on paper, if one was asked for.
     dpi: int = 300  # Of a bitmap of that width.
     has_paper: bool = True  # Line art has none, as a plotter would trace the edge.
+    prose: tuple[str, ...] = ()  # Paragraphs that go with it, for a format that sets them as text.
     first_square: Box | None = None  # Where square 0,0 of its first flat board lies, or would.
 
     def add(self, *shapes: Shape) -> None:

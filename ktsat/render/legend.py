@@ -78,8 +78,12 @@ def _colour_entries(figure: Figure) -> Iterator[Key]:
 
 
 def _mark_entries(figure: Figure, coarse: bool) -> Iterator[Key]:
-    coloured = zip(figure.marks, d.mark_colours(figure), strict=True)
-    distinct = dict.fromkeys((mark.symbol, mark.meaning, colour) for mark, colour in coloured)
+    colours = d.mark_colours(figure)
+    entries = [(figure.marks[place], last, colours[place]) for place, last in figure.legend().items()]
+    distinct = dict.fromkeys(
+        (mark.symbol, mark.meaning if last == mark.symbol else f"to {last}: each {mark.meaning}", colour)
+        for mark, last, colour in entries
+    )
     for symbol, meaning, colour in list(distinct)[: None if figure.is_a_list else _MOST_MARKS]:
         yield Key(_mark_key(symbol, colour, coarse), meaning[:_LONGEST_MEANING])
 

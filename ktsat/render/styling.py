@@ -9,7 +9,7 @@ from ktsat.core.choices import Style
 from ktsat.core.showing import Scene
 from ktsat.formats.sizes import Width
 from ktsat.render.drawing import Drawing
-from ktsat.render.layout import PAGE, page_of, picture_of, place
+from ktsat.render.layout import PAGE, page_of, place
 from ktsat.render.line_art import line_art
 from ktsat.render.placement import Coarse, Scale, cell_for_numbers
 from ktsat.render.scene import is_a_question, scene_of, tour_alone
@@ -21,7 +21,9 @@ _PATH_SCALE = replace(PAGE, cells=100_000, longest=20_000)
 _NUMBERS_SCALE = replace(PAGE, cells=40_000, longest=20_000)
 
 
-def styled_picture(value: object, style: Style, title: str | None, width: Width | None) -> Drawing:
+def styled_picture(
+    value: object, style: Style, title: str | None, width: Width | None, prose_apart: bool = False
+) -> Drawing:
     """An answer that the style cannot show is drawn as usual, with a warning: a "no" must not be lost."""
     picture = None
     if style == Style.LINE:
@@ -31,11 +33,24 @@ def styled_picture(value: object, style: Style, title: str | None, width: Width 
     elif style == Style.PATH:
         picture = _path(scene_of(value), title)
     if picture is None:
-        picture = picture_of(value, title=title)
+        scene, prose = _without_its_prose(scene_of(value)) if prose_apart else (scene_of(value), [])
+        picture = replace(page_of(scene, title=title), prose=tuple(prose))
         if style != Style.STEPS:
             notice = f"this answer shows no tour, so it is drawn as usual and not with --style {style}"
             warnings.warn(notice, PictureWarning, stacklevel=4)
     return picture if width is None else replace(picture, inches=width.inches, dpi=width.dpi)
+
+
+def _without_its_prose(scene: Scene) -> tuple[Scene, list[str]]:
+    """A proof or a theorem keeps its headings and legends. Its reason, and the story of each case, are paragraphs."""
+    if not (scene.is_a_no or scene.exhibits):
+        return scene, []
+    prose = (scene.reason or "").splitlines()
+    prose += [
+        line for figure in scene.figures if "\n" in figure.caption for line in figure.caption.splitlines()
+    ]
+    figures = tuple(replace(figure, caption=figure.caption.partition("\n")[0]) for figure in scene.figures)
+    return replace(scene, reason=None, figures=figures), prose
 
 
 def _line(scene: Scene, title: str | None, inches: float | None) -> Drawing | None:

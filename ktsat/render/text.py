@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ktsat.core.board import Array
+from ktsat.core.board import Array, Board
 from ktsat.core.figure import Figure, Mark
 from ktsat.core.graph import MoveGraph, Name
 from ktsat.core.graph_board import AnyBoard, GraphBoard
@@ -17,12 +17,13 @@ from ktsat.core.showing import Diagram, LessonStep, Mask, Paragraph, Passage, Si
 from ktsat.core.tour import CHUNK, Tour
 from ktsat.formats.digits import SKIP, digits, joined
 from ktsat.formats.document import rows_of
-from ktsat.formats.masks import mask_text
+from ktsat.formats.masks import draws_its_clues, mask_text
 from ktsat.formats.options import options_line
 from ktsat.render.bands import in_bands, in_blocks, layers_abreast
 from ktsat.render.diagrams import chained, figure_text, names_in_full, neighbour_lines, prose_length, wrapped
 from ktsat.render.scene import as_result, onward_counts
 from ktsat.render.sizes import size_text
+from ktsat.runtime.dialect import speaks_flags
 
 _TALLEST = 1000  # Rows of a grid on a screen.
 _MOST_NAMES = 10_000  # On a screen.
@@ -31,15 +32,39 @@ _COORDINATE_DIGITS = 9  # No row or column has more.
 _BETWEEN_SENTENCES = re.compile(r"(?<=\.) (?=(?:A |[A-Z])[a-z]+ )")
 
 
-def as_text(value: object, *, width: float = math.inf, verbose: bool = False) -> Iterator[str]:
-    """The text, in pieces. `width` is that of the screen: a grid that is wider gives way to a summary."""
+def as_text(
+    value: object, *, width: float = math.inf, verbose: bool = False, reads_back: bool = True
+) -> Iterator[str]:
+    """The text, in pieces. `width` is that of the screen: a grid that is wider gives way to a summary.
+
+    Unless it `reads_back`, it has no line of options where a headline has said the same.
+    """
     result = as_result(value)
     reasons = (result.reason, result._reason_and_sums())
     for passage in result._passages(verbose):
         if isinstance(passage, str) and passage in reasons:
             yield _in_whole_sentences(passage, width)
-        else:
-            yield from _passage_text(passage, result.problem.graph, width)
+            continue
+        pieces = _passage_text(passage, result.problem.graph, width)
+        if not reads_back and _is_told_by_a_headline(passage):
+            first = next(pieces)
+            if not first.startswith("ktsat:"):
+                yield first
+            elif isinstance(passage, Mask) and passage.summary:
+                yield wrapped(passage.summary, width)
+        yield from pieces
+
+
+def _is_told_by_a_headline(passage: Passage) -> bool:
+    """A mask's line may hold squares and moves that nothing else shows."""
+    if not isinstance(passage, Mask):
+        return isinstance(passage, StepGrid)
+    problem = passage.problem
+    return (
+        isinstance(problem.board, Board)
+        and not (problem.use or problem.avoid or problem.via)
+        and draws_its_clues(problem)
+    )
 
 
 def _in_whole_sentences(reason: str, width: float) -> str:
@@ -120,7 +145,8 @@ def _step_grid_text(grid: StepGrid, width: float) -> Iterator[str]:
     if lines is None:
         kind = "grid" if isinstance(graph, LeaperGraph) else "list"
         yield f"It has {len(tour):,} {graph.noun}s, from {graph.label(tour[0])} to {graph.label(tour[-1])}. "
-        yield f"The {kind} is too large for this screen: save it with -o tour.txt, .json or .png.\n"
+        how = "-o tour.txt, .json or .png" if speaks_flags() else "ktsat.save"
+        yield f"The {kind} is too large for this screen: save it with {how}.\n"
     else:
         if not grid.bare:
             yield options_line(tour.problem) + "\n"

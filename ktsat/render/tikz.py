@@ -1,4 +1,7 @@
-"""A drawing as TikZ. The file is a document by itself, and only its picture when another document inputs it."""
+"""A drawing as TikZ. The file is a document by itself, and only its picture when another document inputs it.
+
+A proof's words are no part of the picture. They are the macro `\\ktsatreason`, which the file by itself sets below.
+"""
 
 from __future__ import annotations
 
@@ -54,17 +57,19 @@ _OPENING = r"""% A picture made by ktsat, for pdflatex or lualatex. Compile this
   \IfFileExists{lmodern.sty}{\usepackage[T1]{fontenc}\usepackage{lmodern}}{}
   \usepackage{tikz}
   \pagestyle{empty}
-  \def\ktsatend{\end{document}}
+  \def\ktsatend{BELOW\end{document}}
   \begin{document}
   \noindent
 \fi
 \begin{tikzpicture}[x=1bp, y=-1bp, line cap=round, line join=round,
   every node/.style={inner sep=0pt, outer sep=0pt, font=\normalfont\sffamily\fontsize{SIZE}{SIZE}\selectfont}]
 \frenchspacing
-\def\ktsatpdf{\csname pgfsys@invoke\endcsname}
+\gdef\ktsatpdf{\csname pgfsys@invoke\endcsname}
 \def\ktsatbox(#1,#2)(#3,#4){\pgfextra{\pgfpathrectangle{\pgfpointxy{#1}{#2}}{\pgfpointxy{#3}{#4}}}}
 \useasboundingbox (0,0) rectangle CORNER;"""
 _CLOSING = "\\end{tikzpicture}%\n\\ktsatend\n"
+_PROSE_BELOW = r"\par\leftskip=12bp\rightskip=12bp plus 4em\parindent=0pt\sffamily\ktsatreason\par"
+_PROSE_MARGINS, _PROSE_LETTER, _PROSE_LINE = 24, 5.5, 13  # Points. The last two are generous.
 
 
 def as_tikz(drawing: Drawing) -> str:
@@ -78,14 +83,25 @@ def as_tikz(drawing: Drawing) -> str:
         body += writer.commands(Boxes([(0, 0, drawing.width, drawing.height)], PAPER), (0, 0))
     for offset, shape in drawing.shapes:
         body += writer.commands(shape, offset)
+    if drawing.prose:
+        paragraphs = "\\par\n".join(writer.text.spelled(line, bold=False) for line in drawing.prose)
+        body.append(f"% The reason, for your own text.\n\\gdef\\ktsatreason{{{paragraphs}}}")
     _check_memory(words + writer.text.outline_words + _WORDS_AN_IMAGE_BYTE * writer.image_bytes)
     width, height = _number(drawing.width * scale), _number(drawing.height * scale)
-    opening = _OPENING.replace("WIDTH", f"{width}bp").replace("HEIGHT", f"{height}bp")
+    page_height = _number(drawing.height * scale + _height_of(drawing.prose, drawing.width * scale))
+    opening = _OPENING.replace("WIDTH", f"{width}bp").replace("HEIGHT", f"{page_height}bp")
+    opening = opening.replace("BELOW", _PROSE_BELOW if drawing.prose else "")
     opening = opening.replace("SIZE", str(TEXT_SIZE)).replace("CORNER", f"({width},{height})")
     colours = [
         rf"\definecolor{{{_name(colour)}}}{{HTML}}{{{colour[1:].upper()}}}" for colour in writer.colours
     ]
     return "\n".join([opening, *colours, *writer.text.definitions(), *body, _CLOSING])
+
+
+def _height_of(prose: tuple[str, ...], width: float) -> float:
+    letters_a_line = max(1, int((width - _PROSE_MARGINS) / _PROSE_LETTER))
+    lines = sum(len(textwrap.wrap(paragraph, letters_a_line)) for paragraph in prose)
+    return _PROSE_LINE * (lines + 1) if prose else 0
 
 
 def _words_for(shape: Shape) -> int:
@@ -282,9 +298,9 @@ _ACCENTS = {
 _LIGATURES = {"--", "''", "``", ",,", "!`", "?`", "<<", ">>", "–-"}
 
 # Two unseen dots span each outline, so that a reader of the PDF can select it as text.
-_OUTLINE_MACROS = r"""\def\ktsatchar#1{\csname ktsat:\detokenize{#1}\endcsname}
-\def\ktsatbold#1{\csname ktsat bold:\detokenize{#1}\endcsname}
-\def\ktsatoutline#1#2#3#4#5{\expandafter\def\csname #1:\detokenize{#2}\endcsname{%
+_OUTLINE_MACROS = r"""\gdef\ktsatchar#1{\csname ktsat:\detokenize{#1}\endcsname}
+\gdef\ktsatbold#1{\csname ktsat bold:\detokenize{#1}\endcsname}
+\def\ktsatoutline#1#2#3#4#5{\expandafter\gdef\csname #1:\detokenize{#2}\endcsname{%
   \ktsatpdf{q #5 Q 3 Tr}\special{pdf:page:#4}\hbox to #3bp{.\hss.}\special{pdf:page:EMC}\ktsatpdf{0 Tr}}}"""
 
 

@@ -1,10 +1,19 @@
 """The ways in which a call can end without an answer."""
 
+from ktsat.runtime.dialect import as_typed
+
 OUT_OF_TIME = "The time limit ran out first. A longer --time-limit may settle it."
 OUT_OF_MEMORY = "Memory ran out first. Try a smaller board, or a machine with more memory."
 
 
-class InputError(ValueError):
+class _ForTheUser(Exception):
+    """Its message is written with flags, which a Python user reads as keywords."""
+
+    def __str__(self) -> str:
+        return as_typed(super().__str__())
+
+
+class InputError(_ForTheUser, ValueError):
     """The question or a file is at fault. The message names the cause and, where there is one, the cure."""
 
     def __init__(self, cause: str = "", cure: str | None = None) -> None:
@@ -17,7 +26,7 @@ class UnclearMarks(InputError):
     """A file's marks do not say which cells are squares. --square and --hole would settle that."""
 
 
-class Undecided(Exception):
+class Undecided(_ForTheUser):
     """Time or memory ran out. This never says anything about the board."""
 
 
@@ -25,7 +34,7 @@ class Bug(RuntimeError):
     """ktsat caught itself out: an engine gave an answer that its checks reject."""
 
 
-class PictureWarning(UserWarning):
+class PictureWarning(_ForTheUser, UserWarning):
     """A picture was written, but is not quite what was asked for."""
 
 

@@ -10,7 +10,7 @@ from ktsat.core.certificate import Certificate, Certification
 from ktsat.core.choices import EngineChoice, Evidence, Status, choose
 from ktsat.core.graph import MoveGraph
 from ktsat.core.problem import Problem
-from ktsat.core.result import Result, stats_of
+from ktsat.core.result import Result, stats_of, with_advice
 from ktsat.core.words import listed
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import InputError, Undecided, why_undecided
@@ -109,7 +109,7 @@ def _with_suggestion(result: Result, budget: Budget) -> Result:
             order = quick_tour(nearby.instance, budget.part(seed=0, quiet=True))
             if order is not None:
                 start = problem.graph.label(verified_tour(nearby, order)[0])
-                return replace(result, reason=f"{result.reason} {words.format(start=start)}")
+                return with_advice(result, words.format(start=start))
     return result
 
 

@@ -108,6 +108,8 @@ def what_is_asked(board: Source | None, goal: str | None, options: ReadOptions) 
     refuse_unknown_keywords(options, (*question_keys(), *SPELLING_KEYS))
     question = question_in(options)
     problem = None if board is None else as_problem(board, question, encoding=options.get("encoding"))
+    if problem is not None:
+        question.pop("without", None)  # They are gone from it.
     if not goal:
         return Asked(problem, question)
     if problem is not None:

@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
-import copy
-from typing import TypeVar
-
 from ktsat.core.board import Board
 from ktsat.core.choices import Status
 from ktsat.core.origin import Origin
 from ktsat.core.problem import Problem
-from ktsat.core.result import Result
+from ktsat.core.result import AnyResult, with_advice
 from ktsat.core.words import counted
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.errors import InputError
 from ktsat.solver.answers import SUGGEST_UP_TO, decide
-
-AnyResult = TypeVar("AnyResult", bound=Result)
 
 _EFFORT = 2  # For the swapped board, which delays a "no".
 _FEW_SQUARES = 7  # So few holes can form a tour by chance.
@@ -26,10 +21,7 @@ def with_other_readings(result: AnyResult, budget: Budget, found_none: bool = Fa
     origin = result.problem._origin
     if origin is None or not (found_none or result.status is Status.IMPOSSIBLE):
         return result
-    sentences = [result.reason, origin.advice, _swap_advice(result.problem, origin, budget)]
-    reworded = copy.copy(result)  # `replace` would read all of a huge proof again.
-    vars(reworded)["reason"] = " ".join(filter(None, sentences)) or None
-    return reworded
+    return with_advice(result, origin.advice, _swap_advice(result.problem, origin, budget))
 
 
 def _swap_advice(problem: Problem, origin: Origin, budget: Budget) -> str | None:

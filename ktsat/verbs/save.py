@@ -146,7 +146,7 @@ def _pieces(
         return [as_html(result, title)]
     from ktsat.render.styling import styled_picture
 
-    return [_encoded(styled_picture(result, style, title, width), suffix)]
+    return [_encoded(styled_picture(result, style, title, width, prose_apart=suffix == ".tex"), suffix)]
 
 
 def _in_lean(result: Result) -> str:

@@ -19,6 +19,7 @@ from ktsat.core.tour import Tour
 from ktsat.core.words import counted, with_article
 from ktsat.formats.options import with_question
 from ktsat.formats.written import NOTHING_MORE, Asked, Written
+from ktsat.runtime.dialect import as_typed
 from ktsat.runtime.errors import InputError
 from ktsat.verifier.certificates import certificate_fault
 from ktsat.verifier.gate import checked_certificate, checked_proof, checked_tour
@@ -103,7 +104,7 @@ def _hold_tour_against(question: Problem, tour: Tour, first_step: int) -> None:
     if fault is None:
         return
     if tour.problem.goal is not None and question.goal is None:
-        fault += f" (it is for --goal {tour.problem.goal})"
+        fault += as_typed(f" (it is for --goal {tour.problem.goal})")
     raise Fault(f"this is no answer to the question asked: {fault}")
 
 

@@ -34,7 +34,8 @@ def with_asked_moves(reason: Reason, cases: list[Case]) -> Reason:
         worths = case.on(window).worths()
         needs_used |= worths[used_edges] < 0
         needs_avoided |= worths[avoided_edges] > 0
-    if reason.argument in _TOLD_BY_FORCING:
+    draws_forced_moves = any(figure.forced and figure.moves_are == "forced" for figure in reason.figures)
+    if draws_forced_moves or reason.argument in _TOLD_BY_FORCING:
         needs_used |= _meet_marks(graph, used, reason.figures)
         needs_avoided |= _meet_marks(graph, avoided, reason.figures)
     if not needs_used.any() and not needs_avoided.any():

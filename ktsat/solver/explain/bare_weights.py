@@ -81,6 +81,8 @@ def _sums(case: Case) -> tuple[int, int] | None:
 def _figure_of_a_story(story: Story, case: Case, number: int) -> Figure:
     """One picture for the whole story. The moves that its count leans on are named in the words."""
     caption = f"Case {number}: {decisions_in_words(case)}.\n{story.numbered()}"
+    if not story.ends_in_a_count:
+        return replace(story.as_a_reason().figures[0], caption=caption)
     return replace(story.forcing, marks=story.ending.marks, numbers=story.ending.numbers, caption=caption)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import string
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,11 +18,20 @@ from ktsat.core.words import counted
 from ktsat.runtime.compiled import slices
 from ktsat.solver.circuit_graph import CircuitGraph
 from ktsat.solver.explain.stored_proof import Case
-from ktsat.solver.explain.terms import Terms, moves_by_name, named, names_of, terms_of
-from ktsat.solver.proofs.obvious import major_colour, settled_loop
+from ktsat.solver.explain.terms import (
+    COLOUR_NAMES,
+    Terms,
+    colour_tally,
+    marked,
+    moves_by_name,
+    named,
+    names_of,
+    opening,
+    terms_of,
+)
+from ktsat.solver.proofs.obvious import major_colour, poor_squares, settled_loop
 from ktsat.solver.proofs.removal import Pieces, Removal, stretches_without
 
-_COLOUR_NAMES = {LIGHT: "light", DARK: "dark"}
 _ALL_PIECES_UP_TO = 10_000  # Squares. On a larger board, only the pieces that the proof names are counted.
 _LETTERS = string.ascii_lowercase.replace("x", "")  # x marks the removed squares.
 
@@ -32,65 +42,79 @@ _LETTERS = string.ascii_lowercase.replace("x", "")  # x marks the removed square
 def by_colours(case: Case) -> Reason | None:
     instance, graph = case.instance, case.graph
     if graph.is_chequered:
-        has_its_shape = sum(case.by_colour) == 0 and not case.step.get("squares")
+        has_its_shape = (
+            any(case.by_colour) and sum(case.by_colour) == 0 and len(case.step.get("squares", ())) <= 2
+        )
     else:
         has_its_shape = len(case.nodes) == graph.size > 1 and bool((np.abs(case.weights) == 1).all())
-    if not has_its_shape or case.region_weights or (major := major_colour(instance)) is None:
+    if not has_its_shape or case.region_weights:
+        return None
+    dead_ends = [] if major_colour(instance) is not None else poor_squares(instance).dead_ends[:2]
+    if (major := major_colour(instance, dead_ends)) is None:
         return None
     counts, minor = graph.colour_counts(), LIGHT + DARK - major
-    misplaced = [end for end in instance.binding_ends if graph.colour(end) == minor]
-    if graph.is_chequered:
-        words, figure = _colour_reason(instance, counts, major, minor, misplaced), Figure(colours=True)
-    else:
-        words, figure = (
-            _sides_reason(instance, counts[major], counts[minor], misplaced),
-            _sides_figure(graph, major),
+    surplus = counts[major] - counts[minor]
+    ends = [] if instance.closed or surplus > 1 else [*instance.binding_ends, *dead_ends]
+    misplaced = [end for end in ends if graph.colour(end) == minor][: 2 - surplus]
+    words = (
+        _colour_reason(instance, major, surplus)
+        if graph.is_chequered
+        else _sides_reason(instance, counts[major], counts[minor])
+    )
+    figure = Figure(colours=True) if graph.is_chequered else _sides_figure(graph, major)
+    if misplaced:
+        place = COLOUR_NAMES[minor] if graph.is_chequered else "on side b"
+        words += f" But {named(graph, misplaced)} {'is' if len(misplaced) == 1 else 'are both'} {place}"
+        words += _why_they_are_ends(graph, misplaced, dead_ends)
+    if blamed := np.intersect1d(misplaced, dead_ends).astype(int).tolist():
+        figure = replace(
+            figure,
+            marks=(
+                *figure.marks,
+                Mark("!", f"has only one {graph.move_noun}", graph.names(np.array(blamed))),
+            ),
+            forced=moves_by_name(graph, instance.allowed(graph.moves_from(np.array(blamed)))),
+            moves_are="the only",
         )
     return Reason(Argument.COLOUR_COUNT, words, (figure,))
 
 
-def _colour_reason(
-    instance: Instance, counts: tuple[int, int], major: int, minor: int, misplaced: list[int]
-) -> str:
+def _why_they_are_ends(graph: MoveGraph, ends: list[int], dead_ends: list[int]) -> str:
+    """How the sentence about them goes on. A given end needs no reason."""
+    dead = [end for end in ends if end in dead_ends]
+    if not dead:
+        return "."
+    subject = named(graph, dead) if dead != ends else "it" if len(dead) == 1 else "each"
+    return f", and {subject} has only one {graph.move_noun}, so the tour must begin or end there."
+
+
+def _colour_reason(instance: Instance, major: int, surplus: int) -> str:
     graph = instance.graph
-    major_name, minor_name = _COLOUR_NAMES[major], _COLOUR_NAMES[minor]
-    surplus = counts[major] - counts[minor]
-    tally = f"{counted(counts[major], f'{major_name} square')} and {counts[minor]:,} {minor_name}"
+    tally = f"there are {colour_tally(graph, major)}"
     reason = f"A {graph.mover} changes colour with every move, so light and dark squares take turns. "
     if instance.closed:
-        reason += f"A closed tour therefore needs as many of one as of the other, but the board has {tally}."
-    elif surplus > 1:
-        reason += f"Their numbers can therefore differ by one at most, but the board has {tally}."
-    elif surplus == 1:
-        reason += f"The board has {tally}, so a tour must begin and end on {major_name} squares. "
-        reason += f"But {graph.labels(misplaced[:1])} is {minor_name}."
-    else:
-        reason += f"The board has {tally}, so a tour must end on the colour that it did not begin on. "
-        reason += f"But {graph.labels(misplaced)} are both {minor_name}."
-    return reason
+        return f"{reason}A closed tour therefore needs as many of one as of the other, but {tally}."
+    if surplus > 1:
+        return f"{reason}Their numbers can therefore differ by one at most, but {tally}."
+    if surplus == 1:
+        return f"{reason}{opening(tally)}, so a tour must begin and end on {COLOUR_NAMES[major]} squares."
+    return f"{reason}{opening(tally)}, so a tour must end on the colour that it did not begin on."
 
 
-def _sides_reason(instance: Instance, larger: int, smaller: int, misplaced: list[int]) -> str:
+def _sides_reason(instance: Instance, larger: int, smaller: int) -> str:
     """The same argument where nodes have no colours of their own. Side a is the larger."""
-    graph = instance.graph
     tally = f"side a has {counted(larger, 'node')} and side b has {smaller:,}"
     reason = (
         "The graph is bipartite: it has two sides, marked a and b, and every edge joins one to the other. "
+        "So a tour visits the sides in turn. "
     )
-    reason += "So a tour visits the sides in turn. "
     if instance.closed:
-        reason += f"A closed tour therefore needs as many nodes on one as on the other, but {tally}."
-    elif larger - smaller > 1:
-        reason += f"Their sizes can therefore differ by one at most, but {tally}."
-    elif larger - smaller == 1:
-        reason += f"As {tally}, a tour must begin and end on side a. "
-        reason += f"But {named(graph, misplaced[:1])} is on side b."
-    else:
-        reason += (
-            f"As each has {counted(larger, 'node')}, a tour must end on the side that it did not begin on. "
-        )
-        reason += f"But {named(graph, misplaced)} are both on side b."
-    return reason
+        return f"{reason}A closed tour therefore needs as many nodes on one as on the other, but {tally}."
+    if larger - smaller > 1:
+        return f"{reason}Their sizes can therefore differ by one at most, but {tally}."
+    if larger - smaller == 1:
+        return f"{reason}As {tally}, a tour must begin and end on side a."
+    return f"{reason}As each has {counted(larger, 'node')}, a tour must end on the side that it did not begin on."
 
 
 def _sides_figure(graph: MoveGraph, major: int) -> Figure:
@@ -201,7 +225,7 @@ def by_pieces(case: Case) -> Reason | None:
         return None
     if graph.size <= _ALL_PIECES_UP_TO:
         window = CircuitGraph(case.instance, case.budget)
-        singles, larger, total = Removal(window, window.numbers_of(cut)).smallest_pieces()
+        singles, larger, total = Removal(window, window.numbers_of(cut)).smallest_pieces(most=window.size)
         pieces = Pieces(window.in_graph(singles), [window.in_graph(piece) for piece in larger], total)
         so_many = f"{total:,} pieces"
     else:
@@ -237,8 +261,13 @@ def _listed_pieces(case: Case, cut: Array, spare: int) -> Pieces:
 
 
 def _pieces_figure(case: Case, cut: Array, pieces: Pieces) -> Figure:
+    """Each piece has a letter, and so a colour. If the letters would run out, single squares share a star."""
     drawn = [piece for piece in pieces.larger if len(piece) <= _ALL_PIECES_UP_TO]
-    marks = [("x", "taken away", cut), ("*", "each a piece by itself", pieces.singles)]
+    marks = [("x", "taken away", cut)]
+    if len(pieces.singles) + len(drawn) <= len(_LETTERS):
+        drawn = [*np.sort(pieces.singles).reshape(-1, 1), *drawn]
+    else:
+        marks.append(("*", "each a piece by itself", pieces.singles))
     marks += [(letter, "one piece", piece) for letter, piece in zip(itertools.cycle(_LETTERS), drawn)]
     return Figure(
         tuple(
@@ -271,17 +300,13 @@ def _why_too_many(instance: Instance, cut: Array, falls: str, stretches: int) ->
     taken = f"{squares} marked x"
     if len(cut) == 1:
         taken = f"{instance.graph.noun} {instance.graph.labels(cut)}, marked x"
-    if instance.closed:
-        tour = "A closed tour"
-    elif stretches > len(cut):
-        tour = "An open tour"
-    elif stretches == len(cut):
-        tour = "An open tour with an end there"
-    else:
-        tour = "An open tour with both ends there"
+    tour = "a closed tour" if instance.closed else "an open tour"
+    if not instance.closed and (ends := [end for end in instance.binding_ends if end in cut]):
+        tour += f" with {'an end' if len(ends) == 1 else 'its ends'} at {named(instance.graph, ends)}"
+    those = f"that {instance.graph.noun}" if len(cut) == 1 else f"those {instance.graph.noun}s"
     return (
         f"Take away the {taken}, and the rest {falls}. "
-        f"{tour} without {squares} falls into at most {counted(stretches, 'stretch', 'stretches')}, "
+        f"Without {those}, {tour} falls into at most {counted(stretches, 'stretch', 'stretches')}, "
         "and each stretch lies within one piece. So some piece is never visited."
     )
 
@@ -311,28 +336,47 @@ def by_too_few_neighbours(case: Case) -> Reason | None:
     if missing <= 0:
         return None
     say = terms_of(window.graph)
-    reason = f"{_demand(say, len(needy), needy_ends)} {_supply(say, len(serving), served, others)} "
-    reason += f"That leaves them {missing:,} short."
+    reason = f"{_demand(say, len(needy), needy_ends)} {_supply(window, serving, served)}"
+    reason += (
+        f"{_other_supply(say, worths[worths > 0], len(serving) > 0)} That leaves them {missing:,} short."
+    )
     marks = (
         Mark("+", "these have too few neighbours", window.names(needy)),
         Mark("x", "the neighbours that they compete for", window.names(serving)),
     )
-    figure = Figure(marks, window.drawn(np.flatnonzero(worths > 0)), moves_are="their other")
+    marks_used = tuple(mark for mark in marks if mark.squares)
+    figure = Figure(marks_used, window.drawn(np.flatnonzero(worths > 0)), moves_are="their other")
     return Reason(Argument.TOO_FEW_NEIGHBOURS, reason, (figure,))
 
 
 def _demand(say: Terms, needy: int, needy_ends: int) -> str:
-    verb = "need" if needy > 1 else "needs"
-    words = f"A tour passes through a {say.square} by two {say.move}s, so the {counted(needy, say.square)} marked + "
-    words += f"{verb} {2 * needy:,}"
+    words = f"A tour passes through a {say.square} by two {say.move}s, so {marked(say, needy, '+')} "
+    words += f"{'need' if needy > 1 else 'needs'} {2 * needy:,}"
     if needy_ends == 0:
         return f"{words}."
-    ends_lie = "two ends lie" if needy_ends > 1 else "one end lies"
-    return f"{words}, or {2 * needy - needy_ends:,} if the tour's {ends_lie} there."
+    ends_lie = "both its ends lie" if needy_ends > 1 else "one of its ends lies"
+    return f"{words}, or {2 * needy - needy_ends:,} if {ends_lie} there."
 
 
-def _supply(say: Terms, serving: int, served: int, others: int) -> str:
-    words = f"The {counted(serving, say.square)} marked x can take at most {served:,} of those {say.move}s"
-    if others == 0:
-        return f"{words}, and they have no other neighbours."
-    return f"{words}, and all their other {say.move}s supply only {others:,}."
+def _supply(window: CircuitGraph, serving: Array, served: int) -> str:
+    if len(serving) == 0:
+        return ""
+    say = terms_of(window.graph)
+    words = f"{opening(marked(say, len(serving), 'x'))} can take at most {served:,} of those {say.move}s"
+    if served < 2 * len(serving):
+        ends = window.in_graph(np.intersect1d(serving, window.ends)).tolist()
+        words += f", as the tour begins or ends at {named(window.graph, ends)}"
+    return f"{words}. "
+
+
+def _other_supply(say: Terms, worths: Array, has_serving: bool) -> str:
+    """`worths` has 2 for a move that joins two needy squares, and 1 for any other that is of use."""
+    other = f"other {say.move}" if has_serving else say.move
+    if len(worths) == 0:
+        return f"Those marked + have no {other}."
+    words = f"Those marked + have only {counted(len(worths), other)}"
+    if twice := int(np.count_nonzero(worths == 2)):
+        words += (
+            f", good for {int(worths.sum()):,}, as {twice:,} {'joins' if twice == 1 else 'join'} two of them"
+        )
+    return f"{words}."

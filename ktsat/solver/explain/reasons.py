@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ktsat.core.choices import Argument
 from ktsat.core.instance import Instance
 from ktsat.core.proof import Reason, Step
 from ktsat.runtime.budget import Budget
@@ -9,7 +10,12 @@ from ktsat.solver.explain import classic_arguments as classic
 from ktsat.solver.explain.asked_moves import with_asked_moves
 from ktsat.solver.explain.bare_weights import by_bare_weights, by_cases
 from ktsat.solver.explain.stored_proof import Case, cases_of
-from ktsat.solver.explain.story import MOST_SQUARES, by_a_forced_loop, by_a_story
+from ktsat.solver.explain.story import MOST_SQUARES, by_a_forced_loop, effort_of, story_of
+
+# Those that a few forced moves may tell more simply.
+_LONG_WINDED = (Argument.FORCED_LOOP, Argument.TOO_MANY_PIECES, Argument.TOO_FEW_NEIGHBOURS)
+_HARD_FROM = 30  # A reader's effort. It is then worth a run of CP-SAT to find a smaller count,
+_RECOUNT_UP_TO = 150  # on a board of so many squares.
 
 
 def explain(instance: Instance, steps: list[Step], budget: Budget) -> Reason:
@@ -19,6 +25,22 @@ def explain(instance: Instance, steps: list[Step], budget: Budget) -> Reason:
 
 
 def _reason_of(case: Case) -> Reason:
+    """The argument is that of the stored proof, even where a story tells the same more simply."""
+    reason = by_a_named_argument(case)
+    if reason is None:
+        story = story_of(case)
+        return story.as_a_reason() if story else by_bare_weights(case)
+    if reason.argument not in _LONG_WINDED or case.graph.size > MOST_SQUARES:
+        return reason
+    # A closed tour's pieces are Pósa's argument, which no count improves on.
+    may_count = (
+        not case.instance.closed and effort_of(reason) >= _HARD_FROM and case.graph.size <= _RECOUNT_UP_TO
+    )
+    story = story_of(case, may_count)
+    return min(reason, story.as_a_reason(reason.argument), key=effort_of) if story else reason
+
+
+def by_a_named_argument(case: Case) -> Reason | None:
     """Each way of telling looks whether the weighing has its shape, and whether its words would be true."""
     if reason := classic.by_colours(case):  # Before the weights of a huge board are laid out.
         return reason
@@ -32,6 +54,5 @@ def _reason_of(case: Case) -> Reason:
         classic.by_a_used_loop,
         *loop_and_pieces,
         classic.by_too_few_neighbours,
-        by_a_story,
     ]
-    return next(filter(None, (tell(case) for tell in ways)), None) or by_bare_weights(case)
+    return next(filter(None, (tell(case) for tell in ways)), None)

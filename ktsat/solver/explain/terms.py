@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 from ktsat.core.board import Array
 from ktsat.core.figure import Move
-from ktsat.core.graph import MoveGraph, Moves, Name
-from ktsat.core.words import listed
+from ktsat.core.graph import DARK, LIGHT, MoveGraph, Moves, Name
+from ktsat.core.words import counted, listed
 from ktsat.runtime.budget import Budget
 from ktsat.runtime.compiled import slices
+
+COLOUR_NAMES = {LIGHT: "light", DARK: "dark"}
 
 
 class Terms(NamedTuple):
@@ -31,6 +33,17 @@ def named(graph: MoveGraph, nodes: Sequence[int], most: int = 8) -> str:
     if graph.noun == "square":
         return labels
     return f"node {labels}" if len(nodes) == 1 else f"nodes {labels}"
+
+
+def marked(say: Terms, number: int, symbol: str) -> str:
+    """Such as "the 3 squares marked x"."""
+    return f"the {say.square if number == 1 else counted(number, say.square)} marked {symbol}"
+
+
+def colour_tally(graph: MoveGraph, first: int) -> str:
+    """Such as "13 light squares and 12 dark"."""
+    counts, other = graph.colour_counts(), LIGHT + DARK - first
+    return f"{counted(counts[first], f'{COLOUR_NAMES[first]} square')} and {counts[other]:,} {COLOUR_NAMES[other]}"
 
 
 def opening(words: str) -> str:

@@ -1,7 +1,8 @@
 """Forced moves: what a person can see at a glance about the moves of a tour, and what each fact leans on.
 
 A node with only two edges left must use both. A node that uses two can use no other. An edge that would close a
-loop early is not used. Each such fact may lead to the next, until some node or loop is a *dead end*.
+loop early is not used. Where colours take turns, their counts say on which colours an open tour ends. Each such fact
+may lead to the next, until some node or loop is a *dead end*.
 """
 
 from __future__ import annotations
@@ -13,11 +14,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ktsat.core.graph import DARK, LIGHT
 from ktsat.solver.circuit_graph import CircuitGraph
 from ktsat.solver.proofs.weighing import Decisions, Weighing
 
 _LARGEST_WEIGHT = 1 << 40  # Long chains can double the weights at each link.
 _FACTS_A_CHECK = 1 << 13
+_DEAD_ENDS_KEPT = 8
 
 
 class Why(Enum):
@@ -25,6 +28,7 @@ class Why(Enum):
     NO_CHOICE = auto()  # A node has only two edges left, and must use both.
     FULL = auto()  # A node uses two edges, and can use no other.
     LOOP = auto()  # The edge would close a loop that misses some squares.
+    COLOUR = auto()  # The tour has all the ends that it can have on this colour.
 
 
 class Trouble(Enum):
@@ -51,7 +55,14 @@ class DeadEnd(NamedTuple):
 class ForcedMoves:
     """Each round applies one rule wherever it has come to apply, so that one sentence can tell it."""
 
-    def __init__(self, window: CircuitGraph, decisions: Decisions, *, rules_out_loops: bool = True) -> None:
+    def __init__(
+        self,
+        window: CircuitGraph,
+        decisions: Decisions,
+        *,
+        rules_out_loops: bool = True,
+        counts_colours: bool = False,
+    ) -> None:
         self.window = window
         self.facts: dict[int, Fact] = {}  # By their edges, in their order.
         self.loop: DeadEnd | None = None
@@ -71,23 +82,25 @@ class ForcedMoves:
         given = dict.fromkeys(np.flatnonzero(window.given).tolist(), True) | decisions
         self._enter(Fact(edge, is_used, Why.GIVEN) for edge, is_used in given.items())
         self._round = 0
+        self._ends_on = ends_by_colour(window) if counts_colours else {}
         while not (self._stuck or self.loop):
             self._round += 1
-            found = self._by_full_nodes() or self._by_lack_of_choice()
+            found = self._by_colours() or self._by_full_nodes() or self._by_lack_of_choice()
             if not found and rules_out_loops:
                 found = self._by_loops()
             if not found:
                 break
             self._enter(found)
 
-    @property
-    def dead_end(self) -> DeadEnd | None:
-        if not self._stuck:
-            return self.loop
-        node = min(self._stuck)
-        if len(self._used[node]) > 2:
-            return DeadEnd(Trouble.TOO_MANY, [node], self._used[node][:3])
-        return DeadEnd(Trouble.TOO_FEW, [node], self._unused[node])
+    def dead_ends(self) -> list[DeadEnd]:
+        """The first few of those that the last round has come to."""
+        stuck = [
+            DeadEnd(Trouble.TOO_MANY, [node], self._used[node][:3])
+            if len(self._used[node]) > 2
+            else DeadEnd(Trouble.TOO_FEW, [node], self._unused[node])
+            for node in sorted(self._stuck)[:_DEAD_ENDS_KEPT]
+        ]
+        return [self.loop, *stuck] if self.loop else stuck
 
     def behind(self, edges: Iterable[int]) -> list[Fact]:
         """The facts about these edges, with all that they lean on and all that is given, in order."""
@@ -102,7 +115,20 @@ class ForcedMoves:
         )
         return [fact for fact in self.facts.values() if fact.edge in needed or fact.why is Why.GIVEN]
 
-    # The rules, the simplest first
+    # The rules
+
+    def _by_colours(self) -> list[Fact]:
+        """It goes first, as no other rule would notice an end on the wrong colour."""
+        window = self.window
+        for colour, room in self._ends_on.items():
+            edges = (
+                window.move_count + np.flatnonzero(window.graph.colour(window.members) == colour)
+            ).tolist()
+            ends = tuple(edge for edge in self._used[window.hub] if edge in edges)
+            others = [edge for edge in edges if edge not in self.facts]
+            if len(ends) == room < 2 and others:
+                return [Fact(edge, False, Why.COLOUR, self._round, None, ends) for edge in others]
+        return []
 
     def _by_full_nodes(self) -> list[Fact]:
         return self._decide_at(self._full, False, Why.FULL, leaning_on=self._used)
@@ -192,6 +218,16 @@ class ForcedMoves:
                 break
             edges += onward
         return nodes, edges
+
+
+def ends_by_colour(window: CircuitGraph) -> dict[int, int]:
+    """How many ends of an open tour lie on each colour of a whole board, if the colours tell."""
+    graph = window.graph
+    if window.closed or not (window.whole and graph.is_chequered and graph.changes_colour):
+        return {}
+    counts = graph.colour_counts()
+    surplus = counts[LIGHT] - counts[DARK]
+    return {LIGHT: 1 + surplus, DARK: 1 - surplus} if abs(surplus) <= 1 else {}
 
 
 def forced_loop(window: CircuitGraph) -> Weighing | None:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,8 +28,13 @@ def obvious_proof(instance: Instance, budget: Budget) -> Step | None:
     """A weighing by one of these arguments, if any applies."""
     if instance.size == 1 and not instance.closed:
         return None
+    if proof := clashing_moves(instance, budget):
+        return proof
+    poor = poor_squares(instance)
     return (
-        clashing_moves(instance, budget) or too_few_moves(instance, budget) or colour_count(instance, budget)
+        _too_few_moves(instance, poor, budget)
+        or colour_count(instance, budget)
+        or colour_count(instance, budget, poor.dead_ends)
     )
 
 
@@ -83,31 +89,40 @@ def settled_loop(instance: Instance, budget: Budget) -> Array:
 # Dead ends and colours
 
 
-def too_few_moves(instance: Instance, budget: Budget) -> Step | None:
-    """A square without moves, or more squares with only one than the tour has ends for. Each weighs 1."""
+class Poor(NamedTuple):
+    """The first few squares with fewer than two moves."""
+
+    isolated: list[int]
+    dead_ends: list[int]  # They have one move. The given ends of an open tour are not among them.
+
+
+def poor_squares(instance: Instance) -> Poor:
     graph = instance.graph
     degrees = graph.neighbour_counts(graph.present)
     np.subtract.at(degrees, np.concatenate(instance.avoided_moves), 1)
     poor = np.flatnonzero((degrees < 2) & graph.present)
-    if len(poor) == 0:
-        return None
-    poorest = poor[np.argsort(degrees[poor], kind="stable")[:_POOREST_KEPT]]
-    if degrees[poorest[0]] == 0 or instance.closed:
-        return {"squares": entries_of(graph, poorest[:1], budget, 1)}
-    free_ends = 2 - len(instance.binding_ends)
-    dead_ends = poorest[~np.isin(poorest, instance.binding_ends)][: free_ends + 1]
-    if len(dead_ends) <= free_ends:
-        return None
-    return {"squares": entries_of(graph, dead_ends, budget, 1), "hub": -1}
+    isolated, dead_ends = (poor[degrees[poor] == moves][:_POOREST_KEPT].tolist() for moves in (0, 1))
+    given = [] if instance.closed else instance.binding_ends
+    return Poor(isolated, [node for node in dead_ends if node not in given])
 
 
-def major_colour(instance: Instance) -> int | None:
-    """Where colours take turns: one that has too many squares, or that the given ends should have had."""
+def _too_few_moves(instance: Instance, poor: Poor, budget: Budget) -> Step | None:
+    """A square without moves, or more squares with only one than the tour has ends for. Each weighs 1."""
+    free_ends = 0 if instance.closed else 2 - len(instance.binding_ends)
+    if not poor.isolated and len(poor.dead_ends) <= free_ends:
+        return None
+    squares = poor.isolated[:1] or poor.dead_ends[: free_ends + 1]
+    step: Step = {"squares": entries_of(instance.graph, np.array(squares), budget, 1)}
+    return step if poor.isolated or instance.closed else step | {"hub": -1}
+
+
+def major_colour(instance: Instance, dead_ends: Sequence[int] = ()) -> int | None:
+    """Where colours take turns: one that has too many squares, or that the known ends should have had."""
     graph = instance.graph
     if not graph.changes_colour:
         return None
     counts = graph.colour_counts()
-    ends = [] if instance.closed else instance.binding_ends
+    ends = [] if instance.closed else [*instance.binding_ends, *dead_ends]
     # An open tour has room for one more square of the major colour. Each end on the minor one takes up a place.
     room = 0 if instance.closed else 1
     for major, minor in ((LIGHT, DARK), (DARK, LIGHT)):
@@ -117,16 +132,24 @@ def major_colour(instance: Instance) -> int | None:
     return None
 
 
-def colour_count(instance: Instance, budget: Budget) -> Step | None:
-    """The major colour weighs 1 and the other -1, so that every move is worth nothing."""
-    graph, major = instance.graph, major_colour(instance)
+def colour_count(instance: Instance, budget: Budget, dead_ends: Sequence[int] = ()) -> Step | None:
+    """The major colour weighs 1 and the other -1, so that every move is worth nothing.
+
+    A dead end of the minor colour weighs 2 more, which tells as much as if it were a given end.
+    """
+    graph, major = instance.graph, major_colour(instance, dead_ends)
     if major is None:
         return None
-    light_weight = 1 if major == LIGHT else -1
-    step: Step = {"even": light_weight, "odd": -light_weight}
-    if not graph.is_chequered:
+    misplaced = np.array([end for end in dead_ends if graph.colour(end) != major], dtype=np.int64)
+    if graph.is_chequered:
+        light_weight = 1 if major == LIGHT else -1
+        step: Step = {"even": light_weight, "odd": -light_weight}
+        if len(misplaced):
+            step["squares"] = entries_of(graph, misplaced, budget, 2)
+    else:
         nodes = graph.nodes()
-        step = {"squares": entries_of(graph, nodes, budget, np.where(graph.colour(nodes) == major, 1, -1))}
+        weights = np.where((graph.colour(nodes) == major) | np.isin(nodes, misplaced), 1, -1)
+        step = {"squares": entries_of(graph, nodes, budget, weights)}
     return step if instance.closed else step | {"hub": -1}
 
 

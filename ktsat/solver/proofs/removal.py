@@ -22,7 +22,7 @@ def stretches_without(instance: Instance, removed: Array) -> int:
 
 
 class Pieces(NamedTuple):
-    """The smallest pieces: one more than the tour has stretches."""
+    """The smallest pieces: by default, one more than the tour has stretches."""
 
     singles: Array  # Squares that are each a piece.
     larger: list[Array]  # The smallest first, and last of all any that reaches outside.
@@ -118,7 +118,7 @@ class Removal:
         branches[is_root] -= 1  # Nothing lies above a root, so it splits its piece only with two branches.
         return np.flatnonzero(branches[: window.size] > 0)
 
-    def smallest_pieces(self) -> Pieces:
+    def smallest_pieces(self, most: int | None = None) -> Pieces:
         window, labels = self.window, self.labels
         # Sorted by their labels, the nodes of each piece are one run.
         by_piece = np.argsort(labels, kind="stable")[np.count_nonzero(labels == NO_PIECE) :]
@@ -126,7 +126,7 @@ class Removal:
         stops = np.append(starts[1:], len(by_piece))
         reaches_outside = by_piece[stops - 1] == window.outside
         sizes = np.where(reaches_outside, window.span, stops - starts)
-        chosen = np.argsort(sizes, kind="stable")[: self.stretches() + 1]
+        chosen = np.argsort(sizes, kind="stable")[: most or self.stretches() + 1]
         singles = by_piece[starts[chosen[sizes[chosen] == 1]]]
         larger = [by_piece[starts[piece] : stops[piece]] for piece in chosen[sizes[chosen] > 1]]
         return Pieces(singles, larger, len(sizes))

@@ -15,6 +15,7 @@ from ktsat.solver.symmetry.step_maps import StepMap
 from ktsat.verbs.count.checkpoint import SEARCH, Checkpoint
 from ktsat.verbs.count.circuits import Circuits
 from ktsat.verbs.count.edge_backtracker import EXHAUSTED, FOUND, PAUSED, Branching
+from ktsat.verbs.count.forecast import out_of_time_says, search_forecast
 from ktsat.verbs.count.step_backtracker import Stepping
 
 State = TypeVar("State", Branching, Stepping)
@@ -55,14 +56,15 @@ class Search(Generic[State]):
             for name, array in arrays.items():
                 setattr(self._state, name, int64s(array.copy()))
             self._found = saved["found"]
-        while self._go_on(weigh) != EXHAUSTED:
-            if checkpoint.path is not None:
-                copies = {
-                    name: np.array(getattr(self._state, name)) for name in _SAVED[type(self._state)].split()
-                }
-                checkpoint.offer({"method": SEARCH, "found": self._found}, copies)
-            self._report()
+        with out_of_time_says(lambda: search_forecast(self._found)):
+            while self._go_on(weigh) != EXHAUSTED:
+                if checkpoint.path is not None:
+                    checkpoint.offer({"method": SEARCH, "found": self._found}, self._copies())
+                self._report()
         return self._found
+
+    def _copies(self) -> dict[str, Array]:
+        return {name: np.array(getattr(self._state, name)) for name in _SAVED[type(self._state)].split()}
 
     def _go_on(self, weigh: Callable[[State], int] | None) -> int:
         if weigh is None:

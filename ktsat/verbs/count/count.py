@@ -16,6 +16,7 @@ from ktsat.formats.document import problem_fields
 from ktsat.formats.files import PathLike
 from ktsat.formats.reading import Source
 from ktsat.runtime.budget import Budget
+from ktsat.runtime.dialect import as_typed
 from ktsat.runtime.errors import InputError, Undecided, why_undecided
 from ktsat.runtime.memory import free_memory
 from ktsat.solver.answers import decide
@@ -170,7 +171,9 @@ def count_tours(
     except (Undecided, MemoryError) as stop:
         reason = why_undecided(stop)
         if path is not None:
-            reason += " The same command goes on from the checkpoint."
+            reason += " The same count goes on from the checkpoint."
+        elif budget.remaining <= 0 and not problem.custom_rules:
+            reason += as_typed(" With --checkpoint, a count that is stopped can go on later.")
         stats = stats_of(counting.method, budget)
         return Count(
             problem=problem, status=Status.UNKNOWN, reason=reason, convention=convention, stats=stats

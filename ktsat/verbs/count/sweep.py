@@ -6,6 +6,7 @@ halves that stop there, and are joined, need less memory than one sweep that goe
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
@@ -18,6 +19,7 @@ from ktsat.runtime.compiled import SLICE, int64s
 from ktsat.runtime.threads import side_by_side
 from ktsat.verbs.count.checkpoint import SWEEP, Checkpoint
 from ktsat.verbs.count.circuits import Circuits
+from ktsat.verbs.count.forecast import ROUNDS_COMPARED, Round, out_of_time_says, sweep_forecast
 from ktsat.verbs.count.frontier import States
 from ktsat.verbs.count.layers import Layer, Sweeper
 from ktsat.verbs.count.pairings import PAIRING_BITS, Half, Joining, Keys, no_contractions
@@ -25,12 +27,15 @@ from ktsat.verbs.count.sweep_plan import Plan, plan_halves
 
 T = TypeVar("T")
 
+_FRONTIERS_TO_LEVEL = 2  # The states multiply until the sweep has passed about so many frontiers of squares.
 _THREADS_ABOVE = 30_000  # States. Fewer do not pay for starting threads.
 
 
 def count_by_sweep(circuits: Circuits, order: list[int], sweeper: Sweeper, checkpoint: Checkpoint) -> int:
     """The number of circuits. A sweep that the checkpoint has begun keeps its own order."""
-    return _Sweep(circuits, order, sweeper, checkpoint).count()
+    sweep = _Sweep(circuits, order, sweeper, checkpoint)
+    with out_of_time_says(sweep.forecast):
+        return sweep.count()
 
 
 class _Sweep:
@@ -47,6 +52,7 @@ class _Sweep:
         self._plans = plan_halves(circuits, self._order.tolist(), sweeper.budget)
         self._layers = [Layer.first(plan) for plan in self._plans]
         self._joined = Joined(*saved.get("joined", ()))
+        self._rounds: deque[Round] = deque(maxlen=ROUNDS_COMPARED)
         if saved:
             self._layers = [
                 Layer(done, arrays[f"layer{side}"], self._layers[side].words)
@@ -68,6 +74,17 @@ class _Sweep:
             else:
                 self._drop_the_far_side()
         return 0
+
+    def forecast(self) -> str:
+        rounds_left = max(map(self._steps_left, self._sides()))
+        if rounds_left <= 0:
+            share = self._joined.rows / max(1, len(self._layers[NEAR].rows))
+            return f"The sweep had made all its steps, and {share:.0%} of the last stage, which joins its two halves."
+        done = sum(layer.done for layer in self._layers)
+        plan = self._plans[NEAR]
+        growing_for = max(0, min(rounds_left, _FRONTIERS_TO_LEVEL * plan.slots - self._layers[NEAR].done))
+        needs = sweep_forecast(list(self._rounds), rounds_left, growing_for)
+        return f"The sweep had made {done:,} of its {len(plan.steps):,} steps. {needs}"
 
     def _sides(self) -> range:
         return range(len(self._layers))
@@ -98,8 +115,12 @@ class _Sweep:
         )
 
     def _step(self) -> None:
-        tasks = [partial(self._next_layer, side) for side in self._sides()]
-        self._layers = _run_all(tasks, self._sweeper.budget, self._states())
+        budget = self._sweeper.budget
+        began, tasks = budget.elapsed, [partial(self._next_layer, side) for side in self._sides()]
+        self._layers = _run_all(tasks, budget, self._states())
+        self._rounds.append(
+            Round(budget.elapsed - began, self._states(), sum(layer.rows.nbytes for layer in self._layers))
+        )
         self._offer()
 
     def _next_layer(self, side: int) -> Layer:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Unpack
 
+from ktsat.core.board import Board
 from ktsat.core.certificate import CostBound
 from ktsat.core.choices import Evidence, Goal, Status, choose
 from ktsat.core.claims import is_an_evident_bound
@@ -87,16 +88,24 @@ def _costs_of(board: Source, cost: Any, problem: Problem, budget: Budget) -> Cos
     if isinstance(cost, str | os.PathLike):
         return read_costs(cost, problem.instance)
     if cost is None and is_network(board):
-        cost = [
+        weighted = [
             (a, b, weight) for a, b, weight in board.edges(data="weight") if weight is not None and a != b
-        ] or None
+        ]
+        cost = _on_the_board(weighted, problem) or None
     if cost is None and isinstance(board, Problem):
         cost = board.costs
     if cost is None and problem._origin and problem._origin.weights:
-        cost = problem._origin.weights()
+        cost = _on_the_board(problem._origin.weights(), problem)
     if cost is None:
         raise InputError("the cheapest tour needs costs: give --costs, or a graph whose edges have a weight")
     return Costs.read(cost, problem.graph, problem.instance.avoided_moves, budget)
+
+
+def _on_the_board(weights: Any, problem: Problem) -> Any:
+    """A graph's own weights, less those of the nodes that the question takes off it."""
+    if isinstance(problem.board, Board):
+        return weights
+    return [(a, b, weight) for a, b, weight in weights if a in problem.board and b in problem.board]
 
 
 _UNITS = {  # The other goals count moves.

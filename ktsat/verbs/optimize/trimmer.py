@@ -25,6 +25,7 @@ from ktsat.solver.patching.patcher import FEWEST_NODES, FIRST_EFFORT, Patcher
 from ktsat.solver.proofs.obvious import clashing_moves
 from ktsat.solver.two_factor.slot_graph import HOLE, HUB, NONE, SQUARE, node_in, slot_of
 from ktsat.solver.two_factor.two_factor import TwoFactor
+from ktsat.verbs.optimize.orbits import SINGLE_CELLS, Orbits
 
 _ROUNDS = 40
 _FEW_CHOSEN = 50  # For over one cell in so many, a pass over all is quicker.
@@ -42,7 +43,7 @@ def on_cells(problem: Problem, cells: Array, **changes: Any) -> Problem:
 
 
 def change_until_toured(
-    problem: Problem, budget: Budget, kept: Array, adding: bool
+    problem: Problem, budget: Budget, kept: Array, adding: bool, orbits: Orbits = SINGLE_CELLS
 ) -> tuple[Array | None, int]:
     """A tour of a nearby board if one is found, and a bound on how many squares must change in this way."""
     cells = problem.graph.present
@@ -52,7 +53,7 @@ def change_until_toured(
         runner_up = 0
         if not adding:
             cells, runner_up = usable_part(problem, cells, kept, budget)
-            if not cells[kept].all():
+            if not cells[kept].all() or not orbits.are_whole(np.flatnonzero(problem.graph.present & ~cells)):
                 break
         if cells.sum() < FEWEST_NODES:
             break
@@ -63,7 +64,7 @@ def change_until_toured(
         changed = replace(problem.instance, graph=_only(frame, cells), rules=rules, goal=None)
         if clashing_moves(changed, budget):
             break
-        trimmer = Trimmer(changed, frame, budget, kept, adding)
+        trimmer = Trimmer(changed, frame, budget, kept, adding, orbits)
         if turn == 0:
             bound = trimmer.fewest_changes
             if not adding:
@@ -137,11 +138,12 @@ class Trimmer(TwoFactor):
     """A 2-factor that takes squares away, or adds them, wherever it cannot be completed."""
 
     def __init__(
-        self, instance: Instance, frame: MoveGraph, budget: Budget, kept: Array, adding: bool
+        self, instance: Instance, frame: MoveGraph, budget: Budget, kept: Array, adding: bool, orbits: Orbits
     ) -> None:
         super().__init__(instance, budget)
         self.kept = kept  # The cells that must stay as they are.
         self.adding = adding
+        self.orbits = orbits  # A cell changes together with its images.
         self.cells = instance.graph.present.copy()
         self.frame = frame  # It has every cell that may become a square.
         self.gaps = self.maximize()
@@ -175,12 +177,19 @@ class Trimmer(TwoFactor):
                 pending.popleft()
             if not pending:
                 break
-            if len(pending) < _FEW_PENDING and self.wanted(self._gaps_among([*pending, *spared])) <= 0:
+            wanted = _FEW_PENDING
+            if len(pending) < _FEW_PENDING:
+                wanted = self.wanted(self._gaps_among([*pending, *spared]))
+            if wanted <= 0:
                 break
             filled, reached = self.explore(pending[0], _NEARBY)
             if filled:
                 continue
-            changed = self._add(reached) if self.adding else self._remove(reached)
+            if wanted < self.orbits.largest:  # Only a cell on an axis may do, however far off.
+                filled, reached = self.explore(pending[0], self.size)
+                if filled:
+                    continue
+            changed = self._add(reached, wanted) if self.adding else self._remove(reached, wanted)
             if not changed:
                 spared.append(pending.popleft())
             for slot in changed:
@@ -203,44 +212,53 @@ class Trimmer(TwoFactor):
         """How many squares are a move from each cell, on the board as it has been changed."""
         return _degrees(self.frame, self.cells, cells)
 
-    def _remove(self, reached: Array) -> list[int]:
+    def _not_too_many(self, cells: Array, wanted: int) -> Array:
+        """A mask of the cells whose orbits change no more than is wanted; or if there is none, the fewest."""
+        sizes = self.orbits.sizes(cells)
+        return np.asarray(sizes <= max(wanted, sizes.min()))
+
+    def _remove(self, reached: Array, wanted: int) -> list[int]:
         """Take away a square that the search reached. Return the slots whose links have changed."""
         cells = node_in(self.graph, reached)
         cells = cells[~np.isin(cells, self.kept)]
         if len(cells) == 0:
             return []
+        cells = cells[self._not_too_many(cells, wanted)]
+        changed = []
         # Any of them can be made the gap. One at the edge spoils the shape least.
-        cell = int(cells[self.degrees(cells).argmin()])
-        slot = slot_of(self.graph, cell)
-        freed = [other for other in self.links.pairs[slot].tolist() if other > HUB]
-        for other in freed:
-            self.links.unlink(slot, other)
-        self.graph.kinds[slot] = HOLE
-        self.cells[cell] = False
-        return [slot, *freed]
+        for cell in self.orbits.of(cells[[self.degrees(cells).argmin()]]).tolist():
+            slot = slot_of(self.graph, cell)
+            freed = [other for other in self.links.pairs[slot].tolist() if other > HUB]
+            for other in freed:
+                self.links.unlink(slot, other)
+            self.graph.kinds[slot] = HOLE
+            self.cells[cell] = False
+            changed += [slot, *freed]
+        return changed
 
-    def _add(self, reached: Array) -> list[int]:
-        """Fill a hole that the squares which the search reached could use. Return its slot, if there is one."""
+    def _add(self, reached: Array, wanted: int) -> list[int]:
+        """Fill a hole that the squares which the search reached could use. Return the new slots."""
         heads = self.frame.moves_from(node_in(self.graph, reached)).heads
         may_be_filled = ~self.cells[heads] & ~np.isin(heads, self.kept)
         holes, wanted_by = np.unique(heads[may_be_filled], return_counts=True)
         if len(holes) == 0:
-            return self._add_further_off(reached)
+            return self._add_further_off(reached, wanted)
         merit = _WANTED_WEIGHT * np.minimum(wanted_by, 2) + self.degrees(holes)
-        cell = int(holes[merit.argmax()])
-        slot = slot_of(self.graph, cell)
-        self.graph.kinds[slot] = SQUARE
-        self.cells[cell] = True
-        self.size += 1
-        return [slot]
+        cells = self.orbits.of(holes[[(merit * self._not_too_many(holes, wanted)).argmax()]])
+        slots = [slot_of(self.graph, cell) for cell in cells.tolist()]
+        for slot in slots:
+            self.graph.kinds[slot] = SQUARE
+        self.cells[cells] = True
+        self.size += len(cells)
+        return slots
 
-    def _add_further_off(self, reached: Array) -> list[int]:
+    def _add_further_off(self, reached: Array, wanted: int) -> list[int]:
         if len(reached) < _NEARBY:
             return []
         _, further = self.explore(int(reached[0]), self.size)
         if len(further) <= len(reached):
             return []
-        return self._add(further)
+        return self._add(further, wanted)
 
 
 def _loosened(trimmer: Trimmer, patcher: Patcher, cells: Array, turn: int) -> Array:
@@ -249,9 +267,9 @@ def _loosened(trimmer: Trimmer, patcher: Patcher, cells: Array, turn: int) -> Ar
     for stuck in patcher.stuck_cycles():
         trimmer.budget.check()
         if trimmer.adding:
-            cells[_lanes(trimmer, stuck, pairs=1 + turn // 8)] = True
+            cells[trimmer.orbits.of(_lanes(trimmer, stuck, pairs=1 + turn // 8))] = True
         else:
-            cells[_least_connected(trimmer, stuck, count=2 ** (turn // 2))] = False
+            cells[trimmer.orbits.of(_least_connected(trimmer, stuck, count=2 ** (turn // 2)))] = False
     return cells
 
 

@@ -23,6 +23,7 @@ from ktsat.core.words import counted
 from ktsat.formats.options import question_keys
 from ktsat.formats.reading import Source
 from ktsat.runtime.budget import Budget
+from ktsat.runtime.dialect import as_typed
 from ktsat.runtime.errors import InputError, Undecided
 from ktsat.solver.certifier import backing_of
 from ktsat.verbs.arguments import Options, prepare
@@ -184,7 +185,7 @@ class ClueSetter:
                 return _puzzle(_with_clues(self.question, clues), list(tour), rating, budget)
         if tries == 0:
             return _no_puzzle(self.question, self._too_few_tours(), budget)
-        advice = f"Try a larger {self.question.graph.whole}, or another --difficulty."
+        advice = as_typed(f"Try a larger {self.question.graph.whole}, or another --difficulty.")
         return _no_puzzle(self.question, f"In {_TRIES} tries no puzzle came out {asked}. {advice}", budget)
 
     def _too_few_tours(self) -> str:
@@ -267,7 +268,7 @@ class ShapeSetter:
         if asked is None:
             reason = f"In {_TRIES} tries no {shape} turned up. Try another number of squares."
         else:
-            reason = (
+            reason = as_typed(
                 f"In {_TRIES} tries no {shape} came out {asked}. Try more squares, or another --difficulty."
             )
         return _no_puzzle(grower.latest, reason, budget)

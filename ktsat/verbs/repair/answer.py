@@ -36,14 +36,13 @@ class Repair(Result):
     value: int | None = None
     bound: int | None = None
     optimal: bool = False
-    _is_about_the_frame: bool = False  # Its "impossible" says nothing of the cells beyond.
+    _among: str = ""  # The repairs that its "impossible" speaks of, if not all.
 
     @property
     def headline(self) -> str:
         question = describe(self.problem)
         if self.status == Status.IMPOSSIBLE:
-            where = " within the frame" if self._is_about_the_frame else ""
-            return f"Impossible: there is no repair{where} for the {question}."
+            return f"Impossible: there is no repair{self._among} for the {question}."
         if self.status != Status.REPAIRED:
             return f"Unknown: found no repair for the {question}."
         return f"For the {question}, {changes_in_words(self) or 'nothing needs to change'}."
@@ -80,7 +79,7 @@ def changes_in_words(repair: Repair) -> str:
     return " and ".join(f"{verb} {counted(len(names), noun)}" for verb, names in changes if names)
 
 
-def repair_beyond(problem: Problem, places: Array, bound: int) -> Repair:
+def repair_beyond(problem: Problem, places: Array, bound: int, where: str = "") -> Repair:
     """From a tour's coordinates, which may lie outside the frame. The frame grows no more than it must."""
     assert isinstance(problem.board, Board)
     margins = least_margins(problem, places)
@@ -88,12 +87,11 @@ def repair_beyond(problem: Problem, places: Array, bound: int) -> Repair:
     order = np.ravel_multi_index(
         tuple((places + before).T), tuple(before + problem.board.cells.shape + after)
     )
-    return _repair(problem, margins, np.asarray(order), bound, "")
+    return _repair(problem, margins, np.asarray(order), bound, where)
 
 
-def repair_within(problem: Problem, order: Array, bound: int, *, only_within: bool) -> Repair:
-    """`only_within` says that the bound may not hold for a larger frame."""
-    where = " within the frame" if only_within else ""
+def repair_within(problem: Problem, order: Array, bound: int, where: str = "") -> Repair:
+    """`where` says of which repairs the bound holds, if not of all."""
     return _repair(problem, margins_all_round(problem, 0), order, bound, where)
 
 

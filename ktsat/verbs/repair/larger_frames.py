@@ -13,10 +13,9 @@ import numpy as np
 from ktsat.core.board import MAX_CELLS, Array, Board
 from ktsat.core.choices import Change
 from ktsat.core.frames import Margins, grown, longest_leap, margins_all_round, shifted
-from ktsat.core.graph import Name
 from ktsat.core.problem import Problem
 from ktsat.runtime.budget import Budget
-from ktsat.verbs.repair.search import EXACT_UP_TO, Search
+from ktsat.verbs.repair.search import EXACT_UP_TO, Keep, Search
 
 _DEEPEST = 8  # Moves.
 _DEEPEST_COVER = 2
@@ -27,7 +26,7 @@ class SearchBeyond:
     """It looks for a repair of fewer changes than `to_beat`. The board must be known to need `bound`."""
 
     def __init__(
-        self, problem: Problem, budget: Budget, change: Change, keep: list[Name], to_beat: float, bound: int
+        self, problem: Problem, budget: Budget, change: Change, keep: Keep, to_beat: float, bound: int
     ) -> None:
         self.problem, self.budget, self.change, self.keep = problem, budget, change, keep
         self.cost, self.bound = to_beat, bound
@@ -42,7 +41,8 @@ class SearchBeyond:
             if self.cost <= self.bound or not self._fits(margins):
                 return
             wider = grown(self.problem, margins)
-            search = Search(wider, self.budget, self.change, shifted(self.keep, margins), self.cost)
+            keep = self.keep._replace(cells=shifted(self.keep.cells, margins))
+            search = Search(wider, self.budget, self.change, keep, self.cost)
             search.contest.raise_bound(self.bound)
             try:
                 self._run_at(search, depth, work)

@@ -18,6 +18,7 @@ from ktsat.core.rules.moves import MoveRule
 from ktsat.core.words import quoted
 from ktsat.formats.reading import Source
 from ktsat.runtime.budget import Budget
+from ktsat.runtime.dialect import as_typed, speaks_flags
 from ktsat.runtime.errors import InputError, Undecided, why_undecided
 from ktsat.solver.answers import decide
 from ktsat.solver.certifier import with_certificate
@@ -26,7 +27,7 @@ from ktsat.verbs.arguments import Options, prepare
 from ktsat.verbs.other_readings import with_other_readings
 from ktsat.verbs.repair.answer import Repair, changes_in_words, repair_beyond, repair_within
 from ktsat.verbs.repair.larger_frames import SearchBeyond
-from ktsat.verbs.repair.search import WORK_TO_PROVE, Search
+from ktsat.verbs.repair.search import WORK_TO_PROVE, Keep, Search
 
 if TYPE_CHECKING:
     from ktsat.verbs.repair.answer import Repair
@@ -37,6 +38,7 @@ def repair(
     *,
     change: str = "remove",
     keep: Iterable[Name] = (),
+    keep_symmetry: bool = False,
     grow: bool = False,
     texture: str | None = None,
     **options: Unpack[Options],
@@ -50,6 +52,8 @@ def repair(
         board: A size such as `"8x8"`, a path, the text of a mask, a `Board`, a NetworkX graph or a `Problem`.
         change: `"remove"`, `"add"` or `"either"`. A graph only loses nodes.
         keep: Cells that must stay as they are. The squares of the start, the end and the clues always do.
+        keep_symmetry: Whether each cell must change together with its images under the board's own turns and
+            mirrors. The `bound` is then for such repairs. The tour need not be symmetric.
         grow: Whether squares may be added beyond the board's frame, wherever that makes the repair smaller.
             No frame grows across a seam.
         texture: The look to give the tour, `"random"` or `"lace"`, as for `solve`.
@@ -79,10 +83,11 @@ def repair(
     from ktsat.verbs.textures import texture_for, textured
 
     chosen = choose(Change, "change", change)
-    if grow not in (True, False):
-        raise InputError(f"grow must be True or False, not {quoted(grow)}")
+    for keyword, switch in (("grow", grow), ("keep_symmetry", keep_symmetry)):
+        if switch not in (True, False):
+            raise InputError(f"{keyword} must be True or False, not {quoted(switch)}")
     problem, budget = prepare(board, options)
-    kept = [problem.board.locate(square) for square in keep]
+    kept = Keep([problem.board.locate(square) for square in keep], bool(keep_symmetry))
     look = texture_for(problem, texture)
     result = repair_board(problem, budget, chosen, kept, bool(grow))
     has_changed = result.tour is not None and result.tour.problem != problem
@@ -103,11 +108,9 @@ _BRIEFLY_UP_TO = (
 )
 
 
-def repair_board(
-    problem: Problem, budget: Budget, change: Change, keep: list[Name], grow: bool = False
-) -> Repair:
+def repair_board(problem: Problem, budget: Budget, change: Change, keep: Keep, grow: bool = False) -> Repair:
     """Without `grow`, a repair beyond the frame is only advised, as it would rename the squares."""
-    _refuse_what_cannot_be_done(problem, change, grow)
+    _refuse_what_cannot_be_done(problem, change, keep, grow)
     if not isinstance(problem.board, Board):
         change = Change.REMOVE
     if crowded_square(problem.instance, budget):
@@ -117,11 +120,15 @@ def repair_board(
     repairer = _Repairer(problem, budget, change, keep, grow)
     result = repairer.repair()
     sentences = [result.reason, repairer.advice_on(result)]
+    if keep.symmetry and not repairer.within.orbits:
+        sentences.insert(0, "The board has no symmetry to keep.")
     reason = " ".join(filter(None, sentences))
     return replace(result, reason=reason or None, stats=stats_of("repair", budget))
 
 
-def _refuse_what_cannot_be_done(problem: Problem, change: Change, grow: bool) -> None:
+def _refuse_what_cannot_be_done(problem: Problem, change: Change, keep: Keep, grow: bool) -> None:
+    if keep.symmetry and not isinstance(problem.board, Board):
+        raise InputError("a graph has no turns or mirrors to keep: drop --keep-symmetry")
     if change is Change.ADD and not isinstance(problem.board, Board):
         raise InputError("repair cannot add to a graph, which has no holes to fill: drop --add")
     if grow and not any(open_axes(problem)):
@@ -135,9 +142,7 @@ def _refuse_what_cannot_be_done(problem: Problem, change: Change, grow: bool) ->
 
 
 class _Repairer:
-    def __init__(
-        self, problem: Problem, budget: Budget, change: Change, keep: list[Name], grow: bool
-    ) -> None:
+    def __init__(self, problem: Problem, budget: Budget, change: Change, keep: Keep, grow: bool) -> None:
         self.problem, self.budget, self.change, self.keep, self.grow = problem, budget, change, keep, grow
         self.has_an_outside = change is not Change.REMOVE and any(open_axes(problem))
         self.within = Search(problem, budget, change, keep)
@@ -188,14 +193,14 @@ class _Repairer:
     def _answer(self, why_stopped: str | None) -> Repair:
         problem, contest, beyond = self.problem, self.within.contest, self.beyond
         if beyond is not None and beyond.places is not None:
-            return repair_beyond(problem, beyond.places, beyond.bound)
+            return repair_beyond(problem, beyond.places, beyond.bound, self._among(False))
         bound_anywhere = max(self.fewest, self.within.bound_anywhere)
         if contest.tour is not None and self.grow:
             bound = bound_anywhere if beyond is None else beyond.bound
-            return repair_within(problem, contest.tour.cells, bound, only_within=False)
+            return repair_within(problem, contest.tour.cells, bound, self._among(False))
         if contest.tour is not None:
             only_within = self.has_an_outside and contest.bound > bound_anywhere
-            return repair_within(problem, contest.tour.cells, contest.bound, only_within=only_within)
+            return repair_within(problem, contest.tour.cells, contest.bound, self._among(only_within))
         if why_stopped or not contest.settled:
             return Repair(problem=problem, status=Status.UNKNOWN, reason=why_stopped)
         if self.grow:
@@ -212,7 +217,12 @@ class _Repairer:
         else:
             certified = with_certificate(self.no_holes, self.budget)
             no = Repair._extending(certified, reason=f"There is no hole to fill. {certified.reason}")
-        return replace(no, _is_about_the_frame=self.has_an_outside)
+        return replace(no, _among=self._among(self.has_an_outside))
+
+    def _among(self, only_within: bool) -> str:
+        """Which repairs a bound speaks of, as words to follow "no change"."""
+        frame = " within the frame" if only_within else ""
+        return f"{frame} that keeps the symmetry" if self.within.orbits else frame
 
     def advice_on(self, result: Repair) -> str | None:
         """After a costly repair, or none: a far smaller one of another kind, and the flags that give it."""
@@ -245,7 +255,7 @@ class _Repairer:
             if search.is_small:
                 search.exactly(_WORK_TO_COMPARE)
             if search.contest.tour is not None:
-                yield repair_within(self.problem, search.contest.tour.cells, 0, only_within=False)
+                yield repair_within(self.problem, search.contest.tour.cells, 0)
             bound = search.bound_anywhere
         if not self.grow:
             yield from self._repairs_beyond(Change.EITHER, to_beat, bound)
@@ -260,6 +270,7 @@ class _Repairer:
 
 def _flags_for(repair: Repair) -> str:
     if not repair.add:
-        return "--remove"
+        return "--remove" if speaks_flags() else "`change='remove'`"
     flag = "--either" if repair.remove else "--add"
-    return f"{flag} --grow" if has_grown(repair.margins) else flag
+    flags = [flag, "--grow"] if has_grown(repair.margins) else [flag]
+    return as_typed((" " if speaks_flags() else " and ").join(flags))

@@ -8,33 +8,52 @@ from __future__ import annotations
 
 import math
 import random
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from ktsat.core.board import Array, Board
 from ktsat.core.choices import Change, Goal
-from ktsat.core.graph import Name
+from ktsat.core.graph import LIGHT, Name
 from ktsat.core.problem import Problem
 from ktsat.runtime.budget import Budget
 from ktsat.verbs.optimize.contest import MINIMISE, Contest
 from ktsat.verbs.optimize.long_paths import deep_path, widen
+from ktsat.verbs.optimize.orbits import Orbits
 from ktsat.verbs.optimize.trimmer import change_until_toured, on_cells
 from ktsat.verbs.repair.bridges import bridged_boards
+
+if TYPE_CHECKING:
+    from ktsat.solver.cpsat.model import TourModel
 
 EXACT_UP_TO = 400  # Cells that may be squares.
 WORK_TO_PROVE = 5.0  # CP-SAT's deterministic seconds, for a proof that the repair in hand is the smallest.
 _MOST_WINDOWS = 40
 
 
+class Keep(NamedTuple):
+    """What a repair must leave as it is."""
+
+    cells: Sequence[Name] = ()
+    symmetry: bool = False
+
+
 class Search:
     """Its `contest` holds the best repair so far, if that changes fewer squares than `to_beat`."""
 
     def __init__(
-        self, problem: Problem, budget: Budget, change: Change, keep: list[Name], to_beat: float = math.inf
+        self, problem: Problem, budget: Budget, change: Change, keep: Keep, to_beat: float = math.inf
     ) -> None:
         self.problem, self.budget, self.change = problem, budget, change
-        self.keep = [*keep, *problem.graph.names(problem.instance.needed_nodes())]
+        graph = problem.graph
+        self.orbits = Orbits(graph.motions() if keep.symmetry else ())
+        kept = self.orbits.of(
+            np.append(graph.nodes_named(keep.cells), problem.instance.needed_nodes()).astype(int)
+        )
+        if self.orbits and change is not Change.REMOVE:
+            kept = np.append(kept, self.orbits.cut_by_the_frame(np.flatnonzero(~graph.present)))
+        self.keep = list(graph.names(kept))
         widest = self._widest().replace(goal=Goal.LONGEST)
         self.contest = Contest(widest, budget, MINIMISE, self._changes, 0)
         self.contest.cost = to_beat
@@ -51,8 +70,10 @@ class Search:
         cells[kept] = graph.present[kept]
         return on_cells(problem, cells)
 
-    def _changes(self, order: Array) -> int:
-        """How many squares this path misses, and how many holes it visits."""
+    def _changes(self, order: Array) -> float:
+        """How many squares this path misses, and how many holes it visits. One that spoils a symmetry is no repair."""
+        if not self.orbits.are_whole(order):
+            return math.inf
         kept = int(np.count_nonzero(self.problem.graph.present[order]))
         return (len(self.problem.board) - kept) + (len(order) - kept)
 
@@ -80,7 +101,9 @@ class Search:
     def _toured(self, problem: Problem, adding: bool) -> tuple[Array | None, int]:
         kept = problem.graph.nodes_named(self.keep)
         is_square = problem.graph.present[kept]
-        return change_until_toured(problem, self.budget, kept[~is_square if adding else is_square], adding)
+        return change_until_toured(
+            problem, self.budget, kept[~is_square if adding else is_square], adding, self.orbits
+        )
 
     def over_bridges(self) -> None:
         """Join the pieces of a board first, and then mend what is left."""
@@ -90,6 +113,7 @@ class Search:
         self._has_bridged = True
         kept = self.problem.graph.nodes_named(self.keep)
         for cells in bridged_boards(self.problem, contest.problem.graph, kept, may_remove, self.budget):
+            cells[self.orbits.of(np.flatnonzero(cells))] = True
             if self._changes(np.flatnonzero(cells)) >= contest.cost:
                 continue
             joined = on_cells(self.problem, cells)
@@ -111,7 +135,7 @@ class Search:
         if is_far_off or self.is_small:
             is_limited = contest.tour is not None and budget.time_limit is None
             self.exactly(WORK_TO_PROVE if is_limited else None)
-        elif self.change is Change.REMOVE:
+        elif self.change is Change.REMOVE and not self.orbits:
             windows = min(_MOST_WINDOWS, 2 * (contest.value - contest.bound))
             widen(contest, random.Random(budget.seed), windows, self.keep)
 
@@ -152,8 +176,24 @@ class Search:
             changes.append(1 - visited)
             if self.change is Change.ADD or graph.name(node) in keep:
                 model.cp_model.add_bool_or([visited])
+        if self.orbits:
+            self._tie_orbits(model)
         parameters: dict[str, float] = {"linearization_level": 2}
         if work is not None:
             parameters["max_deterministic_time"] = work
         contest.ask_cp_sat(model, sum(changes), self.budget, parameters)
         self.budget.check()
+
+    def _tie_orbits(self, model: TourModel) -> None:
+        visits, graph = model.visits, model.graph
+        for cell, *images in self.orbits.images(np.array(list(visits))).T.tolist():
+            for image in images:
+                model.cp_model.add(visits[cell] == visits.get(image, 0))
+        if (
+            graph.changes_colour
+        ):  # Whole orbits may never level the colours, which CP-SAT sees only from this sum.
+            surplus = sum(
+                visited if graph.colour(node) == LIGHT else -visited for node, visited in visits.items()
+            )
+            slack = 0 if self.problem.closed else 1
+            model.cp_model.add_linear_constraint(surplus, -slack, slack)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -22,6 +22,7 @@ from ktsat.formats import files
 from ktsat.formats.content import Content, load_content
 from ktsat.formats.reading import Graphs
 from ktsat.formats.sizes import full_board
+from ktsat.runtime import dialect
 from ktsat.runtime.errors import InputError, Undecided
 
 Sides = list[int] | range
@@ -66,6 +67,9 @@ class Task:
     counting: Counting | None
     time_limit: float | None
     seed: int
+    speaks_flags: bool = field(
+        default_factory=dialect.speaks_flags
+    )  # A worker is another process, and cannot tell.
 
 
 @dataclass(frozen=True)

@@ -47,9 +47,7 @@ _MOST_DEPTHS = 30  # Boxes get a map for each number of layers, up to so many.
 
 _UNDECIDED = "undecided"
 _TALLY_WORDS: dict[str, str] = {Status.FOUND: "with a tour", Status.UNKNOWN: _UNDECIDED}
-_FROM_THE_FILE = claim(
-    ClaimKind.WHOLE_SURVEY, False, "what the file held already, which ktsat check verifies"
-)
+_FROM_THE_FILE = claim(ClaimKind.WHOLE_SURVEY, False, "what the file held already, which check verifies")
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

@@ -13,6 +13,7 @@ from ktsat.formats.options import with_question
 from ktsat.formats.reading import Graphs, posed_graph, problem_in
 from ktsat.formats.sizes import full_board
 from ktsat.runtime.budget import Budget
+from ktsat.runtime.dialect import speaking_flags
 from ktsat.runtime.errors import InputError, Undecided
 from ktsat.runtime.workers import cores
 from ktsat.solver.answers import decide
@@ -25,10 +26,11 @@ from ktsat.verbs.survey.cases import Case, Share, Task
 def answer_case(case: Case, task: Task) -> str:
     """The case's document, on one line."""
     budget = Budget(task.time_limit, task.seed, workers=1)
-    try:
-        result = _result_of(problem_of(case), task, budget)
-    except (InputError, Undecided) as error:
-        return failure(str(error))
+    with speaking_flags(task.speaks_flags):
+        try:
+            result = _result_of(problem_of(case), task, budget)
+        except (InputError, Undecided) as error:
+            return failure(str(error))
     return "".join(document_text(result))
 
 

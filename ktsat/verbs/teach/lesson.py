@@ -16,6 +16,7 @@ from ktsat.core.result import Result, stats_of
 from ktsat.core.showing import LessonStep, Passage, Scene, StepGrid, Walkthrough, path_through
 from ktsat.core.words import with_article
 from ktsat.runtime.budget import Budget
+from ktsat.runtime.dialect import as_typed
 from ktsat.solver.answers import decide
 from ktsat.solver.certifier import with_certificate
 from ktsat.verifier.gate import verified_tour
@@ -109,7 +110,9 @@ def _failed(attempt: Lesson, fault: str, budget: Budget) -> Lesson:
         reason = opening + "A tour exists all the same: the method missed it."
         return replace(attempt, reason=reason, tour_exists=True)
     if truth.status == Status.IMPOSSIBLE:
-        reason = opening + "No method could do better: there is no such tour, and ktsat solve says why."
+        reason = opening + as_typed(
+            "No method could do better: there is no such tour, and ktsat solve says why."
+        )
         if truth.evidence is Evidence.SOLVER:
             reason += f" {truth.reason}"
         return replace(

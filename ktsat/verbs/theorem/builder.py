@@ -16,6 +16,7 @@ from ktsat.core.choices import Status
 from ktsat.core.problem import Problem
 from ktsat.core.result import Result, stats_of
 from ktsat.runtime.budget import Budget
+from ktsat.runtime.dialect import as_typed
 from ktsat.runtime.errors import InputError, Undecided, why_undecided
 from ktsat.runtime.memory import collector_paused, need_memory
 from ktsat.theorem_checker import Family, check_part, family_of
@@ -90,7 +91,7 @@ class Builder:
         return Result(problem=problem, status=Status.FOUND, tour=verified_tour(problem, order, budget))
 
     def _why_open(self, board: Board) -> str:
-        advice = "Without --by, ktsat searches this one board."
+        advice = as_typed("Without --by, ktsat searches this one board.")
         if self.claim.rows not in (None, board.rows, board.cols):
             return f"The theorem is only about boards with a side of {self.claim.rows:,}. {advice}"
         if self._says_it_is_complete:

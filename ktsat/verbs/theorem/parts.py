@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -18,11 +18,13 @@ from ktsat.core.problem import Problem
 from ktsat.core.result import Result
 from ktsat.core.showing import Block, Diagram, Exhibit, Paragraph, Passage, Pattern, Scene
 from ktsat.core.words import counted, listed, with_article
+from ktsat.runtime.budget import Budget
 from ktsat.solver.explain.bare_weights import how_to_weigh
+from ktsat.solver.explain.reasons import explain
 from ktsat.theorem_checker import Claim, Family, Table
 from ktsat.verbs.theorem.sizes import size_table
 from ktsat.verbs.theorem.splice_figures import Assembly, Splice
-from ktsat.verbs.theorem.weighing_figures import figures_of, repeats_to_show
+from ktsat.verbs.theorem.weighing_figures import figures_of, named_argument, repeats_to_show
 
 _LARGEST_EXAMPLE = 9  # The side of the board that shows an argument about all boards. It is odd.
 _LONGEST_NUMBER = 10**30  # A side may have more digits than Python will print.
@@ -190,9 +192,9 @@ def _growth_in_words(family: Family, size: _Size) -> str:
 
 
 def _weighed(
-    claim: Claim, part: dict[str, Any], ground: Problem, blocks: tuple[Block, ...] = ()
+    claim: Claim, part: dict[str, Any], ground: Problem, blocks: tuple[Block, ...]
 ) -> tuple[Pattern, ...]:
-    figures = figures_of(claim, part, ground.instance, repeats=len(blocks) or 1)
+    figures = figures_of(claim, part, ground.instance, len(blocks))
     return tuple(Pattern(figure, blocks) for figure in figures)
 
 
@@ -206,7 +208,8 @@ def _how_to_weigh(ground: Problem, part: dict[str, Any]) -> str:
 
 def _of_a_proof(claim: Claim, part: dict[str, Any], size: _Size) -> _Telling:
     ground = _ground(claim, *size)
-    return _Telling(ground, "a proof of its own", _how_to_weigh(ground, part), _weighed(claim, part, ground))
+    _, words, figures = explain(ground.instance, part["proof"], Budget())
+    return _Telling(ground, "a proof of its own", words, tuple(map(Pattern, figures)))
 
 
 def _of_a_periodic_proof(claim: Claim, part: dict[str, Any], family: Family, size: _Size) -> _Telling:
@@ -222,6 +225,13 @@ def _of_a_periodic_proof(claim: Claim, part: dict[str, Any], family: Family, siz
         f"n = {_lengths(family.cols, period)}. For {size}, it stands {_times(size.cols, family.cols, period)}.\n"
     )
     patterns = _weighed(claim, part, ground, blocks)
+    if named := named_argument(part, ground.instance, repeats):
+        caption = (
+            f"As weights, these marks make a proof at each of those lengths. {patterns[0].figure.caption}"
+        )
+        patterns = tuple(Pattern(replace(figure, caption=caption), blocks) for figure in named.figures)
+        words = f"{reason}Here is the argument on {ground.board.outline}. {named.words}"
+        return _Telling(ground, "an argument that repeats", words, patterns)
     return _Telling(ground, "a periodic weighing", reason + _how_to_weigh(ground, part), patterns)
 
 

@@ -1,4 +1,4 @@
-"""What to show of a theorem's proof, ordinary or periodic: a figure for each of its weighings."""
+"""What to show of a theorem's periodic proof: its classic argument, or a figure for each of its weighings."""
 
 from __future__ import annotations
 
@@ -13,9 +13,11 @@ from ktsat import theorem_checker as checker
 from ktsat.core.figure import Figure, Mark
 from ktsat.core.grid_graph import as_grid
 from ktsat.core.instance import Instance
+from ktsat.core.proof import Reason
 from ktsat.core.words import counted, listed
 from ktsat.runtime.budget import Budget
 from ktsat.solver.explain.bare_weights import CASES_SHOWN, decisions_in_words, weights_figure
+from ktsat.solver.explain.reasons import by_a_named_argument
 from ktsat.solver.explain.stored_proof import cases_of
 from ktsat.theorem_checker import Claim, Decided, Step
 
@@ -30,8 +32,16 @@ def repeats_to_show(claim: Claim, part: dict[str, Any]) -> int:
     return max(2, math.ceil(lacking / part["period"]))
 
 
-def figures_of(claim: Claim, part: dict[str, Any], ground: Instance, repeats: int = 1) -> Iterator[Figure]:
-    """Those of the first cases, if there are many. A periodic proof's block stands `repeats` times."""
+def named_argument(part: dict[str, Any], ground: Instance, repeats: int) -> Reason | None:
+    """The argument that its one weighing makes on this board, if that has a name."""
+    if len(part["proof"]) > 1 or part["proof"][0].get("copied"):
+        return None
+    (case,) = cases_of(ground, checker.stretched(part, repeats), Budget())
+    return by_a_named_argument(case)
+
+
+def figures_of(claim: Claim, part: dict[str, Any], ground: Instance, repeats: int) -> Iterator[Figure]:
+    """Those of the first cases, if there are many. The block stands `repeats` times."""
     grid = as_grid(ground.graph, "a theorem")
     board = checker.Board(claim, grid.rows, grid.cols)
     count = sum("split" not in step for step in part["proof"])
@@ -39,10 +49,7 @@ def figures_of(claim: Claim, part: dict[str, Any], ground: Instance, repeats: in
     cases = zip(cases_of(ground, shown, Budget()), checker.cases(board, part["proof"]), strict=True)
     for number, (case, (_, step, decided)) in enumerate(islice(cases, CASES_SHOWN), 1):
         caption = [f"Case {number} of {count:,}: {decisions_in_words(case)}."] if decided else []
-        if part["by"] == "periodic":
-            caption.append(_margins(claim, part, step, decided))
-        else:
-            caption.append(f"The margin is {checker.weigh(board, step, decided):,}.")
+        caption.append(_margins(claim, part, step, decided))
         figure = weights_figure(case, caption)
         copied = (
             Mark(
