@@ -47,5 +47,6 @@ def _question_as_typed(options: argparse.Namespace) -> Iterator[str]:
         if isinstance(value, bool):
             yield flag if value else "--open" if keyword == "closed" else f"--no-{keyword}"
         elif value is not None:
-            for text in value if isinstance(value, list) else [value]:
+            for each in value if isinstance(value, list) else [value]:
+                text = "=".join(map(str, each)) if isinstance(each, tuple) else each  # A clue is a pair.
                 yield from [f"{flag}={text}"] if text.startswith("-") else [flag, text]

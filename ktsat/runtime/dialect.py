@@ -35,7 +35,7 @@ _OPTION = re.compile(
         | (?P<marking>square|hole)[ ](?:'(?P<quoted_mark>.)'|(?P<mark>\S))(?=[ ,]|$)
         | (?P<other>[a-z]+(?:-[a-z]+)*)
     )(?![\w-]|\.\w)
-    | \bktsat[ ](?P<verb>solve|check|list|survey|theorem|export)\b
+    | \bktsat[ ](?P<verb>solve|check|hint|list|survey|theorem|export)\b
     """,
     re.VERBOSE,
 )

@@ -48,7 +48,7 @@ def test_the_commands_below_a_no_give_a_tour(cli, question):
     said = cli("", *shlex.split(question)).out
     assert ".json" not in said and said.splitlines()[-1].startswith("  ktsat repair")
     assert cli("", *commands_in(said)[0]).code == 0
-    if named := re.search(r"Without (.*), there is such a tour", " ".join(said.split())):
+    if named := re.search(r"Without ([^.]*), there is such a tour", " ".join(said.split())):
         squares = re.findall(r"[a-h]\d|\d+(?:,\d+)*", named[1])
         less = itertools.chain.from_iterable(("--without", square) for square in squares)
         assert cli("solve", *shlex.split(question)[1:], *less).code == 0

@@ -59,7 +59,7 @@ def test_no_verb_at_all_gets_the_overview(cli):
         ("optimise", "Did you mean optimize?"),
         ("8x8 --closed", "ktsat solve 8x8"),
         ("mask.txt", "ktsat solve mask.txt"),
-        ("help", "solve, prove, check"),
+        ("hello", "solve, prove, check"),
     ],
 )
 def test_a_word_that_is_no_verb(cli, command, advice):
@@ -73,7 +73,7 @@ def test_a_word_that_is_no_verb(cli, command, advice):
 def test_an_unknown_option_leads_to_the_verbs_help(cli):
     done = cli("count 5x5 --close")
     assert done.code == 2
-    assert 'unrecognized arguments: --close; see "ktsat count --help"' in done.err
+    assert '"ktsat count --help" lists the options' in done.err
 
 
 def test_the_version(cli):

@@ -40,7 +40,7 @@ def test_encodings_are_told_apart(title, marks, legacy, between, tmp_path):
         problem = ktsat.read(tmp_path / "a.txt")
         assert problem.board == BOARD, encoding
         assert problem.reading.endswith(notes), encoding
-        assert ("--encoding" in problem.reading) == (encoding not in ("ascii", "utf-8", "utf-8-sig"))
+        assert ("`encoding`" in problem.reading) == (encoding not in ("ascii", "utf-8", "utf-8-sig"))
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
@@ -59,9 +59,9 @@ def test_a_wrong_guess_gives_no_wrong_board(title, marks, legacy, between, tmp_p
     try:
         problem = ktsat.read(path)
     except ktsat.InputError as refusal:
-        assert "--encoding" in str(refusal)
+        assert "`encoding`" in str(refusal)
     else:
-        assert (problem.board, "--encoding" in problem.reading) == (BOARD, True)
+        assert (problem.board, "`encoding`" in problem.reading) == (BOARD, True)
 
 
 def test_the_encoding_is_named(cli):

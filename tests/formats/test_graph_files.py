@@ -145,7 +145,7 @@ def test_graphml_takes_edges_before_nodes_and_defaults():
         (ADJ_LIST.replace("-1\nEOF\n", ""), "cut short"),
         (HEADER, "no EDGE_DATA_SECTION"),
         (EDGE_LIST.replace("HCP", "TSP"), "type 'TSP'"),
-        (EDGE_LIST.replace("HCP", "TOUR"), "ktsat check"),
+        (EDGE_LIST.replace("HCP", "TOUR"), "ktsat.check"),
         (EDGE_LIST.replace("DIMENSION : 5\n", ""), "number of nodes"),
         (EDGE_LIST.replace(": 5", ": five"), "number of nodes"),
         (EDGE_LIST.replace(": 5", ": 3"), "node 4"),
@@ -190,7 +190,7 @@ def test_a_bad_file_is_refused_with_its_cause(text, cause):
     ],
 )
 def test_options_for_grids_are_refused_by_name(text, option):
-    with pytest.raises(ktsat.InputError, match=f"--{min(option)}"):
+    with pytest.raises(ktsat.InputError, match=f"`{min(option)}"):
         ktsat.parse(text, **option)
 
 

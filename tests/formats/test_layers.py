@@ -89,7 +89,7 @@ def test_pictures_and_sheets(tmp_path, between):
         ("##\n##\n##\n", 2, "3 rows cannot be cut into 2 layers"),
         ("##\n\n#.\n##\n##\n", 2, "blocks of 1 and 3 rows"),
         ("##\n##\n\n#.\n##\n\n##\n##\n", 2, "blocks of 2, 2 and 2 rows"),
-        ("##\n##\n\n##\n##\n", None, "give --layers"),
+        ("##\n##\n\n##\n##\n", None, "give `layers`"),
         ("layer 0 | layer 1\n### | ###\n### | ###\n", 2, "side by side"),
         ("##\n##\n", 0, "from 1 up"),
         ("##\n##\n", 1.5, "whole number"),

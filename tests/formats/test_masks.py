@@ -46,8 +46,8 @@ def test_starts_and_clues(name, expected):
         ("empty", "empty"),
         ("packed_digits", "line 1, column 1 has two digits"),
         ("row_numbers", "row numbers"),
-        ("stray_mark", "'%' at line 2, column 3.*--square"),
-        ("two_marks", "--square and --hole"),
+        ("stray_mark", "'%' at line 2, column 3.*`square`"),
+        ("two_marks", "`square` and `hole`"),
         ("two_starts", "line 2, column 2 has a second start"),
     ],
 )

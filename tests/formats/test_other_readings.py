@@ -51,14 +51,14 @@ def test_a_tour_is_promised_only_if_there_is_one():
     problem = pickle.loads(pickle.dumps(ktsat.parse(SWAPPED)))
     assert ktsat.solve(problem).reason.endswith("13 squares and a tour.")
     assert len(ktsat.solve(ktsat.parse(SWAPPED, invert=True)).tour) == 13
-    assert "--invert" not in ktsat.solve(problem, closed=True).reason
-    assert "--invert" not in ktsat.solve(problem.board).reason
-    assert "--invert" not in ktsat.solve("####\n#.##\n####\n", closed=True).reason
+    assert "invert" not in ktsat.solve(problem, closed=True).reason
+    assert "invert" not in ktsat.solve(problem.board).reason
+    assert "invert" not in ktsat.solve("####\n#.##\n####\n", closed=True).reason
 
 
 def test_a_needless_invert():
     problem = ktsat.parse("S####\n####.\n####.", invert=True)
-    assert "Without --invert" in ktsat.solve(problem).reason
+    assert "Without `invert=True`" in ktsat.solve(problem).reason
 
 
 @pytest.mark.parametrize(("side", "ending"), [(5, "25 squares and a tour."), (3, "9 squares.")])
@@ -70,7 +70,7 @@ def test_a_light_shape_on_a_dark_ground(side, ending, tmp_path):
 def test_an_enlarged_drawing(tmp_path):
     cells = ktsat.parse("#.#\n###\n#.#").board.cells
     Image.fromarray(~cells.repeat(3, axis=0).repeat(3, axis=1)).save(tmp_path / "a.png")
-    assert "give --size 3x3" in ktsat.solve(tmp_path / "a.png", closed=True).reason
+    assert "give `size='3x3'`" in ktsat.solve(tmp_path / "a.png", closed=True).reason
 
 
 @pytest.mark.parametrize("size", ["3x5", "3x", "x5"])

@@ -90,12 +90,12 @@ def test_no_picture_is_taken_for_text(suffix, tmp_path):
 @pytest.mark.parametrize("pixels", [(18, 15), (240, 200), (250, 208), (1000, 833)])
 def test_an_enlarged_drawing_suggests_its_size(pixels, tmp_path):
     Image.fromarray(painted(0, 255)).resize(pixels, Image.Resampling.NEAREST).save(tmp_path / "a.png")
-    assert "--size 5x6" in ktsat.read(tmp_path / "a.png").reading
+    assert "`size='5x6'`" in ktsat.read(tmp_path / "a.png").reading
 
 
 def test_a_disc_is_not_enlarged(tmp_path):
     Image.fromarray(np.hypot(*np.ogrid[-50:50, -50:50]) > 40).save(tmp_path / "a.png")
-    assert "--size" not in ktsat.read(tmp_path / "a.png").reading
+    assert "`size" not in ktsat.read(tmp_path / "a.png").reading
 
 
 @pytest.mark.parametrize("size", ["5x6", "5x", "x6", "6", 6, (5, 6)])

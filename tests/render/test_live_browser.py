@@ -220,7 +220,7 @@ def test_a_drag_by_touch_and_a_large_game_on_a_phone(phone):
         points = [dict(zip("xy", screen.point(square), strict=True)) for square in squares(names)]
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
         phone.wait_for_timeout(300)  # A finger that lifts in motion flings, and the next tap only stops that.
-    expect(screen.headline).to_contain_text("(881 squares)")
+    expect(screen.headline).to_contain_text("881-square shape")
     screen.mode("play")
     screen.tap("0,11")
     screen.tap("1,13")
@@ -270,7 +270,7 @@ def test_the_pointer_and_the_rules(page):
     assert live.board == ktsat.Board.rectangle(8, 8).without((7, col) for col in range(6))
     for rule in ("symmetry", "end"):
         screen.root.get_by_role("button", name=re.compile(f"Remove .*{rule}")).click()
-    expect(screen.headline).to_have_text("Found an open knight's tour of the 8x8 board (58 squares).")
+    expect(screen.headline).to_have_text("Found an open knight's tour of the 58-square shape.")
 
 
 @pytest.mark.slow
@@ -341,7 +341,7 @@ def test_the_live_board_in_jupyterlab(page, lab, tmp_path):
     page.mouse.down()
     page.mouse.move(*point(3, 3))
     page.mouse.up()
-    expect(headline).to_have_text("Found an open knight's tour of the 4x4 board (12 squares).")
+    expect(headline).to_have_text("Found an open knight's tour of the 12-square shape.")
 
     # The board has the focus, and Ctrl+S still saves.
     expect(screen.surface).to_be_focused()
@@ -363,7 +363,7 @@ def test_the_live_board_in_jupyterlab(page, lab, tmp_path):
     # Set the start, and play from there.
     live.locator("[name=mode]").select_option("start")
     page.mouse.click(*point(0, 0))
-    expect(headline).to_contain_text("open knight's tour of the 4x4 board (12 squares) from 0,0")
+    expect(headline).to_contain_text("open knight's tour of the 12-square shape from 0,0")
     live.locator("[name=mode]").select_option("play")
     page.mouse.click(*point(2, 1))
     expect(headline).to_contain_text("2 of 12 squares")
@@ -387,12 +387,12 @@ def test_the_live_board_in_jupyterlab(page, lab, tmp_path):
     live.locator("[name=mode]").select_option("edit")
     for key in ("ArrowUp", "ArrowUp", "Enter"):
         screen.surface.press(key)
-    expect(headline).to_contain_text("4x4 board (13 squares)")
+    expect(headline).to_contain_text("13-square shape")
 
     # A new column is all squares.
     live.locator("[name=width]").fill("5")
     page.keyboard.press("Enter")
-    expect(headline).to_contain_text("4x5 board (17 squares)")
+    expect(headline).to_contain_text("17-square shape")
 
     # The board finds out about a restart when it next needs the kernel.
     page.locator('[data-command="notebook:restart-kernel"]').click()

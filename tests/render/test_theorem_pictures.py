@@ -138,7 +138,7 @@ def test_the_command_line_saves_a_part_in_every_format(knight, cli, tmp_path):
     ktsat.save(knight, "knight.json")
     outputs = " ".join(f"-o part.{suffix}" for suffix in ("svg", "png", "html", "txt"))
     run = cli(f"draw knight.json --why 4x1000000000000 {outputs}")
-    headline = "4x1000000000000 has no closed knight's tour, by a periodic weighing."
+    headline = "4x1000000000000 has no closed knight's tour, by an argument that repeats."
     assert (run.code, run.out.splitlines()[0]) == (0, headline)
     assert (tmp_path / "part.txt").read_text() == run.out
     assert ElementTree.parse("part.svg").find(SVG + "title").text == headline

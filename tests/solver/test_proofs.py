@@ -61,7 +61,7 @@ def test_every_start_to_8x8_is_settled(rows):
         ("5x5", {"start": (0, 1)}, "colour-count", "another start"),
         ("6x6", {"start": (0, 0), "end": (0, 2)}, "colour-count", "both light"),
         ("8x8", {"piece": "camel"}, "in-pieces", "keeps its colour"),
-        ("5x7", {"piece": "zebra"}, "too-few-neighbours", "squares marked x"),
+        ("5x7", {"piece": "zebra"}, "too-few-neighbours", "has room for only two"),
         ("3x8", {"closed": True}, "weighing", "So it needs 6, and can get at most 4."),
         *((f"4x{n}", {"closed": True}, "too-many-pieces", "pieces") for n in (*range(6, 21), 100, 1001)),
         ("33x4", {"closed": True}, "too-many-pieces", "33 squares marked x"),

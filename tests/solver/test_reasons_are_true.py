@@ -279,7 +279,8 @@ def named_or_drawn(me, squares, fits):
 
 
 @sentence(
-    r"(.+?) (?:has|each have) only (one|two) moves?( left)?(?:, which is forced, and the tour ends there|.*, so both are forced)\."
+    r"(.+?) (?:has|each have) only (one|two) moves?( left)?"
+    r"(?:, which is forced, and the tour ends there|.*, so both are forced)\."
 )
 def no_choice(me, squares, number, left):
     def fits(square):
@@ -335,7 +336,8 @@ def harm(me, what):
 
 
 @sentence(
-    r"The forced moves (close a loop of|join the tour's two ends after) (\d+) squares?, and leave out the other (\d+)\."
+    r"The forced moves (close a loop of|join the tour's two ends after) (\d+) squares?, "
+    r"and leave out the other (\d+)\."
 )
 def early_loop(me, what, visited, missed):
     forced = me.forced()
@@ -397,7 +399,8 @@ def lacking(me, groups):
 
 
 @sentence(
-    r"A tour must (?:enter and leave (.+), which takes (\d+) more moves?)?(?:, and )?(?:make (\d+) more moves? at the (\d*) ?squares? marked \+)?\."
+    r"A tour must (?:enter and leave (.+), which takes (\d+) more moves?)?"
+    r"(?:, and )?(?:make (\d+) more moves? at the (\d*) ?squares? marked \+)?\."
 )
 def needs(me, groups, crossings, moves, needy):
     assert len(groups_of(me)) == (int(re.sub(r"\D", "", groups) or 1) if groups else 0)

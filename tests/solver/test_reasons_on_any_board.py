@@ -61,7 +61,7 @@ def test_the_petersen_graph_is_told_case_by_case():
     result = refuted(nx.petersen_graph(), closed=True)
     assert result.proof.argument == "cases"
     assert result.reason.endswith("An open tour exists.")
-    assert all("close a loop after 5 nodes" in figure.caption for figure in result.figures)
+    assert all("close a loop of 5 nodes" in figure.caption for figure in result.figures)
 
 
 @pytest.mark.slow

@@ -413,10 +413,10 @@ def test_sums_by_colours_do_not_hold_across_a_twist(wrap):
 
 
 @pytest.mark.parametrize(
-    ("rule", "flag"), [({"magic": True}, "--magic"), ({"symmetry": "mirror"}, "--symmetry")]
+    ("rule", "keyword"), [({"magic": True}, "`magic"), ({"symmetry": "mirror"}, "`symmetry")]
 )
-def test_a_graph_refuses_what_needs_a_grid(rule, flag):
-    with pytest.raises(ktsat.InputError, match=f"a graph has no .*: drop {flag}"):
+def test_a_graph_refuses_what_needs_a_grid(rule, keyword):
+    with pytest.raises(ktsat.InputError, match=f"a graph has no .*: drop {keyword}"):
         ktsat.solve(nx.cycle_graph(6), **rule)
 
 

@@ -46,11 +46,13 @@ def marked(figure, symbol):
     return {square for mark in figure.marks if mark.symbol == symbol for square in mark.squares}
 
 
-def is_a_dead_end(graph, forced, unused, trouble):
-    used = nx.Graph(map(tuple, forced))
-    if len(trouble) > 1:
-        return trouble in map(set, nx.cycle_basis(used)) and len(trouble) < len(graph)
-    (square,) = trouble
+def is_a_dead_end(graph, forced, unused, figure):
+    if not marked(figure, "!"):
+        loops = map(set, nx.cycle_basis(nx.Graph(map(tuple, forced))))
+        return any(
+            loop - marked(figure, "o") == marked(figure, "*") and len(loop) < len(graph) for loop in loops
+        )
+    (square,) = marked(figure, "!")
     left = moves_of(graph.edges(square)) - unused
     return len(left) < 2 or len(left & forced) > 2
 
@@ -82,12 +84,12 @@ def counted_by_eye(graph, forced, unused, figure):
 def test_a_story_can_be_followed(rows):
     result = ktsat.prove(rows.replace("/", "\n"), closed=True)
     assert result.proof.argument == "weighing"
-    graph, (forcing, ending) = ktsat.move_graph(result.problem), result.figures
+    graph, forcing, ending = ktsat.move_graph(result.problem), result.figures[0], result.figures[-1]
     forced, unused = moves_of(forcing.forced), moves_of(forcing.unused)
     assert follows_by_eye(graph, forced, unused)
     assert not follows_by_eye(graph, forced | unused, set())
-    if trouble := marked(ending, "!"):
-        assert is_a_dead_end(graph, forced, unused, trouble)
+    if ending is forcing:
+        assert is_a_dead_end(graph, forced, unused, ending)
     else:
         needed, most = counted_by_eye(graph, forced, unused, ending)
         assert needed > most
@@ -101,7 +103,7 @@ def test_each_case_has_its_story():
     for figure, is_used in zip(result.figures, (True, False), strict=True):
         forced, unused = moves_of(figure.forced), moves_of(figure.unused)
         assert follows_by_eye(graph, forced, unused, {split: is_used})
-        assert is_a_dead_end(graph, forced, unused, marked(figure, "!"))
+        assert is_a_dead_end(graph, forced, unused, figure)
 
 
 def test_an_open_tours_story_speaks_of_its_ends():

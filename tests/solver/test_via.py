@@ -158,7 +158,7 @@ def test_other_ends_in_order():
 def test_numbers_that_run_on_but_are_no_walk(cli):
     mask = ZIP.replace(".", "#")
     for text in (ZIP, mask):
-        with pytest.raises(ktsat.InputError, match="--in-order"):
+        with pytest.raises(ktsat.InputError, match="`in_order=True`"):
             ktsat.parse(text)
     assert ktsat.solve("ktsat: --open\n" + mask).status == "impossible"
     assert len(ktsat.parse("1 # #\n# # 2\n3 # #\n").clues) == 2

@@ -149,14 +149,14 @@ def test_a_kept_hole_stays_one():
 def test_a_no_is_only_about_the_frame():
     within = ktsat.repair("3x3", change="add")
     assert "no repair within the frame" in within.headline
-    assert "--grow" in within.reason
+    assert "`grow=True`" in within.reason
     assert ktsat.repair("1x2", change="add", piece="1,1", grow=True).status == "unknown"
 
 
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"grow": True}, "give --add or --either"),
+        ({"grow": True}, "give `change='add'` or `change='either'`"),
         ({"grow": True, "change": "add", "wrap": "torus"}, "torus has no edge"),
         ({"grow": "yes"}, "grow must be"),
         ({"texture": "silk"}, "texture"),
@@ -178,7 +178,7 @@ def lettering(text, size):
 def test_a_word_is_joined_and_the_advice_holds(closed):
     board = lettering("Knight", 124)
     removing = ktsat.repair(board, closed=closed)
-    advised = int(re.search(r"with --add, add (\d+) squares", removing.reason)[1])
+    advised = int(re.search(r"with `change='add'`, add (\d+) squares", removing.reason)[1])
     assert ktsat.repair(board, closed=closed, change="add").value <= advised < removing.value / 100
 
 
@@ -195,7 +195,7 @@ def test_an_open_tour_crosses_each_gap_once_and_a_speck_is_dropped():
 
 
 def test_a_cheap_repair_gives_no_advice():
-    assert "with --" not in ktsat.repair("3x7", closed=True).reason
+    assert "with `" not in ktsat.repair("3x7", closed=True).reason
 
 
 def test_the_repaired_tour_takes_a_texture():

@@ -102,4 +102,4 @@ def test_a_long_reason_is_wrapped_and_reads_back(cli):
 
 
 def test_a_theorem_names_no_flag():
-    assert str(ktsat.draw(THEOREM)).endswith("Anyone can check it again from the answer's .json file.")
+    assert str(ktsat.draw(THEOREM)).endswith("The theorem was checked.")

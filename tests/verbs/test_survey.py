@@ -65,7 +65,7 @@ def test_removals_are_up_to_symmetry():
     [
         ({}, "survey one of these"),
         ({"board": "3x3", "rows": 3, "cols": 3}, "survey one of these"),
-        ({"rows": 3}, "both --rows and --cols"),
+        ({"rows": 3}, "both `rows` and `cols`"),
         ({"rows": "1..1000000000", "cols": "1..1000000000"}, "limit of 1,000,000,000 cases"),
         ({"rows": range(1, 10**30), "cols": 1}, "limit of 1,000,000,000 cases"),
         ({"rows": "1..14000", "cols": "1..14000", "pieces": [(1, k) for k in range(6)]}, "000 cases"),
@@ -76,7 +76,7 @@ def test_removals_are_up_to_symmetry():
         ({"rows": "three", "cols": 3}, "no range"),
         ({"rows": 3, "cols": 3, "wrap": "sphere"}, "unknown wrap"),
         ({"board": "3x3", "invert": True}, "folder of masks"),
-        ({"board": "3x3", "directed": True}, "add --count"),
+        ({"board": "3x3", "directed": True}, "add `count=True`"),
     ],
 )
 def test_a_mistake_that_every_case_shares_is_refused_at_once(arguments, message):

@@ -97,20 +97,20 @@ def test_a_folder_of_graph_files_and_masks(survey, tmp_path):
     assert cells == [("", "3", "found"), ("", "3", "impossible"), ("6", "24", "found")]
     survey(masks=folder, layers=2, csv=tmp_path / "all.csv")
     graph, _, box = table(tmp_path / "all.csv")
-    assert "--layers" in graph["reason"]
+    assert "`layers`" in graph["reason"]
     assert (box["layers"], box["rows"], box["status"]) == ("2", "3", "found")
 
 
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"layers": "0..2", "rows": 2, "cols": 2}, "--layers must be sizes from 1 up"),
-        ({"layers": 2, "rows": 2, "cols": 2, "wrap": "torus"}, "--wrap"),
+        ({"layers": "0..2", "rows": 2, "cols": 2}, "`layers` must be sizes from 1 up"),
+        ({"layers": 2, "rows": 2, "cols": 2, "wrap": "torus"}, "`wrap"),
         ({"layers": "1..2000", "rows": "1..2000", "cols": "1..2000"}, "past the limit"),
         ({"layers": 1000, "rows": 1000, "cols": 1000}, "past the limit"),
         ({"layers": 100, "rows": 100, "cols": 100, "remove": 3}, "past the limit"),
-        ({"board": "3x3", "layers": 3}, "--layers"),
-        ({"board": nx.path_graph(3), "pieces": ["zebra"]}, "--piece"),
+        ({"board": "3x3", "layers": 3}, "`layers`"),
+        ({"board": nx.path_graph(3), "pieces": ["zebra"]}, "`piece`"),
         ({"masks": nx.path_graph(3)}, "several boards"),
         ({"masks": []}, "no boards"),
     ],

@@ -185,13 +185,13 @@ def test_a_leap_that_keeps_squares_apart(leap, closed):
         ("####\n#.##\n####", {}, "holes"),
         ("4x4x4", {}, "a box"),
         (nx.cycle_graph(5), {}, "a graph"),
-        ("8x8", {"wrap": "torus"}, "--wrap"),
-        ("8x8", {"start": "a1", "end": "b3"}, "--end"),
-        ("8x8", {"clues": {3: "a1"}}, "--clue"),
-        ("8x8", {"avoid": ["d4:b3"]}, "--avoid"),
-        ("8x8", {"magic": True}, "--magic"),
-        ("8x8", {"unique": True}, "--unique"),
-        ("8x8", {"engine": "cpsat"}, "--engine"),
+        ("8x8", {"wrap": "torus"}, "`wrap"),
+        ("8x8", {"start": "a1", "end": "b3"}, "`end"),
+        ("8x8", {"clues": {3: "a1"}}, "`clue"),
+        ("8x8", {"avoid": ["d4:b3"]}, "`avoid"),
+        ("8x8", {"magic": True}, "`magic"),
+        ("8x8", {"unique": True}, "`unique"),
+        ("8x8", {"engine": "cpsat"}, "`engine"),
     ],
 )
 def test_another_question_is_refused_by_name(knight, board, options, named):
@@ -200,7 +200,7 @@ def test_another_question_is_refused_by_name(knight, board, options, named):
 
 
 def test_the_start_of_an_open_tour_is_refused():
-    with pytest.raises(ktsat.InputError, match="--start"):
+    with pytest.raises(ktsat.InputError, match="`start`"):
         ktsat.solve("8x8", start="a1", by=OPEN)
 
 

@@ -33,7 +33,7 @@ def removal_at_once(problem: Problem) -> Removal:
     contest.raise_bound(1)
     with contextlib.suppress(Undecided):
         search.by_the_cover()
-        if contest.tour is None and len(problem.board) <= _CP_SAT_UP_TO:
+        if len(problem.board) <= _CP_SAT_UP_TO:
             search.exactly(_WORK)
     if contest.tour is None:
         return Removal([], may_work=not contest.settled)

@@ -121,7 +121,7 @@ def _sides_in(sizes: Sizes) -> Sides:
 
 def _check_shared_options(options: Mapping[str, Any], has_layers: bool) -> None:
     """Try the options that are right or wrong whatever the board."""
-    for_each_case = {"start", "end", *_rule_keywords(), *Spelling.__annotations__}
+    for_each_case = {"without", "start", "end", *_rule_keywords(), *Spelling.__annotations__}
     shared = {key: value for key, value in options.items() if key not in for_each_case}
     as_problem(Board.box(1, 1, 1) if has_layers else Board.rectangle(1, 1), shared)
 

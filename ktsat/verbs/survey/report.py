@@ -106,7 +106,8 @@ def csv_row(document: dict[str, Any], columns: tuple[str, ...] = COLUMNS) -> lis
     """One case, in the order of the columns."""
     tag = document["survey"]
     cells = {"case": tag["case"], "name": tag["name"], "status": document["status"]}
-    cells |= {key: document.get(key) for key in ("evidence", "count", "reason")}
+    cells |= {key: document.get(key) for key in ("evidence", "count")}
+    cells["reason"] = " ".join(str(document.get("reason") or "").splitlines())  # So that a case is one line.
     cells |= _board_cells(document.get("problem"))
     return [cells.get(column) for column in columns]
 
