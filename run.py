@@ -17,7 +17,11 @@ ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 TASKS = {
     "test": ("test", ["pytest", "--numprocesses", "auto", "--maxprocesses", "4"]),
-    "notebooks": ("notebook", ["jupyterlab", str(ROOT / "notebooks")]),
+    # The whole checkout is served, so that the notebooks' links to the manual work.
+    "notebooks": (
+        "notebook",
+        ["jupyterlab", f"--ServerApp.root_dir={ROOT}", "--FileContentsManager.preferred_dir=notebooks"],
+    ),
 }
 
 

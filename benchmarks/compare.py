@@ -8,8 +8,12 @@ from __future__ import annotations
 
 import argparse
 import gc
+import itertools
 import re
 import tempfile
+from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import boards
@@ -96,6 +100,15 @@ def warm_up() -> None:
         peers.warm(name, square)
 
 
+def compare_on(family: list[cases.Case], options: argparse.Namespace) -> None:
+    """Its sizes go in rising order, as a race learns from the smaller ones."""
+    comparison = Comparison(results.read(options.file), results.cap_of(options.file), options.race)
+    for case, seed in itertools.product(family, range(options.seeds)):
+        if not comparison.has(case, seed):
+            print(f"{case.family}, size {case.size}, seed {seed}", flush=True)
+            results.append(options.file, comparison.hold(case, seed))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("file", type=Path, help="for the raw results")
@@ -107,18 +120,16 @@ def main() -> None:
         "--graphs", type=Path, metavar="FOLDER", help="add its TSPLIB, DIMACS and GraphML files"
     )
     parser.add_argument("--only", default="", metavar="PATTERN", help="of the groups or families to run")
+    parser.add_argument("--cores", type=int, default=1, help="so many families run at once, each on one")
     options = parser.parse_args()
     if not options.file.exists():
         results.begin(options.file, options.cap)
-    comparison = Comparison(results.read(options.file), results.cap_of(options.file), options.race)
-    warm_up()
+    families = defaultdict(list)
     for case in cases.all_cases(sorted(options.sizes), options.graphs):
-        if not re.search(options.only, case.group) and not re.search(options.only, case.family):
-            continue
-        for seed in range(options.seeds):
-            if not comparison.has(case, seed):
-                print(f"{case.family}, size {case.size}, seed {seed}", flush=True)
-                results.append(options.file, comparison.hold(case, seed))
+        if re.search(options.only, case.group) or re.search(options.only, case.family):
+            families[case.family].append(case)
+    with ProcessPoolExecutor(options.cores, initializer=warm_up) as pool:
+        list(pool.map(partial(compare_on, options=options), families.values()))
 
 
 if __name__ == "__main__":

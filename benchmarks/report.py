@@ -76,7 +76,7 @@ def winners(standings: list[Standing]) -> str:
 
 
 def details(standings: list[Standing]) -> str:
-    parts = [LEGEND]
+    parts = [LEGEND, "## The fastest of all, heuristics included\n", winners(standings)]
     for name, section in in_sections(standings).items():
         parts += [f"## {name}\n", table(["Family", "Squares", "Answer", OURS, *PEERS], map(_row, section))]
     return "\n".join(parts)
@@ -105,7 +105,7 @@ def main() -> None:
     parser.add_argument("--plot", type=Path, metavar="PICTURE")
     options = parser.parse_args()
     standings, cap = standings_of(results.read(options.file)), results.cap_of(options.file)
-    print(summary(standings, cap), winners(standings), sep="\n")
+    print(summary(standings, cap))
     options.file.with_suffix(".md").write_text(details(standings), encoding="utf-8")
     if options.plot:
         from plot import plot

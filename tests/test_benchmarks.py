@@ -88,5 +88,4 @@ def test_the_pages_show_the_raw_results():
     standings = standings_of(results.read(RAW))
     page = (ROOT / "docs/performance.md").read_text(encoding="utf-8")
     assert report.summary(standings, results.cap_of(RAW)) in page
-    assert report.winners(standings) in page
     assert RAW.with_suffix(".md").read_text(encoding="utf-8") == report.details(standings)

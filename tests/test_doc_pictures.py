@@ -1,4 +1,4 @@
-"""The weighing that docs/concepts.md works through, against the checker."""
+"""The weighing that docs/proofs.md works through, against the checker."""
 
 import json
 import re
@@ -11,7 +11,7 @@ from ktsat.checker import Question, weigh
 from ktsat.render.svg import as_svg
 
 DOCS = ROOT / "docs"
-PAGE = (DOCS / "concepts.md").read_text(encoding="utf-8").replace("−", "-")
+PAGE = (DOCS / "proofs.md").read_text(encoding="utf-8").replace("−", "-")
 OPEN_4X4 = Question({"rows": ["####"] * 4, "leaps": [[1, 2]], "closed": False})
 
 

@@ -14,6 +14,7 @@ from brute import ROOT
 from sweeps import quick_then_slow
 
 import ktsat
+from ktsat.cli import outputs
 from ktsat.cli.main import VERBS, name_of
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -27,8 +28,12 @@ def checkout(cli):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_pages(page, checkout):
+def test_pages(page, checkout, monkeypatch):
+    monkeypatch.setattr(outputs, "prints_to_a_screen", lambda: True)
+    monkeypatch.setenv("COLUMNS", "100")
     text = page.read_text()
+    for path, content in re.findall(r"^\$ cat (.*)\n((?:[^$`].*\n)*)", text, re.MULTILINE):
+        assert (ROOT / path).read_text() == content
     for block in re.findall(r"```console\n(.*?)```", text, re.DOTALL):
         for command, expected in re.findall(r"^\$ ktsat (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
             done = checkout("", *shlex.split(command, comments=True))
@@ -41,8 +46,26 @@ def test_pages(page, checkout):
     python = "\n".join(re.findall(r"```pycon\n(.*?)```", text, re.DOTALL))
     examples = doctest.DocTestParser().get_doctest(python, {}, page.name, None, 0)
     assert not doctest.DocTestRunner(optionflags=LENIENT).run(examples).failed
-    for target in re.findall(r"\]\(([^)#:]+)[)#]", text):
-        assert (page.parent / target).exists(), target
+    for target, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]+))?\)", text):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        assert not anchor or anchor in anchors_of(linked), (target, anchor)
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def test_the_files_that_the_manual_shows():
+    page = (ROOT / "docs/masks.md").read_text()
+    spellings = re.findall(r"<pre>(.*?)</pre>", page)
+    ring = ktsat.Board.rectangle(3, 3).without([(1, 1)])
+    assert [ktsat.parse(each.replace("<br>", "\n")).board for each in spellings] == [ring] * 7
+    for text in re.findall(r"```text\n(.*?)```", page, re.DOTALL):
+        assert ktsat.solve(text).status == "found", text
+    (shown,) = re.findall(r"<pre>(.*?)</pre>", (ROOT / "README.md").read_text())
+    assert shown.split("<br>") == (ROOT / "models/shapes/puzzle_2.txt").read_text().split()
 
 
 @pytest.mark.parametrize("verb", quick_then_slow(map(name_of, VERBS), 3))
@@ -111,5 +134,5 @@ def test_every_shared_keyword_has_its_type_and_default(group):
 @pytest.mark.parametrize("piece", ["knight", "giraffe", "zebra"])
 def test_the_page_of_theorems_has_what_its_commands_derive(piece, kind):
     theorem = ktsat.theorem(piece=piece, closed=kind == "closed", workers=1)
-    lines = [f"$ ktsat theorem --piece {piece} --{kind}", *theorem.statement, "```"]
-    assert "\n".join(lines) in (ROOT / "docs/theorems.md").read_text()
+    lines = [f"$ ktsat theorem --piece {piece} --{kind}", *theorem.statement, ""]
+    assert "\n".join(lines) in (ROOT / "docs/theorem-statements.txt").read_text()

@@ -1,4 +1,4 @@
-"""Draws the pictures of docs/concepts.md beside this file:  python docs/pictures/weighing.py"""
+"""Draws the pictures of docs/proofs.md beside this file:  python docs/pictures/weighing.py"""
 
 from __future__ import annotations
 

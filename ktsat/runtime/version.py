@@ -3,7 +3,7 @@
 from functools import cache
 from importlib.util import find_spec
 
-__version__ = "2.0.0.dev0"
+__version__ = "2.0.0"
 
 
 @cache

@@ -1,4 +1,4 @@
-"""What is new in 1.1.0 opens whole. That release wrote samples/1.1.0, by write_samples.py."""
+"""What is new in 1.1.0 opens whole. That release wrote samples/1.1.0."""
 
 import json
 import math
