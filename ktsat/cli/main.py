@@ -35,6 +35,7 @@ from ktsat.cli import (
 )
 from ktsat.cli.console import BAD_INPUT, BUG, CLOSED_PIPE, INTERRUPTED, UNDECIDED, tell, telling_warnings
 from ktsat.cli.outputs import write
+from ktsat.core.words import listed
 from ktsat.runtime.dialect import speaking_flags
 from ktsat.runtime.errors import InputError, Undecided
 from ktsat.runtime.version import __version__, is_compiled
@@ -60,6 +61,8 @@ def build_parser() -> argparse.ArgumentParser:
     verbs = parser.add_subparsers(
         prog="ktsat", dest="verb", metavar="VERB", required=True, help=argparse.SUPPRESS
     )
+    flags: dict[str, list[str]] = {}  # Those of each verb.
+    parser.set_defaults(flags=flags)
     for verb in VERBS:
         about, _, examples = (verb.__doc__ or "").partition("\n\nexamples:")
         own = verbs.add_parser(
@@ -73,7 +76,7 @@ def build_parser() -> argparse.ArgumentParser:
         # A verb takes a board or a file, and the shared steps look at both.
         own.set_defaults(run=verb.run, board=None, file=None)
         verb.add_arguments(own)
-        own.set_defaults(flags=list(own._option_string_actions))
+        flags[name_of(verb)] = list(own._option_string_actions)
     return parser
 
 
@@ -125,23 +128,25 @@ def _parsed(arguments: Sequence[str]) -> argparse.Namespace:
     options, unknown = parser.parse_known_args(arguments)
     if unknown:
         raise InputError(
-            f"unrecognized arguments: {' '.join(unknown)}.{_nearest_flag(unknown, options.flags)}\n"
+            f"unrecognized arguments: {' '.join(unknown)}.{_advice_on(unknown[0], options.verb, options.flags)}\n"
             f'"ktsat {options.verb} --help" lists the options.'
         )
     return options
 
 
-def _nearest_flag(unknown: list[str], flags: list[str]) -> str:
-    """A flag that begins as the user's does, or else the most alike."""
+def _advice_on(word: str, verb: str, flags: dict[str, list[str]]) -> str:
+    """Where an unknown word belongs, or the flag that begins as it does, or else the most alike."""
     from difflib import get_close_matches
 
-    names = [flag[2:] for flag in flags if flag.startswith("--")]
-    for word in unknown:
-        typed = word.partition("=")[0].lstrip("-").lower()
-        longer = [name for name in names if len(typed) > 2 and name.startswith(typed)]
-        if nearest := longer or get_close_matches(typed, names, n=1, cutoff=0.7):
-            return f" Did you mean --{nearest[0]}?"
-    return ""
+    flag = word.partition("=")[0]
+    names, typed = [each[2:] for each in flags[verb] if each.startswith("--")], flag.lstrip("-").lower()
+    if longer := [name for name in names if len(typed) > 2 and name.startswith(typed)]:
+        return f" Did you mean --{longer[0]}?"
+    if owners := [other for other in flags if flag in flags[other]]:
+        return f" {flag} is an option of {listed(owners)}."
+    if nearest := get_close_matches(typed, names, n=1, cutoff=0.7):
+        return f" Did you mean --{nearest[0]}?"
+    return "" if word.startswith("-") else " An option takes one value: repeat it for more."
 
 
 def _report_bug(error: Exception) -> int:

@@ -30,7 +30,7 @@ def show_way_forward(result: Result, options: argparse.Namespace) -> None:
         command += " --either --grow"
     elif not removal.may_work:
         return
-    words = f"To find the fewest {graph.noun}s to change:"
+    words = f"To find the fewest {graph.noun}s to {'remove' if removal.may_work else 'add or remove'}:"
     if removal.nodes:
         words = f"Without {graph.labels(removal.nodes)}, there is such a tour. {words}"
     lines = [wrapped(words, screen_width()), f"{command}\n"]

@@ -7,7 +7,7 @@ import operator
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from string import ascii_lowercase
+from string import ascii_lowercase, whitespace
 from typing import Any
 
 import numpy as np
@@ -31,6 +31,7 @@ _ROW_AND_COLUMN = re.compile(r"[\s(\[]*(-?\d{1,18})\s*,\s*(-?\d{1,18})[\s)\]]*")
 _LAYER_ROW_AND_COLUMN = re.compile(r"[\s(\[]*(-?\d{1,18})\s*,\s*(-?\d{1,18})\s*,\s*(-?\d{1,18})[\s)\]]*")
 # It may follow the knight's letter, as in Nb1. In one case throughout, NB1 and nb1 name a file far to the right.
 _CHESS_NAME = re.compile(r"(?:(?:N|Kt)(?=[a-z])|[♘♞])?([A-Za-z]{1,7})(\d{1,18})")
+_AROUND_A_NAME = f"{whitespace}()"  # A reason prints (a8).
 
 
 def check_grid_size(*sides: int) -> None:
@@ -315,7 +316,7 @@ def _parse_triple(name: Any) -> tuple[int, ...] | None:
 def _parse_text(text: str, rows: int) -> Square | None:
     if found := _ROW_AND_COLUMN.fullmatch(text):
         return int(found[1]), int(found[2])
-    if found := _CHESS_NAME.fullmatch(text.strip()):
+    if found := _CHESS_NAME.fullmatch(text.strip(_AROUND_A_NAME)):
         return rows - int(found[2]), column_of(found[1].lower())
     return None
 
@@ -324,7 +325,7 @@ def _parse_text(text: str, rows: int) -> Square | None:
 
 
 def is_chess_name(written: object) -> bool:
-    return isinstance(written, str) and _CHESS_NAME.fullmatch(written.strip()) is not None
+    return isinstance(written, str) and _CHESS_NAME.fullmatch(written.strip(_AROUND_A_NAME)) is not None
 
 
 def chess_name(square: Square, rows: int) -> str:

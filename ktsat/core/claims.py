@@ -25,7 +25,7 @@ _WORDS = {
     ClaimKind.CUSTOM_RULES: "that it keeps the custom rules",
     ClaimKind.VALUE: "its value",
     ClaimKind.BEST: "that it is the best",
-    ClaimKind.FEWEST_CHANGES: "that no smaller change works",
+    ClaimKind.FEWEST_CHANGES: "that no smaller change of this kind works",
     ClaimKind.NO_REPAIR: "that there is no repair",
     ClaimKind.NEXT_STEP: "the hint",
     ClaimKind.LOST_AFTER: "the step after which it is lost",

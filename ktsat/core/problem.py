@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypedDict
 
 from ktsat.core.board import Board, Name, SquareLike, is_chess_name
 from ktsat.core.box_graph import BoxGraph
-from ktsat.core.choices import Goal, SymmetryKind, Wrap, choose
+from ktsat.core.choices import Goal, SymmetryKind, Wrap, choose, is_whole_number
 from ktsat.core.costs import Costs
 from ktsat.core.display import Drawable
 from ktsat.core.graph import MoveGraph
@@ -186,6 +186,8 @@ class Problem(Drawable):
         if not isinstance(board, AnyBoard):
             raise InputError(f"a Problem needs a Board or a NetworkX graph, not {quoted(board)}")
         without = squares_given(without, "without")
+        if without and isinstance(board, Board) and all(map(is_whole_number, without)):
+            without = [tuple(without)]  # It is one square.
         if without:
             whole, board = board, board.without(without)
             moves["avoid"] = [

@@ -217,8 +217,8 @@ class Result(Drawable):
         if advice:
             yield Paragraph(advice)
         if self._may_be_repaired() and not speaks_flags():  # The command line gives its own command.
-            whole = self.problem.graph.whole
-            yield Paragraph(f"ktsat.repair(result.problem) finds the nearest {whole} that has a tour.")
+            noun = self.problem.graph.noun
+            yield Paragraph(f"ktsat.repair(result.problem) takes {noun}s off until there is a tour.")
 
     def _may_be_repaired(self) -> bool:
         """Whether it is a plain "no" that is the board's fault, to a question that `repair` takes."""
@@ -320,7 +320,7 @@ def _changes(before: AnyBoard, after: AnyBoard) -> tuple[set[Name], set[Name]] |
 
 
 def was_checked(witness: str) -> str:
-    return f"The {witness} was checked."
+    return f"The {witness} behind these words was checked."
 
 
 def with_advice(result: AnyResult, *sentences: str | None) -> AnyResult:

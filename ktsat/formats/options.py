@@ -8,7 +8,7 @@ from __future__ import annotations
 import argparse
 import re
 import shlex
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from ktsat.core.choices import Goal, Wrap
@@ -56,11 +56,15 @@ def question_in(keywords: Mapping[str, Any]) -> dict[str, Any]:
     return {key: keywords[key] for key in question_keys() if key in keywords}
 
 
-def refuse_unknown_keywords(given: Iterable[str], known: Iterable[str]) -> None:
+def refuse_unknown_keywords(given: Iterable[str], known: Collection[str]) -> None:
     """Raise the TypeError that Python would, had the function listed its keywords."""
     unknown = set(given) - set(known)
     if unknown:
-        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+        from difflib import get_close_matches
+
+        nearest = get_close_matches(min(unknown), list(known), n=1, cutoff=0.75)
+        advice = f". Did you mean {nearest[0]!r}?" if nearest else ""
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}{advice}")
 
 
 def overridden(own: Mapping[str, Any], question: Mapping[str, Any]) -> dict[str, Any]:

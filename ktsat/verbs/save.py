@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -60,6 +61,8 @@ def save(
             the style or the width is invalid, or the board is too large for the style. Or a `.lean` file cannot
             hold the answer.
     """
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"save takes the answer and then the file's name, and {quoted(path)} is no name")
     suffix = check_target(path)
     chosen = choose(Style, "style", style)
     on_paper = None if width is None else width_of(width)

@@ -66,7 +66,7 @@ def test_the_nearest_question_comes_below_the_figure(cli):
     said = cli("solve 5x5 --closed").out
     assert said.index("L light") < said.index("An open tour exists.") < said.index("ktsat repair")
     assert "repair" not in cli("solve 5x5 --closed --json").out
-    assert str(ktsat.solve("5x5", closed=True)).endswith("finds the nearest board that has a tour.")
+    assert str(ktsat.solve("5x5", closed=True)).endswith("takes squares off until there is a tour.")
 
 
 @pytest.mark.parametrize(
@@ -147,7 +147,7 @@ def test_the_mutilated_chessboard(cli):
 
 
 def test_without_on_any_board(cli):
-    assert ktsat.count("3x3", without=[(1, 1)], closed=True).value == 1
+    assert ktsat.count("3x3", without=(1, 1), closed=True).value == 1
     assert len(ktsat.solve("2x3x4", without=["0,0,0"]).tour) == 23
     assert ktsat.count(nx.complete_graph(5), without=[4], closed=True).value == 3
     wheel = nx.wheel_graph(6)
@@ -167,7 +167,7 @@ def test_a_bad_square_to_take_off(cli, options, cause):
     assert done.code == 2 and cause in done.err
 
 
-@pytest.mark.parametrize("name", ["Nb1", "Ktb1", "♘b1", "B1"])
+@pytest.mark.parametrize("name", ["Nb1", "Ktb1", "♘b1", "B1", "(b1)"])
 def test_a_square_may_have_the_knights_letter(name):
     assert ktsat.Board.rectangle(8, 8).locate(name) == (7, 1)
     assert ktsat.Board.rectangle(8, 400).locate("nb1") == (7, 365)
@@ -185,6 +185,19 @@ def test_a_square_may_have_the_knights_letter(name):
 def test_a_mistyped_option(cli, slip, meant):
     done = cli(f"solve 5x5 {slip}")
     assert done.code == 2 and f"Did you mean {meant}?" in done.err
+
+
+def test_a_misplaced_word(cli):
+    assert "--keep-symmetry is an option of repair." in cli("solve 5x5 --keep-symmetry").err
+    assert "repeat it for more" in cli("solve 8x8 --without a1 h8").err
+    with pytest.raises(TypeError, match="Did you mean 'closed'"):
+        ktsat.solve("5x5", close=True)
+    with pytest.raises(ktsat.InputError, match="the answer and then the file"):
+        ktsat.save("tour.svg", ktsat.solve("5x5"))
+
+
+def test_a_repair_answers_in_chess_names(cli):
+    assert re.search(r"Remove \([a-e][1-5]\)\.", cli("repair 5x5 --start b1").out)
 
 
 def test_help_as_a_verb(cli):
@@ -208,7 +221,7 @@ def test_a_count_says_what_it_would_need():
             time.sleep(3)
 
     reason = ktsat.count("8x8", closed=True, time_limit=3, progress=interrupt).reason
-    assert re.search(r"made \d+ of its 63 steps.* needs very roughly \d.* GB.*`checkpoint`", reason)
+    assert re.search(r"done \d+ of its 63 stages.* needs very roughly \d.* GB.*`checkpoint`", reason)
 
 
 # Python's own words

@@ -164,11 +164,13 @@ def one_end_on(me, shade, square):
 @sentence(r"No \w+'s move joins (.+) to any other square, so no tour can .*")
 def isolated(me, square):
     me.conclude(me.graph.degree[squares_in(square)[0]] == 0)
+    me.numbers["named"] = 1
 
 
 @sentence(r"The square (\S+) has only one move\.")
 def one_move(me, square):
     assert me.graph.degree[squares_in(square)[0]] == 1
+    me.numbers["named"] = 1
 
 
 @sentence(r"A closed tour needs two at every square: .*")
@@ -179,13 +181,22 @@ def needs_two(me):
 @sentence(r"(?:The square|Each of) (.+) has only one move, so the tour must begin or end there\.")
 def dead_ends(me, squares):
     assert all(me.graph.degree[each] == 1 for each in squares_in(squares))
-    me.numbers["ends"] = set(squares_in(squares))
+    me.numbers |= {"ends": set(squares_in(squares)), "named": len(squares_in(squares))}
 
 
 @sentence(r"But a tour has only two ends(?:, and (.+) is one already|, and (both) are given)?\.")
 def too_many_ends(me, one, both):
     assert len(me.given) == 2 if both else squares_in(one or "") == me.given
     me.conclude(len(me.numbers["ends"] | set(me.given)) > 2)
+
+
+@sentence(r"The same goes for (\d+) more squares?, marked too\.")
+def more_like_it(me, number):
+    (degree,) = {me.graph.degree[square] for square in me.marked("!")}
+    alike = {
+        each for each in me.graph if me.graph.degree[each] == degree and (degree == 0 or each not in me.given)
+    }
+    assert me.marked("!") == alike and len(alike) == int(number) + me.numbers["named"]
 
 
 # Pieces
@@ -280,11 +291,13 @@ def named_or_drawn(me, squares, fits):
 
 @sentence(
     r"(.+?) (?:has|each have) only (one|two) moves?( left)?"
-    r"(?:, which is forced, and the tour ends there|.*, so both are forced)\."
+    r"(?:, which is forced, and the tour ends there|(?:, and (?:being (\w+) )?.*)?, so both moves are forced)\."
 )
-def no_choice(me, squares, number, left):
+def no_choice(me, squares, number, left, shade):
     def fits(square):
         moves = me.moves(square) if left else me.graph[square]
+        if shade not in (None, colour(square)):
+            return False
         return len(moves) == NUMBERS[number] and me.is_no_end(square) == (number == "two")
 
     for square in named_or_drawn(me, squares, fits):
@@ -292,11 +305,11 @@ def no_choice(me, squares, number, left):
 
 
 @sentence(
-    r"(.+?) (?:has|each have) (two moves|the one move of an end) now, which rules out any other there\."
+    r"(.+?) (?:has|each have) (two forced moves|the one move of an end) now, which rules out any other there\."
 )
 def full(me, squares, what):
     def fits(square):
-        return len(me.edges(square, [True])) == 2 and me.is_an_end(square) == (what != "two moves")
+        return len(me.edges(square, [True])) == 2 and me.is_an_end(square) == (what != "two forced moves")
 
     for square in named_or_drawn(me, squares, fits):
         me.decide_at(square, False)
@@ -413,7 +426,8 @@ def needs(me, groups, crossings, moves, needy):
 
 
 @sentence(
-    r"The only ways left are (?:moves to the (\d*) ?squares? marked x, with room for (\d+) more)?(?:; and )?"
+    r"The only ways left are (?:moves to the (\d*) ?squares? marked x, "
+    r"with room for (\d+) more(?: beside what is forced there)?)?(?:; and )?"
     r"(?:the tour's own ends, which stand in for (\d+))?(?:; and )?(?:(.+), good for (\d+) more)?\."
 )
 def ways_left(me, serving, room, at_ends, others, worth):

@@ -94,7 +94,7 @@ def test_a_verdicts_picture_says_it_once(tmp_path):
 @pytest.mark.slow
 def test_a_long_reason_is_wrapped_and_reads_back(cli):
     done = cli("draw", SAMPLES / "1.0.0/prove.json", "-o", "proof.json")
-    assert "The proof was checked" in done.out and "-o " not in done.out
+    assert "The proof behind these words was checked" in done.out and "-o " not in done.out
     done = cli("repair 4x4 --closed --add --grow")
     assert max(map(len, done.out.splitlines())) <= 100
     Path("repair.txt").write_text(done.out)
@@ -102,4 +102,4 @@ def test_a_long_reason_is_wrapped_and_reads_back(cli):
 
 
 def test_a_theorem_names_no_flag():
-    assert str(ktsat.draw(THEOREM)).endswith("The theorem was checked.")
+    assert str(ktsat.draw(THEOREM)).endswith("The theorem behind these words was checked.")

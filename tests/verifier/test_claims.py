@@ -82,7 +82,7 @@ def test_a_tour_with_a_caveat_reads_back(name, suffix, tmp_path):
 
 
 def test_the_solvers_word_is_called_that():
-    assert ktsat.repair("3x3").reason.endswith("The solver finds that no smaller change works.")
+    assert ktsat.repair("3x3").reason.endswith("The solver finds that no smaller removal works.")
     assert ktsat.optimize("4x4", "longest").reason == "It has 14 moves, which the solver finds to be optimal."
     assert ktsat.optimize("3x4", "longest").reason == "It has 11 moves, which nothing can beat."
 

@@ -162,7 +162,7 @@ def test_a_path_that_misses_squares_is_not_called_a_tour():
 def test_a_true_proof_by_hand_is_verified_and_its_words_are_quoted():
     figure = Figure((Mark("x", "a trap", ((0, 0),)),))
     proof = ktsat.Proof(question(5, 5, closed=True), COLOUR_COUNT, reason="Trust me.", figures=(figure,))
-    assert "The proof was checked" in str(proof)
+    assert "The proof behind these words was checked" in str(proof)
     for words in shown(proof):
         assert 'Its author says (not verified): "Trust me."' in words
         assert "marks and captions, which are not verified" in words

@@ -29,7 +29,7 @@ from ktsat.solver.explain.terms import (
     opening,
     terms_of,
 )
-from ktsat.solver.proofs.obvious import major_colour, poor_squares, settled_loop
+from ktsat.solver.proofs.obvious import major_colour, move_counts, poor_squares, settled_loop
 from ktsat.solver.proofs.removal import Pieces, Removal, stretches_without
 
 _ALL_PIECES_UP_TO = 10_000  # Squares. On a larger board, only the pieces that the proof names are counted.
@@ -191,10 +191,24 @@ def by_too_few_moves(case: Case) -> Reason | None:
         reason = _too_many_ends(instance, squares)
     else:
         return None
+    if len(alike := _as_poor_as(case, len(moves.tails) // len(squares))):
+        reason += f" The same goes for {counted(len(alike), f'more {say.square}')}, marked too."
     figure = Figure(
-        (Mark("!", meaning, graph.names(squares)),), moves_by_name(graph, moves), moves_are="the only"
+        (Mark("!", meaning, graph.names(np.append(squares, alike))),),
+        moves_by_name(graph, moves),
+        moves_are="the only",
     )
     return Reason(Argument.TOO_FEW_MOVES, reason, (figure,))
+
+
+def _as_poor_as(case: Case, moves: int) -> Array:
+    """The other squares with just so many moves, which anyone who mends the board must know of."""
+    instance, graph = case.instance, case.graph
+    if graph.size > _ALL_PIECES_UP_TO:
+        return case.nodes[:0]
+    alike = np.flatnonzero((move_counts(instance) == moves) & graph.present)
+    given = [] if instance.closed or moves == 0 else instance.binding_ends
+    return np.setdiff1d(alike, [*case.nodes, *given])
 
 
 def _too_many_ends(instance: Instance, squares: Array) -> str:

@@ -21,6 +21,7 @@ class Narrator:
     def __init__(self, window: CircuitGraph) -> None:
         self.window, self.graph = window, window.graph
         self.square, self.move = terms_of(window.graph)
+        self._without_ends: set[int] = set()  # The squares whose colour has been told to have no end.
 
     def rounds(self, facts: list[Fact]) -> list[str]:
         tell = {
@@ -84,14 +85,21 @@ class Narrator:
         if ends:
             yield f"{self._have(ends)} only one {self.move}{left(ends)}, which is forced, and the tour ends there."
         if others:
-            no_end = (
-                ""
-                if self.window.closed
-                else f", and {'is not an end' if len(others) == 1 else 'are not ends'}"
-            )
-            yield f"{self._have(others)} only two {self.move}s{left(others)}{no_end}, so both are forced."
+            moves = f"two {self.move}s{left(others)}{self._why_no_ends(others)}"
+            yield f"{self._have(others)} only {moves}, so both {self.move}s are forced."
         if at_hub := [fact.edge for fact in facts if fact.node == self.window.hub]:
             yield f"Only two places are left for the tour's ends, which forces {self.moves(at_hub)}."
+
+    def _why_no_ends(self, nodes: list[int]) -> str:
+        if self.window.closed:
+            return ""
+        verb, not_ends = ("is", "not an end") if len(nodes) == 1 else ("are", "not ends")
+        if not self._without_ends.issuperset(nodes):
+            return f", and {verb} {not_ends}"
+        return f", and being {self._colour_of(nodes[0])} {verb} {not_ends}"
+
+    def _colour_of(self, node: int) -> str:
+        return COLOUR_NAMES[int(self.graph.colour(int(self.window.members[node])))]
 
     def _full(self, facts: list[Fact]) -> Iterable[str]:
         """Each fact leans on the two edges that its node uses."""
@@ -100,7 +108,7 @@ class Narrator:
         if ends:
             yield f"{self._have(ends)} the one {self.move} of an end now, which rules out any other there."
         if others := [node for node in used if node not in ends]:
-            yield f"{self._have(others)} two {self.move}s now, which rules out any other there."
+            yield f"{self._have(others)} two forced {self.move}s now, which rules out any other there."
         if at_hub := next((fact for fact in facts if fact.node == self.window.hub), None):
             both = self._squares(self._ends_among(at_hub.leans_on))
             yield f"The tour's two ends are {both}, so no other {self.square} is one."
@@ -124,6 +132,7 @@ class Narrator:
             its_end = f"its {COLOUR_NAMES[colour]} end is {self._squares(ends)}"
             yield f"So the tour has one end on each colour, and {its_end}."
         else:
+            self._without_ends.update(self._ends_among(fact.edge for fact in facts))
             yield f"So both ends of the tour are {COLOUR_NAMES[other]}."
 
     def _early_loop(self, nodes: list[int]) -> str:

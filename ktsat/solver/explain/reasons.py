@@ -46,7 +46,7 @@ def by_a_named_argument(case: Case) -> Reason | None:
         return reason
     # One weighing can be both. The loop is easier to see, but slow to follow through a long proof.
     loop_and_pieces = [by_a_forced_loop, classic.by_pieces]
-    if len(case.nodes) > MOST_SQUARES:
+    if not 0 < len(case.nodes) <= MOST_SQUARES:
         loop_and_pieces.reverse()
     ways = [
         classic.by_too_many_moves,

@@ -214,10 +214,9 @@ class _Count:
     def _supply(self, at_ends: int) -> str:
         sources = []
         if len(self.serving):
-            squares = marked(self.say, len(self.serving), "x")
-            sources.append(
-                f"{self.say.move}s to {squares}, with room for {self._moves_at(self.serving):,} more"
-            )
+            squares, room = marked(self.say, len(self.serving), "x"), self._moves_at(self.serving)
+            beside = " beside what is forced there" if (self.lacking[self.serving] < 2).any() else ""
+            sources.append(f"{self.say.move}s to {squares}, with room for {room:,} more{beside}")
         if at_ends:
             sources.append(f"the tour's own ends, which stand in for {at_ends:,}")
         if len(self.extra):
@@ -239,7 +238,7 @@ class _Count:
             meaning = "a group to enter and leave" if weight == 1 else f"a group that counts {weight} times"
             marks.append(Mark(letter, meaning, window.names(region)))
         marks.append(Mark("+", f"needs more {self.say.move}s", window.names(self.needy)))
-        marks.append(Mark("x", "has room for only so many", window.names(self.serving)))
+        marks.append(Mark("x", f"can take only some of those {self.say.move}s", window.names(self.serving)))
         heavy = np.flatnonzero(np.abs(weights[: window.size]) > 1)
         numbers = tuple(zip(window.names(heavy), np.abs(weights[heavy]).tolist(), strict=True))
         return Figure(_marks(*marks), window.drawn(self.extra), numbers=numbers, moves_are="the other useful")

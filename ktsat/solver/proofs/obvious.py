@@ -96,10 +96,15 @@ class Poor(NamedTuple):
     dead_ends: list[int]  # They have one move. The given ends of an open tour are not among them.
 
 
-def poor_squares(instance: Instance) -> Poor:
-    graph = instance.graph
-    degrees = graph.neighbour_counts(graph.present)
+def move_counts(instance: Instance) -> Array:
+    """For each cell, how many moves it has that are not to be avoided."""
+    degrees = instance.graph.neighbour_counts(instance.graph.present)
     np.subtract.at(degrees, np.concatenate(instance.avoided_moves), 1)
+    return degrees
+
+
+def poor_squares(instance: Instance) -> Poor:
+    graph, degrees = instance.graph, move_counts(instance)
     poor = np.flatnonzero((degrees < 2) & graph.present)
     isolated, dead_ends = (poor[degrees[poor] == moves][:_POOREST_KEPT].tolist() for moves in (0, 1))
     given = [] if instance.closed else instance.binding_ends

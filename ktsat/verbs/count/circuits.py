@@ -155,7 +155,9 @@ def _colours_of_free_ends(instance: Instance) -> list[int]:
 
 
 def order_of(instance: Instance, edges: Iterable[Edge]) -> Array:
-    """The tour that a circuit stands for."""
+    """The tour that a circuit stands for. It fits the ends, even if no numbering fits the rules too."""
     order = order_along(instance.graph.nodes(), edges)
     fitted = instance.renumbered(order)
+    if fitted is None:
+        fitted = instance.plain().renumbered(order)
     return order if fitted is None else fitted

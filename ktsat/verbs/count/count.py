@@ -170,6 +170,8 @@ def count_tours(
         tally, method, group_size = counting.tally(directed=directed), counting.method, symmetries.size
     except (Undecided, MemoryError) as stop:
         reason = why_undecided(stop)
+        if not problem.closed and not problem.instance.binding_ends and not problem.rules:
+            reason += " Closed tours, or those with given ends, cost far less to count."
         if path is not None:
             reason += " The same count goes on from the checkpoint."
         elif budget.remaining <= 0 and not problem.custom_rules:

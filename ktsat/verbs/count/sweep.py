@@ -79,12 +79,12 @@ class _Sweep:
         rounds_left = max(map(self._steps_left, self._sides()))
         if rounds_left <= 0:
             share = self._joined.rows / max(1, len(self._layers[NEAR].rows))
-            return f"The sweep had made all its steps, and {share:.0%} of the last stage, which joins its two halves."
+            return f"It had counted the two halves of the board, and done {share:.0%} of joining them."
         done = sum(layer.done for layer in self._layers)
         plan = self._plans[NEAR]
         growing_for = max(0, min(rounds_left, _FRONTIERS_TO_LEVEL * plan.slots - self._layers[NEAR].done))
         needs = sweep_forecast(list(self._rounds), rounds_left, growing_for)
-        return f"The sweep had made {done:,} of its {len(plan.steps):,} steps. {needs}"
+        return f"It had done {done:,} of its {len(plan.steps):,} stages. {needs}"
 
     def _sides(self) -> range:
         return range(len(self._layers))

@@ -53,6 +53,8 @@ class Repair(Result):
             return
         if self.reason:
             yield self.reason
+        if self.remove and isinstance(self.problem.board, Board):
+            yield "In the grid, a removed square is a dash."
         yield StepGrid(self.tour, lists_moves=verbose, removed=self.remove)
 
     def _scene(self) -> Scene:
@@ -79,7 +81,7 @@ def changes_in_words(repair: Repair) -> str:
     return " and ".join(f"{verb} {counted(len(names), noun)}" for verb, names in changes if names)
 
 
-def repair_beyond(problem: Problem, places: Array, bound: int, where: str = "") -> Repair:
+def repair_beyond(problem: Problem, places: Array, bound: int, kind: str = "change") -> Repair:
     """From a tour's coordinates, which may lie outside the frame. The frame grows no more than it must."""
     assert isinstance(problem.board, Board)
     margins = least_margins(problem, places)
@@ -87,15 +89,15 @@ def repair_beyond(problem: Problem, places: Array, bound: int, where: str = "") 
     order = np.ravel_multi_index(
         tuple((places + before).T), tuple(before + problem.board.cells.shape + after)
     )
-    return _repair(problem, margins, np.asarray(order), bound, where)
+    return _repair(problem, margins, np.asarray(order), bound, kind)
 
 
-def repair_within(problem: Problem, order: Array, bound: int, where: str = "") -> Repair:
-    """`where` says of which repairs the bound holds, if not of all."""
-    return _repair(problem, margins_all_round(problem, 0), order, bound, where)
+def repair_within(problem: Problem, order: Array, bound: int, kind: str = "change") -> Repair:
+    """`kind` names the repairs of which the bound holds, such as "removal"."""
+    return _repair(problem, margins_all_round(problem, 0), order, bound, kind)
 
 
-def _repair(problem: Problem, margins: Margins, order: Array, bound: int, where: str) -> Repair:
+def _repair(problem: Problem, margins: Margins, order: Array, bound: int, kind: str) -> Repair:
     framed = grown(problem, margins)
     before = framed.graph.present
     after = np.zeros_like(before)
@@ -108,9 +110,9 @@ def _repair(problem: Problem, margins: Margins, order: Array, bound: int, where:
     value = len(remove) + len(add)
     sentences = [*_growth_in_words(framed, margins), *_steps_in_words(framed, remove, add)]
     if value > bound:
-        sentences.append(f"A smaller change may work, but the solver finds none{where} below {bound:,}.")
+        sentences.append(f"A smaller change may work, but the solver finds no {kind} below {bound:,}.")
     elif value > 0:
-        sentences.append(f"The solver finds that no smaller change{where} works.")
+        sentences.append(f"The solver finds that no smaller {kind} works.")
     return Repair(
         problem=problem,
         status=Status.REPAIRED,
@@ -145,7 +147,5 @@ def _growth_in_words(framed: Problem, margins: Margins) -> Iterator[str]:
 
 def _steps_in_words(problem: Problem, remove: tuple[Name, ...], add: tuple[Name, ...]) -> Iterator[str]:
     for verb, names in (("Remove", remove), ("Add", add)):
-        if names and isinstance(problem.board, Board):
-            yield f"{verb} {square_names(names)}."
-        elif names:
+        if names:
             yield f"{verb} {problem.graph.labels(map(problem.graph.node, names))}."

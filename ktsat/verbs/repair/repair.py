@@ -107,6 +107,8 @@ _BRIEFLY_UP_TO = (
     3_000  # Cells on which CP-SAT may yet find a repair within the frame, where the 2-factor fails.
 )
 
+_NOUNS = {Change.REMOVE: "removal", Change.ADD: "addition", Change.EITHER: "change"}
+
 
 def repair_board(problem: Problem, budget: Budget, change: Change, keep: Keep, grow: bool = False) -> Repair:
     """Without `grow`, a repair beyond the frame is only advised, as it would rename the squares."""
@@ -193,14 +195,14 @@ class _Repairer:
     def _answer(self, why_stopped: str | None) -> Repair:
         problem, contest, beyond = self.problem, self.within.contest, self.beyond
         if beyond is not None and beyond.places is not None:
-            return repair_beyond(problem, beyond.places, beyond.bound, self._among(False))
+            return repair_beyond(problem, beyond.places, beyond.bound, self._kind(False))
         bound_anywhere = max(self.fewest, self.within.bound_anywhere)
         if contest.tour is not None and self.grow:
             bound = bound_anywhere if beyond is None else beyond.bound
-            return repair_within(problem, contest.tour.cells, bound, self._among(False))
+            return repair_within(problem, contest.tour.cells, bound, self._kind(False))
         if contest.tour is not None:
             only_within = self.has_an_outside and contest.bound > bound_anywhere
-            return repair_within(problem, contest.tour.cells, contest.bound, self._among(only_within))
+            return repair_within(problem, contest.tour.cells, contest.bound, self._kind(only_within))
         if why_stopped or not contest.settled:
             return Repair(problem=problem, status=Status.UNKNOWN, reason=why_stopped)
         if self.grow:
@@ -219,8 +221,11 @@ class _Repairer:
             no = Repair._extending(certified, reason=f"There is no hole to fill. {certified.reason}")
         return replace(no, _among=self._among(self.has_an_outside))
 
+    def _kind(self, only_within: bool) -> str:
+        """The repairs that a bound speaks of."""
+        return _NOUNS[self.change] + self._among(only_within)
+
     def _among(self, only_within: bool) -> str:
-        """Which repairs a bound speaks of, as words to follow "no change"."""
         frame = " within the frame" if only_within else ""
         return f"{frame} that keeps the symmetry" if self.within.orbits else frame
 

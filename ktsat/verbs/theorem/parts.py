@@ -220,19 +220,21 @@ def _of_a_periodic_proof(claim: Claim, part: dict[str, Any], family: Family, siz
     blocks = tuple(Block(range(rows), range(first, first + period)) for first in firsts)
     columns = f"column {firsts[0]}" if period == 1 else f"columns {firsts[0]} to {firsts[0] + period - 1}"
     reason = (
-        f"The block, {columns}, is shown {_times(repeats, 0, 1)}. It may stand any number of times, or be "
+        f"On {ground.board.outline}, a block of {columns} is shown {_times(repeats, 0, 1)}. It may stand any number of times, or be "
         f"left out, which rules out {rows} x n for "
         f"n = {_lengths(family.cols, period)}. For {size}, it stands {_times(size.cols, family.cols, period)}.\n"
     )
-    patterns = _weighed(claim, part, ground, blocks)
     if named := named_argument(part, ground.instance, repeats):
-        caption = (
-            f"As weights, these marks make a proof at each of those lengths. {patterns[0].figure.caption}"
-        )
+        caption = "These marks repeat with the block, and were checked to rule out each of those lengths."
         patterns = tuple(Pattern(replace(figure, caption=caption), blocks) for figure in named.figures)
-        words = f"{reason}Here is the argument on {ground.board.outline}. {named.words}"
+        words = f"{reason}{named.words}"
         return _Telling(ground, "an argument that repeats", words, patterns)
-    return _Telling(ground, "a periodic weighing", reason + _how_to_weigh(ground, part), patterns)
+    return _Telling(
+        ground,
+        "a periodic weighing",
+        reason + _how_to_weigh(ground, part),
+        _weighed(claim, part, ground, blocks),
+    )
 
 
 def _of_colours(claim: Claim, size: _Size) -> _Telling:
