@@ -53,8 +53,8 @@ class Standing:
     def winner(self, mode: Mode) -> str | None:
         """Whoever has the least median, be it a heuristic."""
         medians = [run for name in (*PEERS, OURS) if (run := self.median([name], mode))]
-        best = min(medians, key=_rank)
-        return best.solver if best.outcome in ANSWERS else None
+        best = min(medians, key=_rank, default=None)
+        return best.solver if best and best.outcome in ANSWERS else None
 
 
 def standings_of(runs: list[Run]) -> list[Standing]:

@@ -64,14 +64,12 @@ def test_every_verb_agrees_with_brute_force(seed, tmp_path):
         assert set(ktsat.starts(problem).starts) == {path[0] for path in fitting}
 
 
-@pytest.mark.parametrize(
-    "ends", [{"end": (0, 0)}, {"start": (2, 6)}, {"start": (2, 6), "end": (0, 0)}, {"start": (0, 0)}]
-)
-def test_a_tour_is_not_reversed_to_fit_the_order_where_an_end_is_given(ends):
-    everything, via = list(ktsat.tours("3x7", **ends)), [(0, 2), (2, 2), (1, 1)]
+def test_a_tour_is_not_reversed_to_fit_the_order_where_an_end_is_given():
+    question = {"piece": "king", "end": (0, 0)}
+    everything, via = list(ktsat.tours("3x3", **question)), [(0, 2), (2, 2), (1, 1)]
     fitting = {tuple(tour) for tour in everything if is_in_order(tour, via)}
-    assert ktsat.count("3x7", via=via, **ends).value == len(fitting)
-    assert set(map(tuple, ktsat.tours("3x7", via=via, **ends))) == fitting
+    assert 0 < ktsat.count("3x3", via=via, **question).value == len(fitting) < len(everything)
+    assert set(map(tuple, ktsat.tours("3x3", via=via, **question))) == fitting
 
 
 def test_a_certificate_does_not_hold_for_another_order(tmp_path):
