@@ -346,6 +346,8 @@ def _graph_of(board: AnyBoard, piece: Piece, wrap: Wrap | None, chess_names: boo
 
 def squares_given(value: Any, keyword: str) -> list[SquareLike]:
     """A text is one square, and anything else must be several."""
+    if value is None:
+        return []
     if isinstance(value, str):
         return [value]
     if not isinstance(value, Iterable):

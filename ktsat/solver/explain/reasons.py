@@ -14,8 +14,6 @@ from ktsat.solver.explain.story import MOST_SQUARES, by_a_forced_loop, effort_of
 
 # Those that a few forced moves may tell more simply.
 _LONG_WINDED = (Argument.FORCED_LOOP, Argument.TOO_MANY_PIECES, Argument.TOO_FEW_NEIGHBOURS)
-_HARD_FROM = 30  # A reader's effort. It is then worth a run of CP-SAT to find a smaller count,
-_RECOUNT_UP_TO = 150  # on a board of so many squares.
 
 
 def explain(instance: Instance, steps: list[Step], budget: Budget) -> Reason:
@@ -32,11 +30,7 @@ def _reason_of(case: Case) -> Reason:
         return story.as_a_reason() if story else by_bare_weights(case)
     if reason.argument not in _LONG_WINDED or case.graph.size > MOST_SQUARES:
         return reason
-    # A closed tour's pieces are Pósa's argument, which no count improves on.
-    may_count = (
-        not case.instance.closed and effort_of(reason) >= _HARD_FROM and case.graph.size <= _RECOUNT_UP_TO
-    )
-    story = story_of(case, may_count)
+    story = story_of(case, may_count=False)
     return min(reason, story.as_a_reason(reason.argument), key=effort_of) if story else reason
 
 
