@@ -220,8 +220,8 @@ def _of_a_periodic_proof(claim: Claim, part: dict[str, Any], family: Family, siz
     blocks = tuple(Block(range(rows), range(first, first + period)) for first in firsts)
     columns = f"column {firsts[0]}" if period == 1 else f"columns {firsts[0]} to {firsts[0] + period - 1}"
     reason = (
-        f"On {ground.board.outline}, a block of {columns} is shown {_times(repeats, 0, 1)}. It may stand any number of times, or be "
-        f"left out, which rules out {rows} x n for "
+        f"On {ground.board.outline}, a block of {columns} is shown {_times(repeats, 0, 1)}. "
+        f"It may stand any number of times, or be left out, which rules out {rows} x n for "
         f"n = {_lengths(family.cols, period)}. For {size}, it stands {_times(size.cols, family.cols, period)}.\n"
     )
     if named := named_argument(part, ground.instance, repeats):
