@@ -44,8 +44,10 @@ def _question_as_typed(options: argparse.Namespace) -> Iterator[str]:
     flags = {kind.keyword: kind.flag for kind in RULES if kind.is_an_option}
     for keyword, value in (spelling_of(options) | question_in(vars(options))).items():
         flag = flags.get(keyword) or flag_of(keyword)
-        if isinstance(value, bool):
-            yield flag if value else "--open" if keyword == "closed" else f"--no-{keyword}"
+        if value is True:
+            yield flag
+        elif value is False:
+            yield "--open" if keyword == "closed" else f"--no-{keyword}"
         elif value is not None:
             for each in value if isinstance(value, list) else [value]:
                 text = "=".join(map(str, each)) if isinstance(each, tuple) else each  # A clue is a pair.

@@ -107,11 +107,9 @@ def _is_written_out(answer: object, asked: Asked) -> bool:
 def what_is_asked(board: Source | None, goal: str | None, options: ReadOptions) -> Asked:
     refuse_unknown_keywords(options, (*question_keys(), *SPELLING_KEYS))
     question = question_in(options)
-    problem = None if board is None else as_problem(board, question, encoding=options.get("encoding"))
-    if problem is not None:
-        question.pop("without", None)  # They are gone from it.
-    if not goal:
-        return Asked(problem, question)
-    if problem is not None:
-        problem = problem.replace(goal=goal)
-    return Asked(problem, question | {"goal": goal})
+    with_goal = {"goal": goal} if goal else {}
+    if board is None:
+        return Asked(None, question | with_goal)
+    problem = as_problem(board, question, encoding=options.get("encoding"))
+    question.pop("without", None)  # Those squares are gone from its board.
+    return Asked(problem.replace(goal=goal) if goal else problem, question | with_goal)

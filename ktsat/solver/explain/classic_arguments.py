@@ -56,27 +56,24 @@ def by_colours(case: Case) -> Reason | None:
     surplus = counts[major] - counts[minor]
     ends = [] if instance.closed or surplus > 1 else [*instance.binding_ends, *dead_ends]
     misplaced = [end for end in ends if graph.colour(end) == minor][: 2 - surplus]
-    words = (
-        _colour_reason(instance, major, surplus)
-        if graph.is_chequered
-        else _sides_reason(instance, counts[major], counts[minor])
-    )
-    figure = Figure(colours=True) if graph.is_chequered else _sides_figure(graph, major)
+    if graph.is_chequered:
+        words, figure = _colour_reason(instance, major, surplus), Figure(colours=True)
+    else:
+        words, figure = _sides_reason(instance, counts[major], counts[minor]), _sides_figure(graph, major)
     if misplaced:
         place = COLOUR_NAMES[minor] if graph.is_chequered else "on side b"
         words += f" But {named(graph, misplaced)} {'is' if len(misplaced) == 1 else 'are both'} {place}"
         words += _why_they_are_ends(graph, misplaced, dead_ends)
-    if blamed := np.intersect1d(misplaced, dead_ends).astype(int).tolist():
-        figure = replace(
-            figure,
-            marks=(
-                *figure.marks,
-                Mark("!", f"has only one {graph.move_noun}", graph.names(np.array(blamed))),
-            ),
-            forced=moves_by_name(graph, instance.allowed(graph.moves_from(np.array(blamed)))),
-            moves_are="the only",
-        )
+    if blamed := [end for end in misplaced if end in dead_ends]:
+        figure = _with_dead_ends(figure, instance, np.array(blamed))
     return Reason(Argument.COLOUR_COUNT, words, (figure,))
+
+
+def _with_dead_ends(figure: Figure, instance: Instance, squares: Array) -> Figure:
+    graph = instance.graph
+    mark = Mark("!", f"has only one {graph.move_noun}", graph.names(squares))
+    moves = moves_by_name(graph, instance.allowed(graph.moves_from(squares)))
+    return replace(figure, marks=(*figure.marks, mark), forced=moves, moves_are="the only")
 
 
 def _why_they_are_ends(graph: MoveGraph, ends: list[int], dead_ends: list[int]) -> str:
@@ -84,7 +81,9 @@ def _why_they_are_ends(graph: MoveGraph, ends: list[int], dead_ends: list[int]) 
     dead = [end for end in ends if end in dead_ends]
     if not dead:
         return "."
-    subject = named(graph, dead) if dead != ends else "it" if len(dead) == 1 else "each"
+    subject = named(graph, dead)
+    if dead == ends:  # The sentence has just named them.
+        subject = "it" if len(dead) == 1 else "each"
     return f", and {subject} has only one {graph.move_noun}, so the tour must begin or end there."
 
 

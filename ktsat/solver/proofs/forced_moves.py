@@ -121,12 +121,12 @@ class ForcedMoves:
         """It goes first, as no other rule would notice an end on the wrong colour."""
         window = self.window
         for colour, room in self._ends_on.items():
-            edges = (
-                window.move_count + np.flatnonzero(window.graph.colour(window.members) == colour)
-            ).tolist()
-            ends = tuple(edge for edge in self._used[window.hub] if edge in edges)
-            others = [edge for edge in edges if edge not in self.facts]
-            if len(ends) == room < 2 and others:
+            squares = np.flatnonzero(window.graph.colour(window.members) == colour)
+            to_the_hub = (window.move_count + squares).tolist()
+            ends = tuple(edge for edge in self._used[window.hub] if edge in to_the_hub)
+            if len(ends) != room or room == 2:  # With both its ends, the hub is simply full.
+                continue
+            if others := [edge for edge in to_the_hub if edge not in self.facts]:
                 return [Fact(edge, False, Why.COLOUR, self._round, None, ends) for edge in others]
         return []
 

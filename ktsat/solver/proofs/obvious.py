@@ -31,11 +31,10 @@ def obvious_proof(instance: Instance, budget: Budget) -> Step | None:
     if proof := clashing_moves(instance, budget):
         return proof
     poor = poor_squares(instance)
-    return (
-        _too_few_moves(instance, poor, budget)
-        or colour_count(instance, budget)
-        or colour_count(instance, budget, poor.dead_ends)
-    )
+    proof = _too_few_moves(instance, poor, budget) or colour_count(instance, budget)
+    if proof is None and poor.dead_ends:
+        return colour_count(instance, budget, poor.dead_ends)
+    return proof
 
 
 # Used moves that clash

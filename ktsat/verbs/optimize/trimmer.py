@@ -53,7 +53,9 @@ def change_until_toured(
         runner_up = 0
         if not adding:
             cells, runner_up = usable_part(problem, cells, kept, budget)
-            if not cells[kept].all() or not orbits.are_whole(np.flatnonzero(problem.graph.present & ~cells)):
+            if not cells[kept].all():
+                break
+            if orbits and not orbits.are_whole(np.flatnonzero(problem.graph.present & ~cells)):
                 break
         if cells.sum() < FEWEST_NODES:
             break

@@ -189,9 +189,8 @@ class Search:
         for cell, *images in self.orbits.images(np.array(list(visits))).T.tolist():
             for image in images:
                 model.cp_model.add(visits[cell] == visits.get(image, 0))
-        if (
-            graph.changes_colour
-        ):  # Whole orbits may never level the colours, which CP-SAT sees only from this sum.
+        # Whole orbits may never level the colours, which CP-SAT sees only from this sum.
+        if graph.changes_colour:
             surplus = sum(
                 visited if graph.colour(node) == LIGHT else -visited for node, visited in visits.items()
             )
